@@ -1,0 +1,28 @@
+package dev.skiff.storage.error;
+
+import org.jspecify.annotations.Nullable;
+
+/** A failure whose message is meant for the user: it names the cause and, where there is one, the remedy. */
+public class SkiffException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final ErrorCode code;
+
+    public SkiffException(ErrorCode code, String message) {
+        this(code, message, null);
+    }
+
+    public SkiffException(ErrorCode code, String message, @Nullable Throwable cause) {
+        super(message, cause);
+        this.code = code;
+    }
+
+    public ErrorCode code() {
+        return code;
+    }
+
+    @Override
+    public String getMessage() {
+        return String.valueOf(super.getMessage());
+    }
+}

@@ -1,0 +1,29 @@
+package dev.skiff.storage.format;
+
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.type.Field;
+import java.util.List;
+
+/** An open data file, read a column at a time by one thread. Rows are numbered from 0 across the whole file. */
+public interface DataFileReader extends AutoCloseable {
+    long rowCount();
+
+    /** Whether the file stores a top-level column of this name. */
+    boolean hasColumn(String name);
+
+    /**
+     * The rows that statistics, indexes and dictionaries cannot rule out, ascending and disjoint. The predicate's fields
+     * are named and typed as in the file.
+     */
+    List<RowRange> candidateRows(Predicate predicate);
+
+    /**
+     * Opens one reader for each of the columns, which are found by name (also inside ROWs) and typed as they were
+     * written. A column that the file lacks reads as NULL. Only the given rows will be asked for, so a format may fetch
+     * their bytes ahead, and no others.
+     */
+    List<ColumnReader> columns(List<Field> columns, List<RowRange> rows);
+
+    @Override
+    void close();
+}

@@ -1,0 +1,24 @@
+package dev.skiff.storage.format;
+
+import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.RowType;
+
+/** Parquet, ORC or Avro, set up with a table's options. */
+public interface FileFormat {
+    /** The file name's ending, without the dot. */
+    String extension();
+
+    DataFileReader open(FileIo io, Location file, long size, TaskContext context);
+
+    /** Starts a file with the given columns, whose ids become the format's field ids. */
+    DataFileWriter create(FileIo io, Location file, RowType columns, Compression compression, TaskContext context);
+
+    /**
+     * A codec by its name in Paimon's options, such as zstd or none.
+     *
+     * @param level the effort, for the codecs that have one
+     */
+    record Compression(String codec, int level) {}
+}

@@ -1,0 +1,58 @@
+package dev.skiff.storage.fs;
+
+import java.io.OutputStream;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A file system. Every failure is a {@link dev.skiff.storage.error.SkiffException} that names the file, with the code
+ * FILE_NOT_FOUND where that is the cause. Operations that make a file also make the folders above it.
+ */
+public interface FileIo extends AutoCloseable {
+    /** Opens a file whose size the caller knows from a manifest or a listing, which saves a remote store a request. */
+    InputFile open(Location file, long size);
+
+    /** The whole of a small file. */
+    byte[] read(Location file);
+
+    /** Starts a file that must not exist yet. It is complete once closed, and durable only after {@link #sync}. */
+    OutputStream create(Location file);
+
+    /** Makes the files, and their names, survive a power cut. */
+    void sync(Collection<Location> files);
+
+    /**
+     * Publishes a file whole and durably, unless one of that name exists. Among racing processes exactly one wins.
+     * After an exception the file may or may not be there.
+     *
+     * @return false if the name was taken
+     */
+    boolean createIfAbsent(Location file, byte[] content);
+
+    /** Writes a file whole, over any old one. A power cut may leave the old content, the new, or an empty file. */
+    void replace(Location file, byte[] content);
+
+    Optional<FileStatus> status(Location location);
+
+    default boolean exists(Location location) {
+        return status(location).isPresent();
+    }
+
+    /** The entries of a folder, in no order; none if the folder does not exist. */
+    List<FileStatus> list(Location folder);
+
+    void makeFolders(Location folder);
+
+    /** Removes a file, if it exists. */
+    void delete(Location file);
+
+    /** Removes a folder and all that is in it, if it exists. */
+    void deleteTree(Location folder);
+
+    /** Moves a file or folder to a name that does not exist yet. */
+    void rename(Location from, Location to);
+
+    @Override
+    default void close() {}
+}

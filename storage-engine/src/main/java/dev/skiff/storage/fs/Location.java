@@ -1,0 +1,41 @@
+package dev.skiff.storage.fs;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import java.io.File;
+import java.nio.file.Path;
+
+/**
+ * Where a file or folder is: an absolute local path, or {@code scheme://authority/path}. It has forward slashes, no
+ * trailing one, and nothing in it is percent-encoded.
+ */
+public record Location(String path) {
+    public static Location of(Path local) {
+        return new Location(local.toAbsolutePath().normalize().toString().replace(File.separatorChar, '/'));
+    }
+
+    /** The entry of this folder with the given name. Names come from users and files, so none may lead elsewhere. */
+    public Location resolve(String name) {
+        if (name.isEmpty()
+                || name.equals(".")
+                || name.equals("..")
+                || name.chars().anyMatch(c -> c == '/' || c == '\\' || c == 0)) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_NAME, "'" + name + "' cannot be the name of a file or folder in " + path);
+        }
+        return new Location(path.endsWith("/") ? path + name : path + "/" + name);
+    }
+
+    public Location parent() {
+        return new Location(path.substring(0, Math.max(1, path.lastIndexOf('/'))));
+    }
+
+    public String name() {
+        return path.substring(path.lastIndexOf('/') + 1);
+    }
+
+    @Override
+    public String toString() {
+        return path;
+    }
+}

@@ -1,0 +1,17 @@
+package dev.skiff.storage.source;
+
+import dev.skiff.storage.predicate.ColumnBounds;
+import java.util.List;
+
+/**
+ * What a planner can know about a relation without reading it.
+ *
+ * @param rowCount an estimate; for a primary-key table it may count several versions of a key
+ * @param columns one for each column of the row type, or empty if nothing is known
+ * @param uniqueKey the positions of columns that together identify a row, or empty if there are none
+ */
+public record RelationStatistics(long rowCount, List<ColumnBounds> columns, List<Integer> uniqueKey) {
+    public static RelationStatistics ofRowCount(long rowCount) {
+        return new RelationStatistics(rowCount, List.of(), List.of());
+    }
+}

@@ -1,0 +1,23 @@
+package dev.skiff.storage.source;
+
+import dev.skiff.storage.predicate.Predicate;
+import java.util.List;
+
+/**
+ * What a scan is to return.
+ *
+ * @param columns positions in the relation's row type, in the order wanted; none if only the number of rows matters
+ * @param predicate a hint: the scan may leave out any row that does not match it, and may return such rows too
+ * @param limit a hint that the caller takes only the first so many rows, and will pass no row filter
+ */
+public record ScanRequest(List<Integer> columns, Predicate predicate, long limit) {
+    public static final long NO_LIMIT = Long.MAX_VALUE;
+
+    public ScanRequest {
+        columns = List.copyOf(columns);
+    }
+
+    public ScanRequest(List<Integer> columns, Predicate predicate) {
+        this(columns, predicate, NO_LIMIT);
+    }
+}

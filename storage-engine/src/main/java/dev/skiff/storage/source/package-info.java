@@ -1,0 +1,2 @@
+/** What a query engine sees of anything that can be read: a relation, planned into splits that yield batches. */
+package dev.skiff.storage.source;

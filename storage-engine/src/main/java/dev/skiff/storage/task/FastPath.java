@@ -1,0 +1,29 @@
+package dev.skiff.storage.task;
+
+/** The optimisations that can be switched off, so that tests can compare their results with the plain path's. */
+public enum FastPath {
+    /** Skipping partitions, buckets, manifests and files by their statistics. */
+    FILE_PRUNING,
+    /** Skipping row groups and pages by their statistics and dictionaries. */
+    PAGE_PRUNING,
+    /** Filtering inside the read, before the other columns are decoded. */
+    LATE_MATERIALIZATION,
+    /** Reading a primary-key file that overlaps no other without merging. */
+    RAW_READ,
+    /** Deciding a merge from the files' metadata, and copying whole ranges of winners. */
+    MERGE_SHORTCUTS,
+    /** Cutting a large file or bucket into several splits. */
+    SPLITTING,
+    /** Counting rows, and ending a limited scan, by the manifests. */
+    METADATA_ANSWERS,
+    /** Evaluating, grouping and joining once for each dictionary entry. */
+    DICTIONARIES,
+    /** Hash tables and sorts that are specialised to the type or range of their key. */
+    SPECIALIZED_KEYS,
+    /** Narrowing a scan by a join's build side or a top-N's cut-off. */
+    DYNAMIC_FILTERS,
+    /** Moving filters and limits into scans. */
+    PUSH_DOWN,
+    /** Ordering joins by estimated size. */
+    JOIN_ORDERING
+}

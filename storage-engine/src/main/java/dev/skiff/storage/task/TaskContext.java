@@ -1,0 +1,121 @@
+package dev.skiff.storage.task;
+
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * Everything that one statement, or one call of the library, runs with.
+ *
+ * @param warnings takes messages for the user about work that goes on; it is called from any thread
+ * @param tally counts what the work reads and writes
+ */
+public record TaskContext(
+        Settings settings,
+        Workers workers,
+        MemoryBudget memory,
+        Cancellation cancellation,
+        Consumer<String> warnings,
+        Tally tally) {
+
+    /**
+     * The choices that a user can make.
+     *
+     * @param threads the most threads that one step of the work keeps busy
+     * @param batchSize the number of rows that a batch aims for; consumers accept batches of any size
+     * @param zone the zone in which instants are shown and wall-clock text is understood
+     */
+    public record Settings(int threads, int batchSize, Path tempDirectory, ZoneId zone, Set<FastPath> disabled) {
+        public static final int DEFAULT_BATCH_SIZE = 4096;
+
+        public Settings {
+            disabled = Set.copyOf(disabled);
+        }
+
+        public static Settings defaults() {
+            return new Settings(
+                    Runtime.getRuntime().availableProcessors(),
+                    DEFAULT_BATCH_SIZE,
+                    Path.of(System.getProperty("java.io.tmpdir")),
+                    ZoneId.systemDefault(),
+                    Set.of());
+        }
+
+        public Settings withThreads(int count) {
+            return new Settings(count, batchSize, tempDirectory, zone, disabled);
+        }
+
+        public Settings withBatchSize(int rows) {
+            return new Settings(threads, rows, tempDirectory, zone, disabled);
+        }
+
+        public Settings withTempDirectory(Path directory) {
+            return new Settings(threads, batchSize, directory, zone, disabled);
+        }
+
+        public Settings withZone(ZoneId newZone) {
+            return new Settings(threads, batchSize, tempDirectory, newZone, disabled);
+        }
+
+        public Settings withDisabled(Set<FastPath> paths) {
+            return new Settings(threads, batchSize, tempDirectory, zone, paths);
+        }
+    }
+
+    /** A context with threads and a budget of its own, which drops warnings. */
+    public static TaskContext standalone(Settings settings) {
+        return new TaskContext(
+                settings, new Workers(), MemoryBudget.shareOfHeap(), new Cancellation(), warning -> {}, new Tally());
+    }
+
+    public static TaskContext standalone() {
+        return standalone(Settings.defaults());
+    }
+
+    public int threads() {
+        return settings.threads();
+    }
+
+    public int batchSize() {
+        return settings.batchSize();
+    }
+
+    public boolean allows(FastPath path) {
+        return !settings.disabled().contains(path);
+    }
+
+    public void checkCancelled() {
+        cancellation.check();
+    }
+
+    public void warn(String message) {
+        warnings.accept(message);
+    }
+
+    /** Runs the job on every input in parallel; see {@link Workers#map}. */
+    public <I, O> List<O> map(List<I> inputs, Function<? super I, ? extends O> job) {
+        return workers.map(inputs, threads(), input -> {
+            checkCancelled();
+            return job.apply(input);
+        });
+    }
+
+    public TaskContext withMemory(MemoryBudget budget) {
+        return new TaskContext(settings, workers, budget, cancellation, warnings, tally);
+    }
+
+    public TaskContext withCancellation(Cancellation newCancellation) {
+        return new TaskContext(settings, workers, memory, newCancellation, warnings, tally);
+    }
+
+    public TaskContext withWarnings(Consumer<String> newWarnings) {
+        return new TaskContext(settings, workers, memory, cancellation, newWarnings, tally);
+    }
+
+    public TaskContext withTally(Tally newTally) {
+        return new TaskContext(settings, workers, memory, cancellation, warnings, newTally);
+    }
+}

@@ -1,0 +1,43 @@
+package dev.skiff.storage.type;
+
+import java.time.Period;
+import java.util.Comparator;
+
+/**
+ * Single values as Java objects, for literals, statistics, partitions and the edge of the API; never for a hot loop.
+ *
+ * <p>Each type has one class: Boolean; Integer (TINYINT and SMALLINT too); Long; Float; Double; BigDecimal at the type's
+ * scale; String; {@link Bytes}; LocalDate; LocalTime; LocalDateTime; Instant (a timestamp with local time zone); Period
+ * and Duration (intervals); a List (ARRAY, and the fields of a ROW); a Map (MAP, and MULTISET with counts).
+ */
+public final class Scalars {
+    /**
+     * Paimon's order for values of one type that is not nested: strings by code point, -0.0 before 0.0, and NaN last.
+     */
+    public static final Comparator<Object> ORDER = Scalars::compare;
+
+    private Scalars() {}
+
+    /** Compares in {@link #ORDER}. */
+    @SuppressWarnings("unchecked")
+    public static int compare(Object left, Object right) {
+        if (left instanceof String text) {
+            return compareCodePoints(text, (String) right);
+        }
+        if (left instanceof Period period) {
+            return Long.compare(period.toTotalMonths(), ((Period) right).toTotalMonths());
+        }
+        return ((Comparable<Object>) left).compareTo(right);
+    }
+
+    /** The order of the strings' UTF-8 bytes, which {@link String#compareTo} departs from beyond U+FFFF. */
+    public static int compareCodePoints(String left, String right) {
+        int common = Math.min(left.length(), right.length());
+        for (int i = 0; i < common; i++) {
+            if (left.charAt(i) != right.charAt(i)) {
+                return Integer.compare(left.codePointAt(i), right.codePointAt(i));
+            }
+        }
+        return Integer.compare(left.length(), right.length());
+    }
+}

@@ -1,0 +1,43 @@
+package dev.skiff.storage.type;
+
+/** The types without parameters. Intervals and NULL occur only in expressions; no table stores them. */
+public enum SimpleType implements DataType {
+    BOOLEAN(TypeKind.BOOLEAN, Layout.BOOLEAN),
+    TINYINT(TypeKind.TINYINT, Layout.INT),
+    SMALLINT(TypeKind.SMALLINT, Layout.INT),
+    INT(TypeKind.INT, Layout.INT),
+    BIGINT(TypeKind.BIGINT, Layout.LONG),
+    FLOAT(TypeKind.FLOAT, Layout.DOUBLE),
+    DOUBLE(TypeKind.DOUBLE, Layout.DOUBLE),
+    DATE(TypeKind.DATE, Layout.INT),
+    INTERVAL_MONTHS(TypeKind.INTERVAL_MONTHS, Layout.INT),
+    INTERVAL_MICROS(TypeKind.INTERVAL_MICROS, Layout.LONG),
+    NULL(TypeKind.NULL, Layout.BOOLEAN);
+
+    private final TypeKind kind;
+    private final Layout layout;
+
+    SimpleType(TypeKind kind, Layout layout) {
+        this.kind = kind;
+        this.layout = layout;
+    }
+
+    @Override
+    public TypeKind kind() {
+        return kind;
+    }
+
+    @Override
+    public Layout layout() {
+        return layout;
+    }
+
+    @Override
+    public String toString() {
+        return switch (this) {
+            case INTERVAL_MONTHS -> "INTERVAL YEAR TO MONTH";
+            case INTERVAL_MICROS -> "INTERVAL DAY TO SECOND";
+            default -> name();
+        };
+    }
+}

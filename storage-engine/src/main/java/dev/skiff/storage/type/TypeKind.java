@@ -1,0 +1,51 @@
+package dev.skiff.storage.type;
+
+/** A data type without its parameters, for use in {@code switch}. */
+public enum TypeKind {
+    BOOLEAN,
+    TINYINT,
+    SMALLINT,
+    INT,
+    BIGINT,
+    FLOAT,
+    DOUBLE,
+    DECIMAL,
+    STRING,
+    BINARY,
+    DATE,
+    TIME,
+    TIMESTAMP,
+    TIMESTAMP_LTZ,
+    INTERVAL_MONTHS,
+    INTERVAL_MICROS,
+    ARRAY,
+    MAP,
+    MULTISET,
+    ROW,
+    NULL,
+    OPAQUE;
+
+    public boolean isInteger() {
+        return this == TINYINT || this == SMALLINT || this == INT || this == BIGINT;
+    }
+
+    public boolean isApproximate() {
+        return this == FLOAT || this == DOUBLE;
+    }
+
+    public boolean isNumeric() {
+        return isInteger() || isApproximate() || this == DECIMAL;
+    }
+
+    public boolean isTimestamp() {
+        return this == TIMESTAMP || this == TIMESTAMP_LTZ;
+    }
+
+    public boolean isInterval() {
+        return this == INTERVAL_MONTHS || this == INTERVAL_MICROS;
+    }
+
+    public boolean isNested() {
+        return this == ARRAY || this == MAP || this == MULTISET || this == ROW;
+    }
+}

@@ -1,0 +1,34 @@
+package dev.skiff.storage.vector;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A stream of batches, used by one thread at a time. */
+public interface BatchReader extends AutoCloseable {
+    static BatchReader of(List<Batch> batches) {
+        Iterator<Batch> rest =
+                batches.stream().filter(batch -> batch.size() > 0).iterator();
+        return () -> rest.hasNext() ? rest.next() : null;
+    }
+
+    /** The next batch, which is never empty, or null at the end. */
+    @Nullable
+    Batch next();
+
+    /** Stops the work and frees what it holds. It may come before the end, and more than once. */
+    @Override
+    default void close() {}
+
+    /** Reads what is left, and closes. */
+    default List<Batch> readAll() {
+        try (BatchReader reader = this) {
+            List<Batch> batches = new ArrayList<>();
+            for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
+                batches.add(batch);
+            }
+            return batches;
+        }
+    }
+}
