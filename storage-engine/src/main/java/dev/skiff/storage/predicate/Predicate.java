@@ -10,12 +10,17 @@ import java.util.stream.Stream;
 
 /**
  * A condition on top-level columns that are not nested. Literals are {@link Scalars} of exactly the column's type, and
- * never NULL. A row matches only where SQL says TRUE. There is no NOT, so replacing any part by {@link #ALWAYS} can only
+ * never NULL. A row matches only where SQL says TRUE. There is no NOT, so replacing any part by {@link #always} can only
  * let more rows match: that is how a reader drops the parts that it may not use.
  */
 public sealed interface Predicate {
-    Predicate ALWAYS = new And(List.of());
-    Predicate NEVER = new Or(List.of());
+    static Predicate always() {
+        return new And(List.of());
+    }
+
+    static Predicate never() {
+        return new Or(List.of());
+    }
 
     static Predicate and(Predicate left, Predicate right) {
         return and(List.of(left, right));
@@ -24,8 +29,8 @@ public sealed interface Predicate {
     static Predicate and(List<Predicate> parts) {
         List<Predicate> flat =
                 parts.stream().flatMap(part -> part.conjuncts().stream()).toList();
-        if (flat.contains(NEVER)) {
-            return NEVER;
+        if (flat.contains(never())) {
+            return never();
         }
         return flat.size() == 1 ? flat.get(0) : new And(flat);
     }
@@ -33,8 +38,8 @@ public sealed interface Predicate {
     static Predicate or(List<Predicate> parts) {
         List<Predicate> flat = new ArrayList<>();
         parts.forEach(part -> flat.addAll(part instanceof Or or ? or.parts() : List.of(part)));
-        if (flat.contains(ALWAYS)) {
-            return ALWAYS;
+        if (flat.contains(always())) {
+            return always();
         }
         return flat.size() == 1 ? flat.get(0) : new Or(flat);
     }
@@ -50,7 +55,7 @@ public sealed interface Predicate {
 
     /** The weakest change that leaves only conditions on the accepted columns. */
     default Predicate onlyOn(java.util.function.Predicate<Field> accepted) {
-        return rewrite(leaf -> accepted.test(leaf.field()) ? leaf : ALWAYS);
+        return rewrite(leaf -> accepted.test(leaf.field()) ? leaf : always());
     }
 
     /** A condition on one column. */

@@ -20,6 +20,6 @@ public interface RowFilter {
 
     /** A predicate that matches only rows which pass. Where statistics show that all rows match it, the test may be skipped. */
     default Predicate impliedBy() {
-        return Predicate.NEVER;
+        return Predicate.never();
     }
 }
