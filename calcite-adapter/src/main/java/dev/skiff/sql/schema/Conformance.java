@@ -1,0 +1,81 @@
+package dev.skiff.sql.schema;
+
+import org.apache.calcite.sql.validate.SqlAbstractConformance;
+import org.apache.calcite.sql.validate.SqlConformance;
+
+/** The liberties with standard SQL that Calcite's parser and validator are to allow. */
+public final class Conformance extends SqlAbstractConformance {
+    public static final SqlConformance INSTANCE = new Conformance();
+
+    private Conformance() {}
+
+    @Override
+    public boolean isGroupByAlias() {
+        return true;
+    }
+
+    @Override
+    public boolean isGroupByOrdinal() {
+        return true;
+    }
+
+    @Override
+    public boolean isHavingAlias() {
+        return true;
+    }
+
+    @Override
+    public boolean isBangEqualAllowed() {
+        return true;
+    }
+
+    @Override
+    public boolean isPercentRemainderAllowed() {
+        return true;
+    }
+
+    @Override
+    public boolean isMinusAllowed() {
+        return true;
+    }
+
+    @Override
+    public boolean isApplyAllowed() {
+        return true;
+    }
+
+    @Override
+    public boolean isLimitStartCountAllowed() {
+        return true;
+    }
+
+    @Override
+    public boolean isOffsetLimitAllowed() {
+        return true;
+    }
+
+    @Override
+    public boolean allowNiladicParentheses() {
+        return true;
+    }
+
+    @Override
+    public boolean allowExplicitRowValueConstructor() {
+        return true;
+    }
+
+    @Override
+    public boolean allowPluralTimeUnits() {
+        return true;
+    }
+
+    @Override
+    public boolean allowAliasUnnestItems() {
+        return true;
+    }
+
+    @Override
+    public boolean allowQualifyingCommonColumn() {
+        return true;
+    }
+}

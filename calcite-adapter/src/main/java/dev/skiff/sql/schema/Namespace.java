@@ -1,0 +1,35 @@
+package dev.skiff.sql.schema;
+
+import dev.skiff.storage.source.Relation;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The names that one statement can see. Asked twice for one table, it gives the same snapshot. */
+public interface Namespace {
+    String currentDatabase();
+
+    List<String> databases();
+
+    /** The tables and views of a database, for suggesting a name; none if there is no such database. */
+    List<String> tables(String database);
+
+    /**
+     * Finds a table, a system table such as {@code t$files} or a view, ignoring case.
+     *
+     * @param hints the pairs of the reference's {@code OPTIONS} hints
+     */
+    Optional<TableSource> find(String database, String name, Map<String, String> hints);
+
+    /**
+     * The rows of a table function, or empty if there is none of that name.
+     *
+     * @param arguments the values of the positional arguments, as scalars
+     * @param options the values of the arguments written {@code name => value}, by lower-case name
+     */
+    default Optional<Relation> tableFunction(
+            String name, List<@Nullable Object> arguments, Map<String, @Nullable Object> options) {
+        return Optional.empty();
+    }
+}
