@@ -12,7 +12,7 @@ public final class Cancellation {
 
     private final CountDownLatch cancelled = new CountDownLatch(1);
     private final long timeoutNanos;
-    private volatile long startNanos = System.nanoTime();
+    private final long startNanos = System.nanoTime();
 
     public Cancellation() {
         timeoutNanos = NO_TIMEOUT;
@@ -24,11 +24,6 @@ public final class Cancellation {
 
     public void cancel() {
         cancelled.countDown();
-    }
-
-    /** Starts the timeout afresh. */
-    public void restartTimeout() {
-        startNanos = System.nanoTime();
     }
 
     /** Throws if the work is to stop. */

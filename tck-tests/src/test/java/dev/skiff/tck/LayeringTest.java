@@ -1,0 +1,86 @@
+package dev.skiff.tck;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Modules and packages depend one way: each imports only those before it. */
+class LayeringTest {
+    private static final List<String> STORAGE = packages(
+            "storage",
+            "error type vector predicate task fs format source datafile row schema manifest snapshot index bucket scan "
+                    + "merge read write compact commit maintain transaction stream table catalog");
+    private static final List<String> EXECUTOR = packages("sql", "function expression hash spill operator pipeline");
+    private static final List<String> FRONT_END = packages("sql", "schema parser planner lowering command session");
+    private static final List<String> DRIVER = List.of("dev.skiff.jdbc..", "dev.skiff.shell..");
+    private static final List<String> LAYERS = Stream.of(STORAGE, EXECUTOR, FRONT_END, DRIVER)
+            .flatMap(List::stream)
+            .toList();
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(location -> !location.contains("/dev/skiff/tck/"))
+            .importPackages("dev.skiff");
+
+    @Test
+    void everyClassIsInALayer() {
+        classes().should().resideInAnyPackage(array(LAYERS)).check(PRODUCT);
+    }
+
+    @Test
+    void aPackageImportsOnlyThoseBeforeIt() {
+        for (int i = 0; i < LAYERS.size() - 1; i++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(LAYERS.get(i))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(array(LAYERS.subList(i + 1, LAYERS.size())))
+                    .check(PRODUCT);
+        }
+    }
+
+    @Test
+    void onlyTheFrontEndKnowsCalcite() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(array(FRONT_END))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.calcite..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void nothingRunsOnCalcitesOwnExecutor() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.calcite.adapter.enumerable..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theShellUsesOnlyTheDriver() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.skiff.shell..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("dev.skiff.storage..", "dev.skiff.sql..")
+                .check(PRODUCT);
+    }
+
+    private static List<String> packages(String module, String names) {
+        return Stream.of(names.split(" "))
+                .map(name -> "dev.skiff." + module + "." + name + "..")
+                .toList();
+    }
+
+    private static String[] array(List<String> names) {
+        return names.toArray(String[]::new);
+    }
+}
