@@ -1,0 +1,120 @@
+package dev.skiff.storage.write;
+
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.fs.FileStatus;
+import dev.skiff.storage.fs.InputFile;
+import dev.skiff.storage.fs.Location;
+import java.io.OutputStream;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/**
+ * Remembers the files that are created through it and that no snapshot names yet, so that none is left behind,
+ * wherever the work fails.
+ */
+public final class TrackingFileIo implements FileIo {
+    private final FileIo io;
+    private final Set<Location> unpublished = ConcurrentHashMap.newKeySet();
+    private final Set<Location> unsynced = ConcurrentHashMap.newKeySet();
+
+    public TrackingFileIo(FileIo io) {
+        this.io = io;
+    }
+
+    public Set<Location> unpublished() {
+        return Set.copyOf(unpublished);
+    }
+
+    /** Syncs those of the files that were created here and are not durable yet. */
+    public void syncNew(Collection<Location> files) {
+        sync(files.stream().filter(unsynced::contains).toList());
+    }
+
+    /** Gives up the files, which a snapshot names or may name. */
+    public void release(Collection<Location> files) {
+        files.forEach(unpublished::remove);
+    }
+
+    /** Deletes the unpublished files but the given ones. One that cannot be deleted is an orphan, worth only a warning. */
+    public void discardAllBut(Set<Location> kept, Consumer<String> warnings) {
+        for (Location file : unpublished()) {
+            if (!kept.contains(file)) {
+                try {
+                    delete(file);
+                } catch (SkiffException e) {
+                    warnings.accept(e.getMessage() + ". No snapshot uses it; remove_orphan_files will remove it");
+                }
+            }
+        }
+    }
+
+    @Override
+    public OutputStream create(Location file) {
+        unpublished.add(file);
+        unsynced.add(file);
+        return io.create(file);
+    }
+
+    @Override
+    public void sync(Collection<Location> files) {
+        io.sync(files);
+        files.forEach(unsynced::remove);
+    }
+
+    @Override
+    public void delete(Location file) {
+        io.delete(file);
+        unpublished.remove(file);
+        unsynced.remove(file);
+    }
+
+    @Override
+    public InputFile open(Location file, long size) {
+        return io.open(file, size);
+    }
+
+    @Override
+    public byte[] read(Location file) {
+        return io.read(file);
+    }
+
+    @Override
+    public boolean createIfAbsent(Location file, byte[] content) {
+        return io.createIfAbsent(file, content);
+    }
+
+    @Override
+    public void replace(Location file, byte[] content) {
+        io.replace(file, content);
+    }
+
+    @Override
+    public Optional<FileStatus> status(Location location) {
+        return io.status(location);
+    }
+
+    @Override
+    public List<FileStatus> list(Location folder) {
+        return io.list(folder);
+    }
+
+    @Override
+    public void makeFolders(Location folder) {
+        io.makeFolders(folder);
+    }
+
+    @Override
+    public void deleteTree(Location folder) {
+        io.deleteTree(folder);
+    }
+
+    @Override
+    public void rename(Location from, Location to) {
+        io.rename(from, to);
+    }
+}

@@ -1,0 +1,103 @@
+package dev.skiff.storage.write;
+
+import dev.skiff.storage.task.MemoryBudget;
+import dev.skiff.storage.vector.Batch;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Rows that wait to be written, in the order of their arrival. They are routed only when they are flushed, so the
+ * memory that they take does not depend on the number of partitions and buckets.
+ */
+public final class WriteBuffer implements AutoCloseable {
+    /** A flush needs this much for each row to route and sort it. */
+    private static final int WORKING_BYTES_PER_ROW = 40;
+
+    /** This many small batches in a row are joined, since each may hold arrays far larger than its rows. */
+    private static final int SMALL_BATCHES = 64;
+
+    private static final int SMALL_BATCH_ROWS = 64;
+
+    /** A buffer this small is kept even when others hold the whole budget; otherwise each batch would be a file. */
+    private static final long LEAST_BYTES = 1 << 20;
+
+    private final MemoryBudget.Reservation reservation;
+    private final long fairShare;
+    private final List<Batch> batches = new ArrayList<>();
+    private int smallBatches;
+    private long bytes;
+    private long rows;
+
+    public WriteBuffer(MemoryBudget budget) {
+        this.reservation = budget.newReservation();
+        this.fairShare = budget.limit() / 3 * 2;
+    }
+
+    public void add(Batch batch) {
+        if (batch.size() == 0) {
+            return;
+        }
+        keep(batch.flatten());
+        smallBatches = batch.size() < SMALL_BATCH_ROWS ? smallBatches + 1 : 0;
+        if (smallBatches == SMALL_BATCHES) {
+            joinLast(SMALL_BATCHES);
+        }
+    }
+
+    /** Moves the other buffer's rows to the end of this one. */
+    public void takeFrom(WriteBuffer other) {
+        other.batches.forEach(this::add);
+        other.close();
+        reservation.resize(need());
+    }
+
+    public boolean isEmpty() {
+        return batches.isEmpty();
+    }
+
+    public long bytes() {
+        return bytes;
+    }
+
+    /** Reserves what the rows take, with room to flush them. False means that it is time to flush. */
+    public boolean reserve() {
+        return (need() <= fairShare && reservation.tryResize(need())) || bytes < LEAST_BYTES;
+    }
+
+    /** All the rows, which must be at least one, in flat vectors. They stay here, in case they cannot be written. */
+    public Batch rows() {
+        joinLast(batches.size());
+        return batches.get(0);
+    }
+
+    /** Drops the rows. The buffer may be used again. */
+    @Override
+    public void close() {
+        batches.clear();
+        smallBatches = 0;
+        bytes = 0;
+        rows = 0;
+        reservation.close();
+    }
+
+    /** Joining the batches holds the rows twice for a moment. */
+    private long need() {
+        return 2 * bytes + WORKING_BYTES_PER_ROW * rows;
+    }
+
+    private void joinLast(int count) {
+        List<Batch> tail = batches.subList(batches.size() - count, batches.size());
+        Batch joined = Batch.concat(tail.get(0).types(), tail);
+        bytes -= tail.stream().mapToLong(Batch::retainedBytes).sum();
+        rows -= joined.size();
+        tail.clear();
+        smallBatches = 0;
+        keep(joined);
+    }
+
+    private void keep(Batch batch) {
+        batches.add(batch);
+        bytes += batch.retainedBytes();
+        rows += batch.size();
+    }
+}
