@@ -1,0 +1,41 @@
+package dev.skiff.sql.function;
+
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * All that users are told about a function. The same text decides which calls are accepted, and is tested.
+ *
+ * @param spec the names, separated by commas, and then one or more {@link Signature}s, separated by semicolons:
+ *     {@code "length, len(text STRING) INT; (data BYTES) INT"}
+ * @param example an SQL expression, an arrow, and the text of its value; no arrow if the value varies
+ */
+public record Declaration(String spec, String doc, String example) {
+    private static final String ARROW = " => ";
+
+    /** The lower-case spellings, the main one first. */
+    public List<String> names() {
+        return Arrays.stream(spec.substring(0, spec.indexOf('(')).split(","))
+                .map(String::strip)
+                .toList();
+    }
+
+    public String name() {
+        return names().get(0);
+    }
+
+    public List<Signature> signatures() {
+        return Arrays.stream(spec.substring(spec.indexOf('(')).split(";"))
+                .map(Signature::parse)
+                .toList();
+    }
+
+    public String exampleSql() {
+        return example.contains(ARROW) ? example.substring(0, example.indexOf(ARROW)) : example;
+    }
+
+    /** Empty if the value varies. */
+    public String exampleResult() {
+        return example.contains(ARROW) ? example.substring(example.indexOf(ARROW) + ARROW.length()) : "";
+    }
+}

@@ -1,0 +1,174 @@
+package dev.skiff.sql.function;
+
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.vector.Bits;
+import dev.skiff.storage.vector.BooleanVector;
+import dev.skiff.storage.vector.BytesVector;
+import dev.skiff.storage.vector.ConstantVector;
+import dev.skiff.storage.vector.DoubleVector;
+import dev.skiff.storage.vector.FlatVector;
+import dev.skiff.storage.vector.IntVector;
+import dev.skiff.storage.vector.LongVector;
+import dev.skiff.storage.vector.Vector;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread's use of a function at one place in an expression. It shows the kernel the current batch's arguments, each
+ * either flat or constant, and keeps what is worth keeping from one batch to the next.
+ */
+public final class Invocation {
+    private final BoundFunction function;
+    private final Environment environment;
+    private final FlatVector[] values;
+
+    /** For each argument 0 if it is constant and -1 if not, so that a row's index is found without a branch. */
+    private final int[] rowMasks;
+
+    private final @Nullable FlatVector[] repeated;
+    private int size;
+    private long @Nullable [] validity;
+    private @Nullable Object rememberedKey;
+    private @Nullable Object remembered;
+
+    public Invocation(BoundFunction function, Environment environment) {
+        this.function = function;
+        this.environment = environment;
+        int count = function.argumentTypes().size();
+        values = new FlatVector[count];
+        rowMasks = new int[count];
+        repeated = new FlatVector[count];
+    }
+
+    /** The function of the arguments. A constant argument must be the same in every call. */
+    public Vector apply(Vector[] arguments, int rows) {
+        size = rows;
+        validity = null;
+        for (int i = 0; i < arguments.length; i++) {
+            if (arguments[i] instanceof ConstantVector constant) {
+                if (function.strict() && constant.mayHaveNulls()) {
+                    return ConstantVector.of(function.resultType(), null, rows);
+                }
+                values[i] = constant.value();
+                rowMasks[i] = 0;
+            } else {
+                values[i] = arguments[i].flatten();
+                rowMasks[i] = -1;
+                validity = function.strict() ? Bits.and(validity, values[i].validity(), rows) : null;
+            }
+        }
+        FlatVector result = function.kernel().apply(this);
+        Arrays.fill(values, null);
+        return result;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** The rows that a strict function has to compute: those where no argument is NULL. */
+    public long @Nullable [] validity() {
+        return validity;
+    }
+
+    /** The argument's values: one for each row, or a single one if it is constant. See {@link #index}. */
+    public FlatVector argument(int argument) {
+        return values[argument];
+    }
+
+    int argumentCount() {
+        return values.length;
+    }
+
+    DataType resultType() {
+        return function.resultType();
+    }
+
+    String name() {
+        return function.name();
+    }
+
+    Environment environment() {
+        return environment;
+    }
+
+    ZoneId zone() {
+        return environment.zone();
+    }
+
+    boolean isLive(int row) {
+        return validity == null || Bits.get(validity, row);
+    }
+
+    boolean isConstant(int argument) {
+        return rowMasks[argument] == 0;
+    }
+
+    /** Where a row's value lies in {@link #argument}. */
+    int index(int argument, int row) {
+        return row & rowMasks[argument];
+    }
+
+    /** The argument with at least a slot for each row. Repeating a constant lets one plain loop serve every shape. */
+    FlatVector expanded(int argument) {
+        FlatVector value = values[argument];
+        if (!isConstant(argument) || size <= 1) {
+            return value;
+        }
+        FlatVector copies = repeated[argument];
+        if (copies == null || copies.size() < size || copies.compareNullsLast(0, value, 0) != 0) {
+            copies = value.gather(new int[size], size);
+            repeated[argument] = copies;
+        }
+        return copies;
+    }
+
+    int[] ints(int argument) {
+        return ((IntVector) expanded(argument)).values();
+    }
+
+    long[] longs(int argument) {
+        return ((LongVector) expanded(argument)).values();
+    }
+
+    double[] doubles(int argument) {
+        return ((DoubleVector) expanded(argument)).values();
+    }
+
+    BytesVector bytes(int argument) {
+        return (BytesVector) values[argument];
+    }
+
+    @Nullable
+    Object scalar(int argument, int row) {
+        return values[argument].getObject(index(argument, row));
+    }
+
+    /** Something costly to make, such as a compiled pattern. It is made again only when the key differs from the last. */
+    @SuppressWarnings("unchecked")
+    <T> T remember(Object key, Supplier<T> maker) {
+        if (remembered == null || !key.equals(rememberedKey)) {
+            remembered = maker.get();
+            rememberedKey = key;
+        }
+        return (T) remembered;
+    }
+
+    IntVector result(int[] results) {
+        return new IntVector(resultType(), results, validity, size);
+    }
+
+    LongVector result(long[] results) {
+        return new LongVector(resultType(), results, validity, size);
+    }
+
+    DoubleVector result(double[] results) {
+        return new DoubleVector(resultType(), results, validity, size);
+    }
+
+    BooleanVector truth(long[] bits) {
+        return new BooleanVector(bits, validity, size);
+    }
+}

@@ -1,0 +1,159 @@
+package dev.skiff.sql.function;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.vector.DoubleVector;
+import dev.skiff.storage.vector.FlatVector;
+import dev.skiff.storage.vector.IntVector;
+import dev.skiff.storage.vector.LongVector;
+import dev.skiff.storage.vector.VectorBuilder;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A cursor over the arguments of a function that is written a row at a time. */
+final class Row {
+    private static final int ROWS_BETWEEN_CHECKS = 64;
+
+    /** Gives a scalar of the result type, or null. */
+    @FunctionalInterface
+    interface Function {
+        @Nullable
+        Object apply(Row row);
+    }
+
+    private final Invocation call;
+    private int row;
+
+    private Row(Invocation call) {
+        this.call = call;
+    }
+
+    static FlatVector map(Invocation call, Function function) {
+        VectorBuilder results = VectorBuilder.of(call.resultType(), call.size());
+        Row cursor = new Row(call);
+        try {
+            for (; cursor.row < call.size(); cursor.row++) {
+                results.appendObject(call.isLive(cursor.row) ? function.apply(cursor) : null);
+                if (cursor.row % ROWS_BETWEEN_CHECKS == 0) {
+                    call.environment().context().checkCancelled();
+                    Limits.checkBatch(results, call);
+                }
+            }
+        } catch (ArithmeticException e) {
+            throw new SkiffException(
+                    ErrorCode.NUMERIC_OVERFLOW,
+                    "Numeric overflow: the result of " + cursor.describe() + " does not fit " + call.resultType(),
+                    e);
+        } catch (DateTimeException e) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_DATETIME, "Cannot compute " + cursor.describe() + ": " + e.getMessage(), e);
+        }
+        return results.build();
+    }
+
+    int count() {
+        return call.argumentCount();
+    }
+
+    DataType type(int argument) {
+        return call.argument(argument).type();
+    }
+
+    DataType resultType() {
+        return call.resultType();
+    }
+
+    Environment environment() {
+        return call.environment();
+    }
+
+    ZoneId zone() {
+        return call.zone();
+    }
+
+    @Nullable
+    Object nullable(int argument) {
+        return call.scalar(argument, row);
+    }
+
+    Object value(int argument) {
+        return Objects.requireNonNull(nullable(argument));
+    }
+
+    String string(int argument) {
+        return call.bytes(argument).getString(call.index(argument, row));
+    }
+
+    /** An optional argument. */
+    String string(int argument, String absent) {
+        return argument < count() ? string(argument) : absent;
+    }
+
+    byte[] bytes(int argument) {
+        return call.bytes(argument).getBytes(call.index(argument, row));
+    }
+
+    int integer(int argument) {
+        return ((IntVector) call.argument(argument)).get(call.index(argument, row));
+    }
+
+    /** An optional argument. */
+    int integer(int argument, int absent) {
+        return argument < count() ? integer(argument) : absent;
+    }
+
+    long bigint(int argument) {
+        return ((LongVector) call.argument(argument)).get(call.index(argument, row));
+    }
+
+    double real(int argument) {
+        return ((DoubleVector) call.argument(argument)).get(call.index(argument, row));
+    }
+
+    LocalDate date(int argument) {
+        return wallClock(argument).toLocalDate();
+    }
+
+    /** A date or timestamp as a clock in the session's zone shows it. */
+    LocalDateTime wallClock(int argument) {
+        return Temporals.wallClock(value(argument), zone());
+    }
+
+    @SuppressWarnings("unchecked")
+    List<@Nullable Object> list(int argument) {
+        return (List<@Nullable Object>) value(argument);
+    }
+
+    @SuppressWarnings("unchecked")
+    Map<@Nullable Object, @Nullable Object> pairs(int argument) {
+        return (Map<@Nullable Object, @Nullable Object>) value(argument);
+    }
+
+    /** See {@link Invocation#remember}. */
+    <T> T remember(Object key, Supplier<T> maker) {
+        return call.remember(key, maker);
+    }
+
+    SkiffException invalid(String reason) {
+        return new SkiffException(ErrorCode.INVALID_ARGUMENT, "Cannot compute " + describe() + ": " + reason);
+    }
+
+    private String describe() {
+        StringBuilder text = new StringBuilder();
+        boolean operator = !Character.isLetter(call.name().charAt(0));
+        for (int i = 0; i < count(); i++) {
+            String separator = operator ? " " + call.name() + " " : ", ";
+            text.append(i == 0 ? "" : separator).append(ValueText.quoted(nullable(i), type(i), zone()));
+        }
+        return operator ? text.toString() : call.name().toUpperCase(Locale.ROOT) + "(" + text + ")";
+    }
+}

@@ -1,0 +1,11 @@
+package dev.skiff.sql.function;
+
+/** A function or operator of the catalog. */
+public interface ScalarFunction {
+    Declaration declaration();
+
+    Category category();
+
+    /** Picks the kernel for a call that fits one of the signatures. Callers use {@link FunctionCatalog#bind}. */
+    BoundFunction bind(Binding call);
+}
