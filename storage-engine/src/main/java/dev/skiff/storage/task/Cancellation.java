@@ -3,32 +3,54 @@ package dev.skiff.storage.task;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import java.time.Duration;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** A request to stop, by another thread or by a deadline. Work calls {@link #check} at every batch. */
 public final class Cancellation {
     private static final long NO_TIMEOUT = Long.MAX_VALUE;
 
-    private final CountDownLatch cancelled = new CountDownLatch(1);
+    private final @Nullable Cancellation parent;
+    /** Shared by a parent and its children, so that cancelling any of them wakes the sleepers. */
+    private final Object alarm;
+
     private final long timeoutNanos;
-    private final long startNanos = System.nanoTime();
+    private final long startNanos;
+    private volatile boolean cancelled;
 
     public Cancellation() {
-        timeoutNanos = NO_TIMEOUT;
+        this(Duration.ofNanos(NO_TIMEOUT));
     }
 
     public Cancellation(Duration timeout) {
+        parent = null;
+        alarm = new Object();
         timeoutNanos = timeout.toNanos();
+        startNanos = System.nanoTime();
+    }
+
+    private Cancellation(Cancellation parent) {
+        this.parent = parent;
+        alarm = parent.alarm;
+        timeoutNanos = parent.timeoutNanos;
+        startNanos = parent.startNanos;
+    }
+
+    /** A cancellation for one part of the work: it stops with the whole, and can be stopped without it. */
+    public Cancellation newChild() {
+        return new Cancellation(this);
     }
 
     public void cancel() {
-        cancelled.countDown();
+        synchronized (alarm) {
+            cancelled = true;
+            alarm.notifyAll();
+        }
     }
 
     /** Throws if the work is to stop. */
     public void check() {
-        if (cancelled.getCount() == 0) {
+        if (isCancelled()) {
             throw new SkiffException(ErrorCode.CANCELLED, "The statement was cancelled");
         }
         if (timeoutNanos != NO_TIMEOUT && remainingNanos() <= 0) {
@@ -40,16 +62,22 @@ public final class Cancellation {
 
     /** Waits for the given time, but throws as soon as the work is to stop. */
     public void sleep(Duration time) {
+        long end = System.nanoTime() + Math.min(time.toNanos(), remainingNanos());
         try {
-            if (!cancelled.await(Math.min(time.toNanos(), remainingNanos()), TimeUnit.NANOSECONDS)) {
-                check();
-                return;
+            synchronized (alarm) {
+                while (!isCancelled() && end - System.nanoTime() > 0) {
+                    TimeUnit.NANOSECONDS.timedWait(alarm, end - System.nanoTime());
+                }
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             cancel();
         }
         check();
+    }
+
+    private boolean isCancelled() {
+        return cancelled || (parent != null && parent.isCancelled());
     }
 
     private long remainingNanos() {
