@@ -1,0 +1,52 @@
+package dev.skiff.sql.operator;
+
+import dev.skiff.storage.type.DataType;
+import java.util.List;
+
+/** A function of many rows: an aggregate, or one that needs OVER. */
+public sealed interface GroupFunction permits AggregateFunction, WindowFunction {
+    /** What a user needs to know about a function. The first name is the main one; all are in lower case. */
+    record Declaration(List<String> names, String parameters, int minArguments, int maxArguments, String doc) {
+        /** Names are separated by spaces and parameters by commas; a parameter in brackets is optional. */
+        static Declaration of(String names, String parameters, String doc) {
+            List<String> each = parameters.isEmpty() ? List.of() : List.of(parameters.split(", ", -1));
+            int required =
+                    (int) each.stream().filter(name -> !name.startsWith("[")).count();
+            return new Declaration(List.of(names.split(" ", -1)), parameters, required, each.size(), doc);
+        }
+
+        public String name() {
+            return names.get(0);
+        }
+
+        public String signature() {
+            return name() + "(" + parameters + ")";
+        }
+    }
+
+    /**
+     * A function for particular types.
+     *
+     * @param argumentTypes the types that the caller must cast the arguments to
+     */
+    record Bound(GroupFunction function, List<DataType> argumentTypes, DataType resultType) {
+        public Bound {
+            argumentTypes = List.copyOf(argumentTypes);
+        }
+
+        @Override
+        public String toString() {
+            return function.declaration().name();
+        }
+    }
+
+    Declaration declaration();
+
+    /** Fails with a message for the user if the function does not take such arguments. */
+    default Bound bind(List<DataType> argumentTypes) {
+        return GroupFunctionTypes.bind(this, argumentTypes);
+    }
+
+    /** Whether the result can be NULL. */
+    boolean nullable();
+}

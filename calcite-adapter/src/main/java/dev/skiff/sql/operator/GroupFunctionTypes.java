@@ -1,0 +1,141 @@
+package dev.skiff.sql.operator;
+
+import static dev.skiff.storage.type.SimpleType.BIGINT;
+import static dev.skiff.storage.type.SimpleType.BOOLEAN;
+import static dev.skiff.storage.type.SimpleType.DOUBLE;
+
+import dev.skiff.sql.operator.GroupFunction.Bound;
+import dev.skiff.sql.operator.GroupFunction.Declaration;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.type.ArrayType;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.DecimalType;
+import dev.skiff.storage.type.MapType;
+import dev.skiff.storage.type.MultisetType;
+import dev.skiff.storage.type.StringType;
+import dev.skiff.storage.type.TypeKind;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Decides the argument and result types of one call of an aggregate or window function. */
+final class GroupFunctionTypes {
+    private static final int MIN_AVERAGE_SCALE = 6;
+
+    private final GroupFunction function;
+    private final List<DataType> given;
+
+    private GroupFunctionTypes(GroupFunction function, List<DataType> given) {
+        this.function = function;
+        this.given = given;
+    }
+
+    static Bound bind(GroupFunction function, List<DataType> given) {
+        Declaration declaration = function.declaration();
+        if (given.size() < declaration.minArguments() || given.size() > declaration.maxArguments()) {
+            throw new SkiffException(
+                    ErrorCode.UNKNOWN_FUNCTION,
+                    "The function " + declaration.signature() + " cannot take " + given.size()
+                            + (given.size() == 1 ? " argument" : " arguments"));
+        }
+        GroupFunctionTypes call = new GroupFunctionTypes(function, given);
+        return function instanceof AggregateFunction aggregate
+                ? call.aggregate(aggregate)
+                : call.window((WindowFunction) function);
+    }
+
+    private Bound aggregate(AggregateFunction aggregate) {
+        return switch (aggregate) {
+            case COUNT, APPROX_COUNT_DISTINCT -> new Bound(function, given, BIGINT);
+            case COUNT_IF -> bound(BIGINT, condition());
+            case BOOL_AND, BOOL_OR -> bound(BOOLEAN, condition());
+            case SUM, AVG -> total(aggregate == AggregateFunction.AVG);
+            case MIN, MAX, ANY_VALUE, FIRST, LAST, SINGLE_VALUE, ARG_MIN, ARG_MAX, MODE ->
+                new Bound(function, given, given.get(0));
+            case BIT_AND, BIT_OR, BIT_XOR -> bound(BIGINT, integer(0));
+            case VAR_SAMP, VAR_POP, STDDEV_SAMP, STDDEV_POP -> bound(DOUBLE, number(0));
+            case REGR_COUNT -> bound(BIGINT, number(0), number(1));
+            case COVAR_SAMP,
+                    COVAR_POP,
+                    CORR,
+                    REGR_AVGX,
+                    REGR_AVGY,
+                    REGR_SXX,
+                    REGR_SYY,
+                    REGR_SXY,
+                    REGR_SLOPE,
+                    REGR_INTERCEPT,
+                    REGR_R2,
+                    PERCENTILE_CONT -> bound(DOUBLE, number(0), number(1));
+            case MEDIAN -> given.get(0).kind().isNumeric() ? bound(DOUBLE, DOUBLE) : bound(given.get(0), given.get(0));
+            case PERCENTILE_DISC -> bound(given.get(0), given.get(0), number(1));
+            case STRING_AGG ->
+                new Bound(function, Collections.nCopies(given.size(), StringType.STRING), StringType.STRING);
+            case ARRAY_AGG, COLLECT_LIST, COLLECT_SET -> new Bound(function, given, new ArrayType(given.get(0)));
+            case COLLECT -> new Bound(function, given, new MultisetType(given.get(0), true));
+            case MAP_AGG -> new Bound(function, given, new MapType(given.get(0), given.get(1)));
+        };
+    }
+
+    private Bound total(boolean average) {
+        DataType type = given.get(0);
+        if (type instanceof DecimalType decimal) {
+            int wholeDigits = decimal.precision() - decimal.scale();
+            int scale = Math.max(decimal.scale(), average ? MIN_AVERAGE_SCALE : 0);
+            int precision = Math.min(DecimalType.MAX_PRECISION, average ? wholeDigits + scale : Integer.MAX_VALUE);
+            return bound(new DecimalType(precision, scale), type);
+        }
+        if (type.kind().isInteger()) {
+            return bound(average ? DOUBLE : BIGINT, type);
+        }
+        if (type.kind().isInterval()) {
+            return bound(type, type);
+        }
+        return bound(DOUBLE, number(0));
+    }
+
+    private Bound window(WindowFunction window) {
+        return switch (window) {
+            case ROW_NUMBER, RANK, DENSE_RANK -> bound(BIGINT);
+            case PERCENT_RANK, CUME_DIST -> bound(DOUBLE);
+            case NTILE -> bound(BIGINT, integer(0));
+            case FIRST_VALUE, LAST_VALUE -> bound(given.get(0), given.get(0));
+            case NTH_VALUE -> bound(given.get(0), given.get(0), integer(1));
+            case LAG, LEAD ->
+                switch (given.size()) {
+                    case 1 -> bound(given.get(0), given.get(0));
+                    case 2 -> bound(given.get(0), given.get(0), integer(1));
+                    default -> bound(given.get(0), given.get(0), integer(1), given.get(0));
+                };
+        };
+    }
+
+    private Bound bound(DataType result, DataType... arguments) {
+        return new Bound(function, List.of(arguments), result);
+    }
+
+    private DataType number(int argument) {
+        return expect(argument, TypeKind::isNumeric, "a number", DOUBLE);
+    }
+
+    private DataType integer(int argument) {
+        return expect(argument, TypeKind::isInteger, "an integer", BIGINT);
+    }
+
+    private DataType condition() {
+        return expect(0, kind -> kind == TypeKind.BOOLEAN, "a BOOLEAN", BOOLEAN);
+    }
+
+    private DataType expect(int argument, Predicate<TypeKind> accepted, String wanted, DataType castTo) {
+        DataType type = given.get(argument);
+        if (type.kind() != TypeKind.NULL && !accepted.test(type.kind())) {
+            throw new SkiffException(
+                    ErrorCode.TYPE_MISMATCH,
+                    "Argument " + (argument + 1) + " of "
+                            + function.declaration().signature() + " must be " + wanted + ", not " + type
+                            + "; use CAST to convert it");
+        }
+        return castTo;
+    }
+}
