@@ -1,0 +1,52 @@
+package dev.skiff.sql.hash;
+
+import dev.skiff.storage.task.FastPath;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.Layout;
+import dev.skiff.storage.vector.Batch;
+import java.util.List;
+
+/** Numbers distinct keys 0, 1, 2 and so on, in the order in which they first appear. */
+public interface KeyTable {
+    /** The number of a key that is not in the table. */
+    int ABSENT = -1;
+
+    /** One thread's way into a table. */
+    interface Lookup {
+        /** A new array with the number of each row's key. */
+        int[] ids(Batch keys);
+    }
+
+    static KeyTable of(List<DataType> types, TaskContext context) {
+        boolean dictionaries = context.allows(FastPath.DICTIONARIES);
+        if (types.isEmpty()) {
+            return new EmptyKeyTable();
+        }
+        if (!context.allows(FastPath.SPECIALIZED_KEYS)) {
+            return new BytesKeyTable(true, dictionaries);
+        }
+        Layout layout = types.get(0).layout();
+        if (types.size() > 1 || layout == Layout.DOUBLE || layout == Layout.INT128 || layout == Layout.BOOLEAN) {
+            return new WordKeyTable(types, dictionaries);
+        }
+        return layout == Layout.INT || layout == Layout.LONG
+                ? new LongKeyTable()
+                : new BytesKeyTable(layout != Layout.BYTES, dictionaries);
+    }
+
+    /** A lookup that adds the keys that it does not find. Only one thread may use the table meanwhile. */
+    Lookup inserter();
+
+    /** A lookup that gives {@link #ABSENT} for unknown keys. Once nothing more is added, many threads can each use one. */
+    Lookup finder();
+
+    int size();
+
+    long retainedBytes();
+
+    /** Whether keys index an array, so that adding them is too cheap to be worth spreading over threads. */
+    default boolean isDirect() {
+        return false;
+    }
+}

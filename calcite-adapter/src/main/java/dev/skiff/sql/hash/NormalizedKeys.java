@@ -1,0 +1,208 @@
+package dev.skiff.sql.hash;
+
+import dev.skiff.storage.type.BinaryType;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BooleanVector;
+import dev.skiff.storage.vector.BytesVector;
+import dev.skiff.storage.vector.DoubleVector;
+import dev.skiff.storage.vector.FlatVector;
+import dev.skiff.storage.vector.Int128Vector;
+import dev.skiff.storage.vector.IntVector;
+import dev.skiff.storage.vector.ListVector;
+import dev.skiff.storage.vector.LongVector;
+import dev.skiff.storage.vector.RowVector;
+import dev.skiff.storage.vector.Vector;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Turns keys of any types into bytes whose unsigned order is the order of the keys. Equal keys give equal bytes, and no
+ * key's bytes are a proper prefix of another's.
+ */
+public final class NormalizedKeys {
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
+    private static final byte END = 0;
+    private static final byte NULL_FIRST = 0;
+    private static final byte VALUE = 1;
+    private static final byte NULL_LAST = 2;
+    private static final byte ESCAPE = 1;
+
+    private byte[] data;
+    private int used;
+
+    private NormalizedKeys(int capacity) {
+        data = new byte[capacity];
+    }
+
+    /** All the columns, ascending. */
+    public static BytesVector encode(Batch keys) {
+        return encode(
+                keys,
+                IntStream.range(0, keys.columnCount())
+                        .mapToObj(SortKey::ascending)
+                        .toList());
+    }
+
+    public static BytesVector encode(Batch rows, List<SortKey> order) {
+        SortKey[] keys = order.toArray(SortKey[]::new);
+        FlatVector[] columns = new FlatVector[keys.length];
+        long expected = 32;
+        for (int i = 0; i < keys.length; i++) {
+            columns[i] = rows.column(keys[i].column()).flatten();
+            expected += expectedBytes(columns[i]);
+        }
+        NormalizedKeys out = new NormalizedKeys(ArraySizes.checked(expected));
+        int[] offsets = new int[rows.size() + 1];
+        for (int row = 0; row < rows.size(); row++) {
+            for (int i = 0; i < keys.length; i++) {
+                out.writeKey(columns[i], row, keys[i]);
+            }
+            offsets[row + 1] = out.used;
+        }
+        return new BytesVector(BinaryType.BYTES, out.data, offsets, null, rows.size());
+    }
+
+    /** The eight bytes of a key from {@code offset} on, filled up with zeros, as an unsigned number. */
+    public static long word(BytesVector keys, int row, int offset) {
+        byte[] bytes = keys.data();
+        int from = keys.start(row) + offset;
+        int rest = keys.end(row) - from;
+        if (rest > 0 && from + Long.BYTES <= bytes.length) {
+            long word = (long) LONGS.get(bytes, from);
+            return rest >= Long.BYTES ? word : word & ~(-1L >>> (8 * rest));
+        }
+        long word = 0;
+        for (int i = 0; i < rest; i++) {
+            word |= (bytes[from + i] & 0xFFL) << (56 - 8 * i);
+        }
+        return word;
+    }
+
+    /** A number whose signed order is SQL's order of doubles. */
+    public static long orderedBits(double value) {
+        long bits = Double.doubleToLongBits(value + 0.0);
+        return bits ^ (bits >> 63 >>> 1);
+    }
+
+    /** Compares two values that are not NULL as their keys would. */
+    public static int compare(FlatVector left, int leftRow, FlatVector right, int rightRow) {
+        return switch (left.type().layout()) {
+            case DOUBLE ->
+                Long.compare(
+                        orderedBits(((DoubleVector) left).get(leftRow)),
+                        orderedBits(((DoubleVector) right).get(rightRow)));
+            case LIST, ROW -> encodeOne(left, leftRow).compare(0, encodeOne(right, rightRow), 0);
+            default -> left.compare(leftRow, right, rightRow);
+        };
+    }
+
+    private static BytesVector encodeOne(Vector column, int row) {
+        return encode(Batch.of(column.slice(row, 1)));
+    }
+
+    private static long expectedBytes(FlatVector column) {
+        long rows = column.size();
+        return switch (column.type().layout()) {
+            case BOOLEAN -> 2 * rows;
+            case INT -> 5 * rows;
+            case LONG, DOUBLE -> 9 * rows;
+            case INT128, LIST, ROW -> 17 * rows;
+            case BYTES -> 2 * rows + ((BytesVector) column).start(column.size()) - ((BytesVector) column).start(0);
+        };
+    }
+
+    private void writeKey(FlatVector column, int row, SortKey key) {
+        if (column.isNull(row)) {
+            writeByte(key.nullsFirst() ? NULL_FIRST : NULL_LAST);
+            return;
+        }
+        writeByte(VALUE);
+        int start = used;
+        writeValue(column, row);
+        if (key.descending()) {
+            for (int i = start; i < used; i++) {
+                data[i] = (byte) ~data[i];
+            }
+        }
+    }
+
+    private void writeValue(FlatVector column, int row) {
+        if (column instanceof LongVector longs) {
+            writeLong(longs.get(row) ^ Long.MIN_VALUE);
+        } else if (column instanceof BytesVector bytes) {
+            writeBytes(bytes.data(), bytes.start(row), bytes.end(row));
+        } else if (column instanceof IntVector ints) {
+            reserve(Integer.BYTES);
+            INTS.set(data, used, ints.get(row) ^ Integer.MIN_VALUE);
+            used += Integer.BYTES;
+        } else if (column instanceof DoubleVector doubles) {
+            writeLong(orderedBits(doubles.get(row)) ^ Long.MIN_VALUE);
+        } else if (column instanceof Int128Vector wide) {
+            writeLong(wide.high(row) ^ Long.MIN_VALUE);
+            writeLong(wide.low(row));
+        } else if (column instanceof BooleanVector booleans) {
+            writeByte((byte) (booleans.get(row) ? 1 : 0));
+        } else if (column instanceof ListVector lists) {
+            for (int entry = lists.start(row); entry < lists.end(row); entry++) {
+                writeNested(lists.entries(), entry);
+            }
+            writeByte(END);
+        } else {
+            for (FlatVector field : ((RowVector) column).fields()) {
+                writeNested(field, row);
+            }
+        }
+    }
+
+    private void writeNested(FlatVector column, int row) {
+        if (column.isNull(row)) {
+            writeByte(NULL_LAST);
+        } else {
+            writeByte(VALUE);
+            writeValue(column, row);
+        }
+    }
+
+    /** A zero ends the value, so the bytes 0 and 1 become 1 1 and 1 2. */
+    private void writeBytes(byte[] source, int from, int to) {
+        reserve(to - from + 1);
+        int next = from;
+        while (next < to) {
+            int plain = next;
+            while (plain < to && (source[plain] & 0xFE) != 0) {
+                plain++;
+            }
+            System.arraycopy(source, next, data, used, plain - next);
+            used += plain - next;
+            if (plain < to) {
+                reserve(to - plain + 2);
+                data[used++] = ESCAPE;
+                data[used++] = (byte) (source[plain] + 1);
+            }
+            next = plain + 1;
+        }
+        data[used++] = END;
+    }
+
+    private void writeLong(long value) {
+        reserve(Long.BYTES);
+        LONGS.set(data, used, value);
+        used += Long.BYTES;
+    }
+
+    private void writeByte(byte value) {
+        reserve(1);
+        data[used++] = value;
+    }
+
+    private void reserve(int bytes) {
+        if (bytes > data.length - used) {
+            data = Arrays.copyOf(data, ArraySizes.grown(data.length, (long) used + bytes));
+        }
+    }
+}

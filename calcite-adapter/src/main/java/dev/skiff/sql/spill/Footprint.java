@@ -1,0 +1,122 @@
+package dev.skiff.sql.spill;
+
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BytesVector;
+import dev.skiff.storage.vector.ConstantVector;
+import dev.skiff.storage.vector.DictionaryVector;
+import dev.skiff.storage.vector.FlatVector;
+import dev.skiff.storage.vector.ListVector;
+import dev.skiff.storage.vector.RowVector;
+import dev.skiff.storage.vector.Vector;
+import dev.skiff.storage.vector.VectorBuilder;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The size of a batch's own rows, which can be far below what it keeps alive through dictionaries and slices. */
+public final class Footprint {
+    private static final int VECTOR_OVERHEAD = 64;
+
+    private Footprint() {}
+
+    /** The bytes that the rows take in flat vectors of their own. */
+    public static long of(Batch batch) {
+        long bytes = VECTOR_OVERHEAD;
+        for (Vector column : batch.columns()) {
+            bytes += of(column);
+        }
+        return bytes;
+    }
+
+    /** The same rows, in vectors that keep little more alive than {@link #of} tells. */
+    public static Batch compact(Batch batch) {
+        List<Vector> columns = new ArrayList<>(batch.columnCount());
+        for (Vector column : batch.columns()) {
+            long own = of(column);
+            if (column.retainedBytes() <= own + own / 4) {
+                columns.add(column);
+            } else {
+                columns.add(concat(List.of(column), column.size()));
+            }
+        }
+        return new Batch(columns, batch.size());
+    }
+
+    /** As {@link Batch#concat}, but it always copies, into arrays without spare room. There is at least one part. */
+    public static Batch concat(List<Batch> parts) {
+        int size = parts.stream().mapToInt(Batch::size).sum();
+        List<Vector> columns = new ArrayList<>();
+        for (int i = 0; i < parts.get(0).columnCount(); i++) {
+            List<Vector> pieces = new ArrayList<>(parts.size());
+            for (Batch part : parts) {
+                pieces.add(part.column(i));
+            }
+            columns.add(concat(pieces, size));
+        }
+        return new Batch(columns, size);
+    }
+
+    private static FlatVector concat(List<Vector> pieces, int size) {
+        Vector first = pieces.get(0);
+        VectorBuilder builder;
+        if (values(first) instanceof BytesVector) {
+            long bytes = pieces.stream().mapToLong(Footprint::of).sum() - 4L * size - 64L * pieces.size();
+            builder = new BytesVector.Builder(first.type(), size, (int) Math.min(bytes, Integer.MAX_VALUE - 8));
+        } else {
+            builder = VectorBuilder.of(first.type(), size);
+        }
+        pieces.forEach(builder::append);
+        return builder.build();
+    }
+
+    private static FlatVector values(Vector column) {
+        if (column instanceof DictionaryVector encoded) {
+            return encoded.dictionary();
+        }
+        return column instanceof ConstantVector constant ? constant.value() : (FlatVector) column;
+    }
+
+    private static long of(Vector column) {
+        FlatVector values = values(column);
+        if (column instanceof FlatVector) {
+            return VECTOR_OVERHEAD + ofRange(values, 0, column.size());
+        }
+        boolean varies = values instanceof BytesVector || values.type().kind().isNested();
+        if (!varies || !(column instanceof DictionaryVector encoded)) {
+            return VECTOR_OVERHEAD + (column.size() == 0 ? 0 : column.size() * ofRange(values, 0, 1));
+        }
+        long bytes = VECTOR_OVERHEAD;
+        int[] ids = encoded.ids();
+        if (values instanceof BytesVector strings) {
+            for (int row = 0; row < encoded.size(); row++) {
+                bytes += strings.length(ids[row]) + 4;
+            }
+        } else {
+            for (int row = 0; row < encoded.size(); row++) {
+                bytes += ofRange(values, ids[row], ids[row] + 1);
+            }
+        }
+        return bytes;
+    }
+
+    private static long ofRange(FlatVector column, int from, int to) {
+        long rows = to - from;
+        return switch (column.type().layout()) {
+            case BOOLEAN -> rows;
+            case INT -> 4 * rows;
+            case LONG, DOUBLE -> 8 * rows;
+            case INT128 -> 16 * rows;
+            case BYTES -> 4 * rows + ((BytesVector) column).start(to) - ((BytesVector) column).start(from);
+            case LIST -> {
+                ListVector lists = (ListVector) column;
+                yield 4 * rows + ofRange(lists.entries(), lists.start(from), lists.start(to));
+            }
+            case ROW -> {
+                long bytes = 0;
+                for (FlatVector field : ((RowVector) column).fields()) {
+                    bytes += ofRange(field, from, to);
+                }
+                yield bytes;
+            }
+        };
+    }
+}
