@@ -1,0 +1,120 @@
+package dev.skiff.storage.index;
+
+import java.util.function.IntConsumer;
+import org.roaringbitmap.PeekableIntIterator;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * The deleted rows of one data file, by their physical position from 0. It is immutable. Both of Paimon's encodings are
+ * held in 32 bits, which limits a file with deletions to 2,147,483,647 rows.
+ */
+public final class DeletionVector {
+    public static final DeletionVector EMPTY = new DeletionVector(new RoaringBitmap());
+
+    private final RoaringBitmap positions;
+
+    DeletionVector(RoaringBitmap positions) {
+        this.positions = positions;
+    }
+
+    public static DeletionVector of(long... positions) {
+        Builder builder = new Builder();
+        for (long position : positions) {
+            builder.add(position);
+        }
+        return builder.build();
+    }
+
+    public boolean isEmpty() {
+        return positions.isEmpty();
+    }
+
+    public long cardinality() {
+        return positions.getLongCardinality();
+    }
+
+    public boolean contains(long position) {
+        return position <= Integer.MAX_VALUE && positions.contains((int) position);
+    }
+
+    /** The number of deleted rows in {@code [from, to)}. */
+    public long countBetween(long from, long to) {
+        return positions.rangeCardinality(from, Math.min(to, 1L << 31));
+    }
+
+    /** Gives each deleted row of {@code [from, from + count)}, in order, as its distance from {@code from}. */
+    public void forEachDeleted(long from, int count, IntConsumer action) {
+        if (from > Integer.MAX_VALUE) {
+            return;
+        }
+        PeekableIntIterator deleted = positions.getIntIterator();
+        deleted.advanceIfNeeded((int) from);
+        while (deleted.hasNext() && deleted.peekNext() < from + count) {
+            action.accept((int) (deleted.next() - from));
+        }
+    }
+
+    /** Fills {@code out} with the other rows of {@code [from, from + count)}, as distances, and returns their number. */
+    public int survivors(long from, int count, int[] out) {
+        int kept = 0;
+        int row = 0;
+        if (from <= Integer.MAX_VALUE) {
+            PeekableIntIterator deleted = positions.getIntIterator();
+            deleted.advanceIfNeeded((int) from);
+            for (; deleted.hasNext() && deleted.peekNext() < from + count; row++) {
+                for (int gap = (int) (deleted.next() - from); row < gap; row++) {
+                    out[kept++] = row;
+                }
+            }
+        }
+        for (; row < count; row++) {
+            out[kept++] = row;
+        }
+        return kept;
+    }
+
+    public DeletionVector union(DeletionVector other) {
+        return new DeletionVector(RoaringBitmap.or(positions, other.positions));
+    }
+
+    /** The rows that are deleted here and not in the other. */
+    public DeletionVector without(DeletionVector other) {
+        return new DeletionVector(RoaringBitmap.andNot(positions, other.positions));
+    }
+
+    RoaringBitmap positions() {
+        return positions;
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof DeletionVector vector && positions.equals(vector.positions);
+    }
+
+    @Override
+    public int hashCode() {
+        return positions.getCardinality();
+    }
+
+    @Override
+    public String toString() {
+        return positions.toString();
+    }
+
+    /** Collects positions in any order. */
+    public static final class Builder {
+        private final RoaringBitmap positions = new RoaringBitmap();
+
+        /** Returns false if the position was there already. */
+        public boolean add(long position) {
+            if (position > Integer.MAX_VALUE) {
+                throw DeletionVectorCodec.tooManyRows();
+            }
+            return positions.checkedAdd((int) position);
+        }
+
+        public DeletionVector build() {
+            return new DeletionVector(positions.clone());
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package dev.skiff.storage.manifest;
+
+import dev.skiff.storage.predicate.ColumnBounds;
+import dev.skiff.storage.row.BinaryRow;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.type.Bytes;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.TypeKind;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a manifest says of one data or changelog file.
+ *
+ * @param rowCount counts retractions too
+ * @param creationTime the writer's wall clock, in whole milliseconds; see {@link #now}
+ * @param deleteRowCount the number of retractions, or null if that is unknown
+ * @param valueStatsColumns the columns of {@code valueStats}, by their names in the file's schema; null for all
+ * @param externalPath the file's whole URI, if it lies outside the table's folder
+ */
+public record DataFile(
+        String fileName,
+        long fileSize,
+        long rowCount,
+        BinaryRow minKey,
+        BinaryRow maxKey,
+        FileStats keyStats,
+        FileStats valueStats,
+        long minSequenceNumber,
+        long maxSequenceNumber,
+        long schemaId,
+        int level,
+        List<String> extraFiles,
+        @Nullable LocalDateTime creationTime,
+        @Nullable Long deleteRowCount,
+        @Nullable Bytes embeddedIndex,
+        @Nullable Source source,
+        @Nullable List<String> valueStatsColumns,
+        @Nullable String externalPath,
+        @Nullable Long firstRowId,
+        @Nullable List<String> writeColumns) {
+
+    /** What wrote a file. */
+    public enum Source {
+        APPEND,
+        COMPACT
+    }
+
+    /** The creation time of a file that is written now. */
+    public static LocalDateTime now() {
+        return LocalDateTime.now(ZoneId.systemDefault()).truncatedTo(ChronoUnit.MILLIS);
+    }
+
+    public boolean mayHaveRetractions() {
+        return deleteRowCount == null || deleteRowCount > 0;
+    }
+
+    public DataFile withLevel(int newLevel) {
+        return new DataFile(
+                fileName,
+                fileSize,
+                rowCount,
+                minKey,
+                maxKey,
+                keyStats,
+                valueStats,
+                minSequenceNumber,
+                maxSequenceNumber,
+                schemaId,
+                newLevel,
+                extraFiles,
+                creationTime,
+                deleteRowCount,
+                embeddedIndex,
+                source,
+                valueStatsColumns,
+                externalPath,
+                firstRowId,
+                writeColumns);
+    }
+
+    /**
+     * What the value statistics say of a column, which is found by its id and may have been added, renamed or retyped
+     * since the file was written.
+     *
+     * @param fileSchema the schema with this file's {@code schemaId}
+     */
+    public ColumnBounds valueBounds(TableSchema fileSchema, Field column) {
+        int position = fileSchema.rowType().indexOfId(column.id());
+        if (position < 0) {
+            return ColumnBounds.ALL_NULL;
+        }
+        Field stored = fileSchema.rowType().field(position);
+        int statsPosition = valueStatsColumns == null ? position : valueStatsColumns.indexOf(stored.name());
+        if (statsPosition < 0) {
+            return ColumnBounds.UNKNOWN;
+        }
+        ColumnBounds bounds = valueStats.bounds(statsPosition, stored.type(), rowCount);
+        if (stored.type().equals(column.type()) || !bounds.mayHaveValues()) {
+            return bounds;
+        }
+        TypeKind from = stored.type().kind();
+        TypeKind to = column.type().kind();
+        if (!from.isInteger() || !to.isInteger() || from.compareTo(to) > 0) {
+            return ColumnBounds.UNKNOWN;
+        }
+        return to == TypeKind.BIGINT
+                ? new ColumnBounds(widen(bounds.min()), widen(bounds.max()), bounds.mayHaveNulls(), true)
+                : bounds;
+    }
+
+    /** What the key statistics say of the key's column at a position. Key columns never change their type or order. */
+    public ColumnBounds keyBounds(int keyPosition, Field column) {
+        return keyStats.bounds(keyPosition, column.type(), rowCount);
+    }
+
+    private static @Nullable Long widen(@Nullable Object integer) {
+        return integer == null ? null : Long.valueOf(((Integer) integer).longValue());
+    }
+}

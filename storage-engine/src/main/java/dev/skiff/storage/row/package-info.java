@@ -1,0 +1,2 @@
+/** Paimon's binary row: the form of partitions, keys and statistics in manifests, and the input of its bucket hash. */
+package dev.skiff.storage.row;

@@ -1,0 +1,22 @@
+package dev.skiff.storage.schema;
+
+import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.fs.Location;
+import java.util.List;
+
+/** A folder whose entries are named by a prefix and a name that a user chose, such as {@code tag-v1}. */
+public record NamedFiles(Location folder, String prefix) {
+    public Location file(String name) {
+        return folder.resolve(prefix + name);
+    }
+
+    /** The names that are there, sorted. */
+    public List<String> names(FileIo io) {
+        return io.list(folder).stream()
+                .map(entry -> entry.location().name())
+                .filter(name -> name.startsWith(prefix))
+                .map(name -> name.substring(prefix.length()))
+                .sorted()
+                .toList();
+    }
+}

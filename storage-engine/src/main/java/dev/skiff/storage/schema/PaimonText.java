@@ -1,0 +1,47 @@
+package dev.skiff.storage.schema;
+
+import dev.skiff.storage.type.Bytes;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.TimeType;
+import dev.skiff.storage.type.TimestampType;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.util.Locale;
+
+/** The text that Paimon's own cast to a string gives a scalar, which it uses for partitions. */
+public final class PaimonText {
+    private PaimonText() {}
+
+    public static String of(Object value, DataType type) {
+        if (type instanceof TimestampType timestamp) {
+            // Paimon takes the zone of the JVM, and folder names must match its own.
+            LocalDateTime local = value instanceof Instant instant
+                    ? LocalDateTime.ofInstant(instant, ZoneId.systemDefault())
+                    : (LocalDateTime) value;
+            return local.toLocalDate() + " " + clock(local.toLocalTime(), timestamp.precision());
+        }
+        if (type instanceof TimeType time) {
+            // The fraction ends at its last digit that is not zero, but has at least one.
+            LocalTime local = (LocalTime) value;
+            int digits = time.precision();
+            while (digits > 1 && local.getNano() % (int) Math.pow(10, 10 - digits) == 0) {
+                digits--;
+            }
+            return clock(local, digits);
+        }
+        if (value instanceof Bytes bytes) {
+            return new String(bytes.array(), StandardCharsets.UTF_8);
+        }
+        return value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
+    }
+
+    private static String clock(LocalTime time, int digits) {
+        String full = String.format(
+                Locale.ROOT, "%02d:%02d:%02d.%09d", time.getHour(), time.getMinute(), time.getSecond(), time.getNano());
+        return full.substring(0, digits == 0 ? 8 : 9 + Math.min(digits, 9));
+    }
+}

@@ -1,0 +1,88 @@
+package dev.skiff.storage.schema;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.row.BinaryRow;
+import dev.skiff.storage.type.Bytes;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.RowType;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Names a partition's folders. Manifests hold no folder, so every reader and writer must arrive at the same names. */
+final class PartitionFolders {
+    private static final String ESCAPED = "\"#%'*/:=?\\{}[]^\u007F";
+
+    private final RowType partitionType;
+    private final String defaultName;
+    private final boolean legacyNames;
+
+    PartitionFolders(TableSchema schema) {
+        this.partitionType = schema.partitionType();
+        this.defaultName = schema.options().string("partition.default-name", "__DEFAULT_PARTITION__");
+        this.legacyNames = schema.options().flag("partition.legacy-name", true);
+    }
+
+    /** One {@code name=value} for each partition column. */
+    List<String> of(BinaryRow partition) {
+        List<String> folders = new ArrayList<>();
+        for (int i = 0; i < partitionType.size(); i++) {
+            Field column = partitionType.field(i);
+            String text = text(column, partition.value(i, column.type()));
+            folders.add(escape(column.name()) + "=" + escape(text.isBlank() ? defaultName : text));
+        }
+        return folders;
+    }
+
+    private String text(Field column, @Nullable Object value) {
+        if (value == null) {
+            return "";
+        }
+        if (value instanceof Bytes && legacyNames) {
+            throw new SkiffException(
+                    ErrorCode.UNSUPPORTED,
+                    "The binary column '" + column.name()
+                            + "' cannot name a partition: Paimon gives such folders names that nobody can find again");
+        }
+        return spell(value, column.type(), legacyNames);
+    }
+
+    private static String spell(Object value, DataType type, boolean legacy) {
+        if (!legacy) {
+            return PaimonText.of(value, type);
+        }
+        if (value instanceof LocalDate date) {
+            return Long.toString(date.toEpochDay());
+        }
+        if (value instanceof LocalTime time) {
+            return Integer.toString(time.get(ChronoField.MILLI_OF_DAY));
+        }
+        if (value instanceof Instant instant) {
+            return LocalDateTime.ofInstant(instant, ZoneOffset.UTC).toString();
+        }
+        return value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
+    }
+
+    private static String escape(String text) {
+        StringBuilder escaped = new StringBuilder();
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            if (c < ' ' || ESCAPED.indexOf(c) >= 0) {
+                escaped.append('%').append(HexFormat.of().withUpperCase().toHexDigits((byte) c));
+            } else {
+                escaped.append(c);
+            }
+        }
+        return escaped.toString();
+    }
+}

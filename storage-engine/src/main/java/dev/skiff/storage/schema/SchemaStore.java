@@ -1,0 +1,67 @@
+package dev.skiff.storage.schema;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.fs.Location;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongFunction;
+
+/** The schema files of one branch. It keeps nothing: a table can be dropped and made again, with the same ids. */
+public final class SchemaStore {
+    private final FileIo io;
+    private final TableName table;
+    private final NumberedFiles files;
+
+    public SchemaStore(FileIo io, TableName table, TablePaths paths) {
+        this.io = io;
+        this.table = table;
+        this.files = paths.schemas();
+    }
+
+    /** A table exists if it has a schema. */
+    public boolean exists() {
+        return io.exists(files.file(0)) || !ids().isEmpty();
+    }
+
+    public List<Long> ids() {
+        return files.ids(io);
+    }
+
+    public TableSchema latest() {
+        List<Long> ids = ids();
+        if (ids.isEmpty()) {
+            throw gone();
+        }
+        return byId(ids.get(ids.size() - 1));
+    }
+
+    /** Reads the file at each call; see {@link #remembering}. */
+    public TableSchema byId(long id) {
+        Location file = files.file(id);
+        try {
+            return SchemaJson.decode(file, io.read(file));
+        } catch (SkiffException e) {
+            throw e.code() == ErrorCode.FILE_NOT_FOUND && !exists() ? gone() : e;
+        }
+    }
+
+    /** Schemas by id for the length of one statement, each read once. Several threads may use it. */
+    public LongFunction<TableSchema> remembering() {
+        Map<Long, TableSchema> known = new ConcurrentHashMap<>();
+        return id -> known.computeIfAbsent(id, this::byId);
+    }
+
+    /** Stores a schema unless its id is taken. The caller has validated it. */
+    public boolean publish(TableSchema schema) {
+        return io.createIfAbsent(files.file(schema.id()), SchemaJson.encode(schema));
+    }
+
+    /** The error for a table that was there when the work began. */
+    public SkiffException gone() {
+        return new SkiffException(
+                ErrorCode.UNKNOWN_TABLE, "The table " + table + " does not exist: it was dropped or renamed");
+    }
+}

@@ -1,0 +1,31 @@
+package dev.skiff.storage.schema;
+
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.SimpleType;
+import dev.skiff.storage.type.StringType;
+import java.util.Set;
+
+/** The columns that Paimon adds to a table's own. */
+public final class SystemFields {
+    public static final Field SEQUENCE_NUMBER =
+            new Field(Integer.MAX_VALUE - 1, "_SEQUENCE_NUMBER", SimpleType.BIGINT, false);
+    public static final Field VALUE_KIND = new Field(Integer.MAX_VALUE - 2, "_VALUE_KIND", SimpleType.TINYINT, false);
+    /** The first column of an audit log and of a stream. */
+    public static final Field ROW_KIND = new Field(Integer.MAX_VALUE - 4, "rowkind", StringType.STRING, false);
+
+    private static final String KEY_PREFIX = "_KEY_";
+    private static final int FIRST_KEY_ID = Integer.MAX_VALUE / 2;
+    private static final Set<String> RESERVED =
+            Set.of(SEQUENCE_NUMBER.name(), VALUE_KIND.name(), ROW_KIND.name(), "_LEVEL", "_ROW_ID");
+
+    private SystemFields() {}
+
+    /** The copy of a key column that leads each record of a primary-key file. */
+    public static Field keyCopy(Field column) {
+        return new Field(FIRST_KEY_ID + column.id(), KEY_PREFIX + column.name(), column.type(), column.nullable());
+    }
+
+    static boolean isReserved(String columnName) {
+        return columnName.startsWith(KEY_PREFIX) || RESERVED.contains(columnName);
+    }
+}

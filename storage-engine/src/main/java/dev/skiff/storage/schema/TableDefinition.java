@@ -1,0 +1,25 @@
+package dev.skiff.storage.schema;
+
+import dev.skiff.storage.type.Field;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What CREATE TABLE says. The columns' ids are ignored, and keys find their columns ignoring case. The options {@code
+ * primary-key} and {@code partition} may stand for the two lists, as they do in Spark.
+ */
+public record TableDefinition(
+        List<Field> columns,
+        List<String> partitionKeys,
+        List<String> primaryKeys,
+        Map<String, String> options,
+        @Nullable String comment) {
+
+    public TableDefinition {
+        columns = List.copyOf(columns);
+        partitionKeys = List.copyOf(partitionKeys);
+        primaryKeys = List.copyOf(primaryKeys);
+        options = new TableOptions(options).asMap();
+    }
+}

@@ -1,0 +1,181 @@
+package dev.skiff.storage.schema;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** A table's options as Paimon stores them, text by key. The typed getters refuse a bad value by the option's name. */
+public record TableOptions(Map<String, String> asMap) {
+    public static final TableOptions NONE = new TableOptions(Map.of());
+
+    public TableOptions {
+        asMap = Collections.unmodifiableMap(new LinkedHashMap<>(asMap));
+    }
+
+    /** These options with the given ones laid over them. */
+    public TableOptions with(Map<String, String> overrides) {
+        Map<String, String> merged = new LinkedHashMap<>(asMap);
+        merged.putAll(overrides);
+        return new TableOptions(merged);
+    }
+
+    public boolean has(String key) {
+        return asMap.containsKey(key);
+    }
+
+    public Optional<String> string(String key) {
+        return Optional.ofNullable(asMap.get(key));
+    }
+
+    public String string(String key, String fallback) {
+        return asMap.getOrDefault(key, fallback);
+    }
+
+    public Optional<Integer> integer(String key) {
+        return parse(key, "a whole number", Integer::valueOf);
+    }
+
+    public int integer(String key, int fallback) {
+        return integer(key).orElse(fallback);
+    }
+
+    public Optional<Long> longInteger(String key) {
+        return parse(key, "a whole number", Long::valueOf);
+    }
+
+    public long longInteger(String key, long fallback) {
+        return longInteger(key).orElse(fallback);
+    }
+
+    /** A whole number of at least 1. */
+    public int positive(String key, int fallback) {
+        int value = integer(key, fallback);
+        if (value < 1) {
+            throw invalid(key, "at least 1");
+        }
+        return value;
+    }
+
+    public boolean flag(String key, boolean fallback) {
+        return parse(key, "true or false", TableOptions::parseFlag).orElse(fallback);
+    }
+
+    /** A flag that is off unless it is set. */
+    public boolean flag(String key) {
+        return flag(key, false);
+    }
+
+    public Optional<Long> bytes(String key) {
+        return parse(key, "a size such as '128 mb'", TableOptions::parseBytes);
+    }
+
+    public long bytes(String key, long fallback) {
+        return bytes(key).orElse(fallback);
+    }
+
+    public Optional<Duration> duration(String key) {
+        return parse(key, "a length of time such as '30 s', '1 h' or '7 d'", TableOptions::parseDuration);
+    }
+
+    public Duration duration(String key, Duration fallback) {
+        return duration(key).orElse(fallback);
+    }
+
+    /** A constant of an enum, whose {@code FULL_COMPACTION} is spelled {@code full-compaction}, in any case. */
+    public <E extends Enum<E>> E choice(String key, E fallback) {
+        if (!has(key)) {
+            return fallback;
+        }
+        E[] constants = fallback.getDeclaringClass().getEnumConstants();
+        List<String> spellings = Arrays.stream(constants)
+                .map(constant -> constant.name().toLowerCase(Locale.ROOT).replace('_', '-'))
+                .toList();
+        return constants[spellings.indexOf(choice(key, spellings))];
+    }
+
+    /** One of the given lower-case words; the first if the option is absent. */
+    public String choice(String key, List<String> words) {
+        String word = string(key, words.get(0)).toLowerCase(Locale.ROOT);
+        if (!words.contains(word)) {
+            throw invalid(key, words.stream().collect(Collectors.joining("', '", "one of '", "'")));
+        }
+        return word;
+    }
+
+    /** The items between commas, without the spaces around them; none if the option is absent or blank. */
+    public List<String> list(String key) {
+        return Arrays.stream(string(key, "").split(",", -1))
+                .map(String::strip)
+                .filter(item -> !item.isEmpty())
+                .toList();
+    }
+
+    /** The error for an option whose value is not what it must be. */
+    public SkiffException invalid(String key, String expected) {
+        return new SkiffException(
+                ErrorCode.INVALID_ARGUMENT,
+                "The option '" + key + "' must be " + expected + ", not '" + asMap.get(key) + "'");
+    }
+
+    private <T> Optional<T> parse(String key, String expected, Function<String, T> parser) {
+        try {
+            return string(key).map(text -> parser.apply(text.strip().toLowerCase(Locale.ROOT)));
+        } catch (IllegalArgumentException | ArithmeticException e) {
+            throw invalid(key, expected);
+        }
+    }
+
+    private static boolean parseFlag(String text) {
+        return switch (text) {
+            case "true" -> true;
+            case "false" -> false;
+            default -> throw new IllegalArgumentException(text);
+        };
+    }
+
+    private static long parseBytes(String text) {
+        int digits = leadingDigits(text);
+        int shift = switch (text.substring(digits).strip()) {
+            case "", "b", "bytes" -> 0;
+            case "k", "kb", "kibibytes" -> 10;
+            case "m", "mb", "mebibytes" -> 20;
+            case "g", "gb", "gibibytes" -> 30;
+            case "t", "tb", "tebibytes" -> 40;
+            default -> throw new IllegalArgumentException(text);
+        };
+        return Math.multiplyExact(Long.parseLong(text.substring(0, digits)), 1L << shift);
+    }
+
+    private static Duration parseDuration(String text) {
+        int digits = leadingDigits(text);
+        ChronoUnit unit = switch (text.substring(digits).strip()) {
+            case "d", "day", "days" -> ChronoUnit.DAYS;
+            case "h", "hour", "hours" -> ChronoUnit.HOURS;
+            case "m", "min", "minute", "minutes" -> ChronoUnit.MINUTES;
+            case "s", "sec", "secs", "second", "seconds" -> ChronoUnit.SECONDS;
+            case "", "ms", "milli", "millis", "millisecond", "milliseconds" -> ChronoUnit.MILLIS;
+            case "µs", "micro", "micros", "microsecond", "microseconds" -> ChronoUnit.MICROS;
+            case "ns", "nano", "nanos", "nanosecond", "nanoseconds" -> ChronoUnit.NANOS;
+            default -> throw new IllegalArgumentException(text);
+        };
+        return Duration.of(Long.parseLong(text.substring(0, digits)), unit);
+    }
+
+    private static int leadingDigits(String text) {
+        int count = 0;
+        while (count < text.length() && text.charAt(count) >= '0' && text.charAt(count) <= '9') {
+            count++;
+        }
+        return count;
+    }
+}

@@ -1,0 +1,139 @@
+package dev.skiff.storage.schema;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.RowType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One version of a table's definition. What it derives is computed at each call, so keep it outside loops.
+ *
+ * @param highestFieldId never goes down, so that the id of a dropped field is not used again
+ */
+public record TableSchema(
+        long id,
+        RowType rowType,
+        int highestFieldId,
+        List<String> partitionKeys,
+        List<String> primaryKeys,
+        TableOptions options,
+        @Nullable String comment,
+        long timeMillis) {
+
+    public TableSchema {
+        partitionKeys = List.copyOf(partitionKeys);
+        primaryKeys = List.copyOf(primaryKeys);
+    }
+
+    public boolean hasPrimaryKey() {
+        return !primaryKeys.isEmpty();
+    }
+
+    public List<Integer> partitionPositions() {
+        return positionsOf(partitionKeys);
+    }
+
+    public RowType partitionType() {
+        return rowType.project(partitionPositions());
+    }
+
+    public List<Integer> primaryKeyPositions() {
+        return positionsOf(primaryKeys);
+    }
+
+    /** The columns by which a bucket's files are sorted: the primary key, in its order, without partition columns. */
+    public List<Integer> keyPositions() {
+        List<String> names = new ArrayList<>(primaryKeys);
+        names.removeAll(partitionKeys);
+        return positionsOf(names);
+    }
+
+    public RowType keyType() {
+        return rowType.project(keyPositions());
+    }
+
+    /** The columns that choose a fixed bucket: those of {@code bucket-key}, or else the key. */
+    public List<Integer> bucketKeyPositions() {
+        List<String> names = options.list("bucket-key");
+        return names.isEmpty() ? keyPositions() : positionsOf(names);
+    }
+
+    /** The {@code bucket} option, which is also a new file's total of buckets: a count, or -1, or -2. */
+    public int bucketCount() {
+        return options.integer("bucket", -1);
+    }
+
+    public BucketMode bucketMode() {
+        int buckets = bucketCount();
+        if (buckets > 0) {
+            return BucketMode.FIXED;
+        }
+        if (!hasPrimaryKey()) {
+            return BucketMode.UNAWARE;
+        }
+        if (buckets == -2) {
+            return BucketMode.POSTPONE;
+        }
+        return primaryKeys.containsAll(partitionKeys) ? BucketMode.DYNAMIC : BucketMode.CROSS_PARTITION;
+    }
+
+    public boolean hasDeletionVectors() {
+        return options.flag("deletion-vectors.enabled");
+    }
+
+    /** Whether reads skip level 0, so that a write shows only once a compaction has lifted it. */
+    public boolean hidesLevel0() {
+        if (!hasPrimaryKey()) {
+            return false;
+        }
+        return hasDeletionVectors()
+                ? !options.flag("deletion-vectors.merge-on-read")
+                : options.string("merge-engine", "").equalsIgnoreCase("first-row");
+    }
+
+    /**
+     * The columns of a new data file. An append table stores its own; a primary-key table stores copies of the key
+     * (unless in thin mode), the sequence number and the kind, and then its own.
+     */
+    public RowType storedType() {
+        if (!hasPrimaryKey()) {
+            return rowType;
+        }
+        List<Field> fields = new ArrayList<>();
+        if (!options.flag("data-file.thin-mode")) {
+            keyType().fields().forEach(column -> fields.add(SystemFields.keyCopy(column)));
+        }
+        fields.add(SystemFields.SEQUENCE_NUMBER);
+        fields.add(SystemFields.VALUE_KIND);
+        fields.addAll(rowType.fields());
+        return new RowType(fields);
+    }
+
+    /** The schema as one statement sees it. A hint that would change how stored files are understood is refused. */
+    public TableSchema withOptions(Map<String, String> hints) {
+        if (hints.isEmpty()) {
+            return this;
+        }
+        OptionChanges.checkHints(options, hints);
+        return new TableSchema(
+                id, rowType, highestFieldId, partitionKeys, primaryKeys, options.with(hints), comment, timeMillis);
+    }
+
+    private List<Integer> positionsOf(List<String> names) {
+        List<Integer> positions = new ArrayList<>(names.size());
+        for (String name : names) {
+            int position = rowType.indexOf(name);
+            if (position < 0) {
+                throw new SkiffException(
+                        ErrorCode.UNKNOWN_COLUMN,
+                        "The key column '" + name + "' is not among the table's columns " + rowType.names());
+            }
+            positions.add(position);
+        }
+        return List.copyOf(positions);
+    }
+}

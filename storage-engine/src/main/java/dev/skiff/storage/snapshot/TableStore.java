@@ -1,0 +1,83 @@
+package dev.skiff.storage.snapshot;
+
+import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.manifest.ManifestCache;
+import dev.skiff.storage.manifest.ManifestStore;
+import dev.skiff.storage.schema.SchemaStore;
+import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.schema.TablePaths;
+import java.util.List;
+
+/** The handle on one branch of one table. It pins no state: each of its stores shows what is on disk now. */
+public final class TableStore {
+    private final TableName name;
+    private final FileIo io;
+    private final TablePaths paths;
+    private final ManifestCache cache;
+
+    public TableStore(TableName name, FileIo io, TablePaths paths, ManifestCache cache) {
+        this.name = name;
+        this.io = io;
+        this.paths = paths;
+        this.cache = cache;
+    }
+
+    /** The main branch of the table in a folder, with a cache of its own. */
+    public static TableStore at(TableName name, FileIo io, Location root) {
+        return new TableStore(name, io, new TablePaths(root), new ManifestCache());
+    }
+
+    /** The table's name, without the branch. */
+    public TableName name() {
+        return name;
+    }
+
+    public FileIo io() {
+        return io;
+    }
+
+    public TablePaths paths() {
+        return paths;
+    }
+
+    public SchemaStore schemas() {
+        return new SchemaStore(io, name, paths);
+    }
+
+    public ManifestStore manifests() {
+        return new ManifestStore(io, paths, cache);
+    }
+
+    public SnapshotStore snapshots() {
+        return new SnapshotStore(io, paths.snapshots());
+    }
+
+    /** The expired snapshots whose changelog is still kept. They end where {@link #snapshots} start. */
+    public SnapshotStore changelogs() {
+        return new SnapshotStore(io, paths.changelogs());
+    }
+
+    public TagStore tags() {
+        return new TagStore(io, paths.tags());
+    }
+
+    public ConsumerStore consumers() {
+        return new ConsumerStore(io, paths.consumers());
+    }
+
+    /** The names of the table's branches, without main. */
+    public List<String> branchNames() {
+        return paths.branches().names(io);
+    }
+
+    /** Another branch of the table, which need not exist. */
+    public TableStore onBranch(String branch) {
+        return new TableStore(name, io, new TablePaths(paths.root(), branch), cache);
+    }
+
+    /** The same table through a wrapper of its file system, with the same cache. */
+    public TableStore withIo(FileIo wrapper) {
+        return new TableStore(name, wrapper, paths, cache);
+    }
+}
