@@ -1,0 +1,2 @@
+/** Finds the format of a data file by name. */
+package dev.skiff.storage.datafile;

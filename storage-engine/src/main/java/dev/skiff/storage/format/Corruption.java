@@ -1,0 +1,33 @@
+package dev.skiff.storage.format;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.Location;
+import java.util.Objects;
+
+/** Bytes that break their format's rules. Decoders do not know their file, so a reader's entry points add its name. */
+public final class Corruption extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    public Corruption(String problem) {
+        super(problem);
+    }
+
+    public static void check(boolean holds, String problem) {
+        if (!holds) {
+            throw new Corruption(problem);
+        }
+    }
+
+    /** What the user is told about any failure while decoding the file. Failures that are classified already pass through. */
+    public static SkiffException report(Location file, Throwable failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof SkiffException classified) {
+                return classified;
+            }
+        }
+        String problem = Objects.requireNonNullElse(
+                failure.getMessage(), failure.getClass().getSimpleName());
+        return new SkiffException(ErrorCode.CORRUPT_FILE, "The file " + file + " is corrupt: " + problem, failure);
+    }
+}

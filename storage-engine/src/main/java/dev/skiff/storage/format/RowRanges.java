@@ -1,0 +1,53 @@
+package dev.skiff.storage.format;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Sets of rows, as lists of ranges that ascend and are disjoint. */
+public final class RowRanges {
+    private RowRanges() {}
+
+    /** Adds a range that starts at or after the start of the last one, joining the two if they touch. */
+    public static void append(List<RowRange> ranges, long start, long end) {
+        int last = ranges.size() - 1;
+        if (last >= 0 && ranges.get(last).end() >= start) {
+            RowRange previous = ranges.get(last);
+            ranges.set(last, new RowRange(previous.start(), Math.max(end, previous.end())));
+        } else if (start < end) {
+            ranges.add(new RowRange(start, end));
+        }
+    }
+
+    public static List<RowRange> union(List<RowRange> left, List<RowRange> right) {
+        List<RowRange> all = new ArrayList<>(left);
+        all.addAll(right);
+        all.sort(Comparator.comparingLong(RowRange::start));
+        List<RowRange> joined = new ArrayList<>();
+        for (RowRange range : all) {
+            append(joined, range.start(), range.end());
+        }
+        return joined;
+    }
+
+    public static List<RowRange> intersection(List<RowRange> left, List<RowRange> right) {
+        List<RowRange> common = new ArrayList<>();
+        int nextLeft = 0;
+        int nextRight = 0;
+        while (nextLeft < left.size() && nextRight < right.size()) {
+            RowRange one = left.get(nextLeft);
+            RowRange other = right.get(nextRight);
+            long start = Math.max(one.start(), other.start());
+            long end = Math.min(one.end(), other.end());
+            if (start < end) {
+                append(common, start, end);
+            }
+            if (one.end() == end) {
+                nextLeft++;
+            } else {
+                nextRight++;
+            }
+        }
+        return common;
+    }
+}

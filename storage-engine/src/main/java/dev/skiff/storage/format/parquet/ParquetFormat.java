@@ -1,0 +1,55 @@
+package dev.skiff.storage.format.parquet;
+
+import dev.skiff.storage.format.Corruption;
+import dev.skiff.storage.format.DataFileReader;
+import dev.skiff.storage.format.DataFileWriter;
+import dev.skiff.storage.format.FileFormat;
+import dev.skiff.storage.format.FormatOptions;
+import dev.skiff.storage.format.MeteredInput;
+import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.RowType;
+import java.util.function.Function;
+
+/** Parquet, as Paimon writes it and as other programs do. */
+public final class ParquetFormat implements FileFormat {
+    private static final FooterCache FOOTERS =
+            new FooterCache(Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 32));
+
+    private final FormatOptions options;
+
+    public ParquetFormat(FormatOptions options) {
+        this.options = options;
+    }
+
+    /** Opens a file that belongs to no table. Such a file may be replaced, so nothing about it is cached. */
+    public static ParquetReader openExternal(FileIo io, Location file, long size, TaskContext context) {
+        return open(new MeteredInput(io, file, size, context.tally()), Footer::read, context);
+    }
+
+    @Override
+    public String extension() {
+        return "parquet";
+    }
+
+    @Override
+    public DataFileReader open(FileIo io, Location file, long size, TaskContext context) {
+        return open(new MeteredInput(io, file, size, context.tally()), input -> FOOTERS.get(io, input), context);
+    }
+
+    @Override
+    public DataFileWriter create(
+            FileIo io, Location file, RowType columns, Compression compression, TaskContext context) {
+        return new ParquetWriter(io, file, columns, WriteSettings.of(options, compression), context);
+    }
+
+    private static ParquetReader open(MeteredInput input, Function<MeteredInput, Footer> footer, TaskContext context) {
+        try {
+            return new ParquetReader(input, footer.apply(input), context);
+        } catch (RuntimeException e) {
+            input.close();
+            throw Corruption.report(input.location(), e);
+        }
+    }
+}

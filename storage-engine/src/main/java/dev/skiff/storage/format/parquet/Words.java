@@ -1,0 +1,37 @@
+package dev.skiff.storage.format.parquet;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Little-endian numbers at any position of a byte array. */
+final class Words {
+    /** Spare bytes at the end of each buffer, so that a loop may load or store a whole word at its last byte. */
+    static final int PADDING = 16;
+
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    private Words() {}
+
+    static int getInt(byte[] data, int position) {
+        return (int) INTS.get(data, position);
+    }
+
+    static long getLong(byte[] data, int position) {
+        return (long) LONGS.get(data, position);
+    }
+
+    static void putInt(byte[] data, int position, int value) {
+        INTS.set(data, position, value);
+    }
+
+    static void putLong(byte[] data, int position, long value) {
+        LONGS.set(data, position, value);
+    }
+
+    /** The number of bits that values up to {@code max} need. */
+    static int bitWidth(int max) {
+        return Integer.SIZE - Integer.numberOfLeadingZeros(max);
+    }
+}
