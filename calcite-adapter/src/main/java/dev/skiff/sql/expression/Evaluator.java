@@ -1,18 +1,31 @@
 package dev.skiff.sql.expression;
 
+import dev.skiff.sql.expression.Expression.Literal;
 import dev.skiff.sql.function.Environment;
-import dev.skiff.storage.error.ErrorCode;
-import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.predicate.RowFilter;
+import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.Bits;
 import dev.skiff.storage.vector.ConstantVector;
 import dev.skiff.storage.vector.Vector;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Computes expressions, whose parameters have been bound, over batches. It keeps state, and belongs to one thread. */
 public final class Evaluator {
-    private Evaluator() {}
+    private final List<DataType> types = new ArrayList<>();
+    private final List<Node> roots = new ArrayList<>();
+
+    private Evaluator(List<Expression> expressions, Environment environment) {
+        Compiler compiler = new Compiler(environment);
+        for (Expression expression : expressions) {
+            types.add(expression.type());
+            roots.add(compiler.compile(Simplifier.simplify(expression, environment)));
+        }
+    }
 
     public static Evaluator of(Expression expression, Environment environment) {
         return of(List.of(expression), environment);
@@ -20,31 +33,68 @@ public final class Evaluator {
 
     /** For {@link #project}: what the expressions have in common is computed once. */
     public static Evaluator of(List<Expression> expressions, Environment environment) {
-        return new Evaluator();
+        return new Evaluator(expressions, environment);
     }
 
     /** The value of an expression that reads no column, as a vector of one row. */
     public static ConstantVector constant(Expression expression, Environment environment) {
-        throw new SkiffException(ErrorCode.UNSUPPORTED, "Evaluation");
+        if (expression instanceof Literal literal) {
+            return ConstantVector.of(literal.type(), literal.value(), 1);
+        }
+        return new ConstantVector(
+                of(expression, environment).evaluate(new Batch(List.of(), 1)).flatten(), 1);
     }
 
     /** A condition on a relation's columns as a filter to hand to its read. Like an evaluator, it is for one thread. */
     public static RowFilter asRowFilter(Expression condition, RowType rowType, Environment environment) {
-        throw new SkiffException(ErrorCode.UNSUPPORTED, "Evaluation");
+        List<Integer> columns = condition.columns();
+        Evaluator evaluator = of(condition.remap(columns::indexOf), environment);
+        return new RowFilter() {
+            private @Nullable Predicate implying;
+
+            @Override
+            public List<Integer> columns() {
+                return columns;
+            }
+
+            @Override
+            public int select(Batch batch, int[] passed) {
+                return evaluator.select(batch, passed);
+            }
+
+            @Override
+            public Predicate impliedBy() {
+                if (implying == null) {
+                    implying = Predicates.implying(condition, rowType, environment);
+                }
+                return implying;
+            }
+        };
     }
 
     /** The values of the first expression, in any shape. */
     public Vector evaluate(Batch batch) {
-        throw new SkiffException(ErrorCode.UNSUPPORTED, "Evaluation");
+        return valueOf(0, new Frame(batch));
     }
 
     /** A column for each expression. */
     public Batch project(Batch batch) {
-        throw new SkiffException(ErrorCode.UNSUPPORTED, "Evaluation");
+        Frame frame = new Frame(batch);
+        List<Vector> columns = new ArrayList<>(roots.size());
+        for (int i = 0; i < roots.size(); i++) {
+            columns.add(valueOf(i, frame));
+        }
+        return new Batch(columns, batch.size());
     }
 
     /** Writes the rows for which the first expression is TRUE to {@code passed}, ascending, and returns their number. */
     public int select(Batch batch, int[] passed) {
-        throw new SkiffException(ErrorCode.UNSUPPORTED, "Evaluation");
+        return batch.size() == 0
+                ? 0
+                : Bits.positions(roots.get(0).rowsWhere(true, new Frame(batch)), batch.size(), passed);
+    }
+
+    private Vector valueOf(int expression, Frame frame) {
+        return frame.size() == 0 ? Vector.of(types.get(expression)) : frame.valueOf(roots.get(expression));
     }
 }

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiFunction;
 
 /** Walks expressions on the heap instead of the stack. A node that occurs in several places is visited once. */
@@ -20,7 +19,7 @@ final class Trees {
 
     /** Computes a result for each node from the results of its children, and returns the root's. */
     static <R> R fold(Expression root, BiFunction<Expression, List<R>, R> combine) {
-        Map<Expression, R> done = new IdentityHashMap<>(4);
+        IdentityHashMap<Expression, R> done = new IdentityHashMap<>(4);
         Deque<Visit<R>> path = new ArrayDeque<>();
         path.push(new Visit<>(root));
         while (true) {

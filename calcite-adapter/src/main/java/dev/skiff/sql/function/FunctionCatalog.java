@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /** Every scalar function and operator, by name. */
 public final class FunctionCatalog {
-    private static final List<ScalarFunction> ALL = concat();
+    private static final List<ScalarFunction> ALL = concat(Operator.values());
     private static final Map<String, ScalarFunction> BY_NAME = index();
 
     private FunctionCatalog() {}

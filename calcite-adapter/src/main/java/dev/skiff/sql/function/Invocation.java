@@ -1,5 +1,7 @@
 package dev.skiff.sql.function;
 
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.Bits;
 import dev.skiff.storage.vector.BooleanVector;
@@ -12,6 +14,8 @@ import dev.skiff.storage.vector.LongVector;
 import dev.skiff.storage.vector.Vector;
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.Locale;
+import java.util.StringJoiner;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +46,7 @@ public final class Invocation {
         repeated = new FlatVector[count];
     }
 
-    /** The function of the arguments. A constant argument must be the same in every call. */
+    /** The function of the arguments, which may have any shape. */
     public Vector apply(Vector[] arguments, int rows) {
         size = rows;
         validity = null;
@@ -154,6 +158,28 @@ public final class Invocation {
             rememberedKey = key;
         }
         return (T) remembered;
+    }
+
+    /** The call as it stands for one row, for messages. */
+    String describe(int row) {
+        boolean operator = !Character.isLetter(name().charAt(0));
+        StringJoiner text = operator
+                ? new StringJoiner(" " + name() + " ")
+                : new StringJoiner(", ", name().toUpperCase(Locale.ROOT) + "(", ")");
+        for (int i = 0; i < values.length; i++) {
+            text.add(ValueText.quoted(scalar(i, row), values[i].type(), zone()));
+        }
+        return text.toString();
+    }
+
+    SkiffException overflow(int row) {
+        return new SkiffException(
+                ErrorCode.NUMERIC_OVERFLOW,
+                "Numeric overflow: the result of " + describe(row) + " does not fit " + resultType());
+    }
+
+    SkiffException divisionByZero(int row) {
+        return new SkiffException(ErrorCode.DIVISION_BY_ZERO, "Division by zero in " + describe(row));
     }
 
     IntVector result(int[] results) {

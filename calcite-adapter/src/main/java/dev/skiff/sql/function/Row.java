@@ -13,7 +13,6 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -49,13 +48,12 @@ final class Row {
                 }
             }
         } catch (ArithmeticException e) {
-            throw new SkiffException(
-                    ErrorCode.NUMERIC_OVERFLOW,
-                    "Numeric overflow: the result of " + cursor.describe() + " does not fit " + call.resultType(),
-                    e);
+            throw call.overflow(cursor.row);
         } catch (DateTimeException e) {
             throw new SkiffException(
-                    ErrorCode.INVALID_DATETIME, "Cannot compute " + cursor.describe() + ": " + e.getMessage(), e);
+                    ErrorCode.INVALID_DATETIME,
+                    "Cannot compute " + call.describe(cursor.row) + ": " + e.getMessage(),
+                    e);
         }
         return results.build();
     }
@@ -144,16 +142,10 @@ final class Row {
     }
 
     SkiffException invalid(String reason) {
-        return new SkiffException(ErrorCode.INVALID_ARGUMENT, "Cannot compute " + describe() + ": " + reason);
+        return new SkiffException(ErrorCode.INVALID_ARGUMENT, "Cannot compute " + call.describe(row) + ": " + reason);
     }
 
-    private String describe() {
-        StringBuilder text = new StringBuilder();
-        boolean operator = !Character.isLetter(call.name().charAt(0));
-        for (int i = 0; i < count(); i++) {
-            String separator = operator ? " " + call.name() + " " : ", ";
-            text.append(i == 0 ? "" : separator).append(ValueText.quoted(nullable(i), type(i), zone()));
-        }
-        return operator ? text.toString() : call.name().toUpperCase(Locale.ROOT) + "(" + text + ")";
+    SkiffException divisionByZero() {
+        return call.divisionByZero(row);
     }
 }

@@ -51,6 +51,6 @@ final class Temporals {
     }
 
     private static int excessNanos(LocalDateTime clock, int precision) {
-        return (int) (clock.getNano() % Decimals.powerOfTen(9 - precision));
+        return (int) (clock.toLocalTime().toNanoOfDay() % Decimals.powerOfTen(9 - precision));
     }
 }

@@ -156,7 +156,7 @@ public final class TypeRules {
         if (isExact(source) && isExact(target)) {
             DecimalType a = asDecimal(from);
             DecimalType b = asDecimal(to);
-            boolean room = target.isInteger() && !source.isInteger()
+            boolean room = (target.isInteger() && !source.isInteger())
                     ? wholeDigits(a) < wholeDigits(b)
                     : wholeDigits(a) <= wholeDigits(b);
             return room && a.scale() <= b.scale();

@@ -1,0 +1,285 @@
+package dev.skiff.sql.function;
+
+import dev.skiff.storage.predicate.Predicate.Operator;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.DecimalType;
+import dev.skiff.storage.type.Layout;
+import dev.skiff.storage.type.Scalars;
+import dev.skiff.storage.type.SimpleType;
+import dev.skiff.storage.type.TypeKind;
+import dev.skiff.storage.vector.Bits;
+import dev.skiff.storage.vector.BytesVector;
+import dev.skiff.storage.vector.DoubleVector;
+import dev.skiff.storage.vector.FlatVector;
+import dev.skiff.storage.vector.Int128Vector;
+import dev.skiff.storage.vector.IntVector;
+import dev.skiff.storage.vector.ListVector;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** SQL's order of values: that of Paimon's keys, except that -0.0 equals 0.0. NaN equals itself and is above all else. */
+public final class Comparisons {
+    private Comparisons() {}
+
+    /** Compares two scalars of one type that is not nested. */
+    public static int compareScalars(Object left, Object right) {
+        if (left instanceof Double || left instanceof Float) {
+            return Long.compare(key(((Number) left).doubleValue()), key(((Number) right).doubleValue()));
+        }
+        return Scalars.compare(left, right);
+    }
+
+    /** The comparison that a function makes, or null if it is none. */
+    public static @Nullable Operator operatorOf(BoundFunction function) {
+        for (Operator operator : Operator.values()) {
+            if (operator.symbol().equals(function.name())) {
+                return operator;
+            }
+        }
+        return null;
+    }
+
+    /** The operator that gives the same answer with its operands exchanged. */
+    public static Operator mirror(Operator operator) {
+        return switch (operator) {
+            case LESS -> Operator.GREATER;
+            case LESS_OR_EQUAL -> Operator.GREATER_OR_EQUAL;
+            case GREATER -> Operator.LESS;
+            case GREATER_OR_EQUAL -> Operator.LESS_OR_EQUAL;
+            case EQUAL, NOT_EQUAL -> operator;
+        };
+    }
+
+    /** The operator that gives the opposite answer. */
+    public static Operator negate(Operator operator) {
+        return switch (operator) {
+            case LESS -> Operator.GREATER_OR_EQUAL;
+            case LESS_OR_EQUAL -> Operator.GREATER;
+            case GREATER -> Operator.LESS_OR_EQUAL;
+            case GREATER_OR_EQUAL -> Operator.LESS;
+            case EQUAL -> Operator.NOT_EQUAL;
+            case NOT_EQUAL -> Operator.EQUAL;
+        };
+    }
+
+    /**
+     * Two comparisons of one value with constants as a single pass over it; null if the type has no such kernel. The
+     * arguments are the value and the two constants, which may not be NULL.
+     */
+    public static @Nullable BoundFunction both(Operator first, Operator second, DataType type) {
+        Layout layout = type.layout();
+        if ((layout != Layout.INT && layout != Layout.LONG && layout != Layout.DOUBLE)
+                || first == Operator.NOT_EQUAL
+                || second == Operator.NOT_EQUAL) {
+            return null;
+        }
+        Kernel kernel = call -> call.truth(KeyRange.of(first, firstKey(call.argument(1)))
+                .intersect(KeyRange.of(second, firstKey(call.argument(2))))
+                .test(call.expanded(0), call.size(), false));
+        return new BoundFunction(
+                "both " + first.symbol() + " " + second.symbol(),
+                List.of(type, type, type),
+                SimpleType.BOOLEAN,
+                true,
+                Volatility.NEVER_CHANGES,
+                kernel);
+    }
+
+    static BoundFunction bind(Operator operator, Binding call) {
+        return alignTypes(call).kernel(invocation -> invocation.truth(compare(operator, invocation)));
+    }
+
+    static BoundFunction bindDistinct(boolean distinct, Binding call) {
+        return alignTypes(call).seesNulls().kernel(invocation -> {
+            long[] bits = compare(Operator.EQUAL, invocation);
+            long[] left = invocation.expanded(0).validity();
+            long[] right = invocation.expanded(1).validity();
+            for (int word = 0; word < bits.length; word++) {
+                long a = left == null ? -1 : left[word];
+                long b = right == null ? -1 : right[word];
+                long same = (bits[word] & a & b) | ~(a | b);
+                bits[word] = distinct ? ~same : same;
+            }
+            return invocation.truth(bits);
+        });
+    }
+
+    /** Compares rows of two vectors of one type, neither row NULL. */
+    static int compareRows(FlatVector left, int leftRow, FlatVector right, int rightRow) {
+        return left instanceof DoubleVector doubles
+                ? Long.compare(key(doubles.get(leftRow)), key(((DoubleVector) right).get(rightRow)))
+                : left.compare(leftRow, right, rightRow);
+    }
+
+    /** A long that has the double's place in the order. Adding zero turns -0.0 into 0.0. */
+    static long key(double value) {
+        long bits = Double.doubleToLongBits(value + 0.0);
+        return bits ^ ((bits >> 63) & Long.MAX_VALUE);
+    }
+
+    /** The first values of a vector of numbers or times as longs in the same order; null if they do not fit. */
+    static long @Nullable [] keys(FlatVector values, int size) {
+        if (values instanceof DoubleVector vector) {
+            double[] doubles = vector.values();
+            long[] keys = new long[size];
+            for (int i = 0; i < size; i++) {
+                keys[i] = key(doubles[i]);
+            }
+            return keys;
+        }
+        return Decimals.narrow(values, size);
+    }
+
+    private static long firstKey(FlatVector values) {
+        return Objects.requireNonNull(keys(values, 1))[0];
+    }
+
+    /** Strings need no cast. Nor do decimals get one that could overflow: they are compared at their own scales. */
+    static Binding alignTypes(Binding call) {
+        DataType common = TypeRules.comparisonType(call.argument(0), call.argument(1));
+        if (common == null) {
+            throw call.mismatch();
+        }
+        for (int side = 0; side < 2; side++) {
+            boolean cramped = common.kind() == TypeKind.DECIMAL
+                    && call.kind(side).isNumeric()
+                    && !TypeRules.isLossless(call.type(side), common);
+            if (cramped) {
+                call.cast(
+                        side,
+                        TypeRules.decimal(
+                                DecimalType.MAX_PRECISION,
+                                Decimals.scale(call.type(side)),
+                                Decimals.scale(call.type(side))));
+            } else if (common.layout() != Layout.BYTES || call.kind(side) != common.kind()) {
+                call.cast(side, common);
+            }
+        }
+        return call;
+    }
+
+    static long[] compare(Operator operator, Invocation call) {
+        boolean mirrored = call.isConstant(0) && !call.isConstant(1);
+        int left = mirrored ? 1 : 0;
+        int right = 1 - left;
+        Operator actual = mirrored ? mirror(operator) : operator;
+        long[] bits = switch (call.argument(0).type().layout()) {
+            case INT, LONG, DOUBLE, INT128 -> compareKeys(actual, call, left, right);
+            case BYTES ->
+                call.isConstant(right) && (actual == Operator.EQUAL || actual == Operator.NOT_EQUAL)
+                        ? equalBytes(actual, (BytesVector) call.expanded(left), call.bytes(right), call.size())
+                        : null;
+            case BOOLEAN, LIST, ROW -> null;
+        };
+        return bits != null ? bits : compareEachRow(operator, call);
+    }
+
+    private static long @Nullable [] compareKeys(Operator operator, Invocation call, int left, int right) {
+        int size = call.size();
+        FlatVector values = call.expanded(left);
+        if (Decimals.scale(values.type()) != Decimals.scale(call.argument(right).type())) {
+            return null;
+        }
+        if (call.isConstant(right) && !(values instanceof Int128Vector)) {
+            boolean negated = operator == Operator.NOT_EQUAL;
+            return KeyRange.of(negated ? Operator.EQUAL : operator, firstKey(call.argument(right)))
+                    .test(values, size, negated);
+        }
+        FlatVector others = call.expanded(right);
+        boolean exchanged = operator == Operator.GREATER || operator == Operator.LESS_OR_EQUAL;
+        boolean ordering = operator != Operator.EQUAL && operator != Operator.NOT_EQUAL;
+        long flip = operator.holds(0) ? -1 : 0;
+        FlatVector first = exchanged ? others : values;
+        FlatVector second = exchanged ? values : others;
+        if (ordering && first instanceof IntVector ints) {
+            return less(ints.values(), ((IntVector) second).values(), size, flip);
+        }
+        long[] a = keys(first, size);
+        long[] b = keys(second, size);
+        if (a == null || b == null) {
+            return null;
+        }
+        return ordering ? less(a, b, size, flip) : differ(a, b, size, flip);
+    }
+
+    // These loops take the answer from a sign bit: a branch on data that has no pattern would cost ten times as much.
+
+    private static long[] less(int[] left, int[] right, int size, long flip) {
+        long[] bits = Bits.none(size);
+        for (int first = 0; first < size; first += 64) {
+            long word = 0;
+            for (int i = Math.min(size, first + 64) - 1; i >= first; i--) {
+                word = word + word + (((long) left[i] - right[i]) >>> 63);
+            }
+            bits[first >>> 6] = word ^ flip;
+        }
+        return bits;
+    }
+
+    private static long[] less(long[] left, long[] right, int size, long flip) {
+        long[] bits = Bits.none(size);
+        for (int first = 0; first < size; first += 64) {
+            long word = 0;
+            for (int i = Math.min(size, first + 64) - 1; i >= first; i--) {
+                long difference = left[i] - right[i];
+                long overflow = (left[i] ^ right[i]) & (difference ^ left[i]);
+                word = word + word + ((difference ^ overflow) >>> 63);
+            }
+            bits[first >>> 6] = word ^ flip;
+        }
+        return bits;
+    }
+
+    private static long[] differ(long[] left, long[] right, int size, long flip) {
+        long[] bits = Bits.none(size);
+        for (int first = 0; first < size; first += 64) {
+            long word = 0;
+            for (int i = Math.min(size, first + 64) - 1; i >= first; i--) {
+                long different = left[i] ^ right[i];
+                word = word + word + ((different | -different) >>> 63);
+            }
+            bits[first >>> 6] = word ^ flip;
+        }
+        return bits;
+    }
+
+    private static long[] equalBytes(Operator operator, BytesVector values, BytesVector constant, int size) {
+        byte[] wanted = constant.getBytes(0);
+        byte[] data = values.data();
+        int[] offsets = values.offsets();
+        long[] bits = operator == Operator.EQUAL ? Bits.none(size) : Bits.all(size);
+        for (int i = 0; i < size; i++) {
+            if (offsets[i + 1] - offsets[i] == wanted.length && Utf8.matchesAt(data, offsets[i], wanted)) {
+                bits[i >>> 6] ^= 1L << i;
+            }
+        }
+        return bits;
+    }
+
+    private static long[] compareEachRow(Operator operator, Invocation call) {
+        FlatVector left = call.argument(0);
+        FlatVector right = call.argument(1);
+        boolean unaligned = Decimals.scale(left.type()) != Decimals.scale(right.type());
+        boolean unordered = left instanceof ListVector && left.type().kind() != TypeKind.ARRAY;
+        long[] bits = Bits.none(call.size());
+        for (int row = 0; row < call.size(); row++) {
+            int a = call.index(0, row);
+            int b = call.index(1, row);
+            if (left.isNull(a) || right.isNull(b)) {
+                continue;
+            }
+            int order;
+            if (unaligned) {
+                order = Scalars.compare(
+                        Objects.requireNonNull(left.getObject(a)), Objects.requireNonNull(right.getObject(b)));
+            } else {
+                order = unordered && Objects.equals(left.getObject(a), right.getObject(b))
+                        ? 0
+                        : left.compare(a, right, b);
+            }
+            bits[row >>> 6] |= (operator.holds(order) ? 1L : 0L) << row;
+        }
+        return bits;
+    }
+}
