@@ -1,0 +1,68 @@
+package dev.skiff.sql.parser;
+
+import dev.skiff.sql.parser.generated.Token;
+import java.util.List;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
+
+/** What the generated grammar calls where our dialect goes beyond Calcite's. It is public only for that grammar. */
+public final class GrammarExtension {
+    private final LiteralReader literals;
+    private final CallReader calls;
+    private final OperatorReader operators;
+    private final QueryReader queries;
+
+    GrammarExtension(Tokens tokens, QueryReader queries) {
+        this.queries = queries;
+        calls = new CallReader(tokens);
+        literals = new LiteralReader(tokens, calls);
+        operators = new OperatorReader(tokens);
+    }
+
+    /** Reads a literal or constructor whose first token has been consumed. */
+    public SqlNode restOfAtom() {
+        return literals.readRest();
+    }
+
+    /** Reads a call's arguments and its closing parenthesis. */
+    public SqlCall restOfCall(SqlIdentifier name) {
+        return calls.readRest(name);
+    }
+
+    /** Adds the operator just consumed, and its right side, to the operands and operators of an expression. */
+    public void restOfOperator(List<Object> items) {
+        operators.readRest(items);
+    }
+
+    public SqlNode toTree(List<Object> items) {
+        return operators.toTree(items);
+    }
+
+    public SqlNode afterTableName(SqlIdentifier name) {
+        return queries.afterTableName(name);
+    }
+
+    public SqlNode afterAlias(SqlNode table) {
+        return queries.afterAlias(table);
+    }
+
+    public void beforeSelectList(SqlNodeList keywords) {
+        queries.beforeSelectList(keywords);
+    }
+
+    public void afterSelectItem(SqlNode item, Token before) {
+        queries.afterSelectItem(item, (Lexeme) before);
+    }
+
+    public void afterSelect(SqlSelect select) {
+        queries.afterSelect(select);
+    }
+
+    public SqlNode afterOrderBy(SqlOrderBy ordered) {
+        return queries.afterOrderBy(ordered);
+    }
+}

@@ -1,0 +1,83 @@
+package dev.skiff.sql.parser;
+
+import dev.skiff.sql.parser.Lexeme.Form;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Reads {@code OPTIONS} hints; hints for other engines' optimisers are comments to us. The options also carry what
+ * other clauses say about a table, under keys that users may not write.
+ */
+public final class Hints {
+    private static final String INTERNAL_PREFIX = "skiff.";
+
+    /** The table is the source of a SELECT STREAM. */
+    public static final String STREAM = INTERNAL_PREFIX + "stream";
+    /** The table is the one whose rows the statement changes. */
+    public static final String TARGET = INTERNAL_PREFIX + "target";
+    /** The text of the expression after TIMESTAMP AS OF, which is evaluated at each execution. */
+    public static final String AS_OF = INTERNAL_PREFIX + "as-of";
+
+    private Hints() {}
+
+    /** Takes the options of the hints that stand before the next token. */
+    static Map<String, String> take(Tokens tokens) {
+        Lexeme holder = tokens.peek();
+        Map<String, String> options = parse(tokens, holder);
+        holder.hints = List.of();
+        return options;
+    }
+
+    /** Options that no table took would be dropped in silence, and the statement would read or write something else. */
+    static void checkAllTaken(Tokens tokens) {
+        for (Lexeme token : tokens.all()) {
+            if (!token.hints.isEmpty() && !parse(tokens, token).isEmpty()) {
+                throw tokens.syntaxError(token, "an OPTIONS hint belongs right after the name or alias of a table");
+            }
+        }
+    }
+
+    private static Map<String, String> parse(Tokens tokens, Lexeme holder) {
+        Map<String, String> options = new LinkedHashMap<>();
+        for (String hint : holder.hints) {
+            Lexer lexer = new Lexer(hint);
+            for (Lexeme token = lexer.next(); token.form != Form.END; token = lexer.next()) {
+                if (token.is("OPTIONS") && !readPairs(lexer, options)) {
+                    throw tokens.syntaxError(holder, "the hint before this must read OPTIONS('key' = 'value', ...)");
+                }
+            }
+        }
+        for (String key : options.keySet()) {
+            if (key.startsWith(INTERNAL_PREFIX)) {
+                throw tokens.syntaxError(holder, "'" + key + "' in the hint before this is not a table option");
+            }
+        }
+        return options;
+    }
+
+    private static boolean readPairs(Lexer lexer, Map<String, String> options) {
+        Lexeme separator = lexer.next();
+        if (!separator.is("(")) {
+            return false;
+        }
+        do {
+            Lexeme key = lexer.next();
+            boolean paired = lexer.next().is("=");
+            Lexeme value = lexer.next();
+            if (!isText(key) || !paired || !isText(value)) {
+                return false;
+            }
+            options.put(key.image, value.image);
+            separator = lexer.next();
+        } while (separator.is(","));
+        return separator.is(")");
+    }
+
+    static boolean isText(Lexeme token) {
+        return token.form == Form.STRING
+                || token.form == Form.NUMBER
+                || token.form == Form.WORD
+                || token.form == Form.QUOTED_NAME;
+    }
+}

@@ -1,0 +1,143 @@
+package dev.skiff.sql.parser;
+
+import dev.skiff.sql.function.Casts;
+import dev.skiff.sql.parser.Lexeme.Form;
+import dev.skiff.sql.parser.generated.Grammar;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.SimpleType;
+import dev.skiff.storage.type.StringType;
+import dev.skiff.storage.vector.Vector;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Locale;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** Reads intervals, each as a cast of PostgreSQL's text for it, such as {@code 1 day 2 hour}. */
+final class IntervalReader {
+    private static final List<String> MONTH_UNITS = List.of("YEAR", "QUARTER", "MONTH");
+    private static final List<String> TIME_UNITS =
+            List.of("WEEK", "DAY", "HOUR", "MINUTE", "SECOND", "MILLISECOND", "MICROSECOND");
+
+    private final Tokens tokens;
+
+    IntervalReader(Tokens tokens) {
+        this.tokens = tokens;
+    }
+
+    static boolean isUnit(Lexeme token) {
+        return token.form == Form.WORD
+                && (MONTH_UNITS.contains(singular(token)) || TIME_UNITS.contains(singular(token)));
+    }
+
+    private static String singular(Lexeme unit) {
+        return unit.text.endsWith("S") ? unit.text.substring(0, unit.text.length() - 1) : unit.text;
+    }
+
+    /** Reads what follows the word INTERVAL in a literal. */
+    SqlNode readRest(Lexeme first) {
+        boolean negated = !tokens.accept("+") && tokens.accept("-");
+        Form form = tokens.peek().form;
+        SqlNode interval;
+        if (form == Form.STRING || form == Form.NUMBER) {
+            String text = tokens.next().text;
+            if (isUnit(tokens.peek())) {
+                text = withUnits(text.strip(), first);
+                // Spark's form: INTERVAL 1 DAY 2 HOURS.
+                while (tokens.peek().form == Form.NUMBER && isUnit(tokens.peek(1))) {
+                    text = text + " " + withUnits(tokens.next().text, first);
+                }
+            }
+            interval = ofText(text, first);
+        } else {
+            SqlNode amount = amount();
+            interval = SqlStdOperatorTable.MULTIPLY.createCall(first.position(), amount, ofText("1 " + unit(), first));
+        }
+        return negated ? SqlStdOperatorTable.UNARY_MINUS.createCall(first.position(), interval) : interval;
+    }
+
+    /** Reads what follows the word INTERVAL as the type of a cast. */
+    SqlCall readCast(SqlNode value, Lexeme first) {
+        if (!isUnit(tokens.peek())) {
+            return value instanceof SqlCharStringLiteral text
+                    ? ofText(text.getValueAs(String.class), first)
+                    : Nodes.cast(value, SimpleType.INTERVAL_MICROS, first.position());
+        }
+        if (value instanceof SqlCharStringLiteral text) {
+            return ofText(withUnits(text.getValueAs(String.class).strip(), first), first);
+        }
+        boolean months = MONTH_UNITS.contains(units().get(0));
+        return Nodes.cast(value, months ? SimpleType.INTERVAL_MONTHS : SimpleType.INTERVAL_MICROS, first.position());
+    }
+
+    private SqlNode amount() {
+        if (!tokens.accept("(")) {
+            return tokens.read(Grammar::Operand);
+        }
+        SqlNode amount = tokens.expression();
+        tokens.expect(")");
+        return amount;
+    }
+
+    /** Pairs the numbers of a standard literal such as {@code '-1 02:03'} with the units that follow it. */
+    private String withUnits(String numbers, Lexeme first) {
+        List<String> units = units();
+        String sign = numbers.startsWith("-") ? "-" : "";
+        String[] parts = numbers.replaceFirst("^[+-]", "").split("[ :-]", -1);
+        if (parts.length != units.size()) {
+            throw tokens.syntaxError(first, "'" + numbers + "' does not have one number for each of " + units);
+        }
+        StringBuilder text = new StringBuilder();
+        for (int i = 0; i < parts.length; i++) {
+            text.append(i == 0 ? "" : " ")
+                    .append(sign)
+                    .append(parts[i])
+                    .append(' ')
+                    .append(units.get(i));
+        }
+        return text.toString().toLowerCase(Locale.ROOT);
+    }
+
+    private List<String> units() {
+        String from = unit();
+        if (!tokens.at("TO") || !isUnit(tokens.peek(1))) {
+            return List.of(from);
+        }
+        tokens.next();
+        String to = unit();
+        List<String> order = from.equals("YEAR") ? List.of("YEAR", "MONTH") : TIME_UNITS;
+        if (!order.contains(from) || order.indexOf(to) <= order.indexOf(from)) {
+            throw tokens.syntaxError(tokens.previous(), from + " TO " + to + " is not a kind of interval");
+        }
+        return order.subList(order.indexOf(from), order.indexOf(to) + 1);
+    }
+
+    private String unit() {
+        if (!isUnit(tokens.peek())) {
+            throw tokens.expected("a unit of time, such as DAY");
+        }
+        String unit = singular(tokens.next());
+        if (tokens.at("(")) {
+            // A precision changes nothing: every interval has room for any value.
+            tokens.parenthesized(tokens::integer);
+        }
+        return unit;
+    }
+
+    private SqlCall ofText(String text, Lexeme first) {
+        SqlParserPos position = tokens.positionSince(first);
+        for (DataType type : List.of(SimpleType.INTERVAL_MICROS, SimpleType.INTERVAL_MONTHS)) {
+            if (!Casts.tryCast(Vector.of(StringType.STRING, text), type, ZoneOffset.UTC)
+                    .isNull(0)) {
+                return Nodes.cast(Nodes.string(text, position), type, position);
+            }
+        }
+        throw tokens.syntaxError(
+                first,
+                "'" + text + "' is not an interval; one holds either whole years and months, or days and less, so add"
+                        + " two intervals to move by both");
+    }
+}

@@ -1,0 +1,62 @@
+package dev.skiff.sql.parser;
+
+import dev.skiff.sql.parser.generated.Token;
+import java.util.List;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** A token, with what the hand-written readers need besides the kind that the generated grammar goes by. */
+final class Lexeme extends Token {
+    /** What the characters are, whatever they mean at their place. */
+    enum Form {
+        WORD,
+        QUOTED_NAME,
+        STRING,
+        BINARY,
+        NUMBER,
+        SYMBOL,
+        /** Characters that make no token. */
+        INVALID,
+        END
+    }
+
+    final Form form;
+    /** A word in upper case, the content of a quoted token, or what is wrong with an invalid one. */
+    final String text;
+
+    final int start;
+    final int end;
+    /** The position among the tokens of the statement. */
+    int index;
+    /** The contents of the hint comments right before this token that no reader has taken yet. */
+    List<String> hints = List.of();
+
+    Lexeme(Form form, String text, String image, int start, int end) {
+        this.form = form;
+        this.text = text;
+        this.image = image;
+        this.start = start;
+        this.end = end;
+    }
+
+    /** Whether this is the given upper-case word or symbol. */
+    boolean is(String expected) {
+        return (form == Form.WORD || form == Form.SYMBOL) && text.equals(expected);
+    }
+
+    boolean isAny(String... expected) {
+        for (String one : expected) {
+            if (is(one)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    boolean isName() {
+        return form == Form.QUOTED_NAME || (form == Form.WORD && !Keywords.isReserved(text));
+    }
+
+    SqlParserPos position() {
+        return new SqlParserPos(beginLine, beginColumn, endLine, endColumn);
+    }
+}

@@ -1,0 +1,167 @@
+package dev.skiff.sql.parser;
+
+import dev.skiff.sql.parser.Lexeme.Form;
+import dev.skiff.sql.parser.generated.Grammar;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlHint;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlSelectKeyword;
+import org.apache.calcite.sql.SqlStarExclude;
+import org.apache.calcite.sql.SqlStarReplace;
+import org.apache.calcite.sql.SqlTableRef;
+import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+
+/** Reads queries through the grammar, and adds what it lacks: hints, time travel, streams and column labels. */
+final class QueryReader {
+    private static final int MAX_LABEL_LENGTH = 128;
+
+    private final Tokens tokens;
+    private final IdentityHashMap<SqlNode, String> labels = new IdentityHashMap<>();
+    private final DistinctOn distinctOn;
+    private final IdentityHashMap<SqlSelect, Lexeme> streams = new IdentityHashMap<>();
+
+    QueryReader(Tokens tokens) {
+        this.tokens = tokens;
+        distinctOn = new DistinctOn(tokens);
+    }
+
+    /** A whole query, whose columns without a name are labelled with their text. */
+    Statement.Select select() {
+        if (!tokens.atQuery()) {
+            throw tokens.expected("a query");
+        }
+        SqlNode query = tokens.read(Grammar::WholeQuery);
+        SqlNode top = query;
+        while (top instanceof SqlOrderBy || top instanceof SqlWith || top.isA(SqlKind.SET_QUERY)) {
+            top = top instanceof SqlWith with ? with.body : ((SqlCall) top).operand(0);
+        }
+        if (!(top instanceof SqlSelect select)) {
+            return new Statement.Select(query, false);
+        }
+        select.getSelectList()
+                .replaceAll(item -> labels.containsKey(item) ? Nodes.alias(item, labels.get(item)) : item);
+        return new Statement.Select(query, streams.containsKey(select));
+    }
+
+    /** A stream never ends, so it can only be the result of a statement. */
+    void checkStreams(Statement statement) {
+        Statement inner = statement instanceof Statement.Explain explain ? explain.statement() : statement;
+        int allowed = inner instanceof Statement.Select select && select.endless() ? 1 : 0;
+        if (streams.size() > allowed) {
+            throw Tokens.unsupported("SELECT STREAM never ends, so it cannot be part of another statement");
+        }
+    }
+
+    void beforeSelectList(SqlNodeList keywords) {
+        distinctOn.read(keywords);
+        if (tokens.at("TOP") && tokens.peek(1).form == Form.NUMBER) {
+            throw tokens.syntaxError(tokens.peek(), "use LIMIT at the end of the query in place of TOP");
+        }
+    }
+
+    void afterSelectItem(SqlNode item, Lexeme before) {
+        if (!(item instanceof SqlIdentifier)
+                && item.getKind() != SqlKind.AS
+                && !(item instanceof SqlStarExclude || item instanceof SqlStarReplace)) {
+            Lexeme first = tokens.all().get(before.index + 1);
+            boolean field = item.getKind() == SqlKind.DOT;
+            if (field || tokens.previous().end - first.start <= MAX_LABEL_LENGTH) {
+                labels.put(item, field ? tokens.previous().image : tokens.textSince(first));
+            }
+        }
+    }
+
+    void afterSelect(SqlSelect select) {
+        distinctOn.apply(select);
+        int tables = 1;
+        for (SqlNode from = select.getFrom(); from instanceof SqlJoin join; from = join.getLeft()) {
+            tables++;
+        }
+        if (tables > SqlParser.MAX_JOINED) {
+            throw tokens.limitExceeded(tokens.previous(), "joins more than " + SqlParser.MAX_JOINED + " tables");
+        }
+        SqlNodeList keywords = (SqlNodeList) select.getOperandList().get(0);
+        if (keywords.removeIf(word -> ((SqlLiteral) word).getValue() == SqlSelectKeyword.STREAM)) {
+            SqlNode from = select.getFrom();
+            if (from == null || !isTable(withoutAlias(from))) {
+                throw Tokens.unsupported("SELECT STREAM reads exactly one table, without joins or subqueries in FROM");
+            }
+            select.setFrom(withOptions(from, Map.of(Hints.STREAM, "true")));
+            streams.put(select, tokens.previous());
+        }
+    }
+
+    SqlNode afterOrderBy(SqlOrderBy ordered) {
+        distinctOn.order(ordered);
+        return ordered;
+    }
+
+    SqlNode afterTableName(SqlIdentifier name) {
+        Map<String, String> options = Hints.take(tokens);
+        int clause = tokens.at("FOR") ? 1 : 0;
+        if (tokens.peek(clause + 1).is("AS") && tokens.peek(clause + 2).is("OF")) {
+            tokens.accept("FOR");
+            if (tokens.acceptAny("VERSION", "SYSTEM_VERSION")) {
+                tokens.expect("AS", "OF");
+                options.put("scan.version", tokens.peek().form == Form.NUMBER ? tokens.next().text : tokens.string());
+            } else if (tokens.acceptAny("TIMESTAMP", "SYSTEM_TIME")) {
+                tokens.expect("AS", "OF");
+                options.put(Hints.AS_OF, pointInTime());
+            }
+            options.putAll(Hints.take(tokens));
+        }
+        return Nodes.table(name, options);
+    }
+
+    private String pointInTime() {
+        Lexeme first = tokens.peek();
+        tokens.expression();
+        if (tokens.all().subList(first.index, tokens.peek().index).stream().anyMatch(token -> token.is("?"))) {
+            throw Tokens.unsupported(
+                    "The time after AS OF cannot be a parameter, since it decides the table's columns");
+        }
+        return tokens.textSince(first);
+    }
+
+    SqlNode afterAlias(SqlNode table) {
+        return tokens.peek().hints.isEmpty() || !isTable(withoutAlias(table))
+                ? table
+                : withOptions(table, Hints.take(tokens));
+    }
+
+    private static SqlNode withoutAlias(SqlNode node) {
+        return node.getKind() == SqlKind.AS ? ((SqlCall) node).operand(0) : node;
+    }
+
+    private static boolean isTable(SqlNode node) {
+        return node instanceof SqlIdentifier || node instanceof SqlTableRef;
+    }
+
+    private static SqlNode withOptions(SqlNode table, Map<String, String> more) {
+        if (table instanceof SqlIdentifier name) {
+            return Nodes.table(name, more);
+        }
+        List<SqlNode> operands = ((SqlCall) table).getOperandList();
+        if (table instanceof SqlTableRef) {
+            SqlHint hint = (SqlHint) ((SqlNodeList) operands.get(1)).get(0);
+            Map<String, String> options = new LinkedHashMap<>(hint.getOptionKVPairs());
+            options.putAll(more);
+            return Nodes.table((SqlIdentifier) operands.get(0), options);
+        }
+        SqlNode[] aliased = operands.toArray(SqlNode[]::new);
+        aliased[0] = withOptions(aliased[0], more);
+        return SqlStdOperatorTable.AS.createCall(table.getParserPosition(), aliased);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.skiff.sql.parser;
+
+import dev.skiff.sql.parser.Lexeme.Form;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlNode;
+
+/** Parses one statement. */
+public final class SqlParser {
+    /** The most characters in a statement. */
+    static final int MAX_LENGTH = 32_000_000;
+    /** The most words, values and symbols in a statement. */
+    static final int MAX_TOKENS = 2_000_000;
+    /** The most brackets and CASE expressions inside one another. */
+    static final int MAX_NESTING = 200;
+    /** The most operators in a row, not counting AND, OR and one kind of UNION. */
+    static final int MAX_CHAIN = 500;
+
+    /** The most tables in one FROM. */
+    static final int MAX_JOINED = 100;
+
+    static final int MAX_TYPE_NESTING = 50;
+
+    /** A statement, and the number of its {@code ?} marks. */
+    public record Parsed(Statement statement, int parameterCount) {}
+
+    private SqlParser() {}
+
+    public static Parsed parse(String sql) {
+        Tokens tokens = new Tokens(sql);
+        QueryReader queries = new QueryReader(tokens);
+        tokens.extendGrammar(new GrammarExtension(tokens, queries));
+        Statement statement = new StatementReader(tokens, queries).statement();
+        boolean terminated = false;
+        while (tokens.accept(";")) {
+            terminated = true;
+        }
+        if (tokens.peek().form != Form.END) {
+            throw terminated
+                    ? tokens.syntaxError(tokens.peek(), "only one statement can be run at a time")
+                    : tokens.unexpected(tokens.peek());
+        }
+        Hints.checkAllTaken(tokens);
+        queries.checkStreams(statement);
+        return new Parsed(statement, (int)
+                tokens.all().stream().filter(token -> token.is("?")).count());
+    }
+
+    public static SqlNode parseQuery(String sql) {
+        if (parse(sql).statement() instanceof Statement.Select select) {
+            return select.query();
+        }
+        throw new SkiffException(ErrorCode.INVALID_STATEMENT, "This is not a query: " + sql);
+    }
+
+    /** The words, in upper case, that need quotes to be names. */
+    public static Set<String> reservedWords() {
+        return Stream.concat(Keywords.RESERVED.stream(), Keywords.NILADIC.stream())
+                .collect(Collectors.toUnmodifiableSet());
+    }
+
+    /** The name as SQL, in backticks if it needs any. */
+    public static String quoteName(String name) {
+        boolean plain =
+                name.matches("[A-Za-z_][A-Za-z0-9_]*") && !reservedWords().contains(name.toUpperCase(Locale.ROOT));
+        return plain ? name : "`" + name.replace("`", "``") + "`";
+    }
+
+    /** The text as a string literal. */
+    public static String quoteText(String text) {
+        return "'" + text.replace("'", "''") + "'";
+    }
+}

@@ -1,0 +1,164 @@
+package dev.skiff.sql.parser;
+
+import dev.skiff.storage.type.Field;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** A parsed statement. Names are as they were written, and nothing has been looked up yet. */
+public sealed interface Statement {
+    /** A statement that changes rows, and so takes part in transactions. */
+    sealed interface RowChange extends Statement {}
+
+    /** A statement that changes what tables, views and databases there are, or their definitions. */
+    sealed interface Definition extends Statement {}
+
+    /** A statement about the connection. */
+    sealed interface Control extends Statement {}
+
+    /** A query; {@code endless} if it is a SELECT STREAM. */
+    record Select(SqlNode query, boolean endless) implements Statement {}
+
+    record Explain(Statement statement, boolean analyze) implements Statement {}
+
+    /** The table that a statement writes. Without an alias, its name is the alias. */
+    record Target(QualifiedName name, Map<String, String> hints, String alias) {}
+
+    /** {@code column = value}, where a null value stands for DEFAULT. */
+    record Assignment(String column, @Nullable SqlNode value) {}
+
+    /**
+     * INSERT.
+     *
+     * @param partition the partition columns that the statement gives one value
+     * @param columns the columns that the source fills, if the statement names them
+     * @param byName whether the source's labels name them instead
+     */
+    record Insert(
+            Target target,
+            boolean overwrite,
+            List<Assignment> partition,
+            @Nullable List<String> columns,
+            boolean byName,
+            Source source)
+            implements RowChange {}
+
+    /** Where the rows of an INSERT come from. */
+    sealed interface Source {
+        /** A plain VALUES list, in which a null stands for DEFAULT. */
+        record Values(List<List<@Nullable SqlNode>> rows) implements Source {}
+
+        record Query(SqlNode query) implements Source {}
+    }
+
+    record Update(
+            Target target,
+            List<Assignment> assignments,
+            @Nullable SqlNode where) implements RowChange {}
+
+    record Delete(Target target, @Nullable SqlNode where) implements RowChange {}
+
+    record Merge(Target target, SqlNode source, SqlNode on, List<MergeClause> clauses) implements RowChange {}
+
+    /** TRUNCATE, or DROP PARTITION: empties the partitions with the given values, or with none the whole table. */
+    record Truncate(Target target, List<List<Assignment>> partitions) implements RowChange {}
+
+    record CreateDatabase(String name, boolean ifNotExists) implements Definition {}
+
+    record DropDatabase(String name, boolean ifExists, boolean cascade) implements Definition {}
+
+    /** A column as it is declared; the field has no default value, since that is still an expression. */
+    record Column(Field field, @Nullable SqlNode defaultValue) {}
+
+    /** What CREATE does about an object of that name. */
+    enum IfExists {
+        FAIL,
+        SKIP,
+        REPLACE
+    }
+
+    /** The table to copy the definition of, and which parts of it besides the columns. */
+    record Like(QualifiedName name, boolean key, boolean partitions, boolean options) {}
+
+    /**
+     * CREATE TABLE.
+     *
+     * @param columnNames names for the query's columns, if the statement lists them without types
+     * @param withData whether the query's rows are copied, and not only its columns
+     */
+    record CreateTable(
+            QualifiedName name,
+            IfExists ifExists,
+            List<Column> columns,
+            List<String> columnNames,
+            List<String> primaryKey,
+            List<String> partitionKeys,
+            @Nullable String comment,
+            Map<String, String> options,
+            @Nullable Like like,
+            @Nullable SqlNode query,
+            boolean withData)
+            implements Definition {}
+
+    record DropTables(List<QualifiedName> names, boolean ifExists) implements Definition {}
+
+    record AlterTable(QualifiedName name, boolean ifExists, List<Alteration> alterations) implements Definition {}
+
+    record RenameTable(QualifiedName name, boolean ifExists, QualifiedName newName) implements Definition {}
+
+    /** CREATE VIEW, with the text of the query, which is what is stored. */
+    record CreateView(QualifiedName name, IfExists ifExists, List<String> columnNames, SqlNode query, String text)
+            implements Definition {}
+
+    record DropViews(List<QualifiedName> names, boolean ifExists) implements Definition {}
+
+    /** An argument of a procedure, by name or by position. */
+    record Argument(@Nullable String name, SqlNode value) {}
+
+    record Call(QualifiedName procedure, List<Argument> arguments) implements Statement {}
+
+    /** What SHOW can list. */
+    enum Listing {
+        DATABASES,
+        CURRENT_DATABASE,
+        TABLES,
+        VIEWS,
+        FUNCTIONS,
+        PROCEDURES,
+        SETTINGS
+    }
+
+    /** SHOW with a list as its result, of the names that are like the pattern or, if {@code negated}, are not. */
+    record Show(
+            Listing listing,
+            @Nullable String database,
+            @Nullable String pattern,
+            boolean negated) implements Statement {}
+
+    /** What SHOW can tell of one table or view. */
+    enum Aspect {
+        COLUMNS,
+        DEFINITION,
+        OPTIONS,
+        PARTITIONS
+    }
+
+    record ShowTable(Aspect aspect, QualifiedName name) implements Statement {}
+
+    record DescribeQuery(SqlNode query) implements Statement {}
+
+    record Use(String database) implements Control {}
+
+    /** SET, or with a null value RESET. */
+    record SetSetting(String key, @Nullable String value) implements Control {}
+
+    /** RESET without a key. */
+    record ResetSettings() implements Control {}
+
+    record Begin(boolean readOnly) implements Control {}
+
+    record Commit() implements Control {}
+
+    record Rollback() implements Control {}
+}

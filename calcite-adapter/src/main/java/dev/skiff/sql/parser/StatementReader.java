@@ -1,0 +1,192 @@
+package dev.skiff.sql.parser;
+
+import dev.skiff.sql.parser.Lexeme.Form;
+import dev.skiff.sql.parser.Statement.Aspect;
+import dev.skiff.sql.parser.Statement.Listing;
+import java.util.List;
+import java.util.Locale;
+
+/** Reads a statement: the short ones itself, and the others through the reader for their kind. */
+final class StatementReader {
+    private final Tokens tokens;
+    private final QueryReader queries;
+
+    StatementReader(Tokens tokens, QueryReader queries) {
+        this.tokens = tokens;
+        this.queries = queries;
+    }
+
+    Statement statement() {
+        if (tokens.atQuery()) {
+            return queries.select();
+        }
+        if (tokens.accept("{")) {
+            tokens.expect("CALL");
+            Statement call = call();
+            tokens.expect("}");
+            return call;
+        }
+        if (tokens.peek().form != Form.WORD) {
+            throw tokens.expected("a statement, such as SELECT");
+        }
+        Lexeme verb = tokens.next();
+        return switch (verb.text) {
+            case "INSERT", "UPSERT" -> new ChangeReader(tokens, queries).insert();
+            case "UPDATE" -> new ChangeReader(tokens, queries).update();
+            case "DELETE" -> new ChangeReader(tokens, queries).delete();
+            case "MERGE" -> new ChangeReader(tokens, queries).merge();
+            case "TRUNCATE" -> new ChangeReader(tokens, queries).truncate();
+            case "CREATE" -> new DefinitionReader(tokens, queries).create();
+            case "DROP" -> new DefinitionReader(tokens, queries).drop();
+            case "ALTER" -> new AlterReader(tokens).alter();
+            case "COMMENT" -> new AlterReader(tokens).commentOn();
+            case "CALL" -> call();
+            case "EXPLAIN" -> explain();
+            case "SHOW" -> show();
+            case "DESCRIBE", "DESC" -> describe();
+            case "USE" -> use();
+            case "SET" -> set();
+            case "RESET" ->
+                atEnd() || tokens.accept("ALL")
+                        ? new Statement.ResetSettings()
+                        : new Statement.SetSetting(DefinitionReader.key(tokens), null);
+            case "BEGIN", "START" -> begin(verb);
+            case "COMMIT", "END" -> endOfTransaction(new Statement.Commit());
+            case "ROLLBACK", "ABORT" -> endOfTransaction(new Statement.Rollback());
+            case "SAVEPOINT", "RELEASE", "GRANT", "REVOKE", "LOCK", "ANALYZE", "VACUUM", "PREPARE", "EXECUTE" ->
+                throw Tokens.unsupported(verb.text + " statements are not supported");
+            default -> throw tokens.syntaxError(verb, "no statement starts with " + verb.image);
+        };
+    }
+
+    private Statement call() {
+        QualifiedName procedure = tokens.qualifiedName();
+        boolean none = !tokens.at("(") || tokens.accept("(", ")");
+        return new Statement.Call(procedure, none ? List.of() : tokens.parenthesized(this::argument));
+    }
+
+    private Statement.Argument argument() {
+        String name = null;
+        if (tokens.peek(1).is("=>")) {
+            name = tokens.next().image;
+            tokens.next();
+        }
+        return new Statement.Argument(name, tokens.expression());
+    }
+
+    private Statement explain() {
+        boolean analyze = tokens.accept("ANALYZE") || tokens.accept("(", "ANALYZE", ")");
+        tokens.accept("PLAN", "FOR");
+        Lexeme first = tokens.peek();
+        Statement explained = first.is("EXPLAIN") ? null : statement();
+        if (!(explained instanceof Statement.Select || explained instanceof Statement.RowChange)) {
+            throw tokens.syntaxError(first, "EXPLAIN takes a query or a statement that changes rows");
+        }
+        return new Statement.Explain(explained, analyze);
+    }
+
+    private Statement show() {
+        if (tokens.accept("CREATE")) {
+            if (!tokens.accept("VIEW")) {
+                tokens.expect("TABLE");
+            }
+            return new Statement.ShowTable(Aspect.DEFINITION, tokens.qualifiedName());
+        }
+        if (tokens.accept("CURRENT")) {
+            if (!tokens.acceptAny("DATABASE", "SCHEMA")) {
+                throw tokens.expected("DATABASE");
+            }
+            return new Statement.Show(Listing.CURRENT_DATABASE, null, null, false);
+        }
+        if (tokens.peek().form != Form.WORD) {
+            throw tokens.expected("what to show, such as TABLES");
+        }
+        Lexeme subject = tokens.next();
+        return switch (subject.text) {
+            case "DATABASES", "SCHEMAS", "NAMESPACES" -> listing(Listing.DATABASES);
+            case "TABLES", "VIEWS", "FUNCTIONS", "PROCEDURES", "SETTINGS" -> listing(Listing.valueOf(subject.text));
+            case "COLUMNS" -> {
+                tokens.acceptAny("FROM", "IN");
+                yield new Statement.ShowTable(Aspect.COLUMNS, tokens.qualifiedName());
+            }
+            case "PARTITIONS" -> new Statement.ShowTable(Aspect.PARTITIONS, tokens.qualifiedName());
+            case "TBLPROPERTIES" -> new Statement.ShowTable(Aspect.OPTIONS, tokens.qualifiedName());
+            default ->
+                throw tokens.syntaxError(
+                        subject,
+                        "expected DATABASES, TABLES, VIEWS, COLUMNS, PARTITIONS, TBLPROPERTIES, CREATE TABLE, FUNCTIONS,"
+                                + " PROCEDURES or SETTINGS");
+        };
+    }
+
+    private Statement listing(Listing listing) {
+        String database = tokens.acceptAny("FROM", "IN") ? tokens.name() : null;
+        boolean negated = tokens.accept("NOT");
+        boolean filtered = tokens.acceptAny("LIKE", "ILIKE") || negated || tokens.peek().form == Form.STRING;
+        return new Statement.Show(listing, database, filtered ? tokens.string() : null, negated);
+    }
+
+    private Statement describe() {
+        if (!tokens.accept("TABLE") && (tokens.atQuery() || acceptBeforeMore("QUERY"))) {
+            return new Statement.DescribeQuery(queries.select().query());
+        }
+        acceptBeforeMore("EXTENDED");
+        return new Statement.ShowTable(Aspect.COLUMNS, tokens.qualifiedName());
+    }
+
+    private Statement use() {
+        if (acceptBeforeMore("CATALOG")) {
+            throw Tokens.unsupported(
+                    "There is no catalog level: the URL names the warehouse, and USE a database in it");
+        }
+        if (!acceptBeforeMore("DATABASE")) {
+            acceptBeforeMore("SCHEMA");
+        }
+        return new Statement.Use(tokens.name());
+    }
+
+    private Statement set() {
+        if (atEnd()) {
+            return new Statement.Show(Listing.SETTINGS, null, null, false);
+        }
+        acceptBeforeMore("SESSION");
+        if (tokens.at("TRANSACTION")) {
+            throw Tokens.unsupported(
+                    "SET TRANSACTION is not supported: a transaction reads one snapshot of each table");
+        }
+        String key = tokens.accept("TIME", "ZONE") ? "timeZone" : DefinitionReader.key(tokens);
+        key = key.toUpperCase(Locale.ROOT).matches("SCHEMA|SEARCH_PATH") ? "database" : key;
+        if (!tokens.acceptAny("=", "TO") && atEnd()) {
+            return new Statement.Show(Listing.SETTINGS, null, key, false);
+        }
+        if (!key.equals("database") && tokens.acceptAny("DEFAULT", "LOCAL")) {
+            return new Statement.SetSetting(key, null);
+        }
+        return new Statement.SetSetting(key, String.join(",", tokens.list(() -> DefinitionReader.value(tokens))));
+    }
+
+    private Statement begin(Lexeme verb) {
+        if (!tokens.acceptAny("TRANSACTION", "WORK") && verb.is("START")) {
+            throw tokens.expected("TRANSACTION");
+        }
+        return new Statement.Begin(!tokens.accept("READ", "WRITE") && tokens.accept("READ", "ONLY"));
+    }
+
+    private Statement endOfTransaction(Statement statement) {
+        tokens.acceptAny("TRANSACTION", "WORK");
+        if (tokens.at("TO")) {
+            throw Tokens.unsupported("Savepoints are not supported; a failed statement undoes itself");
+        }
+        return statement;
+    }
+
+    /** Consumes a word unless it is the name that the statement ends with. */
+    private boolean acceptBeforeMore(String word) {
+        Lexeme after = tokens.peek(1);
+        return after.form != Form.END && !after.isAny(";", ".") && tokens.accept(word);
+    }
+
+    private boolean atEnd() {
+        return tokens.peek().form == Form.END || tokens.at(";");
+    }
+}

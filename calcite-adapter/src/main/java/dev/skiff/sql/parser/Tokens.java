@@ -1,0 +1,277 @@
+package dev.skiff.sql.parser;
+
+import dev.skiff.sql.parser.Lexeme.Form;
+import dev.skiff.sql.parser.generated.Grammar;
+import dev.skiff.sql.parser.generated.GrammarConstants;
+import dev.skiff.sql.parser.generated.ParseException;
+import dev.skiff.sql.schema.Conformance;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.calcite.avatica.util.Casing;
+import org.apache.calcite.runtime.CalciteContextException;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** A cursor over the tokens of one statement, which the hand-written readers and the grammar move in turns. */
+final class Tokens {
+    private static final int NEAR_LENGTH = 30;
+
+    /** A rule of the generated grammar. */
+    interface Production<T> {
+        T read(Grammar grammar) throws ParseException;
+    }
+
+    private final String sql;
+    private final List<Lexeme> all;
+    private final Grammar grammar;
+    private int fetched;
+
+    Tokens(String sql) {
+        this.sql = sql;
+        all = tokenize();
+        Keywords.classify(all);
+        grammar = new Grammar(() -> all.get(Math.min(fetched++, all.size() - 1)));
+        grammar.setUnquotedCasing(Casing.UNCHANGED);
+        grammar.setIdentifierMaxLength(Integer.MAX_VALUE);
+        grammar.setConformance(Conformance.INSTANCE);
+    }
+
+    private List<Lexeme> tokenize() {
+        if (sql.length() > SqlParser.MAX_LENGTH) {
+            throw new SkiffException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "The statement has " + sql.length() + " characters; the limit is " + SqlParser.MAX_LENGTH);
+        }
+        List<Lexeme> tokens = new ArrayList<>();
+        Lexer lexer = new Lexer(sql);
+        int depth = 0;
+        Lexeme token;
+        do {
+            token = lexer.next();
+            token.index = tokens.size();
+            tokens.add(token);
+            if (token.form == Form.INVALID) {
+                throw syntaxError(token, token.text);
+            }
+            depth += token.isAny("(", "[", "{", "CASE") ? 1 : depth > 0 && token.isAny(")", "]", "}", "END") ? -1 : 0;
+            if (depth > SqlParser.MAX_NESTING) {
+                throw limitExceeded(token, "is nested more than " + SqlParser.MAX_NESTING + " levels deep");
+            }
+            if (tokens.size() > SqlParser.MAX_TOKENS) {
+                throw limitExceeded(token, "has more than " + SqlParser.MAX_TOKENS + " words, values and symbols");
+            }
+        } while (token.form != Form.END);
+        return tokens;
+    }
+
+    void extendGrammar(GrammarExtension extension) {
+        grammar.extension = extension;
+    }
+
+    List<Lexeme> all() {
+        return all;
+    }
+
+    Lexeme peek() {
+        return peek(0);
+    }
+
+    /** The token so far beyond the next one; -1 gives the one that was consumed last. */
+    Lexeme peek(int distance) {
+        int index = (grammar.token instanceof Lexeme last ? last.index + 1 : 0) + distance;
+        return all.get(Math.max(0, Math.min(index, all.size() - 1)));
+    }
+
+    Lexeme previous() {
+        return peek(-1);
+    }
+
+    Lexeme next() {
+        return (Lexeme) grammar.getNextToken();
+    }
+
+    /** Whether the given upper-case words or symbols come next, in this order. */
+    boolean at(String... sequence) {
+        for (int i = 0; i < sequence.length; i++) {
+            if (!peek(i).is(sequence[i])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Consumes the sequence if it comes next. */
+    boolean accept(String... sequence) {
+        if (!at(sequence)) {
+            return false;
+        }
+        for (int i = 0; i < sequence.length; i++) {
+            next();
+        }
+        return true;
+    }
+
+    /** Consumes one of the alternatives if it comes next. */
+    boolean acceptAny(String... alternatives) {
+        if (!peek().isAny(alternatives)) {
+            return false;
+        }
+        next();
+        return true;
+    }
+
+    void expect(String... sequence) {
+        for (String expected : sequence) {
+            if (!accept(expected)) {
+                throw expected(Character.isLetter(expected.charAt(0)) ? expected : "'" + expected + "'");
+            }
+        }
+    }
+
+    String name() {
+        if (!peek().isName()) {
+            throw peek().form == Form.WORD
+                    ? syntaxError(
+                            peek(), "expected a name; " + peek().text + " is reserved, and needs quotes to be one")
+                    : expected("a name");
+        }
+        return next().image;
+    }
+
+    /** Names joined by dots. After a dot even a reserved word is a name. */
+    List<String> path() {
+        List<String> names = new ArrayList<>(List.of(name()));
+        while (accept(".")) {
+            names.add(peek().form == Form.WORD ? next().image : name());
+        }
+        return names;
+    }
+
+    QualifiedName qualifiedName() {
+        Lexeme first = peek();
+        List<String> path = path();
+        if (path.size() > 2) {
+            throw syntaxError(first, "there is no catalog level, so write table or database.table");
+        }
+        return path.size() == 1 ? new QualifiedName(null, path.get(0)) : new QualifiedName(path.get(0), path.get(1));
+    }
+
+    String string() {
+        if (peek().form != Form.STRING) {
+            throw expected("a string in single quotes");
+        }
+        return next().text;
+    }
+
+    int integer() {
+        if (peek().kind != GrammarConstants.UNSIGNED_INTEGER_LITERAL) {
+            throw expected("a whole number");
+        }
+        try {
+            return Integer.parseInt(next().text);
+        } catch (NumberFormatException e) {
+            throw syntaxError(previous(), "the number is too large");
+        }
+    }
+
+    /** One or more items with commas between them. */
+    <T> List<T> list(Supplier<T> item) {
+        List<T> items = new ArrayList<>();
+        do {
+            items.add(item.get());
+        } while (accept(","));
+        return items;
+    }
+
+    <T> List<T> parenthesized(Supplier<T> item) {
+        expect("(");
+        List<T> items = list(item);
+        if (!accept(")")) {
+            throw expected("',' or ')'");
+        }
+        return items;
+    }
+
+    SqlNode expression() {
+        return read(Grammar::Value);
+    }
+
+    /** Whether a query comes next, in parentheses or not. */
+    boolean atQuery() {
+        int distance = 0;
+        while (peek(distance).is("(")) {
+            distance++;
+        }
+        return peek(distance).isAny("SELECT", "WITH", "VALUES", "TABLE");
+    }
+
+    <T> T read(Production<T> production) {
+        try {
+            return production.read(grammar);
+        } catch (ParseException e) {
+            // Some rule accepted every token before the last one that the grammar looked at.
+            Lexeme culprit = all.get(Math.min(fetched, all.size()) - 1);
+            throw unexpected(culprit);
+        } catch (CalciteContextException e) {
+            throw syntaxError(previous(), String.valueOf((e.getCause() == null ? e : e.getCause()).getMessage()));
+        }
+    }
+
+    /** The statement's text from the start of a token to the end of the one consumed last. */
+    String textSince(Lexeme first) {
+        return sql.substring(first.start, previous().end);
+    }
+
+    /** As {@link #textSince}, with the comments and hints that follow. */
+    String textUpToNext(Lexeme first) {
+        return sql.substring(first.start, peek().start).strip();
+    }
+
+    SqlParserPos positionSince(Lexeme first) {
+        Lexeme last = previous();
+        return new SqlParserPos(first.beginLine, first.beginColumn, last.endLine, last.endColumn);
+    }
+
+    /** The error for a token that nothing accepts. The grammar may have looked further, and found the true fault. */
+    SkiffException unexpected(Lexeme token) {
+        Lexeme culprit = all.get(Math.max(token.index, Math.min(fetched, all.size()) - 1));
+        if (culprit.form == Form.END) {
+            return syntaxError(culprit, "it is incomplete");
+        }
+        if (culprit.is("INTO")) {
+            return unsupported("SELECT INTO is not supported; use CREATE TABLE ... AS SELECT");
+        }
+        String shown = sql.substring(culprit.start, Math.min(culprit.end, culprit.start + NEAR_LENGTH));
+        boolean reserved = culprit.form == Form.WORD && !culprit.isName();
+        return syntaxError(culprit, shown + " cannot stand here" + (reserved ? " (as a name, it needs quotes)" : ""));
+    }
+
+    SkiffException expected(String what) {
+        return syntaxError(peek(), "expected " + what);
+    }
+
+    SkiffException syntaxError(Lexeme token, String reason) {
+        return new SkiffException(ErrorCode.SYNTAX_ERROR, "Syntax error " + place(token) + ": " + reason);
+    }
+
+    SkiffException limitExceeded(Lexeme token, String excess) {
+        return new SkiffException(
+                ErrorCode.LIMIT_EXCEEDED, "The statement " + excess + ", which is the limit, " + place(token));
+    }
+
+    static SkiffException unsupported(String message) {
+        return new SkiffException(ErrorCode.UNSUPPORTED, message);
+    }
+
+    private String place(Lexeme token) {
+        String lineAndColumn = "at line " + token.beginLine + ", column " + token.beginColumn;
+        if (token.form == Form.END) {
+            return lineAndColumn + ", at the end of the statement";
+        }
+        String near = sql.substring(token.start, Math.min(sql.length(), token.start + NEAR_LENGTH));
+        return lineAndColumn + ", near \"" + near.lines().findFirst().orElse("").strip() + "\"";
+    }
+}

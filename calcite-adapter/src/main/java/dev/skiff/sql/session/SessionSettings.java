@@ -1,0 +1,186 @@
+package dev.skiff.sql.session;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.schema.TableOptions;
+import dev.skiff.storage.task.FastPath;
+import dev.skiff.storage.task.TaskContext;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * The settings of a session, which come from the connection's properties and from SET.
+ *
+ * @param fileAccess whether statements may read and write files outside the warehouse
+ * @param memory the bytes that the session's statements may hold, or 0 to share the JVM's budget with other sessions
+ */
+public record SessionSettings(
+        String database, boolean readOnly, boolean fileAccess, long memory, TaskContext.Settings task) {
+    private static final int MAX_THREADS = 1024;
+    private static final int MAX_BATCH_SIZE = 1 << 20;
+
+    /** A setting's name and meaning. */
+    public enum Key {
+        DATABASE("database", "The database in which names without one are looked up."),
+        READ_ONLY("readOnly", "If true, every change is refused, and nothing can switch that off."),
+        FILE_ACCESS("fileAccess", "If false, SQL cannot read or write files outside the warehouse."),
+        MEMORY("memory", "The memory past which work spills to disk, such as 512mb; 0 shares two fifths of the heap."),
+        THREADS("threads", "The most threads that one step of a statement keeps busy."),
+        TEMP_DIR("tempDir", "The folder for what does not fit in memory."),
+        TIME_ZONE("timeZone", "The zone in which instants are shown and read, such as Europe/Paris."),
+        BATCH_SIZE("batchSize", "The number of rows that operators pass on at a time."),
+        DISABLE("disable", "The fast paths to switch off, with commas between them, or all.");
+
+        private final String spelling;
+        private final String description;
+
+        Key(String spelling, String description) {
+            this.spelling = spelling;
+            this.description = description;
+        }
+
+        /** Finds a key ignoring case, underscores and hyphens. */
+        public static Optional<Key> find(String name) {
+            String plain = name.replace("_", "").replace("-", "");
+            return Arrays.stream(values())
+                    .filter(key -> key.spelling.equalsIgnoreCase(plain))
+                    .findFirst();
+        }
+
+        public static List<String> spellings() {
+            return Arrays.stream(values()).map(Key::spelling).toList();
+        }
+
+        public String spelling() {
+            return spelling;
+        }
+
+        public String description() {
+            return description;
+        }
+    }
+
+    public static SessionSettings defaults() {
+        return new SessionSettings("default", false, true, 0, TaskContext.Settings.defaults());
+    }
+
+    /** The defaults, changed by those properties that are settings. The others are the caller's to judge. */
+    public static SessionSettings of(Map<String, String> properties) {
+        SessionSettings settings = defaults();
+        for (Map.Entry<String, String> property : properties.entrySet()) {
+            Optional<Key> key = Key.find(property.getKey());
+            settings = key.isPresent() ? settings.with(key.get(), property.getValue()) : settings;
+        }
+        return settings;
+    }
+
+    public SessionSettings with(Key key, String value) {
+        return switch (key) {
+            case DATABASE -> new SessionSettings(value, readOnly, fileAccess, memory, task);
+            case READ_ONLY -> new SessionSettings(database, flag(key, value), fileAccess, memory, task);
+            case FILE_ACCESS -> new SessionSettings(database, readOnly, flag(key, value), memory, task);
+            case MEMORY -> new SessionSettings(database, readOnly, fileAccess, bytes(key, value), task);
+            case THREADS -> with(task.withThreads(count(key, value, MAX_THREADS)));
+            case TEMP_DIR -> with(task.withTempDirectory(folder(key, value)));
+            case TIME_ZONE -> with(task.withZone(zone(key, value)));
+            case BATCH_SIZE -> with(task.withBatchSize(count(key, value, MAX_BATCH_SIZE)));
+            case DISABLE -> with(task.withDisabled(fastPaths(key, value)));
+        };
+    }
+
+    /** The value as text that {@link #with} takes. */
+    public String text(Key key) {
+        return switch (key) {
+            case DATABASE -> database;
+            case READ_ONLY -> Boolean.toString(readOnly);
+            case FILE_ACCESS -> Boolean.toString(fileAccess);
+            case MEMORY -> Long.toString(memory);
+            case THREADS -> Integer.toString(task.threads());
+            case TEMP_DIR -> task.tempDirectory().toString();
+            case TIME_ZONE -> task.zone().getId();
+            case BATCH_SIZE -> Integer.toString(task.batchSize());
+            case DISABLE -> names(task.disabled());
+        };
+    }
+
+    private SessionSettings with(TaskContext.Settings newTask) {
+        return new SessionSettings(database, readOnly, fileAccess, memory, newTask);
+    }
+
+    private static boolean flag(Key key, String value) {
+        if (!value.strip().matches("(?i)true|false")) {
+            throw invalid(key, value, "true or false");
+        }
+        return Boolean.parseBoolean(value.strip());
+    }
+
+    private static long bytes(Key key, String value) {
+        try {
+            return new TableOptions(Map.of(key.spelling, value)).bytes(key.spelling, 0);
+        } catch (SkiffException e) {
+            throw invalid(key, value, "a size such as 512mb");
+        }
+    }
+
+    private static int count(Key key, String value, int most) {
+        int count = value.strip().matches("[0-9]{1,9}") ? Integer.parseInt(value.strip()) : 0;
+        if (count < 1 || count > most) {
+            throw invalid(key, value, "a whole number from 1 to " + most);
+        }
+        return count;
+    }
+
+    private static Path folder(Key key, String value) {
+        try {
+            return Path.of(value).toAbsolutePath();
+        } catch (InvalidPathException e) {
+            throw invalid(key, value, "the path of a folder");
+        }
+    }
+
+    private static ZoneId zone(Key key, String value) {
+        try {
+            return ZoneId.of(value.strip());
+        } catch (DateTimeException e) {
+            throw invalid(key, value, "a zone such as Europe/Paris, UTC or +08:00");
+        }
+    }
+
+    private static Set<FastPath> fastPaths(Key key, String value) {
+        Set<FastPath> all = EnumSet.allOf(FastPath.class);
+        if (value.strip().equalsIgnoreCase("all")) {
+            return all;
+        }
+        return Arrays.stream(value.split(",", -1))
+                .map(String::strip)
+                .filter(name -> !name.isEmpty() && !name.equalsIgnoreCase("none"))
+                .map(name -> all.stream()
+                        .filter(path -> path.name().equalsIgnoreCase(name.replace('-', '_')))
+                        .findFirst()
+                        .orElseThrow(() -> invalid(key, name, "all, none, or some of " + names(all))))
+                .collect(Collectors.toSet());
+    }
+
+    private static String names(Set<FastPath> paths) {
+        return paths.stream()
+                .sorted()
+                .map(path -> path.name().toLowerCase(Locale.ROOT))
+                .collect(Collectors.joining(","));
+    }
+
+    private static SkiffException invalid(Key key, String value, String expected) {
+        return new SkiffException(
+                ErrorCode.INVALID_ARGUMENT,
+                "The setting " + key.spelling + " must be " + expected + ", not '" + value + "'");
+    }
+}
