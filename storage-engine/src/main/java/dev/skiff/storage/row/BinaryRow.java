@@ -123,16 +123,17 @@ public final class BinaryRow {
 
     private @Nullable Object decode(int position, DataType type) {
         long slot = RowLayout.word(serialized, position);
+        int lowHalf = (int) slot;
         return switch (type.kind()) {
             case BOOLEAN -> (byte) slot != 0;
             case TINYINT -> (int) (byte) slot;
             case SMALLINT -> (int) (short) slot;
-            case INT -> (int) slot;
+            case INT -> lowHalf;
             case BIGINT -> slot;
-            case FLOAT -> Float.intBitsToFloat((int) slot);
+            case FLOAT -> Float.intBitsToFloat(lowHalf);
             case DOUBLE -> Double.longBitsToDouble(slot);
-            case DATE -> LocalDate.ofEpochDay((int) slot);
-            case TIME -> LocalTime.ofNanoOfDay((int) slot * RowLayout.NANOS_PER_MILLI);
+            case DATE -> LocalDate.ofEpochDay(lowHalf);
+            case TIME -> LocalTime.ofNanoOfDay(lowHalf * RowLayout.NANOS_PER_MILLI);
             case DECIMAL -> decimal(slot, (DecimalType) type);
             case TIMESTAMP, TIMESTAMP_LTZ -> timestamp(slot, (TimestampType) type);
             case STRING -> new String(bytes(position, slot), StandardCharsets.UTF_8);
@@ -155,7 +156,7 @@ public final class BinaryRow {
     private Object timestamp(long slot, TimestampType type) {
         Instant instant = RowLayout.isWideTimestamp(type)
                 ? Instant.ofEpochMilli(RowLayout.word(serialized, follow(slot, RowLayout.SLOT)))
-                        .plusNanos((int) slot)
+                        .plusNanos(slot & 0xFFFFFFFFL)
                 : Instant.ofEpochMilli(slot);
         return Timestamps.asScalar(instant, type);
     }

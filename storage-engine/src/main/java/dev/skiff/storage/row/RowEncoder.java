@@ -17,6 +17,7 @@ import dev.skiff.storage.vector.IntVector;
 import dev.skiff.storage.vector.LongVector;
 import dev.skiff.storage.vector.Vector;
 import java.time.Instant;
+import java.time.temporal.ChronoField;
 import java.util.Arrays;
 import java.util.List;
 
@@ -98,7 +99,7 @@ final class RowEncoder {
         } else {
             Instant instant = Timestamps.ofNanos(((Int128Vector) values).getBigInteger(row));
             millis = instant.toEpochMilli();
-            nanos = instant.getNano() % RowLayout.NANOS_PER_MILLI;
+            nanos = instant.getLong(ChronoField.NANO_OF_SECOND) % RowLayout.NANOS_PER_MILLI;
         }
         if (!RowLayout.isWideTimestamp(values.type())) {
             return millis;

@@ -73,6 +73,10 @@ public final class Features {
         refuse("write", unreadable(schema).or(() -> unwritable(schema)));
     }
 
+    static boolean isWritable(TableSchema schema) {
+        return unreadable(schema).or(() -> unwritable(schema)).isEmpty();
+    }
+
     /** Checks the options as they are stored, before hints are laid over them. */
     public static void checkStoredOptions(TableSchema stored, String branch) {
         TableOptions options = stored.options();

@@ -28,7 +28,7 @@ public final class PaimonText {
             // The fraction ends at its last digit that is not zero, but has at least one.
             LocalTime local = (LocalTime) value;
             int digits = time.precision();
-            while (digits > 1 && local.getNano() % (int) Math.pow(10, 10 - digits) == 0) {
+            while (digits > 1 && local.toNanoOfDay() % (long) Math.pow(10, 10 - digits) == 0) {
                 digits--;
             }
             return clock(local, digits);

@@ -38,6 +38,15 @@ public final class SchemaStore {
         return byId(ids.get(ids.size() - 1));
     }
 
+    /** Every schema, oldest first. */
+    public List<TableSchema> all() {
+        List<Long> ids = ids();
+        if (ids.isEmpty()) {
+            throw gone();
+        }
+        return ids.stream().map(this::byId).toList();
+    }
+
     /** Reads the file at each call; see {@link #remembering}. */
     public TableSchema byId(long id) {
         Location file = files.file(id);

@@ -127,12 +127,17 @@ public final class SnapshotStore {
      * snapshot may or may not be there.
      */
     public boolean publish(Snapshot snapshot) {
-        if (!io.createIfAbsent(
-                files.file(snapshot.id()), SnapshotJson.encode(snapshot).toBytes())) {
+        if (!store(snapshot)) {
             return false;
         }
         hintLatest(snapshot.id());
         return true;
+    }
+
+    /** As {@link #publish}, but the hint stays as it is. */
+    public boolean store(Snapshot snapshot) {
+        return io.createIfAbsent(
+                files.file(snapshot.id()), SnapshotJson.encode(snapshot).toBytes());
     }
 
     public void delete(long id) {

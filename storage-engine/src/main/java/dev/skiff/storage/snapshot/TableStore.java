@@ -1,5 +1,7 @@
 package dev.skiff.storage.snapshot;
 
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.manifest.ManifestCache;
@@ -74,6 +76,15 @@ public final class TableStore {
     /** Another branch of the table, which need not exist. */
     public TableStore onBranch(String branch) {
         return new TableStore(name, io, new TablePaths(paths.root(), branch), cache);
+    }
+
+    /** As {@link #onBranch}, but a missing branch is an error. */
+    public TableStore existingBranch(String branch) {
+        TableStore other = onBranch(branch);
+        if (!other.schemas().exists()) {
+            throw new SkiffException(ErrorCode.UNKNOWN_OBJECT, "The table " + name + " has no branch '" + branch + "'");
+        }
+        return other;
     }
 
     /** The same table through a wrapper of its file system, with the same cache. */

@@ -1,0 +1,44 @@
+package dev.skiff.storage.catalog;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.schema.Json;
+import dev.skiff.storage.schema.NamedFiles;
+import dev.skiff.storage.schema.TableName;
+
+/** A view is a JSON file in a folder of its database. That folder has no schema, so Paimon takes it for no table. */
+final class ViewFiles {
+    private static final int VERSION = 1;
+
+    private ViewFiles() {}
+
+    static NamedFiles in(Location database) {
+        return new NamedFiles(database.resolve(".views"), "view-");
+    }
+
+    static byte[] encode(View view) {
+        return new Json()
+                .put("version", VERSION)
+                .put("sql", view.sql())
+                .put("defaultDatabase", view.defaultDatabase())
+                .put("columnNames", view.columnNames())
+                .toBytes();
+    }
+
+    static View decode(TableName name, Location file, byte[] content) {
+        return Json.decode(file, content, json -> {
+            long version = json.get("version", Long.class);
+            if (version > VERSION) {
+                throw new SkiffException(
+                        ErrorCode.UNSUPPORTED,
+                        "The view " + name + " has version " + version + ", and needs a later release of Skiff");
+            }
+            return new View(
+                    name,
+                    json.get("sql", String.class),
+                    json.get("defaultDatabase", String.class),
+                    json.list("columnNames", String.class));
+        });
+    }
+}

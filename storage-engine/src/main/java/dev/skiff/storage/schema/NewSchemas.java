@@ -1,0 +1,133 @@
+package dev.skiff.storage.schema;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.RowType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the schemas that CREATE and ALTER store, in the form in which Paimon accepts them. */
+public final class NewSchemas {
+    private NewSchemas() {}
+
+    /** The first schema of a table. */
+    public static TableSchema create(TableDefinition definition) {
+        Map<String, String> options = new LinkedHashMap<>(definition.options());
+        RowType declared = new RowType(definition.columns());
+        ColumnRules.checkNames(declared, "");
+        List<String> primaryKeys = keys(declared, definition.primaryKeys(), options, "primary-key");
+        List<String> partitionKeys = keys(declared, definition.partitionKeys(), options, "partition");
+        FieldIds ids = new FieldIds(-1);
+        RowType columns = new RowType(declared.fields().stream()
+                .map(column -> ids.assign(primaryKeys.contains(column.name()) ? column.withNullable(false) : column))
+                .toList());
+        TableSchema schema = assemble(0, columns, ids, partitionKeys, primaryKeys, options, definition.comment());
+        Features.checkWritable(schema);
+        return schema;
+    }
+
+    /**
+     * The schema that follows the last of the given ones; that one itself if the changes leave it as it is.
+     *
+     * @param history the schemas that the table's files may have been written with, and then the current one
+     */
+    public static TableSchema alter(List<TableSchema> history, List<SchemaChange> changes, boolean hasFiles) {
+        TableSchema current = history.get(history.size() - 1);
+        SchemaEditor editor = new SchemaEditor(current, hasFiles);
+        changes.forEach(editor::apply);
+        TableSchema next = editor.result();
+        // A feature that Skiff lacks can be switched off, but not on, and no column can change while it is on.
+        if (Features.isWritable(current) || !next.rowType().equals(current.rowType())) {
+            Features.checkWritable(next);
+        }
+        if (hasFiles && !next.rowType().equals(current.rowType())) {
+            history.forEach(old -> TypeChanges.checkReadableAs(old.rowType(), next.rowType(), ""));
+        }
+        boolean unchanged = next.equals(new TableSchema(
+                next.id(),
+                current.rowType(),
+                current.highestFieldId(),
+                current.partitionKeys(),
+                current.primaryKeys(),
+                current.options(),
+                current.comment(),
+                next.timeMillis()));
+        return unchanged ? current : next;
+    }
+
+    static TableSchema assemble(
+            long id,
+            RowType columns,
+            FieldIds ids,
+            List<String> partitionKeys,
+            List<String> primaryKeys,
+            Map<String, String> givenOptions,
+            @Nullable String comment) {
+        Map<String, String> options = ColumnOptions.mapNames(
+                givenOptions, (key, name) -> columnName(columns, name, "The option '" + key + "'"));
+        TableOptions typed = new TableOptions(options);
+        if (primaryKeys.isEmpty()
+                && typed.integer("bucket", -1) > 0
+                && typed.list("bucket-key").isEmpty()) {
+            options.put("bucket-key", widestBucketKey(columns, partitionKeys, typed));
+        }
+        TableSchema schema = new TableSchema(
+                id,
+                columns,
+                ids.highest(),
+                partitionKeys,
+                primaryKeys,
+                new TableOptions(options),
+                comment,
+                System.currentTimeMillis());
+        ColumnRules.check(schema);
+        OptionRules.check(schema);
+        return schema;
+    }
+
+    /** Paimon refuses a bucketed append table without a bucket key, so it gets one of every column that can be in it. */
+    private static String widestBucketKey(RowType columns, List<String> partitionKeys, TableOptions options) {
+        Predicate<Field> hashable = column -> ColumnRules.canHash(column.type(), options);
+        List<String> names = columns.fields().stream()
+                .filter(hashable)
+                .map(Field::name)
+                .filter(name -> !partitionKeys.contains(name) && !name.contains(",") && name.equals(name.strip()))
+                .toList();
+        if (names.isEmpty()) {
+            throw ColumnRules.invalid("The option 'bucket' needs a column to choose buckets by, and the table has none"
+                    + " that can: partition columns and nested ones cannot");
+        }
+        return String.join(",", names);
+    }
+
+    private static List<String> keys(
+            RowType columns, List<String> declared, Map<String, String> options, String option) {
+        List<String> fromOption = new TableOptions(options).list(option);
+        options.remove(option);
+        String what = option.equals("partition") ? "The partition key" : "The primary key";
+        if (!declared.isEmpty() && !fromOption.isEmpty()) {
+            throw ColumnRules.invalid(what + " is given twice: in the statement, and as the option '" + option + "'");
+        }
+        List<String> keys = new ArrayList<>();
+        for (String name : declared.isEmpty() ? fromOption : declared) {
+            String exact = columnName(columns, name, what);
+            if (keys.contains(exact)) {
+                throw ColumnRules.invalid(what + " names the column '" + exact + "' twice");
+            }
+            keys.add(exact);
+        }
+        return keys;
+    }
+
+    private static String columnName(RowType columns, String name, String user) {
+        return Names.match(name, columns.names())
+                .orElseThrow(() -> new SkiffException(
+                        ErrorCode.UNKNOWN_COLUMN,
+                        user + " names the column '" + name + "', which is not among " + columns.names()));
+    }
+}
