@@ -149,6 +149,16 @@ public final class SnapshotStore {
         writeHint(LATEST, id);
     }
 
+    /** Removes the hint before the snapshot that it names is deleted. */
+    public void dropLatestHint() {
+        io.delete(files.folder().resolve(LATEST));
+    }
+
+    /** Syncs a snapshot and its folder, which makes the deletion of others survive a power cut. */
+    public void sync(long id) {
+        io.sync(List.of(files.file(id)));
+    }
+
     public void hintEarliest(long id) {
         writeHint(EARLIEST, id);
     }

@@ -1,0 +1,147 @@
+package dev.skiff.storage.maintain;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.manifest.ManifestFile;
+import dev.skiff.storage.manifest.ManifestList;
+import dev.skiff.storage.manifest.ManifestStore;
+import dev.skiff.storage.schema.DataPaths;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.Snapshot;
+import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.task.TaskContext;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Files that some snapshots name. They are known by their names alone, which are unique within a table. */
+final class FileSet {
+    private final TableStore store;
+    private final ManifestStore manifests;
+    private final DataPaths paths;
+    private final TaskContext context;
+    private final Map<String, Location> dataFiles = new HashMap<>();
+    private final Map<String, Location> metadataFiles = new HashMap<>();
+
+    FileSet(TableStore store, TableSchema schema, TaskContext context) {
+        this.store = store;
+        this.manifests = store.manifests();
+        this.paths = store.paths().data(schema);
+        this.context = context;
+    }
+
+    /** Runs a step on files that another expiry may have removed already. Returns false if it had. */
+    static boolean unlessGone(Runnable step) {
+        try {
+            step.run();
+            return true;
+        } catch (SkiffException e) {
+            if (e.code() != ErrorCode.FILE_NOT_FOUND) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    boolean contains(String fileName) {
+        return dataFiles.containsKey(fileName) || metadataFiles.containsKey(fileName);
+    }
+
+    boolean hasDataFiles() {
+        return !dataFiles.isEmpty();
+    }
+
+    /** Adds the snapshot's lists, manifests, index files and statistics, but nothing of its changelog. */
+    void addMetadata(Snapshot snapshot) {
+        context.checkCancelled();
+        if (snapshot.statistics() != null) {
+            add(metadataFiles, store.paths().statisticsFolder().resolve(snapshot.statistics()));
+        }
+        addList(snapshot.baseManifestList());
+        addList(snapshot.deltaManifestList());
+        String index = snapshot.indexManifest();
+        if (index != null && !metadataFiles.containsKey(index)) {
+            manifests.readIndex(index).forEach(entry -> add(metadataFiles, entry.location(paths)));
+            add(metadataFiles, manifests.location(index));
+        }
+    }
+
+    /** Adds the changelog files with their manifests. */
+    void addChangelog(Snapshot snapshot) {
+        ManifestList list = snapshot.changelogManifestList();
+        if (list != null) {
+            addList(list);
+            entries(manifests.read(list)).forEach(entry -> addTo(metadataFiles, entry));
+        }
+    }
+
+    /** Adds every data file that is live in the snapshot, whether or not a read would see it. */
+    void addLiveFiles(Snapshot snapshot) {
+        List<ManifestEntry> entries = entries(snapshot.dataManifests(manifests));
+        Set<ManifestEntry.Identity> deleted = new HashSet<>();
+        entries.stream().filter(entry -> !entry.isAdd()).forEach(entry -> deleted.add(entry.identity()));
+        entries.stream().filter(entry -> !deleted.contains(entry.identity())).forEach(entry -> addTo(dataFiles, entry));
+    }
+
+    /** Adds the data files that the snapshot brought. */
+    void addNewFiles(Snapshot snapshot) {
+        delta(snapshot).stream().filter(ManifestEntry::isAdd).forEach(entry -> addTo(dataFiles, entry));
+    }
+
+    /** Adds the data files that the snapshot did away with. One that it moved to another level is not among them. */
+    void addDroppedFiles(Snapshot snapshot) {
+        List<ManifestEntry> delta = delta(snapshot);
+        delta.stream().filter(entry -> !entry.isAdd()).forEach(entry -> addTo(dataFiles, entry));
+        delta.stream()
+                .filter(ManifestEntry::isAdd)
+                .forEach(entry -> entry.allLocations(paths).forEach(file -> dataFiles.remove(file.name())));
+    }
+
+    /** Deletes the files that the other set does not have. */
+    void deleteAllBut(FileSet kept) {
+        Set<Location> files = new LinkedHashSet<>(dataFiles.values());
+        files.addAll(metadataFiles.values());
+        for (Location file : files) {
+            if (kept.contains(file.name())) {
+                continue;
+            }
+            if (file.parent().equals(store.paths().manifestFolder())) {
+                manifests.delete(file.name());
+            } else {
+                store.io().delete(file);
+            }
+        }
+    }
+
+    private void addList(ManifestList list) {
+        manifests.read(list).forEach(manifest -> add(metadataFiles, manifests.location(manifest.fileName())));
+        add(metadataFiles, manifests.location(list.fileName()));
+    }
+
+    private List<ManifestEntry> delta(Snapshot snapshot) {
+        return entries(manifests.read(snapshot.deltaManifestList()));
+    }
+
+    private List<ManifestEntry> entries(List<ManifestFile> files) {
+        List<ManifestEntry> entries = new ArrayList<>();
+        for (ManifestFile manifest : files) {
+            context.checkCancelled();
+            entries.addAll(manifests.read(manifest));
+        }
+        return entries;
+    }
+
+    private void addTo(Map<String, Location> files, ManifestEntry entry) {
+        entry.allLocations(paths).forEach(file -> add(files, file));
+    }
+
+    private static void add(Map<String, Location> files, Location file) {
+        files.put(file.name(), file);
+    }
+}

@@ -1,0 +1,104 @@
+package dev.skiff.storage.maintain;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.schema.Features;
+import dev.skiff.storage.schema.Names;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.Snapshot;
+import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.Tag;
+import dev.skiff.storage.task.TaskContext;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Creates and deletes tags. */
+public final class Tags {
+    private Tags() {}
+
+    /**
+     * Tags a snapshot, by default the latest. One that has expired can be tagged while another tag holds it.
+     *
+     * @param timeRetained how long until a commit deletes the tag; by default {@code tag.default-time-retained}, or never
+     */
+    public static Tag create(
+            TableStore store, String name, @Nullable Long snapshotId, @Nullable Duration timeRetained) {
+        Names.checkNew("tag", name);
+        Snapshot snapshot = snapshotId == null
+                ? store.snapshots()
+                        .latest()
+                        .orElseThrow(() -> new SkiffException(
+                                ErrorCode.UNKNOWN_OBJECT, "The table " + store.name() + " has no snapshot to tag yet"))
+                : findHeld(store, snapshotId, name)
+                        .orElseGet(() -> store.snapshots().byId(snapshotId));
+        Duration retained = timeRetained != null
+                ? timeRetained
+                : store.schemas()
+                        .latest()
+                        .options()
+                        .duration("tag.default-time-retained")
+                        .orElse(null);
+        Tag tag = new Tag(name, snapshot, retained == null ? null : now(), retained);
+        if (!store.tags().publish(tag)) {
+            throw new SkiffException(ErrorCode.ALREADY_EXISTS, "The tag '" + name + "' already exists");
+        }
+        if (!findHeld(store, snapshot.id(), name).equals(Optional.of(snapshot))) {
+            store.tags().delete(name);
+            throw new SkiffException(
+                    ErrorCode.CONFLICT,
+                    "Snapshot " + snapshot.id() + " expired while it was being tagged '" + name + "'");
+        }
+        return tag;
+    }
+
+    /** Deletes the tag, and the files that only it held. */
+    public static void delete(TableStore store, String name, TaskContext context) {
+        delete(store, store.tags().byName(name), context);
+    }
+
+    static void deleteExpired(TableStore store, TaskContext context) {
+        for (Tag tag : store.tags().all()) {
+            if (tag.createTime() != null
+                    && tag.timeRetained() != null
+                    && Duration.between(tag.createTime(), now()).compareTo(tag.timeRetained()) > 0) {
+                delete(store, tag, context);
+            }
+        }
+    }
+
+    /** The snapshot with the id, if it has not expired or if a tag other than the named one holds it. */
+    static Optional<Snapshot> findHeld(TableStore store, long id, String exceptTag) {
+        return store.snapshots()
+                .find(id)
+                .or(() -> store.tags().all().stream()
+                        .filter(tag -> tag.snapshot().id() == id && !tag.name().equals(exceptTag))
+                        .map(Tag::snapshot)
+                        .findFirst());
+    }
+
+    private static void delete(TableStore store, Tag tag, TaskContext context) {
+        TableSchema schema = store.schemas().latest();
+        Features.checkWritable(schema);
+        store.tags().delete(tag.name());
+        if (store.snapshots().find(tag.snapshot().id()).equals(Optional.of(tag.snapshot()))) {
+            return;
+        }
+        try {
+            FileSet released = new FileSet(store, schema, context);
+            released.addMetadata(tag.snapshot());
+            released.addLiveFiles(tag.snapshot());
+            FileSet needed = new FileSet(store, schema, context);
+            new Holders(needed, true).addAll(store);
+            released.deleteAllBut(needed);
+        } catch (SkiffException e) {
+            context.warn("The tag '" + tag.name() + "' was deleted, but not all of its files: " + e.getMessage());
+        }
+    }
+
+    private static LocalDateTime now() {
+        return LocalDateTime.now(ZoneId.systemDefault());
+    }
+}
