@@ -11,6 +11,14 @@ public interface Relation {
 
     RowType rowType();
 
+    /**
+     * Whether the rows never end. Such a relation plans one split, whose reader waits for rows. It must be pulled only
+     * on demand, never ahead: asking for the next batch says that those before have been handed on.
+     */
+    default boolean isEndless() {
+        return false;
+    }
+
     /** Estimates for the rows that may match, from metadata alone. */
     RelationStatistics statistics(Predicate predicate, TaskContext context);
 

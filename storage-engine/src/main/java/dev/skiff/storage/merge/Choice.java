@@ -1,0 +1,79 @@
+package dev.skiff.storage.merge;
+
+import dev.skiff.storage.vector.Bits;
+import dev.skiff.storage.vector.FlatVector;
+
+/** The functions whose result is one of their inputs. They follow row numbers, and copy only the chosen values. */
+enum Choice implements Aggregator {
+    /** A column of a sequence group that has no function: late records leave it alone. */
+    GROUP_MEMBER,
+    /** A column that orders a sequence group: retractions advance it too. */
+    GROUP_SEQUENCE,
+    LAST,
+    LAST_NON_NULL,
+    FIRST,
+    FIRST_NON_NULL,
+    MIN,
+    MAX;
+
+    private static final int NULL = -1;
+
+    @Override
+    public FlatVector fold(FlatVector column, Versions versions, byte[] steps) {
+        int[] rows = versions.rows();
+        int[] starts = versions.starts();
+        int[] chosen = new int[versions.keyCount()];
+        long[] validity = Bits.all(chosen.length);
+        boolean anyNull = false;
+        for (int key = 0; key < chosen.length; key++) {
+            int row = choose(column, rows, steps, starts[key], starts[key + 1]);
+            if (row == NULL) {
+                Bits.clear(validity, key);
+                anyNull = true;
+            } else {
+                chosen[key] = row;
+            }
+        }
+        return column.gather(chosen, chosen.length).withValidity(anyNull ? validity : null);
+    }
+
+    private int choose(FlatVector column, int[] rows, byte[] steps, int from, int to) {
+        int current = NULL;
+        boolean settled = false;
+        for (int i = from; i < to; i++) {
+            byte step = steps[i];
+            int input = column.isNull(rows[i]) ? NULL : rows[i];
+            if (Step.has(step, Step.RESET)) {
+                current = input;
+            }
+            boolean late = Step.has(step, Step.LATE);
+            if (late && (this == GROUP_MEMBER || this == GROUP_SEQUENCE)) {
+                continue;
+            }
+            if (Step.has(step, Step.APPLY)) {
+                int older = late ? input : current;
+                int newer = late ? current : input;
+                current = combine(column, older, newer, settled);
+                settled |= this == FIRST || newer != NULL;
+            } else if (Step.has(step, Step.RETRACT) && (this != LAST_NON_NULL || input != NULL)) {
+                current = this == GROUP_SEQUENCE ? input : NULL;
+            }
+        }
+        return current;
+    }
+
+    private int combine(FlatVector column, int older, int newer, boolean settled) {
+        return switch (this) {
+            case GROUP_MEMBER, GROUP_SEQUENCE, LAST -> newer;
+            case LAST_NON_NULL -> newer == NULL ? older : newer;
+            case FIRST -> settled ? older : newer;
+            case FIRST_NON_NULL -> settled || newer == NULL ? older : newer;
+            case MIN, MAX -> {
+                if (older == NULL || newer == NULL) {
+                    yield older == NULL ? newer : older;
+                }
+                yield (column.compare(older, column, newer) < 0) == (this == MAX) ? newer : older;
+            }
+        };
+    }
+}

@@ -1,0 +1,186 @@
+package dev.skiff.storage.merge;
+
+import dev.skiff.storage.vector.BooleanVector;
+import dev.skiff.storage.vector.BytesVector;
+import dev.skiff.storage.vector.DoubleVector;
+import dev.skiff.storage.vector.FlatVector;
+import dev.skiff.storage.vector.Int128Vector;
+import dev.skiff.storage.vector.IntVector;
+import dev.skiff.storage.vector.LongVector;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntToLongFunction;
+
+/**
+ * Keys as numbers of 63 bits that sort as the keys do. Each column spends bits only on what differs among the given
+ * rows: a number on its distance from the least, a string on what follows the common prefix. Most keys therefore fit
+ * whole, and the rest need their columns compared only where two codes are equal. Keys have no NULLs.
+ */
+public final class KeyCodes {
+    private static final VarHandle BIG_ENDIAN =
+            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+    private final List<FlatVector> columns;
+    private final long[] codes;
+    private int freeBits = Long.SIZE - 1;
+    private boolean exact = true;
+
+    private KeyCodes(List<FlatVector> columns, int size) {
+        this.columns = columns;
+        this.codes = new long[size];
+    }
+
+    public static KeyCodes of(List<FlatVector> columns, int size) {
+        KeyCodes result = new KeyCodes(columns, size);
+        for (int i = 0; i < columns.size() && result.exact && size > 0; i++) {
+            result.add(columns.get(i));
+        }
+        return result;
+    }
+
+    /** Codes that are all equal, so that every comparison goes to the columns. */
+    public static KeyCodes plain(List<FlatVector> columns, int size) {
+        KeyCodes result = new KeyCodes(columns, size);
+        result.exact = false;
+        return result;
+    }
+
+    /** Compares two keys column by column. */
+    public static int compare(List<FlatVector> left, int leftRow, List<FlatVector> right, int rightRow) {
+        for (int i = 0; i < left.size(); i++) {
+            int order = left.get(i).compare(leftRow, right.get(i), rightRow);
+            if (order != 0) {
+                return order;
+            }
+        }
+        return 0;
+    }
+
+    /** One for each row, never negative. */
+    public long[] codes() {
+        return codes;
+    }
+
+    /** Whether equal codes mean equal keys. */
+    public boolean exact() {
+        return exact;
+    }
+
+    public int compare(int row, int otherRow) {
+        int order = Long.compare(codes[row], codes[otherRow]);
+        return order != 0 || exact ? order : compareColumns(row, otherRow);
+    }
+
+    int compareColumns(int row, int otherRow) {
+        return compare(columns, row, columns, otherRow);
+    }
+
+    private void add(FlatVector column) {
+        switch (column.type().layout()) {
+            case LONG -> addNumbers(((LongVector) column).values());
+            case INT -> addIntegers(((IntVector) column).values());
+            case BYTES -> addStrings((BytesVector) column);
+            case BOOLEAN -> addNumbers(row -> ((BooleanVector) column).get(row) ? 1 : 0);
+            case DOUBLE -> addNumbers(row -> sortableBits(((DoubleVector) column).get(row)));
+            case INT128 -> addWide((Int128Vector) column);
+            case LIST, ROW -> exact = false;
+        }
+    }
+
+    private static long sortableBits(double value) {
+        long bits = Double.doubleToLongBits(value);
+        return bits ^ (bits >> 63 >>> 1);
+    }
+
+    private void addWide(Int128Vector column) {
+        boolean narrow = true;
+        for (int row = 0; row < codes.length; row++) {
+            narrow &= column.fitsLong(row);
+        }
+        if (narrow) {
+            addNumbers(column::low);
+            return;
+        }
+        addNumbers(column::high);
+        if (exact) {
+            addNumbers(row -> column.low(row) + Long.MIN_VALUE);
+        }
+    }
+
+    private void addIntegers(int[] values) {
+        long[] widened = new long[codes.length];
+        for (int row = 0; row < widened.length; row++) {
+            widened[row] = values[row];
+        }
+        addNumbers(widened);
+    }
+
+    private void addNumbers(IntToLongFunction valueOfRow) {
+        long[] values = new long[codes.length];
+        Arrays.setAll(values, valueOfRow);
+        addNumbers(values);
+    }
+
+    private void addNumbers(long[] values) {
+        long[] target = codes;
+        long min = Long.MAX_VALUE;
+        long max = Long.MIN_VALUE;
+        for (int row = 0; row < target.length; row++) {
+            min = Math.min(min, values[row]);
+            max = Math.max(max, values[row]);
+        }
+        int needed = Long.SIZE - Long.numberOfLeadingZeros(max - min);
+        int kept = Math.min(needed, freeBits);
+        int dropped = needed - kept;
+        exact = dropped == 0;
+        freeBits -= kept;
+        for (int row = 0; kept > 0 && row < target.length; row++) {
+            target[row] = target[row] << kept | (values[row] - min) >>> dropped;
+        }
+    }
+
+    private void addStrings(BytesVector column) {
+        byte[] data = column.data();
+        int[] offsets = column.offsets();
+        int first = offsets[0];
+        int common = column.length(0);
+        int shortest = common;
+        int longest = common;
+        for (int row = 1; row < codes.length; row++) {
+            int start = offsets[row];
+            int length = offsets[row + 1] - start;
+            shortest = Math.min(shortest, length);
+            longest = Math.max(longest, length);
+            common = Math.min(common, length);
+            int mismatch = Arrays.mismatch(data, first, first + common, data, start, start + common);
+            common = mismatch < 0 ? common : mismatch;
+        }
+        int width = Math.min(Long.BYTES, longest - common);
+        if (width > 0) {
+            int skipped = common;
+            int unused = Long.SIZE - Byte.SIZE * width;
+            addNumbers(row -> (word(data, offsets[row] + skipped, offsets[row + 1]) >>> unused) + Long.MIN_VALUE);
+        }
+        exact &= width == longest - common;
+        if (exact && shortest < longest) {
+            // Padding looks like trailing zero bytes, and the length tells them apart.
+            addNumbers(column::length);
+        }
+    }
+
+    /** The first eight bytes of the range, padded with zeros. */
+    private static long word(byte[] data, int from, int to) {
+        int length = Math.min(Long.BYTES, to - from);
+        if (length > 0 && from + Long.BYTES <= data.length) {
+            return (long) BIG_ENDIAN.get(data, from) & (-1L << (Byte.SIZE * (Long.BYTES - length)));
+        }
+        long word = 0;
+        for (int i = 0; i < length; i++) {
+            word |= (data[from + i] & 0xFFL) << (Byte.SIZE * (Long.BYTES - 1 - i));
+        }
+        return word;
+    }
+}

@@ -1,0 +1,183 @@
+package dev.skiff.storage.merge;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.merge.PartialUpdateRule.Group;
+import dev.skiff.storage.schema.TableOptions;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.type.Field;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Reads a table's merge options, and refuses those that contradict each other or the columns. */
+final class MergeOptions {
+    private static final String SEQUENCE_FIELD = "sequence.field";
+    private static final String GROUP_PREFIX = "fields.";
+    private static final String GROUP_SUFFIX = ".sequence-group";
+    private static final String REMOVE_ON_DELETE = "partial-update.remove-record-on-delete";
+    private static final String REMOVE_ON_GROUP = "partial-update.remove-record-on-sequence-group";
+
+    private final TableSchema schema;
+    private final TableOptions options;
+
+    MergeOptions(TableSchema schema) {
+        this.schema = schema;
+        this.options = schema.options();
+    }
+
+    MergeEngine.Kind kind() {
+        return options.choice("merge-engine", MergeEngine.Kind.DEDUPLICATE);
+    }
+
+    boolean ignoresDeletes() {
+        return Stream.of("", "first-row.", "deduplicate.", "partial-update.")
+                .map(prefix -> prefix + "ignore-delete")
+                .filter(options::has)
+                .findFirst()
+                .map(options::flag)
+                .orElse(false);
+    }
+
+    List<Integer> sequenceFields() {
+        List<Integer> positions = positions(SEQUENCE_FIELD, options.list(SEQUENCE_FIELD));
+        if (!positions.isEmpty() && kind() == MergeEngine.Kind.FIRST_ROW) {
+            throw conflict(SEQUENCE_FIELD, "the merge engine first-row");
+        }
+        for (int position : positions) {
+            String function = "fields." + column(position).name() + ".aggregate-function";
+            if (options.has(function)) {
+                throw conflict(SEQUENCE_FIELD, "'" + function + "'");
+            }
+        }
+        if (Set.copyOf(positions).size() < positions.size()) {
+            throw options.invalid(SEQUENCE_FIELD, "a list of different columns");
+        }
+        return positions;
+    }
+
+    boolean descendingSequence() {
+        return options.choice("sequence.field.sort-order", List.of("ascending", "descending"))
+                .equals("descending");
+    }
+
+    /** In these tables a compaction folds the older record of a key into the newer, and leaves the older where it is. */
+    boolean completesLiftedRecords() {
+        return kind() != MergeEngine.Kind.FIRST_ROW
+                && (schema.hasDeletionVectors()
+                        || options.flag("force-lookup")
+                        || options.string("changelog-producer", "").equalsIgnoreCase("lookup"));
+    }
+
+    MergeRule rule() {
+        return switch (kind()) {
+            case DEDUPLICATE -> new WholeRecordRule(false, ignoresDeletes());
+            case FIRST_ROW -> new WholeRecordRule(true, ignoresDeletes());
+            case AGGREGATION -> aggregation();
+            case PARTIAL_UPDATE -> partialUpdate();
+        };
+    }
+
+    private MergeRule aggregation() {
+        List<Integer> sequence = sequenceFields();
+        Map<Integer, Aggregator> functions = new HashMap<>();
+        for (int position : valueColumns()) {
+            FunctionOptions column = new FunctionOptions(column(position), options);
+            String name = sequence.contains(position)
+                    ? "last_value"
+                    : column.functionName().orElse(FunctionOptions.DEFAULT_FUNCTION);
+            functions.put(position, column.create(name));
+        }
+        return new AggregationRule(functions, options.flag("aggregation.remove-record-on-delete"));
+    }
+
+    private MergeRule partialUpdate() {
+        List<Group> groups = groups();
+        boolean removesOnDelete = options.flag(REMOVE_ON_DELETE);
+        if (ignoresDeletes() && (removesOnDelete || options.has(REMOVE_ON_GROUP))) {
+            throw conflict(removesOnDelete ? REMOVE_ON_DELETE : REMOVE_ON_GROUP, "'ignore-delete'");
+        }
+        if (removesOnDelete && !groups.isEmpty()) {
+            throw conflict(REMOVE_ON_DELETE, "a sequence-group");
+        }
+        Map<Integer, Aggregator> functions = new HashMap<>();
+        for (int position : valueColumns()) {
+            FunctionOptions column = new FunctionOptions(column(position), options);
+            String name = column.functionName().orElse(null);
+            if (name == null
+                    || groups.stream().anyMatch(group -> group.sequence().contains(position))) {
+                continue;
+            }
+            if (groups.stream().anyMatch(group -> group.members().contains(position))) {
+                functions.put(position, column.create(name));
+            } else if (!name.equals(FunctionOptions.DEFAULT_FUNCTION)) {
+                throw new SkiffException(
+                        ErrorCode.INVALID_DEFINITION,
+                        "Under partial-update, column " + column(position).name()
+                                + " must be in a sequence-group to have the aggregate function " + name);
+            }
+        }
+        return new PartialUpdateRule(groups, functions, ignoresDeletes(), removesOnDelete);
+    }
+
+    private List<Group> groups() {
+        List<Integer> removing = positions(REMOVE_ON_GROUP, options.list(REMOVE_ON_GROUP));
+        List<Group> groups = new ArrayList<>();
+        Set<Integer> grouped = new HashSet<>();
+        for (String key : options.asMap().keySet()) {
+            if (key.startsWith(GROUP_PREFIX)
+                    && key.endsWith(GROUP_SUFFIX)
+                    && key.length() > (GROUP_PREFIX + GROUP_SUFFIX).length()) {
+                String names = key.substring(GROUP_PREFIX.length(), key.length() - GROUP_SUFFIX.length());
+                List<Integer> sequence = positions(key, Arrays.asList(names.split(",", -1)));
+                List<Integer> members = positions(key, options.list(key));
+                if (!valueColumns().containsAll(sequence) || !valueColumns().containsAll(members)) {
+                    throw conflict(key, "a column of the primary key");
+                }
+                if (!members.stream().allMatch(grouped::add)) {
+                    throw options.invalid(key, "columns that are in no other sequence group");
+                }
+                groups.add(new Group(sequence, members, sequence.stream().anyMatch(removing::contains)));
+            }
+        }
+        if (!groups.stream()
+                .flatMap(group -> group.sequence().stream())
+                .toList()
+                .containsAll(removing)) {
+            throw options.invalid(REMOVE_ON_GROUP, "columns that order a sequence group");
+        }
+        return groups;
+    }
+
+    private List<Integer> valueColumns() {
+        return schema.rowType().names().stream()
+                .filter(name -> !schema.primaryKeys().contains(name))
+                .map(schema.rowType()::indexOf)
+                .toList();
+    }
+
+    private List<Integer> positions(String option, List<String> names) {
+        List<Integer> positions = names.stream().map(schema.rowType()::indexOf).toList();
+        if (positions.contains(-1)) {
+            throw new SkiffException(
+                    ErrorCode.UNKNOWN_COLUMN,
+                    "The option '" + option + "' names the column '" + names.get(positions.indexOf(-1))
+                            + "', which the table does not have");
+        }
+        return positions;
+    }
+
+    private Field column(int position) {
+        return schema.rowType().field(position);
+    }
+
+    private static SkiffException conflict(String option, String other) {
+        return new SkiffException(
+                ErrorCode.INVALID_DEFINITION, "The option '" + option + "' cannot be used with " + other);
+    }
+}

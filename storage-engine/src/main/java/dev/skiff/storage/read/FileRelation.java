@@ -1,0 +1,143 @@
+package dev.skiff.storage.read;
+
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.manifest.ManifestFile;
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.predicate.RowFilter;
+import dev.skiff.storage.scan.FileScan;
+import dev.skiff.storage.scan.Levels;
+import dev.skiff.storage.scan.Section;
+import dev.skiff.storage.scan.TableEstimates;
+import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.source.Relation;
+import dev.skiff.storage.source.RelationStatistics;
+import dev.skiff.storage.source.ScanPlan;
+import dev.skiff.storage.source.ScanRequest;
+import dev.skiff.storage.source.Split;
+import dev.skiff.storage.task.FastPath;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.vector.BatchReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** A relation that is read straight from a table's files: its rows at one moment, or the records of some commits. */
+final class FileRelation implements Relation {
+    /** Which files. */
+    sealed interface Content {}
+
+    /** The live files on some levels, merged. */
+    record Live(Levels levels) implements Content {}
+
+    /** The files that these manifests add, each record as it is. */
+    record Added(List<ManifestFile> manifests) implements Content {}
+
+    private final String name;
+    private final TableFiles table;
+    private final Shape shape;
+    private final Content content;
+
+    FileRelation(String name, TableState state, Shape shape, Content content) {
+        this.name = name;
+        this.table = new TableFiles(state);
+        this.shape = shape;
+        this.content = content;
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public RowType rowType() {
+        return shape.rowType();
+    }
+
+    @Override
+    public RelationStatistics statistics(Predicate predicate, TaskContext context) {
+        if (content instanceof Added added) {
+            return RelationStatistics.ofRowCount(
+                    Section.storedRows(new FileScan(table.state(), predicate, context).addedBy(added.manifests())));
+        }
+        RelationStatistics estimates = TableEstimates.of(table.state(), predicate, table.keepsRecordsWhole(), context);
+        return shape.rowType().equals(table.schema().rowType())
+                ? estimates
+                : RelationStatistics.ofRowCount(estimates.rowCount());
+    }
+
+    @Override
+    public ScanPlan plan(ScanRequest request, TaskContext context) {
+        table.state().noteScan(request.predicate());
+        ReadSpec spec = new ReadSpec(
+                table,
+                shape.sourcesOf(request.columns()),
+                table.filter(request.predicate()),
+                List.of(),
+                shape.showsRetractions());
+        FileScan scan = new FileScan(table.state(), request.predicate(), context);
+        List<Section> sections;
+        long totalFiles;
+        if (content instanceof Added added) {
+            sections = List.of(Section.raw(scan.addedBy(added.manifests())));
+            totalFiles = added.manifests().stream()
+                    .mapToLong(ManifestFile::addedFiles)
+                    .sum();
+        } else {
+            sections = scan.sections(((Live) content).levels(), table.keepsRecordsWhole());
+            totalFiles = scan.totalFiles();
+        }
+        if (request.limit() != ScanRequest.NO_LIMIT
+                && request.predicate().equals(Predicate.always())
+                && context.allows(FastPath.METADATA_ANSWERS)) {
+            sections = enoughFor(request.limit(), sections);
+        }
+        List<Split> splits = new ArrayList<>();
+        for (List<ReadUnit> units : SplitPlanner.plan(table, sections, request, context)) {
+            splits.add(new FileSplit(units, filters -> spec.withFilters(shape.translate(filters))));
+        }
+        return new ScanPlan(splits, describe(sections, totalFiles));
+    }
+
+    /** Leaves out the files after those that are sure to have so many rows. */
+    private List<Section> enoughFor(long limit, List<Section> sections) {
+        List<Section> kept = new ArrayList<>();
+        long rows = 0;
+        for (int i = 0; i < sections.size() && rows < limit; i++) {
+            Section section = sections.get(i);
+            if (section.merged()) {
+                kept.add(section);
+                continue;
+            }
+            int count = 0;
+            for (; count < section.files().size() && rows < limit; count++) {
+                ManifestEntry file = section.files().get(count);
+                rows += table.mayHaveRetractions(file)
+                        ? 0
+                        : file.file().rowCount() - table.state().deletedRows(file);
+            }
+            kept.add(Section.raw(section.files().subList(0, count)));
+        }
+        return kept;
+    }
+
+    private static String describe(List<Section> sections, long totalFiles) {
+        int files =
+                sections.stream().mapToInt(section -> section.files().size()).sum();
+        return "read=" + (sections.stream().anyMatch(Section::merged) ? "merge" : "raw") + ", files=" + files + "/"
+                + totalFiles;
+    }
+
+    private record FileSplit(List<ReadUnit> units, Function<List<RowFilter>, ReadSpec> specs) implements Split {
+        @Override
+        public long estimatedRows() {
+            return units.stream().mapToLong(ReadUnit::storedRows).sum();
+        }
+
+        @Override
+        public BatchReader open(List<RowFilter> filters, TaskContext context) {
+            return ReadUnit.openAll(units, specs.apply(filters), context);
+        }
+    }
+}

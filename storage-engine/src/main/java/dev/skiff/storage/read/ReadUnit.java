@@ -1,0 +1,47 @@
+package dev.skiff.storage.read;
+
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.scan.Section;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.vector.BatchReader;
+import java.util.List;
+
+/** Something that one reader reads. A split is a few of these. */
+sealed interface ReadUnit {
+    /** All of a section. */
+    static ReadUnit of(Section section) {
+        return section.merged()
+                ? new Merge(section, Predicate.always(), section.storedRows())
+                : new Raw(section.files().stream().map(FilePart::whole).toList());
+    }
+
+    /** Reads the units in turn, and opens each when it is reached. */
+    static BatchReader openAll(List<ReadUnit> units, ReadSpec spec, TaskContext context) {
+        return ChainedReader.of(units, unit -> unit.open(spec, context));
+    }
+
+    long storedRows();
+
+    BatchReader open(ReadSpec spec, TaskContext context);
+
+    /** Parts of files that need no merge. */
+    record Raw(List<FilePart> parts) implements ReadUnit {
+        @Override
+        public long storedRows() {
+            return parts.stream().mapToLong(part -> part.rows().length()).sum();
+        }
+
+        @Override
+        public BatchReader open(ReadSpec spec, TaskContext context) {
+            return new RawReader(spec, parts, context);
+        }
+    }
+
+    /** The keys of a section that lie in a range. */
+    record Merge(Section section, Predicate keyRange, long storedRows) implements ReadUnit {
+        @Override
+        public BatchReader open(ReadSpec spec, TaskContext context) {
+            return new MergeReader(spec, section, keyRange, context);
+        }
+    }
+}

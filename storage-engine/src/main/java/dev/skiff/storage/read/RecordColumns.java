@@ -1,0 +1,33 @@
+package dev.skiff.storage.read;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Readers name a table's column by its position, and what else they know of a record by these numbers. */
+final class RecordColumns {
+    static final int SEQUENCE = -1;
+    static final int KIND = -2;
+
+    /** The kind as text, such as +I. */
+    static final int KIND_TEXT = -3;
+
+    /** The name of the data file. */
+    static final int FILE = -4;
+
+    /** The row's number in its file. */
+    static final int POSITION = -5;
+
+    /** The text +I, whatever the kind. */
+    static final int INSERT_TEXT = -6;
+
+    private RecordColumns() {}
+
+    /** Every column of a table, and then the given ones. */
+    static List<Integer> all(int tableColumns, Integer... more) {
+        List<Integer> columns =
+                new ArrayList<>(IntStream.range(0, tableColumns).boxed().toList());
+        columns.addAll(List.of(more));
+        return columns;
+    }
+}

@@ -1,0 +1,89 @@
+package dev.skiff.storage.read;
+
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.predicate.RowFilter;
+import dev.skiff.storage.schema.Features;
+import dev.skiff.storage.schema.SystemFields;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.type.SimpleType;
+import dev.skiff.storage.type.StringType;
+import dev.skiff.storage.vector.Batch;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The columns under which a relation shows a table's records.
+ *
+ * @param sources for each column, one of the {@link RecordColumns}
+ */
+record Shape(TableSchema schema, RowType rowType, List<Integer> sources) {
+    /** The table's own columns. */
+    static Shape ofRows(TableSchema schema) {
+        return new Shape(
+                schema, schema.rowType(), RecordColumns.all(schema.rowType().size()));
+    }
+
+    /** The kind, and then the table's columns. */
+    static Shape ofChanges(TableSchema schema) {
+        return withKind(schema, RecordColumns.KIND_TEXT);
+    }
+
+    /** As {@link #ofChanges}, but only rows, and each as +I. */
+    static Shape ofInserts(TableSchema schema) {
+        return withKind(schema, RecordColumns.INSERT_TEXT);
+    }
+
+    private static Shape withKind(TableSchema schema, int kindColumn) {
+        List<Field> fields = new ArrayList<>(schema.rowType().fields());
+        fields.add(0, SystemFields.ROW_KIND);
+        List<Integer> sources = RecordColumns.all(schema.rowType().size());
+        sources.add(0, kindColumn);
+        return new Shape(schema, new RowType(fields), sources);
+    }
+
+    /** The table's columns, and then the place of each row. */
+    static Shape ofLocatedRows(TableSchema schema) {
+        List<Field> fields = new ArrayList<>(schema.rowType().fields());
+        fields.add(new Field(TableRelations.ROW_FILE, StringType.STRING, false));
+        fields.add(new Field(TableRelations.ROW_POSITION, SimpleType.BIGINT, false));
+        return new Shape(
+                schema,
+                new RowType(fields),
+                RecordColumns.all(schema.rowType().size(), RecordColumns.FILE, RecordColumns.POSITION));
+    }
+
+    boolean showsRetractions() {
+        return sources.get(0) == RecordColumns.KIND_TEXT;
+    }
+
+    /** The record columns behind some of the relation's, refusing any that cannot be read. */
+    List<Integer> sourcesOf(List<Integer> columns) {
+        List<Integer> picked = columns.stream().map(sources::get).toList();
+        picked.stream()
+                .filter(source -> source >= 0)
+                .forEach(source ->
+                        Features.checkColumnReadable(schema, schema.rowType().field(source)));
+        return picked;
+    }
+
+    /** The filters, with their columns as record columns. */
+    List<RowFilter> translate(List<RowFilter> filters) {
+        return filters.stream()
+                .<RowFilter>map(filter -> new Translated(filter, sourcesOf(filter.columns())))
+                .toList();
+    }
+
+    private record Translated(RowFilter filter, List<Integer> columns) implements RowFilter {
+        @Override
+        public int select(Batch batch, int[] passed) {
+            return filter.select(batch, passed);
+        }
+
+        @Override
+        public Predicate impliedBy() {
+            return filter.impliedBy();
+        }
+    }
+}

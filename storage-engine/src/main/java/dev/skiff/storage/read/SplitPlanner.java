@@ -1,0 +1,124 @@
+package dev.skiff.storage.read;
+
+import dev.skiff.storage.format.RowRange;
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.scan.Section;
+import dev.skiff.storage.source.ScanRequest;
+import dev.skiff.storage.task.FastPath;
+import dev.skiff.storage.task.TaskContext;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Groups small files and cuts large ones, so that splits are of about one size. A split must be small enough to share
+ * out the work evenly and to be read ahead whole, and large enough to pay for opening its files and decoding their
+ * dictionaries. Sizes count in batches, so tests with tiny batches get tiny splits.
+ */
+final class SplitPlanner {
+    private static final int RAW_BATCHES = 64;
+    private static final int MERGE_BATCHES = 256;
+
+    /** Opening a file costs about as much as decoding so many batches. */
+    private static final int BATCHES_PER_FILE = 2;
+
+    /** Finding a cut in a section reads from a file, so a scan makes only about so many for each thread. */
+    private static final int MERGE_PIECES_PER_THREAD = 4;
+
+    private final TableFiles table;
+    private final ScanRequest request;
+    private final TaskContext context;
+    private final List<List<ReadUnit>> splits = new ArrayList<>();
+    private List<ReadUnit> open = new ArrayList<>();
+    private long openCost;
+
+    private SplitPlanner(TableFiles table, ScanRequest request, TaskContext context) {
+        this.table = table;
+        this.request = request;
+        this.context = context;
+    }
+
+    /** The units of each split, in the order of the sections. */
+    static List<List<ReadUnit>> plan(
+            TableFiles table, List<Section> sections, ScanRequest request, TaskContext context) {
+        SplitPlanner planner = new SplitPlanner(table, request, context);
+        boolean cuts = planner.isWorthCutting();
+        long mergedRows = sections.stream()
+                .filter(Section::merged)
+                .mapToLong(Section::storedRows)
+                .sum();
+        long mergeTarget = Math.max(
+                (long) MERGE_BATCHES * context.batchSize(),
+                mergedRows / ((long) MERGE_PIECES_PER_THREAD * context.threads()));
+        for (Section section : sections) {
+            if (section.merged()) {
+                planner.addMerged(section, cuts ? Math.round((double) section.storedRows() / mergeTarget) : 1);
+            } else {
+                section.files().forEach(file -> planner.addRaw(file, cuts && !planner.onlyCounts()));
+            }
+        }
+        planner.endSplit();
+        return planner.splits;
+    }
+
+    private boolean onlyCounts() {
+        return request.columns().isEmpty() && request.predicate().equals(Predicate.always());
+    }
+
+    /** A lookup or a small limit reads a page or two, whatever the size of the file. */
+    private boolean isWorthCutting() {
+        return context.allows(FastPath.SPLITTING)
+                && context.threads() > 1
+                && request.limit() > rawTarget()
+                && request.predicate().conjuncts().stream().noneMatch(this::fixesFirstKey);
+    }
+
+    private boolean fixesFirstKey(Predicate conjunct) {
+        boolean fixes = (conjunct instanceof Predicate.In in && in.literals().size() <= RAW_BATCHES)
+                || (conjunct instanceof Predicate.Comparison comparison
+                        && comparison.operator() == Predicate.Operator.EQUAL);
+        return fixes
+                && table.keyType().indexOfId(((Predicate.Leaf) conjunct).field().id()) == 0;
+    }
+
+    private long rawTarget() {
+        return (long) RAW_BATCHES * context.batchSize();
+    }
+
+    private void addRaw(ManifestEntry file, boolean cuts) {
+        long rows = file.file().rowCount();
+        long pieces = cuts && TableFiles.isSeekable(file) ? Math.max(1, Math.round((double) rows / rawTarget())) : 1;
+        for (long piece = 0; piece < pieces; piece++) {
+            RowRange range = new RowRange(rows * piece / pieces, rows * (piece + 1) / pieces);
+            add(new ReadUnit.Raw(List.of(new FilePart(file, range))), 1);
+        }
+    }
+
+    private void addMerged(Section section, long pieces) {
+        KeyRanges keys = new KeyRanges(table, context);
+        List<Predicate> ranges =
+                pieces > 1 && keys.canCut(section) ? keys.cut(section, (int) pieces) : List.of(Predicate.always());
+        for (Predicate range : ranges) {
+            add(
+                    new ReadUnit.Merge(section, range, section.storedRows() / ranges.size()),
+                    section.files().size());
+        }
+    }
+
+    private void add(ReadUnit unit, int files) {
+        long cost = unit.storedRows() + (long) files * BATCHES_PER_FILE * context.batchSize();
+        if (openCost + cost > rawTarget()) {
+            endSplit();
+        }
+        open.add(unit);
+        openCost += cost;
+    }
+
+    private void endSplit() {
+        if (!open.isEmpty()) {
+            splits.add(open);
+            open = new ArrayList<>();
+            openCost = 0;
+        }
+    }
+}

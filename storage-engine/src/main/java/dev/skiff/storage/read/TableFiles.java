@@ -1,0 +1,105 @@
+package dev.skiff.storage.read;
+
+import dev.skiff.storage.datafile.FileFormats;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.format.DataFileReader;
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.merge.MergeEngine;
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.scan.FileFilter;
+import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.schema.DataPaths;
+import dev.skiff.storage.schema.Features;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.RowType;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What the readers of one table state share, worked out once. */
+final class TableFiles {
+    private final TableState state;
+    private final DataPaths paths;
+    private final List<Integer> keyPositions;
+    private final List<Integer> partitionPositions;
+    private final RowType keyType;
+    private final @Nullable MergeEngine engine;
+
+    TableFiles(TableState state) {
+        TableSchema schema = state.schema();
+        Features.checkReadable(schema);
+        this.state = state;
+        paths = state.store().paths().data(schema);
+        keyPositions = schema.keyPositions();
+        partitionPositions = schema.partitionPositions();
+        keyType = schema.keyType();
+        engine = schema.hasPrimaryKey() ? MergeEngine.of(schema) : null;
+    }
+
+    TableState state() {
+        return state;
+    }
+
+    TableSchema schema() {
+        return state.schema();
+    }
+
+    List<Integer> keyPositions() {
+        return keyPositions;
+    }
+
+    List<Integer> partitionPositions() {
+        return partitionPositions;
+    }
+
+    RowType keyType() {
+        return keyType;
+    }
+
+    MergeEngine engine() {
+        return Objects.requireNonNull(engine, "An append table has no merge engine");
+    }
+
+    boolean keepsRecordsWhole() {
+        return engine == null || engine.keepsRecordsWhole();
+    }
+
+    boolean mayHaveRetractions(ManifestEntry entry) {
+        return engine != null && entry.file().mayHaveRetractions();
+    }
+
+    FileFilter filter(Predicate predicate) {
+        return new FileFilter(state, predicate);
+    }
+
+    /** The part of a predicate that may go below a merge. As keys -0.0 and 0.0 differ, so such columns stay above. */
+    Predicate onKeys(Predicate predicate) {
+        return predicate.onlyOn(field ->
+                keyType.indexOfId(field.id()) >= 0 && !field.type().kind().isApproximate());
+    }
+
+    DataFileReader open(ManifestEntry entry, TaskContext context) {
+        if (entry.file().writeColumns() != null) {
+            throw Features.refusal("read", "rows that are spread over several files (data evolution)");
+        }
+        DataFileReader reader = FileFormats.ofFile(
+                        entry.file().fileName(), schema().options().asMap())
+                .open(state.store().io(), entry.location(paths), entry.file().fileSize(), context);
+        long rows = reader.rowCount();
+        if (rows != entry.file().rowCount()) {
+            reader.close();
+            throw new SkiffException(
+                    ErrorCode.CORRUPT_FILE,
+                    "The data file " + entry.location(paths) + " has " + rows + " rows, but its manifest says "
+                            + entry.file().rowCount());
+        }
+        return reader;
+    }
+
+    /** Whether a reader can start in the middle of the file without decoding what comes before. */
+    static boolean isSeekable(ManifestEntry entry) {
+        return !entry.file().fileName().endsWith(".avro");
+    }
+}

@@ -1,0 +1,108 @@
+package dev.skiff.storage.read;
+
+import dev.skiff.storage.manifest.ManifestFile;
+import dev.skiff.storage.merge.ChangeRule;
+import dev.skiff.storage.scan.Increment;
+import dev.skiff.storage.scan.Levels;
+import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.scan.TimeTravel;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.source.Relation;
+import java.util.List;
+
+/**
+ * The ways to read a table. Where a state's schema carries hints for time travel or an incremental read, {@link #of},
+ * {@link #auditLog} and {@link #readOptimized} follow them.
+ */
+public final class TableRelations {
+    public static final String ROW_FILE = "_ROW_FILE";
+    public static final String ROW_POSITION = "_ROW_POSITION";
+
+    private static final String AUDIT_LOG = "$audit_log";
+
+    private TableRelations() {}
+
+    /** The table's rows. */
+    public static Relation of(TableState state) {
+        return hinted(state, "", Levels.VISIBLE);
+    }
+
+    public static Relation of(TableStore store, TableSchema schema) {
+        return of(latest(store, schema));
+    }
+
+    /** The kind of each record and then its columns, with retractions kept. */
+    public static Relation auditLog(TableState state) {
+        return hinted(state, AUDIT_LOG, Levels.VISIBLE);
+    }
+
+    public static Relation auditLog(TableStore store, TableSchema schema) {
+        return auditLog(latest(store, schema));
+    }
+
+    /** The rows as of the last full compaction, which need no merge. */
+    public static Relation readOptimized(TableState state) {
+        return hinted(state, "$ro", Levels.TOP);
+    }
+
+    public static Relation readOptimized(TableStore store, TableSchema schema) {
+        return readOptimized(latest(store, schema));
+    }
+
+    /** The rows for an UPDATE or DELETE. Those of an append table end in {@link #ROW_FILE} and {@link #ROW_POSITION}. */
+    public static Relation forChanging(TableState state) {
+        TableSchema schema = state.schema();
+        Shape shape = schema.hasPrimaryKey() ? Shape.ofRows(schema) : Shape.ofLocatedRows(schema);
+        return new FileRelation(name(state, ""), state, shape, new FileRelation.Live(Levels.VISIBLE));
+    }
+
+    /** The rows on some levels, in the columns of an audit log, each as +I. */
+    public static Relation asInserts(TableState state, Levels levels) {
+        return new FileRelation(name(state, ""), state, Shape.ofInserts(state.schema()), new FileRelation.Live(levels));
+    }
+
+    /** The records of the files that the manifests add, as they are stored, in the columns of an audit log. */
+    public static Relation addedRecords(TableStore store, TableSchema schema, List<ManifestFile> manifests) {
+        TableState noDeletions = new TableState(store, schema, null);
+        return new FileRelation(
+                name(noDeletions, ""), noDeletions, Shape.ofChanges(schema), new FileRelation.Added(manifests));
+    }
+
+    /** The changelog that leads from one state to another of the same schema, in the columns of an audit log. */
+    public static Relation changes(TableState before, TableState after, Levels levels) {
+        TableSchema schema = after.schema();
+        return new DifferenceRelation(
+                name(after, ""), before, after, levels, ChangeRule.of(schema), Shape.ofChanges(schema));
+    }
+
+    private static Relation hinted(TableState current, String suffix, Levels levels) {
+        TableState state = TimeTravel.resolve(current);
+        TableStore store = state.store();
+        TableSchema schema = state.schema();
+        String name = name(state, suffix);
+        Shape shape = suffix.equals(AUDIT_LOG) ? Shape.ofChanges(schema) : Shape.ofRows(schema);
+        Increment increment = Increment.of(store, schema).orElse(null);
+        if (increment instanceof Increment.Difference difference) {
+            TableState before = new TableState(store, schema, difference.before());
+            TableState after = new TableState(store, schema, difference.after());
+            return new DifferenceRelation(name, before, after, levels, ChangeRule.NEW_ROWS, shape);
+        }
+        if (increment instanceof Increment.Stored stored) {
+            return new FileRelation(
+                    name, new TableState(store, schema, null), shape, new FileRelation.Added(stored.manifests()));
+        }
+        return new FileRelation(name, state, shape, new FileRelation.Live(levels));
+    }
+
+    private static TableState latest(TableStore store, TableSchema schema) {
+        return new TableState(store, schema, store.snapshots().latest().orElse(null));
+    }
+
+    private static String name(TableState state, String suffix) {
+        TableStore store = state.store();
+        return store.name()
+                + (store.paths().isMain() ? "" : "$branch_" + store.paths().branch())
+                + suffix;
+    }
+}

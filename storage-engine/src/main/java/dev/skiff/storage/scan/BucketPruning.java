@@ -1,0 +1,112 @@
+package dev.skiff.storage.scan;
+
+import dev.skiff.storage.bucket.BucketFunction;
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.schema.BucketMode;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.vector.Batch;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the fixed buckets that can hold a match, where a predicate leaves the bucket key only a few values. */
+final class BucketPruning {
+    private static final int MAX_KEYS = 1024;
+
+    private final TableState state;
+    private final RowType bucketKey;
+    private final @Nullable Batch keys;
+    private final Map<Integer, Set<Integer>> bucketsByTotal = new ConcurrentHashMap<>();
+
+    BucketPruning(TableState state, Predicate predicate) {
+        TableSchema schema = state.schema();
+        this.state = state;
+        bucketKey = schema.rowType().project(schema.bucketKeyPositions());
+        List<List<Object>> rows = schema.bucketMode() == BucketMode.FIXED && bucketKey.size() > 0
+                ? possibleKeys(predicate, bucketKey.fields())
+                : null;
+        keys = rows == null ? null : Batch.ofRows(bucketKey.types(), rows);
+    }
+
+    boolean mayMatch(ManifestEntry entry) {
+        Batch possible = keys;
+        if (possible == null || entry.totalBuckets() < 2 || !hashedAsNow(entry)) {
+            return true;
+        }
+        return bucketsByTotal
+                .computeIfAbsent(
+                        entry.totalBuckets(),
+                        total -> Arrays.stream(BucketFunction.of(state.schema())
+                                        .buckets(possible.columns(), possible.size(), total))
+                                .boxed()
+                                .collect(Collectors.toSet()))
+                .contains(entry.bucket());
+    }
+
+    /** An append table's bucket key may have had another type, and so other bytes to hash. */
+    private boolean hashedAsNow(ManifestEntry entry) {
+        if (state.schema().hasPrimaryKey()
+                || entry.file().schemaId() == state.schema().id()) {
+            return true;
+        }
+        TableSchema then = state.schemaOf(entry);
+        return then.rowType().project(then.bucketKeyPositions()).types().equals(bucketKey.types());
+    }
+
+    private static @Nullable List<List<Object>> possibleKeys(Predicate predicate, List<Field> columns) {
+        List<List<Object>> rows = List.of(List.of());
+        for (Field column : columns) {
+            // -0.0 equals 0.0 in a condition, and hashes to another bucket.
+            List<Object> values = column.type().kind().isApproximate() ? null : possibleValues(predicate, column);
+            if (values == null || (long) rows.size() * values.size() > MAX_KEYS) {
+                return null;
+            }
+            rows = rows.stream()
+                    .flatMap(row -> values.stream()
+                            .map(value -> Stream.concat(row.stream(), Stream.of(value))
+                                    .toList()))
+                    .toList();
+        }
+        return rows;
+    }
+
+    /** Null if the predicate does not tie the column to a list of values. */
+    private static @Nullable List<Object> possibleValues(Predicate predicate, Field column) {
+        if (predicate instanceof Predicate.Leaf leaf) {
+            if (leaf.field().id() != column.id()) {
+                return null;
+            }
+            if (leaf instanceof Predicate.Comparison comparison && comparison.operator() == Predicate.Operator.EQUAL) {
+                return List.of(comparison.literal());
+            }
+            return leaf instanceof Predicate.In in ? in.literals() : null;
+        }
+        if (predicate instanceof Predicate.Or or) {
+            List<Object> union = new ArrayList<>();
+            for (Predicate part : or.parts()) {
+                List<Object> values = possibleValues(part, column);
+                if (values == null) {
+                    return null;
+                }
+                union.addAll(values);
+            }
+            return union;
+        }
+        for (Predicate part : predicate.conjuncts()) {
+            List<Object> values = possibleValues(part, column);
+            if (values != null) {
+                return values;
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.skiff.storage.scan;
+
+import dev.skiff.storage.index.DeletionVector;
+import dev.skiff.storage.index.IndexFiles;
+import dev.skiff.storage.manifest.IndexEntry;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.TableStore;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a data file's deletion vector among the index entries of one state, which are read when first needed. */
+final class DeletionIndex {
+    private record Place(IndexEntry entry, IndexEntry.VectorRange range) {}
+
+    private final TableStore store;
+    private final TableSchema schema;
+    private final Supplier<List<IndexEntry>> entries;
+    private @Nullable Map<String, Place> places;
+
+    DeletionIndex(TableStore store, TableSchema schema, Supplier<List<IndexEntry>> entries) {
+        this.store = store;
+        this.schema = schema;
+        this.entries = entries;
+    }
+
+    List<IndexEntry> entries() {
+        return entries.get();
+    }
+
+    DeletionVector vector(String dataFileName) {
+        Place place = places().get(dataFileName);
+        return place == null
+                ? DeletionVector.EMPTY
+                : new IndexFiles(store, schema).readVector(place.entry(), place.range());
+    }
+
+    long cardinality(String dataFileName) {
+        Place place = places().get(dataFileName);
+        Long recorded = place == null ? null : place.range().cardinality();
+        return recorded == null ? vector(dataFileName).cardinality() : recorded;
+    }
+
+    private synchronized Map<String, Place> places() {
+        if (places == null) {
+            Map<String, Place> found = new HashMap<>();
+            for (IndexEntry entry : entries()) {
+                entry.vectors().forEach(range -> found.put(range.dataFileName(), new Place(entry, range)));
+            }
+            places = found;
+        }
+        return places;
+    }
+}

@@ -1,0 +1,15 @@
+package dev.skiff.storage.scan;
+
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.manifest.ManifestFile;
+
+/** Which files a listing is to keep. Several threads ask at once. */
+interface EntrySelection {
+    boolean mayMatch(ManifestFile manifest);
+
+    /** Decides by partition and bucket alone, which a DELETE entry is sure to share with its ADD. */
+    boolean mayMatchBucket(ManifestEntry entry);
+
+    /** Decides for a live file. */
+    boolean mayMatch(ManifestEntry entry);
+}

@@ -1,0 +1,108 @@
+package dev.skiff.storage.scan;
+
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.manifest.ManifestFile;
+import dev.skiff.storage.predicate.ColumnBounds;
+import dev.skiff.storage.predicate.Match;
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.row.BinaryRow;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.RowType;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** What the manifests can say about a predicate. Conditions on columns that the table does not have are left out. */
+public final class FileFilter implements EntrySelection {
+    private final TableState state;
+    private final Predicate predicate;
+    private final RowType partitionType;
+    private final RowType keyType;
+    private final BucketPruning buckets;
+    private final Map<BinaryRow, Predicate> residuals = new ConcurrentHashMap<>();
+
+    public FileFilter(TableState state, Predicate predicate) {
+        TableSchema schema = state.schema();
+        this.state = state;
+        this.predicate = predicate.onlyOn(field -> schema.rowType().indexOfId(field.id()) >= 0);
+        partitionType = schema.partitionType();
+        keyType = schema.keyType();
+        buckets = new BucketPruning(state, this.predicate);
+    }
+
+    @Override
+    public boolean mayMatch(ManifestFile manifest) {
+        return Match.NONE
+                != Match.of(predicate, field -> {
+                    int position = partitionType.indexOfId(field.id());
+                    return position < 0 ? ColumnBounds.UNKNOWN : manifest.partitionBounds(position, field.type());
+                });
+    }
+
+    @Override
+    public boolean mayMatchBucket(ManifestEntry entry) {
+        return !within(entry.partition()).equals(Predicate.never()) && buckets.mayMatch(entry);
+    }
+
+    /**
+     * Whether the file may have a bearing on the rows that match. In a primary-key table only its partition, bucket and
+     * keys count: a record whose values do not match still hides an older one that does.
+     */
+    @Override
+    public boolean mayMatch(ManifestEntry entry) {
+        if (!mayMatchBucket(entry)) {
+            return false;
+        }
+        return keyType.size() == 0 ? mayMatchValues(entry) : mayMatchKeys(entry);
+    }
+
+    /** Decides by the partition and the statistics of the keys alone. */
+    public boolean mayMatchKeys(ManifestEntry entry) {
+        return Match.NONE
+                != Match.of(within(entry.partition()), field -> {
+                    int position = keyType.indexOfId(field.id());
+                    return position < 0 ? ColumnBounds.UNKNOWN : entry.file().keyBounds(position, field);
+                });
+    }
+
+    /** Whether any record of the file, as it is stored, may match. */
+    boolean mayMatchValues(ManifestEntry entry) {
+        return Match.of(within(entry.partition()), field -> bounds(entry, field)) != Match.NONE;
+    }
+
+    /** What is left of the predicate for the rows of one partition. */
+    public Predicate within(BinaryRow partition) {
+        if (partitionType.size() == 0) {
+            return predicate;
+        }
+        return residuals.computeIfAbsent(
+                partition,
+                row -> predicate.rewrite(leaf -> {
+                    if (partitionType.indexOfId(leaf.field().id()) < 0) {
+                        return leaf;
+                    }
+                    return Match.of(leaf, field -> partitionBounds(row, field)) == Match.NONE
+                            ? Predicate.never()
+                            : Predicate.always();
+                }));
+    }
+
+    /** What is known of any column from the partition alone. */
+    public ColumnBounds partitionBounds(BinaryRow partition, Field column) {
+        int position = partitionType.indexOfId(column.id());
+        return position < 0 ? ColumnBounds.UNKNOWN : ColumnBounds.exactly(partition.value(position, column.type()));
+    }
+
+    /** What is known of any column in the records that a file stores. */
+    public ColumnBounds bounds(ManifestEntry entry, Field column) {
+        int keyPosition = keyType.indexOfId(column.id());
+        if (keyPosition >= 0) {
+            return entry.file().keyBounds(keyPosition, column);
+        }
+        if (partitionType.indexOfId(column.id()) >= 0
+                || state.schema().rowType().indexOfId(column.id()) < 0) {
+            return partitionBounds(entry.partition(), column);
+        }
+        return entry.file().valueBounds(state.schemaOf(entry), column);
+    }
+}

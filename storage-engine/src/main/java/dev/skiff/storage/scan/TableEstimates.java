@@ -1,0 +1,79 @@
+package dev.skiff.storage.scan;
+
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.manifest.ManifestFile;
+import dev.skiff.storage.predicate.ColumnBounds;
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.Snapshot;
+import dev.skiff.storage.source.RelationStatistics;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.Scalars;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a planner can know of a table, at a cost that does not grow with the table. */
+public final class TableEstimates {
+    private static final int MAX_ENTRIES = 2000;
+    private static final int MAX_BOUNDS = 20_000;
+
+    private TableEstimates() {}
+
+    /** Stored values bound the merged ones only if every merged row is one of the records: {@code wholeRecords}. */
+    public static RelationStatistics of(
+            TableState state, Predicate predicate, boolean wholeRecords, TaskContext context) {
+        TableSchema schema = state.schema();
+        // Only buckets that span partitions keep a key unique across them.
+        List<Integer> uniqueKey = schema.hasPrimaryKey()
+                ? Stream.concat(schema.primaryKeyPositions().stream(), schema.partitionPositions().stream())
+                        .distinct()
+                        .toList()
+                : List.of();
+        FileFilter filter = new FileFilter(state, predicate);
+        List<ManifestFile> manifests = state.manifests();
+        long entries = entryCount(manifests.stream().filter(filter::mayMatch));
+        Snapshot snapshot = state.snapshot();
+        if (snapshot != null && entries > MAX_ENTRIES) {
+            double share = (double) entries / entryCount(manifests.stream());
+            return new RelationStatistics(Math.round(share * snapshot.totalRecordCount()), List.of(), uniqueKey);
+        }
+        List<ManifestEntry> files = state.liveFiles(filter, context);
+        List<ColumnBounds> columns = (long) files.size() * schema.rowType().size() > MAX_BOUNDS
+                ? List.of()
+                : schema.rowType().fields().stream()
+                        .map(column -> wholeRecords || schema.primaryKeys().contains(column.name())
+                                ? bounds(files, column, filter)
+                                : ColumnBounds.UNKNOWN)
+                        .toList();
+        return new RelationStatistics(Section.storedRows(files), columns, uniqueKey);
+    }
+
+    private static long entryCount(Stream<ManifestFile> manifests) {
+        return manifests.mapToLong(ManifestFile::entryCount).sum();
+    }
+
+    private static ColumnBounds bounds(List<ManifestEntry> files, Field column, FileFilter filter) {
+        return files.stream()
+                .map(file -> filter.bounds(file, column))
+                .reduce(TableEstimates::union)
+                .orElse(ColumnBounds.UNKNOWN);
+    }
+
+    private static ColumnBounds union(ColumnBounds left, ColumnBounds right) {
+        boolean nulls = left.mayHaveNulls() || right.mayHaveNulls();
+        if (!left.mayHaveValues() || !right.mayHaveValues()) {
+            ColumnBounds other = left.mayHaveValues() ? left : right;
+            return new ColumnBounds(other.min(), other.max(), nulls, other.mayHaveValues());
+        }
+        return new ColumnBounds(outer(left.min(), right.min(), -1), outer(left.max(), right.max(), 1), nulls, true);
+    }
+
+    private static @Nullable Object outer(@Nullable Object left, @Nullable Object right, int direction) {
+        if (left == null || right == null) {
+            return null;
+        }
+        return Integer.signum(Scalars.compare(left, right)) == direction ? left : right;
+    }
+}
