@@ -4,6 +4,8 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.FileFormat;
 import dev.skiff.storage.format.FormatOptions;
+import dev.skiff.storage.format.avro.AvroFormat;
+import dev.skiff.storage.format.orc.OrcFormat;
 import dev.skiff.storage.format.parquet.ParquetFormat;
 import java.util.Locale;
 import java.util.Map;
@@ -17,6 +19,8 @@ public final class FileFormats {
         FormatOptions options = new FormatOptions(tableOptions);
         return switch (format.strip().toLowerCase(Locale.ROOT)) {
             case "parquet" -> new ParquetFormat(options);
+            case "orc" -> new OrcFormat(options);
+            case "avro" -> new AvroFormat(options);
             default ->
                 throw new SkiffException(
                         ErrorCode.UNSUPPORTED,

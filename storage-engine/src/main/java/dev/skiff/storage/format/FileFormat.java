@@ -10,6 +10,9 @@ public interface FileFormat {
     /** The file name's ending, without the dot. */
     String extension();
 
+    /** Throws what {@link #create} would about types, names, codecs or options that the format does not have. */
+    void checkCanWrite(RowType columns, Compression compression);
+
     DataFileReader open(FileIo io, Location file, long size, TaskContext context);
 
     /** Starts a file with the given columns, whose ids become the format's field ids. */

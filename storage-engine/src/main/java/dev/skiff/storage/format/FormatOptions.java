@@ -38,6 +38,13 @@ public record FormatOptions(Map<String, String> values) {
         return Math.min(Long.parseLong(parts.group(1)), Long.MAX_VALUE >> shift) << shift;
     }
 
+    /** The error for a codec that the format does not have. */
+    public static SkiffException unknownCodec(String format, String codec, String known) {
+        return new SkiffException(
+                ErrorCode.UNSUPPORTED,
+                format + " files cannot be compressed with '" + codec + "': 'file.compression' can be " + known);
+    }
+
     private SkiffException invalid(String key, String expected) {
         return new SkiffException(
                 ErrorCode.INVALID_ARGUMENT,

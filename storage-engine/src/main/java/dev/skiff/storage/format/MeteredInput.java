@@ -30,6 +30,11 @@ public final class MeteredInput implements InputFile {
         return file.location();
     }
 
+    /** Whether each request costs as much as megabytes do. */
+    public boolean isRemote() {
+        return location().path().contains("://");
+    }
+
     @Override
     public long size() {
         return file.size();

@@ -40,7 +40,7 @@ public final class ValueSizes {
     }
 
     private static long of(FlatVector vector, int from, int to) {
-        long rows = to - from;
+        long rows = (long) to - from;
         return switch (vector.type().layout()) {
             case BOOLEAN -> rows;
             case INT -> 4 * rows;

@@ -126,7 +126,7 @@ final class DictionaryEncoder {
         for (; position + Long.BYTES <= end; position += Long.BYTES) {
             hash = Long.rotateLeft((hash ^ Words.getLong(data, position)) * GOLDEN_RATIO, 29);
         }
-        return hash ^ (Words.getLong(data, position) & ((1L << Byte.SIZE * (end - position)) - 1));
+        return hash ^ (Words.getLong(data, position) & ((1L << (Byte.SIZE * (end - position))) - 1));
     }
 
     /** The slot that has the number, or the free one where it belongs. */
@@ -139,7 +139,7 @@ final class DictionaryEncoder {
     }
 
     private int home(long key) {
-        return (int) ((key ^ key >>> 32) * GOLDEN_RATIO >>> Long.numberOfLeadingZeros(slots.length - 1L));
+        return (int) (((key ^ key >>> 32) * GOLDEN_RATIO) >>> Long.numberOfLeadingZeros(slots.length - 1L));
     }
 
     /** Makes the last entry findable, and returns whether the dictionary is still within its size. */

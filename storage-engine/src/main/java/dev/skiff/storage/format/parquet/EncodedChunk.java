@@ -1,5 +1,6 @@
 package dev.skiff.storage.format.parquet;
 
+import dev.skiff.storage.format.FileOutput;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -104,7 +104,7 @@ record Extremes(byte[] min, byte[] max) {
     private static long prefix(ValueBuffer.Binaries values, int index) {
         int length = values.length(index);
         long word = Long.reverseBytes(Words.getLong(values.data, values.offsets[index]));
-        return length >= Long.BYTES ? word : word & ~(-1L >>> Byte.SIZE * length);
+        return length >= Long.BYTES ? word : word & ~(-1L >>> (Byte.SIZE * length));
     }
 
     /** Compares two values that have the same prefix. */

@@ -1,6 +1,7 @@
 package dev.skiff.storage.format.parquet;
 
 import dev.skiff.storage.format.Corruption;
+import dev.skiff.storage.format.RowsReader;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.Vector;
 import java.util.Arrays;

@@ -2,6 +2,7 @@ package dev.skiff.storage.format.parquet;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.format.FieldIds;
 import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
@@ -18,11 +19,6 @@ import org.apache.parquet.format.Type;
 
 /** The Parquet schema that Paimon gives to a table's columns: the same types, names and field ids. */
 final class PaimonSchema {
-    /** Elements, keys and values have no id in a table's schema, so Paimon derives theirs from the field around them. */
-    private static final int DERIVED_ID_BASE = Integer.MAX_VALUE / 4;
-
-    private static final int DERIVED_IDS_PER_FIELD = 1024;
-
     private final List<SchemaElement> elements = new ArrayList<>();
 
     private PaimonSchema() {}
@@ -50,20 +46,24 @@ final class PaimonSchema {
         if (ownerId != Field.NO_ID) {
             element.setField_id(field.id());
         }
-        int distance = ownerId * DERIVED_IDS_PER_FIELD + depth + 1;
+
         if (field.type() instanceof RowType row) {
             addRow(element, row);
         } else if (field.type() instanceof ArrayType array) {
             addRepeated(Annotations.list(element), "list", 1);
             add(
-                    new Field(DERIVED_ID_BASE + distance, "element", array.element(), array.elementNullable()),
+                    new Field(
+                            FieldIds.ofElement(ownerId, depth + 1),
+                            "element",
+                            array.element(),
+                            array.elementNullable()),
                     ownerId,
                     depth + 1);
         } else if (field.type() instanceof ListType map) {
             RowType pair = (RowType) map.entryType();
             addRepeated(Annotations.map(element), "key_value", 2);
-            add(pair.field(0).withId(DERIVED_ID_BASE - distance).withNullable(false), ownerId, depth + 1);
-            add(pair.field(1).withId(DERIVED_ID_BASE + distance), ownerId, depth + 1);
+            add(pair.field(0).withId(FieldIds.ofKey(ownerId, depth + 1)).withNullable(false), ownerId, depth + 1);
+            add(pair.field(1).withId(FieldIds.ofElement(ownerId, depth + 1)), ownerId, depth + 1);
         } else {
             elements.add(leaf(element, field.type()));
         }

@@ -5,6 +5,7 @@ import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.format.DataFileWriter;
 import dev.skiff.storage.format.FileFormat;
 import dev.skiff.storage.format.FormatOptions;
+import dev.skiff.storage.format.MetadataCache;
 import dev.skiff.storage.format.MeteredInput;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
@@ -14,8 +15,7 @@ import java.util.function.Function;
 
 /** Parquet, as Paimon writes it and as other programs do. */
 public final class ParquetFormat implements FileFormat {
-    private static final FooterCache FOOTERS =
-            new FooterCache(Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 32));
+    private static final MetadataCache<Footer> FOOTERS = new MetadataCache<>(Footer::read, Footer::heapBytes);
 
     private final FormatOptions options;
 
@@ -31,6 +31,12 @@ public final class ParquetFormat implements FileFormat {
     @Override
     public String extension() {
         return "parquet";
+    }
+
+    @Override
+    public void checkCanWrite(RowType columns, Compression compression) {
+        PaimonSchema.of(columns);
+        WriteSettings.of(options, compression);
     }
 
     @Override

@@ -1,12 +1,13 @@
 package dev.skiff.storage.format.parquet;
 
-import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.format.CheckedColumnReader;
 import dev.skiff.storage.format.ColumnReader;
 import dev.skiff.storage.format.Corruption;
 import dev.skiff.storage.format.DataFileReader;
+import dev.skiff.storage.format.MeteredInput;
 import dev.skiff.storage.format.RowRange;
-import dev.skiff.storage.fs.InputFile;
+import dev.skiff.storage.format.RowsReader;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
@@ -15,7 +16,6 @@ import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.ListType;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.TypeKind;
-import dev.skiff.storage.vector.ConstantVector;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -27,12 +27,12 @@ public final class ParquetReader implements DataFileReader {
     private static final int LOCAL_READ_AHEAD = 128 * 1024;
     private static final int REMOTE_READ_AHEAD = 8 << 20;
 
-    private final InputFile file;
+    private final MeteredInput file;
     private final Footer footer;
     private final TaskContext context;
     private final Decompressor decompressor;
 
-    ParquetReader(InputFile file, Footer footer, TaskContext context) {
+    ParquetReader(MeteredInput file, Footer footer, TaskContext context) {
         this.file = file;
         this.footer = footer;
         this.context = context;
@@ -86,7 +86,7 @@ public final class ParquetReader implements DataFileReader {
     /** A request to a remote store costs as much as megabytes do. Each thread may be merging several files. */
     private int readAhead(int columns) {
         long share = context.memory().limit() / (16L * context.threads() * Math.max(1, columns));
-        int most = file.location().path().contains("://") ? REMOTE_READ_AHEAD : LOCAL_READ_AHEAD;
+        int most = file.isRemote() ? REMOTE_READ_AHEAD : LOCAL_READ_AHEAD;
         return (int) Math.max(MIN_READ_AHEAD, Math.min(most, share));
     }
 
@@ -103,8 +103,7 @@ public final class ParquetReader implements DataFileReader {
         RowsReader column(Field column) {
             SchemaNode node = footer.schema().column(column.name());
             if (node == null) {
-                ConstantVector missing = ConstantVector.of(column.type(), null, 1);
-                return (firstRow, offsets, count) -> missing.withSize(count);
+                return RowsReader.ofNulls(column.type());
             }
             if (node instanceof SchemaNode.Leaf leaf) {
                 return new FlatReader(input(leaf, column.type()), column.type());
@@ -167,13 +166,7 @@ public final class ParquetReader implements DataFileReader {
         }
 
         private SkiffException mismatch(SchemaNode node, DataType type) {
-            String column = "The column `" + node.firstLeaf().path().get(0) + "` of the file " + file.location();
-            return type.kind() == TypeKind.OPAQUE
-                    ? new SkiffException(
-                            ErrorCode.UNSUPPORTED, column + " has the type " + type + ", which is not supported")
-                    : new SkiffException(
-                            ErrorCode.CORRUPT_FILE,
-                            column + " holds " + node.naturalType() + " where " + type + " is expected");
+            return Corruption.wrongType(file.location(), node.firstLeaf().path().get(0), node.naturalType(), type);
         }
     }
 }

@@ -1,8 +1,7 @@
 package dev.skiff.storage.format.parquet;
 
-import dev.skiff.storage.error.ErrorCode;
-import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.DataFileWriter;
+import dev.skiff.storage.format.FileOutput;
 import dev.skiff.storage.format.ValueSizes;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
@@ -34,7 +33,6 @@ final class ParquetWriter implements DataFileWriter {
     /** The buffer that feeds a writer may hold the whole budget, which must not make row groups tiny. */
     private static final long MIN_ROW_GROUP_BYTES = 16 << 20;
 
-    private final Location file;
     private final WriteSettings settings;
     private final List<SchemaElement> elements;
     private final FileSchema schema;
@@ -49,17 +47,16 @@ final class ParquetWriter implements DataFileWriter {
     private long pendingBytes;
     private long bytesTaken;
     private long rowsInGroup;
-    private boolean closed;
 
     ParquetWriter(FileIo io, Location file, RowType columns, WriteSettings settings, TaskContext context) {
-        this.file = file;
+
         this.settings = settings;
         elements = PaimonSchema.of(columns);
         schema = new FileSchema(elements);
         encoder = new RowGroupWriter(schema, settings, context);
         memory = context.memory().newReservation();
         minRowGroupBytes = Math.min(MIN_ROW_GROUP_BYTES, context.memory().limit() / 16);
-        out = new FileOutput(io.create(file));
+        out = new FileOutput(io, file);
     }
 
     @Override
@@ -95,11 +92,9 @@ final class ParquetWriter implements DataFileWriter {
             start();
             writeIndexes();
             writeFooter();
-            closed = true;
-            out.close();
             return out.position();
         } catch (IOException e) {
-            throw failure(e);
+            throw out.failure(e);
         } finally {
             close();
         }
@@ -110,14 +105,7 @@ final class ParquetWriter implements DataFileWriter {
         pending.clear();
         encoder.close();
         memory.close();
-        if (!closed) {
-            closed = true;
-            try {
-                out.close();
-            } catch (IOException e) {
-                throw failure(e);
-            }
-        }
+        out.close();
     }
 
     /** What is not compressed yet is taken to shrink as much as the rest has. */
@@ -125,7 +113,7 @@ final class ParquetWriter implements DataFileWriter {
         long encoded = encoder.encodedBytes();
         long open = pendingBytes + encoder.openBytes();
         long compressed = out.position() + encoded;
-        double ratio = compressed == 0 ? 0.5 : Math.min(1, compressed / Math.max(1.0, bytesTaken - open));
+        double ratio = compressed == 0 ? 0.5 : Math.min(1, compressed / Math.max(1.0, (double) (bytesTaken - open)));
         return encoded + (long) (open * ratio);
     }
 
@@ -163,7 +151,7 @@ final class ParquetWriter implements DataFileWriter {
             groups.add(group.setTotal_byte_size(uncompressed)
                     .setTotal_compressed_size(out.position() - group.getFile_offset()));
         } catch (IOException e) {
-            throw failure(e);
+            throw out.failure(e);
         }
         rowsInGroup = 0;
         memory.resize(encoder.retainedBytes());
@@ -208,9 +196,5 @@ final class ParquetWriter implements DataFileWriter {
 
     private void writeMagic() throws IOException {
         out.write(Footer.MAGIC.getBytes(StandardCharsets.US_ASCII));
-    }
-
-    private SkiffException failure(IOException cause) {
-        return new SkiffException(ErrorCode.IO_ERROR, "Cannot write " + file + ": " + cause.getMessage(), cause);
     }
 }

@@ -120,7 +120,7 @@ final class PhysicalValues {
             if (type.physical() == Type.INT96) {
                 putJulian(vector, i, out.data, position);
             } else {
-                Words.putLong(out.data, position, Long.reverseBytes(vector.high(i) << Byte.SIZE * (16 - width)));
+                Words.putLong(out.data, position, Long.reverseBytes(vector.high(i) << (Byte.SIZE * (16 - width))));
                 Words.putLong(out.data, position + width - 8, Long.reverseBytes(vector.low(i)));
             }
             position += width;

@@ -1,7 +1,5 @@
 package dev.skiff.storage.format.parquet;
 
-import dev.skiff.storage.error.ErrorCode;
-import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.FileFormat;
 import dev.skiff.storage.format.FormatOptions;
 import java.util.Locale;
@@ -47,11 +45,7 @@ record WriteSettings(
             // The format has deprecated its first LZ4 codec, on whose framing writers never agreed.
             case "lz4", "lz4_raw" -> CompressionCodec.LZ4_RAW;
             case "gzip" -> CompressionCodec.GZIP;
-            default ->
-                throw new SkiffException(
-                        ErrorCode.UNSUPPORTED,
-                        "Parquet files cannot be compressed with '" + name
-                                + "': 'file.compression' can be zstd, snappy, lz4, gzip or none");
+            default -> throw FormatOptions.unknownCodec("Parquet", name, "zstd, snappy, lz4, gzip or none");
         };
     }
 }

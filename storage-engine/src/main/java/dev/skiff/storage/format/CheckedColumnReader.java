@@ -1,21 +1,19 @@
-package dev.skiff.storage.format.parquet;
+package dev.skiff.storage.format;
 
-import dev.skiff.storage.format.ColumnReader;
-import dev.skiff.storage.format.Corruption;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a caller's mistakes apart from a file's: it checks the rows that are asked for, and blames the rest on the file. */
-final class CheckedColumnReader implements ColumnReader {
+public final class CheckedColumnReader implements ColumnReader {
     private final Location file;
     private final long rowCount;
     private final DataType type;
     private final RowsReader rows;
     private long nextRow;
 
-    CheckedColumnReader(Location file, long rowCount, DataType type, RowsReader rows) {
+    public CheckedColumnReader(Location file, long rowCount, DataType type, RowsReader rows) {
         this.file = file;
         this.rowCount = rowCount;
         this.type = type;

@@ -1,0 +1,68 @@
+package dev.skiff.storage.format.avro;
+
+import dev.skiff.storage.format.Corruption;
+import dev.skiff.storage.format.DataFileReader;
+import dev.skiff.storage.format.DataFileWriter;
+import dev.skiff.storage.format.FileFormat;
+import dev.skiff.storage.format.FormatOptions;
+import dev.skiff.storage.format.MetadataCache;
+import dev.skiff.storage.format.MeteredInput;
+import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.RowType;
+import java.io.IOException;
+import java.util.Locale;
+import org.apache.avro.file.CodecFactory;
+
+/** Avro, as Paimon writes it. */
+public final class AvroFormat implements FileFormat {
+    private static final MetadataCache<BlockIndex> INDEXES =
+            new MetadataCache<>(BlockIndex::scan, BlockIndex::heapBytes);
+
+    private final FormatOptions options;
+
+    public AvroFormat(FormatOptions options) {
+        this.options = options;
+    }
+
+    @Override
+    public String extension() {
+        return "avro";
+    }
+
+    @Override
+    public void checkCanWrite(RowType columns, Compression compression) {
+        AvroSchema.of(columns);
+        codec(compression);
+    }
+
+    @Override
+    public DataFileReader open(FileIo io, Location file, long size, TaskContext context) {
+        MeteredInput input = new MeteredInput(io, file, size, context.tally());
+        try {
+            return new AvroReader(input, INDEXES.get(io, input), context);
+        } catch (IOException | RuntimeException e) {
+            input.close();
+            throw Corruption.report(file, e);
+        }
+    }
+
+    @Override
+    public DataFileWriter create(
+            FileIo io, Location file, RowType columns, Compression compression, TaskContext context) {
+        return new AvroWriter(io, file, AvroSchema.of(columns), codec(compression));
+    }
+
+    private CodecFactory codec(Compression compression) {
+        String name = options.string("avro.codec", compression.codec());
+        return switch (name.toLowerCase(Locale.ROOT)) {
+            case "none", "null", "uncompressed" -> CodecFactory.nullCodec();
+            case "zstd", "zstandard" -> CodecFactory.zstandardCodec(compression.level(), true, true);
+            case "snappy" -> CodecFactory.snappyCodec();
+            case "deflate" -> CodecFactory.deflateCodec(CodecFactory.DEFAULT_DEFLATE_LEVEL);
+            case "bzip2" -> CodecFactory.bzip2Codec();
+            default -> throw FormatOptions.unknownCodec("Avro", name, "zstd, snappy, deflate, bzip2 or none");
+        };
+    }
+}

@@ -1,0 +1,82 @@
+package dev.skiff.storage.format.avro;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.format.CheckedColumnReader;
+import dev.skiff.storage.format.ColumnReader;
+import dev.skiff.storage.format.Corruption;
+import dev.skiff.storage.format.DataFileReader;
+import dev.skiff.storage.format.MeteredInput;
+import dev.skiff.storage.format.PiecewiseReader;
+import dev.skiff.storage.format.RowRange;
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.RowType;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.avro.Schema;
+
+/** An open Avro file. */
+final class AvroReader implements DataFileReader {
+    private final MeteredInput file;
+    private final BlockIndex index;
+    private final BlockSource blocks;
+    private final long maxKeptBytes;
+
+    AvroReader(MeteredInput file, BlockIndex index, TaskContext context) throws IOException {
+        this.file = file;
+        this.index = index;
+        blocks = new BlockSource(file);
+        // Each thread may be merging several files.
+        maxKeptBytes = Math.min(32 << 20, context.memory().limit() / (16L * context.threads()));
+        Corruption.check(blocks.getSchema().getType() == Schema.Type.RECORD, "it has no columns");
+        if ("xz".equals(blocks.getMetaString("avro.codec"))) {
+            throw new SkiffException(
+                    ErrorCode.UNSUPPORTED,
+                    "The file " + file.location() + " is compressed with xz, which is not supported");
+        }
+    }
+
+    @Override
+    public long rowCount() {
+        return index.rowCount();
+    }
+
+    @Override
+    public boolean hasColumn(String name) {
+        return blocks.getSchema().getField(name) != null;
+    }
+
+    @Override
+    public List<RowRange> candidateRows(Predicate predicate) {
+        return rowCount() == 0 || predicate.equals(Predicate.never())
+                ? List.of()
+                : List.of(new RowRange(0, rowCount()));
+    }
+
+    @Override
+    public List<ColumnReader> columns(List<Field> columns, List<RowRange> rows) {
+        RowType distinct = new RowType(columns.stream().distinct().toList());
+        ValueDecoder decoder = new ValueDecoders(file.location(), "").ofRecord(blocks.getSchema(), distinct);
+        DecodedBlocks decoded = new DecodedBlocks(blocks, index, distinct, decoder, columns.size(), maxKeptBytes);
+        List<ColumnReader> readers = new ArrayList<>();
+        for (Field column : columns) {
+            int reader = readers.size();
+            int position = distinct.fields().indexOf(column);
+            PiecewiseReader pieces = new PiecewiseReader(column.type(), row -> {
+                int block = index.blockWith(row);
+                return new PiecewiseReader.Piece(
+                        index.firstRow(block), decoded.get(block, reader).field(position));
+            });
+            readers.add(new CheckedColumnReader(file.location(), rowCount(), column.type(), pieces));
+        }
+        return readers;
+    }
+
+    @Override
+    public void close() {
+        file.close();
+    }
+}

@@ -1,0 +1,52 @@
+package dev.skiff.storage.format.orc;
+
+import dev.skiff.storage.format.Corruption;
+import dev.skiff.storage.format.DataFileReader;
+import dev.skiff.storage.format.DataFileWriter;
+import dev.skiff.storage.format.FileFormat;
+import dev.skiff.storage.format.FormatOptions;
+import dev.skiff.storage.format.MeteredInput;
+import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.RowType;
+import java.io.IOException;
+
+/** ORC, as Paimon writes it. */
+public final class OrcFormat implements FileFormat {
+    private final FormatOptions options;
+
+    public OrcFormat(FormatOptions options) {
+        this.options = options;
+    }
+
+    @Override
+    public String extension() {
+        return "orc";
+    }
+
+    @Override
+    public void checkCanWrite(RowType columns, Compression compression) {
+        OrcWriter.writerOptions(columns, compression, options);
+        OrcTimestamps.of(options);
+    }
+
+    @Override
+    public DataFileReader open(FileIo io, Location file, long size, TaskContext context) {
+        OrcTimestamps timestamps = OrcTimestamps.of(options);
+        MeteredInput input = new MeteredInput(io, file, size, context.tally());
+        try {
+            return new OrcReader(input, timestamps, context);
+        } catch (IOException | RuntimeException e) {
+            input.close();
+            throw Corruption.report(file, e);
+        }
+    }
+
+    @Override
+    public DataFileWriter create(
+            FileIo io, Location file, RowType columns, Compression compression, TaskContext context) {
+        return new OrcWriter(
+                io, file, OrcWriter.writerOptions(columns, compression, options), OrcTimestamps.of(options), context);
+    }
+}

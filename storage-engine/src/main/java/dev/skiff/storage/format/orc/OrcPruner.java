@@ -1,0 +1,118 @@
+package dev.skiff.storage.format.orc;
+
+import dev.skiff.storage.format.RowRange;
+import dev.skiff.storage.format.RowRanges;
+import dev.skiff.storage.predicate.ColumnBounds;
+import dev.skiff.storage.predicate.Match;
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.TypeKind;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.apache.orc.OrcFile;
+import org.apache.orc.OrcProto;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.impl.ReaderImpl;
+import org.apache.orc.impl.RecordReaderImpl;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rules out stripes and groups of rows by their statistics. Floating-point bounds overlook NaN, timestamps' depend on
+ * the writer's zone and version, and CHAR's are padded, so of those only the counts are used.
+ */
+record OrcPruner(ReaderImpl file, Predicate predicate) {
+    List<RowRange> candidates(List<Stripe> stripes) throws IOException {
+        List<RowRange> rows = new ArrayList<>();
+        if (predicate.equals(Predicate.always())) {
+            RowRanges.append(rows, 0, file.getNumberOfRows());
+            return rows;
+        }
+        List<OrcProto.StripeStatistics> statistics = file.getOrcProtoStripeStatistics();
+        for (int i = 0; i < stripes.size(); i++) {
+            Stripe stripe = stripes.get(i);
+            Match match = statistics.size() == stripes.size()
+                    ? match(statistics.get(i)::getColStats, stripe.endRow() - stripe.firstRow())
+                    : Match.SOME;
+            if (match == Match.SOME && stripe.groupCount() > 1) {
+                addGroups(stripe, rows);
+            } else if (match != Match.NONE) {
+                RowRanges.append(rows, stripe.firstRow(), stripe.endRow());
+            }
+        }
+        return rows;
+    }
+
+    private void addGroups(Stripe stripe, List<RowRange> rows) throws IOException {
+        List<TypeDescription> columns = predicate
+                .leaves()
+                .map(leaf -> column(leaf.field()))
+                .filter(column -> column != null)
+                .toList();
+        boolean[] noGroups = new boolean[stripe.groupCount()];
+        try (RecordReaderImpl reader = stripe.open(file, Stripe.include(file.getSchema(), columns), noGroups)) {
+            OrcProto.RowIndex[] indexes = reader.readRowIndex(0, Stripe.include(file.getSchema(), columns), null)
+                    .getRowGroupIndex();
+            for (int group = 0; group < noGroups.length; group++) {
+                int entry = group;
+                RowRange range = stripe.rowsOf(group);
+                if (match(id -> indexes[id].getEntry(entry).getStatistics(), range.length()) != Match.NONE) {
+                    RowRanges.append(rows, range.start(), range.end());
+                }
+            }
+        }
+    }
+
+    private Match match(IntFunction<OrcProto.ColumnStatistics> statistics, long rows) {
+        return Match.of(predicate, field -> {
+            TypeDescription column = column(field);
+            return column == null
+                    ? ColumnBounds.ALL_NULL
+                    : bounds(statistics.apply(column.getId()), column, field.type(), rows);
+        });
+    }
+
+    private @Nullable TypeDescription column(Field field) {
+        int position = file.getSchema().getFieldNames().indexOf(field.name());
+        return position < 0 ? null : file.getSchema().getChildren().get(position);
+    }
+
+    private ColumnBounds bounds(
+            OrcProto.ColumnStatistics statistics, TypeDescription stored, DataType type, long rows) {
+        if (!statistics.hasNumberOfValues() || !OrcSchema.holds(stored, type)) {
+            return ColumnBounds.UNKNOWN;
+        }
+        long nulls = rows - statistics.getNumberOfValues();
+        OrcProto.IntegerStatistics integers = statistics.getIntStatistics();
+        if (type.kind().isInteger() && integers.hasMinimum() && integers.hasMaximum()) {
+            return type.kind() == TypeKind.BIGINT
+                    ? ColumnBounds.of(integers.getMinimum(), integers.getMaximum(), nulls, rows)
+                    : ColumnBounds.of((int) integers.getMinimum(), (int) integers.getMaximum(), nulls, rows);
+        }
+        OrcProto.DateStatistics dates = statistics.getDateStatistics();
+        if (type.kind() == TypeKind.DATE && dates.hasMinimum() && dates.hasMaximum()) {
+            return ColumnBounds.of(
+                    LocalDate.ofEpochDay(dates.getMinimum()), LocalDate.ofEpochDay(dates.getMaximum()), nulls, rows);
+        }
+        // The writers before this version got the bounds of strings or decimals wrong.
+        if (!file.getWriterVersion().includes(OrcFile.WriterVersion.ORC_517)) {
+            return ColumnBounds.of(null, null, nulls, rows);
+        }
+        OrcProto.DecimalStatistics decimals = statistics.getDecimalStatistics();
+        if (type.kind() == TypeKind.DECIMAL && decimals.hasMinimum() && decimals.hasMaximum()) {
+            return ColumnBounds.of(
+                    new BigDecimal(decimals.getMinimum()), new BigDecimal(decimals.getMaximum()), nulls, rows);
+        }
+        OrcProto.StringStatistics strings = statistics.getStringStatistics();
+        boolean isText = type.kind() == TypeKind.STRING && stored.getCategory() != TypeDescription.Category.CHAR;
+        return ColumnBounds.of(
+                isText && strings.hasMinimum() ? strings.getMinimum() : null,
+                isText && strings.hasMaximum() ? strings.getMaximum() : null,
+                nulls,
+                rows);
+    }
+}

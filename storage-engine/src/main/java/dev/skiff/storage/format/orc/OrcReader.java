@@ -1,0 +1,113 @@
+package dev.skiff.storage.format.orc;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.format.CheckedColumnReader;
+import dev.skiff.storage.format.ColumnReader;
+import dev.skiff.storage.format.Corruption;
+import dev.skiff.storage.format.DataFileReader;
+import dev.skiff.storage.format.PiecewiseReader;
+import dev.skiff.storage.format.RowRange;
+import dev.skiff.storage.format.RowsReader;
+import dev.skiff.storage.fs.InputFile;
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.task.FastPath;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.Field;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.orc.CompressionKind;
+import org.apache.orc.OrcFile;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.impl.ReaderImpl;
+
+/** An open ORC file. Each column has a reader of its own, so that it can skip rows whatever the others do. */
+final class OrcReader implements DataFileReader {
+    private final InputFile file;
+    private final ReaderImpl reader;
+    private final List<Stripe> stripes;
+    private final FromOrc converter;
+    private final TaskContext context;
+    private final List<ColumnCursor> cursors = new ArrayList<>();
+
+    OrcReader(InputFile file, OrcTimestamps timestamps, TaskContext context) throws IOException {
+        Corruption.check(file.size() > OrcFile.MAGIC.length(), "it is too short to be an ORC file");
+        this.file = file;
+        this.context = context;
+        converter = new FromOrc(timestamps);
+        OrcFile.ReaderOptions options = OrcFile.readerOptions(new Configuration(false))
+                .filesystem(new OneFileSystem(file))
+                .maxLength(file.size())
+                .useUTCTimestamp(true);
+        try {
+            reader = new ReaderImpl(OneFileSystem.FILE, options);
+        } catch (NoClassDefFoundError missingCodec) {
+            throw new SkiffException(
+                    ErrorCode.UNSUPPORTED,
+                    "The file " + file.location() + " is compressed with " + CompressionKind.BROTLI
+                            + ", which is not supported",
+                    missingCodec);
+        }
+        // Asking for the file's own calendar leaves its dates and times as they are stored.
+        options.convertToProlepticGregorian(reader.writerUsedProlepticGregorian());
+        Corruption.check(reader.getSchema().getCategory() == TypeDescription.Category.STRUCT, "it has no columns");
+        stripes = Stripe.allOf(reader);
+    }
+
+    @Override
+    public long rowCount() {
+        return reader.getNumberOfRows();
+    }
+
+    @Override
+    public boolean hasColumn(String name) {
+        return reader.getSchema().getFieldNames().contains(name);
+    }
+
+    @Override
+    public List<RowRange> candidateRows(Predicate predicate) {
+        try {
+            return new OrcPruner(reader, context.allows(FastPath.PAGE_PRUNING) ? predicate : Predicate.always())
+                    .candidates(stripes);
+        } catch (IOException | RuntimeException e) {
+            throw Corruption.report(file.location(), e);
+        }
+    }
+
+    @Override
+    public List<ColumnReader> columns(List<Field> columns, List<RowRange> rows) {
+        return columns.stream()
+                .<ColumnReader>map(column ->
+                        new CheckedColumnReader(file.location(), rowCount(), column.type(), open(column, rows)))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        try (file) {
+            cursors.forEach(ColumnCursor::close);
+        }
+    }
+
+    private RowsReader open(Field column, List<RowRange> rows) {
+        int position = reader.getSchema().getFieldNames().indexOf(column.name());
+        if (position < 0) {
+            return RowsReader.ofNulls(column.type());
+        }
+        TypeDescription stored = reader.getSchema().getChildren().get(position);
+        if (!OrcSchema.holds(stored, column.type())) {
+            throw Corruption.wrongType(file.location(), column.name(), stored, column.type());
+        }
+        // Each thread may be merging several files.
+        long maxBytes = context.memory().limit() / (16L * context.threads());
+        ColumnCursor cursor = new ColumnCursor(reader, stripes, position, rows, maxBytes);
+        cursors.add(cursor);
+        return new PiecewiseReader(column.type(), row -> {
+            long firstRow = cursor.loadBatchWith(row);
+            return new PiecewiseReader.Piece(
+                    firstRow, converter.convert(cursor.vector(), stored, column.type(), cursor.size()));
+        });
+    }
+}

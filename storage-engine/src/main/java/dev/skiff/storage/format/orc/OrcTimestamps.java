@@ -1,0 +1,62 @@
+package dev.skiff.storage.format.orc;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.format.FormatOptions;
+import dev.skiff.storage.type.TimestampType;
+import dev.skiff.storage.type.Timestamps;
+import java.time.Instant;
+import java.util.TimeZone;
+import org.apache.orc.storage.ql.exec.vector.TimestampColumnVector;
+
+/**
+ * Timestamps as Paimon keeps them in ORC. No calendar is converted: Paimon's reader takes the stored count as it is.
+ *
+ * @param shift the zone by whose offset a timestamp with local time zone is stored too early. Paimon does that by default,
+ *     with the zone of the JVM, and shifts back when it reads
+ */
+record OrcTimestamps(TimeZone shift) {
+    private static final String LEGACY_OPTION = "orc.timestamp-ltz.legacy.type";
+    private static final int NANOS_PER_MILLI = 1_000_000;
+
+    static OrcTimestamps of(FormatOptions options) {
+        return new OrcTimestamps(
+                options.flag(LEGACY_OPTION, true) ? TimeZone.getDefault() : TimeZone.getTimeZone("UTC"));
+    }
+
+    Instant get(TimestampColumnVector vector, int index, TimestampType type) {
+        long millis = vector.time[index];
+        return Instant.ofEpochMilli(type.localZone() ? millis + shift.getOffset(millis) : millis)
+                .plusNanos(vector.nanos[index] % NANOS_PER_MILLI);
+    }
+
+    void set(TimestampColumnVector vector, int index, TimestampType type, Instant value) {
+        long millis = type.localZone() ? shifted(value) : value.toEpochMilli();
+        int belowMilli = value.getNano() % NANOS_PER_MILLI;
+        // ORC rounds seconds towards zero, so the last second of 1969 is told from the first of 1970 only by negative
+        // nanos.
+        boolean justBefore1970 = millis < 0 && millis > -1000;
+        if (justBefore1970 && belowMilli != 0) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_DATETIME,
+                    "An ORC file cannot store " + Timestamps.asScalar(value, type)
+                            + ": in the last second before 1970 it keeps only whole milliseconds");
+        }
+        vector.time[index] = millis;
+        vector.nanos[index] =
+                (int) (justBefore1970 ? millis : Math.floorMod(millis, 1000L)) * NANOS_PER_MILLI + belowMilli;
+    }
+
+    private long shifted(Instant value) {
+        long millis = value.toEpochMilli();
+        long stored = millis - shift.getOffset(millis - shift.getOffset(millis));
+        if (stored + shift.getOffset(stored) != millis) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_DATETIME,
+                    "An ORC file cannot store " + value + " while '" + LEGACY_OPTION
+                            + "' is true: it is kept as a reading of the clocks in " + shift.getID()
+                            + ", which skip it. Create the table with that option set to false");
+        }
+        return stored;
+    }
+}
