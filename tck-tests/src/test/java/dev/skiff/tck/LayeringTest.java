@@ -15,7 +15,8 @@ class LayeringTest {
             "storage",
             "error type vector predicate task fs format source datafile row schema manifest snapshot index bucket scan "
                     + "merge read write compact commit maintain transaction stream table catalog");
-    private static final List<String> EXECUTOR = packages("sql", "function expression hash spill operator pipeline");
+    private static final List<String> EXECUTOR =
+            packages("sql", "function expression hash spill operator pipeline transfer");
     private static final List<String> FRONT_END = packages("sql", "schema parser planner lowering command session");
     private static final List<String> DRIVER = List.of("dev.skiff.jdbc..", "dev.skiff.shell..");
     private static final List<String> LAYERS = Stream.of(STORAGE, EXECUTOR, FRONT_END, DRIVER)

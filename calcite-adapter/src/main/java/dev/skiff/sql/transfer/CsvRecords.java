@@ -1,0 +1,195 @@
+package dev.skiff.sql.transfer;
+
+import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.task.Tally;
+import java.io.FilterReader;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** A cursor over the records of a CSV file. The current record's fields lie in one array, so that none needs a String. */
+final class CsvRecords implements AutoCloseable {
+    /** FastCSV lets a quote run to the end of the file, so this follows the file: it must come back as a record of its own. */
+    private static final char END_MARK = '\uDC00';
+
+    private static final int SMALLEST_BUFFER = 1 << 16;
+
+    private final Path file;
+    private final FileOptions options;
+    private final Reader text;
+    private final Iterator<Boolean> records;
+    private char[] characters = new char[256];
+    private int[] ends = new int[16];
+    private boolean[] quoted = new boolean[16];
+    private int count;
+    private long line;
+    private boolean ended;
+
+    CsvRecords(Path file, char delimiter, FileOptions options, Tally tally) {
+        this.file = file;
+        this.options = options;
+        try {
+            text = new MarkedText(LocalFiles.openText(file, options.encoding(), tally));
+        } catch (IOException e) {
+            throw LocalFiles.failure(file, e);
+        }
+        records = CsvReader.builder()
+                .fieldSeparator(delimiter)
+                .allowExtraFields(true)
+                .allowMissingFields(true)
+                .maxBufferSize(Math.max(SMALLEST_BUFFER, options.maxRecordSize()))
+                .build(new Collector(), text)
+                .iterator();
+    }
+
+    /** Moves to the next record that is not blank. */
+    boolean next() {
+        while (!ended && advance()) {
+            int length = ends[count - 1];
+            if (length > 0 && characters[length - 1] == END_MARK && (length == 1 || characters[length - 2] == '\n')) {
+                if (length > 1) {
+                    throw malformed(", column " + count + ": a quote is opened and never closed");
+                }
+                ended = true;
+            } else if (line > options.skipLines() && !isBlank()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    long line() {
+        return line;
+    }
+
+    int size() {
+        return count;
+    }
+
+    char[] characters() {
+        return characters;
+    }
+
+    int start(int field) {
+        return field == 0 ? 0 : ends[field - 1];
+    }
+
+    int end(int field) {
+        return ends[field];
+    }
+
+    boolean isQuoted(int field) {
+        return quoted[field];
+    }
+
+    String text(int field) {
+        String value = new String(characters, start(field), end(field) - start(field));
+        if (LocalFiles.isUndecodable(value)) {
+            throw LocalFiles.undecodable(file, line, String.valueOf(field + 1), options.encoding());
+        }
+        return value;
+    }
+
+    List<String> texts() {
+        return IntStream.range(0, count).mapToObj(this::text).toList();
+    }
+
+    SkiffException malformed(String problem) {
+        return LocalFiles.malformed(file, line, problem);
+    }
+
+    @Override
+    public void close() {
+        LocalFiles.close(text, file);
+    }
+
+    private boolean advance() {
+        try {
+            return records.hasNext() && records.next();
+        } catch (UncheckedIOException e) {
+            throw LocalFiles.failure(file, e);
+        } catch (CsvParseException e) {
+            if (e.getCause() instanceof SkiffException known) {
+                throw known;
+            }
+            String reason = String.valueOf((e.getCause() == null ? e : e.getCause()).getMessage());
+            throw reason.contains("buffer size")
+                    ? tooLong()
+                    : malformed(", column " + (count + 1) + ": " + reason + "; a quote inside quotes is written twice");
+        }
+    }
+
+    /** Spreadsheets save an empty row as a row of empty cells. */
+    private boolean isBlank() {
+        for (int field = 0; field < count; field++) {
+            if (quoted[field]) {
+                return false;
+            }
+        }
+        for (int i = 0; i < ends[count - 1]; i++) {
+            if (!Character.isWhitespace(characters[i])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private SkiffException tooLong() {
+        return malformed(": the record is longer than " + options.maxRecordSize()
+                + " characters; look for a quote that is never closed, or raise 'max-record-size'");
+    }
+
+    private final class Collector extends AbstractBaseCsvCallbackHandler<Boolean> {
+        @Override
+        protected void handleBegin(long startingLine) {
+            line = startingLine;
+            count = 0;
+        }
+
+        @Override
+        protected void handleField(int index, char[] source, int offset, int length, boolean isQuoted) {
+            int start = start(count);
+            if ((long) start + length + count > options.maxRecordSize()) {
+                throw tooLong();
+            }
+            if (start + length > characters.length) {
+                characters = Arrays.copyOf(characters, Math.max(start + length, 2 * start));
+            }
+            if (count == ends.length) {
+                ends = Arrays.copyOf(ends, 2 * count);
+                quoted = Arrays.copyOf(quoted, 2 * count);
+            }
+            System.arraycopy(source, offset, characters, start, length);
+            quoted[count] = isQuoted;
+            ends[count++] = start + length;
+        }
+
+        @Override
+        protected Boolean buildRecord() {
+            return true;
+        }
+    }
+
+    private static final class MarkedText extends FilterReader {
+        private final Reader mark = new StringReader("\n" + END_MARK);
+
+        MarkedText(Reader file) {
+            super(file);
+        }
+
+        @Override
+        public int read(char[] target, int offset, int length) throws IOException {
+            int read = in.read(target, offset, length);
+            return read >= 0 ? read : mark.read(target, offset, length);
+        }
+    }
+}

@@ -1,0 +1,11 @@
+package dev.skiff.sql.transfer;
+
+import java.util.List;
+
+/**
+ * Where the table is in a CSV file.
+ *
+ * @param headerLine the line of the header, or of the last title if there is no header; the data comes after it
+ * @param names a name for each field of a record; empty for a field that has none
+ */
+record CsvShape(char delimiter, long headerLine, List<String> names) {}

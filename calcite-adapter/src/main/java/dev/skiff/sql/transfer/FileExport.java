@@ -1,0 +1,163 @@
+package dev.skiff.sql.transfer;
+
+import dev.skiff.storage.datafile.FileFormats;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.format.DataFileWriter;
+import dev.skiff.storage.format.FileFormat;
+import dev.skiff.storage.format.arrow.ArrowIpcWriter;
+import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.fs.Storage;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.zip.GZIPOutputStream;
+
+/** Writes rows to a file, which appears whole or not at all: it is written under another name, synced, and renamed. */
+public final class FileExport {
+    private static final FileFormat.Compression PARQUET_COMPRESSION = new FileFormat.Compression("zstd", 1);
+
+    private final Path file;
+    private final FileIo io;
+    private final Location draft;
+    private final RowType columns;
+    private final FileOptions options;
+    private final TaskContext context;
+    private long rowCount;
+
+    private FileExport(Storage target, RowType columns, FileOptions options, TaskContext context) {
+        file = Path.of(target.location().path());
+        io = target.io();
+        draft = target.location().parent().resolve(".skiff-" + UUID.randomUUID() + ".tmp");
+        this.columns = columns;
+        this.options = options;
+        this.context = context;
+    }
+
+    /** Writes the rows, over any file of that name, and returns their number. The caller closes the rows. */
+    public static long write(
+            String place, RowType columns, BatchReader rows, Map<String, String> options, TaskContext context) {
+        return new FileExport(Storage.of(place), columns, FileOptions.parse(options), context).publish(rows);
+    }
+
+    private long publish(BatchReader rows) {
+        FileKind kind = FileKind.of(file, options);
+        checkTarget(kind);
+        BatchReader counted = () -> {
+            Batch batch = rows.next();
+            rowCount += batch == null ? 0 : batch.size();
+            return batch;
+        };
+        try {
+            if (kind == FileKind.PARQUET) {
+                writeParquet(counted);
+            } else {
+                writeStream(kind, counted);
+            }
+            io.sync(List.of(draft));
+            Files.move(Path.of(draft.path()), file, StandardCopyOption.ATOMIC_MOVE);
+            return rowCount;
+        } catch (IOException e) {
+            throw failure(e);
+        } catch (UncheckedIOException e) {
+            throw failure(Objects.requireNonNull(e.getCause()));
+        } finally {
+            io.delete(draft);
+        }
+    }
+
+    private void checkTarget(FileKind kind) {
+        if (!io.exists(draft.parent())) {
+            throw new SkiffException(
+                    ErrorCode.FILE_NOT_FOUND, "Cannot write " + file + ": there is no folder " + draft.parent());
+        }
+        if (Files.exists(file) && !Files.isRegularFile(file)) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_ARGUMENT, "Cannot write " + file + ": it is not an ordinary file");
+        }
+        if (kind == FileKind.PARQUET && LocalFiles.isCompressed(file)) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "Cannot write " + file + ": Parquet is compressed inside, so leave out the .gz");
+        }
+        for (String name : columns.names()) {
+            if (kind != FileKind.CSV
+                    && columns.names().indexOf(name) != columns.names().lastIndexOf(name)) {
+                throw new SkiffException(
+                        ErrorCode.INVALID_ARGUMENT,
+                        "Cannot write " + file + ": two columns are named '" + name + "'; rename one with AS");
+            }
+        }
+    }
+
+    private void writeParquet(BatchReader rows) {
+        try (DataFileWriter writer =
+                FileFormats.named("parquet", Map.of()).create(io, draft, columns, PARQUET_COMPRESSION, context)) {
+            for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+                writer.write(batch);
+            }
+            writer.finish();
+        }
+    }
+
+    private void writeStream(FileKind kind, BatchReader rows) throws IOException {
+        try (OutputStream stored = io.create(draft);
+                OutputStream out = LocalFiles.isCompressed(file) ? new GZIPOutputStream(stored) : stored) {
+            switch (kind) {
+                case ARROW_FILE -> ArrowIpcWriter.writeFile(columns, rows, out);
+                case ARROW_STREAM -> ArrowIpcWriter.writeStream(columns, rows, out);
+                default ->
+                    writeText(
+                            kind,
+                            rows,
+                            new BufferedWriter(new OutputStreamWriter(
+                                    out, options.encoding().newEncoder())));
+            }
+        }
+    }
+
+    private void writeText(FileKind kind, BatchReader rows, Writer out) throws IOException {
+        ZoneId zone = context.settings().zone();
+        if (kind == FileKind.CSV) {
+            boolean isTabbed = FileKind.extension(file).equals("tsv") || "tsv".equalsIgnoreCase(options.format());
+            CsvExport.write(
+                    columns,
+                    rows,
+                    out,
+                    Objects.requireNonNullElse(options.delimiter(), isTabbed ? '\t' : ','),
+                    options,
+                    zone);
+        } else {
+            for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+                for (int row = 0; row < batch.size(); row++) {
+                    out.append(JsonValues.text(batch.row(row), columns, zone)).append('\n');
+                }
+            }
+        }
+        out.flush();
+    }
+
+    private SkiffException failure(IOException cause) {
+        String reason = cause instanceof CharacterCodingException
+                ? "a value has a character that the 'encoding' " + options.encoding() + " lacks"
+                : cause.toString();
+        return new SkiffException(ErrorCode.IO_ERROR, "Cannot write " + file + ": " + reason, cause);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.skiff.sql.transfer;
+
+import dev.skiff.storage.format.ColumnReader;
+import dev.skiff.storage.format.DataFileReader;
+import dev.skiff.storage.format.RowRange;
+import dev.skiff.storage.format.parquet.ParquetFormat;
+import dev.skiff.storage.format.parquet.ParquetReader;
+import dev.skiff.storage.fs.Storage;
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.task.Tally;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A Parquet file that belongs to no table. */
+record ParquetFile(Storage storage, long size, RowType columns, long rowCount) {
+
+    static ParquetFile describe(Path file, TaskContext context) {
+        Storage storage = Storage.of(file.toUri().toString());
+        long size = file.toFile().length();
+        try (ParquetReader reader = ParquetFormat.openExternal(storage.io(), storage.location(), size, context)) {
+            return new ParquetFile(storage, size, reader.rowType(), reader.rowCount());
+        }
+    }
+
+    BatchReader readAll(TaskContext context) {
+        return read(columns.fields(), new RowRange(0, rowCount), Predicate.always(), context);
+    }
+
+    /** The given columns of those rows in the range that may match. */
+    BatchReader read(List<Field> wanted, RowRange range, Predicate predicate, TaskContext context) {
+        DataFileReader file = ParquetFormat.openExternal(storage.io(), storage.location(), size, context);
+        try {
+            List<RowRange> candidates = file.candidateRows(predicate).stream()
+                    .map(rows -> new RowRange(Math.max(rows.start(), range.start()), Math.min(rows.end(), range.end())))
+                    .filter(rows -> rows.length() > 0)
+                    .toList();
+            List<ColumnReader> readers = file.columns(wanted, candidates);
+            Deque<RowRange> rest = new ArrayDeque<>(candidates);
+            return new BatchReader() {
+                @Override
+                public @Nullable Batch next() {
+                    context.checkCancelled();
+                    RowRange rows = rest.pollFirst();
+                    if (rows == null) {
+                        return null;
+                    }
+                    int count = (int) Math.min(rows.length(), context.batchSize());
+                    if (count < rows.length()) {
+                        rest.addFirst(new RowRange(rows.start() + count, rows.end()));
+                    }
+                    context.tally().add(Tally.Counter.WORK_DONE, (long) ((double) size * count / rowCount));
+                    return new Batch(
+                            readers.stream()
+                                    .map(reader -> reader.read(rows.start(), count))
+                                    .toList(),
+                            count);
+                }
+
+                @Override
+                public void close() {
+                    file.close();
+                }
+            };
+        } catch (RuntimeException e) {
+            file.close();
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package dev.skiff.sql.transfer;
+
+import dev.skiff.storage.type.StringType;
+import dev.skiff.storage.vector.BytesVector;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some records of a text file, as a column of strings for each column of the table that they are meant for.
+ *
+ * @param lines the line on which each record starts
+ */
+record TextRows(Path file, List<BytesVector> columns, long[] lines, int size) {
+    /** A file's records, a batch at a time. */
+    interface Source extends AutoCloseable {
+        /** Null at the end. */
+        @Nullable
+        TextRows next();
+
+        @Override
+        void close();
+    }
+
+    /** Collects records until there are enough for a batch. */
+    static final class Builder {
+        private static final long MAX_BYTES = 8 << 20;
+
+        private final BytesVector.Builder[] columns;
+        private final long[] lines;
+        private int size;
+        private long bytes;
+
+        Builder(int columnCount, int capacity) {
+            columns = new BytesVector.Builder[columnCount];
+            Arrays.setAll(columns, i -> new BytesVector.Builder(StringType.STRING, capacity));
+            lines = new long[capacity];
+        }
+
+        boolean isFull() {
+            return size == lines.length || bytes >= MAX_BYTES;
+        }
+
+        boolean has(int column) {
+            return columns[column].size() > size;
+        }
+
+        void set(int column, byte[] utf8, int length) {
+            columns[column].append(utf8, 0, length);
+            bytes += length;
+        }
+
+        void set(int column, String text) {
+            byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
+            set(column, utf8, utf8.length);
+        }
+
+        /** The columns that were not set are NULL. */
+        void endRecord(long line) {
+            for (int i = 0; i < columns.length; i++) {
+                if (!has(i)) {
+                    columns[i].appendNull();
+                }
+            }
+            lines[size++] = line;
+        }
+
+        @Nullable
+        TextRows build(Path file) {
+            return size == 0
+                    ? null
+                    : new TextRows(
+                            file,
+                            Arrays.stream(columns)
+                                    .map(BytesVector.Builder::build)
+                                    .toList(),
+                            lines,
+                            size);
+        }
+    }
+}

@@ -1,0 +1,164 @@
+package dev.skiff.sql.transfer;
+
+import dev.skiff.sql.function.Casts;
+import dev.skiff.sql.function.TypeRules;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.DecimalType;
+import dev.skiff.storage.type.SimpleType;
+import dev.skiff.storage.type.StringType;
+import dev.skiff.storage.type.TimeType;
+import dev.skiff.storage.type.TimestampType;
+import dev.skiff.storage.vector.Vector;
+import java.time.ZoneOffset;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds the type of a CSV column from all its values: the most specific one that keeps every one of them as it is. */
+final class TypeGuess {
+    /** A plus sign or a leading zero would be lost, and marks a code or a telephone number. */
+    private static final Pattern EXACT = Pattern.compile("-?(0|[1-9]\\d*)(?:\\.(\\d+))?");
+
+    /** Without a point or a signed exponent, as in 12E3, it is more likely a code. */
+    private static final Pattern SCIENTIFIC =
+            Pattern.compile("-?\\d(\\.\\d{1,16}[eE][-+]?|[eE][-+])([12]?\\d?\\d|30[0-7])|NaN|-?Infinity");
+
+    private static final Pattern TIME_OF_DAY = Pattern.compile("\\d\\d:\\d\\d:\\d\\d(?:\\.(\\d{1,9}))?(.*)");
+    private static final int DOUBLE_DIGITS = 17;
+    private static final int DATE_LENGTH = "2000-01-01".length();
+
+    private enum Form {
+        NONE,
+        BOOLEAN,
+        NUMBER,
+        DATE_TIME,
+        TIME,
+        TEXT
+    }
+
+    private final Spellings spellings;
+    private Form form = Form.NONE;
+    private int wholeDigits;
+    private int scale;
+    private int longestNumber;
+    private boolean fitsLong = true;
+    private boolean approximate;
+    private boolean hasTime;
+    private boolean hasOffset;
+
+    TypeGuess(Spellings spellings) {
+        this.spellings = spellings;
+    }
+
+    boolean isText() {
+        return form == Form.TEXT;
+    }
+
+    void add(String spelled) {
+        String text = Spellings.trim(spelled);
+        if (!TextConversion.meansNull(text)) {
+            Form found = formOf(text);
+            form = form == Form.NONE || form == found ? found : Form.TEXT;
+        }
+    }
+
+    DataType type() {
+        return switch (form) {
+            case BOOLEAN -> SimpleType.BOOLEAN;
+            case NUMBER -> numberType();
+            case DATE_TIME -> hasTime ? new TimestampType(scale > 6 ? 9 : 6, hasOffset) : SimpleType.DATE;
+            // A table keeps only the milliseconds of a time.
+            case TIME -> scale <= 3 ? new TimeType(3) : StringType.STRING;
+            case NONE, TEXT -> StringType.STRING;
+        };
+    }
+
+    private DataType numberType() {
+        if (approximate) {
+            return longestNumber <= DOUBLE_DIGITS ? SimpleType.DOUBLE : StringType.STRING;
+        } else if (scale == 0 && fitsLong) {
+            return SimpleType.BIGINT;
+        }
+        int digits = wholeDigits + scale;
+        return digits > DecimalType.MAX_PRECISION
+                ? StringType.STRING
+                : new DecimalType(
+                        digits <= DecimalType.MAX_LONG_PRECISION
+                                ? DecimalType.MAX_LONG_PRECISION
+                                : DecimalType.MAX_PRECISION,
+                        scale);
+    }
+
+    /** An ambiguous value keeps its form here, so that the conversion reports it if the whole column has that form. */
+    private Form formOf(String text) {
+        if (form != Form.NUMBER && spellings.looksLikeDate(text)) {
+            try {
+                return addDateTime(spellings.dateTime(text));
+            } catch (SkiffException e) {
+                return Form.DATE_TIME;
+            }
+        }
+        if (Spellings.looksLikeNumber(text) || SCIENTIFIC.matcher(text).matches()) {
+            try {
+                return addNumber(spellings.number(text), text);
+            } catch (SkiffException e) {
+                return Form.NUMBER;
+            }
+        }
+        if (text.matches("(?i)true|false|yes|no")) {
+            return Form.BOOLEAN;
+        }
+        Matcher time = TIME_OF_DAY.matcher(text);
+        return time.matches() && time.group(2).isEmpty() && casts(text, new TimeType(9))
+                ? addTime(time, Form.TIME)
+                : Form.TEXT;
+    }
+
+    private Form addNumber(String text, String spelled) {
+        Matcher exact = EXACT.matcher(text);
+        // Digits that only spaces or several points divide may as well be a telephone number or an address.
+        boolean mayBeCode = spellings.options().decimalSeparator() == null
+                && !text.equals(spelled)
+                && spelled.matches("[\\d\\h]+|[\\d.]+");
+        if (!exact.matches() || mayBeCode) {
+            approximate = true;
+            return SCIENTIFIC.matcher(text).matches() ? Form.NUMBER : Form.TEXT;
+        }
+        int whole = exact.end(1) - exact.start(1);
+        int fraction = exact.end(2) - exact.start(2);
+        wholeDigits = Math.max(wholeDigits, whole);
+        scale = Math.max(scale, fraction);
+        // A double holds every integer of 15 digits, and the text that it printed itself.
+        longestNumber = Math.max(
+                longestNumber,
+                fraction == 0
+                        ? whole + 2
+                        : text.replaceFirst("^[-0.]+", "").replace(".", "").length());
+        fitsLong &= whole <= DecimalType.MAX_LONG_PRECISION || casts(text, SimpleType.BIGINT);
+        return Form.NUMBER;
+    }
+
+    private Form addDateTime(String iso) {
+        if (iso.length() == DATE_LENGTH) {
+            return casts(iso, SimpleType.DATE) ? Form.DATE_TIME : Form.TEXT;
+        }
+        Matcher time = TIME_OF_DAY.matcher(Spellings.clock(iso.substring(Math.min(DATE_LENGTH, iso.length())))
+                .strip());
+        if (!time.matches() || !casts(iso, TypeRules.INSTANT)) {
+            return Form.TEXT;
+        }
+        hasTime = true;
+        hasOffset |= !time.group(2).isEmpty();
+        return addTime(time, Form.DATE_TIME);
+    }
+
+    private Form addTime(Matcher time, Form found) {
+        scale = Math.max(scale, time.end(1) - time.start(1));
+        return found;
+    }
+
+    private static boolean casts(String text, DataType type) {
+        return !Casts.tryCast(Vector.of(StringType.STRING, text), type, ZoneOffset.UTC)
+                .isNull(0);
+    }
+}
