@@ -142,7 +142,7 @@ final class DateArithmetic {
             return raw(operator, call.cast(factor, months ? SimpleType.INT : SimpleType.BIGINT));
         }
         return call.eachRow(row -> {
-            BigDecimal units = BigDecimal.valueOf(months ? row.integer(interval) : row.bigint(interval));
+            BigDecimal units = BigDecimal.valueOf(row.intervalLength(interval));
             BigDecimal by = Decimals.of(row.value(factor));
             if (operator == '/' && by.signum() == 0) {
                 throw row.divisionByZero();

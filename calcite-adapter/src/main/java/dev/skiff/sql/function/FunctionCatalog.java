@@ -11,7 +11,22 @@ import java.util.Optional;
 
 /** Every scalar function and operator, by name. */
 public final class FunctionCatalog {
-    private static final List<ScalarFunction> ALL = concat(Operator.values());
+    private static final List<ScalarFunction> ALL = concat(
+            Operator.values(),
+            ConditionalFunction.values(),
+            NumberFunction.values(),
+            MathFunction.values(),
+            StringFunction.values(),
+            TextFunction.values(),
+            PatternFunction.values(),
+            EncodingFunction.values(),
+            DatePartFunction.values(),
+            DateFunction.values(),
+            DateTextFunction.values(),
+            ArrayFunction.values(),
+            MapFunction.values(),
+            JsonFunction.values(),
+            SystemFunction.values());
     private static final Map<String, ScalarFunction> BY_NAME = index();
 
     private FunctionCatalog() {}

@@ -2,10 +2,6 @@ package dev.skiff.sql.function;
 
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.type.TypeKind;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** The operators that are written between or before their operands. */
 enum Operator implements ScalarFunction {
@@ -77,20 +73,8 @@ enum Operator implements ScalarFunction {
             case IS_DISTINCT_FROM -> Comparisons.bindDistinct(true, call);
             case IS_NOT_DISTINCT_FROM -> Comparisons.bindDistinct(false, call);
             case CONCATENATE ->
-                call.kind(0) == TypeKind.ARRAY ? concatenateArrays(call) : call.kernel(StringKernels::concat);
+                call.kind(0) == TypeKind.ARRAY ? ArrayFunction.concatenate(call) : call.kernel(StringKernels::concat);
             case ITEM -> NestedKernels.bindElement(call, false);
         };
-    }
-
-    static BoundFunction concatenateArrays(Binding call) {
-        return call.returns(call.unify(IntStream.range(0, call.count()).boxed().toList()))
-                .eachRow(row -> {
-                    List<@Nullable Object> elements = new ArrayList<>();
-                    for (int i = 0; i < row.count(); i++) {
-                        elements.addAll(row.list(i));
-                    }
-                    Limits.checkArray(elements.size());
-                    return elements;
-                });
     }
 }

@@ -4,6 +4,7 @@ import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.BinaryType;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.MapType;
+import dev.skiff.storage.type.MultisetType;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TimeType;
@@ -27,6 +28,7 @@ public enum ParameterType {
     INTERVAL,
     ARRAY,
     MAP,
+    MULTISET,
     /** Any value, which keeps its type. */
     ANY,
     /** Any value. All such arguments of a call are cast to their common type. */
@@ -44,7 +46,7 @@ public enum ParameterType {
             case STRING -> !kind.isNested() && kind != TypeKind.BINARY;
             case DATE, TIME -> kind.isTimestamp() || kind == TypeKind.STRING;
             case BOOLEAN, NUMBER, BYTES, DATETIME -> kind == TypeKind.STRING;
-            case INTERVAL, ARRAY, MAP, ANY, T -> false;
+            case INTERVAL, ARRAY, MAP, MULTISET, ANY, T -> false;
         };
         return converts || kind == TypeKind.NULL ? usualType() : null;
     }
@@ -56,14 +58,17 @@ public enum ParameterType {
             return 0;
         }
         if (this == STRING) {
-            return 4;
+            return 5;
         }
-        return kind == TypeKind.STRING ? 3 : 1;
+        if (kind == TypeKind.STRING) {
+            return 3;
+        }
+        return this == INT && kind != TypeKind.TINYINT && kind != TypeKind.SMALLINT ? 2 : 1;
     }
 
     private boolean takesUnchanged(TypeKind kind) {
         return switch (this) {
-            case BOOLEAN, INT, BIGINT, DOUBLE, STRING, DATE, TIME, ARRAY, MAP ->
+            case BOOLEAN, INT, BIGINT, DOUBLE, STRING, DATE, TIME, ARRAY, MAP, MULTISET ->
                 kind == usualType().kind();
             case NUMBER -> kind.isNumeric();
             case BYTES -> kind == TypeKind.BINARY;
@@ -87,6 +92,7 @@ public enum ParameterType {
             case INTERVAL -> SimpleType.INTERVAL_MICROS;
             case ARRAY -> new ArrayType(SimpleType.NULL);
             case MAP -> new MapType(SimpleType.NULL, SimpleType.NULL);
+            case MULTISET -> new MultisetType(SimpleType.NULL, true);
             case ANY, T -> SimpleType.NULL;
         };
     }

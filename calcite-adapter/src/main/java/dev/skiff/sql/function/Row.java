@@ -3,6 +3,7 @@ package dev.skiff.sql.function;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.DoubleVector;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.IntVector;
@@ -115,6 +116,16 @@ final class Row {
 
     double real(int argument) {
         return ((DoubleVector) call.argument(argument)).get(call.index(argument, row));
+    }
+
+    /** In months or microseconds. */
+    long intervalLength(int argument) {
+        return type(argument).kind() == TypeKind.INTERVAL_MONTHS ? integer(argument) : bigint(argument);
+    }
+
+    DateUnit unit(int argument) {
+        String name = string(argument);
+        return remember(name, () -> DateUnit.named(name));
     }
 
     LocalDate date(int argument) {

@@ -92,7 +92,7 @@ public final class ValueSet implements Kernel {
     }
 
     private static long hash(byte[] data, int start, int end) {
-        long hash = end - start;
+        long hash = (long) end - start;
         int position = start;
         for (; position + Long.BYTES <= end; position += Long.BYTES) {
             hash = Long.rotateLeft((hash ^ Utf8.word(data, position)) * MIXER, 29);
