@@ -94,7 +94,7 @@ public record DataFile(
             return ColumnBounds.ALL_NULL;
         }
         Field stored = fileSchema.rowType().field(position);
-        int statsPosition = valueStatsColumns == null ? position : valueStatsColumns.indexOf(stored.name());
+        int statsPosition = statsPosition(fileSchema, position);
         if (statsPosition < 0) {
             return ColumnBounds.UNKNOWN;
         }
@@ -112,9 +112,25 @@ public record DataFile(
                 : bounds;
     }
 
+    /** The number of NULLs that were stored in a column, which is found by its id; null if that is unknown. */
+    public @Nullable Long valueNullCount(TableSchema fileSchema, Field column) {
+        int position = fileSchema.rowType().indexOfId(column.id());
+        if (position < 0) {
+            return rowCount;
+        }
+        int statsPosition = statsPosition(fileSchema, position);
+        return statsPosition < 0 ? null : valueStats.nullCount(statsPosition);
+    }
+
     /** What the key statistics say of the key's column at a position. Key columns never change their type or order. */
     public ColumnBounds keyBounds(int keyPosition, Field column) {
         return keyStats.bounds(keyPosition, column.type(), rowCount);
+    }
+
+    private int statsPosition(TableSchema fileSchema, int position) {
+        return valueStatsColumns == null
+                ? position
+                : valueStatsColumns.indexOf(fileSchema.rowType().field(position).name());
     }
 
     private static @Nullable Long widen(@Nullable Object integer) {

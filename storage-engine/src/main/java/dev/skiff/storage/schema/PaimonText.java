@@ -7,15 +7,34 @@ import dev.skiff.storage.type.TimestampType;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
-/** The text that Paimon's own cast to a string gives a scalar, which it uses for partitions. */
+/** The two ways in which Paimon prints a scalar, in the names of partitions and in system tables. */
 public final class PaimonText {
     private PaimonText() {}
 
+    /** The text of the value as Paimon holds it: a date as days since 1970, a time as milliseconds of the day. */
+    public static String internal(@Nullable Object value) {
+        if (value instanceof LocalDate date) {
+            return Long.toString(date.toEpochDay());
+        }
+        if (value instanceof LocalTime time) {
+            return Integer.toString(time.get(ChronoField.MILLI_OF_DAY));
+        }
+        if (value instanceof Instant instant) {
+            return LocalDateTime.ofInstant(instant, ZoneOffset.UTC).toString();
+        }
+        return value instanceof BigDecimal decimal ? decimal.toPlainString() : String.valueOf(value);
+    }
+
+    /** The text that Paimon's cast to a string gives. */
     public static String of(Object value, DataType type) {
         if (type instanceof TimestampType timestamp) {
             // Paimon takes the zone of the JVM, and folder names must match its own.
@@ -36,7 +55,7 @@ public final class PaimonText {
         if (value instanceof Bytes bytes) {
             return new String(bytes.array(), StandardCharsets.UTF_8);
         }
-        return value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
+        return value instanceof LocalDate date ? date.toString() : internal(value);
     }
 
     private static String clock(LocalTime time, int digits) {

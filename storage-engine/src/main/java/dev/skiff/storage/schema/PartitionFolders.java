@@ -4,16 +4,8 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.type.Bytes;
-import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
-import java.math.BigDecimal;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoField;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -29,7 +21,7 @@ final class PartitionFolders {
 
     PartitionFolders(TableSchema schema) {
         this.partitionType = schema.partitionType();
-        this.defaultName = schema.options().string("partition.default-name", "__DEFAULT_PARTITION__");
+        this.defaultName = schema.defaultPartitionName();
         this.legacyNames = schema.options().flag("partition.legacy-name", true);
     }
 
@@ -54,23 +46,7 @@ final class PartitionFolders {
                     "The binary column '" + column.name()
                             + "' cannot name a partition: Paimon gives such folders names that nobody can find again");
         }
-        return spell(value, column.type(), legacyNames);
-    }
-
-    private static String spell(Object value, DataType type, boolean legacy) {
-        if (!legacy) {
-            return PaimonText.of(value, type);
-        }
-        if (value instanceof LocalDate date) {
-            return Long.toString(date.toEpochDay());
-        }
-        if (value instanceof LocalTime time) {
-            return Integer.toString(time.get(ChronoField.MILLI_OF_DAY));
-        }
-        if (value instanceof Instant instant) {
-            return LocalDateTime.ofInstant(instant, ZoneOffset.UTC).toString();
-        }
-        return value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
+        return legacyNames ? PaimonText.internal(value) : PaimonText.of(value, column.type());
     }
 
     private static String escape(String text) {

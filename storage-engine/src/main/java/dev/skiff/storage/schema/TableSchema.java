@@ -41,6 +41,11 @@ public record TableSchema(
         return rowType.project(partitionPositions());
     }
 
+    /** What stands for NULL in the name of a partition. */
+    public String defaultPartitionName() {
+        return options.string("partition.default-name", "__DEFAULT_PARTITION__");
+    }
+
     public List<Integer> primaryKeyPositions() {
         return positionsOf(primaryKeys);
     }

@@ -2,6 +2,10 @@ package dev.skiff.storage.table;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.merge.MergeEngine;
+import dev.skiff.storage.read.TableRelations;
+import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.scan.TimeTravel;
 import dev.skiff.storage.schema.Features;
 import dev.skiff.storage.schema.NewSchemas;
 import dev.skiff.storage.schema.SchemaChange;
@@ -12,13 +16,31 @@ import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.source.Relation;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /**
  * One branch of a table, with the schema that it had when it was opened. Opening checks no feature, so a table that
  * cannot be read can still be listed and described. Upkeep takes its {@link #store}.
  */
 public final class Table {
+    /** What may follow the dollar sign in the name of a system table. */
+    public static final List<String> SYSTEM_TABLES = List.of(
+            "aggregation_fields",
+            "audit_log",
+            "branches",
+            "buckets",
+            "consumers",
+            "files",
+            "manifests",
+            "options",
+            "partitions",
+            "ro",
+            "schemas",
+            "snapshots",
+            "tags");
+
     private static final String BRANCH_HINT = "branch";
 
     private final TableStore store;
@@ -77,27 +99,83 @@ public final class Table {
 
     /** The table's rows at the snapshot that the hints choose, by default the latest. */
     public Relation relation(Map<String, String> hints) {
-        onBranch(hints).readableSchema(hints);
-        throw new SkiffException(ErrorCode.UNSUPPORTED, "Reading is not built yet");
+        Table branch = onBranch(hints);
+        return branch.relation(branch.latest(), hints);
+    }
+
+    /** The rows of a state of this branch, such as a transaction's, unless the hints choose another. */
+    public Relation relation(TableState state, Map<String, String> hints) {
+        return TableRelations.of(readable(state, hints));
+    }
+
+    /** The rows of a state as UPDATE and DELETE need them; see {@link TableRelations#forChanging}. */
+    public Relation relationForChanging(TableState state, Map<String, String> hints) {
+        return TableRelations.forChanging(readable(state, hints));
     }
 
     /** The table's changes, as one endless split with the column {@code rowkind} first. */
     public Relation stream(Map<String, String> hints) {
-        return relation(hints);
+        throw new SkiffException(ErrorCode.UNSUPPORTED, "Streaming reads are not built yet");
     }
 
     /** A system table by the name after the dollar sign, such as {@code files}, in any case. */
     public Relation systemTable(String name, Map<String, String> hints) {
-        return relation(hints);
+        Table branch = onBranch(hints);
+        return branch.systemTable(name, branch::latest, hints);
     }
 
-    private TableSchema readableSchema(Map<String, String> hints) {
-        Features.checkStoredOptions(schema, store.paths().branch());
-        Features.checkReadable(schema);
-        TableSchema hinted = schema.withOptions(hints);
-        Features.checkReadable(hinted);
+    /** As {@link #systemTable(String, Map)}, where those that show rows or files show the given state's. */
+    public Relation systemTable(String name, TableState state, Map<String, String> hints) {
+        return systemTable(name, () -> state, hints);
+    }
+
+    private Relation systemTable(String name, Supplier<TableState> state, Map<String, String> hints) {
+        String fullName = name() + "$" + name;
+        Supplier<FileTables> files = () -> new FileTables(fullName, TimeTravel.resolve(readable(state.get(), hints)));
+        return switch (name.toLowerCase(Locale.ROOT)) {
+            case "aggregation_fields" -> HistoryTables.aggregationFields(fullName, schema);
+            case "audit_log" -> TableRelations.auditLog(readable(state.get(), hints));
+            case "branches" -> HistoryTables.branches(fullName, store);
+            case "buckets" -> files.get().buckets();
+            case "consumers" -> HistoryTables.consumers(fullName, store);
+            case "files" -> files.get().files();
+            case "manifests" -> files.get().manifests();
+            case "options" -> HistoryTables.options(fullName, schema);
+            case "partitions" -> files.get().partitions();
+            case "ro" -> TableRelations.readOptimized(readable(state.get(), hints));
+            case "schemas" -> HistoryTables.schemas(fullName, store);
+            case "snapshots" -> HistoryTables.snapshots(fullName, store);
+            case "tags" -> HistoryTables.tags(fullName, store);
+            default ->
+                throw new SkiffException(
+                        ErrorCode.UNKNOWN_TABLE,
+                        "There is no system table " + fullName + ": a table has $" + String.join(", $", SYSTEM_TABLES));
+        };
+    }
+
+    private TableState latest() {
+        return new TableState(store, schema, store.snapshots().latest().orElse(null));
+    }
+
+    private TableState readable(TableState state, Map<String, String> hints) {
+        TableSchema hinted = readable(state.schema(), hints);
+        return hints.isEmpty() ? state : state.withSchema(hinted);
+    }
+
+    /** The gate sees the schema with and without the hints, which must not be able to talk it round. */
+    private TableSchema readable(TableSchema stored, Map<String, String> hints) {
+        Features.checkStoredOptions(stored, store.paths().branch());
+        Features.checkReadable(stored);
+        TableSchema hinted = stored.withOptions(hints);
+        if (!hints.isEmpty()) {
+            Features.checkReadable(hinted);
+        }
         return hinted;
     }
 
-    private static void checkUsable(TableSchema schema) {}
+    private static void checkUsable(TableSchema schema) {
+        if (schema.hasPrimaryKey()) {
+            MergeEngine.of(schema);
+        }
+    }
 }

@@ -1,0 +1,218 @@
+package dev.skiff.storage.table;
+
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.manifest.ManifestFile;
+import dev.skiff.storage.manifest.ManifestStore;
+import dev.skiff.storage.predicate.ColumnBounds;
+import dev.skiff.storage.row.BinaryRow;
+import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.schema.DataPaths;
+import dev.skiff.storage.schema.PaimonText;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.Snapshot;
+import dev.skiff.storage.source.Relation;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.ArrayType;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.SimpleType;
+import dev.skiff.storage.type.StringType;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The system tables that show the files of one snapshot, in the text that Paimon gives them. */
+final class FileTables {
+    private final String name;
+    private final TableState state;
+    private final TableSchema schema;
+    private final List<DataType> partitionTypes;
+
+    FileTables(String name, TableState state) {
+        this.name = name;
+        this.state = state;
+        this.schema = state.schema();
+        this.partitionTypes = schema.partitionType().types();
+    }
+
+    Relation files() {
+        DataPaths paths = state.store().paths().data(schema);
+        List<DataType> keyTypes = schema.keyType().types();
+        return new Listing<ManifestEntry>(name, this::liveFiles)
+                .text("partition", entry -> braces(entry.partition()))
+                .integer("bucket", ManifestEntry::bucket)
+                .text(
+                        "file_path",
+                        entry -> entry.file().externalPath() == null
+                                ? entry.location(paths)
+                                : entry.file().externalPath())
+                .text(
+                        "file_format",
+                        entry -> entry.file()
+                                .fileName()
+                                .substring(entry.file().fileName().lastIndexOf('.') + 1))
+                .bigint("schema_id", entry -> entry.file().schemaId())
+                .integer("level", entry -> entry.file().level())
+                .bigint("record_count", entry -> entry.file().rowCount())
+                .bigint("file_size_in_bytes", entry -> entry.file().fileSize())
+                .text("min_key", entry -> key(entry.file().minKey(), keyTypes))
+                .text("max_key", entry -> key(entry.file().maxKey(), keyTypes))
+                .text(
+                        "null_value_counts",
+                        entry -> byColumn(column -> entry.file().valueNullCount(state.schemaOf(entry), column)))
+                .text("min_value_stats", entry -> bounds(entry, ColumnBounds::min))
+                .text("max_value_stats", entry -> bounds(entry, ColumnBounds::max))
+                .bigint("min_sequence_number", entry -> entry.file().minSequenceNumber())
+                .bigint("max_sequence_number", entry -> entry.file().maxSequenceNumber())
+                .time("creation_time", entry -> entry.file().creationTime())
+                .bigint("deleteRowCount", entry -> entry.file().deleteRowCount())
+                .text("file_source", entry -> entry.file().source())
+                .bigint("first_row_id", entry -> entry.file().firstRowId())
+                .column(
+                        "write_cols",
+                        new ArrayType(StringType.STRING),
+                        entry -> entry.file().writeColumns());
+    }
+
+    /** A file system catalog does not record who made a partition, or when, so those columns are NULL. */
+    Relation partitions() {
+        Listing<List<ManifestEntry>> listing =
+                new Listing<>(name, context -> grouped(context, ManifestEntry::partition));
+        return totals(listing.text(
+                        "partition", files -> partitionName(files.get(0).partition())))
+                .time("created_at", files -> null)
+                .text("created_by", files -> null)
+                .text("updated_by", files -> null)
+                .text("options", files -> null)
+                .integer("total_buckets", files -> files.get(files.size() - 1).totalBuckets())
+                .column("done", SimpleType.BOOLEAN, files -> false)
+                .bigint("deleted_record_count", files -> sum(files, state::deletedRows));
+    }
+
+    Relation buckets() {
+        Listing<List<ManifestEntry>> listing =
+                new Listing<>(name, context -> grouped(context, ManifestEntry::bucketId));
+        return totals(listing.text("partition", files -> braces(files.get(0).partition()))
+                .integer("bucket", files -> files.get(0).bucket()));
+    }
+
+    Relation manifests() {
+        return new Listing<ManifestFile>(name, context -> allManifests())
+                .text("file_name", ManifestFile::fileName)
+                .bigint("file_size", ManifestFile::fileSize)
+                .bigint("num_added_files", ManifestFile::addedFiles)
+                .bigint("num_deleted_files", ManifestFile::deletedFiles)
+                .bigint("schema_id", ManifestFile::schemaId)
+                .text(
+                        "min_partition_stats",
+                        manifest -> braces(manifest.partitionStats().min()))
+                .text(
+                        "max_partition_stats",
+                        manifest -> braces(manifest.partitionStats().max()))
+                .bigint("min_row_id", ManifestFile::minRowId)
+                .bigint("max_row_id", ManifestFile::maxRowId);
+    }
+
+    private static Listing<List<ManifestEntry>> totals(Listing<List<ManifestEntry>> listing) {
+        return listing.bigint(
+                        "record_count",
+                        files -> sum(files, entry -> entry.file().rowCount()))
+                .bigint(
+                        "file_size_in_bytes",
+                        files -> sum(files, entry -> entry.file().fileSize()))
+                .bigint("file_count", files -> (long) files.size())
+                .time(
+                        "last_update_time",
+                        files -> files.stream()
+                                .map(entry -> entry.file().creationTime())
+                                .filter(Objects::nonNull)
+                                .max(Comparator.naturalOrder())
+                                .orElse(null));
+    }
+
+    private static long sum(List<ManifestEntry> files, ToLongFunction<ManifestEntry> measure) {
+        return files.stream().mapToLong(measure).sum();
+    }
+
+    private List<ManifestEntry> liveFiles(TaskContext context) {
+        List<ManifestEntry> files = new ArrayList<>();
+        grouped(context, ManifestEntry::bucketId).forEach(files::addAll);
+        return files;
+    }
+
+    /** The live files by partition or by bucket, in the order of those. */
+    private List<List<ManifestEntry>> grouped(TaskContext context, Function<ManifestEntry, Object> key) {
+        Comparator<ManifestEntry> order = Comparator.comparing(
+                        ManifestEntry::partition, BinaryRow.comparator(partitionTypes))
+                .thenComparingInt(ManifestEntry::bucket);
+        return state.liveFiles(context).stream()
+                .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .sorted(Comparator.comparing(files -> files.get(0), order))
+                .toList();
+    }
+
+    private List<ManifestFile> allManifests() {
+        Snapshot snapshot = state.snapshot();
+        List<ManifestFile> manifests = new ArrayList<>();
+        if (snapshot != null) {
+            ManifestStore store = state.store().manifests();
+            manifests.addAll(snapshot.dataManifests(store));
+            manifests.addAll(snapshot.changelogManifests(store));
+        }
+        return manifests;
+    }
+
+    private String braces(BinaryRow partition) {
+        StringJoiner text = new StringJoiner(", ", "{", "}");
+        for (int i = 0; i < partitionTypes.size(); i++) {
+            text.add(partitionValue(partition, i, "null"));
+        }
+        return text.toString();
+    }
+
+    private String partitionName(BinaryRow partition) {
+        StringJoiner text = new StringJoiner("/");
+        for (int i = 0; i < partitionTypes.size(); i++) {
+            text.add(schema.partitionKeys().get(i) + "=" + partitionValue(partition, i, schema.defaultPartitionName()));
+        }
+        return text.toString();
+    }
+
+    private String partitionValue(BinaryRow partition, int position, String ifNull) {
+        Object value = partition.value(position, partitionTypes.get(position));
+        return value == null ? ifNull : PaimonText.of(value, partitionTypes.get(position));
+    }
+
+    private static @Nullable List<String> key(BinaryRow key, List<DataType> types) {
+        return key.fieldCount() == 0
+                ? null
+                : key.values(types).stream().map(PaimonText::internal).toList();
+    }
+
+    /** A column that has changed its type shows the bounds that were stored. */
+    private Map<String, @Nullable Object> bounds(ManifestEntry entry, Function<ColumnBounds, @Nullable Object> end) {
+        TableSchema fileSchema = state.schemaOf(entry);
+        return byColumn(column -> {
+            int position = fileSchema.rowType().indexOfId(column.id());
+            Field stored = position < 0 ? column : fileSchema.rowType().field(position);
+            return PaimonText.internal(end.apply(entry.file().valueBounds(fileSchema, stored)));
+        });
+    }
+
+    private Map<String, @Nullable Object> byColumn(Function<Field, @Nullable Object> value) {
+        Map<String, @Nullable Object> values = new TreeMap<>();
+        schema.rowType().fields().forEach(column -> values.put(column.name(), value.apply(column)));
+        return values;
+    }
+}
