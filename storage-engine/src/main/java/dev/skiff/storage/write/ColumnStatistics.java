@@ -22,6 +22,9 @@ final class ColumnStatistics {
     }
 
     void add(Vector vector) {
+        if (!mode.hasCounts()) {
+            return;
+        }
         FlatVector column = vector.flatten();
         long[] validity = column.validity();
         int values = validity == null ? column.size() : Bits.count(validity, column.size());
@@ -51,8 +54,9 @@ final class ColumnStatistics {
         }
     }
 
-    long nullCount() {
-        return nullCount;
+    @Nullable
+    Long nullCount() {
+        return mode.hasCounts() ? nullCount : null;
     }
 
     /** Null if there is no upper bound either, as Paimon expects both or neither. */

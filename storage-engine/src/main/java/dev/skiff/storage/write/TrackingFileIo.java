@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /**
  * Remembers the files that are created through it and that no snapshot names yet, so that none is left behind,
@@ -35,20 +36,24 @@ public final class TrackingFileIo implements FileIo {
         sync(files.stream().filter(unsynced::contains).toList());
     }
 
-    /** Gives up the files, which a snapshot names or may name. */
-    public void release(Collection<Location> files) {
-        files.forEach(unpublished::remove);
+    /** Gives up the files, which a snapshot may name, and returns those that it had. */
+    public Set<Location> release(Collection<Location> files) {
+        return files.stream().filter(unpublished::remove).collect(Collectors.toSet());
     }
 
-    /** Deletes the unpublished files but the given ones. One that cannot be deleted is an orphan, worth only a warning. */
-    public void discardAllBut(Set<Location> kept, Consumer<String> warnings) {
-        for (Location file : unpublished()) {
-            if (!kept.contains(file)) {
-                try {
-                    delete(file);
-                } catch (SkiffException e) {
-                    warnings.accept(e.getMessage() + ". No snapshot uses it; remove_orphan_files will remove it");
-                }
+    /** Takes released files back, since their snapshot did not land. */
+    public void reclaim(Collection<Location> files) {
+        unpublished.addAll(files);
+    }
+
+    /** Deletes unpublished files. One that cannot be deleted is an orphan, which is worth only a warning. */
+    public void discard(Collection<Location> files, Consumer<String> warnings) {
+        for (Location file : files) {
+            try {
+                delete(file);
+            } catch (SkiffException e) {
+                unpublished.remove(file);
+                warnings.accept(e.getMessage() + ". No snapshot uses it; remove_orphan_files will remove it");
             }
         }
     }

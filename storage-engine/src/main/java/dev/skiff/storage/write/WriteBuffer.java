@@ -1,5 +1,6 @@
 package dev.skiff.storage.write;
 
+import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.MemoryBudget;
 import dev.skiff.storage.vector.Batch;
 import java.util.ArrayList;
@@ -21,16 +22,26 @@ public final class WriteBuffer implements AutoCloseable {
     /** A buffer this small is kept even when others hold the whole budget; otherwise each batch would be a file. */
     private static final long LEAST_BYTES = 1 << 20;
 
+    /** No column may come near the 2 GB that a vector can hold. */
+    private static final long MOST_BYTES = 1 << 30;
+
     private final MemoryBudget.Reservation reservation;
     private final long fairShare;
+    private final long limit;
     private final List<Batch> batches = new ArrayList<>();
     private int smallBatches;
     private long bytes;
     private long rows;
 
-    public WriteBuffer(MemoryBudget budget) {
+    /** The limit is on the bytes of the rows. */
+    public WriteBuffer(MemoryBudget budget, long limit) {
+        this.limit = Math.min(limit, MOST_BYTES);
         this.reservation = budget.newReservation();
         this.fairShare = budget.limit() / 3 * 2;
+    }
+
+    public static long limitOf(TableSchema schema) {
+        return schema.options().bytes("write-buffer-size", 256 << 20);
     }
 
     public void add(Batch batch) {
@@ -55,13 +66,9 @@ public final class WriteBuffer implements AutoCloseable {
         return batches.isEmpty();
     }
 
-    public long bytes() {
-        return bytes;
-    }
-
-    /** Reserves what the rows take, with room to flush them. False means that it is time to flush. */
-    public boolean reserve() {
-        return (need() <= fairShare && reservation.tryResize(need())) || bytes < LEAST_BYTES;
+    /** Whether it is time to flush. If not, it has reserved what the rows take, with room to flush them. */
+    public boolean isFull() {
+        return bytes >= limit || (!(need() <= fairShare && reservation.tryResize(need())) && bytes >= LEAST_BYTES);
     }
 
     /** All the rows, which must be at least one, in flat vectors. They stay here, in case they cannot be written. */

@@ -1,0 +1,211 @@
+package dev.skiff.storage.commit;
+
+import dev.skiff.storage.compact.Level0;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.manifest.BucketId;
+import dev.skiff.storage.manifest.IndexEntry;
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.manifest.ManifestStore;
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.scan.FileFilter;
+import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.snapshot.CommitKind;
+import dev.skiff.storage.snapshot.Snapshot;
+import dev.skiff.storage.snapshot.SnapshotStore;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.write.BucketTest;
+import dev.skiff.storage.write.FileChanges;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Compares the state that a change was worked out on with the latest one. Each check throws CONFLICT or passes. */
+public final class Conflicts {
+    private final TableState base;
+    private final TableState latest;
+    private final TaskContext context;
+
+    public Conflicts(TableState base, TableState latest, TaskContext context) {
+        this.base = base;
+        this.latest = latest;
+        this.context = context;
+    }
+
+    public static SkiffException conflict(TableState state, String reason) {
+        return new SkiffException(
+                ErrorCode.CONFLICT,
+                "Cannot commit to " + state.store().name() + ": meanwhile " + reason
+                        + ". Nothing was changed; try again");
+    }
+
+    public boolean isSameSnapshot() {
+        return Objects.equals(base.snapshot(), latest.snapshot());
+    }
+
+    /** Checks that no other writer has changed a row that one of the scans, given by their predicates, could return. */
+    public void checkReads(List<Predicate> scans) {
+        if (scans.isEmpty()) {
+            return;
+        }
+        List<ManifestEntry> changed = new ArrayList<>(changedFiles());
+        if (base.schema().hidesLevel0()) {
+            // These were committed before the scans, which could not see them yet.
+            changed.addAll(level0Files());
+        }
+        TableState view = latest.withSchema(base.schema());
+        for (Predicate scan : changed.isEmpty() ? List.<Predicate>of() : scans) {
+            FileFilter filter = new FileFilter(view, scan);
+            if (changed.stream().anyMatch(filter::mayMatch)) {
+                throw conflict(latest, "another writer changed rows that this one had read");
+            }
+        }
+    }
+
+    /** Whether any row may have been added, changed or removed. */
+    public boolean haveRowsChanged() {
+        return !changedFiles().isEmpty();
+    }
+
+    /** Checks that the files which the changes remove or mask are still there, with the same deletion vectors. */
+    public void checkRemovals(FileChanges changes) {
+        Set<String> needed = new HashSet<>();
+        changes.addedIndex().forEach(entry -> entry.vectors().forEach(range -> needed.add(range.dataFileName())));
+        if (isSameSnapshot() || (needed.isEmpty() && changes.removed().isEmpty())) {
+            return;
+        }
+        changes.added().forEach(entry -> needed.remove(entry.file().fileName()));
+        Set<ManifestEntry.Identity> missing =
+                changes.removed().stream().map(ManifestEntry::identity).collect(Collectors.toSet());
+        Set<BucketId> buckets = changes.buckets();
+        for (ManifestEntry entry : latest.liveFiles(buckets, context)) {
+            missing.remove(entry.identity());
+            needed.remove(entry.file().fileName());
+        }
+        if (!missing.isEmpty() || !needed.isEmpty()) {
+            throw conflict(latest, "another writer replaced files that this one changes");
+        }
+        BucketTest touched = buckets::contains;
+        if (!vectorFiles(base, touched).equals(vectorFiles(latest, touched))) {
+            throw conflict(latest, "another writer deleted rows from the same files");
+        }
+    }
+
+    /**
+     * Checks a compaction. Where it merged runs, the buckets may have gained files on level 0 and must otherwise be as
+     * they were: it dropped deletes, chose its level and wrote its changelog on that footing.
+     *
+     * @param seen all the files that the compacted buckets had
+     */
+    public void checkCompaction(FileChanges changes, List<ManifestEntry> seen) {
+        checkRemovals(changes);
+        if (isSameSnapshot() || !base.schema().hasPrimaryKey()) {
+            return;
+        }
+        Set<BucketId> buckets = changes.buckets();
+        BucketTest touched = buckets::contains;
+        List<ManifestEntry> before = touched.files(seen);
+        long lifted = before.stream()
+                .mapToLong(entry -> entry.file().level())
+                .filter(level -> level > 0)
+                .count();
+        List<ManifestEntry> now = latest.liveFiles(buckets, context);
+        Set<ManifestEntry.Identity> live =
+                now.stream().map(ManifestEntry::identity).collect(Collectors.toSet());
+        if (!before.stream().allMatch(entry -> live.contains(entry.identity()))
+                || now.stream().filter(entry -> entry.file().level() > 0).count() != lifted) {
+            throw conflict(latest, "another writer compacted the same bucket");
+        }
+    }
+
+    /** The files whose rows came, went or were masked between the two states. */
+    private List<ManifestEntry> changedFiles() {
+        if (isSameSnapshot()) {
+            return List.of();
+        }
+        try {
+            return changedByCommits().orElseGet(this::difference);
+        } catch (SkiffException e) {
+            if (e.code() == ErrorCode.FILE_NOT_FOUND) {
+                throw conflict(latest, "the snapshot that this transaction read has expired or was rolled back");
+            }
+            throw e;
+        }
+    }
+
+    /** Goes through the commits in between, to leave out the compactions; none if they are not all there. */
+    private Optional<List<ManifestEntry>> changedByCommits() {
+        SnapshotStore snapshots = latest.store().snapshots();
+        ManifestStore manifests = latest.store().manifests();
+        Snapshot previous = base.snapshot();
+        Snapshot last = latest.snapshot();
+        if (last == null || (previous != null && !snapshots.find(previous.id()).equals(Optional.of(previous)))) {
+            return Optional.empty();
+        }
+        List<ManifestEntry> changed = new ArrayList<>();
+        for (long id = previous == null ? Snapshot.FIRST_ID : previous.id() + 1; id <= last.id(); id++) {
+            context.checkCancelled();
+            Snapshot next = snapshots.find(id).orElse(null);
+            if (next == null) {
+                return Optional.empty();
+            }
+            if (next.commitKind() != CommitKind.COMPACT) {
+                manifests.read(next.deltaManifestList()).forEach(manifest -> changed.addAll(manifests.read(manifest)));
+                changed.addAll(newlyMasked(at(previous), at(next)));
+            }
+            previous = next;
+        }
+        return Optional.of(changed);
+    }
+
+    private List<ManifestEntry> difference() {
+        Map<ManifestEntry.Identity, ManifestEntry> files = new HashMap<>();
+        base.liveFiles(context).forEach(entry -> files.put(entry.identity(), entry));
+        for (ManifestEntry entry : latest.liveFiles(context)) {
+            if (files.remove(entry.identity()) == null) {
+                files.put(entry.identity(), entry);
+            }
+        }
+        return Stream.concat(files.values().stream(), newlyMasked(base, latest).stream())
+                .toList();
+    }
+
+    private List<ManifestEntry> newlyMasked(TableState before, TableState after) {
+        if (!after.schema().hasDeletionVectors()
+                || vectorFiles(before, bucket -> true).equals(vectorFiles(after, bucket -> true))) {
+            return List.of();
+        }
+        return after.liveFiles(context).stream()
+                .filter(entry -> before.deletedRows(entry) != after.deletedRows(entry))
+                .toList();
+    }
+
+    private List<ManifestEntry> level0Files() {
+        try {
+            return Level0.files(base, context);
+        } catch (SkiffException e) {
+            if (e.code() == ErrorCode.FILE_NOT_FOUND && !isSameSnapshot()) {
+                throw conflict(latest, "the snapshot that this transaction read has expired or was rolled back");
+            }
+            throw e;
+        }
+    }
+
+    private TableState at(@Nullable Snapshot snapshot) {
+        return new TableState(latest.store(), latest.schema(), snapshot);
+    }
+
+    private static Set<IndexEntry> vectorFiles(TableState state, BucketTest buckets) {
+        return buckets.index(state.indexEntries()).stream()
+                .filter(IndexEntry::isDeletionVectors)
+                .collect(Collectors.toSet());
+    }
+}

@@ -1,0 +1,31 @@
+package dev.skiff.storage.compact;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a compaction job is to do.
+ *
+ * @param partitions values of partition columns, by their names; a partition is taken if it has all those of one map,
+ *     and every partition if there is no map
+ * @param orderBy the columns to sort by, named ignoring case, for the two strategies that sort
+ */
+public record CompactionRequest(
+        Strategy strategy, List<? extends Map<String, ? extends @Nullable Object>> partitions, List<String> orderBy) {
+    /** How much is rewritten, and in which order. */
+    public enum Strategy {
+        /** Each bucket becomes one sorted run or, in an append table, loses its small files and deleted rows. */
+        FULL,
+        /** Only what a writer would compact after its commit. */
+        MINOR,
+        /** Sorts an append table by the first column, then the second, and so on. */
+        ORDER,
+        /** Clusters an append table by all the columns alike. */
+        ZORDER
+    }
+
+    public static CompactionRequest full() {
+        return new CompactionRequest(Strategy.FULL, List.of(), List.of());
+    }
+}

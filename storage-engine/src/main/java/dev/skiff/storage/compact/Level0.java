@@ -1,0 +1,47 @@
+package dev.skiff.storage.compact;
+
+import dev.skiff.storage.manifest.BucketId;
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.scan.FileScan;
+import dev.skiff.storage.scan.SortedRuns;
+import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.write.FileChanges;
+import dev.skiff.storage.write.TableOutput;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The level on which a primary-key table's new files start. */
+public final class Level0 {
+    private Level0() {}
+
+    public static List<ManifestEntry> files(TableState state, TaskContext context) {
+        return state.liveFiles(context).stream()
+                .filter(entry -> entry.file().level() == 0)
+                .toList();
+    }
+
+    public static Set<BucketId> buckets(List<ManifestEntry> files) {
+        return files.stream().map(ManifestEntry::bucketId).collect(Collectors.toSet());
+    }
+
+    /** Of the given files, which are all that their buckets have, moves those to the top level that need no merge. */
+    public static FileChanges upgrade(TableOutput table, List<ManifestEntry> files) {
+        int top = UniversalPolicy.of(table.schema().options()).levels() - 1;
+        List<ManifestEntry> moving = FileScan.byBucket(files).values().stream()
+                .filter(bucket -> bucket.stream()
+                        .allMatch(entry -> !entry.file().mayHaveRetractions() && table.suitsLevel(entry.file(), top)))
+                .filter(bucket ->
+                        SortedRuns.sections(bucket, table.schema().keyType().types())
+                                        .size()
+                                == bucket.size())
+                .flatMap(List::stream)
+                .toList();
+        return FileChanges.ofData(
+                moving.stream()
+                        .map(entry -> entry.withFile(entry.file().withLevel(top)))
+                        .toList(),
+                moving);
+    }
+}

@@ -1,0 +1,224 @@
+package dev.skiff.storage.transaction;
+
+import dev.skiff.storage.commit.Conflicts;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.manifest.BucketId;
+import dev.skiff.storage.manifest.DataFile;
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.row.BinaryRow;
+import dev.skiff.storage.scan.FileScan;
+import dev.skiff.storage.scan.Section;
+import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.schema.BucketMode;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.write.BucketTest;
+import dev.skiff.storage.write.FileChanges;
+import dev.skiff.storage.write.HashIndex;
+import dev.skiff.storage.write.Partitions;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves a draft onto a newer state of its table, so that committing it there has the effect of having run last. What
+ * the transaction read is not its concern.
+ */
+final class Rebase {
+    private static final int LEAST_GAP_SHIFT = 4;
+    private static final int MOST_GAP_SHIFT = 20;
+
+    private final Draft draft;
+    private final TableState latest;
+    private final TableSchema schema;
+    private final Conflicts conflicts;
+    private final int lostRaces;
+    private final TaskContext context;
+
+    /** The latest state must have the draft's schema. */
+    Rebase(Draft draft, TableState latest, int lostRaces, TaskContext context) {
+        this.draft = draft;
+        this.latest = latest;
+        this.schema = latest.schema();
+        this.conflicts = new Conflicts(draft.base(), latest, context);
+        this.lostRaces = lostRaces;
+        this.context = context;
+    }
+
+    Draft run() {
+        if (conflicts.isSameSnapshot()) {
+            return draft;
+        }
+        Partitions cleared = draft.cleared();
+        FileChanges inCleared = draft.changes().onlyIn(cleared);
+        FileChanges elsewhere = draft.changes().onlyIn(cleared.negate());
+        conflicts.checkRemovals(elsewhere);
+        Draft moved = new Draft(latest, cleared.removal(latest, context), cleared);
+        FileChanges replacements =
+                new FileChanges(inCleared.added(), List.of(), inCleared.changelog(), inCleared.addedIndex(), List.of());
+        if (schema.bucketMode() == BucketMode.CROSS_PARTITION && mayKeysHaveMoved()) {
+            return replayAcrossPartitions(moved, FileChanges.union(List.of(replacements, elsewhere)));
+        }
+        moved = moved.with(replacements);
+        if (schema.bucketMode() == BucketMode.UNAWARE) {
+            return moved.with(elsewhere);
+        }
+        Map<BucketId, List<ManifestEntry>> theirs = filesBeside(elsewhere);
+        return schema.hasPrimaryKey() ? placeKeyed(moved, elsewhere, theirs) : moved.with(placeLast(elsewhere, theirs));
+    }
+
+    private boolean mayKeysHaveMoved() {
+        try {
+            return conflicts.haveRowsChanged();
+        } catch (SkiffException e) {
+            if (e.code() != ErrorCode.CONFLICT) {
+                throw e;
+            }
+            return true;
+        }
+    }
+
+    /** The latest files of the partitions that the changes touch. */
+    private Map<BucketId, List<ManifestEntry>> filesBeside(FileChanges changes) {
+        List<ManifestEntry> files =
+                Partitions.holding(schema, changes.buckets()).liveFiles(latest, context);
+        Map<BinaryRow, Integer> bucketCounts = new HashMap<>();
+        changes.added().forEach(entry -> bucketCounts.put(entry.partition(), entry.totalBuckets()));
+        if (schema.bucketMode() == BucketMode.FIXED
+                && files.stream()
+                        .anyMatch(entry -> entry.totalBuckets()
+                                != bucketCounts.getOrDefault(entry.partition(), entry.totalBuckets()))) {
+            throw Conflicts.conflict(latest, "another writer changed the number of its buckets");
+        }
+        return FileScan.byBucket(files);
+    }
+
+    /** Puts an append table's new files after all others. Only its manifests hold sequence numbers. */
+    private FileChanges placeLast(FileChanges changes, Map<BucketId, List<ManifestEntry>> theirs) {
+        Map<BucketId, List<ManifestEntry>> removed = FileScan.byBucket(changes.removed());
+        List<ManifestEntry> added = new ArrayList<>();
+        FileScan.byBucket(changes.added()).forEach((bucket, files) -> {
+            long next = 1
+                    + theirs.getOrDefault(bucket, List.of()).stream()
+                            .mapToLong(entry -> entry.file().maxSequenceNumber())
+                            .max()
+                            .orElse(-1);
+            List<ManifestEntry> inOrder = new ArrayList<>(files);
+            inOrder.sort(Comparator.comparingLong(entry -> entry.file().minSequenceNumber()));
+            for (ManifestEntry entry : inOrder) {
+                long first = entry.file().minSequenceNumber();
+                boolean rewritten = entry.file().source() == DataFile.Source.COMPACT
+                        && removed.getOrDefault(bucket, List.of()).stream()
+                                .anyMatch(old -> old.file().minSequenceNumber() <= first
+                                        && first <= old.file().maxSequenceNumber());
+                added.add(rewritten ? entry : entry.withFile(numberedFrom(entry.file(), next)));
+                next += rewritten ? 0 : entry.file().rowCount();
+            }
+        });
+        return new FileChanges(added, changes.removed(), List.of(), changes.addedIndex(), changes.removedIndex());
+    }
+
+    /** Keeps the buckets whose records still win and are still in the right place, and writes the others again. */
+    private Draft placeKeyed(Draft moved, FileChanges changes, Map<BucketId, List<ManifestEntry>> theirs) {
+        Map<BucketId, List<ManifestEntry>> ours = FileScan.byBucket(changes.added());
+        Set<BucketId> stale = new HashSet<>();
+        ours.forEach((bucket, files) -> {
+            if (isOutranked(files, theirs.getOrDefault(bucket, List.of()))) {
+                stale.add(bucket);
+            }
+        });
+        List<FileChanges> kept = new ArrayList<>();
+        if (schema.bucketMode() == BucketMode.DYNAMIC) {
+            ours.keySet().stream()
+                    .collect(Collectors.groupingBy(BucketId::partition))
+                    .forEach(new IndexMerge(stale, kept)::add);
+        }
+        BucketTest isStale = stale::contains;
+        FileChanges valid = changes.onlyIn(isStale.negate());
+        kept.add(FileChanges.ofData(valid.added(), List.of()).withChangelog(valid.changelog()));
+        Replay replay = new Replay(moved.with(FileChanges.union(kept)), gap(isStale.files(changes.added())), context);
+        return replay.inRounds(changes.onlyIn(isStale));
+    }
+
+    /** Carries the draft's hashes over into the latest index, a partition at a time. */
+    private final class IndexMerge {
+        private final HashIndex current = new HashIndex(latest);
+        private final Set<BucketId> stale;
+        private final List<FileChanges> results;
+        private @Nullable HashIndex own;
+
+        IndexMerge(Set<BucketId> stale, List<FileChanges> results) {
+            this.stale = stale;
+            this.results = results;
+        }
+
+        void add(BinaryRow partition, List<BucketId> buckets) {
+            try {
+                own = own == null ? new HashIndex(draft.state()) : own;
+                current.adopt(own, partition, buckets).ifPresentOrElse(results::add, () -> stale.addAll(buckets));
+            } catch (SkiffException e) {
+                if (e.code() != ErrorCode.FILE_NOT_FOUND) {
+                    throw e;
+                }
+                // The index that the draft started from has expired, but the keys can be routed afresh.
+                stale.addAll(buckets);
+            }
+        }
+    }
+
+    private Draft replayAcrossPartitions(Draft moved, FileChanges changes) {
+        Replay replay = new Replay(moved, gap(changes.added()), context);
+        return replay.deletesFirst(changes.added());
+    }
+
+    /** Whether a record of theirs may have a key of ours and at least its sequence number. */
+    private boolean isOutranked(List<ManifestEntry> ours, List<ManifestEntry> theirs) {
+        Comparator<BinaryRow> keys = BinaryRow.comparator(schema.keyType().types());
+        return ours.stream()
+                .map(ManifestEntry::file)
+                .anyMatch(own -> theirs.stream()
+                        .map(ManifestEntry::file)
+                        .anyMatch(other -> other.maxSequenceNumber() >= own.minSequenceNumber()
+                                && keys.compare(other.minKey(), own.maxKey()) <= 0
+                                && keys.compare(own.minKey(), other.maxKey()) <= 0));
+    }
+
+    /**
+     * Room for the records that others commit while these files are rewritten. Without it a large write would never get
+     * past a stream of small ones.
+     */
+    private long gap(List<ManifestEntry> files) {
+        return Section.storedRows(files) << Math.min(MOST_GAP_SHIFT, LEAST_GAP_SHIFT + lostRaces);
+    }
+
+    private static DataFile numberedFrom(DataFile file, long first) {
+        return new DataFile(
+                file.fileName(),
+                file.fileSize(),
+                file.rowCount(),
+                file.minKey(),
+                file.maxKey(),
+                file.keyStats(),
+                file.valueStats(),
+                first,
+                first + file.rowCount() - 1,
+                file.schemaId(),
+                file.level(),
+                file.extraFiles(),
+                file.creationTime(),
+                file.deleteRowCount(),
+                file.embeddedIndex(),
+                file.source(),
+                file.valueStatsColumns(),
+                file.externalPath(),
+                file.firstRowId(),
+                file.writeColumns());
+    }
+}

@@ -1,0 +1,98 @@
+package dev.skiff.storage.transaction;
+
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.merge.MergeEngine;
+import dev.skiff.storage.merge.Records;
+import dev.skiff.storage.read.BucketReader;
+import dev.skiff.storage.read.RecordReader;
+import dev.skiff.storage.scan.FileScan;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.write.BufferedKinds;
+import dev.skiff.storage.write.FileChanges;
+import dev.skiff.storage.write.WriteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Writes a transaction's own uncommitted records once more, which routes and numbers them for a newer state. */
+final class Replay {
+    private final TableSchema schema;
+    private final BucketReader reader;
+    private final WriteBuffer buffer;
+    private final long sequenceGap;
+    private final TaskContext context;
+    private Draft draft;
+
+    Replay(Draft draft, long sequenceGap, TaskContext context) {
+        this.draft = draft;
+        this.schema = draft.base().schema();
+        this.reader = new BucketReader(draft.base(), context);
+        this.buffer = new WriteBuffer(context.memory(), WriteBuffer.limitOf(schema));
+        this.sequenceGap = sequenceGap;
+        this.context = context;
+    }
+
+    /** Replays each bucket's first file, then each one's second, and so on: records that were not folded stay apart. */
+    Draft inRounds(FileChanges changes) {
+        try (buffer) {
+            changes.changelog().forEach(entry -> add(reader.records(entry), false, BufferedKinds.LOG_ONLY));
+            flush();
+            List<List<ManifestEntry>> buckets =
+                    new ArrayList<>(FileScan.byBucket(changes.added()).values());
+            while (!buckets.isEmpty()) {
+                buckets.forEach(files -> add(reader.records(files.get(0)), false, BufferedKinds.STORE_ONLY));
+                flush();
+                buckets.replaceAll(files -> files.subList(1, files.size()));
+                buckets.removeIf(List::isEmpty);
+            }
+            return draft;
+        }
+    }
+
+    /**
+     * For keys that move between partitions, where one can have records in several buckets: it is deleted in all but at
+     * most one of them, so that one comes last.
+     */
+    Draft deletesFirst(List<ManifestEntry> files) {
+        try (buffer) {
+            if (MergeEngine.of(schema).deletesRows()) {
+                files.stream()
+                        .filter(entry -> entry.file().mayHaveRetractions())
+                        .forEach(entry -> add(reader.records(entry), true, 0));
+                flush();
+                FileScan.byBucket(files).values().forEach(bucket -> add(reader.merged(bucket, false), false, 0));
+            } else {
+                files.forEach(entry -> add(reader.records(entry), false, 0));
+            }
+            flush();
+            return draft;
+        }
+    }
+
+    private void add(RecordReader source, boolean onlyRetractions, int flags) {
+        try (source) {
+            for (Records records = source.next(); records != null; records = source.next()) {
+                Batch rows = BufferedKinds.attach(records, flags);
+                if (onlyRetractions) {
+                    int[] retractions = IntStream.range(0, rows.size())
+                            .filter(records::isRetraction)
+                            .toArray();
+                    rows = rows.gather(retractions, retractions.length);
+                }
+                buffer.add(rows);
+                if (buffer.isFull()) {
+                    flush();
+                }
+            }
+        }
+    }
+
+    private void flush() {
+        if (!buffer.isEmpty()) {
+            draft = draft.flush(buffer.rows(), schema, sequenceGap, context);
+            buffer.close();
+        }
+    }
+}

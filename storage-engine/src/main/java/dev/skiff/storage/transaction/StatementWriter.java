@@ -1,0 +1,189 @@
+package dev.skiff.storage.transaction;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.row.BinaryRow;
+import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.write.ColumnRules;
+import dev.skiff.storage.write.KeyedChanges;
+import dev.skiff.storage.write.Partitions;
+import dev.skiff.storage.write.RowPositions;
+import dev.skiff.storage.write.RowRemoval;
+import dev.skiff.storage.write.WriteBuffer;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One statement. Its rows wait in a buffer of its own, and if it needs files it builds a draft of its own, so that the
+ * transaction is touched only by {@link #finish}.
+ */
+final class StatementWriter implements TableWriter {
+    private final TableTransaction transaction;
+    private final TableSchema schema;
+    private final TaskContext context;
+    private final Set<Location> filesBefore;
+    private final ColumnRules rules;
+    private final @Nullable KeyedChanges keyed;
+    private final WriteBuffer buffer;
+    private final RowPositions removedRows = new RowPositions();
+    /** Rows with new keys wait for all the deletes, since one may take the key that another gives up. */
+    private final HeldRows movedRows;
+
+    private @Nullable Draft draft;
+    /** The partitions that a dynamic overwrite has replaced so far; null in any other statement. */
+    private @Nullable Set<BinaryRow> replaced;
+
+    private boolean changesStoredRows;
+    private boolean deletes;
+    private boolean closed;
+
+    StatementWriter(TableTransaction transaction, TableSchema schema, TaskContext context) {
+        this.transaction = transaction;
+        this.schema = schema;
+        this.context = context;
+        TableName table = transaction.workspace().store().name();
+        filesBefore = transaction.workspace().io().unpublished();
+        rules = new ColumnRules(table, schema.rowType(), context);
+        keyed = schema.hasPrimaryKey() ? new KeyedChanges(table, schema, context) : null;
+        buffer = new WriteBuffer(context.memory(), WriteBuffer.limitOf(schema));
+        movedRows = new HeldRows(schema.rowType(), context);
+    }
+
+    @Override
+    public void insert(Batch rows) {
+        checkOpen();
+        Batch complete = rules.withDefaults(rows);
+        rules.checkNotNull(complete);
+        add(keyed == null ? complete : keyed.insert(complete));
+    }
+
+    @Override
+    public void delete(Batch oldRows) {
+        checkOpen();
+        if (oldRows.size() == 0) {
+            return;
+        }
+        changesStoredRows = true;
+        deletes = true;
+        if (keyed == null) {
+            int columns = schema.rowType().size();
+            removedRows.add(oldRows.column(columns), oldRows.column(columns + 1));
+        } else {
+            add(keyed.delete(oldRows));
+        }
+    }
+
+    @Override
+    public void update(Batch oldRows, Batch newRows) {
+        checkOpen();
+        if (oldRows.size() == 0) {
+            return;
+        }
+        changesStoredRows = true;
+        rules.checkNotNull(newRows);
+        if (keyed == null) {
+            delete(oldRows);
+            add(newRows);
+        } else {
+            KeyedChanges.Update update = keyed.update(oldRows, newRows);
+            add(update.buffered());
+            delete(update.movedFrom());
+            movedRows.add(update.movedTo());
+        }
+    }
+
+    @Override
+    public void overwrite(Map<String, ? extends @Nullable Object> staticPartition) {
+        checkOpen();
+        if (!schema.partitionKeys().isEmpty() && schema.options().flag("dynamic-partition-overwrite", true)) {
+            replaced = new HashSet<>();
+        } else {
+            dropPartitions(List.of(staticPartition));
+        }
+    }
+
+    @Override
+    public void truncate() {
+        dropPartitions(List.of(Map.of()));
+    }
+
+    @Override
+    public void dropPartitions(List<? extends Map<String, ? extends @Nullable Object>> specs) {
+        checkOpen();
+        draft = flush().clear(Partitions.matching(schema, specs), context);
+    }
+
+    @Override
+    public void finish() {
+        checkOpen();
+        if (!removedRows.isEmpty()) {
+            Draft current = ownDraft();
+            draft = current.with(new RowRemoval(current.state().withSchema(schema), removedRows, context).write());
+        }
+        if (keyed != null && !movedRows.isEmpty()) {
+            transaction.noteRead(Predicate.always());
+            movedRows.forEach(rows -> {
+                buffer.add(keyed.arrive(rows, flush().state()));
+                keyed.checkArrived(rows, flush().state());
+            });
+        }
+        if (!buffer.isEmpty() && (replaced != null || (deletes && keyed != null && keyed.foldsDeletesAway()))) {
+            flush();
+        }
+        transaction.accept(draft, buffer, schema, changesStoredRows);
+        close();
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            buffer.close();
+            transaction.endStatement(filesBefore);
+            movedRows.close();
+        }
+    }
+
+    private void add(Batch buffered) {
+        context.checkCancelled();
+        buffer.add(buffered);
+        transaction.makeRoomFor(buffer, context);
+        if (buffer.isFull()) {
+            flush();
+        }
+    }
+
+    private Draft flush() {
+        Draft current = ownDraft();
+        if (!buffer.isEmpty()) {
+            if (replaced != null) {
+                List<BinaryRow> fresh = Partitions.group(schema, buffer.rows(), context).keySet().stream()
+                        .filter(replaced::add)
+                        .toList();
+                current = current.clear(Partitions.of(schema, fresh), context);
+            }
+            current = current.flush(buffer.rows(), schema, 0, context);
+            buffer.close();
+        }
+        draft = current;
+        return current;
+    }
+
+    private Draft ownDraft() {
+        return draft == null ? transaction.settle(context) : draft;
+    }
+
+    private void checkOpen() {
+        if (closed) {
+            throw new SkiffException(ErrorCode.INVALID_TRANSACTION_STATE, "The statement has ended");
+        }
+    }
+}

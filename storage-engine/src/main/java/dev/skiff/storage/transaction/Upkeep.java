@@ -1,0 +1,116 @@
+package dev.skiff.storage.transaction;
+
+import dev.skiff.storage.compact.Compactor;
+import dev.skiff.storage.compact.Effort;
+import dev.skiff.storage.compact.Level0;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.maintain.SnapshotExpiry;
+import dev.skiff.storage.manifest.BucketId;
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.task.Cancellation;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.write.ChangelogProducer;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** What a writer does for a table beside writing to it: compaction and the expiry of snapshots. */
+final class Upkeep {
+    /** Other writers compact too, so one whose plans they keep spoiling leaves the work to them. */
+    private static final int MOST_OPTIONAL_PLANS = 2;
+
+    private final TableStore store;
+    private final Map<String, String> hints;
+    private final TaskContext context;
+
+    Upkeep(TableStore store, Map<String, String> hints, TaskContext context) {
+        this.store = store;
+        this.hints = hints;
+        this.context = context;
+    }
+
+    /**
+     * Follows a commit that has landed, and so fails only if its rows cannot be brought into view.
+     *
+     * @param mustShow whether the rows must show even in a {@code write-only} table
+     */
+    void afterCommit(TableState committed, Set<BucketId> written, boolean mustShow) {
+        TableSchema schema = committed.schema().withOptions(hints);
+        boolean writeOnly = schema.options().flag("write-only", schema.options().flag("write.compaction-skip"));
+        if (schema.hidesLevel0() && (mustShow || !writeOnly)) {
+            show(committed);
+        } else if (schema.hidesLevel0()) {
+            context.warn("The table " + store.name() + " is 'write-only', so its new rows show only after sys.compact");
+        } else if (!writeOnly) {
+            optionally("compact", () -> compact(committed.withSchema(schema), written));
+        }
+        expire(committed);
+    }
+
+    /** Hidden rows may have been the conflict, and would be so again at each try. */
+    void afterConflict() {
+        optionally("compact", this::liftLevel0);
+    }
+
+    /** Lifts all of level 0 in one snapshot, so that each commit that waits there shows whole. */
+    void liftLevel0() {
+        Set<ManifestEntry.Identity> awaited = new HashSet<>();
+        new Compaction(store, hints, context).run(state -> {
+            List<ManifestEntry> hidden = Level0.files(state, context);
+            if (awaited.isEmpty()) {
+                hidden.forEach(entry -> awaited.add(entry.identity()));
+            }
+            boolean waiting = hidden.stream().anyMatch(entry -> awaited.contains(entry.identity()));
+            return plan(state, waiting ? Level0.buckets(hidden) : Set.of());
+        });
+    }
+
+    void expire(TableState committed) {
+        SnapshotExpiry.afterCommit(store, committed.schema().withOptions(hints), context);
+    }
+
+    private void show(TableState committed) {
+        try {
+            // The commit cannot be taken back, so it is too late to cancel.
+            new Upkeep(store, hints, context.withCancellation(new Cancellation())).liftLevel0();
+        } catch (SkiffException e) {
+            throw new SkiffException(
+                    ErrorCode.COMMIT_UNKNOWN,
+                    "The change to " + store.name() + " is stored in snapshot "
+                            + Objects.requireNonNull(committed.snapshot()).id()
+                            + ", but may show only after the next write or sys.compact. " + e.getMessage(),
+                    e);
+        }
+    }
+
+    private void compact(TableState committed, Set<BucketId> written) {
+        ChangelogProducer producer = ChangelogProducer.of(committed.schema());
+        boolean owesChangelog = producer == ChangelogProducer.LOOKUP || producer == ChangelogProducer.FULL_COMPACTION;
+        int[] plans = {0};
+        new Compaction(store, hints, context).run(state -> {
+            if (++plans[0] > MOST_OPTIONAL_PLANS && !owesChangelog) {
+                return plan(state, Set.of());
+            }
+            return plan(state, written);
+        });
+    }
+
+    private Compaction.Plan plan(TableState state, Set<BucketId> buckets) {
+        List<ManifestEntry> files = buckets.isEmpty() ? List.of() : state.liveFiles(buckets, context);
+        return Compaction.Plan.of(state, files, Compactor.of(state, Effort.AFTER_WRITE, context));
+    }
+
+    private void optionally(String action, Runnable work) {
+        try {
+            work.run();
+        } catch (RuntimeException | OutOfMemoryError e) {
+            context.warn("Could not " + action + " " + store.name() + "; a later write will. " + e.getMessage());
+        }
+    }
+}

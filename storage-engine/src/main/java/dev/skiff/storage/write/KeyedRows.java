@@ -1,0 +1,90 @@
+package dev.skiff.storage.write;
+
+import dev.skiff.storage.manifest.BucketId;
+import dev.skiff.storage.merge.MergeEngine;
+import dev.skiff.storage.merge.Records;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.SimpleType;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.IntVector;
+import dev.skiff.storage.vector.LongVector;
+import java.util.Arrays;
+import java.util.List;
+
+/** The routed rows of a primary-key table. Several threads may each write another bucket's share of them. */
+final class KeyedRows {
+    private static final int ROWS_PER_STEP = 16_384;
+
+    private final TableOutput output;
+    private final TaskContext context;
+    private final MergeEngine engine;
+    private final boolean logsInput;
+    private final Batch values;
+    private final Batch keys;
+    private final int[] bufferedKinds;
+
+    KeyedRows(TableOutput output, Batch buffered, TaskContext context) {
+        this.output = output;
+        this.context = context;
+        engine = MergeEngine.of(output.schema());
+        logsInput = ChangelogProducer.of(output.schema()) == ChangelogProducer.INPUT;
+        values = BufferedKinds.values(buffered);
+        keys = values.project(output.schema().keyPositions());
+        bufferedKinds = BufferedKinds.of(buffered);
+    }
+
+    /** Numbers the bucket's rows in the order of their arrival, sorts them by key, and writes one record for each key. */
+    FileChanges write(BucketId bucket, int[] members, long firstSequence) {
+        Batch ownKeys = members.length == keys.size() ? keys : keys.gather(members, members.length);
+        SortedRows sorted = RowSorter.sort(ownKeys.columns(), members.length, context);
+        try (RollingWriter data = output.newFiles(bucket, context);
+                RollingWriter log = logsInput
+                        ? output.changelogFiles(bucket, output.schema().bucketCount(), context)
+                        : null) {
+            for (int from = 0; from < sorted.size(); ) {
+                int to = sorted.groupEnd(Math.min(from + ROWS_PER_STEP, sorted.size()) - 1);
+                int[] arrivals = Arrays.copyOfRange(sorted.order(), from, to);
+                if (log != null) {
+                    log.write(records(members, arrivals, firstSequence, BufferedKinds.STORE_ONLY));
+                }
+                if (engine.highestSequenceWins() && !logsInput) {
+                    data.write(
+                            records(members, lastOfEachKey(sorted, from, to), firstSequence, BufferedKinds.LOG_ONLY));
+                } else {
+                    data.write(engine.fold(records(members, arrivals, firstSequence, BufferedKinds.LOG_ONLY)));
+                }
+                from = to;
+            }
+            return FileChanges.ofData(data.finish(), List.of()).withChangelog(log == null ? List.of() : log.finish());
+        }
+    }
+
+    /** Where the last record wins, the sort has found the winners, and the others need not be copied. */
+    private static int[] lastOfEachKey(SortedRows sorted, int from, int to) {
+        int[] winners = new int[to - from];
+        int count = 0;
+        for (int position = from; position < to; position++) {
+            winners[count] = sorted.order()[position];
+            count += position + 1 == to || sorted.startsGroup(position + 1) ? 1 : 0;
+        }
+        return Arrays.copyOf(winners, count);
+    }
+
+    private Records records(int[] members, int[] arrivals, long firstSequence, int skippedFlag) {
+        int[] rows = new int[arrivals.length];
+        long[] sequences = new long[arrivals.length];
+        int[] kinds = new int[arrivals.length];
+        int count = 0;
+        for (int arrival : arrivals) {
+            int kind = bufferedKinds[members[arrival]];
+            rows[count] = members[arrival];
+            sequences[count] = firstSequence + arrival;
+            kinds[count] = kind & BufferedKinds.CODE;
+            count += (kind & skippedFlag) == 0 ? 1 : 0;
+        }
+        return new Records(
+                values.gather(rows, count),
+                new LongVector(SimpleType.BIGINT, sequences, null, count),
+                new IntVector(SimpleType.TINYINT, kinds, null, count));
+    }
+}

@@ -1,0 +1,92 @@
+package dev.skiff.storage.write;
+
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.merge.Records;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.vector.Batch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the rows of one bucket in their order, and starts the next file when one has the target size. */
+public final class RollingWriter implements AutoCloseable {
+    /** A file's size is looked at after at least this many rows. */
+    private static final int LEAST_STEP = 500;
+
+    private final long targetSize;
+    private final TaskContext context;
+    private final Supplier<OpenFile> newFile;
+    private final List<ManifestEntry> finished = new ArrayList<>();
+    private @Nullable OpenFile current;
+    private long nextSequence;
+
+    RollingWriter(long targetSize, TaskContext context, Supplier<OpenFile> newFile) {
+        this.targetSize = targetSize;
+        this.context = context;
+        this.newFile = newFile;
+    }
+
+    /** Sets the sequence number of the next row of an append table. */
+    public RollingWriter numberedFrom(long sequence) {
+        nextSequence = sequence;
+        return this;
+    }
+
+    /** Adds rows of an append table. */
+    public void write(Batch rows) {
+        for (int from = 0; from < rows.size(); ) {
+            OpenFile file = fileWithRoom();
+            int count = step(file, rows.size() - from);
+            file.write(rows.slice(from, count), nextSequence);
+            nextSequence += count;
+            from += count;
+        }
+    }
+
+    /** Adds records of a primary-key table, whose keys go on ascending. */
+    public void write(Records records) {
+        for (int from = 0; from < records.size(); ) {
+            OpenFile file = fileWithRoom();
+            int count = step(file, records.size() - from);
+            file.write(records.slice(from, count));
+            from += count;
+        }
+    }
+
+    /** Completes the last file and returns them all; none if there were no rows. */
+    public List<ManifestEntry> finish() {
+        if (current != null) {
+            finished.add(current.finish());
+            close();
+        }
+        return List.copyOf(finished);
+    }
+
+    @Override
+    public void close() {
+        if (current != null) {
+            current.close();
+            current = null;
+        }
+    }
+
+    private OpenFile fileWithRoom() {
+        context.checkCancelled();
+        if (current != null && current.estimatedSize() >= targetSize) {
+            finished.add(current.finish());
+            close();
+        }
+        if (current == null) {
+            current = newFile.get();
+        }
+        return current;
+    }
+
+    /** As many rows as the file has room for, if they are of the size of those before. */
+    private int step(OpenFile file, int available) {
+        long size = file.estimatedSize();
+        long room = file.rowCount() == 0 ? 0 : (targetSize - size) / (size / file.rowCount() + 1);
+        return (int) Math.min(available, Math.max(LEAST_STEP, room));
+    }
+}

@@ -1,0 +1,89 @@
+package dev.skiff.storage.write;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.index.DeletionVector;
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.read.BucketReader;
+import dev.skiff.storage.scan.FileScan;
+import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
+import dev.skiff.storage.vector.LongVector;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Removes rows from an append table: by deletion vectors if it has them, and otherwise by rewriting their files. */
+public final class RowRemoval {
+    private final TableState state;
+    private final Map<String, DeletionVector> doomed;
+    private final TaskContext context;
+
+    public RowRemoval(TableState state, RowPositions rows, TaskContext context) {
+        this.state = state;
+        this.doomed = rows.byFile();
+        this.context = context;
+    }
+
+    public FileChanges write() {
+        List<ManifestEntry> touched = state.liveFiles(context).stream()
+                .filter(entry -> doomed.containsKey(entry.file().fileName()))
+                .toList();
+        if (touched.size() != doomed.size()) {
+            throw new SkiffException(ErrorCode.INTERNAL, "Rows to remove lie in files that the table does not have");
+        }
+        boolean masks = state.schema().hasDeletionVectors();
+        List<ManifestEntry> leaving =
+                touched.stream().filter(entry -> !masks || isEmptied(entry)).toList();
+        Set<String> leavingNames =
+                leaving.stream().map(entry -> entry.file().fileName()).collect(Collectors.toSet());
+        TableOutput output = new TableOutput(state.store(), state.schema());
+        BucketReader reader = new BucketReader(state, context);
+        List<FileChanges> changes = new ArrayList<>(context.map(
+                leaving,
+                entry -> FileChanges.ofData(
+                        isEmptied(entry) ? List.of() : rewrite(entry, reader, output), List.of(entry))));
+        DeletionVectorEditor editor = new DeletionVectorEditor(state);
+        FileScan.byBucket(touched).forEach((bucket, files) -> {
+            Map<String, DeletionVector> deletions = new HashMap<>();
+            files.forEach(entry -> deletions.put(entry.file().fileName(), doomedIn(entry)));
+            deletions.keySet().removeIf(leavingNames::contains);
+            changes.add(editor.edit(bucket, deletions, leavingNames));
+        });
+        return FileChanges.union(changes);
+    }
+
+    private DeletionVector doomedIn(ManifestEntry entry) {
+        return doomed.getOrDefault(entry.file().fileName(), DeletionVector.EMPTY);
+    }
+
+    private boolean isEmptied(ManifestEntry entry) {
+        return doomedIn(entry).union(state.deletionVector(entry)).cardinality()
+                == entry.file().rowCount();
+    }
+
+    /** The new file keeps the old one's sequence numbers, and so its place in the bucket's order. */
+    private List<ManifestEntry> rewrite(ManifestEntry entry, BucketReader reader, TableOutput output) {
+        try (BatchReader all = reader.rowsWithPositions(entry);
+                RollingWriter files = output.rewrittenFiles(entry, 0, context)
+                        .numberedFrom(entry.file().minSequenceNumber())) {
+            DeletionVector removed = doomedIn(entry);
+            for (Batch rows = all.next(); rows != null; rows = all.next()) {
+                int width = rows.columnCount() - 1;
+                LongVector positions = (LongVector) rows.column(width).flatten();
+                int[] kept = IntStream.range(0, rows.size())
+                        .filter(row -> !removed.contains(positions.get(row)))
+                        .toArray();
+                Batch values = new Batch(rows.columns().subList(0, width), rows.size());
+                files.write(kept.length == rows.size() ? values : values.gather(kept, kept.length));
+            }
+            return files.finish();
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package dev.skiff.storage.write;
+
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.type.Field;
+import java.time.ZoneOffset;
+
+/** The check, before a schema is stored, of what only a write would otherwise find wrong with it. */
+public final class WriteOptions {
+    private WriteOptions() {}
+
+    /** Throws for a bad value of an option about new files, and for a default that its column cannot hold. */
+    public static void check(TableSchema schema) {
+        FileSettings.forLevel(schema, 0);
+        FileSettings.forChangelog(schema);
+        WriteBuffer.limitOf(schema);
+        for (Field column : schema.rowType().fields()) {
+            ColumnRules.defaultOf(column, ZoneOffset.UTC);
+        }
+    }
+}
