@@ -2,7 +2,7 @@ package dev.skiff.storage.read;
 
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.predicate.Predicate;
-import dev.skiff.storage.read.RunCursor.Key;
+import dev.skiff.storage.read.RunCursor.RunKey;
 import dev.skiff.storage.read.RunCursor.Slice;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.scan.Section;
@@ -93,7 +93,7 @@ final class MergeReader implements BatchReader {
     }
 
     private List<Slice> nextSlices() {
-        Key bound = bound();
+        RunKey bound = bound();
         for (RunCursor run : runs) {
             if (run.ready() == 0) {
                 run.fill(bound);
@@ -107,7 +107,7 @@ final class MergeReader implements BatchReader {
         while (total > (long) MAX_WINDOW_BATCHES * context.batchSize() && stride > 1) {
             stride = (int) Math.min(stride, total) / 2;
             // Runs that were left unfilled start after the old bound, and the new one is no higher.
-            Key lower = bound();
+            RunKey lower = bound();
             bound = bound == null || (lower != null && lower.compareTo(bound) < 0) ? lower : bound;
             total = countUpTo(bound, counts);
         }
@@ -124,23 +124,23 @@ final class MergeReader implements BatchReader {
     }
 
     /** Null if every run that has records ready ends with them. */
-    private @Nullable Key bound() {
-        Key bound = null;
+    private @Nullable RunKey bound() {
+        RunKey bound = null;
         for (RunCursor run : runs) {
             bound = tighten(bound, run);
         }
         return bound;
     }
 
-    private @Nullable Key tighten(@Nullable Key bound, RunCursor run) {
+    private @Nullable RunKey tighten(@Nullable RunKey bound, RunCursor run) {
         if (run.ready() == 0 || (run.ready() <= stride && !run.hasMore())) {
             return bound;
         }
-        Key reach = run.keyAt(Math.min(stride, run.ready()) - 1);
+        RunKey reach = run.keyAt(Math.min(stride, run.ready()) - 1);
         return bound == null || reach.compareTo(bound) < 0 ? reach : bound;
     }
 
-    private long countUpTo(@Nullable Key bound, int[] counts) {
+    private long countUpTo(@Nullable RunKey bound, int[] counts) {
         long total = 0;
         for (int i = 0; i < counts.length; i++) {
             counts[i] = runs.get(i).countUpTo(bound);

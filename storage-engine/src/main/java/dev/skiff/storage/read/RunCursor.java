@@ -29,8 +29,8 @@ final class RunCursor implements AutoCloseable {
             TaskContext context) {}
 
     /** One row of some key columns. */
-    record Key(List<FlatVector> columns, int row) {
-        int compareTo(Key other) {
+    record RunKey(List<FlatVector> columns, int row) {
+        int compareTo(RunKey other) {
             return KeyCodes.compare(columns, row, other.columns, other.row);
         }
     }
@@ -44,7 +44,7 @@ final class RunCursor implements AutoCloseable {
     private final Setup setup;
     private final List<ManifestEntry> files;
     private int nextFile;
-    private @Nullable Key nextFileStart;
+    private @Nullable RunKey nextFileStart;
     private @Nullable FileCursor file;
     private @Nullable Chunk chunk;
     private int position;
@@ -65,7 +65,7 @@ final class RunCursor implements AutoCloseable {
     }
 
     /** Makes records ready, unless the run ends or goes on only after the bound. Slices taken before become invalid. */
-    void fill(@Nullable Key bound) {
+    void fill(@Nullable RunKey bound) {
         while (ready() == 0) {
             setup.context().checkCancelled();
             FileCursor current = file;
@@ -88,12 +88,12 @@ final class RunCursor implements AutoCloseable {
     }
 
     /** The key of the ready record at this distance from the first. */
-    Key keyAt(int distance) {
-        return new Key(Objects.requireNonNull(chunk).keys(), position + distance);
+    RunKey keyAt(int distance) {
+        return new RunKey(Objects.requireNonNull(chunk).keys(), position + distance);
     }
 
     /** The number of ready records whose key is not above the bound. */
-    int countUpTo(@Nullable Key bound) {
+    int countUpTo(@Nullable RunKey bound) {
         int low = 0;
         int high = ready();
         while (bound != null && low < high) {
@@ -153,7 +153,7 @@ final class RunCursor implements AutoCloseable {
         return (int) Math.max(MIN_HELD_ROWS, Math.min(16L * setup.context().batchSize(), setup.heldBytes() / rowBytes));
     }
 
-    private Key nextFileStart() {
+    private RunKey nextFileStart() {
         if (nextFileStart == null) {
             List<DataType> types = setup.table().keyType().types();
             List<FlatVector> columns = new ArrayList<>();
@@ -161,7 +161,7 @@ final class RunCursor implements AutoCloseable {
                 columns.add(Vector.of(
                         types.get(i), files.get(nextFile).file().minKey().value(i, types.get(i))));
             }
-            nextFileStart = new Key(columns, 0);
+            nextFileStart = new RunKey(columns, 0);
         }
         return nextFileStart;
     }
