@@ -51,9 +51,9 @@ final class Arithmetic {
         return type;
     }
 
+    /** The type itself if 38 digits are too few for that, as a cast could then fail where the result would not. */
     private static DataType withScale(DataType type, int scale) {
-        return Decimals.scale(type) == scale
-                ? type
-                : TypeRules.decimal(TypeRules.wholeDigits(TypeRules.asDecimal(type)), scale, scale);
+        DataType scaled = TypeRules.decimal(TypeRules.wholeDigits(TypeRules.asDecimal(type)), scale, scale);
+        return Decimals.scale(type) == scale || !TypeRules.isLossless(type, scaled) ? type : scaled;
     }
 }

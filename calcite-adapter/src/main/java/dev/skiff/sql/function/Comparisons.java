@@ -178,9 +178,7 @@ public final class Comparisons {
     private static long @Nullable [] compareKeys(Operator operator, Invocation call, int left, int right) {
         int size = call.size();
         FlatVector values = call.expanded(left);
-        if (Decimals.scale(values.type()) != Decimals.scale(call.argument(right).type())) {
-            return null;
-        }
+
         if (call.isConstant(right) && !(values instanceof Int128Vector)) {
             boolean negated = operator == Operator.NOT_EQUAL;
             return KeyRange.of(negated ? Operator.EQUAL : operator, firstKey(call.argument(right)))
@@ -190,8 +188,12 @@ public final class Comparisons {
         boolean exchanged = operator == Operator.GREATER || operator == Operator.LESS_OR_EQUAL;
         boolean ordering = operator != Operator.EQUAL && operator != Operator.NOT_EQUAL;
         long flip = operator.holds(0) ? -1 : 0;
-        FlatVector first = exchanged ? others : values;
-        FlatVector second = exchanged ? values : others;
+        int scale = Math.max(Decimals.scale(values.type()), Decimals.scale(others.type()));
+        FlatVector first = QuickCasts.withScale(exchanged ? others : values, scale);
+        FlatVector second = QuickCasts.withScale(exchanged ? values : others, scale);
+        if (first == null || second == null) {
+            return null;
+        }
         if (ordering && first instanceof IntVector ints) {
             return less(ints.values(), ((IntVector) second).values(), size, flip);
         }

@@ -10,9 +10,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Arithmetic with a decimal result, on operands that are decimals or integers. The operands of a sum, difference or
- * remainder have the result's scale. A result type of fewer than 38 digits has room for any result, so overflow is only
- * possible near 10^38; batches that come near it, and results that need rounding beyond a long, go through BigDecimal.
+ * Arithmetic with a decimal result, on operands that are decimals or integers. A result type of fewer than 38 digits has
+ * room for any result, so overflow is only possible near 10^38; batches that come near it, and results that need
+ * rounding beyond a long, go through BigDecimal.
  */
 final class DecimalArithmetic {
     /** Any magnitude of this many bits is below 10^38. */
@@ -21,8 +21,13 @@ final class DecimalArithmetic {
     private DecimalArithmetic() {}
 
     static FlatVector apply(char operator, Invocation call) {
-        FlatVector left = call.expanded(0);
-        FlatVector right = call.expanded(1);
+        boolean aligned = operator != '*' && operator != '/';
+        int scale = Decimals.scale(call.resultType());
+        FlatVector left = aligned ? QuickCasts.withScale(call.expanded(0), scale) : call.expanded(0);
+        FlatVector right = aligned ? QuickCasts.withScale(call.expanded(1), scale) : call.expanded(1);
+        if (left == null || right == null) {
+            return Row.map(call, row -> exact(operator, row));
+        }
         FlatVector quick = switch (operator) {
             case '+', '-' -> sum(operator, call, left, right);
             case '*' -> product(call, left, right);

@@ -48,7 +48,7 @@ final class JsonDocuments {
 
     static @Nullable Boolean exists(Row row, boolean invalidIsFalse) {
         JsonNode document = parse(row.string(0));
-        return document.isMissingNode() && !invalidIsFalse
+        return (document.isMissingNode() && !invalidIsFalse)
                 ? null
                 : !follow(row, document).isMissingNode();
     }

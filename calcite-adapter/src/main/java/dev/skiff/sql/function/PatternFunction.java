@@ -155,6 +155,21 @@ enum PatternFunction implements ScalarFunction {
         return parts;
     }
 
+    private static void appendReplacement(StringBuilder result, String replacement, Row row, Matcher match) {
+        int position = 0;
+        while (position < replacement.length()) {
+            char character = replacement.charAt(position++);
+            char next = position < replacement.length() ? replacement.charAt(position) : ' ';
+            if (character != '\\' || "\\&0123456789".indexOf(next) < 0) {
+                result.append(character);
+                continue;
+            }
+            position++;
+            String inserted = next == '\\' ? "\\" : group(row, match, next == '&' ? 0 : next - '0');
+            Limits.checkString(result.append(inserted == null ? "" : inserted).length());
+        }
+    }
+
     private static String replace(Row row, String text, Matcher matcher, boolean all) {
         String replacement = row.string(2, "");
         StringBuilder result = new StringBuilder();
@@ -164,19 +179,7 @@ enum PatternFunction implements ScalarFunction {
                 continue;
             }
             result.append(text, Math.max(0, copied), matcher.start());
-            for (int i = 0; i < replacement.length(); i++) {
-                char next = i + 1 < replacement.length() ? replacement.charAt(i + 1) : ' ';
-                if (replacement.charAt(i) != '\\' || "\\&0123456789".indexOf(next) < 0) {
-                    result.append(replacement.charAt(i));
-                    continue;
-                }
-                result.append(
-                        next == '\\'
-                                ? "\\"
-                                : Objects.requireNonNullElse(group(row, matcher, next == '&' ? 0 : next - '0'), ""));
-                Limits.checkString(result.length());
-                i++;
-            }
+            appendReplacement(result, replacement, row, matcher);
             Limits.checkString(result.length());
             copied = matcher.end();
         }

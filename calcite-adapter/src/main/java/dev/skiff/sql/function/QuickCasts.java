@@ -57,6 +57,13 @@ final class QuickCasts {
         return null;
     }
 
+    /** Integers or decimals at a scale that is not below their own. */
+    static @Nullable FlatVector withScale(FlatVector values, int scale) {
+        return Decimals.scale(values.type()) == scale
+                ? values
+                : attempt(values, new DecimalType(DecimalType.MAX_PRECISION, scale));
+    }
+
     private static @Nullable FlatVector rescale(FlatVector values, long[] unscaled, DataType to) {
         int size = values.size();
         int shift = Decimals.scale(to) - Decimals.scale(values.type());
