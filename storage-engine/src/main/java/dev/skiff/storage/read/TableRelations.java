@@ -28,26 +28,14 @@ public final class TableRelations {
         return hinted(state, "", Levels.VISIBLE);
     }
 
-    public static Relation of(TableStore store, TableSchema schema) {
-        return of(latest(store, schema));
-    }
-
     /** The kind of each record and then its columns, with retractions kept. */
     public static Relation auditLog(TableState state) {
         return hinted(state, AUDIT_LOG, Levels.VISIBLE);
     }
 
-    public static Relation auditLog(TableStore store, TableSchema schema) {
-        return auditLog(latest(store, schema));
-    }
-
     /** The rows as of the last full compaction, which need no merge. */
     public static Relation readOptimized(TableState state) {
         return hinted(state, "$ro", Levels.TOP);
-    }
-
-    public static Relation readOptimized(TableStore store, TableSchema schema) {
-        return readOptimized(latest(store, schema));
     }
 
     /** The rows for an UPDATE or DELETE. Those of an append table end in {@link #ROW_FILE} and {@link #ROW_POSITION}. */
@@ -93,10 +81,6 @@ public final class TableRelations {
                     name, new TableState(store, schema, null), shape, new FileRelation.Added(stored.manifests()));
         }
         return new FileRelation(name, state, shape, new FileRelation.Live(levels));
-    }
-
-    private static TableState latest(TableStore store, TableSchema schema) {
-        return new TableState(store, schema, store.snapshots().latest().orElse(null));
     }
 
     private static String name(TableState state, String suffix) {

@@ -49,11 +49,6 @@ public final class TimeTravel {
 
     private TimeTravel() {}
 
-    /** The latest state, unless the schema's options name another. */
-    public static TableState resolve(TableStore store, TableSchema schema) {
-        return resolve(new TableState(store, schema, store.snapshots().latest().orElse(null)));
-    }
-
     /** The given state, unless its schema's options name another; that one comes with the columns that it had. */
     public static TableState resolve(TableState current) {
         TableStore store = current.store();
