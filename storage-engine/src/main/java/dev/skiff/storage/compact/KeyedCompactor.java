@@ -31,7 +31,6 @@ final class KeyedCompactor implements Compactor {
     /** A file of this share of the target size is not worth rewriting for its size. */
     static final double LARGE_SHARE = 0.7;
 
-    private final TableState state;
     private final TableSchema schema;
     private final TaskContext context;
     private final MergeEngine engine;
@@ -44,7 +43,7 @@ final class KeyedCompactor implements Compactor {
     private final boolean looksUp;
 
     KeyedCompactor(TableState state, Effort effort, TaskContext context) {
-        this.state = state;
+
         this.context = context;
         schema = state.schema();
         engine = MergeEngine.of(schema);

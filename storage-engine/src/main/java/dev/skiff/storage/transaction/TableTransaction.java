@@ -71,7 +71,7 @@ public final class TableTransaction {
                 && writer != null
                 && schema.hidesLevel0()
                 && !Level0.files(draft.base(), context).isEmpty()) {
-            new Upkeep(workspace.store(), Map.of(), context).liftLevel0();
+            new Upkeep(workspace.untracked(), Map.of(), context).liftLevel0();
             catchUp(context);
         }
         pinned = true;
@@ -111,7 +111,7 @@ public final class TableTransaction {
      */
     public void commit(TaskContext context) {
         checkIdle();
-        Upkeep upkeep = new Upkeep(workspace.store(), hints(), context);
+        Upkeep upkeep = new Upkeep(workspace.untracked(), hints(), context);
         Optional<TableState> committed;
         try {
             committed = hasChanges()

@@ -9,12 +9,16 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** A table whose new files are tracked, so that whatever no commit takes can be removed. */
-record Workspace(TableStore store, TrackingFileIo io) {
+/**
+ * A table whose new files are tracked, so that whatever no commit takes can be removed.
+ *
+ * @param untracked the table for work that commits by itself, whose files must not be removed from here
+ */
+record Workspace(TableStore store, TrackingFileIo io, TableStore untracked) {
 
     static Workspace of(TableStore table) {
         TrackingFileIo io = new TrackingFileIo(table.io());
-        return new Workspace(table.withIo(io), io);
+        return new Workspace(table.withIo(io), io, table);
     }
 
     Committer committer(TaskContext context) {

@@ -68,7 +68,7 @@ public final class WriteBuffer implements AutoCloseable {
 
     /** Whether it is time to flush. If not, it has reserved what the rows take, with room to flush them. */
     public boolean isFull() {
-        return bytes >= limit || (!(need() <= fairShare && reservation.tryResize(need())) && bytes >= LEAST_BYTES);
+        return bytes >= limit || (!(need() <= fairShare && reservation.tryResize(need())) && need() >= LEAST_BYTES);
     }
 
     /** All the rows, which must be at least one, in flat vectors. They stay here, in case they cannot be written. */
