@@ -35,6 +35,17 @@ public interface KeyTable {
                 : new BytesKeyTable(layout != Layout.BYTES, dictionaries);
     }
 
+    /** The rows that brought in the ids from {@code from} up to {@code to}, given the ids of the batch that did. */
+    static int[] firstRows(int[] ids, int from, int to) {
+        int[] rows = new int[to - from];
+        int count = 0;
+        for (int row = 0; count < rows.length; row++) {
+            rows[count] = row;
+            count += ids[row] == from + count ? 1 : 0;
+        }
+        return rows;
+    }
+
     /** A lookup that adds the keys that it does not find. Only one thread may use the table meanwhile. */
     Lookup inserter();
 

@@ -141,7 +141,7 @@ final class LongKeyTable implements KeyTable {
     private int slotOf(long key) {
         long[] table = slots;
         long product = key * RowHashes.GOLDEN;
-        int slot = (int) ((product ^ product >>> 32) * RowHashes.GOLDEN >>> shift) << 1;
+        int slot = (int) (((product ^ product >>> 32) * RowHashes.GOLDEN) >>> shift) << 1;
         while (table[slot] != key && table[slot + 1] != 0) {
             slot = (slot + 2) & (table.length - 1);
         }

@@ -49,6 +49,11 @@ public final class NormalizedKeys {
     }
 
     public static BytesVector encode(Batch rows, List<SortKey> order) {
+        return encode(rows, order, () -> {});
+    }
+
+    /** For many rows: the check runs now and then, and may throw to stop the work. */
+    public static BytesVector encode(Batch rows, List<SortKey> order, Runnable check) {
         SortKey[] keys = order.toArray(SortKey[]::new);
         FlatVector[] columns = new FlatVector[keys.length];
         long expected = 32;
@@ -63,6 +68,9 @@ public final class NormalizedKeys {
                 out.writeKey(columns[i], row, keys[i]);
             }
             offsets[row + 1] = out.used;
+            if ((row & 0xFFFF) == 0) {
+                check.run();
+            }
         }
         return new BytesVector(BinaryType.BYTES, out.data, offsets, null, rows.size());
     }

@@ -54,7 +54,7 @@ public final class RowHashes {
     }
 
     static long ofBytes(byte[] data, int from, int to) {
-        long hash = to - from;
+        long hash = (long) to - from;
         int next = from;
         for (; next + Long.BYTES <= to; next += Long.BYTES) {
             hash = (hash ^ (long) LONGS.get(data, next)) * GOLDEN;

@@ -9,9 +9,4 @@ public record SortKey(int column, boolean descending, boolean nullsFirst) {
     public SortKey withColumn(int newColumn) {
         return new SortKey(newColumn, descending, nullsFirst);
     }
-
-    @Override
-    public String toString() {
-        return "$" + column + (descending ? " DESC" : "") + (nullsFirst ? " NULLS FIRST" : "");
-    }
 }

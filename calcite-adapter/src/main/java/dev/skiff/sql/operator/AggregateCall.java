@@ -2,7 +2,6 @@ package dev.skiff.sql.operator;
 
 import dev.skiff.sql.hash.SortKey;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /**
  * One aggregate of a GROUP BY. All numbers are positions of input columns; a constant argument is a column too.
@@ -23,13 +22,5 @@ public record AggregateCall(
 
     public AggregateCall(GroupFunction.Bound function, List<Integer> arguments) {
         this(function, arguments, false, NO_FILTER, List.of());
-    }
-
-    @Override
-    public String toString() {
-        return function + "(" + (distinct ? "DISTINCT " : "")
-                + arguments.stream().map(column -> "$" + column).collect(Collectors.joining(", "))
-                + (orderBy.isEmpty() ? "" : " ORDER BY " + orderBy) + ")"
-                + (filter == NO_FILTER ? "" : " FILTER $" + filter);
     }
 }

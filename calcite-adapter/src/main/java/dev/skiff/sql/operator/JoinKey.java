@@ -18,14 +18,4 @@ public record JoinKey(int probe, int build, Nulls nulls) {
     public JoinKey(int probe, int build) {
         this(probe, build, Nulls.NEVER_MATCH);
     }
-
-    @Override
-    public String toString() {
-        String operator = switch (nulls) {
-            case NEVER_MATCH -> "=";
-            case MATCH -> "<=>";
-            case UNKNOWN -> "IN";
-        };
-        return "probe.$" + probe + " " + operator + " build.$" + build;
-    }
 }

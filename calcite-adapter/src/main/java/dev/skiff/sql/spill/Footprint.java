@@ -11,10 +11,14 @@ import dev.skiff.storage.vector.Vector;
 import dev.skiff.storage.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The size of a batch's own rows, which can be far below what it keeps alive through dictionaries and slices. */
 public final class Footprint {
     private static final int VECTOR_OVERHEAD = 64;
+
+    /** A dictionary or a sliced array that is larger than this belongs to an operator, which accounts for it. */
+    private static final int MAX_SOURCE_BYTES = 2 << 20;
 
     private Footprint() {}
 
@@ -25,6 +29,26 @@ public final class Footprint {
             bytes += of(column);
         }
         return bytes;
+    }
+
+    /**
+     * About what a batch keeps alive beyond the one before it in its stream. This takes no time for each row, so it
+     * suits batches that are only passing through.
+     */
+    public static long added(@Nullable Batch previous, Batch batch) {
+        long bytes = VECTOR_OVERHEAD;
+        for (int i = 0; i < batch.columnCount(); i++) {
+            Vector column = batch.column(i);
+            boolean shared = previous != null && isSameSource(values(previous.column(i)), values(column));
+            long own = column instanceof FlatVector ? of(column) : VECTOR_OVERHEAD + 4L * batch.size();
+            bytes += shared ? own : Math.max(own, Math.min(column.retainedBytes(), MAX_SOURCE_BYTES));
+        }
+        return bytes;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean isSameSource(FlatVector left, FlatVector right) {
+        return left == right || (left instanceof BytesVector bytes && bytes.data() == ((BytesVector) right).data());
     }
 
     /** The same rows, in vectors that keep little more alive than {@link #of} tells. */
@@ -59,7 +83,8 @@ public final class Footprint {
         Vector first = pieces.get(0);
         VectorBuilder builder;
         if (values(first) instanceof BytesVector) {
-            long bytes = pieces.stream().mapToLong(Footprint::of).sum() - 4L * size - 64L * pieces.size();
+            long bytes =
+                    pieces.stream().mapToLong(Footprint::of).sum() - 4L * size - (long) VECTOR_OVERHEAD * pieces.size();
             builder = new BytesVector.Builder(first.type(), size, (int) Math.min(bytes, Integer.MAX_VALUE - 8));
         } else {
             builder = VectorBuilder.of(first.type(), size);
@@ -99,7 +124,7 @@ public final class Footprint {
     }
 
     private static long ofRange(FlatVector column, int from, int to) {
-        long rows = to - from;
+        long rows = (long) to - from;
         return switch (column.type().layout()) {
             case BOOLEAN -> rows;
             case INT -> 4 * rows;

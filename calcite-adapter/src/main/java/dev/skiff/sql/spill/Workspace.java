@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,32 +59,17 @@ public final class Workspace implements Resource {
 
     @Override
     public void close() {
-        // Threads first: until they have stopped, they may take up memory and files.
-        closeEach(Resource::stop);
+        List<Resource> all;
         synchronized (this) {
             closed = true;
-        }
-        closeEach(Resource::close);
-        synchronized (this) {
+            all = new ArrayList<>(owned);
             owned.clear();
+        }
+        for (int i = all.size() - 1; i >= 0; i--) {
+            all.get(i).close();
         }
         if (parent != null) {
             parent.disown(this);
-        }
-    }
-
-    @Override
-    public void stop() {
-        closeEach(Resource::stop);
-    }
-
-    private void closeEach(Consumer<Resource> action) {
-        List<Resource> all;
-        synchronized (this) {
-            all = new ArrayList<>(owned);
-        }
-        for (int i = all.size() - 1; i >= 0; i--) {
-            action.accept(all.get(i));
         }
     }
 }

@@ -1,0 +1,190 @@
+package dev.skiff.sql.operator.aggregate;
+
+import dev.skiff.sql.hash.SortKey;
+import dev.skiff.sql.operator.AggregateCall;
+import dev.skiff.sql.operator.AggregateFunction;
+import dev.skiff.sql.operator.Columns;
+import dev.skiff.sql.operator.GroupFunction;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.Layout;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.Bits;
+import dev.skiff.storage.vector.BooleanVector;
+import dev.skiff.storage.vector.FlatVector;
+import dev.skiff.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How one call of an aggregate is computed: which rows and columns it takes, and with which accumulator. */
+public final class Aggregator {
+    private final AggregateCall call;
+    private final AggregateFunction function;
+    private final List<Integer> columns;
+    private final List<DataType> types;
+    private final List<SortKey> order = new ArrayList<>();
+    private final TaskContext context;
+
+    public Aggregator(AggregateCall call, List<DataType> inputTypes, TaskContext context) {
+        this.call = call;
+        this.context = context;
+        function = (AggregateFunction) call.function().function();
+        columns = new ArrayList<>(call.arguments());
+        for (SortKey key : orderMatters() ? call.orderBy() : List.<SortKey>of()) {
+            if (!columns.contains(key.column())) {
+                columns.add(key.column());
+            }
+            order.add(key.withColumn(columns.indexOf(key.column())));
+        }
+        if (order.isEmpty() && needsSortedValues()) {
+            order.add(SortKey.ascending(0));
+        }
+        types = columns.stream().map(inputTypes::get).toList();
+    }
+
+    /** The input columns that an accumulator takes: the arguments, and then what only ORDER BY needs. */
+    public List<Integer> columns() {
+        return columns;
+    }
+
+    /** The order in which the function sees its rows, by positions in {@link #columns}; empty if it is any. */
+    public List<SortKey> order() {
+        return order;
+    }
+
+    public boolean isDistinct() {
+        return call.distinct() && function != AggregateFunction.MIN && function != AggregateFunction.MAX;
+    }
+
+    /** Whether the result shows the order in which the rows arrive. */
+    public boolean needsInputOrder() {
+        return function.dependsOnOrder() && call.orderBy().isEmpty();
+    }
+
+    /** Whether a state has a fixed size, and states can be merged in any order. */
+    public boolean mergesCheaply() {
+        return order.isEmpty() && !function.dependsOnOrder() && !isDistinct();
+    }
+
+    /** A bit for each row that passes FILTER and has no NULL that the function skips; null if all do. */
+    public long @Nullable [] eligibleRows(Batch input) {
+        long[] eligible = null;
+        if (call.filter() != AggregateCall.NO_FILTER) {
+            eligible = trueRows(input.column(call.filter()));
+        }
+        if (function == AggregateFunction.COUNT_IF) {
+            return Bits.and(eligible, trueRows(input.column(columns.get(0))), input.size());
+        }
+        for (int i = 0; i < call.arguments().size(); i++) {
+            if (skipsNull(i)) {
+                eligible = Bits.and(eligible, validity(input.column(columns.get(i))), input.size());
+            }
+        }
+        return eligible;
+    }
+
+    public Accumulator newAccumulator() {
+        GroupFunction.Bound bound = call.function();
+        return switch (function) {
+            case COUNT, COUNT_IF, REGR_COUNT -> new Count();
+            case SUM, AVG ->
+                types.get(0).layout() == Layout.DOUBLE
+                        ? new DoubleSum(function == AggregateFunction.AVG)
+                        : new ExactSum(types.get(0), bound.resultType(), function == AggregateFunction.AVG);
+            case MIN, MAX ->
+                switch (types.get(0).layout()) {
+                    case BOOLEAN, INT, LONG, DOUBLE -> new WordFold(function, bound.resultType());
+                    default -> new ChosenRow(function, types);
+                };
+            case BOOL_AND, BOOL_OR, BIT_AND, BIT_OR, BIT_XOR -> new WordFold(function, bound.resultType());
+            case SINGLE_VALUE -> new ChosenRow(function, types);
+            case ANY_VALUE, FIRST, LAST, ARG_MIN, ARG_MAX ->
+                order.isEmpty() ? new ChosenRow(function, types) : chosen();
+            case APPROX_COUNT_DISTINCT -> new DistinctEstimate();
+            case MEDIAN,
+                    PERCENTILE_CONT,
+                    PERCENTILE_DISC,
+                    MODE,
+                    STRING_AGG,
+                    ARRAY_AGG,
+                    COLLECT_LIST,
+                    COLLECT_SET,
+                    COLLECT,
+                    MAP_AGG -> new CollectedRows(types, order, new WholeGroups(bound, context)::results, context);
+            default -> new Moments(function);
+        };
+    }
+
+    void add(Accumulator accumulator, int[] groups, Batch input) {
+        Batch arguments = input.project(columns);
+        long[] eligible = eligibleRows(input);
+        if (eligible == null || Bits.count(eligible, input.size()) == input.size()) {
+            accumulator.add(groups, arguments);
+            return;
+        }
+        int[] rows = new int[input.size()];
+        int count = Bits.positions(eligible, input.size(), rows);
+        int[] theirGroups = new int[count];
+        for (int i = 0; i < count; i++) {
+            theirGroups[i] = groups[rows[i]];
+        }
+        accumulator.add(theirGroups, Columns.pick(arguments, rows, count));
+    }
+
+    /** A bit for each row that is not NULL; null if none is. */
+    public static long @Nullable [] validity(Vector column) {
+        if (column instanceof FlatVector flat) {
+            return flat.validity();
+        }
+        if (!column.mayHaveNulls()) {
+            return null;
+        }
+        long[] valid = Bits.none(column.size());
+        for (int row = 0; row < column.size(); row++) {
+            valid[row >>> 6] |= (column.isNull(row) ? 0L : 1L) << row;
+        }
+        return valid;
+    }
+
+    /** A bit for each row that is TRUE. */
+    public static long @Nullable [] trueRows(Vector condition) {
+        BooleanVector flat = (BooleanVector) condition.flatten();
+        return Bits.and(flat.bits(), flat.validity(), flat.size());
+    }
+
+    /** Chooses a row only after each group's rows have been sorted. */
+    private Accumulator chosen() {
+        int argumentCount = call.arguments().size();
+        CollectedRows.Finisher choose = (rows, offsets) -> {
+            Accumulator chooser = new ChosenRow(function, types.subList(0, argumentCount));
+            chooser.grow(offsets.length - 1);
+            chooser.add(CollectedRows.groupsOf(offsets), rows.project(Columns.range(0, argumentCount)));
+            return chooser.result(0, offsets.length - 1);
+        };
+        return new CollectedRows(types, order, choose, context);
+    }
+
+    private boolean skipsNull(int argument) {
+        return switch (function) {
+            case FIRST, LAST, SINGLE_VALUE, ARRAY_AGG -> false;
+            case ARG_MIN, ARG_MAX -> argument == 1;
+            case STRING_AGG, MAP_AGG -> argument == 0;
+            default -> true;
+        };
+    }
+
+    private boolean orderMatters() {
+        return switch (function) {
+            case ANY_VALUE, ARG_MIN, ARG_MAX, PERCENTILE_CONT, PERCENTILE_DISC, MODE -> true;
+            default -> function.dependsOnOrder();
+        };
+    }
+
+    private boolean needsSortedValues() {
+        return switch (function) {
+            case MEDIAN, PERCENTILE_CONT, PERCENTILE_DISC, MODE, COLLECT, COLLECT_SET -> true;
+            default -> false;
+        };
+    }
+}

@@ -1,0 +1,53 @@
+package dev.skiff.sql.operator.aggregate;
+
+import dev.skiff.sql.operator.AggregateFunction;
+import dev.skiff.sql.operator.GroupFunction;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.DoubleVector;
+import dev.skiff.storage.vector.FlatVector;
+import dev.skiff.storage.vector.VectorBuilder;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** MEDIAN and the percentiles of sets of rows whose order is known. */
+public final class Percentiles {
+    private final FlatVector values;
+    private final @Nullable DoubleVector fractions;
+    private final boolean interpolates;
+    private final VectorBuilder out;
+
+    public Percentiles(GroupFunction.Bound function, Batch arguments) {
+        values = arguments.column(0).flatten();
+        boolean median = function.function() == AggregateFunction.MEDIAN;
+        fractions = median ? null : (DoubleVector) arguments.column(1).flatten();
+        interpolates = function.function() != AggregateFunction.PERCENTILE_DISC && values instanceof DoubleVector;
+        out = VectorBuilder.of(function.resultType(), 0);
+    }
+
+    /** Appends the result for a set of so many rows, given the row at each place in their order. */
+    public void append(int size, IntUnaryOperator rowAt) {
+        if (size == 0) {
+            out.appendNull();
+            return;
+        }
+        double fraction = fractions == null ? 0.5 : fractions.get(rowAt.applyAsInt(0));
+        if (!(fraction >= 0 && fraction <= 1)) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_ARGUMENT, "The fraction of a percentile must be from 0 to 1, not " + fraction);
+        }
+        if (!interpolates) {
+            out.appendRow(values, rowAt.applyAsInt(Math.max(0, (int) Math.ceil(fraction * size) - 1)));
+            return;
+        }
+        double place = fraction * (size - 1);
+        double below = ((DoubleVector) values).get(rowAt.applyAsInt((int) place));
+        double above = ((DoubleVector) values).get(rowAt.applyAsInt((int) Math.ceil(place)));
+        ((DoubleVector.Builder) out).append(below == above ? below : below + (above - below) * (place % 1));
+    }
+
+    public FlatVector build() {
+        return out.build();
+    }
+}

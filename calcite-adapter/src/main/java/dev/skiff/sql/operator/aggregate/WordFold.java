@@ -1,0 +1,148 @@
+package dev.skiff.sql.operator.aggregate;
+
+import dev.skiff.sql.hash.ArraySizes;
+import dev.skiff.sql.hash.RowHashes;
+import dev.skiff.sql.operator.AggregateFunction;
+import dev.skiff.sql.operator.Columns;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.Bits;
+import dev.skiff.storage.vector.BooleanVector;
+import dev.skiff.storage.vector.DoubleVector;
+import dev.skiff.storage.vector.FlatVector;
+import dev.skiff.storage.vector.IntVector;
+import dev.skiff.storage.vector.LongVector;
+import dev.skiff.storage.vector.VectorBuilder;
+import java.util.Arrays;
+
+/** The aggregates that fold values of at most 64 bits into one: MIN, MAX, and those of bits and truth values. */
+final class WordFold implements Accumulator {
+    private final AggregateFunction function;
+    private final DataType type;
+    private final long identity;
+    private long[] folded = {};
+    private boolean[] seen = {};
+
+    WordFold(AggregateFunction function, DataType type) {
+        this.function = function;
+        this.type = type;
+        identity = switch (function) {
+            case MIN, BOOL_AND -> Long.MAX_VALUE;
+            case MAX, BOOL_OR -> Long.MIN_VALUE;
+            case BIT_AND -> -1;
+            default -> 0;
+        };
+    }
+
+    @Override
+    public void grow(int groups) {
+        int before = folded.length;
+        if (groups > before) {
+            folded = Arrays.copyOf(folded, ArraySizes.grown(before, groups));
+            Arrays.fill(folded, before, folded.length, identity);
+            seen = Arrays.copyOf(seen, folded.length);
+        }
+    }
+
+    @Override
+    public void add(int[] groups, Batch arguments) {
+        fold(groups, words(arguments.column(0).flatten()), arguments.size());
+        for (int row = 0; row < arguments.size(); row++) {
+            seen[groups[row]] = true;
+        }
+    }
+
+    private void fold(int[] groups, long[] words, int size) {
+        long[] target = folded;
+        switch (function) {
+            case MIN, BOOL_AND -> {
+                for (int row = 0; row < size; row++) {
+                    if (words[row] < target[groups[row]]) {
+                        target[groups[row]] = words[row];
+                    }
+                }
+            }
+            case MAX, BOOL_OR -> {
+                for (int row = 0; row < size; row++) {
+                    if (words[row] > target[groups[row]]) {
+                        target[groups[row]] = words[row];
+                    }
+                }
+            }
+            default -> {
+                for (int row = 0; row < size; row++) {
+                    target[groups[row]] = foldBits(target[groups[row]], words[row]);
+                }
+            }
+        }
+    }
+
+    private long foldBits(long left, long right) {
+        if (function == AggregateFunction.BIT_AND) {
+            return left & right;
+        }
+        return function == AggregateFunction.BIT_OR ? left | right : left ^ right;
+    }
+
+    private static long[] words(FlatVector column) {
+        if (column instanceof LongVector || column instanceof IntVector) {
+            return RowHashes.widen(column);
+        }
+        long[] words = new long[column.size()];
+        if (column instanceof DoubleVector doubles) {
+            Arrays.setAll(words, row -> flipNegative(Double.doubleToLongBits(doubles.get(row))));
+        } else {
+            Arrays.setAll(words, row -> ((BooleanVector) column).get(row) ? 1 : 0);
+        }
+        return words;
+    }
+
+    /** Turns a double's bits into a long of the same order, and back. */
+    private static long flipNegative(long bits) {
+        return bits ^ (bits >> 63 >>> 1);
+    }
+
+    @Override
+    public Batch state(int from, int count) {
+        long[] any = Bits.none(count);
+        for (int i = 0; i < count; i++) {
+            any[i >>> 6] |= (seen[from + i] ? 1L : 0L) << i;
+        }
+        return Batch.of(
+                Columns.ofLongs(Arrays.copyOfRange(folded, from, from + count)), new BooleanVector(any, null, count));
+    }
+
+    @Override
+    public void merge(int[] groups, Batch states) {
+        fold(groups, Columns.longs(states.column(0)), states.size());
+        BooleanVector any = (BooleanVector) states.column(1).flatten();
+        for (int row = 0; row < states.size(); row++) {
+            seen[groups[row]] |= any.get(row);
+        }
+    }
+
+    @Override
+    public FlatVector result(int from, int count) {
+        VectorBuilder out = VectorBuilder.of(type, count);
+        for (int group = from; group < from + count; group++) {
+            long word = folded[group];
+            if (!seen[group]) {
+                out.appendNull();
+            } else if (out instanceof LongVector.Builder longs) {
+                longs.append(word);
+            } else if (out instanceof IntVector.Builder ints) {
+                ints.append((int) word);
+            } else if (out instanceof DoubleVector.Builder doubles) {
+                doubles.append(Double.longBitsToDouble(flipNegative(word)));
+            } else {
+                ((BooleanVector.Builder) out).append(word != 0);
+            }
+        }
+        return out.build();
+    }
+
+    @Override
+    public long retainedBytes() {
+        return 9L * folded.length;
+    }
+}

@@ -1,0 +1,85 @@
+package dev.skiff.sql.pipeline;
+
+import dev.skiff.sql.expression.Expression;
+import dev.skiff.sql.operator.Flow;
+import dev.skiff.sql.spill.BatchStore;
+import dev.skiff.storage.type.SimpleType;
+import dev.skiff.storage.vector.ConstantVector;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** A plan that is run round after round with other variables. The parts of it that read none of them run only once. */
+final class Loop {
+    private final Scope outer;
+    private final IdentityHashMap<PlanNode, Boolean> varies = new IdentityHashMap<>();
+
+    private Loop(Scope outer, PlanNode body, Predicate<PlanNode> readsVariable) {
+        this.outer = outer;
+        classify(body, readsVariable);
+    }
+
+    static Loop overParameters(Scope outer, PlanNode body, Set<Integer> parameters) {
+        return new Loop(
+                outer,
+                body,
+                node -> Plans.expressions(node).stream()
+                        .anyMatch(expression -> !Collections.disjoint(Plans.parameters(expression), parameters)));
+    }
+
+    static Loop overWorkingTable(Scope outer, PlanNode body, String name) {
+        return new Loop(
+                outer,
+                body,
+                node -> node instanceof PlanNode.WorkingTable table
+                        && table.name().equals(name));
+    }
+
+    Scope roundWith(Map<Integer, ConstantVector> values) {
+        List<ConstantVector> parameters = new ArrayList<>(outer.variables().parameters());
+        values.forEach((index, value) -> {
+            while (parameters.size() <= index) {
+                parameters.add(ConstantVector.of(SimpleType.NULL, null, 1));
+            }
+            parameters.set(index, value);
+        });
+        return outer.newRound(new Scope.Variables(parameters, outer.variables().workingTables(), this));
+    }
+
+    Scope roundWith(String workingTable, BatchStore.Sequence rows) {
+        Map<String, BatchStore.Sequence> tables =
+                new HashMap<>(outer.variables().workingTables());
+        tables.put(workingTable, rows);
+        return outer.newRound(new Scope.Variables(outer.variables().parameters(), tables, this));
+    }
+
+    /** A node that the executor has made up while running is not known, and counts as varying. */
+    boolean isInvariant(PlanNode node) {
+        return !varies.getOrDefault(node, true);
+    }
+
+    Flow openInvariant(PlanNode node) {
+        return node instanceof PlanNode.Materialize || node instanceof PlanNode.WorkingTable
+                ? outer.open(node)
+                : outer.shared().open(node);
+    }
+
+    private boolean classify(PlanNode node, Predicate<PlanNode> readsVariable) {
+        Boolean known = varies.get(node);
+        if (known != null) {
+            return known;
+        }
+        boolean result =
+                readsVariable.test(node) || !Plans.expressions(node).stream().allMatch(Expression::isDeterministic);
+        for (PlanNode input : node.inputs()) {
+            result |= classify(input, readsVariable);
+        }
+        varies.put(node, result);
+        return result;
+    }
+}

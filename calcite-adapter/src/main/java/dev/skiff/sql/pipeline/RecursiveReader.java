@@ -1,0 +1,98 @@
+package dev.skiff.sql.pipeline;
+
+import dev.skiff.sql.hash.KeyTable;
+import dev.skiff.sql.spill.BatchStore;
+import dev.skiff.sql.spill.Memory;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a {@link PlanNode.Recursive}, only as far as its rows are asked for. */
+final class RecursiveReader implements BatchReader {
+    static final int MAX_ROUNDS = 1_000_000;
+
+    private final Scope scope;
+    private final PlanNode.Recursive node;
+    private final Loop loop;
+    private final KeyTable seen;
+    private final KeyTable.Lookup inserter;
+    private final Memory seenMemory;
+    private Scope round;
+    private BatchReader rows;
+    private int rounds;
+
+    /** The rows that this round reads, and those that it has found. */
+    private BatchStore previousStore;
+
+    private BatchStore store;
+    private BatchStore.Sequence found;
+
+    RecursiveReader(Scope scope, PlanNode.Recursive node) {
+        this.scope = scope;
+        this.node = node;
+        loop = Loop.overWorkingTable(scope, node.step(), node.name());
+        seen = KeyTable.of(node.types(), scope.context());
+        inserter = seen.inserter();
+        seenMemory = scope.workspace().newMemory();
+        round = scope.newPart();
+        rows = round.read(round.open(node.seed()));
+        store = BatchStore.memoryFirst(scope.workspace());
+        previousStore = store;
+        found = store.newSequence();
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        while (true) {
+            Batch batch = rows.next();
+            if (batch == null && found.rows() == 0) {
+                return null;
+            }
+            if (batch == null) {
+                startRound();
+                continue;
+            }
+            Batch fresh = node.distinct() ? unseen(batch) : batch;
+            if (fresh.size() > 0) {
+                found.add(fresh);
+                return fresh;
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        round.close();
+        previousStore.close();
+        store.close();
+        seenMemory.close();
+    }
+
+    private void startRound() {
+        if (++rounds > MAX_ROUNDS) {
+            throw new SkiffException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "The recursive query " + node.name() + " passed the limit of " + MAX_ROUNDS
+                            + " rounds; check the condition that should end it");
+        }
+        round.close();
+        if (rounds > 1) {
+            previousStore.close();
+        }
+        round = loop.roundWith(node.name(), found);
+        rows = round.read(round.open(node.step()));
+        previousStore = store;
+        store = BatchStore.memoryFirst(scope.workspace());
+        found = store.newSequence();
+    }
+
+    private Batch unseen(Batch batch) {
+        int before = seen.size();
+        int[] ids = inserter.ids(batch);
+        seenMemory.require(2 * seen.retainedBytes(), "The rows of a recursive UNION");
+        int[] firstRows = KeyTable.firstRows(ids, before, seen.size());
+        return batch.gather(firstRows, firstRows.length);
+    }
+}

@@ -1,0 +1,63 @@
+package dev.skiff.sql.pipeline;
+
+import dev.skiff.sql.expression.Evaluator;
+import dev.skiff.sql.expression.Expression;
+import dev.skiff.sql.expression.Expressions;
+import dev.skiff.sql.expression.Predicates;
+import dev.skiff.sql.operator.Flow;
+import dev.skiff.sql.operator.Morsel;
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.predicate.RowFilter;
+import dev.skiff.storage.source.ScanPlan;
+import dev.skiff.storage.source.ScanRequest;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.RowType;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Plans a scan, now that its parameters and dynamic filters are known, and makes a morsel of each split. */
+final class ScanFlow {
+    private final Scope scope;
+    private final PlanNode.Scan scan;
+    private final RowType rowType;
+    private final List<Expression> conditions;
+
+    /** On positions in the relation's row type. */
+    private final List<DynamicFilter> dynamicFilters;
+
+    ScanFlow(Scope scope, PlanNode.Scan scan, List<DynamicFilter> filters) {
+        this.scope = scope;
+        this.scan = scan;
+        rowType = scan.relation().rowType();
+        conditions = scan.filters().stream().map(scope::bind).toList();
+        dynamicFilters = DynamicFilter.moved(filters, scan.columns()::get).stream()
+                .distinct()
+                .toList();
+    }
+
+    ScanPlan plan(TaskContext context) {
+        List<Predicate> predicates = new ArrayList<>();
+        predicates.add(Predicates.from(Expressions.and(conditions), rowType, scope.environment()));
+        dynamicFilters.forEach(filter -> predicates.add(filter.test().predicate(rowType.field(filter.column()))));
+        long limit = conditions.isEmpty() && dynamicFilters.isEmpty()
+                ? scope.rowCount(scan.limit(), ScanRequest.NO_LIMIT)
+                : ScanRequest.NO_LIMIT;
+        return scan.relation().plan(new ScanRequest(scan.columns(), Predicate.and(predicates), limit), context);
+    }
+
+    Flow open() {
+        TaskContext context = scope.profile().contextFor(scan, scope.context());
+        ScanPlan plan = plan(context);
+        scope.profile().noteScan(scan, plan.description(), dynamicFilters);
+        return Flow.of(plan.splits().stream()
+                .map(split -> new Morsel(split.estimatedRows(), () -> split.open(newRowFilters(), context)))
+                .toList());
+    }
+
+    private List<RowFilter> newRowFilters() {
+        List<RowFilter> filters = new ArrayList<>();
+        conditions.forEach(condition -> filters.add(Evaluator.asRowFilter(condition, rowType, scope.environment())));
+        dynamicFilters.forEach(filter -> filters.add(filter.test().rowFilter(filter.column())));
+        return filters;
+    }
+}
