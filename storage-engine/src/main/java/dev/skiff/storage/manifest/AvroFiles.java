@@ -27,11 +27,16 @@ final class AvroFiles {
 
     private AvroFiles() {}
 
-    static <T> List<T> decode(Location file, byte[] content, Function<AvroRecord, T> decoder) {
+    /** Decodes with the file's own schema; the known one only says which fields Skiff has a place for. */
+    static <T> Decoded<T> decode(Location file, byte[] content, Schema known, Function<AvroRecord, T> decoder) {
         List<T> items = new ArrayList<>();
+        boolean complete = true;
         try (DataFileReader<Object> reader = new DataFileReader<>(new SeekableByteArrayInput(content), new Reader())) {
+            boolean sameSchema = reader.getSchema().equals(known);
             while (reader.hasNext()) {
-                items.add(decoder.apply((AvroRecord) reader.next()));
+                AvroRecord record = (AvroRecord) reader.next();
+                complete &= sameSchema || !record.hasValuesOutside(known);
+                items.add(decoder.apply(record));
             }
             // Avro takes a block that is cut off for the end of the file.
             if (reader.previousSync() != content.length) {
@@ -43,7 +48,7 @@ final class AvroFiles {
             }
             throw corrupt(file, e.getMessage() == null ? "it is cut off" : e.getMessage(), e);
         }
-        return List.copyOf(items);
+        return new Decoded<>(List.copyOf(items), complete);
     }
 
     /** Encodes items until they end or the file has reached the target size. */

@@ -107,7 +107,13 @@ final class AvroRecord {
     /** Whether a value would be lost if the record were written again with the given schema. */
     boolean hasValuesOutside(Schema known) {
         for (Schema.Field field : schema.getFields()) {
-            if (values[field.pos()] != null && known.getField(field.name()) == null) {
+            Object value = values[field.pos()];
+            Schema.Field place = known.getField(field.name());
+            if (place == null
+                    ? value != null
+                    : value instanceof AvroRecord nested
+                            && !place.schema().isUnion()
+                            && nested.hasValuesOutside(place.schema())) {
                 return true;
             }
         }

@@ -4,7 +4,6 @@ import dev.skiff.storage.fs.Location;
 import java.lang.ref.SoftReference;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -20,15 +19,15 @@ public final class ManifestCache {
     private final Map<Location, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
     private long used;
 
-    private record Entry(SoftReference<List<?>> content, long bytes) {}
+    private record Entry(SoftReference<Decoded<?>> content, long bytes) {}
 
     @SuppressWarnings("unchecked") // A file's name decides what it holds.
-    synchronized <T> @Nullable List<T> get(Location file) {
+    synchronized <T> @Nullable Decoded<T> get(Location file) {
         Entry entry = entries.get(file);
-        return entry == null ? null : (List<T>) entry.content().get();
+        return entry == null ? null : (Decoded<T>) entry.content().get();
     }
 
-    synchronized void put(Location file, List<?> content, long bytes) {
+    synchronized void put(Location file, Decoded<?> content, long bytes) {
         remove(file);
         entries.put(file, new Entry(new SoftReference<>(content), bytes));
         used += bytes;

@@ -6,8 +6,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Keeps the number of a snapshot's manifests bounded, and their entries in order. */
+/** Keeps the number of a snapshot's manifests, and the share of dead entries in them, bounded. Order is kept. */
 final class ManifestMerger {
+    /** Below this many entries a manifest costs too little to rewrite, or to read, to be worth a rule. */
+    private static final long FEW_ENTRIES = 500;
+
     private final ManifestStore store;
     private final TableSchema schema;
     private final long targetSize;
@@ -17,19 +20,53 @@ final class ManifestMerger {
         this.store = store;
         this.schema = schema;
         this.targetSize = ManifestStore.targetSize(schema);
-        this.minCount = schema.options().positive("manifest.merge-min-count", 30);
+        this.minCount = Math.max(2, schema.options().positive("manifest.merge-min-count", 30));
     }
 
     List<ManifestFile> merge(List<ManifestFile> manifests) {
-        int from = manifests.size();
-        while (from > 0 && manifests.get(from - 1).fileSize() < targetSize) {
-            from--;
+        long deleted = manifests.stream().mapToLong(ManifestFile::deletedFiles).sum();
+        // Each DELETE stands for two dead entries, so this is when half of all are dead.
+        if (deleted > FEW_ENTRIES
+                && deleted * 4 > entryCount(manifests)
+                && manifests.stream().allMatch(store::isRewritable)) {
+            return rewrite(manifests);
         }
-        if (manifests.size() - from < Math.max(2, minCount)) {
+        int smallAtEnd = 0;
+        while (smallAtEnd < manifests.size() && isSmall(manifests.get(manifests.size() - 1 - smallAtEnd))) {
+            smallAtEnd++;
+        }
+        if (smallAtEnd < minCount) {
             return manifests;
         }
-        List<ManifestFile> merged = new ArrayList<>(manifests.subList(0, from));
-        merged.addAll(rewrite(manifests.subList(from, manifests.size())));
+        List<ManifestFile> merged = new ArrayList<>();
+        int start = 0;
+        for (int i = 0; i < manifests.size(); i++) {
+            if (!isSmall(manifests.get(i)) || !store.isRewritable(manifests.get(i))) {
+                merged.addAll(mergeNeighbours(manifests.subList(start, i)));
+                merged.add(manifests.get(i));
+                start = i + 1;
+            }
+        }
+        merged.addAll(mergeNeighbours(manifests.subList(start, manifests.size())));
+        return merged;
+    }
+
+    private boolean isSmall(ManifestFile manifest) {
+        return manifest.fileSize() < targetSize;
+    }
+
+    /** Leading manifests that dwarf the rest are left alone, so that a commit's cost does not grow with the table. */
+    private List<ManifestFile> mergeNeighbours(List<ManifestFile> group) {
+        int kept = 0;
+        while (kept < Math.min(group.size(), minCount / 3)
+                && group.get(kept).entryCount() > FEW_ENTRIES + 2 * entryCount(group.subList(kept + 1, group.size()))) {
+            kept++;
+        }
+        if (group.size() - kept < 2) {
+            return group;
+        }
+        List<ManifestFile> merged = new ArrayList<>(group.subList(0, kept));
+        merged.addAll(rewrite(group.subList(kept, group.size())));
         return merged;
     }
 
@@ -49,5 +86,9 @@ final class ManifestMerger {
             entries.removeIf(entry -> cancelled.contains(entry.identity()));
         }
         return store.writeManifests(entries, schema);
+    }
+
+    private static long entryCount(List<ManifestFile> manifests) {
+        return manifests.stream().mapToLong(ManifestFile::entryCount).sum();
     }
 }

@@ -14,6 +14,7 @@ import java.util.ListIterator;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes a table's manifests, lists and index manifests. The commit syncs what is written here. */
@@ -37,12 +38,17 @@ public final class ManifestStore {
     }
 
     public List<ManifestFile> read(ManifestList list) {
-        return read(list.fileName(), list.fileSize(), ManifestCodec::manifestFile, manifest -> RECORD_BYTES);
+        return read(
+                        list.fileName(),
+                        list.fileSize(),
+                        ManifestSchemas.LIST,
+                        ManifestCodec::manifestFile,
+                        manifest -> RECORD_BYTES)
+                .records();
     }
 
     public List<ManifestEntry> read(ManifestFile manifest) {
-        List<ManifestEntry> entries =
-                read(manifest.fileName(), manifest.fileSize(), new ManifestCodec()::entry, ManifestStore::weigh);
+        List<ManifestEntry> entries = decode(manifest).records();
         if (entries.size() != manifest.entryCount()) {
             throw AvroFiles.corrupt(
                     location(manifest.fileName()),
@@ -56,7 +62,8 @@ public final class ManifestStore {
     public List<IndexEntry> readIndex(@Nullable String fileName) {
         return fileName == null
                 ? List.of()
-                : read(fileName, null, new ManifestCodec()::indexEntry, ManifestStore::weigh);
+                : read(fileName, null, ManifestSchemas.INDEX, new ManifestCodec()::indexEntry, ManifestStore::weigh)
+                        .records();
     }
 
     /** Writes the entries in their order, into as many manifests as their size asks for; none if there are none. */
@@ -106,17 +113,34 @@ public final class ManifestStore {
         return schema.options().bytes("manifest.target-file-size", DEFAULT_TARGET_SIZE);
     }
 
-    private <T> List<T> read(
-            String fileName, @Nullable Long size, Function<AvroRecord, T> decoder, ToLongFunction<T> weight) {
+    boolean isRewritable(ManifestFile manifest) {
+        return decode(manifest).complete();
+    }
+
+    private Decoded<ManifestEntry> decode(ManifestFile manifest) {
+        return read(
+                manifest.fileName(),
+                manifest.fileSize(),
+                ManifestSchemas.MANIFEST,
+                new ManifestCodec()::entry,
+                ManifestStore::weigh);
+    }
+
+    private <T> Decoded<T> read(
+            String fileName,
+            @Nullable Long size,
+            Schema known,
+            Function<AvroRecord, T> decoder,
+            ToLongFunction<T> weight) {
         Location file = location(fileName);
-        List<T> items = cache.get(file);
+        Decoded<T> items = cache.get(file);
         if (items == null) {
             byte[] content = io.read(file);
             if (size != null && size != content.length) {
                 throw AvroFiles.corrupt(
                         file, "it has " + content.length + " bytes, and was written with " + size, null);
             }
-            items = AvroFiles.decode(file, content, decoder);
+            items = AvroFiles.decode(file, content, known, decoder);
             remember(file, items, weight);
         }
         return items;
@@ -129,13 +153,13 @@ public final class ManifestStore {
         } catch (IOException e) {
             throw new SkiffException(ErrorCode.IO_ERROR, "Cannot write " + file + ": " + e.getMessage(), e);
         }
-        remember(file, List.copyOf(items), weight);
+        remember(file, new Decoded<>(List.copyOf(items), true), weight);
         return file.name();
     }
 
-    private <T> void remember(Location file, List<T> items, ToLongFunction<T> weight) {
+    private <T> void remember(Location file, Decoded<T> items, ToLongFunction<T> weight) {
         long bytes = 0;
-        for (T item : items) {
+        for (T item : items.records()) {
             bytes += weight.applyAsLong(item);
         }
         cache.put(file, items, bytes);

@@ -15,6 +15,10 @@ import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.source.Relation;
+import dev.skiff.storage.stream.ChangeStream;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.transaction.TableTransaction;
+import dev.skiff.storage.write.WriteOptions;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -115,7 +119,8 @@ public final class Table {
 
     /** The table's changes, as one endless split with the column {@code rowkind} first. */
     public Relation stream(Map<String, String> hints) {
-        throw new SkiffException(ErrorCode.UNSUPPORTED, "Streaming reads are not built yet");
+        Table branch = onBranch(hints);
+        return ChangeStream.of(branch.store, branch.readable(branch.schema, hints));
     }
 
     /** A system table by the name after the dollar sign, such as {@code files}, in any case. */
@@ -127,6 +132,10 @@ public final class Table {
     /** As {@link #systemTable(String, Map)}, where those that show rows or files show the given state's. */
     public Relation systemTable(String name, TableState state, Map<String, String> hints) {
         return systemTable(name, () -> state, hints);
+    }
+
+    public TableTransaction begin(TaskContext context) {
+        return TableTransaction.begin(store, context);
     }
 
     private Relation systemTable(String name, Supplier<TableState> state, Map<String, String> hints) {
@@ -177,5 +186,6 @@ public final class Table {
         if (schema.hasPrimaryKey()) {
             MergeEngine.of(schema);
         }
+        WriteOptions.check(schema);
     }
 }
