@@ -31,13 +31,13 @@ public final class Binding {
         this.declaration = declaration;
         this.arguments = arguments;
         this.signature = nearestSignature();
+        List<Integer> alike = new ArrayList<>();
         for (int i = 0; i < arguments.size(); i++) {
             types.add(signature.typeAt(i).admit(arguments.get(i).type()));
+            if (signature.typeAt(i) == ParameterType.T) {
+                alike.add(i);
+            }
         }
-        List<Integer> alike = IntStream.range(0, arguments.size())
-                .filter(i -> signature.typeAt(i) == ParameterType.T)
-                .boxed()
-                .toList();
         if (!alike.isEmpty()) {
             common = unify(alike);
         }

@@ -1,6 +1,6 @@
 package dev.skiff.sql.function;
 
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -15,9 +15,11 @@ public record Declaration(String spec, String doc, String example) {
 
     /** The lower-case spellings, the main one first. */
     public List<String> names() {
-        return Arrays.stream(spec.substring(0, spec.indexOf('(')).split(","))
-                .map(String::strip)
-                .toList();
+        List<String> names = new ArrayList<>();
+        for (String name : spec.substring(0, spec.indexOf('(')).split(",", -1)) {
+            names.add(name.strip());
+        }
+        return names;
     }
 
     public String name() {
@@ -25,9 +27,11 @@ public record Declaration(String spec, String doc, String example) {
     }
 
     public List<Signature> signatures() {
-        return Arrays.stream(spec.substring(spec.indexOf('(')).split(";"))
-                .map(Signature::parse)
-                .toList();
+        List<Signature> signatures = new ArrayList<>();
+        for (String text : spec.substring(spec.indexOf('(')).split(";", -1)) {
+            signatures.add(Signature.parse(text));
+        }
+        return signatures;
     }
 
     public String exampleSql() {

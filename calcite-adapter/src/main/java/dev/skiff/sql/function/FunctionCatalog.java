@@ -2,69 +2,98 @@ package dev.skiff.sql.function;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Every scalar function and operator, by name. */
+/** Every scalar function and operator, by name. A family's class is loaded only once a search gets as far as it. */
 public final class FunctionCatalog {
-    private static final List<ScalarFunction> ALL = concat(
-            Operator.values(),
-            ConditionalFunction.values(),
-            NumberFunction.values(),
-            MathFunction.values(),
-            StringFunction.values(),
-            TextFunction.values(),
-            PatternFunction.values(),
-            EncodingFunction.values(),
-            DatePartFunction.values(),
-            DateFunction.values(),
-            DateTextFunction.values(),
-            ArrayFunction.values(),
-            MapFunction.values(),
-            JsonFunction.values(),
-            SystemFunction.values());
-    private static final Map<String, ScalarFunction> BY_NAME = index();
+    /** The families, the most used first. */
+    private enum Family {
+        OPERATOR,
+        CONDITIONAL,
+        STRING,
+        DATE_PART,
+        NUMBER,
+        PATTERN,
+        DATE,
+        MATH,
+        TEXT,
+        DATE_TEXT,
+        ARRAY,
+        MAP,
+        JSON,
+        ENCODING,
+        SYSTEM;
+
+        private volatile @Nullable Map<String, ScalarFunction> byName;
+
+        ScalarFunction[] functions() {
+            return switch (this) {
+                case OPERATOR -> Operator.values();
+                case CONDITIONAL -> ConditionalFunction.values();
+                case STRING -> StringFunction.values();
+                case DATE_PART -> DatePartFunction.values();
+                case NUMBER -> NumberFunction.values();
+                case PATTERN -> PatternFunction.values();
+                case DATE -> DateFunction.values();
+                case MATH -> MathFunction.values();
+                case TEXT -> TextFunction.values();
+                case DATE_TEXT -> DateTextFunction.values();
+                case ARRAY -> ArrayFunction.values();
+                case MAP -> MapFunction.values();
+                case JSON -> JsonFunction.values();
+                case ENCODING -> EncodingFunction.values();
+                case SYSTEM -> SystemFunction.values();
+            };
+        }
+
+        @Nullable
+        ScalarFunction find(String name) {
+            Map<String, ScalarFunction> index = byName;
+            if (index == null) {
+                index = new HashMap<>();
+                for (ScalarFunction function : functions()) {
+                    for (String spelling : function.declaration().names()) {
+                        index.put(spelling, function);
+                    }
+                }
+                byName = index;
+            }
+            return index.get(name);
+        }
+    }
 
     private FunctionCatalog() {}
 
-    /** In the order of the reference page. */
     public static List<ScalarFunction> all() {
-        return ALL;
+        return Arrays.stream(Family.values())
+                .flatMap(family -> Arrays.stream(family.functions()))
+                .toList();
     }
 
     /** The function with this name or alias, in any case. */
     public static Optional<ScalarFunction> find(String name) {
-        return Optional.ofNullable(BY_NAME.get(name.toLowerCase(Locale.ROOT)));
+        String lowerCase = name.toLowerCase(Locale.ROOT);
+        for (Family family : Family.values()) {
+            ScalarFunction function = family.find(lowerCase);
+            if (function != null) {
+                return Optional.of(function);
+            }
+        }
+        return Optional.empty();
     }
 
     /** Decides the types of a call, or says why there can be no such call. */
     public static BoundFunction bind(String name, List<Argument> arguments) {
-        ScalarFunction function = find(name)
-                .orElseThrow(() -> new SkiffException(ErrorCode.UNKNOWN_FUNCTION, "There is no function " + name));
+        ScalarFunction function = find(name).orElse(null);
+        if (function == null) {
+            throw new SkiffException(ErrorCode.UNKNOWN_FUNCTION, "There is no function " + name);
+        }
         return function.bind(new Binding(function.declaration(), arguments));
-    }
-
-    private static List<ScalarFunction> concat(ScalarFunction[]... families) {
-        List<ScalarFunction> functions = new ArrayList<>();
-        for (ScalarFunction[] family : families) {
-            functions.addAll(List.of(family));
-        }
-        return List.copyOf(functions);
-    }
-
-    private static Map<String, ScalarFunction> index() {
-        Map<String, ScalarFunction> byName = new HashMap<>();
-        for (ScalarFunction function : ALL) {
-            for (String name : function.declaration().names()) {
-                if (byName.put(name, function) != null) {
-                    throw new IllegalStateException(name + " is declared twice");
-                }
-            }
-        }
-        return byName;
     }
 }

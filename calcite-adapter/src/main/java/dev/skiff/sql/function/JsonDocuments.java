@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the JSON text in a function's first argument, at the path in its second. Jackson is loaded at first use. */
@@ -36,14 +37,9 @@ final class JsonDocuments {
     }
 
     static @Nullable String extractByKeys(Row row) {
-        JsonNode node = parse(row.string(0));
-        for (int i = 1; i < row.count(); i++) {
-            String key = row.string(i);
-            node = node.isArray() && key.matches("-?\\d{1,9}")
-                    ? JsonPath.element(node, Integer.parseInt(key))
-                    : node.path(key);
-        }
-        return text(node);
+        List<Object> keys =
+                IntStream.range(1, row.count()).<Object>mapToObj(row::string).toList();
+        return text(new JsonPath(keys).follow(parse(row.string(0))));
     }
 
     static @Nullable Boolean exists(Row row, boolean invalidIsFalse) {

@@ -8,11 +8,11 @@ enum JsonFunction implements ScalarFunction {
             "json_value('{\"a\": [1, \"x\"]}', '$.a[1]') => x"),
     JSON_EXTRACT(
             "json_extract, json_query(json STRING, path STRING) STRING",
-            "Whatever is at the path, as JSON.",
+            "Whatever is at the path, as JSON. A path without `$` is one key or index. Also `json -> path`.",
             "json_extract('{\"a\": [1, \"x\"]}', '$.a') => [1,\"x\"]"),
     JSON_EXTRACT_STRING(
             "json_extract_string, get_json_object(json STRING, path STRING) STRING",
-            "The same, but a string loses its quotes and JSON's null becomes NULL.",
+            "The same, but a string loses its quotes and JSON's null becomes NULL. Also `json ->> path`.",
             "get_json_object('{\"a\": {\"b\": \"x\"}}', '$.a.b') => x"),
     JSON_EXTRACT_PATH_TEXT(
             "json_extract_path_text(json STRING, key STRING...) STRING",

@@ -52,9 +52,16 @@ record JsonPath(List<Object> steps) {
         return new JsonPath(steps);
     }
 
-    /** A negative index counts from the end. */
-    static JsonNode element(JsonNode array, int index) {
-        return array.path(index < 0 ? array.size() + index : index);
+    /** A negative index counts from the end. In an array, a key that is a number is an index too. */
+    private static JsonNode child(JsonNode node, Object step) {
+        if (!node.isArray()) {
+            return step instanceof String key ? node.path(key) : MissingNode.getInstance();
+        }
+        if (step instanceof String key) {
+            return key.matches("-?\\d{1,9}") ? child(node, Integer.valueOf(key)) : MissingNode.getInstance();
+        }
+        int index = (Integer) step;
+        return node.path(index < 0 ? node.size() + index : index);
     }
 
     /** The missing node if there is nothing; after a wildcard, an array of all that there is. */
@@ -66,7 +73,7 @@ record JsonPath(List<Object> steps) {
                 if (step.equals(WILDCARD)) {
                     node.forEach(next::add);
                 } else {
-                    next.add(step instanceof Integer index ? element(node, index) : node.path((String) step));
+                    next.add(child(node, step));
                 }
             }
             next.removeIf(JsonNode::isMissingNode);

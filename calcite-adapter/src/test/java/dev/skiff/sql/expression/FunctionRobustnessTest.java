@@ -83,6 +83,12 @@ class FunctionRobustnessTest {
         assertThat(neverRun).isEmpty();
     }
 
+    @Test
+    void noNameIsDeclaredTwice() {
+        assertThat(FunctionCatalog.all().stream().flatMap(function -> function.declaration().names().stream()))
+                .doesNotHaveDuplicates();
+    }
+
     private boolean run(ScalarFunction function, Signature signature) {
         List<Vector> columns = new ArrayList<>();
         List<Expression> arguments = new ArrayList<>();
