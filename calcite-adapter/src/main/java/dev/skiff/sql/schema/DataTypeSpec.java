@@ -34,7 +34,7 @@ public final class DataTypeSpec extends SqlTypeNameSpec {
 
     @Override
     public boolean equalsDeep(SqlTypeNameSpec other, Litmus litmus) {
-        return other instanceof DataTypeSpec spec && type.equals(spec.type)
+        return (other instanceof DataTypeSpec spec && type.equals(spec.type))
                 ? litmus.succeed()
                 : litmus.fail("{} != {}", this, other);
     }

@@ -2,6 +2,7 @@ package dev.skiff.sql.schema;
 
 import dev.skiff.storage.source.Relation;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlNode;
 
@@ -11,13 +12,21 @@ public sealed interface TableSource {
 
     String name();
 
-    /** Rows that can be scanned. The planner learns their key from the relation's statistics. */
-    record Table(String database, String name, Relation relation) implements TableSource {}
+    /**
+     * Rows that can be scanned. The planner learns their key from the relation's statistics.
+     *
+     * @param hiddenColumns the columns that {@code *} leaves out
+     */
+    record Table(String database, String name, Relation relation, Set<String> hiddenColumns) implements TableSource {
+        public Table(String database, String name, Relation relation) {
+            this(database, name, relation, Set.of());
+        }
+    }
 
     /**
      * A stored query.
      *
-     * @param query parses the text anew at each call, since planning changes the tree
+     * @param query parses the text
      * @param defaultDatabase where the query's unqualified names are looked up
      * @param columnNames names for the query's columns, or none to keep its own
      */

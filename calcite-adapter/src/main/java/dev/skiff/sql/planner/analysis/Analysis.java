@@ -1,0 +1,63 @@
+package dev.skiff.sql.planner.analysis;
+
+import dev.skiff.sql.expression.Expression;
+import dev.skiff.sql.expression.Expressions;
+import dev.skiff.sql.planner.logical.ColumnFactory;
+import dev.skiff.sql.planner.logical.PlannedQuery;
+import dev.skiff.sql.planner.logical.Simplifier;
+import dev.skiff.sql.schema.Namespace;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.SimpleType;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** The analysis of one statement, and what its parts share. */
+public final class Analysis {
+    final Namespace namespace;
+    final ColumnFactory columns;
+    final Simplifier simplifier;
+    final Terms terms;
+    final QueryResolver queries = new QueryResolver(this);
+    /** The views that are being expanded, outermost first. */
+    final List<String> openViews = new ArrayList<>();
+
+    private final List<DataType> parameterTypes;
+    private @Nullable CalciteSession calcite;
+    private int parameterCount;
+
+    /** A parameter beyond the given types has the type NULL, and gets a cast to whatever its place needs. */
+    public Analysis(Namespace namespace, ColumnFactory columns, Simplifier simplifier, List<DataType> parameterTypes) {
+        this.namespace = namespace;
+        this.columns = columns;
+        this.simplifier = simplifier;
+        this.terms = new Terms(simplifier);
+        this.parameterTypes = parameterTypes;
+        this.parameterCount = parameterTypes.size();
+    }
+
+    /** Plans a query. The target types are those of the columns that it will be inserted into, or none. */
+    public PlannedQuery analyze(SqlNode query, List<DataType> targetTypes) {
+        return queries.resolve(query, Scope.root(namespace.currentDatabase()), targetTypes);
+    }
+
+    /** One more than the highest index of a parameter so far. */
+    public int parameterCount() {
+        return parameterCount;
+    }
+
+    Expression parameter(int index) {
+        parameterCount = Math.max(parameterCount, index + 1);
+        return Expressions.parameter(
+                index, index < parameterTypes.size() ? parameterTypes.get(index) : SimpleType.NULL);
+    }
+
+    /** Made on demand, since VALUES has no need of it. */
+    CalciteSession calcite() {
+        if (calcite == null) {
+            calcite = new CalciteSession();
+        }
+        return calcite;
+    }
+}

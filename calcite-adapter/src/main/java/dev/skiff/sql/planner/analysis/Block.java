@@ -1,0 +1,88 @@
+package dev.skiff.sql.planner.analysis;
+
+import dev.skiff.sql.expression.Expression;
+import dev.skiff.sql.expression.Expression.Column;
+import dev.skiff.sql.planner.logical.Columns;
+import dev.skiff.sql.planner.logical.PlannedQuery;
+import dev.skiff.sql.planner.logical.Plans;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/** One SELECT on its way through Calcite: the columns of its own FROM, and the names that Calcite knows them by. */
+final class Block {
+    private static final Pattern CALCITE_NAME = Pattern.compile("\\bt\\d+\\.c(\\d+)\\b");
+
+    private record Local(Column column, String table, String label) {}
+
+    private final Analysis analysis;
+    private final Map<Integer, Local> locals = new HashMap<>();
+
+    Block(Analysis analysis) {
+        this.analysis = analysis;
+    }
+
+    /** Makes the query an item of FROM, and returns the node that refers to it. */
+    SqlNode add(PlannedQuery source) {
+        List<Column> distinct = source.columns().stream().distinct().toList();
+        String table = analysis.calcite().register(new SourceTable(source.plan(), distinct));
+        for (int i = 0; i < source.columns().size(); i++) {
+            Column column = source.columns().get(i);
+            locals.putIfAbsent(
+                    column.index(), new Local(column, table, source.labels().get(i)));
+        }
+        return new SqlIdentifier(table, SqlParserPos.ZERO);
+    }
+
+    /** The term for a value that may read the columns of this block and of outer ones. */
+    Term term(Expression value, SqlNode source) {
+        if (value instanceof Column column) {
+            Local local = locals.get(column.index());
+            return local == null
+                    ? new Term.Known(value)
+                    : new Term.Open(new SqlIdentifier(
+                            List.of(local.table(), SourceTable.fieldName(column)), source.getParserPosition()));
+        }
+        List<Column> read = own(Columns.of(value));
+        return analysis.terms.apply(
+                value,
+                source,
+                Plans.each(read, column -> term(column, source)),
+                operands -> Columns.substitute(value, Columns.pair(read, operands)));
+    }
+
+    /** Those of the columns that this block's FROM supplies. */
+    List<Column> own(BitSet columns) {
+        List<Column> own = new ArrayList<>();
+        columns.stream().mapToObj(locals::get).forEach(local -> {
+            if (local != null) {
+                own.add(local.column());
+            }
+        });
+        return own;
+    }
+
+    /** Has Calcite plan the SELECT, which has a label for each item. */
+    PlannedQuery plan(SqlSelect select, List<String> labels) {
+        RelNode rel = analysis.calcite().convert(select, this::withUserNames);
+        RelImporter.Imported imported = new RelImporter(analysis).convert(rel);
+        List<Column> columns = Plans.each(imported.fields().subList(0, labels.size()), Column.class::cast);
+        return new PlannedQuery(imported.plan(), columns, labels);
+    }
+
+    private String withUserNames(String message) {
+        return CALCITE_NAME.matcher(message).replaceAll(name -> {
+            Local local = locals.get(Integer.valueOf(name.group(1)));
+            return Matcher.quoteReplacement(local == null ? name.group() : local.label());
+        });
+    }
+}

@@ -1,0 +1,250 @@
+package dev.skiff.sql.planner.analysis;
+
+import dev.skiff.sql.expression.Expressions;
+import dev.skiff.sql.function.FunctionCatalog;
+import dev.skiff.sql.operator.AggregateFunction;
+import dev.skiff.sql.operator.GroupFunction;
+import dev.skiff.sql.operator.WindowFunction;
+import dev.skiff.sql.planner.logical.Plans;
+import dev.skiff.storage.error.ErrorCode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelectKeyword;
+import org.apache.calcite.sql.SqlUnresolvedFunction;
+import org.apache.calcite.sql.SqlWindow;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.jspecify.annotations.Nullable;
+
+/** Resolves one call of an aggregate or window function, with the clauses that follow it. */
+final class GroupCallResolver {
+    private static final Set<String> GROUPING = Set.of("grouping", "grouping_id");
+    private static final Set<SqlKind> CLAUSES =
+            Set.of(SqlKind.OVER, SqlKind.FILTER, SqlKind.WITHIN_GROUP, SqlKind.IGNORE_NULLS, SqlKind.RESPECT_NULLS);
+
+    private ExpressionResolver expressions;
+    private @Nullable SqlNode window;
+    private @Nullable SqlNode filter;
+    private List<SortItem> order = List.of();
+    private boolean ignoreNulls;
+
+    GroupCallResolver(ExpressionResolver expressions) {
+        this.expressions = expressions;
+    }
+
+    static boolean isGroupCall(SqlCall call) {
+        if (!(call.getOperator() instanceof SqlUnresolvedFunction)) {
+            return CLAUSES.contains(call.getKind()) || call.getKind() == SqlKind.GROUPING;
+        }
+        GroupFunction function = find(name(call));
+        if (function == null) {
+            return GROUPING.contains(name(call));
+        }
+        // Such as bit_and, which is a scalar function with two arguments.
+        return call.operandCount() <= function.declaration().maxArguments()
+                || FunctionCatalog.find(name(call)).isEmpty();
+    }
+
+    static List<String> names() {
+        return Stream.<GroupFunction>concat(Stream.of(AggregateFunction.values()), Stream.of(WindowFunction.values()))
+                .flatMap(function -> function.declaration().names().stream())
+                .toList();
+    }
+
+    private static String name(SqlCall call) {
+        return call.getOperator().getName().toLowerCase(Locale.ROOT);
+    }
+
+    private static @Nullable GroupFunction find(String name) {
+        AggregateFunction aggregate = AggregateFunction.find(name).orElse(null);
+        return aggregate != null ? aggregate : WindowFunction.find(name).orElse(null);
+    }
+
+    Term resolve(SqlCall whole) {
+        SqlCall call = takeClauses(whole);
+        GroupFunction function = find(name(call));
+        if (function == null && (call != whole || !GROUPING.contains(name(call)))) {
+            // Fails with a suggestion if the name is unknown altogether.
+            expressions.resolve(call);
+            throw new QueryError(
+                    ErrorCode.INVALID_STATEMENT, call, name(call) + " is neither an aggregate nor a window function");
+        }
+        if (window == null) {
+            if (function instanceof WindowFunction) {
+                throw new QueryError(ErrorCode.INVALID_STATEMENT, call, name(call) + " needs an OVER clause");
+            }
+            // Inside an aggregate, a name is a column before it is an alias.
+            ExpressionResolver.Aliases aliases = expressions.aliases();
+            expressions = expressions.withAliases((name, column) -> column == null ? aliases.find(name, null) : null);
+        }
+        SqlCall resolved = call(function, call);
+        return new Term.Open(
+                window == null
+                        ? resolved
+                        : SqlStdOperatorTable.OVER.createCall(whole.getParserPosition(), resolved, window(window)));
+    }
+
+    private SqlCall takeClauses(SqlCall whole) {
+        SqlCall call = whole;
+        while (CLAUSES.contains(call.getKind())) {
+            switch (call.getKind()) {
+                case OVER -> window = call.operand(1);
+                case FILTER -> filter = call.operand(1);
+                case WITHIN_GROUP -> order = Plans.each(call.<SqlNodeList>operand(1), SortItem::of);
+                default -> ignoreNulls = call.getKind() == SqlKind.IGNORE_NULLS;
+            }
+            if (!(call.operand(0) instanceof SqlCall inner)) {
+                throw new QueryError(ErrorCode.SYNTAX_ERROR, call, call.getKind() + " must follow a function's call");
+            }
+            call = inner;
+        }
+        return call;
+    }
+
+    private SqlCall call(@Nullable GroupFunction function, SqlCall call) {
+        SqlLiteral quantifier = call.getFunctionQuantifier();
+        boolean distinct = quantifier != null && quantifier.getValue() == SqlSelectKeyword.DISTINCT;
+        List<Term> operands = arguments(function, call, distinct);
+        if (ignoreNulls && window == null && !operands.isEmpty()) {
+            Term present = expressions
+                    .terms()
+                    .apply(
+                            SqlKind.IS_NOT_NULL,
+                            call,
+                            operands.subList(0, 1),
+                            values -> Expressions.isNotNull(values.get(0)));
+            return finish(function, call, distinct, operands, List.of(present));
+        }
+        return finish(function, call, distinct, operands, List.of());
+    }
+
+    private SqlCall finish(
+            @Nullable GroupFunction function,
+            SqlCall call,
+            boolean distinct,
+            List<Term> arguments,
+            List<Term> implied) {
+        List<Term> operands = new ArrayList<>(arguments);
+        order.forEach(item -> operands.add(expressions.resolve(item.value())));
+        List<Term> conditions = new ArrayList<>(implied);
+        if (filter != null) {
+            conditions.add(expressions.resolve(filter));
+        }
+        if (!conditions.isEmpty()) {
+            operands.add(expressions.terms().and(call, conditions));
+        }
+        GroupOperator.Form form = new GroupOperator.Form(
+                function, distinct, Plans.each(order, SortItem::direction), !conditions.isEmpty(), ignoreNulls);
+        return expressions.terms().group(form, call, operands);
+    }
+
+    private List<Term> arguments(@Nullable GroupFunction function, SqlCall call, boolean distinct) {
+        List<SqlNode> nodes = call.getOperandList();
+        if (function == AggregateFunction.COUNT
+                && nodes.size() == 1
+                && nodes.get(0) instanceof SqlIdentifier id
+                && id.isStar()) {
+            return List.of();
+        }
+        boolean orderedSet = function == AggregateFunction.PERCENTILE_CONT
+                || function == AggregateFunction.PERCENTILE_DISC
+                || function == AggregateFunction.MODE;
+        if (function != null
+                && orderedSet
+                && order.size() == 1
+                && nodes.size() < function.declaration().minArguments()) {
+            nodes = Plans.concat(List.of(order.get(0).value()), nodes);
+        }
+        List<Term> arguments = expressions.resolveAll(nodes);
+        if (function == AggregateFunction.COUNT && distinct && arguments.size() > 1) {
+            return List.of(expressions
+                    .terms()
+                    .apply(
+                            "ROW WITHOUT NULL",
+                            call,
+                            arguments,
+                            values -> Expressions.caseWhen(
+                                    List.of(Expressions.and(Plans.each(values, Expressions::isNotNull))),
+                                    List.of(Expressions.call("row", values)),
+                                    null)));
+        }
+        return arguments;
+    }
+
+    private SqlWindow window(SqlNode node) {
+        SqlWindow given = inherited(node, expressions.windows());
+        Terms terms = expressions.terms();
+        List<SqlNode> partition =
+                Plans.each(given.getPartitionList(), key -> terms.node(key, expressions.resolve(key)));
+        List<SqlNode> keys = new ArrayList<>();
+        for (SqlNode key : given.getOrderList()) {
+            SortItem item = SortItem.of(key);
+            keys.add(item.around(terms.node(key, expressions.resolve(item.value()))));
+        }
+        return SqlWindow.create(
+                null,
+                null,
+                new SqlNodeList(partition, given.getParserPosition()),
+                new SqlNodeList(keys, given.getParserPosition()),
+                SqlLiteral.createBoolean(given.isRows(), given.getParserPosition()),
+                bound(given.getLowerBound()),
+                bound(given.getUpperBound()),
+                null,
+                given.getExclude(),
+                given.getParserPosition());
+    }
+
+    /** The window with the parts that it takes from a named one, which must be defined before it. */
+    private static SqlWindow inherited(SqlNode node, List<SqlNode> definitions) {
+        SqlIdentifier name = node instanceof SqlWindow own ? own.getRefName() : (SqlIdentifier) node;
+        if (name == null) {
+            return (SqlWindow) node;
+        }
+        for (int i = 0; i < definitions.size(); i++) {
+            SqlWindow definition = (SqlWindow) definitions.get(i);
+            if (definition.getDeclName() != null
+                    && Scope.text(definition.getDeclName()).equalsIgnoreCase(Scope.text(name))) {
+                SqlWindow base = inherited(definition, definitions.subList(0, i));
+                return node instanceof SqlWindow own ? extend(base, own) : base;
+            }
+        }
+        throw new QueryError(ErrorCode.UNKNOWN_OBJECT, name, "Window '" + Scope.text(name) + "' not found");
+    }
+
+    private static SqlWindow extend(SqlWindow base, SqlWindow own) {
+        if (!own.getPartitionList().isEmpty()
+                || !(own.getOrderList().isEmpty() || base.getOrderList().isEmpty())) {
+            throw new QueryError(
+                    ErrorCode.INVALID_STATEMENT, own, "A window cannot change the partition or order that it inherits");
+        }
+        SqlWindow framed = own.getLowerBound() == null && own.getUpperBound() == null ? base : own;
+        return SqlWindow.create(
+                null,
+                null,
+                base.getPartitionList(),
+                own.getOrderList().isEmpty() ? base.getOrderList() : own.getOrderList(),
+                SqlLiteral.createBoolean(framed.isRows(), own.getParserPosition()),
+                framed.getLowerBound(),
+                framed.getUpperBound(),
+                null,
+                framed.getExclude(),
+                own.getParserPosition());
+    }
+
+    private @Nullable SqlNode bound(@Nullable SqlNode bound) {
+        if (!(bound instanceof SqlCall call)) {
+            return bound;
+        }
+        Term offset = new Term.Known(expressions.known(call.operand(0), "The offset of a window's frame"));
+        return call.getOperator()
+                .createCall(call.getParserPosition(), expressions.terms().node(call, offset));
+    }
+}

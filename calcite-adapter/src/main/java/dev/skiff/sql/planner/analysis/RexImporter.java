@@ -1,0 +1,150 @@
+package dev.skiff.sql.planner.analysis;
+
+import dev.skiff.sql.expression.Expression;
+import dev.skiff.sql.expression.Expression.Column;
+import dev.skiff.sql.expression.Expressions;
+import dev.skiff.sql.operator.Frame;
+import dev.skiff.sql.planner.logical.ColumnFactory;
+import dev.skiff.sql.planner.logical.Columns;
+import dev.skiff.sql.planner.logical.GroupCall;
+import dev.skiff.sql.planner.logical.Ordering;
+import dev.skiff.sql.planner.logical.Plan;
+import dev.skiff.sql.planner.logical.Plans;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.type.SimpleType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexWindow;
+import org.apache.calcite.rex.RexWindowBound;
+import org.jspecify.annotations.Nullable;
+
+/** Imports expressions over one input. A subquery or window function in them becomes a node on top of that input. */
+final class RexImporter {
+    private final ColumnFactory columns;
+    private final List<Expression> fields;
+    private final Map<RexNode, Expression> attached = new HashMap<>();
+    private Plan plan;
+
+    RexImporter(ColumnFactory columns, Plan input, List<Expression> fields) {
+        this.columns = columns;
+        this.plan = input;
+        this.fields = fields;
+    }
+
+    /** The input with whatever the expressions so far need. */
+    Plan plan() {
+        return plan;
+    }
+
+    List<Expression> convertAll(List<RexNode> nodes) {
+        List<Expression> converted = new ArrayList<>(nodes.size());
+        for (RexNode node : nodes) {
+            converted.add(convert(node));
+        }
+        return converted;
+    }
+
+    Expression convert(RexNode node) {
+        if (node instanceof RexInputRef reference) {
+            return fields.get(reference.getIndex());
+        }
+        if (!(node instanceof RexCall call)) {
+            // Calcite's only literal is the placeholder in the input of an aggregate that reads no column.
+            return Expressions.literal(SimpleType.INT, 0);
+        }
+        if (call.getOperator() instanceof ScalarOperator operator && !(operator.meaning() instanceof Subquery)) {
+            return operator.build(convertAll(call.getOperands()));
+        }
+        Expression value = attached.get(call);
+        if (value == null) {
+            value = call instanceof RexOver over ? window(over) : subquery(call);
+            attached.put(call, value);
+        }
+        return value;
+    }
+
+    private Expression subquery(RexCall call) {
+        ScalarOperator operator = (ScalarOperator) call.getOperator();
+        List<Expression> arguments = operator.arguments(convertAll(call.getOperands()));
+        Subquery.Joined joined = ((Subquery) operator.meaning()).joinTo(plan, arguments, columns);
+        plan = joined.plan();
+        return joined.value();
+    }
+
+    private Column window(RexOver over) {
+        GroupOperator operator = (GroupOperator) over.getAggOperator();
+        GroupCall call = operator.build(convertAll(over.getOperands()));
+        RexWindow window = over.getWindow();
+        List<Expression> partition = convertAll(window.partitionKeys);
+        List<Ordering> order = Plans.each(
+                window.orderKeys,
+                key -> new Ordering(
+                        convert(key.left),
+                        key.getDirection().isDescending(),
+                        key.getNullDirection() == RelFieldCollation.NullDirection.FIRST));
+        Plan.Windowed windowed = new Plan.Windowed(
+                columns.create(call.type()),
+                call,
+                frame(window),
+                operator.form().ignoreNulls());
+        Plan merged = addToEqualWindow(plan, partition, order, windowed);
+        plan = merged != null ? merged : new Plan.Window(plan, partition, order, List.of(windowed));
+        return windowed.column();
+    }
+
+    /** Calls over the same partition and order share one sort. */
+    private static @Nullable Plan addToEqualWindow(
+            Plan plan, List<Expression> partition, List<Ordering> order, Plan.Windowed call) {
+        if (!(plan instanceof Plan.Window window)) {
+            return null;
+        }
+        Plan.Window alone = new Plan.Window(window.input(), partition, order, List.of(call));
+        if (Plans.mentioned(alone).intersects(Columns.of(window.defined()))) {
+            return null;
+        }
+        if (window.partition().equals(partition) && window.order().equals(order)) {
+            return new Plan.Window(window.input(), partition, order, Plans.concat(window.calls(), List.of(call)));
+        }
+        Plan input = addToEqualWindow(window.input(), partition, order, call);
+        return input == null ? null : window.mapInputs(old -> input);
+    }
+
+    private Frame frame(RexWindow window) {
+        Frame.Exclusion exclusion = switch (window.getExclude()) {
+            case EXCLUDE_CURRENT_ROW -> Frame.Exclusion.CURRENT_ROW;
+            case EXCLUDE_GROUP -> Frame.Exclusion.GROUP;
+            case EXCLUDE_TIES -> Frame.Exclusion.TIES;
+            default -> Frame.Exclusion.NO_OTHERS;
+        };
+        return new Frame(
+                window.isRows() ? Frame.Unit.ROWS : Frame.Unit.RANGE,
+                edge(window.getLowerBound()),
+                edge(window.getUpperBound()),
+                exclusion);
+    }
+
+    private Frame.Edge edge(RexWindowBound bound) {
+        if (bound.isCurrentRow()) {
+            return Frame.Edge.CURRENT;
+        }
+        if (bound.isUnbounded()) {
+            return bound.isPreceding() ? Frame.Edge.FIRST : Frame.Edge.LAST;
+        }
+        Expression offset = convert(Objects.requireNonNull(bound.getOffset()));
+        if (!Columns.of(offset).isEmpty()) {
+            throw new SkiffException(ErrorCode.UNSUPPORTED, "The offset of a window's frame cannot read a column");
+        }
+        return new Frame.Edge(
+                bound.isPreceding() ? Frame.Position.PRECEDING : Frame.Position.FOLLOWING,
+                offset.type() == SimpleType.NULL ? Expressions.cast(offset, SimpleType.BIGINT) : offset);
+    }
+}

@@ -1,0 +1,153 @@
+package dev.skiff.sql.planner.analysis;
+
+import dev.skiff.sql.expression.Expression;
+import dev.skiff.sql.planner.logical.PlannedQuery;
+import dev.skiff.sql.schema.Spelling;
+import dev.skiff.storage.error.ErrorCode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The names that an expression can use. They match ignoring case; where several do, the exact spelling wins.
+ *
+ * @param database where tables without a database's name are looked up
+ * @param ranges the items of FROM, for qualified names
+ * @param columns the columns of FROM as a whole, in which USING has merged its pairs
+ * @param withQuery a name that WITH has introduced
+ */
+record Scope(
+        @Nullable Scope outer,
+        String database,
+        List<Range> ranges,
+        List<Named> columns,
+        @Nullable WithQuery withQuery) {
+
+    /** A column of FROM. A hidden one is not part of {@code *}. */
+    record Named(String name, Expression value, boolean hidden) {}
+
+    /** An item of FROM. Only a table without an alias has a database, and a subquery may have no name. */
+    record Range(@Nullable String database, @Nullable String name, List<Named> columns) {}
+
+    /** A query of WITH. Each reference gets columns of its own. */
+    record WithQuery(String name, Supplier<PlannedQuery> reference) {}
+
+    /** The column that the first parts of a name refer to, and the names of the fields in it that follow. */
+    record Found(Named column, List<String> fields) {}
+
+    static Scope root(String database) {
+        return new Scope(null, database, List.of(), List.of(), null);
+    }
+
+    Scope enter(List<Range> newRanges, List<Named> newColumns) {
+        return new Scope(this, database, newRanges, newColumns, null);
+    }
+
+    Scope with(WithQuery query) {
+        return new Scope(this, database, List.of(), List.of(), query);
+    }
+
+    @Nullable
+    WithQuery findWithQuery(String name) {
+        for (Scope scope = this; scope != null; scope = scope.outer) {
+            if (scope.withQuery != null && scope.withQuery.name().equalsIgnoreCase(name)) {
+                return scope.withQuery;
+            }
+        }
+        return null;
+    }
+
+    /** Looks here, and then outwards. */
+    @Nullable
+    Found find(SqlIdentifier id) {
+        for (Scope scope = this; scope != null; scope = scope.outer) {
+            Found found = scope.findHere(id);
+            if (found != null) {
+                return found;
+            }
+        }
+        return null;
+    }
+
+    @Nullable
+    Found findHere(SqlIdentifier id) {
+        List<String> names = id.names;
+        for (int prefix = Math.min(2, names.size() - 1); prefix >= 0; prefix--) {
+            List<Named> candidates = columns;
+            if (prefix > 0) {
+                candidates = new ArrayList<>();
+                for (Range range : findRanges(names.subList(0, prefix))) {
+                    candidates.addAll(range.columns());
+                }
+            }
+            List<Named> matches = matching(candidates, Named::name, names.get(prefix));
+            if (matches.size() > 1 && matches.stream().distinct().count() > 1) {
+                throw new QueryError(
+                        ErrorCode.INVALID_STATEMENT,
+                        id,
+                        "Column '" + text(id) + "' is ambiguous: more than one column in FROM has that name");
+            }
+            if (!matches.isEmpty()) {
+                return new Found(matches.get(0), names.subList(prefix + 1, names.size()));
+            }
+        }
+        return null;
+    }
+
+    /** The items of this FROM that go by a name, or by a database and a name. */
+    List<Range> findRanges(List<String> qualifier) {
+        List<Range> named = matching(ranges, Range::name, qualifier.get(qualifier.size() - 1));
+        return qualifier.size() == 1 ? named : matching(named, Range::database, qualifier.get(0));
+    }
+
+    static <T> List<T> matching(List<T> items, Function<T, @Nullable String> nameOf, String wanted) {
+        List<T> matches = new ArrayList<>(1);
+        for (T item : items) {
+            if (wanted.equalsIgnoreCase(nameOf.apply(item))) {
+                matches.add(item);
+            }
+        }
+        if (matches.size() > 1 && matches.stream().anyMatch(item -> wanted.equals(nameOf.apply(item)))) {
+            matches.removeIf(item -> !wanted.equals(nameOf.apply(item)));
+        }
+        return matches;
+    }
+
+    /** The error for a name that {@link #find} does not know. */
+    QueryError unknown(SqlIdentifier id) {
+        String name = id.names.get(id.names.size() - 1);
+        List<String> qualifier = id.names.subList(0, Math.min(2, id.names.size() - 1));
+        List<String> columnNames = new ArrayList<>();
+        List<String> rangeNames = new ArrayList<>();
+        for (Scope scope = this; scope != null; scope = scope.outer) {
+            for (Range range : qualifier.isEmpty() ? scope.ranges : scope.findRanges(qualifier)) {
+                range.columns().forEach(column -> columnNames.add(column.name()));
+            }
+            for (Range range : scope.ranges) {
+                if (range.name() != null) {
+                    rangeNames.add(range.name());
+                }
+            }
+        }
+        String table = String.join(".", qualifier);
+        if (qualifier.isEmpty() || !columnNames.isEmpty()) {
+            String place = qualifier.isEmpty() ? "" : " in '" + table + "'";
+            return new QueryError(
+                    ErrorCode.UNKNOWN_COLUMN,
+                    id,
+                    "Column '" + name + "' not found" + place + Spelling.suggestion(name, columnNames));
+        }
+        return new QueryError(
+                ErrorCode.UNKNOWN_COLUMN,
+                id,
+                "'" + text(id) + "' not found: FROM has no table '" + table + "'"
+                        + Spelling.suggestion(table, rangeNames));
+    }
+
+    static String text(SqlIdentifier id) {
+        return String.join(".", SqlIdentifier.toStar(id.names));
+    }
+}

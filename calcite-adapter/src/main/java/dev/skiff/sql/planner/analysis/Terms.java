@@ -1,0 +1,93 @@
+package dev.skiff.sql.planner.analysis;
+
+import dev.skiff.sql.expression.Expression;
+import dev.skiff.sql.expression.Expressions;
+import dev.skiff.sql.planner.logical.Plans;
+import dev.skiff.sql.planner.logical.Simplifier;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.calcite.sql.SqlBasicCall;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/** Combines terms. Equal expressions get equal operators, which is how Calcite matches SELECT with GROUP BY. */
+final class Terms {
+    private final Simplifier simplifier;
+    private final Map<ScalarOperator.Identity, ScalarOperator> scalars = new HashMap<>();
+    private final Map<GroupOperator.Form, GroupOperator> groups = new HashMap<>();
+
+    Terms(Simplifier simplifier) {
+        this.simplifier = simplifier;
+    }
+
+    /** The term that the builder makes of the operands: at once if all are known. The meaning decides the builder. */
+    Term apply(Object meaning, SqlNode source, List<Term> operands, Function<List<Expression>, Expression> builder) {
+        SqlParserPos position = source.getParserPosition();
+        for (Term operand : operands) {
+            if (operand instanceof Term.Open) {
+                return new Term.Open(call(meaning, position, operands, builder));
+            }
+        }
+        List<Expression> values = Plans.each(operands, operand -> ((Term.Known) operand).value());
+        return new Term.Known(QueryError.locating(position, () -> simplifier.simplify(builder.apply(values))));
+    }
+
+    /** A function or operator of the catalog. */
+    Term function(String name, SqlNode source, List<Term> operands) {
+        return apply(name, source, operands, values -> Expressions.call(name, values));
+    }
+
+    Term and(SqlNode source, List<Term> operands) {
+        return apply("AND", source, operands, Expressions::and);
+    }
+
+    Term or(SqlNode source, List<Term> operands) {
+        return apply("OR", source, operands, Expressions::or);
+    }
+
+    Term not(SqlNode source, Term operand) {
+        return apply("NOT", source, List.of(operand), values -> Expressions.not(values.get(0)));
+    }
+
+    /** The term as a whole clause's condition, which must be BOOLEAN. */
+    SqlNode condition(SqlNode source, Term term) {
+        return node(source, and(source, List.of(term)));
+    }
+
+    SqlNode node(SqlNode source, Term term) {
+        return term instanceof Term.Open open
+                ? open.node()
+                : call("VALUE", source.getParserPosition(), List.of(term), values -> values.get(0));
+    }
+
+    /** Like {@link #apply}, but a call even if all operands are known. */
+    SqlCall call(
+            Object meaning,
+            SqlParserPos position,
+            List<Term> operands,
+            Function<List<Expression>, Expression> builder) {
+        List<@Nullable Expression> known = new ArrayList<>();
+        List<SqlNode> nodes = new ArrayList<>();
+        for (Term operand : operands) {
+            known.add(operand instanceof Term.Known constant ? constant.value() : null);
+            if (operand instanceof Term.Open open) {
+                nodes.add(open.node());
+            }
+        }
+        ScalarOperator operator = scalars.computeIfAbsent(
+                new ScalarOperator.Identity(meaning, known),
+                identity -> new ScalarOperator("f" + scalars.size(), identity, builder));
+        return new SqlBasicCall(operator, nodes, position);
+    }
+
+    SqlCall group(GroupOperator.Form form, SqlNode source, List<Term> operands) {
+        GroupOperator operator = groups.computeIfAbsent(form, key -> new GroupOperator("g" + groups.size(), key));
+        List<SqlNode> nodes = Plans.each(operands, operand -> node(source, operand));
+        return new SqlBasicCall(operator, nodes, source.getParserPosition());
+    }
+}

@@ -1,0 +1,88 @@
+package dev.skiff.sql.planner.optimizer;
+
+import dev.skiff.sql.expression.Expression.Column;
+import dev.skiff.sql.planner.logical.ColumnFactory;
+import dev.skiff.sql.planner.logical.Plan;
+import dev.skiff.sql.planner.logical.Plans;
+import dev.skiff.sql.planner.logical.SharedQuery;
+import dev.skiff.sql.planner.logical.Simplifier;
+import dev.skiff.storage.task.FastPath;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Runs the passes over one statement's plan, and over each WITH query that stays shared. */
+public final class Optimizer {
+    private final ColumnFactory columns;
+    private final Simplifier simplifier;
+    private final Estimator estimator;
+    private final Map<SharedQuery, Integer> references = new HashMap<>();
+    private final Map<SharedQuery, SharedQuery> optimized = new HashMap<>();
+
+    public Optimizer(ColumnFactory columns, Simplifier simplifier, Estimator estimator) {
+        this.columns = columns;
+        this.simplifier = simplifier;
+        this.estimator = estimator;
+    }
+
+    /** The result has the same columns. It is the one that the estimator knows. */
+    public Plan optimize(Plan plan) {
+        countReferences(plan);
+        return runPasses(plan);
+    }
+
+    private Plan runPasses(Plan original) {
+        Plan plan = simplify(inlineShared(original));
+        if (Plans.anyNode(plan, node -> node instanceof Plan.Join join && join.lateral())) {
+            plan = PushDown.exceptCorrelated(simplifier).apply(plan);
+            plan = new Decorrelator(columns).apply(plan);
+        }
+        plan = PushDown.all(simplifier).apply(plan);
+        boolean reorder = simplifier.environment().context().allows(FastPath.JOIN_ORDERING);
+        return reorder ? new JoinOrdering(estimator).apply(plan) : plan;
+    }
+
+    private void countReferences(Plan plan) {
+        Plans.forEachNode(plan, node -> {
+            if (node instanceof Plan.Shared shared && references.merge(shared.query(), 1, Integer::sum) == 1) {
+                countReferences(shared.query().plan());
+            }
+        });
+    }
+
+    private Plan inlineShared(Plan plan) {
+        if (!(plan instanceof Plan.Shared shared)) {
+            return plan.mapInputs(this::inlineShared);
+        }
+        SharedQuery query = shared.query();
+        if (references.getOrDefault(query, 1) == 1 || (isScan(query.plan()) && Plans.isDeterministic(query.plan()))) {
+            Map<Integer, Column> renamed = new HashMap<>();
+            for (int i = 0; i < query.columns().size(); i++) {
+                renamed.put(query.columns().get(i).index(), shared.defined().get(i));
+            }
+            return inlineShared(columns.copy(query.plan(), renamed));
+        }
+        SharedQuery better = optimized.get(query);
+        if (better == null) {
+            better = new SharedQuery(runPasses(query.plan()), query.columns());
+            optimized.put(query, better);
+        }
+        return new Plan.Shared(better, shared.defined());
+    }
+
+    /** Reading a table again, with each reference's own filters, is cheaper than keeping its rows. */
+    private static boolean isScan(Plan plan) {
+        return plan instanceof Plan.Scan
+                || ((plan instanceof Plan.Filter || plan instanceof Plan.Compute)
+                        && isScan(plan.inputs().get(0)));
+    }
+
+    private Plan simplify(Plan plan) {
+        if (plan instanceof Plan.Leaf) {
+            return plan;
+        }
+        // The push-down simplifies conditions.
+        return plan instanceof Plan.Filter
+                ? plan.mapInputs(this::simplify)
+                : plan.map(this::simplify, simplifier::simplify);
+    }
+}
