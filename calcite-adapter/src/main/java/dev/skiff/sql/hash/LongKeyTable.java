@@ -166,7 +166,9 @@ final class LongKeyTable implements KeyTable {
         min = low;
         max = high;
         long most = (long) size + count;
-        boolean fits = isDirect() ? low > high || (covers(low) && covers(high)) : 4 * most <= slots.length;
+        boolean fits = isDirect()
+                ? low > high || (covers(low) && covers(high) && low - base <= high - base)
+                : 4 * most <= slots.length;
         if (!fits) {
             rebuild(most);
         }
