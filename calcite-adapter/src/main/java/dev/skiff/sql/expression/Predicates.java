@@ -2,7 +2,6 @@ package dev.skiff.sql.expression;
 
 import dev.skiff.sql.expression.Expression.And;
 import dev.skiff.sql.expression.Expression.Call;
-import dev.skiff.sql.expression.Expression.Cast;
 import dev.skiff.sql.expression.Expression.Coalesce;
 import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.expression.Expression.InList;
@@ -19,10 +18,7 @@ import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.type.RowType;
-import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.TypeKind;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -123,29 +119,7 @@ public final class Predicates {
                     ? new Predicate.Comparison(field, operator, bound.value())
                     : null;
         }
-        Field timestamps =
-                bound.input() instanceof Cast cast && cast.type() == SimpleType.DATE ? field(cast.input()) : null;
-        if (timestamps != null && timestamps.type().kind() == TypeKind.TIMESTAMP) {
-            LocalDateTime midnight = ((LocalDate) bound.value()).atStartOfDay();
-            return period(timestamps, operator, midnight, midnight.plusDays(1));
-        }
-        return null;
-    }
-
-    /** A comparison of the period that a column's value falls in with the period from one value to before another. */
-    private static Predicate period(Field field, Operator operator, Object start, Object end) {
-        Predicate before = new Predicate.Comparison(field, Operator.LESS, start);
-        Predicate notBefore = new Predicate.Comparison(field, Operator.GREATER_OR_EQUAL, start);
-        Predicate after = new Predicate.Comparison(field, Operator.GREATER_OR_EQUAL, end);
-        Predicate notAfter = new Predicate.Comparison(field, Operator.LESS, end);
-        return switch (operator) {
-            case EQUAL -> Predicate.and(notBefore, notAfter);
-            case NOT_EQUAL -> Predicate.or(List.of(before, after));
-            case LESS -> before;
-            case LESS_OR_EQUAL -> notAfter;
-            case GREATER -> after;
-            case GREATER_OR_EQUAL -> notBefore;
-        };
+        return Periods.range(bound, operator, rowType);
     }
 
     private static @Nullable Predicate membership(Field field, InList in, boolean wanted) {

@@ -62,7 +62,22 @@ final class Truth {
         }
     }
 
+    private static long[] lookUp(long entries, int[] ids, int size) {
+        long[] bits = Bits.none(size);
+        for (int first = 0; first < size; first += 64) {
+            long word = 0;
+            for (int i = Math.min(size, first + 64) - 1; i >= first; i--) {
+                word = word + word + ((entries >>> ids[i]) & 1);
+            }
+            bits[first >>> 6] = word;
+        }
+        return bits;
+    }
+
     private static long[] lookUp(long[] entries, int[] ids, int size) {
+        if (entries.length == 1) {
+            return lookUp(entries[0], ids, size);
+        }
         long[] bits = Bits.none(size);
         for (int first = 0; first < size; first += 64) {
             long word = 0;

@@ -246,15 +246,28 @@ public final class Comparisons {
         return bits;
     }
 
+    /** Judges every row by its length and first bytes, without a branch, and then looks closer at those that pass. */
     private static long[] equalBytes(Operator operator, BytesVector values, BytesVector constant, int size) {
         byte[] wanted = constant.getBytes(0);
         byte[] data = values.data();
         int[] offsets = values.offsets();
-        long[] bits = operator == Operator.EQUAL ? Bits.none(size) : Bits.all(size);
-        for (int i = 0; i < size; i++) {
-            if (offsets[i + 1] - offsets[i] == wanted.length && Utf8.matchesAt(data, offsets[i], wanted)) {
-                bits[i >>> 6] ^= 1L << i;
+        int headLength = Math.min(wanted.length, Math.min(Long.BYTES - 1, data.length));
+        long head = Utf8.shortWord(wanted, 0, headLength);
+        int lastStart = data.length - headLength;
+        long[] bits = Bits.none(size);
+        for (int first = 0; first < size; first += 64) {
+            long word = 0;
+            for (int i = Math.min(size, first + 64) - 1; i >= first; i--) {
+                long different = (Utf8.shortWord(data, Math.min(offsets[i], lastStart), headLength) ^ head)
+                        | ((offsets[i + 1] - offsets[i]) ^ wanted.length);
+                word = word + word + ((different - 1) >>> 63);
             }
+            for (long rest = wanted.length > headLength ? word : 0; rest != 0; rest &= rest - 1) {
+                if (!Utf8.matchesAt(data, offsets[first + Long.numberOfTrailingZeros(rest)], wanted)) {
+                    word ^= Long.lowestOneBit(rest);
+                }
+            }
+            bits[first >>> 6] = operator == Operator.EQUAL ? word : ~word;
         }
         return bits;
     }

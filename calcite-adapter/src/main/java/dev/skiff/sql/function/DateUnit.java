@@ -11,7 +11,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The units that dates and times are moved by, measured in and cut down to. */
-enum DateUnit {
+public enum DateUnit {
     MILLENNIUM(true, 12_000, "millennia"),
     CENTURY(true, 1200, "centuries"),
     DECADE(true, 120),
@@ -38,7 +38,7 @@ enum DateUnit {
     }
 
     /** By name, plural, abbreviation or JDBC's SQL_TSI_ name, in any case. */
-    static @Nullable DateUnit find(String text) {
+    public static @Nullable DateUnit find(String text) {
         String name = text.toLowerCase(Locale.ROOT).replace("sql_tsi_", "");
         String singular = name.length() > 2 && name.endsWith("s") ? name.substring(0, name.length() - 1) : name;
         for (DateUnit unit : values()) {
@@ -75,7 +75,7 @@ enum DateUnit {
         return length;
     }
 
-    LocalDateTime add(LocalDateTime start, long amount) {
+    public LocalDateTime add(LocalDateTime start, long amount) {
         return months ? start.plusMonths(Math.multiplyExact(amount, length)) : start.plus(amount, fixedUnit());
     }
 
@@ -87,7 +87,7 @@ enum DateUnit {
     }
 
     /** Weeks start on Monday; centuries and millennia with a year that ends in 1. */
-    LocalDateTime truncate(LocalDateTime value) {
+    public LocalDateTime truncate(LocalDateTime value) {
         if (!months) {
             return this == WEEK
                     ? value.toLocalDate().with(DayOfWeek.MONDAY).atStartOfDay()

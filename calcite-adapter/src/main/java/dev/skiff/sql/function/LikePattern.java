@@ -75,35 +75,62 @@ public final class LikePattern {
 
     /** The kernel of {@code like(text, pattern [, escape])}. */
     static FlatVector apply(Invocation call, boolean ignoreCase) {
-        boolean escaped = call.argumentCount() > 2;
-        boolean fixed = call.isConstant(1) && (!escaped || call.isConstant(2));
         BytesVector text = ignoreCase ? StringKernels.changeCase(call.bytes(0), false) : call.bytes(0);
+        if (call.isConstant(1) && call.isConstant(call.argumentCount() - 1)) {
+            return call.truth(patternAt(call, 0, ignoreCase).matchAll(text));
+        }
         long[] bits = Bits.none(call.size());
-        LikePattern pattern = null;
         for (int row = 0; row < call.size(); row++) {
-            if (!call.isLive(row)) {
-                continue;
-            }
-            if (pattern == null || !fixed) {
-                String source = call.bytes(1).getString(call.index(1, row));
-                String escape = escaped ? call.bytes(2).getString(call.index(2, row)) : "";
-                pattern = call.remember(
-                        List.of(source, escape),
-                        () -> ignoreCase
-                                ? new LikePattern(
-                                        StringKernels.changeCase(source, false),
-                                        StringKernels.changeCase(escape, false))
-                                : new LikePattern(source, escape));
-            }
             int index = call.index(0, row);
-            if (pattern.matches(text.data(), text.start(index), text.end(index))) {
+            if (call.isLive(row)
+                    && patternAt(call, row, ignoreCase).matches(text.data(), text.start(index), text.end(index))) {
                 Bits.set(bits, row);
             }
         }
         return call.truth(bits);
     }
 
-    boolean matches(byte[] data, int start, int end) {
+    private static LikePattern patternAt(Invocation call, int row, boolean ignoreCase) {
+        String source = call.bytes(1).getString(call.index(1, row));
+        String escape = call.argumentCount() > 2 ? call.bytes(2).getString(call.index(2, row)) : "";
+        return call.remember(
+                List.of(source, escape),
+                () -> ignoreCase
+                        ? new LikePattern(
+                                StringKernels.changeCase(source, false), StringKernels.changeCase(escape, false))
+                        : new LikePattern(source, escape));
+    }
+
+    /**
+     * The values lie end to end, so one search through them all for a part that every match must have leads straight to
+     * the next row worth trying. A pattern with a fixed start or end rejects rows faster by that.
+     */
+    private long[] matchAll(BytesVector text) {
+        byte[] data = text.data();
+        int[] offsets = text.offsets();
+        int size = text.size();
+        boolean floating =
+                segments.length > 2 && segments[0].codePoints + segments[segments.length - 1].codePoints == 0;
+        byte[] needed = floating ? segments[1].runs[0] : new byte[0];
+        long[] bits = Bits.none(size);
+        int row = 0;
+        while (row < size) {
+            if (needed.length > 0) {
+                int found = Utf8.indexOf(data, offsets[row], offsets[size], needed);
+                if (found < 0) {
+                    break;
+                }
+                while (offsets[row + 1] <= found) {
+                    row++;
+                }
+            }
+            bits[row >>> 6] |= (matches(data, offsets[row], offsets[row + 1]) ? 1L : 0L) << row;
+            row++;
+        }
+        return bits;
+    }
+
+    private boolean matches(byte[] data, int start, int end) {
         int position = matchAt(segments[0], 0, data, start, end);
         if (position < 0 || segments.length == 1) {
             return position == end;

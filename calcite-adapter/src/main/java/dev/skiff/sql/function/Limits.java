@@ -10,6 +10,9 @@ final class Limits {
     static final int MAX_STRING_LENGTH = 16 << 20;
     static final int MAX_ARRAY_LENGTH = 1 << 20;
 
+    /** A builder that grows briefly needs three times what it holds, so it is stopped well short of the heap. */
+    private static final long MAX_BATCH_BYTES = Runtime.getRuntime().maxMemory() / 8;
+
     private Limits() {}
 
     static int checkString(long length) {
@@ -30,14 +33,12 @@ final class Limits {
         return (int) length;
     }
 
-    /** A builder that grows briefly needs three times what it holds, so it is stopped well short of the heap. */
     static void checkBatch(VectorBuilder results, Invocation call) {
-        long limit = Runtime.getRuntime().maxMemory() / 8;
-        if (results.retainedBytes() > limit) {
+        if (results.retainedBytes() > MAX_BATCH_BYTES) {
             throw new SkiffException(
                     ErrorCode.LIMIT_EXCEEDED,
                     "The results of " + call.name().toUpperCase(Locale.ROOT) + " for one batch of rows exceed "
-                            + (limit >> 20) + " MB; compute shorter values, or lower the batch size");
+                            + (MAX_BATCH_BYTES >> 20) + " MB; compute shorter values, or lower the batch size");
         }
     }
 }

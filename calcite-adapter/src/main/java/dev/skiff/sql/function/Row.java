@@ -3,6 +3,7 @@ package dev.skiff.sql.function;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.DoubleVector;
 import dev.skiff.storage.vector.FlatVector;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A cursor over the arguments of a function that is written a row at a time. */
 final class Row {
-    private static final int ROWS_BETWEEN_CHECKS = 64;
+    private static final int ROWS_BETWEEN_CHECKS = 16;
 
     /** Gives a scalar of the result type, or null. */
     @FunctionalInterface
@@ -40,12 +41,16 @@ final class Row {
     static FlatVector map(Invocation call, Function function) {
         VectorBuilder results = VectorBuilder.of(call.resultType(), call.size());
         Row cursor = new Row(call);
+        boolean growing =
+                call.resultType().layout() == Layout.BYTES || call.resultType().layout() == Layout.LIST;
         try {
             for (; cursor.row < call.size(); cursor.row++) {
                 results.appendObject(call.isLive(cursor.row) ? function.apply(cursor) : null);
+                if (growing) {
+                    Limits.checkBatch(results, call);
+                }
                 if (cursor.row % ROWS_BETWEEN_CHECKS == 0) {
                     call.environment().context().checkCancelled();
-                    Limits.checkBatch(results, call);
                 }
             }
         } catch (ArithmeticException e) {

@@ -96,6 +96,7 @@ final class StringKernels {
             }
             results.endValue();
             Limits.checkString(length);
+            Limits.checkBatch(results, call);
         }
         return results.build().withValidity(call.validity());
     }
@@ -190,6 +191,7 @@ final class StringKernels {
             long range = call.isLive(row) ? cutter.cut(row, text.data(), text.start(index), text.end(index)) : 0;
             int start = (int) (range >>> 32);
             results.append(text.data(), start, (int) range - start);
+            Limits.checkBatch(results, call);
         }
         return results.build().withValidity(call.validity());
     }

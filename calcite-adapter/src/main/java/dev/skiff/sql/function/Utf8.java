@@ -17,6 +17,18 @@ final class Utf8 {
         return (long) WORDS.get(data, position);
     }
 
+    /** Up to seven bytes, the first one lowest, and zeros above them. */
+    static long shortWord(byte[] data, int position, int length) {
+        if (position <= data.length - Long.BYTES) {
+            return word(data, position) & ~(-1L << (length << 3));
+        }
+        long word = 0;
+        for (int i = length - 1; i >= 0; i--) {
+            word = (word << 8) | (data[position + i] & 0xFF);
+        }
+        return word;
+    }
+
     static boolean isAscii(byte[] data, int start, int end) {
         long seen = 0;
         int position = start;

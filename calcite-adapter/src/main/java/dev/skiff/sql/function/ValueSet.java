@@ -15,9 +15,10 @@ public final class ValueSet implements Kernel {
     private final FlatVector members;
     private final boolean hasNull;
 
-    /** Whether equal fingerprints mean equal values. */
-    private final boolean exact;
+    /** The least fingerprint that stands for one value only. */
+    private final long leastExact;
 
+    private final boolean wide;
     private final long[] fingerprints;
 
     /** For each slot the member's row plus one, or 0 if it is free. */
@@ -29,7 +30,8 @@ public final class ValueSet implements Kernel {
     public ValueSet(FlatVector members) {
         this.members = members;
         Layout layout = members.type().layout();
-        exact = layout != Layout.BYTES && layout != Layout.INT128;
+        leastExact = layout == Layout.BYTES ? 0 : Long.MIN_VALUE;
+        wide = layout == Layout.INT128;
         // Most lookups miss. With a table this sparse they nearly always end at the first slot, as the processor
         // expects.
         int capacity = Integer.highestOneBit(Math.max(64, members.size())) * 8;
@@ -65,6 +67,7 @@ public final class ValueSet implements Kernel {
     /** The slot that holds the value, or else the free one where it belongs. */
     private int find(long fingerprint, FlatVector values, int row) {
         int slot = (int) ((fingerprint * MIXER) >>> shift);
+        boolean exact = !wide && fingerprint >= leastExact;
         while (slots[slot] != 0
                 && !(fingerprints[slot] == fingerprint
                         && (exact || members.compare(slots[slot] - 1, values, row) == 0))) {
@@ -91,15 +94,16 @@ public final class ValueSet implements Kernel {
         return prints;
     }
 
+    /** Up to seven bytes are their own fingerprint, with their length above them. A hash has the sign bit set. */
     private static long hash(byte[] data, int start, int end) {
-        long hash = (long) end - start;
-        int position = start;
-        for (; position + Long.BYTES <= end; position += Long.BYTES) {
-            hash = Long.rotateLeft((hash ^ Utf8.word(data, position)) * MIXER, 29);
+        int length = end - start;
+        if (length < Long.BYTES) {
+            return Utf8.shortWord(data, start, length) | ((long) length << 56);
         }
-        for (; position < end; position++) {
-            hash = Long.rotateLeft(hash, 8) ^ (data[position] & 0xFF);
+        long hash = length;
+        for (int position = start; position < end; position += Long.BYTES) {
+            hash = Long.rotateLeft((hash ^ Utf8.word(data, Math.min(position, end - Long.BYTES))) * MIXER, 29);
         }
-        return hash;
+        return hash | Long.MIN_VALUE;
     }
 }

@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.skiff.sql.function.Environment;
 import dev.skiff.sql.function.TypeRules;
 import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TimestampType;
@@ -88,6 +90,35 @@ class DateKernelsTest {
             check(call("+", literal(SimpleType.INTERVAL_MONTHS, months), value), batch, time -> time.plus(months));
             check(call("+", literal(SimpleType.INTERVAL_MICROS, span), value), batch, time -> time.plus(span));
             check(call("-", value, literal(SimpleType.INTERVAL_MICROS, span)), batch, time -> time.minus(span));
+        }
+    }
+
+    @Test
+    void comparisonsOfPeriodsPruneExactlyTheRightRows() {
+        for (int round = 0; round < 300; round++) {
+            DataType type = TYPES.get(round % 3);
+            Expression value = column(0, type);
+            Expression period = samples.pick(List.of(
+                    call("year", value),
+                    call("extract", literal("year"), value),
+                    cast(value, SimpleType.DATE),
+                    call("date_trunc", literal("month"), value)));
+            Batch batch = Batch.of(samples.vector(type, 20));
+            Object bound = Evaluator.of(period, Samples.UTC).evaluate(batch).getObject(0);
+            Expression condition =
+                    call(samples.pick(List.of("=", "<>", "<", "<=", ">", ">=")), period, literal(period.type(), bound));
+            Evaluator evaluator = Evaluator.of(condition, Samples.UTC);
+            ComparisonTest.check(
+                    condition,
+                    batch,
+                    row -> evaluator
+                            .evaluate(Batch.ofRows(List.of(type), List.of(row)))
+                            .getObject(0));
+
+            assertThat(Predicates.isExact(condition, RowType.of(new Field("c", type)), Samples.UTC)
+                            || (bound instanceof Long year && year < 1))
+                    .as("%s", condition)
+                    .isTrue();
         }
     }
 
