@@ -67,6 +67,16 @@
         <artifactId>guava</artifactId>
         <version>33.4.8-jre</version>
       </dependency>
+      <dependency>
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.20.0</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-codec</groupId>
+        <artifactId>commons-codec</artifactId>
+        <version>1.21.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -13,7 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>org.apache.parquet</groupId>
-      <artifactId>parquet-hadoop</artifactId>
+      <artifactId>parquet-format-structures</artifactId>
       <version>${parquet.version}</version>
     </dependency>
     <dependency>
@@ -79,6 +79,11 @@
       <artifactId>fastcsv</artifactId>
       <version>4.1.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.xerial.snappy</groupId>
+      <artifactId>snappy-java</artifactId>
+      <version>1.1.10.8</version>
+    </dependency>
     <!-- Hadoop's own dependency tree is several times the size of what its file systems need, so each part is named. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>
@@ -99,14 +104,6 @@
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-hdfs-client</artifactId>
-      <version>${hadoop.version}</version>
-      <exclusions>
-        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-mapreduce-client-core</artifactId>
       <version>${hadoop.version}</version>
       <exclusions>
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
