@@ -157,7 +157,7 @@ public final class Predicates {
             return sameness(field, value, name.startsWith("is_not") == wanted);
         }
         if (value == null) {
-            return call.function().strict() ? Predicate.never() : null;
+            return null;
         }
         if (wanted && name.equals("starts_with")) {
             return new Predicate.StartsWith(field, (String) value);

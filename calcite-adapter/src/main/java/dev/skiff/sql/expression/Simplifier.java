@@ -71,6 +71,10 @@ final class Simplifier {
 
     private Expression simplifyCall(Call call) {
         List<Expression> arguments = call.arguments();
+        if (call.function().strict()
+                && arguments.stream().anyMatch(each -> each instanceof Literal literal && literal.value() == null)) {
+            return new Literal(call.type(), null);
+        }
         Predicate.Operator operator = Comparisons.operatorOf(call.function());
         if (operator == null) {
             return expandConditional(call);
