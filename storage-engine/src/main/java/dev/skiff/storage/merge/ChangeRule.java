@@ -8,17 +8,30 @@ import dev.skiff.storage.vector.Vector;
 import java.util.List;
 
 /** How the rows that some keys had before, and have now, are told as changes. */
-public enum ChangeRule {
-    /** -U and +U for each key that was written again, even with the values that it had. */
-    EVERY_UPDATE,
-    /** -U and +U only where a value differs. */
-    CHANGED_VALUES,
-    /** The new row alone, as +I, where a value differs. */
-    NEW_ROWS;
+public final class ChangeRule {
+    private final boolean showsOldRows;
+    private final boolean showsRewrites;
+    private final List<Integer> ignoredColumns;
 
-    /** The rule of a table's changelog. */
+    private ChangeRule(boolean showsOldRows, boolean showsRewrites, List<Integer> ignoredColumns) {
+        this.showsOldRows = showsOldRows;
+        this.showsRewrites = showsRewrites;
+        this.ignoredColumns = ignoredColumns;
+    }
+
+    /** The rule of a table's changelog: -U and +U for each key written again, or only for those whose values differ. */
     public static ChangeRule of(TableSchema schema) {
-        return schema.options().flag("changelog-producer.row-deduplicate") ? CHANGED_VALUES : EVERY_UPDATE;
+        if (!schema.options().flag("changelog-producer.row-deduplicate")) {
+            return new ChangeRule(true, true, List.of());
+        }
+        List<String> ignored = schema.options().list("changelog-producer.row-deduplicate-ignore-fields");
+        return new ChangeRule(
+                true, false, ignored.stream().map(schema.rowType()::indexOf).toList());
+    }
+
+    /** The rule of a difference between snapshots: a row whose values differ comes once, as +I. */
+    public static ChangeRule newRowsOnly() {
+        return new ChangeRule(false, false, List.of());
     }
 
     /** The changes in key order. Both inputs are whole rows in key order, with no retractions and no key twice. */
@@ -26,26 +39,27 @@ public enum ChangeRule {
         Records both = Records.concat(after.values().types(), List.of(before, after));
         List<FlatVector> columns =
                 both.values().columns().stream().map(Vector::flatten).toList();
-        Versions versions = RunMerger.allVersions(
-                KeyCodes.of(keyPositions.stream().map(columns::get).toList(), both.size()),
-                new int[] {0, before.size(), both.size()});
+        Versions versions = new RunMerger()
+                .allVersions(
+                        KeyCodes.of(keyPositions.stream().map(columns::get).toList(), both.size()),
+                        new int[] {0, before.size(), both.size()});
         int[] rows = new int[both.size()];
         int[] kinds = new int[both.size()];
         int count = 0;
         for (int key = 0; key < versions.keyCount(); key++) {
             int first = versions.rows()[versions.starts()[key]];
             int last = versions.rows()[versions.starts()[key + 1] - 1];
-            boolean rewritten = this == EVERY_UPDATE
+            boolean rewritten = showsRewrites
                     && both.sequences().get(first) != both.sequences().get(last);
             if (first == last) {
                 kinds[count] = first < before.size() ? Records.DELETE : Records.INSERT;
                 rows[count++] = first;
             } else if (rewritten || differ(columns, first, last)) {
-                if (this != NEW_ROWS) {
+                if (showsOldRows) {
                     kinds[count] = Records.UPDATE_BEFORE;
                     rows[count++] = first;
                 }
-                kinds[count] = this == NEW_ROWS ? Records.INSERT : Records.UPDATE_AFTER;
+                kinds[count] = showsOldRows ? Records.UPDATE_AFTER : Records.INSERT;
                 rows[count++] = last;
             }
         }
@@ -55,9 +69,10 @@ public enum ChangeRule {
                 new IntVector(SimpleType.TINYINT, kinds, null, count));
     }
 
-    private static boolean differ(List<FlatVector> columns, int row, int otherRow) {
-        for (FlatVector column : columns) {
-            if (column.compareNullsLast(row, column, otherRow) != 0) {
+    private boolean differ(List<FlatVector> columns, int row, int otherRow) {
+        for (int position = 0; position < columns.size(); position++) {
+            FlatVector column = columns.get(position);
+            if (column.compareNullsLast(row, column, otherRow) != 0 && !ignoredColumns.contains(position)) {
                 return true;
             }
         }

@@ -28,22 +28,27 @@ public final class KeyCodes {
     private int freeBits = Long.SIZE - 1;
     private boolean exact = true;
 
-    private KeyCodes(List<FlatVector> columns, int size) {
+    private KeyCodes(List<FlatVector> columns, long[] codes) {
         this.columns = columns;
-        this.codes = new long[size];
+        this.codes = codes;
     }
 
     public static KeyCodes of(List<FlatVector> columns, int size) {
-        KeyCodes result = new KeyCodes(columns, size);
+        KeyCodes result = new KeyCodes(columns, new long[size]);
         for (int i = 0; i < columns.size() && result.exact && size > 0; i++) {
             result.add(columns.get(i));
         }
         return result;
     }
 
+    /** For keys that are one integer, given as distances from the least. The array may be longer than the rows need. */
+    public static KeyCodes ofDistances(long[] distances) {
+        return new KeyCodes(List.of(), distances);
+    }
+
     /** Codes that are all equal, so that every comparison goes to the columns. */
     public static KeyCodes plain(List<FlatVector> columns, int size) {
-        KeyCodes result = new KeyCodes(columns, size);
+        KeyCodes result = new KeyCodes(columns, new long[size]);
         result.exact = false;
         return result;
     }

@@ -1,8 +1,11 @@
 package dev.skiff.storage.read;
 
 import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.vector.DictionaryVector;
 import dev.skiff.storage.vector.FlatVector;
+import dev.skiff.storage.vector.IntVector;
+import dev.skiff.storage.vector.LongVector;
 import dev.skiff.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -16,53 +19,93 @@ import org.jspecify.annotations.Nullable;
 final class Interleaver {
     private static final int MAX_JOINED_ENTRIES = 1 << 14;
 
+    /** Values whose row {@code i} belongs in row {@code places[first + i]} of the result. */
+    record Piece(Vector values, int[] places, int first) {}
+
     private final IdentityHashMap<FlatVector, Integer> firstIds = new IdentityHashMap<>();
     private @Nullable FlatVector joined;
 
-    /** Row {@code i} of the result is row {@code order[i]} of the pieces laid end to end. */
-    Vector interleave(List<Vector> pieces, int[] order, int count) {
-        DataType type = pieces.get(0).type();
-        FlatVector dictionary = joinedDictionary(type, pieces);
-        if (dictionary == null) {
-            return Vector.concat(type, pieces).gather(order, count);
-        }
-        int[] ids = new int[count];
-        int at = 0;
-        for (Vector piece : pieces) {
-            DictionaryVector encoded = (DictionaryVector) piece;
-            int firstId = firstIds.getOrDefault(encoded.dictionary(), 0);
-            int[] ownIds = encoded.ids();
-            for (int row = 0; row < encoded.size(); row++) {
-                ids[at + row] = ownIds[row] + firstId;
+    Vector interleave(List<Piece> pieces, int count) {
+        DataType type = pieces.get(0).values().type();
+        FlatVector dictionary = joinedDictionary(type, pieces, count);
+        if (dictionary != null) {
+            int[] ids = new int[count];
+            for (Piece piece : pieces) {
+                DictionaryVector encoded = (DictionaryVector) piece.values();
+                scatter(encoded.ids(), firstIds.getOrDefault(encoded.dictionary(), 0), piece, ids);
             }
-            at += encoded.size();
+            return new DictionaryVector(dictionary, ids, count);
         }
-        return new DictionaryVector(dictionary, ids, count).gather(order, count);
+        boolean hasNulls = false;
+        for (Piece piece : pieces) {
+            hasNulls |= piece.values().mayHaveNulls();
+        }
+        if (!hasNulls && type.layout() == Layout.LONG) {
+            long[] values = new long[count];
+            pieces.forEach(piece -> scatter(((LongVector) piece.values().flatten()).values(), piece, values));
+            return new LongVector(type, values, null, count);
+        }
+        if (!hasNulls && type.layout() == Layout.INT) {
+            int[] values = new int[count];
+            pieces.forEach(piece -> scatter(((IntVector) piece.values().flatten()).values(), 0, piece, values));
+            return new IntVector(type, values, null, count);
+        }
+        return Vector.concat(type, pieces.stream().map(Piece::values).toList()).gather(order(pieces, count), count);
     }
 
-    private @Nullable FlatVector joinedDictionary(DataType type, List<Vector> pieces) {
+    private static void scatter(long[] source, Piece piece, long[] target) {
+        int[] places = piece.places();
+        int first = piece.first();
+        int size = piece.values().size();
+        for (int row = 0; row < size; row++) {
+            target[places[first + row]] = source[row];
+        }
+    }
+
+    private static void scatter(int[] source, int added, Piece piece, int[] target) {
+        int[] places = piece.places();
+        int first = piece.first();
+        int size = piece.values().size();
+        for (int row = 0; row < size; row++) {
+            target[places[first + row]] = source[row] + added;
+        }
+    }
+
+    /** For each row of the result, its row among the pieces laid end to end. */
+    private static int[] order(List<Piece> pieces, int count) {
+        int[] order = new int[count];
+        int before = 0;
+        for (Piece piece : pieces) {
+            int size = piece.values().size();
+            for (int row = 0; row < size; row++) {
+                order[piece.places()[piece.first() + row]] = before + row;
+            }
+            before += size;
+        }
+        return order;
+    }
+
+    private @Nullable FlatVector joinedDictionary(DataType type, List<Piece> pieces, int count) {
         boolean known = true;
         long entries = 0;
-        long rows = 0;
-        for (Vector piece : pieces) {
-            if (!(piece instanceof DictionaryVector encoded)) {
+        for (Piece piece : pieces) {
+            if (!(piece.values() instanceof DictionaryVector encoded)) {
                 return null;
             }
             known &= firstIds.containsKey(encoded.dictionary());
             entries += encoded.dictionary().size();
-            rows += encoded.size();
         }
         if (known) {
             return joined;
         }
-        if (entries > Math.min(MAX_JOINED_ENTRIES, 4 * rows)) {
+        if (entries > Math.min(MAX_JOINED_ENTRIES, 4L * count)) {
             return null;
         }
         firstIds.clear();
         List<FlatVector> dictionaries = new ArrayList<>();
         int next = 0;
-        for (Vector piece : pieces) {
-            FlatVector dictionary = ((DictionaryVector) piece).dictionary();
+        for (Piece piece : pieces) {
+            FlatVector dictionary = ((DictionaryVector) piece.values()).dictionary();
             if (firstIds.putIfAbsent(dictionary, next) == null) {
                 dictionaries.add(dictionary);
                 next += dictionary.size();

@@ -35,6 +35,11 @@ final class KeyMatcher {
         this.test = compile(predicate);
     }
 
+    /** Whether the first and last key show that all match. */
+    boolean matchesAll(List<FlatVector> keys, int size) {
+        return match(keys, 0, size) == Match.ALL;
+    }
+
     /** Whether no key from this one on can match. */
     boolean isPastLastMatch(List<FlatVector> keys, int row) {
         ColumnBounds onwards = new ColumnBounds(keys.get(0).getObject(row), null, false, true);
@@ -49,9 +54,7 @@ final class KeyMatcher {
 
     private int select(List<FlatVector> keys, int from, int to, int[] passed, int before) {
         boolean few = to - from <= ROWS_TESTED_ONE_BY_ONE;
-        Match match = few
-                ? Match.SOME
-                : Match.of(predicate, field -> bounds(keys, keyType.indexOfId(field.id()), from, to - 1));
+        Match match = few ? Match.SOME : match(keys, from, to);
         if (match == Match.SOME && !few) {
             int middle = (from + to) >>> 1;
             return select(keys, middle, to, passed, select(keys, from, middle, passed, before));
@@ -63,6 +66,10 @@ final class KeyMatcher {
             }
         }
         return count;
+    }
+
+    private Match match(List<FlatVector> keys, int from, int to) {
+        return Match.of(predicate, field -> bounds(keys, keyType.indexOfId(field.id()), from, to - 1));
     }
 
     /** A column ascends only where all the columns before it stand still. */

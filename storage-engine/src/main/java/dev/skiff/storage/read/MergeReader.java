@@ -11,9 +11,7 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +29,7 @@ final class MergeReader implements BatchReader {
     private final ReadSpec spec;
     private final TaskContext context;
     private final List<RunCursor> runs = new ArrayList<>();
-    private final Map<Integer, Interleaver> interleavers = new HashMap<>();
+    private final MergeBuffers buffers = new MergeBuffers();
     private final MemoryBudget.Reservation memory;
 
     /** The most records that a window takes from one run, if that run goes on. */
@@ -82,7 +80,7 @@ final class MergeReader implements BatchReader {
     public @Nullable Batch next() {
         for (List<Slice> slices = nextSlices(); !slices.isEmpty(); slices = nextSlices()) {
             context.checkCancelled();
-            MergeWindow window = new MergeWindow(spec.table(), slices, interleavers, context);
+            MergeWindow window = new MergeWindow(spec.table(), slices, buffers, context);
             Batch batch = spec.select(window.merge(spec.keepsRetractions()), context);
             if (batch.size() > 0) {
                 return batch;

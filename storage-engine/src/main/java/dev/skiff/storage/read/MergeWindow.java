@@ -15,7 +15,6 @@ import dev.skiff.storage.vector.IntVector;
 import dev.skiff.storage.vector.LongVector;
 import dev.skiff.storage.vector.Vector;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Merges all the records of one range of keys. It chooses on as few columns as it can, and leaves the rest for later. */
@@ -23,17 +22,17 @@ final class MergeWindow {
     private final TableFiles table;
     private final MergeEngine engine;
     private final WindowRecords records;
-    private final Map<Integer, Interleaver> interleavers;
+    private final RunMerger merger;
     private final TaskContext context;
 
     /** The route of the rows that are left, kept until a filter drops some. */
     private WindowRecords.@Nullable Route route;
 
-    MergeWindow(TableFiles table, List<Slice> slices, Map<Integer, Interleaver> interleavers, TaskContext context) {
+    MergeWindow(TableFiles table, List<Slice> slices, MergeBuffers buffers, TaskContext context) {
         this.table = table;
         this.engine = table.engine();
-        this.records = new WindowRecords(table, slices);
-        this.interleavers = interleavers;
+        this.records = new WindowRecords(table, slices, buffers);
+        this.merger = buffers.merger();
         this.context = context;
     }
 
@@ -54,16 +53,15 @@ final class MergeWindow {
 
     private Merged choose() {
         boolean shortcuts = context.allows(FastPath.MERGE_SHORTCUTS);
-        List<FlatVector> keyColumns =
-                table.keyPositions().stream().map(records::column).toList();
+
         KeyCodes keys = context.allows(FastPath.SPECIALIZED_KEYS)
-                ? KeyCodes.of(keyColumns, records.size())
-                : KeyCodes.plain(keyColumns, records.size());
+                ? records.keyCodes()
+                : KeyCodes.plain(records.keyColumns(), records.size());
         boolean inSequence = shortcuts && records.isInSequence();
         if (inSequence && engine.highestSequenceWins() && !(engine.ignoresDeletes() && records.mayHaveRetractions())) {
-            return new Merged(RunMerger.newestVersions(keys, records.starts()), null);
+            return new Merged(merger.newestVersions(keys, records.starts()), null);
         }
-        Versions versions = RunMerger.allVersions(keys, records.starts());
+        Versions versions = merger.allVersions(keys, records.starts());
         if (engine.completesLiftedRecords() && records.spansLevelsAboveZero()) {
             versions = versions.withoutSuperseded(records.levels());
         }
@@ -112,15 +110,10 @@ final class MergeWindow {
             return new ConstantVector(records.leading(column, 1).flatten(), count);
         }
         WindowRecords.Route current = route;
-        if (current == null || current.order().length != count) {
+        if (current == null || current.count() != count) {
             current = records.route(winners, count);
             route = current;
         }
-        List<Vector> pieces = records.pieces(column, current);
-        return pieces.size() == 1
-                ? pieces.get(0)
-                : interleavers
-                        .computeIfAbsent(column, key -> new Interleaver())
-                        .interleave(pieces, current.order(), count);
+        return records.read(column, current);
     }
 }

@@ -129,7 +129,7 @@ final class RunCursor implements AutoCloseable {
         }
         Chunk loaded = new Chunk(current, span, setup.table().keyPositions());
         KeyMatcher matcher = setup.matcher();
-        if (matcher != null) {
+        if (matcher != null && !matcher.matchesAll(loaded.keys(), loaded.size())) {
             if (matcher.isPastLastMatch(loaded.keys(), loaded.size() - 1)) {
                 current.skipRest();
             }

@@ -74,7 +74,7 @@ public final class TableRelations {
         if (increment instanceof Increment.Difference difference) {
             TableState before = new TableState(store, schema, difference.before());
             TableState after = new TableState(store, schema, difference.after());
-            return new DifferenceRelation(name, before, after, levels, ChangeRule.NEW_ROWS, shape);
+            return new DifferenceRelation(name, before, after, levels, ChangeRule.newRowsOnly(), shape);
         }
         if (increment instanceof Increment.Stored stored) {
             return new FileRelation(

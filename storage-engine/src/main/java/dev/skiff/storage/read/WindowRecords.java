@@ -1,10 +1,13 @@
 package dev.skiff.storage.read;
 
 import dev.skiff.storage.manifest.DataFile;
+import dev.skiff.storage.merge.KeyCodes;
 import dev.skiff.storage.merge.MergeInput;
 import dev.skiff.storage.read.RunCursor.Slice;
+import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.IntVector;
+import dev.skiff.storage.vector.LongVector;
 import dev.skiff.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,13 +25,15 @@ final class WindowRecords implements MergeInput {
 
     private final TableFiles table;
     private final List<Slice> slices;
+    private final MergeBuffers buffers;
     private final int[] starts;
     private final Map<Integer, FlatVector> whole = new HashMap<>();
 
-    /** Where some records are: for each slice their rows in its chunk, and for each record its place among all those. */
-    record Route(int[][] rowsBySlice, int[] counts, int[] order) {}
+    /** Where so many records are: for each slice, their rows in its chunk. */
+    record Route(int[][] rowsBySlice, int count) {}
 
-    WindowRecords(TableFiles table, List<Slice> unordered) {
+    WindowRecords(TableFiles table, List<Slice> unordered, MergeBuffers buffers) {
+        this.buffers = buffers;
         this.table = table;
         slices = new ArrayList<>(unordered);
         slices.sort(Comparator.comparing(WindowRecords::fileOf, OLDEST_FIRST));
@@ -36,6 +41,7 @@ final class WindowRecords implements MergeInput {
         for (int i = 0; i < slices.size(); i++) {
             starts[i + 1] = starts[i] + slices.get(i).size();
         }
+        buffers.reserve(size());
     }
 
     int size() {
@@ -109,45 +115,92 @@ final class WindowRecords implements MergeInput {
         return slices.get(0).chunk().read(column, slices.get(0).from(), count);
     }
 
-    /** Finds records that are in key order, and so ascend within each slice. */
+    /** Finds records that are in key order, and so ascend within each slice. An earlier route becomes invalid. */
     Route route(int[] records, int count) {
-        int[] places = new int[size()];
+        int[] sliceOfRecord = buffers.sliceOfRecord();
+        for (int slice = 0; slice < slices.size(); slice++) {
+            Arrays.fill(sliceOfRecord, starts[slice], starts[slice + 1], slice);
+        }
+        int[] ends = starts.clone();
+        int[] places = buffers.routedPlaces();
         for (int i = 0; i < count; i++) {
-            places[records[i]] = 1;
+            places[ends[sliceOfRecord[records[i]]]++] = i;
         }
         int[][] rowsBySlice = new int[slices.size()][];
-        int[] counts = new int[slices.size()];
-        int before = 0;
-        for (int i = 0; i < counts.length; i++) {
-            int[] rows = new int[Math.min(count + 1, slices.get(i).size())];
-            int toChunkRow = slices.get(i).from() - starts[i];
-            int found = 0;
-            for (int record = starts[i], end = starts[i + 1]; record < end; record++) {
-                int wanted = places[record];
-                places[record] = before + found;
-                rows[found] = record + toChunkRow;
-                found += wanted;
+        for (int slice = 0; slice < rowsBySlice.length; slice++) {
+            int start = starts[slice];
+            int toChunkRow = slices.get(slice).from() - start;
+            int[] rows = new int[ends[slice] - start];
+            for (int i = 0; i < rows.length; i++) {
+                rows[i] = records[places[start + i]] + toChunkRow;
             }
-            rowsBySlice[i] = rows;
-            counts[i] = found;
-            before += found;
+            rowsBySlice[slice] = rows;
         }
-        int[] order = new int[count];
-        for (int i = 0; i < count; i++) {
-            order[i] = places[records[i]];
-        }
-        return new Route(rowsBySlice, counts, order);
+        return new Route(rowsBySlice, count);
     }
 
-    /** Decodes a column for just the routed records: one piece for each slice that has any. */
-    List<Vector> pieces(int column, Route route) {
-        List<Vector> pieces = new ArrayList<>(slices.size());
-        for (int i = 0; i < slices.size(); i++) {
-            if (route.counts()[i] > 0) {
-                pieces.add(slices.get(i).chunk().read(column, route.rowsBySlice()[i], route.counts()[i]));
+    /** Decodes a column for just the routed records, in their order. */
+    Vector read(int column, Route route) {
+        List<Interleaver.Piece> pieces = new ArrayList<>(slices.size());
+        for (int slice = 0; slice < slices.size(); slice++) {
+            int[] rows = route.rowsBySlice()[slice];
+            if (rows.length > 0) {
+                Vector values = slices.get(slice).chunk().read(column, rows, rows.length);
+                pieces.add(new Interleaver.Piece(values, buffers.routedPlaces(), starts[slice]));
             }
         }
-        return pieces;
+        return pieces.size() == 1
+                ? pieces.get(0).values()
+                : buffers.interleaver(column).interleave(pieces, route.count());
+    }
+
+    /** The keys as codes. A single integer, the usual key, goes straight from the sorted slices to its codes. */
+    KeyCodes keyCodes() {
+        Layout layout = table.keyType().field(0).type().layout();
+        if (table.keyType().size() > 1 || (layout != Layout.LONG && layout != Layout.INT)) {
+            return KeyCodes.of(keyColumns(), size());
+        }
+        long min = Long.MAX_VALUE;
+        long max = Long.MIN_VALUE;
+        for (Slice slice : slices) {
+            min = Math.min(min, integerKey(slice, 0));
+            max = Math.max(max, integerKey(slice, slice.size() - 1));
+        }
+        if (max - min < 0) {
+            return KeyCodes.of(keyColumns(), size());
+        }
+        for (int slice = 0; slice < slices.size(); slice++) {
+            subtract(slices.get(slice), min, buffers.codes(), starts[slice]);
+        }
+        return KeyCodes.ofDistances(buffers.codes());
+    }
+
+    List<FlatVector> keyColumns() {
+        return table.keyPositions().stream().map(this::column).toList();
+    }
+
+    private static long integerKey(Slice slice, int row) {
+        FlatVector keys = slice.chunk().keys().get(0);
+        return keys instanceof LongVector longs
+                ? longs.get(slice.from() + row)
+                : ((IntVector) keys).get(slice.from() + row);
+    }
+
+    private static void subtract(Slice slice, long min, long[] codes, int start) {
+        FlatVector keys = slice.chunk().keys().get(0);
+        int from = slice.from();
+        int size = slice.size();
+        if (keys instanceof LongVector longs) {
+            long[] values = longs.values();
+            for (int row = 0; row < size; row++) {
+                codes[start + row] = values[from + row] - min;
+            }
+        } else {
+            int[] values = ((IntVector) keys).values();
+            for (int row = 0; row < size; row++) {
+                codes[start + row] = values[from + row] - min;
+            }
+        }
     }
 
     private static DataFile fileOf(Slice slice) {

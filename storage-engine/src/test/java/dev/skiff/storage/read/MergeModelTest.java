@@ -48,11 +48,14 @@ class MergeModelTest {
     enum Keys {
         SMALL_NUMBERS,
         WIDE_NUMBERS,
-        LONG_STRINGS;
+        LONG_STRINGS,
+        /** Only the first column is in the key. */
+        ONE_NUMBER;
 
         List<Object> of(int number) {
             return switch (this) {
                 case SMALL_NUMBERS -> List.of(number / 7L - 20, number % 7);
+                case ONE_NUMBER -> List.of(number < KEYS / 2 ? number - 50L : (long) number * number, number % 3);
                 case WIDE_NUMBERS -> List.of((number / 3 - 66L) * (Long.MAX_VALUE / 70), number % 3 * 1_000_000_000);
                 case LONG_STRINGS ->
                     List.of("%d-the-same-for-long-é%03d".formatted(number / 100, number / 2), number % 2);
@@ -133,9 +136,10 @@ class MergeModelTest {
     static Stream<Arguments> tables() {
         List<Arguments> tables = new ArrayList<>();
         for (Engine engine : Engine.values()) {
-            tables.add(Arguments.of(engine, Keys.values()[tables.size() % 3], 6));
+            tables.add(Arguments.of(engine, Keys.values()[tables.size() % Keys.values().length], 6));
         }
         tables.add(Arguments.of(Engine.DEDUPLICATE, Keys.WIDE_NUMBERS, 7));
+        tables.add(Arguments.of(Engine.DEDUPLICATE, Keys.ONE_NUMBER, 8));
         tables.add(Arguments.of(Engine.DEDUPLICATE, Keys.LONG_STRINGS, 70));
         tables.add(Arguments.of(Engine.AGGREGATION, Keys.SMALL_NUMBERS, 70));
         return tables.stream();
@@ -204,7 +208,8 @@ class MergeModelTest {
                 new Field("b", StringType.STRING),
                 new Field("ord", SimpleType.INT),
                 new Field("op", StringType.STRING));
-        return new ScratchTable(folder, columns, List.of(), List.of("k1", "k2"), options);
+        return new ScratchTable(
+                folder, columns, List.of(), keys == Keys.ONE_NUMBER ? List.of("k1") : List.of("k1", "k2"), options);
     }
 
     private static Map<Integer, List<Object>> write(
