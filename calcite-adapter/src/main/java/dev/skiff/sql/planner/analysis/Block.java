@@ -80,7 +80,8 @@ final class Block {
     }
 
     private String withUserNames(String message) {
-        return CALCITE_NAME.matcher(message).replaceAll(name -> {
+        // Calcite quotes names, and each operator has a number of its own.
+        return CALCITE_NAME.matcher(message.replaceAll("`|#\\d+", "")).replaceAll(name -> {
             Local local = locals.get(Integer.valueOf(name.group(1)));
             return Matcher.quoteReplacement(local == null ? name.group() : local.label());
         });

@@ -23,6 +23,7 @@ import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.runtime.CalciteContextException;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperatorTable;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -101,6 +102,9 @@ final class CalciteSession {
     }
 
     private static RexNode convertCall(SqlRexContext context, SqlCall call) {
+        if (call.getKind() == SqlKind.AS) {
+            return context.convertExpression(call.operand(0));
+        }
         List<RexNode> operands = Plans.each(call.getOperandList(), context::convertExpression);
         RelDataType type = context.getValidator().getValidatedNodeTypeIfKnown(call);
         return context.getRexBuilder()
@@ -127,7 +131,11 @@ final class CalciteSession {
                 ImmutableList<ImmutableBitSet> sets,
                 List<AggregateCall> calls) {
             RelNode aggregate = LogicalAggregate.create(
-                    board.root(), List.of(), keys, sets.stream().distinct().toList(), calls);
+                    board.root(),
+                    List.of(),
+                    keys,
+                    sets.stream().distinct().sorted(ImmutableBitSet.ORDERING).toList(),
+                    calls);
             groupingSets.put(aggregate, sets);
             return aggregate;
         }

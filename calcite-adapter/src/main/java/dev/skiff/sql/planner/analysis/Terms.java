@@ -81,12 +81,17 @@ final class Terms {
         }
         ScalarOperator operator = scalars.computeIfAbsent(
                 new ScalarOperator.Identity(meaning, known),
-                identity -> new ScalarOperator("f" + scalars.size(), identity, builder));
+                identity -> new ScalarOperator(
+                        (meaning instanceof String name ? name : "") + "#" + scalars.size(), identity, builder));
         return new SqlBasicCall(operator, nodes, position);
     }
 
     SqlCall group(GroupOperator.Form form, SqlNode source, List<Term> operands) {
-        GroupOperator operator = groups.computeIfAbsent(form, key -> new GroupOperator("g" + groups.size(), key));
+        String name = form.function() == null
+                ? "grouping"
+                : form.function().declaration().name();
+        GroupOperator operator =
+                groups.computeIfAbsent(form, key -> new GroupOperator(name + "#" + groups.size(), key));
         List<SqlNode> nodes = Plans.each(operands, operand -> node(source, operand));
         return new SqlBasicCall(operator, nodes, source.getParserPosition());
     }
