@@ -52,7 +52,7 @@ final class CallReader {
             case "SUBSTRING", "SUBSTR" -> substring(first);
             case "OVERLAY" -> call(first, separatedBy("PLACING", "FROM", "FOR"));
             case "TRIM" -> trim(first);
-            case "FLOOR" -> rounding(first, "date_trunc");
+            case "FLOOR" -> rounding(first, "date_floor");
             case "CEIL", "CEILING" -> rounding(first, "date_ceil");
             case "ROW" -> SqlStdOperatorTable.ROW.createCall(first.position(), tokens.list(tokens::expression));
             case "ARRAY" -> atBareQuery() ? arrayOfQuery(first) : ordinary(name, first);

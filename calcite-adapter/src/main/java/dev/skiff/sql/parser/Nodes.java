@@ -69,7 +69,7 @@ public final class Nodes {
         return new SqlDataTypeSpec(new DataTypeSpec(type, position), position);
     }
 
-    static SqlCall call(String function, SqlParserPos position, SqlNode... arguments) {
+    public static SqlCall call(String function, SqlParserPos position, SqlNode... arguments) {
         return call(new SqlIdentifier(function, position), null, position, List.of(arguments));
     }
 

@@ -3,8 +3,8 @@ package dev.skiff.sql.parser;
 import dev.skiff.sql.parser.Lexeme.Form;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import java.util.Locale;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlNode;
@@ -12,7 +12,7 @@ import org.apache.calcite.sql.SqlNode;
 /** Parses one statement. */
 public final class SqlParser {
     /** The most characters in a statement. */
-    static final int MAX_LENGTH = 32_000_000;
+    public static final int MAX_LENGTH = 32_000_000;
     /** The most words, values and symbols in a statement. */
     static final int MAX_TOKENS = 2_000_000;
     /** The most brackets and CASE expressions inside one another. */
@@ -31,10 +31,27 @@ public final class SqlParser {
     private SqlParser() {}
 
     public static Parsed parse(String sql) {
+        return readWhole(sql, (tokens, queries) -> {
+            Statement statement = new StatementReader(tokens, queries).statement();
+            queries.checkStreams(statement);
+            return new Parsed(statement, (int)
+                    tokens.all().stream().filter(token -> token.is("?")).count());
+        });
+    }
+
+    public static SqlNode parseExpression(String sql) {
+        return readWhole(sql, (tokens, queries) -> tokens.expression());
+    }
+
+    public static QualifiedName parseName(String sql) {
+        return readWhole(sql, (tokens, queries) -> tokens.qualifiedName());
+    }
+
+    private static <T> T readWhole(String sql, BiFunction<Tokens, QueryReader, T> reader) {
         Tokens tokens = new Tokens(sql);
         QueryReader queries = new QueryReader(tokens);
         tokens.extendGrammar(new GrammarExtension(tokens, queries));
-        Statement statement = new StatementReader(tokens, queries).statement();
+        T result = reader.apply(tokens, queries);
         boolean terminated = false;
         while (tokens.accept(";")) {
             terminated = true;
@@ -45,9 +62,7 @@ public final class SqlParser {
                     : tokens.unexpected(tokens.peek());
         }
         Hints.checkAllTaken(tokens);
-        queries.checkStreams(statement);
-        return new Parsed(statement, (int)
-                tokens.all().stream().filter(token -> token.is("?")).count());
+        return result;
     }
 
     public static SqlNode parseQuery(String sql) {
@@ -63,11 +78,9 @@ public final class SqlParser {
                 .collect(Collectors.toUnmodifiableSet());
     }
 
-    /** The name as SQL, in backticks if it needs any. */
+    /** The name in backticks. */
     public static String quoteName(String name) {
-        boolean plain =
-                name.matches("[A-Za-z_][A-Za-z0-9_]*") && !reservedWords().contains(name.toUpperCase(Locale.ROOT));
-        return plain ? name : "`" + name.replace("`", "``") + "`";
+        return "`" + name.replace("`", "``") + "`";
     }
 
     /** The text as a string literal. */

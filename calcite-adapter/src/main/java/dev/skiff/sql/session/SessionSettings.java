@@ -33,7 +33,7 @@ public record SessionSettings(
     public enum Key {
         DATABASE("database", "The database in which names without one are looked up."),
         READ_ONLY("readOnly", "If true, every change is refused, and nothing can switch that off."),
-        FILE_ACCESS("fileAccess", "If false, SQL cannot read or write files outside the warehouse."),
+        FILE_ACCESS("fileAccess", "If true, SQL may read and write files outside the warehouse."),
         MEMORY("memory", "The memory past which work spills to disk, such as 512mb; 0 shares two fifths of the heap."),
         THREADS("threads", "The most threads that one step of a statement keeps busy."),
         TEMP_DIR("tempDir", "The folder for what does not fit in memory."),
@@ -71,7 +71,7 @@ public record SessionSettings(
     }
 
     public static SessionSettings defaults() {
-        return new SessionSettings("default", false, true, 0, TaskContext.Settings.defaults());
+        return new SessionSettings("default", false, false, 0, TaskContext.Settings.defaults());
     }
 
     /** The defaults, changed by those properties that are settings. The others are the caller's to judge. */

@@ -41,7 +41,7 @@ class SqlParserTest {
             SUBSTRING(s FROM 2 FOR 3) ==> SUBSTRING(s, 2, 3)
             TRIM(LEADING '0' FROM s) ==> ltrim(s, '0')
             TRIM(leading) ==> trim(leading)
-            FLOOR(ts TO HOUR) ==> date_trunc('hour', ts)
+            FLOOR(ts TO HOUR) ==> date_floor('hour', ts)
             {fn TIMESTAMPADD(SQL_TSI_DAY, -9, {d '2024-01-02' })} ==> TIMESTAMPADD('day', -9, CAST('2024-01-02' AS DATE))
             DATEDIFF(day, month) ==> DATEDIFF(day, month)
             -a.b[1]::text ==> - CAST(a.b[1] AS STRING)

@@ -1,0 +1,56 @@
+package dev.skiff.sql.command;
+
+import dev.skiff.sql.parser.Statement;
+import dev.skiff.sql.parser.Statement.Source;
+
+/** Picks the command for a statement. */
+public final class Commands {
+    private Commands() {}
+
+    /** The session itself runs the statements that are about it. */
+    public static Command of(Statement statement) {
+        if (statement instanceof Statement.Select || statement instanceof Statement.RowChange) {
+            return explainable(statement);
+        } else if (statement instanceof Statement.Explain explain) {
+            return new Explain(explainable(explain.statement()), explain.analyze());
+        } else if (statement instanceof Statement.Call call) {
+            return new Call(call);
+        } else if (statement instanceof Statement.Show show) {
+            return new Show(show);
+        } else if (statement instanceof Statement.ShowTable show) {
+            return new ShowTable(show);
+        } else if (statement instanceof Statement.DescribeQuery describe) {
+            return new DescribeQuery(describe.query());
+        }
+        return definition((Statement.Definition) statement);
+    }
+
+    private static Explainable explainable(Statement statement) {
+        if (statement instanceof Statement.Select select) {
+            return new Select(select);
+        } else if (statement instanceof Statement.Insert insert) {
+            return insert.source() instanceof Source.Values values
+                    ? new InsertValues(insert, values.rows())
+                    : new InsertQuery(insert, ((Source.Query) insert.source()).query());
+        } else if (statement instanceof Statement.Update update) {
+            return new Update(update);
+        } else if (statement instanceof Statement.Delete delete) {
+            return new Delete(delete);
+        } else if (statement instanceof Statement.Merge merge) {
+            return new Merge(merge);
+        }
+        return new Truncate((Statement.Truncate) statement);
+    }
+
+    private static Command definition(Statement.Definition statement) {
+        if (statement instanceof Statement.CreateTable create) {
+            return new CreateTable(create);
+        } else if (statement instanceof Statement.AlterTable alter) {
+            return new AlterTable(alter);
+        }
+        return (execution, parameters) -> {
+            new CatalogChanges(execution).apply(statement);
+            return new Outcome.Count(0);
+        };
+    }
+}

@@ -1,0 +1,153 @@
+package dev.skiff.sql.command;
+
+import dev.skiff.sql.parser.QualifiedName;
+import dev.skiff.sql.parser.Statement;
+import dev.skiff.sql.parser.Statement.IfExists;
+import dev.skiff.sql.parser.Statement.Like;
+import dev.skiff.sql.parser.Statement.Target;
+import dev.skiff.sql.schema.ResultColumn;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.schema.TableDefinition;
+import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.type.ArrayType;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.MapType;
+import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.type.SimpleType;
+import dev.skiff.storage.type.StringType;
+import dev.skiff.storage.vector.Batch;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** CREATE TABLE, from declared columns, another table's definition, or a query. */
+final class CreateTable implements Command {
+    private final Statement.CreateTable statement;
+    private final Plans plans = new Plans();
+
+    CreateTable(Statement.CreateTable statement) {
+        this.statement = statement;
+    }
+
+    @Override
+    public Outcome execute(Execution execution, Batch parameters) {
+        TableName name = execution.newName(statement.name());
+        if (statement.ifExists() == IfExists.SKIP
+                && execution.find(statement.name()).isPresent()) {
+            return new Outcome.Count(0);
+        }
+        SqlNode query = statement.query();
+        Plans.Bound source = query == null ? null : plans.bind(execution, query, null, parameters);
+        TableDefinition definition = definition(execution, source);
+        if (!CatalogChanges.create(
+                statement.ifExists(), () -> execution.warehouse().createTable(name, definition))) {
+            return new Outcome.Count(0);
+        }
+        // The transaction may have read an earlier table of this name, which another connection has dropped.
+        execution.transaction().discard(name);
+        return source == null || !statement.withData() ? new Outcome.Count(0) : fill(execution, name, source);
+    }
+
+    @Override
+    public void inferParameters(Execution execution, DataType[] types) {
+        if (statement.query() != null) {
+            plans.inferParameters(execution, statement.query(), null, types);
+        }
+    }
+
+    private TableDefinition definition(Execution execution, Plans.@Nullable Bound source) {
+        List<Field> columns = new ArrayList<>();
+        List<String> primaryKey = statement.primaryKey();
+        List<String> partitionKeys = statement.partitionKeys();
+        Map<String, String> options = new LinkedHashMap<>();
+        Like like = statement.like();
+        if (like != null) {
+            TableSchema model = execution
+                    .warehouse()
+                    .table(execution.tableName(like.name()))
+                    .schema();
+            columns.addAll(model.rowType().fields());
+            boolean ownKey = !primaryKey.isEmpty() || statement.options().containsKey("primary-key");
+            boolean ownPartitions =
+                    !partitionKeys.isEmpty() || statement.options().containsKey("partition");
+            primaryKey = like.key() && !ownKey ? model.primaryKeys() : primaryKey;
+            partitionKeys = like.partitions() && !ownPartitions ? model.partitionKeys() : partitionKeys;
+            options.putAll(like.options() ? copiedOptions(model) : Map.of());
+        }
+        statement.columns().forEach(column -> columns.add(Defaults.withDefault(execution, column)));
+        if (source != null && columns.isEmpty()) {
+            columns.addAll(columnsOf(source.columns()));
+        }
+        options.putAll(statement.options());
+        execution.checkOptions(options);
+        return new TableDefinition(columns, partitionKeys, primaryKey, options, statement.comment());
+    }
+
+    /** A table's options, but for the one in which some engines note where it lies. */
+    static Map<String, String> copiedOptions(TableSchema schema) {
+        Map<String, String> options = new LinkedHashMap<>(schema.options().asMap());
+        options.remove("path");
+        return options;
+    }
+
+    private List<Field> columnsOf(List<ResultColumn> result) {
+        List<String> names = statement.columnNames();
+        if (!names.isEmpty() && names.size() != result.size()) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_DEFINITION,
+                    "The statement names " + names.size() + " columns, and its query has " + result.size());
+        }
+        List<Field> columns = new ArrayList<>();
+        for (ResultColumn column : result) {
+            columns.add(
+                    new Field(names.isEmpty() ? column.label() : names.get(columns.size()), storable(column.type())));
+        }
+        return columns;
+    }
+
+    /** Everything may be NULL in the new table, and a bare NULL, which has no type, makes a STRING. */
+    private static DataType storable(DataType type) {
+        if (type instanceof ArrayType array) {
+            return new ArrayType(storable(array.element()));
+        } else if (type instanceof MapType map) {
+            return new MapType(storable(map.key()), storable(map.value()));
+        } else if (type instanceof RowType row) {
+            return new RowType(row.fields().stream()
+                    .map(field -> new Field(field.name(), storable(field.type())))
+                    .toList());
+        }
+        return type == SimpleType.NULL ? StringType.STRING : type;
+    }
+
+    /** The rows land with the table, outside any open transaction, and if they cannot the table goes again. */
+    private static Outcome fill(Execution execution, TableName name, Plans.Bound source) {
+        Transaction own = new Transaction();
+        try {
+            Target target = new Target(new QualifiedName(name.database(), name.table()), Map.of(), name.table());
+            TargetTable table = new TargetTable(execution.withTransaction(own), target);
+            List<Integer> all = table.allPositions();
+            table.checkValueCount(all, source.columns().size());
+            Outcome count = table.write(writer -> source.forEachBatch(
+                    batch -> writer.insert(table.with(table.emptyRows(batch.size()), all, batch.columns()))));
+            own.commit(execution.context());
+            return count;
+        } catch (RuntimeException | Error e) {
+            own.rollback();
+            try {
+                execution.warehouse().dropTable(name);
+            } catch (SkiffException dropFailure) {
+                e.addSuppressed(dropFailure);
+                execution
+                        .context()
+                        .warn("The unfinished table " + name + " could not be dropped: " + dropFailure.getMessage());
+            }
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package dev.skiff.sql.command;
+
+import dev.skiff.sql.function.Casts;
+import dev.skiff.sql.function.ValueText;
+import dev.skiff.sql.parser.Nodes;
+import dev.skiff.sql.parser.SqlParser;
+import dev.skiff.sql.parser.Statement.Column;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.TimestampType;
+import dev.skiff.storage.type.TypeKind;
+import dev.skiff.storage.vector.Vector;
+import java.util.List;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/** Converts a column's default between SQL and the text that Paimon stores, whose quotes hold no escapes. */
+final class Defaults {
+    private Defaults() {}
+
+    static Field withDefault(Execution execution, Column column) {
+        return column.field().withDefaultValue(stored(execution, column.field(), column.defaultValue()));
+    }
+
+    static @Nullable String stored(Execution execution, Field column, @Nullable SqlNode value) {
+        if (value == null) {
+            return null;
+        }
+        if (!Cells.isLiteral(value)) {
+            throw new SkiffException(
+                    ErrorCode.UNSUPPORTED,
+                    "The default of '" + column.name() + "' must be a literal: Paimon stores only those");
+        }
+        Vector constant = new Cells(List.of(value))
+                .evaluate(execution, List.of(column), Cells.NO_PARAMETERS)
+                .get(0);
+        if (constant.isNull(0)) {
+            return null;
+        }
+        TypeKind kind = column.type().kind();
+        if (kind.isNested() || kind == TypeKind.BINARY) {
+            throw new SkiffException(
+                    ErrorCode.UNSUPPORTED,
+                    "The column '" + column.name() + "' is " + column.type() + ", which cannot have a default");
+        }
+        if (column.type() instanceof TimestampType type && type.localZone()) {
+            // Writers read the text as a wall-clock time in their own zone.
+            constant = Casts.cast(constant, new TimestampType(type.precision(), false), execution.zone());
+        }
+        String text = ValueText.of(constant, 0, execution.zone());
+        return kind.isNumeric() || kind == TypeKind.BOOLEAN ? text : "'" + text + "'";
+    }
+
+    /** The column's default as an SQL literal, or null if it has none. */
+    static @Nullable String sql(Field column) {
+        String text = text(column);
+        if (text == null) {
+            return null;
+        }
+        boolean bare =
+                text.equals(column.defaultValue()) && text.matches("(?i)true|false|-?\\d+(\\.\\d+)?(E[+-]?\\d+)?");
+        return bare ? text : SqlParser.quoteText(text);
+    }
+
+    /** The value, or for the word DEFAULT the column's default. */
+    static SqlNode orDefault(@Nullable SqlNode value, Field column) {
+        if (value != null) {
+            return value;
+        }
+        String text = text(column);
+        return text == null ? SqlLiteral.createNull(Nodes.NOWHERE) : Nodes.string(text, Nodes.NOWHERE);
+    }
+
+    private static @Nullable String text(Field column) {
+        String stored = column.defaultValue();
+        if (stored == null || stored.equalsIgnoreCase("NULL")) {
+            return null;
+        }
+        boolean quoted = stored.length() > 1 && stored.startsWith("'") && stored.endsWith("'");
+        return quoted ? stored.substring(1, stored.length() - 1) : stored;
+    }
+}

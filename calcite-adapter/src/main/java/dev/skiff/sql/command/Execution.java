@@ -1,0 +1,124 @@
+package dev.skiff.sql.command;
+
+import dev.skiff.sql.parser.QualifiedName;
+import dev.skiff.sql.schema.Spelling;
+import dev.skiff.storage.catalog.Warehouse;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.schema.ExternalPaths;
+import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.table.Table;
+import dev.skiff.storage.task.TaskContext;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * What one run of a statement works with, and how it finds what the statement names.
+ *
+ * @param database the current database
+ * @param settings the session's settings as text, for SHOW SETTINGS
+ * @param fileAccess whether files outside the warehouse may be read and written
+ * @param maxRows the most rows that a result is to have, or 0 for all
+ */
+public record Execution(
+        Warehouse warehouse,
+        String database,
+        Transaction transaction,
+        Supplier<Map<String, String>> settings,
+        boolean fileAccess,
+        long maxRows,
+        TaskContext context) {
+
+    /** The exact name of a database that must exist. */
+    public static String existingDatabase(Warehouse warehouse, String name) {
+        return warehouse
+                .resolveDatabase(name)
+                .orElseThrow(() -> new SkiffException(
+                        ErrorCode.UNKNOWN_DATABASE,
+                        "The database '" + name + "' does not exist"
+                                + Spelling.suggestion(name, warehouse.databases())));
+    }
+
+    ZoneId zone() {
+        return context.settings().zone();
+    }
+
+    Execution withTransaction(Transaction other) {
+        return new Execution(warehouse, database, other, settings, fileAccess, maxRows, context);
+    }
+
+    void checkFileAccess(String action) {
+        if (!fileAccess) {
+            throw new SkiffException(
+                    ErrorCode.ACCESS_DENIED,
+                    action + " reaches outside the warehouse, which needs the connection property fileAccess=true");
+        }
+    }
+
+    /** Checks the table options that a statement sets. */
+    void checkOptions(Map<String, String> options) {
+        if (options.containsKey(ExternalPaths.OPTION)) {
+            checkFileAccess("The option '" + ExternalPaths.OPTION + "'");
+        }
+    }
+
+    /** The name for something new, in a database that must exist. */
+    TableName newName(QualifiedName name) {
+        return new TableName(existingDatabase(warehouse, databaseOf(name)), name.name());
+    }
+
+    /** The exact name of the table, branch or view, if there is one. */
+    Optional<TableName> find(QualifiedName name) {
+        return warehouse.resolve(new TableName(databaseOf(name), name.name()));
+    }
+
+    /** The exact name of a table or branch that must exist; a view or system table is an error that says so. */
+    TableName tableName(QualifiedName name) {
+        TableName exact = find(name).orElseThrow(() -> unknown(name));
+        if (!warehouse.hasTable(exact)) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_STATEMENT, "'" + exact + "' is a view, and this statement takes only a table");
+        }
+        return exact;
+    }
+
+    /** The table, for a change that takes effect at once, outside the transaction. */
+    Table tableToAlter(QualifiedName name) {
+        TableName exact = tableName(name);
+        transaction.release(exact);
+        return warehouse.table(exact);
+    }
+
+    SkiffException unknown(QualifiedName name) {
+        String databaseName = databaseOf(name);
+        int mark = name.name().lastIndexOf('$');
+        boolean systemTable = mark > 0
+                && !name.name().startsWith("branch_", mark + 1)
+                && find(new QualifiedName(databaseName, name.name().substring(0, mark)))
+                        .isPresent();
+        if (systemTable || databaseName.equalsIgnoreCase(InformationSchema.NAME)) {
+            return new SkiffException(
+                    ErrorCode.INVALID_STATEMENT, "'" + name + "' names a system table, and those can only be read");
+        }
+        String exactDatabase = existingDatabase(warehouse, databaseName);
+        return new SkiffException(
+                ErrorCode.UNKNOWN_TABLE,
+                "The table '" + exactDatabase + "." + name.name() + "' does not exist"
+                        + Spelling.suggestion(name.name(), tablesAndViews(exactDatabase)));
+    }
+
+    List<String> tablesAndViews(String exactDatabase) {
+        List<String> names = new ArrayList<>(warehouse.tables(exactDatabase));
+        names.addAll(warehouse.views(exactDatabase));
+        names.sort(null);
+        return names;
+    }
+
+    String databaseOf(QualifiedName name) {
+        return name.database() == null ? database : name.database();
+    }
+}

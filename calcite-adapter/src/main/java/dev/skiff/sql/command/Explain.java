@@ -1,0 +1,26 @@
+package dev.skiff.sql.command;
+
+import dev.skiff.sql.schema.ResultColumn;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.vector.Batch;
+import java.util.List;
+
+/** EXPLAIN: the plan, one line to a row. */
+record Explain(Explainable command, boolean analyze) implements Listing {
+    @Override
+    public List<ResultColumn> columns(Execution execution) {
+        return Listing.textColumns("plan");
+    }
+
+    @Override
+    public List<List<String>> rows(Execution execution, Batch parameters) {
+        return command.explain(execution, parameters, analyze).stream()
+                .map(List::of)
+                .toList();
+    }
+
+    @Override
+    public void inferParameters(Execution execution, DataType[] types) {
+        command.inferParameters(execution, types);
+    }
+}

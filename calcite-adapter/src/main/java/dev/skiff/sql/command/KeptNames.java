@@ -1,0 +1,142 @@
+package dev.skiff.sql.command;
+
+import dev.skiff.sql.command.Sources.Reference;
+import dev.skiff.sql.command.Sources.Source;
+import dev.skiff.sql.parser.SqlParser;
+import dev.skiff.sql.schema.Namespace;
+import dev.skiff.sql.schema.TableSource;
+import dev.skiff.storage.catalog.View;
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.source.Relation;
+import dev.skiff.storage.source.RelationStatistics;
+import dev.skiff.storage.source.ScanPlan;
+import dev.skiff.storage.source.ScanRequest;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.RowType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Gives the planner the tables and views of one query, and remembers them, so that the plan can be pointed at newer
+ * snapshots for as long as their shapes stay the same.
+ */
+final class KeptNames implements Namespace {
+    /** What the plan scans: whatever the name stood for most recently. */
+    private static final class Binding implements Relation {
+        private volatile Source source;
+
+        Binding(Source source) {
+            this.source = source;
+        }
+
+        private Relation current() {
+            return ((Source.Rows) source).relation();
+        }
+
+        @Override
+        public String name() {
+            return current().name();
+        }
+
+        @Override
+        public RowType rowType() {
+            return current().rowType();
+        }
+
+        @Override
+        public RelationStatistics statistics(Predicate predicate, TaskContext context) {
+            return current().statistics(predicate, context);
+        }
+
+        @Override
+        public ScanPlan plan(ScanRequest request, TaskContext context) {
+            return current().plan(request, context);
+        }
+    }
+
+    private final Map<Reference, Binding> bindings = new LinkedHashMap<>();
+    private Execution execution;
+
+    KeptNames(Execution execution) {
+        this.execution = execution;
+    }
+
+    /** Points the plan at what its names stand for in another run; false if it must be made anew. */
+    boolean refresh(Execution next) {
+        if (!next.database().equals(execution.database())
+                || !next.context().settings().equals(execution.context().settings())) {
+            return false;
+        }
+        execution = next;
+        for (Map.Entry<Reference, Binding> entry : bindings.entrySet()) {
+            Optional<Source> now = Sources.find(next, entry.getKey());
+            if (now.isEmpty() || !sameShape(entry.getValue().source, now.get())) {
+                return false;
+            }
+            entry.getValue().source = now.get();
+        }
+        return true;
+    }
+
+    private static boolean sameShape(Source before, Source now) {
+        return before instanceof Source.Rows old && now instanceof Source.Rows rows
+                ? old.name().equals(rows.name())
+                        && old.primaryKey().equals(rows.primaryKey())
+                        && old.relation().rowType().equals(rows.relation().rowType())
+                : before.equals(now);
+    }
+
+    /** Whether the query reads the view, itself or through other views. */
+    boolean usesView(TableName name) {
+        return bindings.values().stream()
+                .anyMatch(binding -> binding.source instanceof Source.Stored stored
+                        && stored.view().name().equals(name));
+    }
+
+    @Override
+    public String currentDatabase() {
+        return execution.database();
+    }
+
+    @Override
+    public List<String> databases() {
+        List<String> names = new ArrayList<>(execution.warehouse().databases());
+        names.add(InformationSchema.NAME);
+        return names;
+    }
+
+    @Override
+    public List<String> tables(String database) {
+        return execution
+                .warehouse()
+                .resolveDatabase(database)
+                .map(execution::tablesAndViews)
+                .orElse(database.equalsIgnoreCase(InformationSchema.NAME) ? InformationSchema.names() : List.of());
+    }
+
+    @Override
+    public Optional<TableSource> find(String database, String name, Map<String, String> hints) {
+        Reference reference = new Reference(database, name, Map.copyOf(hints));
+        if (!bindings.containsKey(reference)) {
+            Sources.find(execution, reference).ifPresent(source -> bindings.put(reference, new Binding(source)));
+        }
+        return Optional.ofNullable(bindings.get(reference)).map(KeptNames::forPlanner);
+    }
+
+    private static TableSource forPlanner(Binding binding) {
+        if (binding.source instanceof Source.Rows rows) {
+            return new TableSource.Table(rows.name().database(), rows.name().table(), binding);
+        }
+        View view = ((Source.Stored) binding.source).view();
+        return new TableSource.View(
+                view.name().database(),
+                view.name().table(),
+                () -> SqlParser.parseQuery(view.sql()),
+                view.defaultDatabase(),
+                view.columnNames());
+    }
+}

@@ -1,0 +1,141 @@
+package dev.skiff.sql.command;
+
+import dev.skiff.sql.function.Argument;
+import dev.skiff.sql.function.Casts;
+import dev.skiff.sql.function.TypeRules;
+import dev.skiff.sql.lowering.CompiledQuery;
+import dev.skiff.sql.lowering.QueryCompiler;
+import dev.skiff.sql.pipeline.PlanNode;
+import dev.skiff.sql.pipeline.Query;
+import dev.skiff.sql.schema.ResultColumn;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.DecimalType;
+import dev.skiff.storage.type.SimpleType;
+import dev.skiff.storage.type.StringType;
+import dev.skiff.storage.type.TypeKind;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
+import dev.skiff.storage.vector.ConstantVector;
+import dev.skiff.storage.vector.Vector;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The kept plans of one query. A parameter acts as a literal of the type that its value came in, so that nothing is
+ * rounded before a comparison; hence there is a plan for each combination of types that has been used lately.
+ */
+final class Plans {
+    private static final int MAX_KEPT = 8;
+    /** After this a plan is made anew, since the sizes that chose its joins may have changed. */
+    private static final Duration MAX_AGE = Duration.ofMinutes(1);
+
+    /** A plan with its parameters, ready to run on the snapshots of one execution. */
+    record Bound(PlanNode plan, List<ResultColumn> columns, List<ConstantVector> parameters, TaskContext context) {
+        BatchReader open() {
+            return Query.open(plan, parameters, context);
+        }
+
+        /** Runs the plan, and returns the number of rows. */
+        long forEachBatch(Consumer<Batch> action) {
+            long rows = 0;
+            try (BatchReader reader = open()) {
+                for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
+                    action.accept(batch);
+                    rows += batch.size();
+                }
+            }
+            return rows;
+        }
+
+        List<String> explain(boolean analyze) {
+            return analyze ? Query.explainAnalyze(plan, parameters, context) : Query.explain(plan, parameters, context);
+        }
+    }
+
+    private record Key(
+            @Nullable List<DataType> targetTypes, @Nullable List<DataType> parameterTypes) {}
+
+    private record Kept(CompiledQuery query, KeptNames names, long madeAtNanos) {}
+
+    private final Map<Key, Kept> kept = new LinkedHashMap<>();
+
+    /** Compiles a query that is not kept, and has no parameters. */
+    static CompiledQuery compile(SqlNode query, KeptNames names, TaskContext context) {
+        return new QueryCompiler().compile(query, names, null, null, context);
+    }
+
+    /** The plan in which each parameter has the type that its place calls for. */
+    CompiledQuery describe(Execution execution, SqlNode query, @Nullable List<DataType> targetTypes) {
+        return get(execution, query, new Key(targetTypes, null)).query();
+    }
+
+    void inferParameters(Execution execution, SqlNode query, @Nullable List<DataType> targetTypes, DataType[] types) {
+        List<DataType> inferred = describe(execution, query, targetTypes).parameterTypes();
+        for (int i = 0; i < inferred.size(); i++) {
+            types[i] = types[i].equals(StringType.STRING) ? inferred.get(i) : types[i];
+        }
+    }
+
+    /** The plan for one row of parameters. */
+    Bound bind(Execution execution, SqlNode query, @Nullable List<DataType> targetTypes, Batch parameters) {
+        boolean open =
+                parameters.types().stream().anyMatch(type -> type == SimpleType.NULL || type.kind() == TypeKind.STRING);
+        Kept described = open ? get(execution, query, new Key(targetTypes, null)) : null;
+        List<DataType> inferred =
+                described == null ? List.of() : described.query().parameterTypes();
+        List<ConstantVector> values = new ArrayList<>();
+        for (int i = 0; i < parameters.columnCount(); i++) {
+            Vector value =
+                    adapt(parameters.column(i), i < inferred.size() ? inferred.get(i) : StringType.STRING, execution);
+            values.add(new ConstantVector(value.flatten(), 1));
+        }
+        List<DataType> types = values.stream().map(ConstantVector::type).toList();
+        CompiledQuery plan = described != null && types.equals(inferred)
+                ? described.query()
+                : get(execution, query, new Key(targetTypes, types.isEmpty() ? null : types))
+                        .query();
+        return new Bound(plan.plan(), plan.columns(), values, execution.context());
+    }
+
+    /** NULL and text take their type from their place; decimals get one of few types, so that plans are reused. */
+    private static Vector adapt(Vector value, DataType expected, Execution execution) {
+        if (value.type() instanceof DecimalType decimal && decimal.precision() < DecimalType.MAX_LONG_PRECISION) {
+            return value.withType(new DecimalType(DecimalType.MAX_LONG_PRECISION, decimal.scale()));
+        }
+        if (value.type() != SimpleType.NULL && value.type().kind() != TypeKind.STRING) {
+            return value;
+        }
+        if (value.isNull(0)) {
+            return ConstantVector.of(expected, null, 1);
+        }
+        DataType type =
+                TypeRules.comparisonType(new Argument(StringType.STRING, value.getObject(0)), new Argument(expected));
+        Vector converted =
+                type == null || type.kind() == TypeKind.STRING ? null : Casts.tryCast(value, type, execution.zone());
+        return converted == null || converted.isNull(0) ? value.withType(StringType.STRING) : converted;
+    }
+
+    private Kept get(Execution execution, SqlNode query, Key key) {
+        Kept plan = kept.remove(key);
+        if (plan == null
+                || System.nanoTime() - plan.madeAtNanos() > MAX_AGE.toNanos()
+                || !plan.names().refresh(execution)) {
+            KeptNames names = new KeptNames(execution);
+            CompiledQuery compiled = new QueryCompiler()
+                    .compile(query, names, key.targetTypes(), key.parameterTypes(), execution.context());
+            plan = new Kept(compiled, names, System.nanoTime());
+        }
+        kept.put(key, plan);
+        if (kept.size() > MAX_KEPT) {
+            kept.remove(kept.keySet().iterator().next());
+        }
+        return plan;
+    }
+}

@@ -1,0 +1,136 @@
+package dev.skiff.sql.command;
+
+import dev.skiff.sql.function.Casts;
+import dev.skiff.sql.parser.Hints;
+import dev.skiff.sql.parser.QualifiedName;
+import dev.skiff.sql.parser.SqlParser;
+import dev.skiff.storage.catalog.View;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.scan.TimeTravel;
+import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.source.Relation;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.StringType;
+import dev.skiff.storage.type.TimestampType;
+import dev.skiff.storage.vector.Vector;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what a name in a query stands for, as the statement's transaction sees it. */
+final class Sources {
+    /** A name and its hints, as a query has them. */
+    record Reference(String database, String name, Map<String, String> hints) {}
+
+    /** What was found. */
+    sealed interface Source {
+        /** Rows; the primary key is here because a plan may rely on it. */
+        record Rows(TableName name, Relation relation, List<String> primaryKey) implements Source {}
+
+        record Stored(View view) implements Source {}
+    }
+
+    private static final String BRANCH_OPTION = "branch";
+
+    private Sources() {}
+
+    static Optional<Source> find(Execution execution, Reference reference) {
+        QualifiedName name = new QualifiedName(reference.database(), reference.name());
+        TableName written = new TableName(reference.database(), reference.name());
+        Optional<TableName> whole = execution.transaction().has(written) ? Optional.of(written) : execution.find(name);
+        if (whole.isPresent()) {
+            boolean table = execution.transaction().has(whole.get())
+                    || execution.warehouse().hasTable(whole.get());
+            return table
+                    ? Optional.of(rows(execution, whole.get(), null, reference.hints()))
+                    : execution.warehouse().findView(whole.get()).map(view -> stored(view, reference.hints()));
+        }
+        if (reference.database().equalsIgnoreCase(InformationSchema.NAME)) {
+            return InformationSchema.find(execution, reference.name())
+                    .map(relation -> new Source.Rows(
+                            new TableName(
+                                    InformationSchema.NAME, reference.name().toLowerCase(Locale.ROOT)),
+                            relation,
+                            List.of()));
+        }
+        int mark = reference.name().lastIndexOf('$');
+        String suffix = reference.name().substring(mark + 1).toLowerCase(Locale.ROOT);
+        return mark <= 0 || suffix.startsWith("branch_")
+                ? Optional.empty()
+                : execution
+                        .find(new QualifiedName(
+                                reference.database(), reference.name().substring(0, mark)))
+                        .filter(execution.warehouse()::hasTable)
+                        .map(table -> rows(execution, table, suffix, reference.hints()));
+    }
+
+    private static Source stored(View view, Map<String, String> hints) {
+        if (!hints.isEmpty()) {
+            throw new SkiffException(
+                    ErrorCode.UNSUPPORTED,
+                    "'" + view.name() + "' is a view; hints, time travel and SELECT STREAM work only on tables");
+        }
+        return new Source.Stored(view);
+    }
+
+    private static Source rows(
+            Execution execution, TableName name, @Nullable String system, Map<String, String> hints) {
+        Map<String, String> options = new HashMap<>(hints);
+        boolean stream = options.remove(Hints.STREAM) != null;
+        boolean target = options.remove(Hints.TARGET) != null;
+        String asOf = options.remove(Hints.AS_OF);
+        if (asOf != null) {
+            options.put(TimeTravel.TIMESTAMP_MILLIS, Long.toString(epochMillis(execution, asOf)));
+        }
+        Transaction.Member member = join(execution, name, options);
+        TableState state = member.changes().state(execution.context());
+        if (system != null) {
+            if (stream) {
+                throw new SkiffException(ErrorCode.UNSUPPORTED, "SELECT STREAM reads a table, not its $" + system);
+            }
+            Relation relation = member.table().systemTable(system, state, options);
+            return new Source.Rows(new TableName(name.database(), name.table() + "$" + system), relation, List.of());
+        }
+        Relation relation = stream
+                ? member.table().stream(options)
+                : target
+                        ? member.table().relationForChanging(state, options)
+                        : member.table().relation(state, options);
+        return new Source.Rows(name, relation, state.schema().primaryKeys());
+    }
+
+    /** Joins the table to the transaction; or its branch, if the options name one, which is taken out of them. */
+    static Transaction.Member join(Execution execution, TableName name, Map<String, String> options) {
+        String branch = options.remove(BRANCH_OPTION);
+        TableName exact = branch == null || branch.equals("main")
+                ? name
+                : execution.tableName(new QualifiedName(name.database(), name.table() + "$branch_" + branch));
+        return execution.transaction().join(execution.warehouse(), exact, execution.context());
+    }
+
+    /** As in Spark, a number counts seconds since 1970; a time without a zone is in the session's. */
+    private static long epochMillis(Execution execution, String expression) {
+        Vector text = new Cells(List.of(SqlParser.parseExpression(expression)))
+                .evaluate(execution, List.of(new Field("AS OF", StringType.STRING)), Cells.NO_PARAMETERS)
+                .get(0);
+        if (!(text.getObject(0) instanceof String value)) {
+            throw new SkiffException(ErrorCode.INVALID_ARGUMENT, "The time after AS OF is NULL");
+        }
+        return value.matches("\\d{1,12}(\\.\\d+)?")
+                ? new BigDecimal(value).movePointRight(3).longValue()
+                : instant(value, execution).toEpochMilli();
+    }
+
+    static Instant instant(String text, Execution execution) {
+        TimestampType type = new TimestampType(TimestampType.MAX_PRECISION, true);
+        return (Instant) Objects.requireNonNull(Casts.castScalar(text, StringType.STRING, type, execution.zone()));
+    }
+}

@@ -1,0 +1,40 @@
+package dev.skiff.sql.command;
+
+import dev.skiff.sql.parser.Statement;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.vector.Batch;
+import java.util.List;
+
+/** TRUNCATE and DROP PARTITION, which remove whole files without reading them, and so count no rows. */
+record Truncate(Statement.Truncate statement) implements Explainable {
+    @Override
+    public Outcome execute(Execution execution, Batch parameters) {
+        TargetTable table = new TargetTable(execution, statement.target());
+        return table.write(writer -> {
+            if (statement.partitions().isEmpty()) {
+                writer.truncate();
+            } else {
+                writer.dropPartitions(statement.partitions().stream()
+                        .map(partition -> table.partitionValues(partition, parameters))
+                        .toList());
+            }
+            return 0;
+        });
+    }
+
+    @Override
+    public void inferParameters(Execution execution, DataType[] types) {
+        TargetTable table = new TargetTable(execution, statement.target());
+        statement.partitions().forEach(partition -> table.inferParameters(partition, types));
+    }
+
+    @Override
+    public List<String> explain(Execution execution, Batch parameters, boolean analyze) {
+        TargetTable table = new TargetTable(execution, statement.target());
+        return table.explain(
+                "Truncate",
+                statement.partitions().stream()
+                        .map(partition -> "Partition " + table.partitionValues(partition, parameters))
+                        .toList());
+    }
+}

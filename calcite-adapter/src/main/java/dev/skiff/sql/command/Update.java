@@ -1,0 +1,48 @@
+package dev.skiff.sql.command;
+
+import dev.skiff.sql.parser.Nodes;
+import dev.skiff.sql.parser.Statement;
+import dev.skiff.sql.parser.Statement.Assignment;
+import dev.skiff.storage.transaction.TableWriter;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.vector.Batch;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.sql.SqlNode;
+
+/** UPDATE, as a query for the old rows and their new values. */
+final class Update extends Rewrite {
+    private final Statement.Update statement;
+
+    Update(Statement.Update statement) {
+        super("Update", statement.target());
+        this.statement = statement;
+    }
+
+    @Override
+    Selection selection(TargetTable table) {
+        List<Field> targets = new ArrayList<>(table.oldRow());
+        List<SqlNode> items = new ArrayList<>(table.references(targets));
+        List<Field> assigned = table.fields(assigned(table));
+        for (int i = 0; i < assigned.size(); i++) {
+            items.add(Defaults.orDefault(statement.assignments().get(i).value(), assigned.get(i)));
+        }
+        targets.addAll(assigned);
+        return new Selection(Nodes.select(items, table.from(), statement.where()), targets);
+    }
+
+    @Override
+    long write(TargetTable table, TableWriter writer, Plans.Bound rows) {
+        List<Integer> assigned = assigned(table);
+        return rows.forEachBatch(batch -> {
+            Batch old = oldRows(table, batch);
+            writer.update(
+                    old, table.with(old, assigned, batch.columns().subList(old.columnCount(), batch.columnCount())));
+        });
+    }
+
+    private List<Integer> assigned(TargetTable table) {
+        return table.positions(
+                statement.assignments().stream().map(Assignment::column).toList());
+    }
+}

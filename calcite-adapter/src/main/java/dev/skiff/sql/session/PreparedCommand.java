@@ -1,0 +1,195 @@
+package dev.skiff.sql.session;
+
+import dev.skiff.sql.command.Command;
+import dev.skiff.sql.command.Commands;
+import dev.skiff.sql.command.Execution;
+import dev.skiff.sql.command.Outcome;
+import dev.skiff.sql.command.Transaction;
+import dev.skiff.sql.parser.SqlParser;
+import dev.skiff.sql.parser.Statement;
+import dev.skiff.sql.schema.ResultColumn;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.StringType;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.ConstantVector;
+import dev.skiff.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A statement's command, run under its session's rules of transactions and read-only use. */
+final class PreparedCommand implements Prepared {
+    /** One statement of a batch, with its row of parameters. */
+    private record Step(PreparedCommand prepared, Batch parameters) {}
+
+    private final Session session;
+    private final Statement statement;
+    private final int parameterCount;
+    private final Command command;
+
+    private PreparedCommand(Session session, SqlParser.Parsed parsed) {
+        this.session = session;
+        statement = parsed.statement();
+        parameterCount = parsed.parameterCount();
+        command = statement instanceof Statement.Control control
+                ? (execution, parameters) -> {
+                    session.control(control, execution.context());
+                    return new Outcome.Count(0);
+                }
+                : Commands.of(statement);
+    }
+
+    static PreparedCommand parse(Session session, String sql) {
+        return withinStack(() -> new PreparedCommand(session, SqlParser.parse(sql)));
+    }
+
+    @Override
+    public int parameterCount() {
+        return parameterCount;
+    }
+
+    @Override
+    public boolean returnsRows() {
+        return command instanceof Command.WithRows;
+    }
+
+    @Override
+    public List<DataType> parameterTypes(TaskContext context) {
+        DataType[] types = new DataType[parameterCount];
+        Arrays.fill(types, StringType.STRING);
+        return parameterCount == 0
+                ? List.of()
+                : describe(context, execution -> {
+                    command.inferParameters(execution, types);
+                    return List.of(types);
+                });
+    }
+
+    @Override
+    public @Nullable List<ResultColumn> resultColumns(TaskContext context) {
+        return command instanceof Command.WithRows query ? describe(context, query::columns) : null;
+    }
+
+    /** Describing is no reading, so it leaves the open transaction alone: it pins no snapshot and flushes nothing. */
+    private <T> T describe(TaskContext context, Function<Execution, T> description) {
+        return withinStack(() -> description.apply(session.execution(new Transaction(), 0, context)));
+    }
+
+    @Override
+    public Outcome execute(List<ConstantVector> parameters, long maxRows, TaskContext context) {
+        Batch row = new Batch(
+                parameters.stream().<Vector>map(value -> value.withSize(1)).toList(), 1);
+        checkParameters(row);
+        return run(maxRows, context, execution -> command.execute(execution, row));
+    }
+
+    private <T> T run(long maxRows, TaskContext context, Function<Execution, T> work) {
+        context.checkCancelled();
+        if (changesRows() || statement instanceof Statement.Definition || statement instanceof Statement.Call) {
+            session.checkWritable();
+        }
+        Function<Transaction, T> inTransaction =
+                transaction -> work.apply(session.execution(transaction, maxRows, context));
+        return withinStack(() -> changesRows()
+                ? session.transactions().write(inTransaction, context)
+                : session.transactions().read(inTransaction));
+    }
+
+    @Override
+    public long[] executeBatch(List<Batch> parameterRows, TaskContext context) {
+        parameterRows.forEach(this::checkParameters);
+        long[] counts = new long[parameterRows.stream().mapToInt(Batch::size).sum()];
+        if (counts.length > 0 && command instanceof Command.Columnar columnar && columnar.canExecuteAll()) {
+            Arrays.fill(counts, run(0, context, execution -> columnar.executeAll(execution, parameterRows)));
+            return counts;
+        }
+        List<Step> steps = new ArrayList<>();
+        for (Batch rows : parameterRows) {
+            for (int row = 0; row < rows.size(); row++) {
+                steps.add(new Step(this, rows.slice(row, 1)));
+            }
+        }
+        return execute(steps, context);
+    }
+
+    static long[] executeBatch(Session session, List<String> statements, TaskContext context) {
+        return execute(
+                statements.stream()
+                        .map(sql -> new Step(parse(session, sql), new Batch(List.of(), 1)))
+                        .toList(),
+                context);
+    }
+
+    private static long[] execute(List<Step> steps, TaskContext context) {
+        for (Step step : steps) {
+            step.prepared().checkParameters(step.parameters());
+            if (step.prepared().returnsRows()) {
+                throw new SkiffException(
+                        ErrorCode.INVALID_STATEMENT, "A batch cannot hold a statement that returns rows");
+            }
+        }
+        long[] counts = new long[steps.size()];
+        int done = 0;
+        try {
+            while (done < steps.size()) {
+                List<Step> group = nextGroup(steps, done);
+                long[] groupCounts = group.get(0).prepared().run(0, context, execution -> count(group, execution));
+                System.arraycopy(groupCounts, 0, counts, done, group.size());
+                done += group.size();
+            }
+        } catch (SkiffException e) {
+            throw done == 0 ? e : new BatchFailure(e, Arrays.copyOf(counts, done));
+        }
+        return counts;
+    }
+
+    /** In auto-commit, the changes of rows that follow one another share a commit. */
+    private static List<Step> nextGroup(List<Step> steps, int from) {
+        int end = from + 1;
+        PreparedCommand first = steps.get(from).prepared();
+        boolean grouped = first.changesRows() && !first.session.inTransaction();
+        while (grouped && end < steps.size() && steps.get(end).prepared().changesRows()) {
+            end++;
+        }
+        return steps.subList(from, end);
+    }
+
+    private static long[] count(List<Step> group, Execution execution) {
+        return group.stream()
+                .mapToLong(step -> {
+                    execution.context().checkCancelled();
+                    return ((Outcome.Count) step.prepared().command.execute(execution, step.parameters())).rows();
+                })
+                .toArray();
+    }
+
+    private boolean changesRows() {
+        return statement instanceof Statement.RowChange;
+    }
+
+    private void checkParameters(Batch parameters) {
+        if (parameters.columnCount() != parameterCount) {
+            throw new SkiffException(
+                    ErrorCode.MISSING_PARAMETER,
+                    "The statement has " + parameterCount + " parameters (?), and was given " + parameters.columnCount()
+                            + " values");
+        }
+    }
+
+    /** The parser's limits fit an ordinary stack, but views can nest further, and the caller's stack may be small. */
+    private static <T> T withinStack(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (StackOverflowError e) {
+            throw new SkiffException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "The statement, with the views that it uses, is nested too deeply for this thread's stack");
+        }
+    }
+}

@@ -1,0 +1,220 @@
+package dev.skiff.sql.session;
+
+import dev.skiff.sql.command.Execution;
+import dev.skiff.sql.command.Procedure;
+import dev.skiff.sql.command.Transaction;
+import dev.skiff.sql.command.Views;
+import dev.skiff.sql.parser.SqlParser;
+import dev.skiff.sql.parser.Statement;
+import dev.skiff.sql.schema.ResultColumn;
+import dev.skiff.sql.schema.Spelling;
+import dev.skiff.sql.session.SessionSettings.Key;
+import dev.skiff.storage.catalog.Warehouse;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.task.Cancellation;
+import dev.skiff.storage.task.MemoryBudget;
+import dev.skiff.storage.task.Tally;
+import dev.skiff.storage.task.TaskContext;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One connection to a warehouse. Its calls must come one at a time; results may be read from any thread. */
+public final class Session implements AutoCloseable {
+    private final Warehouse warehouse;
+    private final SessionSettings initial;
+    private final SharedResources shared;
+    private final TransactionControl transactions = new TransactionControl();
+    private SessionSettings settings;
+    private MemoryBudget memory;
+    private boolean closed;
+
+    private Session(Warehouse warehouse, SessionSettings initial) {
+        this.warehouse = warehouse;
+        this.initial = initial;
+        shared = SharedResources.acquire();
+        settings = initial;
+        memory = budget(initial.memory());
+    }
+
+    /** The database of the settings need not exist yet, since the session may be about to create it. */
+    public static Session open(FileIo io, Location root, SessionSettings settings) {
+        Warehouse warehouse = Warehouse.open(io, root);
+        String database = warehouse.resolveDatabase(settings.database()).orElse(settings.database());
+        return new Session(warehouse, settings.with(Key.DATABASE, database));
+    }
+
+    /** The words, in upper case, that need quotes to be names. */
+    public static Set<String> reservedWords() {
+        return SqlParser.reservedWords();
+    }
+
+    public static List<Procedure> procedures() {
+        return List.of(Procedure.values());
+    }
+
+    public TaskContext newContext(Cancellation cancellation, Consumer<String> warnings) {
+        return new TaskContext(settings.task(), shared.workers(), memory, cancellation, warnings, new Tally());
+    }
+
+    /** Parses a statement. Its names are looked up only when it is described or run. */
+    public Prepared prepare(String sql, TaskContext context) {
+        context.checkCancelled();
+        return PreparedCommand.parse(this, sql);
+    }
+
+    /**
+     * Runs statements that give no rows. In auto-commit, neighbours that change rows land together or not at all.
+     *
+     * @throws BatchFailure if some statements stand although a later one failed
+     */
+    public long[] executeBatch(List<String> statements, TaskContext context) {
+        return PreparedCommand.executeBatch(this, statements, context);
+    }
+
+    public List<ResultColumn> viewColumns(String database, String view, TaskContext context) {
+        return Views.columns(execution(new Transaction(), 0, context), database, view);
+    }
+
+    public Warehouse warehouse() {
+        return warehouse;
+    }
+
+    public SessionSettings settings() {
+        return settings;
+    }
+
+    public String database() {
+        return settings.database();
+    }
+
+    public void useDatabase(String name) {
+        settings = settings.with(Key.DATABASE, Execution.existingDatabase(warehouse, name));
+    }
+
+    public boolean autoCommit() {
+        return transactions.autoCommit();
+    }
+
+    /** Whether changes wait for a commit, because auto-commit is off or BEGIN has suspended it. */
+    public boolean inTransaction() {
+        return transactions.inTransaction();
+    }
+
+    /** Switching it on commits the open transaction. */
+    public void setAutoCommit(boolean on, TaskContext context) {
+        transactions.setAutoCommit(on, context);
+    }
+
+    /** Ends the transaction, also if it fails. */
+    public void commit(TaskContext context) {
+        transactions.commit(context);
+    }
+
+    public void rollback() {
+        transactions.rollback();
+    }
+
+    public boolean readOnly() {
+        return settings.readOnly();
+    }
+
+    /** A session that was opened read-only stays so. That is no error, because pools set this on every connection. */
+    public void setReadOnly(boolean readOnly) {
+        settings = settings.with(Key.READ_ONLY, Boolean.toString(readOnly || initial.readOnly()));
+    }
+
+    /** Rolls back what is not committed. The file system is the caller's to close. */
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            try {
+                transactions.rollback();
+            } finally {
+                SharedResources.release(shared);
+            }
+        }
+    }
+
+    TransactionControl transactions() {
+        return transactions;
+    }
+
+    Execution execution(Transaction transaction, long maxRows, TaskContext context) {
+        return new Execution(
+                warehouse, database(), transaction, this::settingsAsText, settings.fileAccess(), maxRows, context);
+    }
+
+    void checkWritable() {
+        if (readOnly() || transactions.readOnly()) {
+            throw new SkiffException(
+                    ErrorCode.READ_ONLY,
+                    "The " + (readOnly() ? "connection" : "transaction")
+                            + " is read-only, so it cannot change the warehouse");
+        }
+    }
+
+    void control(Statement.Control statement, TaskContext context) {
+        if (statement instanceof Statement.Use use) {
+            useDatabase(use.database());
+        } else if (statement instanceof Statement.SetSetting set) {
+            set(set.key(), set.value());
+        } else if (statement instanceof Statement.ResetSettings) {
+            change(initial.with(Key.DATABASE, database())
+                    .with(Key.READ_ONLY, settings.text(Key.READ_ONLY))
+                    .with(Key.FILE_ACCESS, settings.text(Key.FILE_ACCESS)));
+        } else if (statement instanceof Statement.Begin begin) {
+            transactions.begin(begin.readOnly());
+        } else if (statement instanceof Statement.Commit) {
+            commit(context);
+        } else {
+            rollback();
+        }
+    }
+
+    private void set(String name, @Nullable String value) {
+        Key key = Key.find(name)
+                .orElseThrow(() -> new SkiffException(
+                        ErrorCode.INVALID_ARGUMENT,
+                        "There is no setting '" + name
+                                + "' (SHOW SETTINGS lists them; a table's options go in an OPTIONS hint)"
+                                + Spelling.suggestion(name, Key.spellings())));
+        String text = value == null ? initial.text(key) : value;
+        SessionSettings changed =
+                settings.with(key, key == Key.DATABASE ? Execution.existingDatabase(warehouse, text) : text);
+        // SQL can give up rights, but never gain them; and spilling is a way to write files.
+        boolean gains = (settings.readOnly() && !changed.readOnly())
+                || (!settings.fileAccess() && (changed.fileAccess() || key == Key.TEMP_DIR));
+        if (gains) {
+            throw new SkiffException(
+                    key == Key.READ_ONLY ? ErrorCode.READ_ONLY : ErrorCode.ACCESS_DENIED,
+                    "SQL cannot change " + key.spelling() + " on a connection "
+                            + (key == Key.READ_ONLY ? "that is read-only" : "without file access"));
+        }
+        change(changed);
+    }
+
+    private void change(SessionSettings changed) {
+        memory = changed.memory() == settings.memory() ? memory : budget(changed.memory());
+        settings = changed;
+    }
+
+    private MemoryBudget budget(long bytes) {
+        return bytes == 0 ? shared.memory() : new MemoryBudget(bytes);
+    }
+
+    private Map<String, String> settingsAsText() {
+        Map<String, String> text = new LinkedHashMap<>();
+        for (Key key : Key.values()) {
+            text.put(key.spelling(), settings.text(key));
+        }
+        return text;
+    }
+}

@@ -1,0 +1,93 @@
+package dev.skiff.sql.session;
+
+import dev.skiff.sql.command.Transaction;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.task.TaskContext;
+import java.time.Duration;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
+
+/** Decides which transaction a statement runs in, and when that commits. */
+final class TransactionControl {
+    /** How long a statement in auto-commit goes on trying against other writers. */
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private static final int MAX_PAUSE_MILLIS = 128;
+
+    private final Transaction open = new Transaction();
+    private boolean autoCommit = true;
+    /** Whether BEGIN has suspended auto-commit. */
+    private boolean begun;
+
+    private boolean begunReadOnly;
+
+    boolean autoCommit() {
+        return autoCommit;
+    }
+
+    boolean inTransaction() {
+        return begun || !autoCommit;
+    }
+
+    boolean readOnly() {
+        return begunReadOnly;
+    }
+
+    void setAutoCommit(boolean on, TaskContext context) {
+        if (on && !autoCommit) {
+            commit(context);
+        }
+        autoCommit = on;
+    }
+
+    void begin(boolean readOnly) {
+        if (begun) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_TRANSACTION_STATE, "A transaction is open already; COMMIT or ROLLBACK it first");
+        }
+        begun = true;
+        begunReadOnly = readOnly;
+    }
+
+    void commit(TaskContext context) {
+        begun = false;
+        begunReadOnly = false;
+        open.commit(context);
+    }
+
+    void rollback() {
+        begun = false;
+        begunReadOnly = false;
+        open.rollback();
+    }
+
+    /** Runs work that changes no rows. */
+    <T> T read(Function<Transaction, T> work) {
+        return work.apply(inTransaction() ? open : new Transaction());
+    }
+
+    /** Runs work that changes rows. In auto-commit it is committed, and run again if another writer got in its way. */
+    <T> T write(Function<Transaction, T> work, TaskContext context) {
+        if (inTransaction()) {
+            return work.apply(open);
+        }
+        long start = System.nanoTime();
+        for (int pause = 2; ; pause = Math.min(2 * pause, MAX_PAUSE_MILLIS)) {
+            Transaction attempt = new Transaction();
+            try {
+                T result = work.apply(attempt);
+                attempt.commit(context);
+                return result;
+            } catch (SkiffException e) {
+                if (e.code() != ErrorCode.CONFLICT || System.nanoTime() - start > PATIENCE.toNanos()) {
+                    throw e;
+                }
+            } finally {
+                attempt.rollback();
+            }
+            context.cancellation()
+                    .sleep(Duration.ofMillis(ThreadLocalRandom.current().nextInt(pause)));
+        }
+    }
+}
