@@ -38,8 +38,11 @@ public final class Corruption extends RuntimeException {
                 return classified;
             }
         }
-        String problem = Objects.requireNonNullElse(
-                failure.getMessage(), failure.getClass().getSimpleName());
+        // ORC's library allocates what a length asks for before it looks whether the file has that much.
+        String problem = failure instanceof OutOfMemoryError
+                ? "it asks for more memory than there is (if it is intact, raise the heap size)"
+                : Objects.requireNonNullElse(
+                        failure.getMessage(), failure.getClass().getSimpleName());
         return new SkiffException(ErrorCode.CORRUPT_FILE, "The file " + file + " is corrupt: " + problem, failure);
     }
 }

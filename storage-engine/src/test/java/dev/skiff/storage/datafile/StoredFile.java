@@ -52,7 +52,11 @@ record StoredFile(Path path, RowType type) {
     }
 
     List<List<Object>> rows() {
-        List<List<Object>> rows = new ArrayList<>();
+        return readAll().rows();
+    }
+
+    Batch readAll() {
+        List<Batch> batches = new ArrayList<>();
         try (DataFileReader reader = open()) {
             List<ColumnReader> columns = columns(reader);
             for (long row = 0; row < reader.rowCount(); row += 700) {
@@ -61,9 +65,9 @@ record StoredFile(Path path, RowType type) {
                 for (ColumnReader column : columns) {
                     vectors.add(column.read(row, count));
                 }
-                rows.addAll(new Batch(vectors, count).rows());
+                batches.add(new Batch(vectors, count));
             }
         }
-        return rows;
+        return Batch.concat(type.types(), batches);
     }
 }

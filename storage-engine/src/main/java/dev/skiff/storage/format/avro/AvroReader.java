@@ -23,6 +23,7 @@ final class AvroReader implements DataFileReader {
     private final MeteredInput file;
     private final BlockIndex index;
     private final BlockSource blocks;
+    private final Schema record;
     private final long maxKeptBytes;
 
     AvroReader(MeteredInput file, BlockIndex index, TaskContext context) throws IOException {
@@ -31,7 +32,12 @@ final class AvroReader implements DataFileReader {
         blocks = new BlockSource(file);
         // Each thread may be merging several files.
         maxKeptBytes = Math.min(32 << 20, context.memory().limit() / (16L * context.threads()));
-        Corruption.check(blocks.getSchema().getType() == Schema.Type.RECORD, "it has no columns");
+        // Paimon makes the row itself nullable where the table's row type is.
+        Schema schema = blocks.getSchema();
+        record = schema.isUnion() && schema.getTypes().size() == 2
+                ? schema.getTypes().get(1)
+                : schema;
+        Corruption.check(record.getType() == Schema.Type.RECORD, "it has no columns");
         if ("xz".equals(blocks.getMetaString("avro.codec"))) {
             throw new SkiffException(
                     ErrorCode.UNSUPPORTED,
@@ -46,7 +52,7 @@ final class AvroReader implements DataFileReader {
 
     @Override
     public boolean hasColumn(String name) {
-        return blocks.getSchema().getField(name) != null;
+        return record.getField(name) != null;
     }
 
     @Override
@@ -59,7 +65,13 @@ final class AvroReader implements DataFileReader {
     @Override
     public List<ColumnReader> columns(List<Field> columns, List<RowRange> rows) {
         RowType distinct = new RowType(columns.stream().distinct().toList());
-        ValueDecoder decoder = new ValueDecoders(file.location(), "").ofRecord(blocks.getSchema(), distinct);
+        ValueDecoder fields = new ValueDecoders(file.location(), "").ofRecord(record, distinct);
+        ValueDecoder decoder = !blocks.getSchema().isUnion()
+                ? fields
+                : (input, out) -> {
+                    Corruption.check(input.values().readIndex() == 1, "a whole row is NULL");
+                    fields.read(input, out);
+                };
         DecodedBlocks decoded = new DecodedBlocks(blocks, index, distinct, decoder, columns.size(), maxKeptBytes);
         List<ColumnReader> readers = new ArrayList<>();
         for (Field column : columns) {

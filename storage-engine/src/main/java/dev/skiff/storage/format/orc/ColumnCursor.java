@@ -1,105 +1,109 @@
 package dev.skiff.storage.format.orc;
 
-import dev.skiff.storage.format.Corruption;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.format.RowRanges;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.orc.RecordReader;
+import org.apache.orc.OrcProto;
 import org.apache.orc.TypeDescription;
-import org.apache.orc.impl.ReaderImpl;
+import org.apache.orc.impl.OrcIndex;
+import org.apache.orc.impl.PositionProvider;
+import org.apache.orc.impl.RecordReaderImpl;
+import org.apache.orc.impl.reader.StripePlanner;
+import org.apache.orc.impl.reader.tree.TypeReader;
+import org.apache.orc.impl.reader.tree.TypeReader.ReadPhase;
 import org.apache.orc.storage.ql.exec.vector.ColumnVector;
 import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 import org.jspecify.annotations.Nullable;
 
-/** Moves forwards through one top-level column. ORC fetches all that it will read of a stripe at once, so it gets a part at a time. */
-final class ColumnCursor implements AutoCloseable {
-    private final ReaderImpl file;
+/** Moves forwards through one top-level column. ORC fetches all that it will decode at once, so it gets a stripe in parts. */
+final class ColumnCursor {
+    private final StripeSource source;
     private final List<Stripe> stripes;
-    private final int position;
+    private final TypeDescription column;
     private final List<RowRange> wanted;
     private final long maxBytes;
-    private final boolean[] included;
     private final VectorizedRowBatch batch;
 
-    private int stripeIndex;
-    private boolean[] openGroups = new boolean[0];
-    private @Nullable RecordReader rows;
+    private int stripeIndex = -1;
+    private long nextRow;
+    private @Nullable Fetched fetched;
+
+    /** Some groups of a stripe, ready to be decoded. A stripe of one group needs no index. */
+    private record Fetched(
+            TypeReader decoder, boolean[] groups, @Nullable OrcIndex index) {}
 
     /** The limit is for the stored bytes of all the file's columns, in the rows that are fetched together. */
-    ColumnCursor(ReaderImpl file, List<Stripe> stripes, int position, List<RowRange> wanted, long maxBytes) {
-        this.file = file;
+    ColumnCursor(
+            StripeSource source, List<Stripe> stripes, TypeDescription column, List<RowRange> wanted, long maxBytes) {
+        this.source = source;
         this.stripes = stripes;
-        this.position = position;
+        this.column = column;
         this.wanted = wanted;
         this.maxBytes = maxBytes;
-        TypeDescription column = file.getSchema().getChildren().get(position);
-        included = Stripe.include(file.getSchema(), List.of(column));
-        batch = new VectorizedRowBatch(file.getSchema().getChildren().size());
-        batch.cols[position] =
-                TypeDescription.createStruct().addField("only", column.clone()).createRowBatchV2().cols[0];
+        batch = TypeDescription.createStruct().addField("only", column.clone()).createRowBatchV2();
     }
 
     ColumnVector vector() {
-        return batch.cols[position];
+        return batch.cols[0];
     }
 
-    int size() {
-        return batch.size;
-    }
-
-    /** Fills the {@link #vector}, and returns the first of its rows. */
-    long loadBatchWith(long row) {
-        while (row >= stripes.get(stripeIndex).endRow()) {
+    /** Fills the {@link #vector} from the row on, and returns how many rows that are. */
+    int load(long row) throws IOException {
+        while (stripeIndex < 0 || row >= stripes.get(stripeIndex).endRow()) {
             stripeIndex++;
-            close();
+            fetched = null;
         }
         Stripe stripe = stripes.get(stripeIndex);
         int group = stripe.groupOf(row);
-        try {
-            RecordReader reader = rows != null && openGroups[group] ? rows : open(stripe, group);
-            if (stripe.groupOf(reader.getRowNumber()) < group) {
-                reader.seekToRow(stripe.rowsOf(group).start());
-            }
-            long firstRow;
-            do {
-                firstRow = reader.getRowNumber();
-                Corruption.check(reader.nextBatch(batch), "a stripe ends before its rows do");
-            } while (firstRow + batch.size <= row);
-            return firstRow;
-        } catch (IOException e) {
-            throw new UncheckedIOException(
-                    "the column `" + file.getSchema().getFieldNames().get(position) + "` cannot be decoded", e);
+        RowRange groupRows = stripe.rowsOf(group);
+        Fetched current = fetched;
+        if (current == null || !current.groups()[group]) {
+            current = fetch(stripe, group);
+            fetched = current;
+            seek(current, group, groupRows.start());
+        } else if (nextRow < groupRows.start()) {
+            seek(current, group, groupRows.start());
         }
+        if (row > nextRow) {
+            current.decoder().skipRows(row - nextRow, ReadPhase.ALL);
+        }
+        int count = (int) Math.min(batch.getMaxSize(), groupRows.end() - row);
+        vector().reset();
+        current.decoder().nextVector(vector(), null, count, batch, ReadPhase.ALL);
+        nextRow = row + count;
+        return count;
     }
 
-    @Override
-    public void close() {
-        RecordReader open = rows;
-        rows = null;
-        try {
-            if (open != null) {
-                open.close();
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    private RecordReader open(Stripe stripe, int firstGroup) throws IOException {
-        close();
+    private Fetched fetch(Stripe stripe, int firstGroup) throws IOException {
         long affordable = maxBytes / (stripe.stored().getDataLength() / stripe.groupCount() + 1);
         int lastGroup = (int) Math.min(stripe.groupCount() - 1, firstGroup + affordable);
         RowRange window = new RowRange(
                 stripe.rowsOf(firstGroup).start(), stripe.rowsOf(lastGroup).end());
-        openGroups = new boolean[stripe.groupCount()];
-        openGroups[firstGroup] = true;
+        boolean[] groups = new boolean[stripe.groupCount()];
+        groups[firstGroup] = true;
         for (RowRange range : RowRanges.intersection(wanted, List.of(window))) {
-            Arrays.fill(openGroups, stripe.groupOf(range.start()), stripe.groupOf(range.end() - 1) + 1, true);
+            Arrays.fill(groups, stripe.groupOf(range.start()), stripe.groupOf(range.end() - 1) + 1, true);
         }
-        rows = stripe.open(file, included, openGroups);
-        return rows;
+        StripePlanner planner = source.open(stripe, List.of(column));
+        OrcIndex index = groups.length == 1 ? null : planner.readRowIndex(null, null);
+        planner.readData(index, groups, false, ReadPhase.ALL);
+        TypeReader decoder = source.decoderOf(column);
+        decoder.startStripe(planner, ReadPhase.ALL);
+        return new Fetched(decoder, groups, index);
+    }
+
+    private void seek(Fetched current, int group, long firstRow) throws IOException {
+        nextRow = firstRow;
+        OrcIndex index = current.index();
+        if (index != null && group > 0) {
+            OrcProto.RowIndex[] entries = index.getRowGroupIndex();
+            PositionProvider[] positions = new PositionProvider[entries.length];
+            for (int id = column.getId(); id <= column.getMaximumId(); id++) {
+                positions[id] = new RecordReaderImpl.PositionProviderImpl(entries[id].getEntry(group));
+            }
+            current.decoder().seek(positions, ReadPhase.ALL);
+        }
     }
 }

@@ -37,7 +37,7 @@ public final class OrcFormat implements FileFormat {
         MeteredInput input = new MeteredInput(io, file, size, context.tally());
         try {
             return new OrcReader(input, timestamps, context);
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
             input.close();
             throw Corruption.report(file, e);
         }

@@ -18,14 +18,13 @@ import org.apache.orc.OrcFile;
 import org.apache.orc.OrcProto;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.impl.ReaderImpl;
-import org.apache.orc.impl.RecordReaderImpl;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Rules out stripes and groups of rows by their statistics. Floating-point bounds overlook NaN, timestamps' depend on
  * the writer's zone and version, and CHAR's are padded, so of those only the counts are used.
  */
-record OrcPruner(ReaderImpl file, Predicate predicate) {
+record OrcPruner(ReaderImpl file, StripeSource source, Predicate predicate) {
     List<RowRange> candidates(List<Stripe> stripes) throws IOException {
         List<RowRange> rows = new ArrayList<>();
         if (predicate.equals(Predicate.always())) {
@@ -53,16 +52,13 @@ record OrcPruner(ReaderImpl file, Predicate predicate) {
                 .map(leaf -> column(leaf.field()))
                 .filter(column -> column != null)
                 .toList();
-        boolean[] noGroups = new boolean[stripe.groupCount()];
-        try (RecordReaderImpl reader = stripe.open(file, Stripe.include(file.getSchema(), columns), noGroups)) {
-            OrcProto.RowIndex[] indexes = reader.readRowIndex(0, Stripe.include(file.getSchema(), columns), null)
-                    .getRowGroupIndex();
-            for (int group = 0; group < noGroups.length; group++) {
-                int entry = group;
-                RowRange range = stripe.rowsOf(group);
-                if (match(id -> indexes[id].getEntry(entry).getStatistics(), range.length()) != Match.NONE) {
-                    RowRanges.append(rows, range.start(), range.end());
-                }
+        OrcProto.RowIndex[] indexes =
+                source.open(stripe, columns).readRowIndex(null, null).getRowGroupIndex();
+        for (int group = 0; group < stripe.groupCount(); group++) {
+            int entry = group;
+            RowRange range = stripe.rowsOf(group);
+            if (match(id -> indexes[id].getEntry(entry).getStatistics(), range.length()) != Match.NONE) {
+                RowRanges.append(rows, range.start(), range.end());
             }
         }
     }

@@ -15,7 +15,6 @@ import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.orc.CompressionKind;
@@ -30,7 +29,7 @@ final class OrcReader implements DataFileReader {
     private final List<Stripe> stripes;
     private final FromOrc converter;
     private final TaskContext context;
-    private final List<ColumnCursor> cursors = new ArrayList<>();
+    private final StripeSource source;
 
     OrcReader(InputFile file, OrcTimestamps timestamps, TaskContext context) throws IOException {
         Corruption.check(file.size() > OrcFile.MAGIC.length(), "it is too short to be an ORC file");
@@ -39,8 +38,7 @@ final class OrcReader implements DataFileReader {
         converter = new FromOrc(timestamps);
         OrcFile.ReaderOptions options = OrcFile.readerOptions(new Configuration(false))
                 .filesystem(new OneFileSystem(file))
-                .maxLength(file.size())
-                .useUTCTimestamp(true);
+                .maxLength(file.size());
         try {
             reader = new ReaderImpl(OneFileSystem.FILE, options);
         } catch (NoClassDefFoundError missingCodec) {
@@ -50,10 +48,9 @@ final class OrcReader implements DataFileReader {
                             + ", which is not supported",
                     missingCodec);
         }
-        // Asking for the file's own calendar leaves its dates and times as they are stored.
-        options.convertToProlepticGregorian(reader.writerUsedProlepticGregorian());
         Corruption.check(reader.getSchema().getCategory() == TypeDescription.Category.STRUCT, "it has no columns");
         stripes = Stripe.allOf(reader);
+        source = new StripeSource(reader, file);
     }
 
     @Override
@@ -69,9 +66,9 @@ final class OrcReader implements DataFileReader {
     @Override
     public List<RowRange> candidateRows(Predicate predicate) {
         try {
-            return new OrcPruner(reader, context.allows(FastPath.PAGE_PRUNING) ? predicate : Predicate.always())
+            return new OrcPruner(reader, source, context.allows(FastPath.PAGE_PRUNING) ? predicate : Predicate.always())
                     .candidates(stripes);
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
             throw Corruption.report(file.location(), e);
         }
     }
@@ -87,7 +84,9 @@ final class OrcReader implements DataFileReader {
     @Override
     public void close() {
         try (file) {
-            cursors.forEach(ColumnCursor::close);
+            source.close();
+        } catch (IOException e) {
+            throw Corruption.report(file.location(), e);
         }
     }
 
@@ -102,12 +101,14 @@ final class OrcReader implements DataFileReader {
         }
         // Each thread may be merging several files.
         long maxBytes = context.memory().limit() / (16L * context.threads());
-        ColumnCursor cursor = new ColumnCursor(reader, stripes, position, rows, maxBytes);
-        cursors.add(cursor);
+        ColumnCursor cursor = new ColumnCursor(source, stripes, stored, rows, maxBytes);
         return new PiecewiseReader(column.type(), row -> {
-            long firstRow = cursor.loadBatchWith(row);
-            return new PiecewiseReader.Piece(
-                    firstRow, converter.convert(cursor.vector(), stored, column.type(), cursor.size()));
+            try {
+                int count = cursor.load(row);
+                return new PiecewiseReader.Piece(row, converter.convert(cursor.vector(), stored, column.type(), count));
+            } catch (IOException | OutOfMemoryError e) {
+                throw Corruption.report(file.location(), e);
+            }
         });
     }
 }

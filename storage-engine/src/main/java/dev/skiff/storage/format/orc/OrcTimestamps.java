@@ -6,6 +6,7 @@ import dev.skiff.storage.format.FormatOptions;
 import dev.skiff.storage.type.TimestampType;
 import dev.skiff.storage.type.Timestamps;
 import java.time.Instant;
+import java.time.temporal.ChronoField;
 import java.util.TimeZone;
 import org.apache.orc.storage.ql.exec.vector.TimestampColumnVector;
 
@@ -32,7 +33,7 @@ record OrcTimestamps(TimeZone shift) {
 
     void set(TimestampColumnVector vector, int index, TimestampType type, Instant value) {
         long millis = type.localZone() ? shifted(value) : value.toEpochMilli();
-        int belowMilli = value.getNano() % NANOS_PER_MILLI;
+        int belowMilli = value.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MILLI;
         // ORC rounds seconds towards zero, so the last second of 1969 is told from the first of 1970 only by negative
         // nanos.
         boolean justBefore1970 = millis < 0 && millis > -1000;

@@ -2,16 +2,10 @@ package dev.skiff.storage.format.orc;
 
 import dev.skiff.storage.format.Corruption;
 import dev.skiff.storage.format.RowRange;
-import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.orc.Reader;
 import org.apache.orc.StripeInformation;
-import org.apache.orc.TypeDescription;
-import org.apache.orc.impl.ReaderImpl;
-import org.apache.orc.impl.RecordReaderImpl;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A stripe, with its place among the file's rows.
@@ -41,14 +35,6 @@ record Stripe(StripeInformation stored, long firstRow, long groupRows) {
         return stripes;
     }
 
-    /** Which of the schema's types a read of these top-level columns needs. */
-    static boolean[] include(TypeDescription schema, List<TypeDescription> columns) {
-        boolean[] included = new boolean[schema.getMaximumId() + 1];
-        included[0] = true;
-        columns.forEach(column -> Arrays.fill(included, column.getId(), column.getMaximumId() + 1, true));
-        return included;
-    }
-
     long endRow() {
         return firstRow + stored.getNumberOfRows();
     }
@@ -64,21 +50,5 @@ record Stripe(StripeInformation stored, long firstRow, long groupRows) {
     RowRange rowsOf(int group) {
         long start = firstRow + group * groupRows;
         return new RowRange(start, Math.min(endRow(), start + groupRows));
-    }
-
-    /** A reader that fetches only the given groups of this stripe. ORC itself can choose groups only by a condition. */
-    RecordReaderImpl open(ReaderImpl file, boolean[] included, boolean[] groups) throws IOException {
-        return new RecordReaderImpl(
-                file, file.options().range(stored.getOffset(), 1).include(included)) {
-            // The constructor calls this; captured variables, unlike fields, are set by then.
-            @Override
-            protected boolean @Nullable [] pickRowGroups() throws IOException {
-                if (groups.length == 1) {
-                    return null;
-                }
-                readRowIndex(0, null, null);
-                return groups;
-            }
-        };
     }
 }

@@ -87,7 +87,7 @@ record ToOrc(OrcTimestamps timestamps) {
     private void fillLists(MultiValuedColumnVector target, ListVector source) {
         int first = source.start(0);
         for (int row = 0; row < source.size(); row++) {
-            target.offsets[row] = source.start(row) - first;
+            target.offsets[row] = (long) source.start(row) - first;
             target.lengths[row] = source.length(row);
         }
         target.childCount = source.start(source.size()) - first;

@@ -1,0 +1,74 @@
+package dev.skiff.storage.format.orc;
+
+import dev.skiff.storage.fs.InputFile;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.orc.DataReader;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.impl.DataReaderProperties;
+import org.apache.orc.impl.InStream;
+import org.apache.orc.impl.OrcCodecPool;
+import org.apache.orc.impl.ReaderImpl;
+import org.apache.orc.impl.RecordReaderUtils;
+import org.apache.orc.impl.SchemaEvolution;
+import org.apache.orc.impl.StreamName;
+import org.apache.orc.impl.TreeReaderFactory;
+import org.apache.orc.impl.reader.StripePlanner;
+import org.apache.orc.impl.reader.tree.TypeReader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The parts of ORC's record reader, for one file. The whole would choose its rows only by a condition, move all columns
+ * together, and hang on some damaged files.
+ */
+final class StripeSource implements AutoCloseable {
+    private final ReaderImpl file;
+    private final DataReader bytes;
+    private final TreeReaderFactory.ReaderContext decoding;
+
+    StripeSource(ReaderImpl file, InputFile input) {
+        this.file = file;
+        // Asking for the file's own calendar leaves its dates and times as they are stored.
+        boolean proleptic = file.writerUsedProlepticGregorian();
+        decoding = new TreeReaderFactory.ReaderContext()
+                .setSchemaEvolution(new SchemaEvolution(file.getSchema(), null, file.options()))
+                .fileFormat(file.getFileVersion())
+                .useUTCTimestamp(true)
+                .setProlepticGregorian(proleptic, proleptic)
+                .setEncryption(file.getEncryption());
+        bytes = RecordReaderUtils.createDefaultDataReader(DataReaderProperties.builder()
+                .withCompression(InStream.options()
+                        .withCodec(OrcCodecPool.getCodec(file.getCompressionKind()))
+                        .withBufferSize(file.getCompressionSize()))
+                .withFileSystemSupplier(() -> new OneFileSystem(input))
+                .withPath(OneFileSystem.FILE)
+                .build());
+    }
+
+    TypeReader decoderOf(TypeDescription column) throws IOException {
+        return TreeReaderFactory.createTreeReader(column, decoding);
+    }
+
+    /** Reads the stripe's footer, and returns what fetches the indexes and streams of these top-level columns. */
+    StripePlanner open(Stripe stripe, List<TypeDescription> columns) throws IOException {
+        TypeDescription schema = file.getSchema();
+        boolean[] included = new boolean[schema.getMaximumId() + 1];
+        columns.forEach(column -> Arrays.fill(included, column.getId(), column.getMaximumId() + 1, true));
+        StripePlanner planner =
+                new StripePlanner(
+                        schema, file.getEncryption(), bytes, file.getWriterVersion(), true, Integer.MAX_VALUE) {
+                    @Override
+                    public @Nullable InStream getStream(StreamName name) throws IOException {
+                        InStream stream = super.getStream(name);
+                        return stream == null ? null : new StrictStream(stream);
+                    }
+                };
+        return planner.parseStripe(stripe.stored(), included);
+    }
+
+    @Override
+    public void close() throws IOException {
+        bytes.close();
+    }
+}
