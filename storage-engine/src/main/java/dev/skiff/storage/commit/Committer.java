@@ -78,7 +78,7 @@ public final class Committer {
             return Optional.empty();
         }
         Attempt attempt = SnapshotWriter.write(latest, commit);
-        io.syncNew(attempt.files());
+        io.syncNew(attempt.files(), context);
         context.checkCancelled();
         return Optional.of(attempt);
     }

@@ -47,6 +47,10 @@ public final class Conflicts {
                         + ". Nothing was changed; try again");
     }
 
+    public static SkiffException expired(TableState state) {
+        return conflict(state, "the snapshot that this transaction read has expired or was rolled back");
+    }
+
     public boolean isSameSnapshot() {
         return Objects.equals(base.snapshot(), latest.snapshot());
     }
@@ -135,7 +139,7 @@ public final class Conflicts {
             return changedByCommits().orElseGet(this::difference);
         } catch (SkiffException e) {
             if (e.code() == ErrorCode.FILE_NOT_FOUND) {
-                throw conflict(latest, "the snapshot that this transaction read has expired or was rolled back");
+                throw expired(latest);
             }
             throw e;
         }
@@ -193,7 +197,7 @@ public final class Conflicts {
             return Level0.files(base, context);
         } catch (SkiffException e) {
             if (e.code() == ErrorCode.FILE_NOT_FOUND && !isSameSnapshot()) {
-                throw conflict(latest, "the snapshot that this transaction read has expired or was rolled back");
+                throw expired(latest);
             }
             throw e;
         }

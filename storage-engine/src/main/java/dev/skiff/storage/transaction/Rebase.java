@@ -53,9 +53,7 @@ final class Rebase {
     }
 
     Draft run() {
-        if (conflicts.isSameSnapshot()) {
-            return draft;
-        }
+
         Partitions cleared = draft.cleared();
         FileChanges inCleared = draft.changes().onlyIn(cleared);
         FileChanges elsewhere = draft.changes().onlyIn(cleared.negate());

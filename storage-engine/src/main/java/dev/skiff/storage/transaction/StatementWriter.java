@@ -9,7 +9,7 @@ import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
-import dev.skiff.storage.write.ColumnRules;
+import dev.skiff.storage.write.InputRules;
 import dev.skiff.storage.write.KeyedChanges;
 import dev.skiff.storage.write.Partitions;
 import dev.skiff.storage.write.RowPositions;
@@ -30,7 +30,7 @@ final class StatementWriter implements TableWriter {
     private final TableSchema schema;
     private final TaskContext context;
     private final Set<Location> filesBefore;
-    private final ColumnRules rules;
+    private final InputRules rules;
     private final @Nullable KeyedChanges keyed;
     private final WriteBuffer buffer;
     private final RowPositions removedRows = new RowPositions();
@@ -51,7 +51,7 @@ final class StatementWriter implements TableWriter {
         this.context = context;
         TableName table = transaction.workspace().store().name();
         filesBefore = transaction.workspace().io().unpublished();
-        rules = new ColumnRules(table, schema.rowType(), context);
+        rules = new InputRules(table, schema.rowType(), context);
         keyed = schema.hasPrimaryKey() ? new KeyedChanges(table, schema, context) : null;
         buffer = new WriteBuffer(context.memory(), WriteBuffer.limitOf(schema));
         movedRows = new HeldRows(schema.rowType(), context);
@@ -60,8 +60,7 @@ final class StatementWriter implements TableWriter {
     @Override
     public void insert(Batch rows) {
         checkOpen();
-        Batch complete = rules.withDefaults(rows);
-        rules.checkNotNull(complete);
+        Batch complete = rules.admit(rules.withDefaults(rows));
         add(keyed == null ? complete : keyed.insert(complete));
     }
 
@@ -88,12 +87,12 @@ final class StatementWriter implements TableWriter {
             return;
         }
         changesStoredRows = true;
-        rules.checkNotNull(newRows);
+        Batch admitted = rules.admit(newRows);
         if (keyed == null) {
             delete(oldRows);
-            add(newRows);
+            add(admitted);
         } else {
-            KeyedChanges.Update update = keyed.update(oldRows, newRows);
+            KeyedChanges.Update update = keyed.update(oldRows, admitted);
             add(update.buffered());
             delete(update.movedFrom());
             movedRows.add(update.movedTo());
@@ -118,7 +117,8 @@ final class StatementWriter implements TableWriter {
     @Override
     public void dropPartitions(List<? extends Map<String, ? extends @Nullable Object>> specs) {
         checkOpen();
-        draft = flush().clear(Partitions.matching(schema, specs), context);
+        Partitions partitions = Partitions.matching(schema, specs);
+        draft = transaction.extend(flush(), start -> start.clear(partitions, context), context);
     }
 
     @Override
@@ -164,13 +164,15 @@ final class StatementWriter implements TableWriter {
     private Draft flush() {
         Draft current = ownDraft();
         if (!buffer.isEmpty()) {
-            if (replaced != null) {
-                List<BinaryRow> fresh = Partitions.group(schema, buffer.rows(), context).keySet().stream()
-                        .filter(replaced::add)
-                        .toList();
-                current = current.clear(Partitions.of(schema, fresh), context);
-            }
-            current = current.flush(buffer.rows(), schema, 0, context);
+            Partitions fresh = replaced == null
+                    ? Partitions.none(schema)
+                    : Partitions.of(
+                            schema,
+                            Partitions.group(schema, buffer.rows(), context).keySet().stream()
+                                    .filter(replaced::add)
+                                    .toList());
+            current = transaction.extend(
+                    current, start -> start.clear(fresh, context).flush(buffer.rows(), schema, 0, context), context);
             buffer.close();
         }
         draft = current;

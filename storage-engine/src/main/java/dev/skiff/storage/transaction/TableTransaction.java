@@ -11,7 +11,6 @@ import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.Features;
 import dev.skiff.storage.schema.TableSchema;
-import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.WriteBuffer;
@@ -20,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -152,16 +152,33 @@ public final class TableTransaction {
 
     /** Writes the rows of the finished statements to files, and returns a draft for the open one to build on. */
     Draft settle(TaskContext context) {
-        Snapshot base = draft.base().snapshot();
         // Without reads nothing ties the transaction to its snapshot, and files that are numbered for a newer one are
         // less likely to need rewriting.
-        if (!pinned
-                && (draft.isEmpty()
-                        || (base != null && !workspace.store().snapshots().exists(base.id())))) {
+        if (!pinned && draft.isEmpty()) {
             catchUp(context);
         }
         flush(context);
         return draft;
+    }
+
+    /** Runs a step on a draft. If the draft's base expires under it, it is run again on the latest state. */
+    Draft extend(Draft start, UnaryOperator<Draft> step, TaskContext context) {
+        try {
+            return step.apply(start);
+        } catch (SkiffException e) {
+            if (e.code() != ErrorCode.FILE_NOT_FOUND) {
+                throw e;
+            }
+            return workspace.committer(context).onLatest(latest -> {
+                if (new Conflicts(start.base(), latest, context).isSameSnapshot()) {
+                    throw e;
+                }
+                if (pinned) {
+                    throw Conflicts.expired(latest);
+                }
+                return step.apply(moved(start, latest, context));
+            });
+        }
     }
 
     /** Makes the open statement part of the transaction: its files, if it has any, and then its rows. */
@@ -194,18 +211,22 @@ public final class TableTransaction {
     }
 
     private Draft moveOnto(TableState latest, TaskContext context) {
-        SchemaCheck.check(schema, latest);
-        Conflicts conflicts = new Conflicts(draft.base(), latest, context);
-        conflicts.checkReads(reads.scans());
-        if (!conflicts.isSameSnapshot()) {
-            draft = new Rebase(draft, latest.withSchema(schema), rebases++, context).run();
-        }
+        draft = moved(draft, latest, context);
         return draft;
+    }
+
+    private Draft moved(Draft start, TableState latest, TaskContext context) {
+        SchemaCheck.check(schema, latest);
+        Conflicts conflicts = new Conflicts(start.base(), latest, context);
+        conflicts.checkReads(reads.scans());
+        return conflicts.isSameSnapshot()
+                ? start
+                : new Rebase(start, latest.withSchema(schema), rebases++, context).run();
     }
 
     private void flush(TaskContext context) {
         if (!buffer.isEmpty()) {
-            draft = draft.flush(buffer.rows(), hinted, 0, context);
+            draft = extend(draft, start -> start.flush(buffer.rows(), hinted, 0, context), context);
             buffer.close();
         }
     }

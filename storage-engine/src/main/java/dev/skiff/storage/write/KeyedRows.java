@@ -10,6 +10,7 @@ import dev.skiff.storage.vector.IntVector;
 import dev.skiff.storage.vector.LongVector;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The routed rows of a primary-key table. Several threads may each write another bucket's share of them. */
 final class KeyedRows {
@@ -21,7 +22,8 @@ final class KeyedRows {
     private final boolean logsInput;
     private final Batch values;
     private final Batch keys;
-    private final int[] bufferedKinds;
+    /** Null if all rows are inserts, which saves a cache miss for each. */
+    private final int @Nullable [] bufferedKinds;
 
     KeyedRows(TableOutput output, Batch buffered, TaskContext context) {
         this.output = output;
@@ -30,7 +32,9 @@ final class KeyedRows {
         logsInput = ChangelogProducer.of(output.schema()) == ChangelogProducer.INPUT;
         values = BufferedKinds.values(buffered);
         keys = values.project(output.schema().keyPositions());
-        bufferedKinds = BufferedKinds.of(buffered);
+        int[] kinds = BufferedKinds.of(buffered);
+        bufferedKinds =
+                Arrays.stream(kinds, 0, buffered.size()).allMatch(kind -> kind == Records.INSERT) ? null : kinds;
     }
 
     /** Numbers the bucket's rows in the order of their arrival, sorts them by key, and writes one record for each key. */
@@ -74,11 +78,15 @@ final class KeyedRows {
         int[] rows = new int[arrivals.length];
         long[] sequences = new long[arrivals.length];
         int[] kinds = new int[arrivals.length];
-        int count = 0;
-        for (int arrival : arrivals) {
-            int kind = bufferedKinds[members[arrival]];
-            rows[count] = members[arrival];
-            sequences[count] = firstSequence + arrival;
+        for (int i = 0; i < arrivals.length; i++) {
+            rows[i] = members[arrivals[i]];
+            sequences[i] = firstSequence + arrivals[i];
+        }
+        int count = bufferedKinds == null ? arrivals.length : 0;
+        for (int i = 0; bufferedKinds != null && i < arrivals.length; i++) {
+            int kind = bufferedKinds[rows[i]];
+            rows[count] = rows[i];
+            sequences[count] = sequences[i];
             kinds[count] = kind & BufferedKinds.CODE;
             count += (kind & skippedFlag) == 0 ? 1 : 0;
         }

@@ -94,13 +94,7 @@ public final class Partitions implements BucketTest {
         Map<BinaryRow, int[]> groups = new LinkedHashMap<>();
         for (int from = 0; from < sorted.size(); ) {
             int to = sorted.groupEnd(from);
-            groups.merge(
-                    BinaryRow.of(columns, sorted.order()[from]),
-                    Arrays.copyOfRange(sorted.order(), from, to),
-                    // Times that differ only below a millisecond are one partition.
-                    (some, more) -> IntStream.concat(Arrays.stream(some), Arrays.stream(more))
-                            .sorted()
-                            .toArray());
+            groups.put(BinaryRow.of(columns, sorted.order()[from]), Arrays.copyOfRange(sorted.order(), from, to));
             from = to;
         }
         return groups;

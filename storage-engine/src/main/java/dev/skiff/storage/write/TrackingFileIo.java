@@ -5,8 +5,10 @@ import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.FileStatus;
 import dev.skiff.storage.fs.InputFile;
 import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.task.TaskContext;
 import java.io.OutputStream;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -19,6 +21,8 @@ import java.util.stream.Collectors;
  * wherever the work fails.
  */
 public final class TrackingFileIo implements FileIo {
+    private static final int SYNCS_AT_ONCE = 8;
+
     private final FileIo io;
     private final Set<Location> unpublished = ConcurrentHashMap.newKeySet();
     private final Set<Location> unsynced = ConcurrentHashMap.newKeySet();
@@ -31,9 +35,21 @@ public final class TrackingFileIo implements FileIo {
         return Set.copyOf(unpublished);
     }
 
-    /** Syncs those of the files that were created here and are not durable yet. */
-    public void syncNew(Collection<Location> files) {
-        sync(files.stream().filter(unsynced::contains).toList());
+    /**
+     * Syncs those of the files that were created here and are not durable yet. Several threads wait at once, since a
+     * journalling file system then serves them all with one write to the disk.
+     */
+    public void syncNew(Collection<Location> files, TaskContext context) {
+        List<Location> due = files.stream()
+                .filter(unsynced::contains)
+                .sorted(Comparator.comparing(Location::path))
+                .toList();
+        int shares = Math.min(due.size(), context.threads() == 1 ? 1 : SYNCS_AT_ONCE);
+        context.workers()
+                .forEach(
+                        shares,
+                        shares,
+                        share -> sync(due.subList(share * due.size() / shares, (share + 1) * due.size() / shares)));
     }
 
     /** Gives up the files, which a snapshot may name, and returns those that it had. */

@@ -14,7 +14,7 @@ public final class WriteOptions {
         FileSettings.forChangelog(schema);
         WriteBuffer.limitOf(schema);
         for (Field column : schema.rowType().fields()) {
-            ColumnRules.defaultOf(column, ZoneOffset.UTC);
+            InputRules.defaultOf(column, ZoneOffset.UTC);
         }
     }
 }

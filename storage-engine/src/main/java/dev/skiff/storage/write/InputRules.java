@@ -9,9 +9,11 @@ import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.StringType;
+import dev.skiff.storage.type.TimeType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.ListVector;
+import dev.skiff.storage.vector.LongVector;
 import dev.skiff.storage.vector.RowVector;
 import dev.skiff.storage.vector.Vector;
 import java.time.ZoneId;
@@ -21,13 +23,15 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The defaults and NOT NULL constraints of a table's columns. */
-public final class ColumnRules {
+/** What a table's columns ask of new rows: their defaults, NOT NULL, and times in whole milliseconds. */
+public final class InputRules {
+    private static final long NANOS_PER_MILLI = 1_000_000;
+
     private final RowType columns;
     private final TableName table;
     private final TaskContext context;
 
-    public ColumnRules(TableName table, RowType columns, TaskContext context) {
+    public InputRules(TableName table, RowType columns, TaskContext context) {
         this.table = table;
         this.columns = columns;
         this.context = context;
@@ -47,11 +51,21 @@ public final class ColumnRules {
         return new Batch(filled, rows.size());
     }
 
-    public void checkNotNull(Batch rows) {
+    /** Checks NOT NULL, and returns the rows as files will hold them, so that keys which are equal there are so here. */
+    public Batch admit(Batch rows) {
+        List<Vector> stored = new ArrayList<>(rows.columns());
         for (int i = 0; i < columns.size(); i++) {
             Field column = columns.field(i);
             check(rows.column(i), column.nullable(), column.name());
+            if (column.type() instanceof TimeType time && time.precision() > 3) {
+                LongVector nanos = (LongVector) rows.column(i).flatten();
+                long[] whole = Arrays.stream(nanos.values(), 0, rows.size())
+                        .map(value -> value - value % NANOS_PER_MILLI)
+                        .toArray();
+                stored.set(i, new LongVector(time, whole, nanos.validity(), rows.size()));
+            }
         }
+        return new Batch(stored, rows.size());
     }
 
     /** One row with the column's default, if it has one. Like Paimon, it takes only the outer quotes off the literal. */
