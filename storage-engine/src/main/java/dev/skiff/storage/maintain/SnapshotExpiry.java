@@ -32,7 +32,7 @@ public final class SnapshotExpiry {
     public static void afterCommit(TableStore store, TableSchema schema, TaskContext context) {
         try {
             TableOptions options = schema.options();
-            if (options.flag("write-only")) {
+            if (schema.isWriteOnly()) {
                 return;
             }
             options.duration("consumer.expiration-time")

@@ -50,18 +50,16 @@ final class ColumnOptions {
     private static boolean listsColumns(String key) {
         return COLUMN_LISTS.contains(key)
                 || (key.startsWith(FIELDS) && key.endsWith(SEQUENCE_GROUP))
-                || (key.startsWith("file-index.") && key.endsWith(".columns"));
+                || FileIndexRules.listsColumns(key);
     }
 
-    /** Paimon does not trim most of these lists, so the spaces go here. A file index may name a map's key: m[k]. */
+    /** Paimon does not trim most of these lists, so the spaces go here.  */
     private static String mapList(String key, String names, BinaryOperator<String> mapping) {
         return Arrays.stream(names.split(",", -1))
                 .map(String::strip)
                 .map(name -> {
-                    int end = key.startsWith("file-index.") && name.endsWith("]") ? name.indexOf('[') : -1;
-                    return end < 0
-                            ? mapping.apply(key, name)
-                            : mapping.apply(key, name.substring(0, end)) + name.substring(end);
+                    String column = FileIndexRules.listsColumns(key) ? FileIndexRules.columnOf(name) : name;
+                    return mapping.apply(key, column) + name.substring(column.length());
                 })
                 .collect(Collectors.joining(","));
     }

@@ -38,7 +38,8 @@ final class OptionRules {
             "num-sorted-run.stop-trigger",
             "compaction.min.file-num",
             "manifest.merge-min-count",
-            "snapshot.expire.limit");
+            "snapshot.expire.limit",
+            "variant.shredding.maxInferBufferRow");
     private static final List<String> SIZES = List.of(
             "target-file-size",
             "write-buffer-size",
@@ -72,10 +73,13 @@ final class OptionRules {
         checkRetention(options, "snapshot");
         checkRetention(options, "changelog");
         checkColumnsInOptions(schema);
+        FileIndexRules.check(schema);
         refuseIf(options.has("path"), "The option 'path' cannot be set: a table lies in its database's folder");
         refuseIf(
-                options.flag("manifest-sort.enabled") && schema.partitionKeys().isEmpty(),
-                "The option 'manifest-sort.enabled' needs a partitioned table");
+                options.flag("manifest-sort.enabled")
+                        && (schema.partitionKeys().isEmpty()
+                                || !schema.partitionKeys().containsAll(options.list("manifest-sort.partition-field"))),
+                "The option 'manifest-sort.enabled' needs a partition column to sort by");
         refuseIf(
                 options.flag("clustering.incremental")
                         && schema.bucketMode() != BucketMode.UNAWARE
@@ -108,6 +112,15 @@ final class OptionRules {
         String directory = "data-file.path-directory";
         if (!List.of(options.string(directory, "x").split("/")).stream().allMatch(Names::isFileName)) {
             throw options.invalid(directory, "a folder inside the table's own");
+        }
+        for (String key : options.asMap().keySet()) {
+            refuseIf(
+                    key.startsWith("fields") && !key.startsWith("fields."),
+                    "The option '" + key + "' cannot start with 'fields': Paimon would look for a column's name in it");
+            if (key.endsWith(".per.level")
+                    && !options.list(key).stream().allMatch(item -> item.matches("\\d{1,9}\\s*:.+"))) {
+                throw options.invalid(key, "a list of levels with a value each, such as '0:x,1:y'");
+            }
         }
         ExternalPaths.forNewFiles(options);
     }
@@ -185,6 +198,9 @@ final class OptionRules {
                 throw options.invalid("record-level.time-field", "an INT, BIGINT or timestamp column");
             }
             for (String key : ColumnOptions.ownedBy(name, options.asMap())) {
+                refuseIf(
+                        kind != TypeKind.MAP && key.endsWith(".map.storage-layout"),
+                        "The option '" + key + "' needs a MAP column");
                 refuseIf(
                         kind == TypeKind.ROW && key.indexOf('.', ("fields." + name + ".").length()) > 0,
                         "The option '" + key + "' names a field inside a ROW, and only whole columns take options");

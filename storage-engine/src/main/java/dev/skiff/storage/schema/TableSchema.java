@@ -90,6 +90,11 @@ public record TableSchema(
         return options.flag("deletion-vectors.enabled");
     }
 
+    /** Whether writers leave compaction and expiry to a separate job. The option has an older name too. */
+    public boolean isWriteOnly() {
+        return options.flag("write-only", options.flag("write.compaction-skip"));
+    }
+
     /** Whether reads skip level 0, so that a write shows only once a compaction has lifted it. */
     public boolean hidesLevel0() {
         if (!hasPrimaryKey()) {

@@ -1,0 +1,38 @@
+package dev.skiff.tck.interop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skiff.tck.Paimon;
+import dev.skiff.tck.Skiff;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A new warehouse for each test, which both Skiff and Paimon have open. */
+abstract class SharedWarehouse {
+    Path folder;
+    Skiff skiff;
+    Paimon paimon;
+
+    @BeforeEach
+    void openBoth(@TempDir Path temporary) throws Exception {
+        folder = temporary;
+        skiff = Skiff.open(folder.resolve("warehouse"));
+        paimon = Paimon.open(folder.resolve("warehouse"));
+    }
+
+    @AfterEach
+    void closeBoth() throws Exception {
+        skiff.close();
+        paimon.close();
+    }
+
+    /** The rows of a table or system table, on which the two must agree. */
+    List<String> agreedRows(String table) throws Exception {
+        List<String> rows = paimon.rows(table);
+        assertThat(skiff.query("SELECT * FROM `" + table + "`")).as(table).containsExactlyInAnyOrderElementsOf(rows);
+        return rows;
+    }
+}
