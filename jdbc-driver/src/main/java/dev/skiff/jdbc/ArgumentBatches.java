@@ -1,0 +1,89 @@
+package dev.skiff.jdbc;
+
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.DecimalType;
+import dev.skiff.storage.type.SimpleType;
+import dev.skiff.storage.type.TimestampType;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.Vector;
+import dev.skiff.storage.vector.VectorBuilder;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The rows of {@code addBatch}, kept as one vector for each parameter. A vector has one type, so a value that its
+ * column's type cannot hold as it is starts a new batch.
+ */
+final class ArgumentBatches {
+    private static final int MAX_ROWS = 16_384;
+    private static final int FIRST_CAPACITY = 16;
+
+    private final List<Batch> finished = new ArrayList<>();
+    private final VectorBuilder[] columns;
+    private int rows;
+
+    ArgumentBatches(int parameterCount) {
+        columns = new VectorBuilder[parameterCount];
+        Arrays.setAll(columns, i -> VectorBuilder.of(SimpleType.NULL, FIRST_CAPACITY));
+    }
+
+    /** Adds a row. {@code expected} are the types that the statement will convert its values to. */
+    void add(Argument[] row, List<DataType> expected) {
+        for (int i = 0; i < columns.length; i++) {
+            if (!accepts(columns[i].type(), row[i], expected.get(i))) {
+                retype(i, row[i].type());
+            }
+        }
+        for (int i = 0; i < columns.length; i++) {
+            columns[i].appendObject(row[i].value());
+        }
+        if (++rows == MAX_ROWS) {
+            finishBatch();
+        }
+    }
+
+    /** Returns all the rows, and starts afresh. */
+    List<Batch> drain() {
+        finishBatch();
+        List<Batch> all = List.copyOf(finished);
+        finished.clear();
+        return all;
+    }
+
+    private static boolean accepts(DataType held, Argument argument, DataType expected) {
+        if (argument.value() == null || held.equals(argument.type())) {
+            return true;
+        }
+        // Trailing zeros change a decimal's text but not its value.
+        if (held instanceof DecimalType decimal && argument.value() instanceof BigDecimal number) {
+            return expected.kind().isNumeric()
+                    && number.scale() <= decimal.scale()
+                    && number.precision() - number.scale() <= decimal.precision() - decimal.scale();
+        }
+        return held instanceof TimestampType timestamp
+                && held.kind() == argument.type().kind()
+                && timestamp.precision() == TimestampType.MAX_PRECISION;
+    }
+
+    private void retype(int column, DataType type) {
+        if (columns[column].type() != SimpleType.NULL) {
+            finishBatch();
+        }
+        columns[column] = VectorBuilder.of(type, FIRST_CAPACITY);
+        for (int row = 0; row < rows; row++) {
+            columns[column].appendNull();
+        }
+    }
+
+    private void finishBatch() {
+        if (rows > 0) {
+            finished.add(new Batch(
+                    Arrays.stream(columns).<Vector>map(VectorBuilder::build).toList(), rows));
+            int capacity = rows;
+            Arrays.setAll(columns, i -> VectorBuilder.of(columns[i].type(), capacity));
+            rows = 0;
+        }
+    }
+}

@@ -1,0 +1,200 @@
+package dev.skiff.jdbc;
+
+import dev.skiff.sql.schema.ResultColumn;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.vector.Batch;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A result set's movement, which only goes forwards, and the names of its columns. */
+abstract class ForwardResultSet extends LabelledResultSet {
+    private final List<ResultColumn> columns;
+    private final RowCursor cursor;
+    private final ColumnCursor[] columnCursors;
+    private final Map<String, Integer> positions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private int fetchSize;
+
+    ForwardResultSet(List<ResultColumn> columns, RowCursor cursor) {
+        this.columns = columns;
+        this.cursor = cursor;
+        columnCursors =
+                columns.stream().map(column -> new ColumnCursor(column.type())).toArray(ColumnCursor[]::new);
+    }
+
+    final RowCursor cursor() {
+        return cursor;
+    }
+
+    final List<ResultColumn> columns() {
+        return columns;
+    }
+
+    final ColumnCursor column(int position) throws SQLException {
+        return columnCursors[SqlErrors.indexOf(position, columnCursors.length, "column")];
+    }
+
+    @Override
+    public final boolean next() throws SQLException {
+        cursor.checkOpen();
+        if (cursor.step()) {
+            return true;
+        }
+        Batch batch = cursor.stepToNextBatch();
+        for (int i = 0; batch != null && i < columnCursors.length; i++) {
+            columnCursors[i].load(batch.column(i));
+        }
+        return batch != null;
+    }
+
+    @Override
+    public final int findColumn(String label) throws SQLException {
+        cursor.checkOpen();
+        for (int i = positions.isEmpty() ? 0 : columns.size(); i < columns.size(); i++) {
+            positions.putIfAbsent(columns.get(i).label(), i + 1);
+        }
+        Integer position = positions.get(String.valueOf(label));
+        if (position == null) {
+            throw SqlErrors.of(
+                    ErrorCode.UNKNOWN_COLUMN,
+                    "The result has no column '" + label + "'; it has "
+                            + columns.stream().map(ResultColumn::label).toList(),
+                    null);
+        }
+        return position;
+    }
+
+    @Override
+    public final ResultSetMetaData getMetaData() throws SQLException {
+        cursor.checkOpen();
+        return new SkiffResultSetMetaData(columns);
+    }
+
+    @Override
+    public final boolean isClosed() {
+        return cursor.isClosed();
+    }
+
+    @Override
+    public final int getRow() throws SQLException {
+        cursor.checkOpen();
+        return (int) Math.min(cursor.rowNumber(), Integer.MAX_VALUE);
+    }
+
+    @Override
+    public final boolean isBeforeFirst() throws SQLException {
+        cursor.checkOpen();
+        return !cursor.hasStarted() && cursor.peek() != null;
+    }
+
+    @Override
+    public final boolean isFirst() throws SQLException {
+        return getRow() == 1;
+    }
+
+    @Override
+    public final boolean isLast() throws SQLException {
+        cursor.checkOpen();
+        return cursor.isLast();
+    }
+
+    @Override
+    public final boolean isAfterLast() throws SQLException {
+        cursor.checkOpen();
+        return cursor.isAfterLast();
+    }
+
+    /** Tools that asked for a scrollable result call this before they read, which needs no move. */
+    @Override
+    public final void beforeFirst() throws SQLException {
+        cursor.checkOpen();
+        if (cursor.hasStarted()) {
+            throw cannotGoBack();
+        }
+    }
+
+    @Override
+    public final boolean first() throws SQLException {
+        return absolute(1);
+    }
+
+    @Override
+    public final boolean absolute(int row) throws SQLException {
+        if (cursor.isAfterLast() || row < getRow()) {
+            throw cannotGoBack();
+        }
+        return relative(row - getRow());
+    }
+
+    @Override
+    public final boolean relative(int rows) throws SQLException {
+        if (rows < 0) {
+            throw cannotGoBack();
+        }
+        boolean onRow = getRow() > 0;
+        for (int i = 0; i < rows && (i == 0 || onRow); i++) {
+            onRow = next();
+        }
+        return onRow;
+    }
+
+    @Override
+    public final boolean previous() throws SQLException {
+        throw cannotGoBack();
+    }
+
+    @Override
+    public final boolean last() throws SQLException {
+        throw cannotGoBack();
+    }
+
+    @Override
+    public final void afterLast() throws SQLException {
+        throw cannotGoBack();
+    }
+
+    @Override
+    public final int getType() {
+        return TYPE_FORWARD_ONLY;
+    }
+
+    @Override
+    public final int getHoldability() {
+        return HOLD_CURSORS_OVER_COMMIT;
+    }
+
+    @Override
+    public final int getFetchDirection() {
+        return FETCH_FORWARD;
+    }
+
+    @Override
+    public final void setFetchDirection(int direction) throws SQLException {
+        if (direction != FETCH_FORWARD) {
+            throw cannotGoBack();
+        }
+    }
+
+    @Override
+    public final int getFetchSize() {
+        return fetchSize;
+    }
+
+    /** A hint that changes nothing: rows always arrive in the engine's batches. */
+    @Override
+    public final void setFetchSize(int rows) throws SQLException {
+        SqlErrors.checkNotNegative(rows, "fetch size");
+        fetchSize = rows;
+    }
+
+    @Override
+    public final String getCursorName() throws SQLException {
+        throw SqlErrors.unsupported("A named cursor");
+    }
+
+    private static SQLException cannotGoBack() {
+        return SqlErrors.invalidCursor("The result set only moves forwards; run the query again to go back");
+    }
+}

@@ -1,0 +1,99 @@
+package dev.skiff.jdbc;
+
+import java.sql.Date;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.TimeZone;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Converts between {@code java.time} and the date classes of {@code java.sql}. Those count in the Julian calendar before
+ * 1582 and know no local mean time, so conversions go by the fields that a person reads, not by the milliseconds. The
+ * zone is the given calendar's, or else the JVM's.
+ */
+final class LegacyTimes {
+    /** Since then both kinds of class agree on what an instant looks like, in every zone. */
+    private static final Instant AGREED_SINCE = Instant.parse("1900-01-02T00:00:00Z");
+
+    private static final int NANOS_PER_MILLI = 1_000_000;
+
+    private LegacyTimes() {}
+
+    static Date toDate(LocalDate date, @Nullable Calendar calendar) {
+        return new Date(millisOf(date.atStartOfDay(), calendar));
+    }
+
+    static Time toTime(LocalTime time, @Nullable Calendar calendar) {
+        return new Time(millisOf(time.atDate(LocalDate.EPOCH), calendar));
+    }
+
+    @SuppressWarnings("JavaLocalDateTimeGetNano")
+    static Timestamp toTimestamp(LocalDateTime wallClock, @Nullable Calendar calendar) {
+        Timestamp timestamp = new Timestamp(millisOf(wallClock, calendar));
+        timestamp.setNanos(wallClock.getNano());
+        return timestamp;
+    }
+
+    static Timestamp toTimestamp(Instant instant) {
+        return instant.isBefore(AGREED_SINCE)
+                ? toTimestamp(LocalDateTime.ofInstant(instant, ZoneId.systemDefault()), null)
+                : Timestamp.from(instant);
+    }
+
+    @SuppressWarnings("JavaUtilDate")
+    static LocalDateTime toWallClock(java.util.Date value, @Nullable Calendar calendar) {
+        Calendar fields = blank(calendar);
+        fields.setTimeInMillis(value.getTime());
+        int year = fields.get(Calendar.YEAR);
+        // A Julian 29 February may not exist in the Gregorian calendar; counting the days on gives 1 March.
+        return LocalDate.of(
+                        fields.get(Calendar.ERA) == GregorianCalendar.BC ? 1 - year : year,
+                        fields.get(Calendar.MONTH) + 1,
+                        1)
+                .plusDays(fields.get(Calendar.DAY_OF_MONTH) - 1L)
+                .atTime(
+                        fields.get(Calendar.HOUR_OF_DAY),
+                        fields.get(Calendar.MINUTE),
+                        fields.get(Calendar.SECOND),
+                        nanosOf(value, fields));
+    }
+
+    @SuppressWarnings("JavaUtilDate")
+    static Instant toInstant(java.util.Date value) {
+        Instant instant = value instanceof Timestamp exact ? exact.toInstant() : Instant.ofEpochMilli(value.getTime());
+        return instant.isBefore(AGREED_SINCE)
+                ? toWallClock(value, null).atZone(ZoneId.systemDefault()).toInstant()
+                : instant;
+    }
+
+    private static int nanosOf(java.util.Date value, Calendar fields) {
+        return value instanceof Timestamp exact ? exact.getNanos() : fields.get(Calendar.MILLISECOND) * NANOS_PER_MILLI;
+    }
+
+    @SuppressWarnings("JavaLocalDateTimeGetNano")
+    private static long millisOf(LocalDateTime wallClock, @Nullable Calendar calendar) {
+        Calendar fields = blank(calendar);
+        // A lenient calendar takes the year 0 as 1 BC, as java.time does.
+        fields.set(
+                wallClock.getYear(),
+                wallClock.getMonthValue() - 1,
+                wallClock.getDayOfMonth(),
+                wallClock.getHour(),
+                wallClock.getMinute(),
+                wallClock.getSecond());
+        return fields.getTimeInMillis() + wallClock.getNano() / NANOS_PER_MILLI;
+    }
+
+    private static Calendar blank(@Nullable Calendar calendar) {
+        Calendar fields = new GregorianCalendar(calendar == null ? TimeZone.getDefault() : calendar.getTimeZone());
+        fields.clear();
+        return fields;
+    }
+}

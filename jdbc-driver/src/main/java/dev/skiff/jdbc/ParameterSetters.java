@@ -1,0 +1,321 @@
+package dev.skiff.jdbc;
+
+import dev.skiff.storage.error.ErrorCode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.StringWriter;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.net.URL;
+import java.nio.charset.StandardCharsets;
+import java.sql.Array;
+import java.sql.Blob;
+import java.sql.Clob;
+import java.sql.Date;
+import java.sql.NClob;
+import java.sql.PreparedStatement;
+import java.sql.Ref;
+import java.sql.RowId;
+import java.sql.SQLException;
+import java.sql.SQLType;
+import java.sql.SQLXML;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.sql.Types;
+import java.util.Calendar;
+import org.jspecify.annotations.Nullable;
+
+/** JDBC's many setters, each in terms of {@link #bind}. */
+abstract class ParameterSetters extends SkiffStatement implements PreparedStatement {
+    private static final long TO_THE_END = Long.MAX_VALUE;
+
+    ParameterSetters(SkiffConnection connection) {
+        super(connection);
+    }
+
+    /** Sets a parameter. The calendar gives the zone in which the date classes of {@code java.sql} are read. */
+    abstract void bind(int position, @Nullable Object value, @Nullable Calendar calendar) throws SQLException;
+
+    @Override
+    public final void setObject(int position, @Nullable Object value) throws SQLException {
+        bind(position, value, null);
+    }
+
+    /** The type is not needed: libraries send OTHER or a guess, and the statement knows better. */
+    @Override
+    public final void setNull(int position, int type) throws SQLException {
+        setObject(position, null);
+    }
+
+    @Override
+    public final void setNull(int position, int type, String typeName) throws SQLException {
+        setObject(position, null);
+    }
+
+    @Override
+    public final void setObject(int position, @Nullable Object value, SQLType type) throws SQLException {
+        setObject(position, value, type.getVendorTypeNumber());
+    }
+
+    @Override
+    public final void setObject(int position, @Nullable Object value, SQLType type, int scale) throws SQLException {
+        setObject(position, value, type.getVendorTypeNumber(), scale);
+    }
+
+    @Override
+    public final void setObject(int position, @Nullable Object value, int type, int scaleOrLength) throws SQLException {
+        if (value instanceof InputStream bytes) {
+            setBinaryStream(position, bytes, scaleOrLength);
+        } else if (value instanceof Reader text) {
+            setCharacterStream(position, text, scaleOrLength);
+        } else if (value instanceof BigDecimal number && (type == Types.DECIMAL || type == Types.NUMERIC)) {
+            setObject(position, number.setScale(scaleOrLength, RoundingMode.HALF_UP));
+        } else {
+            setObject(position, value, type);
+        }
+    }
+
+    @Override
+    public final void setBoolean(int position, boolean value) throws SQLException {
+        setObject(position, value);
+    }
+
+    @Override
+    public final void setByte(int position, byte value) throws SQLException {
+        setObject(position, value);
+    }
+
+    @Override
+    public final void setShort(int position, short value) throws SQLException {
+        setObject(position, value);
+    }
+
+    @Override
+    public final void setInt(int position, int value) throws SQLException {
+        setObject(position, value);
+    }
+
+    @Override
+    public final void setLong(int position, long value) throws SQLException {
+        setObject(position, value);
+    }
+
+    @Override
+    public final void setFloat(int position, float value) throws SQLException {
+        setObject(position, value);
+    }
+
+    @Override
+    public final void setDouble(int position, double value) throws SQLException {
+        setObject(position, value);
+    }
+
+    @Override
+    public final void setBytes(int position, byte @Nullable [] value) throws SQLException {
+        setObject(position, value);
+    }
+
+    @Override
+    public final void setNString(int position, @Nullable String value) throws SQLException {
+        setObject(position, value);
+    }
+
+    @Override
+    public final void setBigDecimal(int position, @Nullable BigDecimal value) throws SQLException {
+        setObject(position, value);
+    }
+
+    @Override
+    public final void setString(int position, @Nullable String value) throws SQLException {
+        setObject(position, value);
+    }
+
+    @Override
+    public final void setDate(int position, @Nullable Date value) throws SQLException {
+        setObject(position, value);
+    }
+
+    @Override
+    public final void setTime(int position, @Nullable Time value) throws SQLException {
+        setObject(position, value);
+    }
+
+    @Override
+    public final void setTimestamp(int position, @Nullable Timestamp value) throws SQLException {
+        setObject(position, value);
+    }
+
+    @Override
+    public final void setArray(int position, @Nullable Array value) throws SQLException {
+        setObject(position, value);
+    }
+
+    @Override
+    public final void setBlob(int position, @Nullable Blob value) throws SQLException {
+        setObject(position, value);
+    }
+
+    @Override
+    public final void setClob(int position, @Nullable Clob value) throws SQLException {
+        setObject(position, value);
+    }
+
+    @Override
+    public final void setNClob(int position, @Nullable NClob value) throws SQLException {
+        setObject(position, value);
+    }
+
+    @Override
+    public final void setURL(int position, @Nullable URL value) throws SQLException {
+        setObject(position, value);
+    }
+
+    @Override
+    public final void setDate(int position, @Nullable Date value, @Nullable Calendar calendar) throws SQLException {
+        bind(position, value, calendar);
+    }
+
+    @Override
+    public final void setTime(int position, @Nullable Time value, @Nullable Calendar calendar) throws SQLException {
+        bind(position, value, calendar);
+    }
+
+    @Override
+    public final void setTimestamp(int position, @Nullable Timestamp value, @Nullable Calendar calendar)
+            throws SQLException {
+        bind(position, value, calendar);
+    }
+
+    @Override
+    public final void setBinaryStream(int position, @Nullable InputStream bytes, long length) throws SQLException {
+        SqlErrors.checkNotNegative(length, "length of a stream");
+        try {
+            setObject(position, bytes == null ? null : bytes.readNBytes(narrow(length)));
+        } catch (IOException e) {
+            throw unreadable(position, e);
+        }
+    }
+
+    @Override
+    public final void setCharacterStream(int position, @Nullable Reader text, long length) throws SQLException {
+        SqlErrors.checkNotNegative(length, "length of a stream");
+        if (text == null) {
+            setObject(position, null);
+            return;
+        }
+        try {
+            StringWriter all = new StringWriter();
+            text.transferTo(all);
+            setObject(position, all.getBuffer().substring(0, (int)
+                    Math.min(length, all.getBuffer().length())));
+        } catch (IOException e) {
+            throw unreadable(position, e);
+        }
+    }
+
+    @Override
+    public final void setAsciiStream(int position, @Nullable InputStream bytes, long length) throws SQLException {
+        setCharacterStream(
+                position, bytes == null ? null : new InputStreamReader(bytes, StandardCharsets.US_ASCII), length);
+    }
+
+    @Override
+    public final void setBinaryStream(int position, @Nullable InputStream bytes, int length) throws SQLException {
+        setBinaryStream(position, bytes, (long) length);
+    }
+
+    @Override
+    public final void setBinaryStream(int position, @Nullable InputStream bytes) throws SQLException {
+        setBinaryStream(position, bytes, TO_THE_END);
+    }
+
+    @Override
+    public final void setBlob(int position, @Nullable InputStream bytes, long length) throws SQLException {
+        setBinaryStream(position, bytes, length);
+    }
+
+    @Override
+    public final void setBlob(int position, @Nullable InputStream bytes) throws SQLException {
+        setBinaryStream(position, bytes, TO_THE_END);
+    }
+
+    @Override
+    public final void setAsciiStream(int position, @Nullable InputStream bytes, int length) throws SQLException {
+        setAsciiStream(position, bytes, (long) length);
+    }
+
+    @Override
+    public final void setAsciiStream(int position, @Nullable InputStream bytes) throws SQLException {
+        setAsciiStream(position, bytes, TO_THE_END);
+    }
+
+    @Override
+    public final void setCharacterStream(int position, @Nullable Reader text, int length) throws SQLException {
+        setCharacterStream(position, text, (long) length);
+    }
+
+    @Override
+    public final void setCharacterStream(int position, @Nullable Reader text) throws SQLException {
+        setCharacterStream(position, text, TO_THE_END);
+    }
+
+    @Override
+    public final void setNCharacterStream(int position, @Nullable Reader text, long length) throws SQLException {
+        setCharacterStream(position, text, length);
+    }
+
+    @Override
+    public final void setNCharacterStream(int position, @Nullable Reader text) throws SQLException {
+        setCharacterStream(position, text, TO_THE_END);
+    }
+
+    @Override
+    public final void setClob(int position, @Nullable Reader text, long length) throws SQLException {
+        setCharacterStream(position, text, length);
+    }
+
+    @Override
+    public final void setClob(int position, @Nullable Reader text) throws SQLException {
+        setCharacterStream(position, text, TO_THE_END);
+    }
+
+    @Override
+    public final void setNClob(int position, @Nullable Reader text, long length) throws SQLException {
+        setCharacterStream(position, text, length);
+    }
+
+    @Override
+    public final void setNClob(int position, @Nullable Reader text) throws SQLException {
+        setCharacterStream(position, text, TO_THE_END);
+    }
+
+    @Override
+    public final void setSQLXML(int position, @Nullable SQLXML value) throws SQLException {
+        setObject(position, value == null ? null : value.getString());
+    }
+
+    @Deprecated
+    @Override
+    public final void setUnicodeStream(int position, InputStream bytes, int length) throws SQLException {
+        throw SqlErrors.unsupported("setUnicodeStream", "use setCharacterStream");
+    }
+
+    @Override
+    public final void setRef(int position, Ref value) throws SQLException {
+        throw SqlErrors.unsupported("The type REF");
+    }
+
+    @Override
+    public final void setRowId(int position, RowId value) throws SQLException {
+        throw SqlErrors.unsupported("The type ROWID");
+    }
+
+    private static SQLException unreadable(int position, IOException cause) {
+        return SqlErrors.of(
+                ErrorCode.IO_ERROR,
+                "Cannot read the stream for parameter " + position + ": " + cause.getMessage(),
+                cause);
+    }
+}

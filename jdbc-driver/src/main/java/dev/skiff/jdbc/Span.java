@@ -1,0 +1,16 @@
+package dev.skiff.jdbc;
+
+import java.sql.SQLException;
+
+/** A part of an array or a large object, counted from 0 and without its end. */
+record Span(int from, int to) {
+    /** From JDBC's position, which counts from 1, and a length, which may reach past the end. */
+    static Span of(long position, long length, int size) throws SQLException {
+        if (position < 1 || position > size + 1L || length < 0) {
+            throw SqlErrors.invalidArgument(
+                    "A value of length " + size + " has no part of length " + length + " at position " + position);
+        }
+        int from = (int) position - 1;
+        return new Span(from, from + (int) Math.min(length, size - from));
+    }
+}

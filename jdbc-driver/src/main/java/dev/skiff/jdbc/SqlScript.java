@@ -1,0 +1,27 @@
+package dev.skiff.jdbc;
+
+import dev.skiff.sql.parser.Script;
+import java.util.List;
+
+/**
+ * A text cut into statements, since one {@code execute} runs one statement. Semicolons in quotes and comments do not count.
+ *
+ * @param isComplete false if the last statement lacks its semicolon, or the text ends inside a quote or comment
+ */
+public record SqlScript(List<Statement> statements, boolean isComplete) {
+    /**
+     * One statement, without its semicolon.
+     *
+     * @param line the line of the text, from 1, on which it starts
+     */
+    public record Statement(String sql, int line) {}
+
+    public static SqlScript split(String text) {
+        Script script = Script.split(text);
+        return new SqlScript(
+                script.statements().stream()
+                        .map(part -> new Statement(part.sql(), part.line()))
+                        .toList(),
+                !script.unfinished());
+    }
+}

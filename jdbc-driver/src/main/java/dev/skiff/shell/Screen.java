@@ -1,0 +1,66 @@
+package dev.skiff.shell;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import org.jline.terminal.Terminal;
+import org.jline.terminal.TerminalBuilder;
+import org.jline.terminal.spi.SystemStream;
+import org.jline.terminal.spi.TerminalProvider;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the shell writes: results to {@code out} and everything else to {@code err}.
+ *
+ * @param terminal present only if a person is at both the input and the output
+ */
+record Screen(PrintWriter out, PrintWriter err, @Nullable Terminal terminal) implements AutoCloseable {
+    private static final String PROVIDER = "jni";
+    private static final int USUAL_WIDTH = 100;
+
+    static Screen open(PrintWriter out, PrintWriter err) throws IOException {
+        return new Screen(
+                out,
+                err,
+                hasTerminal()
+                        ? TerminalBuilder.builder()
+                                .system(true)
+                                .provider(PROVIDER)
+                                .encoding(StandardCharsets.UTF_8)
+                                .build()
+                        : null);
+    }
+
+    boolean isTerminal() {
+        return terminal != null;
+    }
+
+    int width() {
+        return terminal == null || terminal.getColumns() <= 0 ? USUAL_WIDTH : terminal.getColumns();
+    }
+
+    /** Writes a line to the error stream, after the results so far. */
+    void message(String text) {
+        out.flush();
+        err.println(DisplayText.escapeKeepingLines(text));
+        err.flush();
+    }
+
+    @Override
+    public void close() throws IOException {
+        out.flush();
+        if (terminal != null) {
+            terminal.close();
+        }
+    }
+
+    /** Some Java versions have a console even when it is redirected, so its presence alone proves nothing. */
+    @SuppressWarnings("SystemConsoleNull")
+    private static boolean hasTerminal() throws IOException {
+        if (System.console() == null) {
+            return false;
+        }
+        TerminalProvider provider = TerminalProvider.load(PROVIDER);
+        return provider.isSystemStream(SystemStream.Input) && provider.isSystemStream(SystemStream.Output);
+    }
+}

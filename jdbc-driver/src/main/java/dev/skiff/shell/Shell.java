@@ -1,0 +1,183 @@
+package dev.skiff.shell;
+
+import dev.skiff.jdbc.SkiffDriver;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The shell's entry point: reads the command line, connects, and runs scripts or a conversation. */
+@Command(
+        name = "skiff",
+        description = "Runs SQL on the Apache Paimon tables of a warehouse.",
+        sortOptions = false,
+        footer = {
+            "",
+            "Without -e or -f, SQL comes from standard input, or from you on a terminal.",
+            "The first error ends a script with status 1."
+        })
+public final class Shell {
+    private static final int FAILED = 1;
+    private static final String URL_PREFIX = "jdbc:paimon:";
+
+    @Parameters(
+            paramLabel = "WAREHOUSE",
+            arity = "0..1",
+            description = "A folder, URI or JDBC URL. The word demo plays a short tour instead.")
+    private @Nullable String warehouse;
+
+    @ArgGroup(multiplicity = "0..*")
+    private List<Source> sources = new ArrayList<>();
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv, json or markdown.")
+    private Format format = Format.TABLE;
+
+    @Option(
+            names = {"-p", "--property"},
+            paramLabel = "KEY=VALUE",
+            description = "Sets a connection property, such as readOnly=true.")
+    private Map<String, String> properties = new LinkedHashMap<>();
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Shows this help.")
+    private boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Shows the version.")
+    private boolean version;
+
+    /** One -e or -f; they run in the order given. */
+    private static final class Source {
+        @Option(
+                names = {"-e", "--execute"},
+                paramLabel = "SQL",
+                description = "Runs the statements.")
+        private @Nullable String sql;
+
+        @Option(
+                names = {"-f", "--file"},
+                paramLabel = "FILE",
+                description = "Runs the statements of a UTF-8 file.")
+        private @Nullable Path file;
+    }
+
+    private Shell() {}
+
+    public static void main(String[] args) {
+        PrintWriter out = writerOn(FileDescriptor.out);
+        PrintWriter err = writerOn(FileDescriptor.err);
+        int status = run(args, out, err);
+        out.flush();
+        err.flush();
+        System.exit(status);
+    }
+
+    private static int run(String[] args, PrintWriter out, PrintWriter err) {
+        Shell shell = new Shell();
+        // SQL is text: an argument that begins with @ is not the name of a file of arguments.
+        CommandLine commandLine =
+                new CommandLine(shell).setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
+        try {
+            commandLine.parseArgs(args);
+            if (shell.help) {
+                commandLine.usage(out);
+            } else if (shell.version) {
+                out.println("Skiff " + SkiffDriver.version());
+            } else if (shell.warehouse == null) {
+                throw new CommandLine.ParameterException(commandLine, "Name a warehouse, or try: skiff demo");
+            } else {
+                return shell.open(shell.warehouse, out, err) ? 0 : FAILED;
+            }
+            return 0;
+        } catch (CommandLine.ParameterException e) {
+            err.println(e.getMessage() + "\nSee skiff --help.");
+            return CommandLine.ExitCode.USAGE;
+        } catch (NoSuchFileException e) {
+            err.println("Error: there is no file " + e.getFile());
+            return FAILED;
+        } catch (SQLException | IOException e) {
+            err.println("Error: " + DisplayText.escapeKeepingLines(String.valueOf(e.getMessage())));
+            return FAILED;
+        }
+    }
+
+    private boolean open(String place, PrintWriter out, PrintWriter err) throws SQLException, IOException {
+        if (place.equals("demo")) {
+            return Demo.play(out, err);
+        }
+        List<Script> scripts = new ArrayList<>();
+        for (Source source : sources) {
+            scripts.add(
+                    source.file == null
+                            ? new Script("", Objects.requireNonNull(source.sql))
+                            : read(source.file.toString(), Files.readAllBytes(source.file)));
+        }
+        try (Connection connection = connect(place, properties);
+                Screen screen = Screen.open(out, err)) {
+            Runner runner = new Runner(connection, screen, format);
+            if (scripts.isEmpty() && screen.isTerminal()) {
+                new Conversation(connection, screen, runner).hold();
+                return true;
+            }
+            if (scripts.isEmpty()) {
+                scripts.add(read("standard input", System.in.readAllBytes()));
+            }
+            return scripts.stream().allMatch(runner::run) && runner.finish();
+        }
+    }
+
+    static Connection connect(String place, Map<String, String> settings) throws SQLException {
+        Properties all = new Properties();
+        all.setProperty("fileAccess", "true");
+        all.putAll(settings);
+        // In a URL a question mark starts the properties, but in a folder's name it is just a character.
+        String target = place.contains("?") && !place.contains(":")
+                ? Path.of(place).toUri().toString()
+                : place;
+        return Objects.requireNonNull(
+                new SkiffDriver().connect(place.startsWith(URL_PREFIX) ? place : URL_PREFIX + target, all));
+    }
+
+    private static Script read(String name, byte[] bytes) throws IOException {
+        try {
+            String text = StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(bytes))
+                    .toString();
+            return new Script(name, text.replaceFirst("^\uFEFF", ""));
+        } catch (CharacterCodingException e) {
+            throw new IOException(name + " is not UTF-8 text; save it as UTF-8", e);
+        }
+    }
+
+    private static PrintWriter writerOn(FileDescriptor stream) {
+        return new PrintWriter(
+                new BufferedWriter(new OutputStreamWriter(new FileOutputStream(stream), StandardCharsets.UTF_8)));
+    }
+}

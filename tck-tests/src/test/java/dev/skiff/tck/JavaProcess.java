@@ -1,0 +1,30 @@
+package dev.skiff.tck;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a new JVM wrote, and how it ended. */
+public record JavaProcess(int status, String out, String err) {
+    public static JavaProcess run(String input, List<String> arguments) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        command.addAll(arguments);
+        Path errors = Files.createTempFile("process", ".err");
+        try {
+            Process process =
+                    new ProcessBuilder(command).redirectError(errors.toFile()).start();
+            try (OutputStream in = process.getOutputStream()) {
+                in.write(input.getBytes(StandardCharsets.UTF_8));
+            }
+            String out = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+            return new JavaProcess(process.waitFor(), out, Files.readString(errors));
+        } finally {
+            Files.delete(errors);
+        }
+    }
+}

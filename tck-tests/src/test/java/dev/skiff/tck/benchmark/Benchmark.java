@@ -1,0 +1,37 @@
+package dev.skiff.tck.benchmark;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Runs the workloads that are named, with commas between them, or all. */
+public final class Benchmark {
+    /** Prints one line for each thing that it measures. */
+    private interface Workload {
+        void run() throws Exception;
+    }
+
+    private Benchmark() {}
+
+    public static void main(String[] args) throws Exception {
+        Map<String, Workload> workloads = new LinkedHashMap<>();
+        workloads.put("scan", Reads::scan);
+        workloads.put("merge", Reads::merge);
+        workloads.put("lookup", Reads::lookup);
+        workloads.put("write", Writes::bulk);
+        workloads.put("commit", Writes::commits);
+        workloads.put("commit-growth", CommitGrowth::measure);
+        workloads.put("csv", CsvLoad::measure);
+        workloads.put("tpch", Tpch::measure);
+        for (String name :
+                args.length == 0 || args[0].equals("all") ? workloads.keySet() : List.of(args[0].split(","))) {
+            if (!workloads.containsKey(name)) {
+                throw new IllegalArgumentException(
+                        "There is no workload " + name + "; there are " + workloads.keySet());
+            }
+            workloads.get(name).run();
+        }
+        // Paimon's thread pools would keep the JVM alive.
+        System.exit(0);
+    }
+}

@@ -1,0 +1,99 @@
+package dev.skiff.tck.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skiff.tck.JavaProcess;
+import dev.skiff.tck.Skiff;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The shell as a script uses it: {@code java -jar}, with no terminal. */
+class ShellTest {
+    @TempDir
+    private Path folder;
+
+    @Test
+    void theDemoPlaysItsScene() throws Exception {
+        JavaProcess demo = shell("", "demo");
+        assertThat(demo.err()).isEmpty();
+        assertThat(demo.out())
+                .contains(
+                        "│        1 │     101 │  99.90 │ PAID    │ 2026-09-24 │",
+                        "│           3 │ APPEND      │                  8 │");
+    }
+
+    @Test
+    void eachFormatKeepsEveryValueAndOnlyResultsGoToStandardOutput() throws Exception {
+        String query = "SELECT 1.50 AS n, '湖,|' || CHR(27) AS s, '' AS e, NULL AS x, ARRAY[1] AS a;\n";
+        JavaProcess run = shell(
+                query + ".format csv\n" + query + ".format json\n" + query + ".format markdown\n" + query,
+                folder.toString());
+        assertThat(run).isEqualTo(new JavaProcess(0, """
+                ┌──────┬────────────┬───┬──────┬─────┐
+                │    n │ s          │ e │ x    │ a   │
+                ├──────┼────────────┼───┼──────┼─────┤
+                │ 1.50 │ 湖,|\\u001b │   │ NULL │ [1] │
+                └──────┴────────────┴───┴──────┴─────┘
+                n,s,e,x,a
+                1.50,"湖,|\033","",,[1]
+                [
+                {"n":1.50,"s":"湖,|\\u001B","e":"","x":null,"a":[1]}
+                ]
+                | n | s | e | x | a |
+                | ---: | --- | --- | --- | --- |
+                | 1.50 | 湖,\\|\\u001b |  | NULL | \\[1] |
+                """, ""));
+    }
+
+    @Test
+    void theFirstErrorEndsAScriptAndPointsAtItsPlace() throws Exception {
+        Path script = Files.writeString(
+                folder.resolve("load.sql"),
+                "\uFEFFCREATE TABLE t (n INT);\r\n-- a comment; here\r\nSELECT n\r\nFROM t WHERE m > 1;\r\nDROP TABLE t;");
+        JavaProcess run =
+                shell("", folder.toString(), "--format", "csv", "-e", "SELECT ';' AS a", "-f", script.toString());
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.out()).isEqualTo("a\n;\n");
+        assertThat(run.err()).contains("load.sql:3", "\n  FROM t WHERE m > 1\n               ^");
+        assertThat(folder.resolve("default.db/t")).exists();
+    }
+
+    @Test
+    void theLayoutShowsWhichBucketsMustMerge() throws Exception {
+        JavaProcess run = shell("""
+                CREATE TABLE t (p STRING, k INT, PRIMARY KEY (p, k)) PARTITIONED BY (p) WITH ('bucket' = '1');
+                INSERT INTO t VALUES ('a', 2), ('a', 10), ('b', 2), ('b', 9);
+                INSERT INTO t VALUES ('a', 9), ('b', 10);
+                .layout t
+                """, folder.toString());
+        assertThat(run.out())
+                .contains(
+                        "4 files, 6 records",
+                        "Reads must merge in 1 bucket",
+                        "{a}, bucket 0: merge read, up to 2 files",
+                        "{b}, bucket 0: raw read");
+    }
+
+    @Test
+    void wrongUsageIsExplained() throws Exception {
+        assertThat(shell("", "--version").out()).startsWith("Skiff 0.");
+        JavaProcess run = shell("", folder.toString(), "--format", "xml");
+        assertThat(run.status()).isEqualTo(2);
+        assertThat(run.err()).contains("xml", "--help");
+    }
+
+    private static JavaProcess shell(String input, String... arguments) throws Exception {
+        return JavaProcess.run(
+                input,
+                Stream.concat(
+                                Stream.of(
+                                        "-XX:TieredStopAtLevel=1",
+                                        "-jar",
+                                        Skiff.jar().toString()),
+                                Stream.of(arguments))
+                        .toList());
+    }
+}
