@@ -9,7 +9,11 @@ public final class Commands {
 
     /** The session itself runs the statements that are about it. */
     public static Command of(Statement statement) {
-        if (statement instanceof Statement.Select || statement instanceof Statement.RowChange) {
+        if (statement instanceof Statement.CopyFrom copy) {
+            return Load.ofFile(copy);
+        } else if (statement instanceof Statement.CopyTo copy) {
+            return new CopyTo(copy);
+        } else if (statement instanceof Statement.Select || statement instanceof Statement.RowChange) {
             return explainable(statement);
         } else if (statement instanceof Statement.Explain explain) {
             return new Explain(explainable(explain.statement()), explain.analyze());

@@ -84,6 +84,9 @@ final class CreateTable implements Command {
         if (source != null && columns.isEmpty()) {
             columns.addAll(columnsOf(source.columns()));
         }
+        if (source != null && source.columns().size() != columns.size()) {
+            throw wrongCount(columns.size(), source.columns());
+        }
         options.putAll(statement.options());
         execution.checkOptions(options);
         return new TableDefinition(columns, partitionKeys, primaryKey, options, statement.comment());
@@ -99,9 +102,7 @@ final class CreateTable implements Command {
     private List<Field> columnsOf(List<ResultColumn> result) {
         List<String> names = statement.columnNames();
         if (!names.isEmpty() && names.size() != result.size()) {
-            throw new SkiffException(
-                    ErrorCode.INVALID_DEFINITION,
-                    "The statement names " + names.size() + " columns, and its query has " + result.size());
+            throw wrongCount(names.size(), result);
         }
         List<Field> columns = new ArrayList<>();
         for (ResultColumn column : result) {
@@ -109,6 +110,12 @@ final class CreateTable implements Command {
                     new Field(names.isEmpty() ? column.label() : names.get(columns.size()), storable(column.type())));
         }
         return columns;
+    }
+
+    private static SkiffException wrongCount(int declared, List<ResultColumn> result) {
+        return new SkiffException(
+                ErrorCode.INVALID_DEFINITION,
+                "The statement names " + declared + " columns, and its query has " + result.size());
     }
 
     /** Everything may be NULL in the new table, and a bare NULL, which has no type, makes a STRING. */
@@ -130,11 +137,7 @@ final class CreateTable implements Command {
         Transaction own = new Transaction();
         try {
             Target target = new Target(new QualifiedName(name.database(), name.table()), Map.of(), name.table());
-            TargetTable table = new TargetTable(execution.withTransaction(own), target);
-            List<Integer> all = table.allPositions();
-            table.checkValueCount(all, source.columns().size());
-            Outcome count = table.write(writer -> source.forEachBatch(
-                    batch -> writer.insert(table.with(table.emptyRows(batch.size()), all, batch.columns()))));
+            Outcome count = new Load(target, null, type -> source.open()).run(execution.withTransaction(own));
             own.commit(execution.context());
             return count;
         } catch (RuntimeException | Error e) {

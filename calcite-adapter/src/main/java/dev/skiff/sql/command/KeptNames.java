@@ -15,10 +15,12 @@ import dev.skiff.storage.source.ScanRequest;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives the planner the tables and views of one query, and remembers them, so that the plan can be pointed at newer
@@ -59,6 +61,7 @@ final class KeptNames implements Namespace {
     }
 
     private final Map<Reference, Binding> bindings = new LinkedHashMap<>();
+    private final Map<List<?>, Optional<Relation>> files = new HashMap<>();
     private Execution execution;
 
     KeptNames(Execution execution) {
@@ -69,6 +72,10 @@ final class KeptNames implements Namespace {
     boolean refresh(Execution next) {
         if (!next.database().equals(execution.database())
                 || !next.context().settings().equals(execution.context().settings())) {
+            return false;
+        }
+        if (!files.isEmpty() && next != execution) {
+            // A file may have changed, and its columns with it.
             return false;
         }
         execution = next;
@@ -83,7 +90,7 @@ final class KeptNames implements Namespace {
     }
 
     private static boolean sameShape(Source before, Source now) {
-        return before instanceof Source.Rows old && now instanceof Source.Rows rows
+        return (before instanceof Source.Rows old && now instanceof Source.Rows rows)
                 ? old.name().equals(rows.name())
                         && old.primaryKey().equals(rows.primaryKey())
                         && old.relation().rowType().equals(rows.relation().rowType())
@@ -125,6 +132,13 @@ final class KeptNames implements Namespace {
             Sources.find(execution, reference).ifPresent(source -> bindings.put(reference, new Binding(source)));
         }
         return Optional.ofNullable(bindings.get(reference)).map(KeptNames::forPlanner);
+    }
+
+    @Override
+    public Optional<Relation> tableFunction(
+            String name, List<@Nullable Object> arguments, Map<String, @Nullable Object> options) {
+        return files.computeIfAbsent(
+                List.of(name, arguments, options), call -> FileFunctions.call(execution, name, arguments, options));
     }
 
     private static TableSource forPlanner(Binding binding) {

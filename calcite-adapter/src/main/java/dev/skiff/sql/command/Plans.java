@@ -44,14 +44,7 @@ final class Plans {
 
         /** Runs the plan, and returns the number of rows. */
         long forEachBatch(Consumer<Batch> action) {
-            long rows = 0;
-            try (BatchReader reader = open()) {
-                for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
-                    action.accept(batch);
-                    rows += batch.size();
-                }
-            }
-            return rows;
+            return Batches.forEach(open(), action);
         }
 
         List<String> explain(boolean analyze) {

@@ -64,6 +64,12 @@ public sealed interface Statement {
     /** TRUNCATE, or DROP PARTITION: empties the partitions with the given values, or with none the whole table. */
     record Truncate(Target target, List<List<Assignment>> partitions) implements RowChange {}
 
+    /** COPY from a file into the named columns, or into all. */
+    record CopyFrom(Target target, @Nullable List<String> columns, String file, Map<String, String> options)
+            implements RowChange {}
+
+    record CopyTo(SqlNode query, String file, Map<String, String> options) implements Statement {}
+
     record CreateDatabase(String name, boolean ifNotExists) implements Definition {}
 
     record DropDatabase(String name, boolean ifExists, boolean cascade) implements Definition {}

@@ -40,6 +40,7 @@ final class StatementReader {
             case "DROP" -> new DefinitionReader(tokens, queries).drop();
             case "ALTER" -> new AlterReader(tokens).alter();
             case "COMMENT" -> new AlterReader(tokens).commentOn();
+            case "COPY" -> new CopyReader(tokens, queries).read();
             case "CALL" -> call();
             case "EXPLAIN" -> explain();
             case "SHOW" -> show();
@@ -78,9 +79,9 @@ final class StatementReader {
         boolean analyze = tokens.accept("ANALYZE") || tokens.accept("(", "ANALYZE", ")");
         tokens.accept("PLAN", "FOR");
         Lexeme first = tokens.peek();
-        Statement explained = first.is("EXPLAIN") ? null : statement();
+        Statement explained = first.isAny("EXPLAIN", "COPY") ? null : statement();
         if (!(explained instanceof Statement.Select || explained instanceof Statement.RowChange)) {
-            throw tokens.syntaxError(first, "EXPLAIN takes a query or a statement that changes rows");
+            throw tokens.syntaxError(first, "EXPLAIN takes a query, INSERT, UPDATE, DELETE, MERGE or TRUNCATE");
         }
         return new Statement.Explain(explained, analyze);
     }

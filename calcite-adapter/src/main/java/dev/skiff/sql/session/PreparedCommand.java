@@ -91,7 +91,10 @@ final class PreparedCommand implements Prepared {
 
     private <T> T run(long maxRows, TaskContext context, Function<Execution, T> work) {
         context.checkCancelled();
-        if (changesRows() || statement instanceof Statement.Definition || statement instanceof Statement.Call) {
+        if (changesRows()
+                || statement instanceof Statement.Definition
+                || statement instanceof Statement.Call
+                || statement instanceof Statement.CopyTo) {
             session.checkWritable();
         }
         Function<Transaction, T> inTransaction =

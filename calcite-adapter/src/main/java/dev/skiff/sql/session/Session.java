@@ -1,14 +1,15 @@
 package dev.skiff.sql.session;
 
 import dev.skiff.sql.command.Execution;
+import dev.skiff.sql.command.Load;
 import dev.skiff.sql.command.Procedure;
 import dev.skiff.sql.command.Transaction;
 import dev.skiff.sql.command.Views;
+import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.sql.schema.Spelling;
-import dev.skiff.sql.session.SessionSettings.Key;
 import dev.skiff.storage.catalog.Warehouse;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -18,11 +19,14 @@ import dev.skiff.storage.task.Cancellation;
 import dev.skiff.storage.task.MemoryBudget;
 import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.vector.BatchReader;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One connection to a warehouse. Its calls must come one at a time; results may be read from any thread. */
@@ -47,7 +51,7 @@ public final class Session implements AutoCloseable {
     public static Session open(FileIo io, Location root, SessionSettings settings) {
         Warehouse warehouse = Warehouse.open(io, root);
         String database = warehouse.resolveDatabase(settings.database()).orElse(settings.database());
-        return new Session(warehouse, settings.with(Key.DATABASE, database));
+        return new Session(warehouse, settings.with(SessionSettings.Key.DATABASE, database));
     }
 
     /** The words, in upper case, that need quotes to be names. */
@@ -78,6 +82,21 @@ public final class Session implements AutoCloseable {
         return PreparedCommand.executeBatch(this, statements, context);
     }
 
+    /**
+     * Inserts a stream of rows as one statement, which is never run again, and returns their number.
+     *
+     * @param table the table's name as it would stand in SQL
+     * @param rows opens the rows for the table's columns
+     */
+    public long load(String table, Function<RowType, BatchReader> rows, TaskContext context) {
+        checkWritable();
+        QualifiedName name = SqlParser.parseName(table);
+        Load load = new Load(new Statement.Target(name, Map.of(), name.name()), null, rows);
+        return transactions
+                .writeOnce(transaction -> load.run(execution(transaction, 0, context)), context)
+                .rows();
+    }
+
     public List<ResultColumn> viewColumns(String database, String view, TaskContext context) {
         return Views.columns(execution(new Transaction(), 0, context), database, view);
     }
@@ -95,7 +114,7 @@ public final class Session implements AutoCloseable {
     }
 
     public void useDatabase(String name) {
-        settings = settings.with(Key.DATABASE, Execution.existingDatabase(warehouse, name));
+        settings = settings.with(SessionSettings.Key.DATABASE, Execution.existingDatabase(warehouse, name));
     }
 
     public boolean autoCommit() {
@@ -127,7 +146,7 @@ public final class Session implements AutoCloseable {
 
     /** A session that was opened read-only stays so. That is no error, because pools set this on every connection. */
     public void setReadOnly(boolean readOnly) {
-        settings = settings.with(Key.READ_ONLY, Boolean.toString(readOnly || initial.readOnly()));
+        settings = settings.with(SessionSettings.Key.READ_ONLY, Boolean.toString(readOnly || initial.readOnly()));
     }
 
     /** Rolls back what is not committed. The file system is the caller's to close. */
@@ -156,8 +175,7 @@ public final class Session implements AutoCloseable {
         if (readOnly() || transactions.readOnly()) {
             throw new SkiffException(
                     ErrorCode.READ_ONLY,
-                    "The " + (readOnly() ? "connection" : "transaction")
-                            + " is read-only, so it cannot change the warehouse");
+                    "The " + (readOnly() ? "connection" : "transaction") + " is read-only, so it cannot write");
         }
     }
 
@@ -167,9 +185,9 @@ public final class Session implements AutoCloseable {
         } else if (statement instanceof Statement.SetSetting set) {
             set(set.key(), set.value());
         } else if (statement instanceof Statement.ResetSettings) {
-            change(initial.with(Key.DATABASE, database())
-                    .with(Key.READ_ONLY, settings.text(Key.READ_ONLY))
-                    .with(Key.FILE_ACCESS, settings.text(Key.FILE_ACCESS)));
+            change(initial.with(SessionSettings.Key.DATABASE, database())
+                    .with(SessionSettings.Key.READ_ONLY, settings.text(SessionSettings.Key.READ_ONLY))
+                    .with(SessionSettings.Key.FILE_ACCESS, settings.text(SessionSettings.Key.FILE_ACCESS)));
         } else if (statement instanceof Statement.Begin begin) {
             transactions.begin(begin.readOnly());
         } else if (statement instanceof Statement.Commit) {
@@ -180,23 +198,23 @@ public final class Session implements AutoCloseable {
     }
 
     private void set(String name, @Nullable String value) {
-        Key key = Key.find(name)
+        SessionSettings.Key key = SessionSettings.Key.find(name)
                 .orElseThrow(() -> new SkiffException(
                         ErrorCode.INVALID_ARGUMENT,
                         "There is no setting '" + name
                                 + "' (SHOW SETTINGS lists them; a table's options go in an OPTIONS hint)"
-                                + Spelling.suggestion(name, Key.spellings())));
+                                + Spelling.suggestion(name, SessionSettings.Key.spellings())));
         String text = value == null ? initial.text(key) : value;
-        SessionSettings changed =
-                settings.with(key, key == Key.DATABASE ? Execution.existingDatabase(warehouse, text) : text);
+        SessionSettings changed = settings.with(
+                key, key == SessionSettings.Key.DATABASE ? Execution.existingDatabase(warehouse, text) : text);
         // SQL can give up rights, but never gain them; and spilling is a way to write files.
         boolean gains = (settings.readOnly() && !changed.readOnly())
-                || (!settings.fileAccess() && (changed.fileAccess() || key == Key.TEMP_DIR));
+                || (!settings.fileAccess() && (changed.fileAccess() || key == SessionSettings.Key.TEMP_DIR));
         if (gains) {
             throw new SkiffException(
-                    key == Key.READ_ONLY ? ErrorCode.READ_ONLY : ErrorCode.ACCESS_DENIED,
+                    key == SessionSettings.Key.READ_ONLY ? ErrorCode.READ_ONLY : ErrorCode.ACCESS_DENIED,
                     "SQL cannot change " + key.spelling() + " on a connection "
-                            + (key == Key.READ_ONLY ? "that is read-only" : "without file access"));
+                            + (key == SessionSettings.Key.READ_ONLY ? "that is read-only" : "without file access"));
         }
         change(changed);
     }
@@ -212,7 +230,7 @@ public final class Session implements AutoCloseable {
 
     private Map<String, String> settingsAsText() {
         Map<String, String> text = new LinkedHashMap<>();
-        for (Key key : Key.values()) {
+        for (SessionSettings.Key key : SessionSettings.Key.values()) {
             text.put(key.spelling(), settings.text(key));
         }
         return text;

@@ -67,24 +67,33 @@ final class TransactionControl {
         return work.apply(inTransaction() ? open : new Transaction());
     }
 
-    /** Runs work that changes rows. In auto-commit it is committed, and run again if another writer got in its way. */
-    <T> T write(Function<Transaction, T> work, TaskContext context) {
+    /** Runs work that changes rows, and in auto-commit commits it. */
+    <T> T writeOnce(Function<Transaction, T> work, TaskContext context) {
         if (inTransaction()) {
             return work.apply(open);
         }
+        Transaction own = new Transaction();
+        try {
+            T result = work.apply(own);
+            own.commit(context);
+            return result;
+        } finally {
+            own.rollback();
+        }
+    }
+
+    /** As {@link #writeOnce}, but in auto-commit the work runs again if another writer got in its way. */
+    <T> T write(Function<Transaction, T> work, TaskContext context) {
         long start = System.nanoTime();
         for (int pause = 2; ; pause = Math.min(2 * pause, MAX_PAUSE_MILLIS)) {
-            Transaction attempt = new Transaction();
             try {
-                T result = work.apply(attempt);
-                attempt.commit(context);
-                return result;
+                return writeOnce(work, context);
             } catch (SkiffException e) {
-                if (e.code() != ErrorCode.CONFLICT || System.nanoTime() - start > PATIENCE.toNanos()) {
+                if (inTransaction()
+                        || e.code() != ErrorCode.CONFLICT
+                        || System.nanoTime() - start > PATIENCE.toNanos()) {
                     throw e;
                 }
-            } finally {
-                attempt.rollback();
             }
             context.cancellation()
                     .sleep(Duration.ofMillis(ThreadLocalRandom.current().nextInt(pause)));

@@ -1,0 +1,37 @@
+package dev.skiff.sql.command;
+
+import dev.skiff.sql.parser.Statement;
+import dev.skiff.sql.transfer.FileExport;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
+
+/** COPY of a table or query to a file. */
+final class CopyTo implements Command {
+    private final Statement.CopyTo statement;
+    private final Plans plans = new Plans();
+
+    CopyTo(Statement.CopyTo statement) {
+        this.statement = statement;
+    }
+
+    @Override
+    public Outcome execute(Execution execution, Batch parameters) {
+        execution.checkFileAccess("COPY");
+        Plans.Bound source = plans.bind(execution, statement.query(), null, parameters);
+        RowType columns = new RowType(source.columns().stream()
+                .map(column -> new Field(column.label(), column.type()))
+                .toList());
+        try (BatchReader rows = source.open()) {
+            return new Outcome.Count(
+                    FileExport.write(statement.file(), columns, rows, statement.options(), execution.context()));
+        }
+    }
+
+    @Override
+    public void inferParameters(Execution execution, DataType[] types) {
+        plans.inferParameters(execution, statement.query(), null, types);
+    }
+}

@@ -1,0 +1,39 @@
+package dev.skiff.sql.command;
+
+import dev.skiff.sql.parser.Statement;
+import dev.skiff.sql.parser.Statement.Target;
+import dev.skiff.sql.transfer.FileImport;
+import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.vector.BatchReader;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Inserts rows that come from outside SQL: from a file, or from the program.
+ *
+ * @param columns the columns that the rows fill; null for all
+ * @param rows opens the rows, which can be assigned to the columns that it is given
+ */
+public record Load(Target target, @Nullable List<String> columns, Function<RowType, BatchReader> rows) {
+    /** COPY FROM. */
+    static Command ofFile(Statement.CopyFrom copy) {
+        return (execution, parameters) -> {
+            execution.checkFileAccess("COPY");
+            return new Load(
+                            copy.target(),
+                            copy.columns(),
+                            type -> FileImport.open(copy.file(), type, copy.options(), execution.context()))
+                    .run(execution);
+        };
+    }
+
+    public Outcome.Count run(Execution execution) {
+        TargetTable table = new TargetTable(execution, target);
+        List<Integer> filled = columns == null ? table.allPositions() : table.positions(columns);
+        return table.write(writer -> Batches.forEach(rows.apply(table.columns().project(filled)), batch -> {
+            execution.context().checkCancelled();
+            writer.insert(table.with(table.emptyRows(batch.size()), filled, batch.columns()));
+        }));
+    }
+}
