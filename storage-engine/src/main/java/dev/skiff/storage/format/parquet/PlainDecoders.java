@@ -119,10 +119,12 @@ final class PlainDecoders {
             int start = source.position;
             int position = start;
             int used = offsets[first];
+            int longest = 0;
             for (int i = 1; i <= count; i++) {
                 int length = lengthAt(data, position, source.end);
                 position += 4 + length;
                 used += length;
+                longest = Math.max(longest, length);
                 offsets[first + i] = used;
             }
             source.position = position;
@@ -131,7 +133,12 @@ final class PlainDecoders {
             int shift = start - offsets[first];
             for (int i = first; i < first + count; i++) {
                 shift += 4;
-                System.arraycopy(data, offsets[i] + shift, target, offsets[i], offsets[i + 1] - offsets[i]);
+                System.arraycopy(
+                        data,
+                        offsets[i] + shift,
+                        target,
+                        offsets[i],
+                        Words.copyLength(offsets[i + 1] - offsets[i], longest));
             }
             out.size += count;
         }
@@ -156,12 +163,14 @@ final class PlainDecoders {
             int first = out.size;
             int position = source.position;
             int bytes = 0;
+            int longest = 0;
             // Every value writes to the current slot, and only a wanted one moves on: no branch to mispredict.
             for (int value = base, found = 0; found < count; value++) {
                 int length = lengthAt(data, position, source.end);
                 int wanted = (positions[from + found] - value - 1) >>> 31;
                 starts[found] = position + 4;
                 bytes += length & -wanted;
+                longest = Math.max(longest, length);
                 offsets[first + found + 1] = offsets[first] + bytes;
                 found += wanted;
                 position += 4 + length;
@@ -171,7 +180,8 @@ final class PlainDecoders {
             byte[] target = binaries.data;
             for (int i = 0; i < count; i++) {
                 int offset = offsets[first + i];
-                System.arraycopy(data, starts[i], target, offset, offsets[first + i + 1] - offset);
+                System.arraycopy(
+                        data, starts[i], target, offset, Words.copyLength(offsets[first + i + 1] - offset, longest));
             }
             out.size += count;
         }

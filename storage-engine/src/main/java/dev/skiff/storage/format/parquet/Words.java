@@ -6,8 +6,8 @@ import java.nio.ByteOrder;
 
 /** Little-endian numbers at any position of a byte array. */
 final class Words {
-    /** Spare bytes at the end of each buffer, so that a loop may load or store a whole word at its last byte. */
-    static final int PADDING = 16;
+    /** Spare bytes at the end of each buffer, so that a loop may load or store this many at its last byte. */
+    static final int PADDING = 64;
 
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -28,6 +28,14 @@ final class Words {
 
     static void putLong(byte[] data, int position, long value) {
         LONGS.set(data, position, value);
+    }
+
+    /**
+     * How many bytes to copy for a value, where values are copied forwards and none is longer than {@code longest}. Copying too
+     * many, but always as many, is faster for short values: the branches inside the copy become predictable.
+     */
+    static int copyLength(int length, int longest) {
+        return longest <= PADDING ? longest : length;
     }
 
     /** The number of bits that values up to {@code max} need. */
