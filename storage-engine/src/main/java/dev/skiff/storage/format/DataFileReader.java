@@ -8,6 +8,11 @@ import java.util.List;
 public interface DataFileReader extends AutoCloseable {
     long rowCount();
 
+    /** About the bytes that a row takes before compression, or 0 if the format does not record that. */
+    default long rowBytes() {
+        return 0;
+    }
+
     /** Whether the file stores a top-level column of this name. */
     boolean hasColumn(String name);
 

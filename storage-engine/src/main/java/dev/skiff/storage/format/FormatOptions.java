@@ -2,10 +2,9 @@ package dev.skiff.storage.format;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.type.ByteSizes;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** The table options that belong to the file formats. */
 public record FormatOptions(Map<String, String> values) {
@@ -29,13 +28,16 @@ public record FormatOptions(Map<String, String> values) {
         if (!values.containsKey(key)) {
             return fallback;
         }
-        Matcher parts = Pattern.compile("0*([1-9]\\d{0,11})\\s*(?:([kmg])(?:b|i?bibytes|ebibytes)?|b|bytes)?")
-                .matcher(string(key, "").toLowerCase(Locale.ROOT));
-        if (!parts.matches()) {
-            throw invalid(key, "a positive number");
+        long size;
+        try {
+            size = ByteSizes.parse(string(key, ""));
+        } catch (IllegalArgumentException | ArithmeticException e) {
+            size = 0;
         }
-        int shift = parts.group(2) == null ? 0 : 10 * ("kmg".indexOf(parts.group(2)) + 1);
-        return Math.min(Long.parseLong(parts.group(1)), Long.MAX_VALUE >> shift) << shift;
+        if (size == 0) {
+            throw invalid(key, "a positive number or size");
+        }
+        return size;
     }
 
     /** The error for a codec that the format does not have. */

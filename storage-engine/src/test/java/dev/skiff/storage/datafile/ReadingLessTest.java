@@ -93,6 +93,13 @@ class ReadingLessTest {
     }
 
     @Test
+    void tellsTheSizeOfARowBeforeCompression() {
+        try (DataFileReader reader = parquet.open()) {
+            assertThat(reader.rowBytes()).isBetween(24L, 26L);
+        }
+    }
+
+    @Test
     void pruningCanBeSwitchedOff() {
         TaskContext plain =
                 TaskContext.standalone(TaskContext.Settings.defaults().withDisabled(Set.of(FastPath.PAGE_PRUNING)));

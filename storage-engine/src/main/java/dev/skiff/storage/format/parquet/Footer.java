@@ -16,9 +16,10 @@ import org.apache.parquet.format.RowGroup;
  * A file's metadata. It has no checksum, so whatever it says twice is checked against itself.
  *
  * @param groups the row groups that have rows
+ * @param rowBytes the uncompressed size of a row, in the row group whose rows are largest
  * @param heapBytes about the memory that it takes once all its indexes are loaded
  */
-record Footer(FileSchema schema, List<Group> groups, long rowCount, long heapBytes) {
+record Footer(FileSchema schema, List<Group> groups, long rowCount, long rowBytes, long heapBytes) {
     static final String MAGIC = "PAR1";
 
     private static final String ENCRYPTED_MAGIC = "PARE";
@@ -44,6 +45,7 @@ record Footer(FileSchema schema, List<Group> groups, long rowCount, long heapByt
         FileSchema schema = new FileSchema(metadata.getSchema());
         List<Group> groups = new ArrayList<>();
         long rows = 0;
+        long rowBytes = 0;
         long storedBytes = length;
         for (RowGroup group : metadata.getRow_groups()) {
             Corruption.check(
@@ -63,9 +65,10 @@ record Footer(FileSchema schema, List<Group> groups, long rowCount, long heapByt
             }
             groups.add(new Group(rows, endRow, chunks));
             rows = endRow;
+            rowBytes = Math.max(rowBytes, group.getTotal_byte_size() / group.getNum_rows());
         }
         Corruption.check(rows == metadata.getNum_rows(), "its row groups do not add up to its number of rows");
-        return new Footer(schema, groups, rows, HEAP_BYTES_PER_STORED_BYTE * storedBytes);
+        return new Footer(schema, groups, rows, rowBytes, HEAP_BYTES_PER_STORED_BYTE * storedBytes);
     }
 
     /** The chunk of the leaf that holds the row. */

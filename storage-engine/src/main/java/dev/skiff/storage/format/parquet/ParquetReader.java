@@ -53,6 +53,11 @@ public final class ParquetReader implements DataFileReader {
     }
 
     @Override
+    public long rowBytes() {
+        return footer.rowBytes();
+    }
+
+    @Override
     public boolean hasColumn(String name) {
         return footer.schema().column(name) != null;
     }
