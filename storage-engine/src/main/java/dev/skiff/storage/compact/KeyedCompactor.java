@@ -31,6 +31,9 @@ final class KeyedCompactor implements Compactor {
     /** A file of this share of the target size is not worth rewriting for its size. */
     static final double LARGE_SHARE = 0.7;
 
+    /** Each run that is merged holds pages in memory. */
+    private static final int MOST_RUNS_AT_ONCE = 32;
+
     private final TableSchema schema;
     private final TaskContext context;
     private final MergeEngine engine;
@@ -92,7 +95,8 @@ final class KeyedCompactor implements Compactor {
         List<ManifestEntry> older = SortedRun.filesOf(runs.subList(count, runs.size()));
         boolean logsTop = producer == ChangelogProducer.FULL_COMPACTION && older.isEmpty();
         int firstSettledLevel = logsTop ? level : 1;
-        Map<Boolean, List<ManifestEntry>> bySettled = SortedRun.filesOf(runs).stream()
+        List<ManifestEntry> condensed = condense(picked);
+        Map<Boolean, List<ManifestEntry>> bySettled = Stream.concat(condensed.stream(), older.stream())
                 .collect(Collectors.partitioningBy(entry -> entry.file().level() >= firstSettledLevel));
         List<ManifestEntry> fresh = bySettled.getOrDefault(false, List.of());
 
@@ -105,7 +109,7 @@ final class KeyedCompactor implements Compactor {
                 : new KeyLookup(reader, output, engine, tasks, context)
                         .run(fresh, bySettled.getOrDefault(true, List.of()), level);
         List<ManifestEntry> inputs =
-                tasks.complete() && !fresh.isEmpty() ? inPlaceOfLevel0(lookup.completed(), picked) : picked;
+                tasks.complete() && !fresh.isEmpty() ? inPlaceOfLevel0(lookup.completed(), picked) : condensed;
         List<ManifestEntry> results = merge(inputs, level, older.isEmpty() || schema.hasDeletionVectors());
 
         Set<String> leaving =
@@ -117,6 +121,33 @@ final class KeyedCompactor implements Compactor {
                 FileChanges.ofData(without(results, picked), without(picked, results))
                         .withChangelog(lookup.changelog()),
                 vectors.edit(picked.get(0).bucketId(), deletions, leaving)));
+    }
+
+    /** The same records in few enough runs to merge at once: files of level 0 that are neighbours in age are merged first. */
+    private List<ManifestEntry> condense(List<ManifestEntry> files) {
+        List<ManifestEntry> level0 =
+                files.stream().filter(entry -> entry.file().level() == 0).toList();
+        if (level0.size() <= MOST_RUNS_AT_ONCE || foldsRetractions(level0)) {
+            return files;
+        }
+        List<ManifestEntry> condensed = new ArrayList<>(without(files, level0));
+        for (Section section : SortedRuns.sections(level0, schema.keyType().types())) {
+            List<List<ManifestEntry>> runs =
+                    SortedRun.of(section.files()).stream().map(SortedRun::files).toList();
+            while (section.runs().size() > MOST_RUNS_AT_ONCE && runs.size() > MOST_RUNS_AT_ONCE) {
+                List<List<ManifestEntry>> fewer = new ArrayList<>();
+                for (int from = 0; from < runs.size(); from += MOST_RUNS_AT_ONCE) {
+                    List<ManifestEntry> group =
+                            runs.subList(from, Math.min(runs.size(), from + MOST_RUNS_AT_ONCE)).stream()
+                                    .flatMap(List::stream)
+                                    .toList();
+                    fewer.add(group.isEmpty() ? group : rewrite(group, 0, false));
+                }
+                runs = fewer;
+            }
+            runs.forEach(condensed::addAll);
+        }
+        return condensed;
     }
 
     /** Among complete records the one on the lowest level counts, so the merge is shown the new ones below all others. */

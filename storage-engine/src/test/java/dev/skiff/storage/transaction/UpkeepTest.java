@@ -49,6 +49,24 @@ class UpkeepTest {
         assertThat(table.filesOnDisk()).hasSizeLessThan(100);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"", " changelog-producer=lookup"})
+    void moreRunsThanAreMergedAtOnceKeepTheirOrder(String options) {
+        TestTable table = TestTable.create(
+                folder, "primary-key=p,k bucket=1 write-only=true merge-engine=partial-update" + options);
+        table.commit(transaction -> IntStream.range(0, 70).forEach(run -> {
+            table.insert(transaction, "1 1 " + run, "1 2 " + (run < 20 ? run : null));
+            transaction.state(table.context());
+        }));
+
+        table.compact(CompactionRequest.full());
+
+        assertThat(table.rows()).containsExactly("1 1 69", "1 2 19");
+        assertThat(table.filesOnDisk())
+                .filteredOn(file -> file.getFileName().toString().startsWith("data-"))
+                .hasSize(71);
+    }
+
     @Test
     void eachLevelGetsItsOwnFormat() {
         TestTable table = TestTable.create(folder, "primary-key=p,k bucket=1 file.format.per.level=0:avro");
