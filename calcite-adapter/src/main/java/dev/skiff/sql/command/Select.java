@@ -15,6 +15,7 @@ import java.util.List;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOrderBy;
 
 /** A query. */
@@ -80,7 +81,7 @@ final class Select implements Explainable, Command.WithRows {
             return new SqlOrderBy(Nodes.NOWHERE, query, SqlNodeList.EMPTY, null, limit);
         }
         boolean looser = ordered.fetch == null
-                || (ordered.fetch instanceof SqlLiteral own
+                || (ordered.fetch instanceof SqlNumericLiteral own
                         && own.getValueAs(BigDecimal.class).compareTo(BigDecimal.valueOf(maxRows)) > 0);
         return looser ? new SqlOrderBy(Nodes.NOWHERE, ordered.query, ordered.orderList, ordered.offset, limit) : query;
     }

@@ -91,7 +91,7 @@ final class Sources {
             options.put(TimeTravel.TIMESTAMP_MILLIS, Long.toString(epochMillis(execution, asOf)));
         }
         Transaction.Member member = join(execution, name, options);
-        TableState state = member.changes().state(execution.context());
+        TableState state = execution.transaction().read(member, execution.context());
         if (system != null) {
             if (stream) {
                 throw new SkiffException(ErrorCode.UNSUPPORTED, "SELECT STREAM reads a table, not its $" + system);

@@ -3,12 +3,15 @@ package dev.skiff.sql.command;
 import dev.skiff.storage.catalog.Warehouse;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.Cancellation;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.transaction.TableTransaction;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,11 +26,28 @@ public final class Transaction {
 
     private final Map<TableName, Member> members = new LinkedHashMap<>();
 
+    private final Map<TableStore, Long> snapshotsRead = new HashMap<>();
+
     Member join(Warehouse warehouse, TableName name, TaskContext context) {
         return members.computeIfAbsent(name, key -> {
             Table table = warehouse.table(name);
             return new Member(name, table, TableTransaction.begin(table.store(), context));
         });
+    }
+
+    /** The member's rows as this transaction sees them. */
+    TableState read(Member member, TaskContext context) {
+        TableState state = member.changes().state(context);
+        if (state.snapshot() != null) {
+            snapshotsRead.put(member.table().store(), state.snapshot().id());
+        }
+        return state;
+    }
+
+    /** Whether a snapshot that was read has since expired, which explains why a file of it is missing. */
+    public boolean outlivedSnapshot() {
+        return snapshotsRead.entrySet().stream()
+                .anyMatch(read -> !read.getKey().snapshots().exists(read.getValue()));
     }
 
     boolean has(TableName name) {
@@ -101,6 +121,7 @@ public final class Transaction {
     public void rollback() {
         List<Member> ended = List.copyOf(members.values());
         members.clear();
+        snapshotsRead.clear();
         ended.forEach(member -> member.changes().rollback());
     }
 }

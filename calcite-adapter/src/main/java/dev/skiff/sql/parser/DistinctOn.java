@@ -94,7 +94,7 @@ final class DistinctOn {
         for (int i = 0; i < columns.size(); i++) {
             SqlNode column = columns.get(i);
             boolean aliased = column.getKind() == SqlKind.AS;
-            if (item instanceof SqlNumericLiteral position && column instanceof SqlIdentifier all && all.isStar()) {
+            if (item instanceof SqlNumericLiteral position && QueryReader.isStar(column)) {
                 throw Tokens.unsupported(
                         "With DISTINCT ON and *, name the column in place of position " + position.toValue());
             }

@@ -4,6 +4,7 @@ import dev.skiff.sql.parser.generated.Token;
 import java.util.List;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOrderBy;
@@ -56,6 +57,15 @@ public final class GrammarExtension {
 
     public void afterSelectItem(SqlNode item, Token before) {
         queries.afterSelectItem(item, (Lexeme) before);
+    }
+
+    public void afterGroupBy(List<SqlNode> elements) {
+        queries.afterGroupBy(elements);
+    }
+
+    /** The mark of a GROUPS frame. */
+    public SqlLiteral groupsFrame() {
+        throw Tokens.unsupported("GROUPS frames are not supported; use RANGE over a DENSE_RANK from a subquery");
     }
 
     public void afterSelect(SqlSelect select) {

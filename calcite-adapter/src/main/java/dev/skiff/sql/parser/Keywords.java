@@ -85,7 +85,9 @@ final class Keywords {
             "ROWS",
             "ALL",
             "ORDINALITY",
-            "NULLS");
+            "NULLS",
+            "ISNULL",
+            "NOTNULL");
 
     /** The grammar's kinds of token by their labels, which for a keyword is the word. */
     private static final Map<String, Integer> KINDS = kindsByLabel();
@@ -93,6 +95,7 @@ final class Keywords {
     private final List<Lexeme> tokens;
     private int position;
     private int openCases;
+    private int endOfLastRow = -1;
 
     private Keywords(List<Lexeme> tokens) {
         this.tokens = tokens;
@@ -163,7 +166,8 @@ final class Keywords {
             case "^" -> GrammarConstants.CARET;
             case "<<" -> GrammarConstants.LEFTSHIFT;
             case "=>" -> GrammarConstants.NAMED_ARGUMENT_ASSIGNMENT;
-            case "::", "<=>", "|", "~", "~*", "!~", "!~*", "->", "->>" -> GrammarConstants.OWN_OPERATOR;
+            case "~" -> endsOperand(-1) ? GrammarConstants.OWN_OPERATOR : GrammarConstants.OWN_ATOM;
+            case "::", "<=>", "|", "~*", "!~", "!~*", "->", "->>" -> GrammarConstants.OWN_OPERATOR;
             default -> GrammarConstants.FOREIGN_TOKEN;
         };
     }
@@ -180,8 +184,12 @@ final class Keywords {
         if (startsAfterSelectStar() && at(1).is("(") && at(0).isAny("EXCEPT", "EXCLUDE", "REPLACE")) {
             return word.equals("REPLACE") ? GrammarConstants.REPLACE : GrammarConstants.STAR_EXCLUDE;
         }
-        if (word.equals("NOT") && at(1).isAny("RLIKE", "REGEXP") && endsOperand(-1)) {
+        if ((word.equals("NOT") && at(1).isAny("RLIKE", "REGEXP") && endsOperand(-1))
+                || (word.equals("IS") && at(at(1).is("NOT") ? 2 : 1).is("JSON"))) {
             return GrammarConstants.OWN_OPERATOR;
+        }
+        if (word.equals("ALL") && at(-1).is("BY") && at(-2).is("GROUP") && endsGroupBy()) {
+            return GrammarConstants.OWN_ATOM;
         }
         if (isReserved(word)) {
             openCases += word.equals("CASE") ? 1 : 0;
@@ -202,6 +210,22 @@ final class Keywords {
             return GrammarConstants.EXCEPT;
         }
         return isClauseKeyword(word) || isWindowKeyword(word) ? kindLabelled(word) : GrammarConstants.IDENTIFIER;
+    }
+
+    private boolean endsGroupBy() {
+        return at(1).form == Form.END
+                || at(1).isAny(
+                                ";",
+                                ")",
+                                "HAVING",
+                                "WINDOW",
+                                "QUALIFY",
+                                "ORDER",
+                                "LIMIT",
+                                "FETCH",
+                                "UNION",
+                                "EXCEPT",
+                                "INTERSECT");
     }
 
     private boolean startsQuery(String word) {
@@ -228,6 +252,7 @@ final class Keywords {
         return switch (word) {
             case "AT" -> at(1).is("TIME") && at(2).is("ZONE");
             case "ESCAPE", "REGEXP", "RLIKE", "DIV" -> endsOperand(-1) && !endsItem();
+            case "ISNULL", "NOTNULL" -> endsOperand(-1);
             default -> false;
         };
     }
@@ -268,9 +293,10 @@ final class Keywords {
             case "IGNORE", "RESPECT" -> at(1).is("NULLS");
             case "WINDOW" -> endsOperand(-1) && at(1).isName() && at(2).is("AS");
             case "PARTITION" -> at(1).is("BY");
-            case "ROWS", "RANGE" -> at(-1).is("(") ? startsFrame() : endsOperand(-1) && !at(1).isAny(",", "FROM");
+            case "ROWS", "RANGE", "GROUPS" -> at(-1).is("(") ? startsFrame() : endsOperand(-1) && continuesAfterUnit();
             case "ROW" ->
-                follows(GrammarConstants.CURRENT)
+                startsRowOfValues()
+                        || follows(GrammarConstants.CURRENT)
                         || at(1).isAny("ONLY", "FETCH")
                         || at(-2).kind == GrammarConstants.OFFSET;
             case "CURRENT" -> at(1).is("ROW");
@@ -282,6 +308,29 @@ final class Keywords {
             case "OTHERS" -> follows(GrammarConstants.NO);
             default -> false;
         };
+    }
+
+    /** Whether ROWS, RANGE or GROUPS after an operand belongs to a frame or a row count, and is no alias. */
+    private boolean continuesAfterUnit() {
+        boolean count = at(0).is("ROWS")
+                && (at(-1).form == Form.NUMBER || at(-1).isAny("?", "FIRST", "NEXT") || at(1).is("FETCH"));
+        return (count && !at(1).isAny(",", "FROM"))
+                || at(1).form == Form.NUMBER
+                || at(1).isAny("BETWEEN", "UNBOUNDED", "CURRENT", "INTERVAL", "?");
+    }
+
+    /** In {@code VALUES ROW(1, 2), ROW(3, 4)} the word makes rows of the result, and not values of a ROW type. */
+    private boolean startsRowOfValues() {
+        if (!at(1).is("(") || !(at(-1).is("VALUES") || (at(-1).is(",") && position - 2 == endOfLastRow))) {
+            return false;
+        }
+        int distance = 1;
+        for (int depth = 1; depth > 0 && at(distance).form != Form.END; ) {
+            distance++;
+            depth += at(distance).is("(") ? 1 : at(distance).is(")") ? -1 : 0;
+        }
+        endOfLastRow = position + distance;
+        return true;
     }
 
     private boolean startsFrame() {

@@ -158,7 +158,8 @@ final class Lexer {
         }
         if (isWordPart(offset)) {
             skipWord();
-            return token(Form.INVALID, "this is not a number, and a name that starts with a digit needs quotes", start);
+            return token(
+                    Form.INVALID, "this is not a number; a name or value that starts with a digit needs quotes", start);
         }
         return token(Form.NUMBER, sql.substring(start, offset), start);
     }

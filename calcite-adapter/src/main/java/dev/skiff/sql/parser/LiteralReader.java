@@ -1,6 +1,7 @@
 package dev.skiff.sql.parser;
 
 import dev.skiff.sql.parser.Lexeme.Form;
+import dev.skiff.sql.parser.generated.Grammar;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.TimeType;
@@ -12,6 +13,7 @@ import java.util.List;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.parser.SqlParserUtil;
 
 /**
@@ -43,7 +45,9 @@ final class LiteralReader {
                 yield elements(first.image, first);
             }
             case "INTERVAL" -> new IntervalReader(tokens).readRest(first);
+            case "~" -> Nodes.call("bitnot", first.position(), tokens.read(Grammar::Operand));
             case "DECIMAL" -> decimal(first);
+            case "ALL" -> SqlSelectKeyword.ALL.symbol(first.position());
             default ->
                 Keywords.NILADIC.contains(first.text) ? Nodes.call(first.image, first.position()) : dateTime(first);
         };

@@ -10,6 +10,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlPostfixOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.SqlParserUtil;
@@ -41,6 +42,21 @@ final class OperatorReader {
         }
     }
 
+    private static final class IsJson extends SqlPostfixOperator {
+        private final boolean negated;
+
+        IsJson(boolean negated) {
+            super("IS JSON", SqlKind.OTHER, SqlStdOperatorTable.IS_NULL.getLeftPrec(), null, null, null);
+            this.negated = negated;
+        }
+
+        @Override
+        public SqlCall createCall(@Nullable SqlLiteral qualifier, SqlParserPos position, SqlNode... operands) {
+            SqlCall valid = Nodes.call("json_valid", position, operands);
+            return negated ? SqlStdOperatorTable.NOT.createCall(position, valid) : valid;
+        }
+    }
+
     void readRest(List<Object> items) {
         Lexeme symbol = tokens.previous();
         if (symbol.is("::")) {
@@ -49,6 +65,17 @@ final class OperatorReader {
             checkChain(castsInARow);
             lastCast = CallReader.castToNextType(tokens, operand, symbol);
             items.add(lastCast);
+            return;
+        }
+        if (symbol.is("IS")) {
+            boolean negated = tokens.accept("NOT");
+            tokens.expect("JSON");
+            items.add(new ToTreeListItem(new IsJson(negated), symbol.position()));
+            return;
+        }
+        if (symbol.isAny("ISNULL", "NOTNULL")) {
+            SqlOperator test = symbol.is("ISNULL") ? SqlStdOperatorTable.IS_NULL : SqlStdOperatorTable.IS_NOT_NULL;
+            items.add(new ToTreeListItem(test, symbol.position()));
             return;
         }
         items.add(new ToTreeListItem(operator(symbol), symbol.position()));

@@ -14,6 +14,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
@@ -72,9 +73,7 @@ final class QueryReader {
     }
 
     void afterSelectItem(SqlNode item, Lexeme before) {
-        if (!(item instanceof SqlIdentifier)
-                && item.getKind() != SqlKind.AS
-                && !(item instanceof SqlStarExclude || item instanceof SqlStarReplace)) {
+        if (!(item instanceof SqlIdentifier) && item.getKind() != SqlKind.AS && !isStar(item)) {
             Lexeme first = tokens.all().get(before.index + 1);
             boolean field = item.getKind() == SqlKind.DOT;
             if (field || tokens.previous().end - first.start <= MAX_LABEL_LENGTH) {
@@ -83,7 +82,18 @@ final class QueryReader {
         }
     }
 
+    /** Reads Spark's and MySQL's {@code WITH ROLLUP} and {@code WITH CUBE}. */
+    void afterGroupBy(List<SqlNode> elements) {
+        if (tokens.accept("WITH", "ROLLUP") || tokens.accept("WITH", "CUBE")) {
+            SqlOperator sets = tokens.previous().is("CUBE") ? SqlStdOperatorTable.CUBE : SqlStdOperatorTable.ROLLUP;
+            SqlNode all = sets.createCall(tokens.previous().position(), List.copyOf(elements));
+            elements.clear();
+            elements.add(all);
+        }
+    }
+
     void afterSelect(SqlSelect select) {
+        ByAll.expandGroupBy(select);
         distinctOn.apply(select);
         int tables = 1;
         for (SqlNode from = select.getFrom(); from instanceof SqlJoin join; from = join.getLeft()) {
@@ -139,6 +149,12 @@ final class QueryReader {
         return tokens.peek().hints.isEmpty() || !isTable(withoutAlias(table))
                 ? table
                 : withOptions(table, Hints.take(tokens));
+    }
+
+    static boolean isStar(SqlNode item) {
+        return item instanceof SqlStarExclude
+                || item instanceof SqlStarReplace
+                || (item instanceof SqlIdentifier name && name.isStar());
     }
 
     private static SqlNode withoutAlias(SqlNode node) {

@@ -3,8 +3,12 @@ package dev.skiff.sql.parser;
 import dev.skiff.sql.parser.Lexeme.Form;
 import dev.skiff.sql.parser.Statement.Aspect;
 import dev.skiff.sql.parser.Statement.Listing;
+import dev.skiff.sql.parser.generated.Grammar;
 import java.util.List;
 import java.util.Locale;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlWith;
 
 /** Reads a statement: the short ones itself, and the others through the reader for their kind. */
 final class StatementReader {
@@ -17,6 +21,9 @@ final class StatementReader {
     }
 
     Statement statement() {
+        if (tokens.at("WITH") && withLeadsToChange()) {
+            return changeAfterWith();
+        }
         if (tokens.atQuery()) {
             return queries.select();
         }
@@ -58,6 +65,36 @@ final class StatementReader {
                 throw Tokens.unsupported(verb.text + " statements are not supported");
             default -> throw tokens.syntaxError(verb, "no statement starts with " + verb.image);
         };
+    }
+
+    private boolean withLeadsToChange() {
+        int depth = 0;
+        for (int i = 0; tokens.peek(i).form != Form.END; i++) {
+            Lexeme token = tokens.peek(i);
+            depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+            if (depth == 0 && token.is(")") && !tokens.peek(i + 1).isAny(",", "AS")) {
+                return tokens.peek(i + 1).isAny("INSERT", "UPDATE", "DELETE", "MERGE");
+            }
+        }
+        return false;
+    }
+
+    private Statement changeAfterWith() {
+        SqlNodeList definitions = tokens.read(Grammar::WithList);
+        if (tokens.accept("INSERT")
+                && new ChangeReader(tokens, queries).insert() instanceof Statement.Insert insert
+                && insert.source() instanceof Statement.Source.Query source) {
+            SqlNode query = new SqlWith(definitions.getParserPosition(), definitions, source.query());
+            return new Statement.Insert(
+                    insert.target(),
+                    insert.overwrite(),
+                    insert.partition(),
+                    insert.columns(),
+                    insert.byName(),
+                    new Statement.Source.Query(query));
+        }
+        throw Tokens.unsupported(
+                "Only INSERT ... SELECT can follow WITH; otherwise put the WITH in the subquery that uses it");
     }
 
     private Statement call() {

@@ -51,6 +51,7 @@ final class Tokens {
         Lexeme token;
         do {
             token = lexer.next();
+            dropMaterialized(tokens, token);
             token.index = tokens.size();
             tokens.add(token);
             if (token.form == Form.INVALID) {
@@ -65,6 +66,17 @@ final class Tokens {
             }
         } while (token.form != Form.END);
         return tokens;
+    }
+
+    /** PostgreSQL's {@code name AS [NOT] MATERIALIZED (query)} is advice to its planner. */
+    private static void dropMaterialized(List<Lexeme> tokens, Lexeme next) {
+        int size = tokens.size();
+        if (next.is("(") && size > 3 && tokens.get(size - 1).is("MATERIALIZED")) {
+            int as = tokens.get(size - 2).is("NOT") ? size - 3 : size - 2;
+            if (tokens.get(as).is("AS")) {
+                tokens.subList(as + 1, size).clear();
+            }
+        }
     }
 
     void extendGrammar(GrammarExtension extension) {
@@ -245,7 +257,10 @@ final class Tokens {
             return unsupported("SELECT INTO is not supported; use CREATE TABLE ... AS SELECT");
         }
         String shown = sql.substring(culprit.start, Math.min(culprit.end, culprit.start + NEAR_LENGTH));
-        boolean reserved = culprit.form == Form.WORD && !culprit.isName();
+        Lexeme before = all.get(Math.max(0, culprit.index - 1));
+        boolean reserved = culprit.form == Form.WORD
+                && !culprit.isName()
+                && before.isAny("SELECT", "AS", "FROM", "JOIN", "BY", "WHERE", ",", "(");
         return syntaxError(culprit, shown + " cannot stand here" + (reserved ? " (as a name, it needs quotes)" : ""));
     }
 

@@ -77,6 +77,12 @@ final class TransactionControl {
             T result = work.apply(own);
             own.commit(context);
             return result;
+        } catch (SkiffException e) {
+            if (e.code() == ErrorCode.FILE_NOT_FOUND && own.outlivedSnapshot()) {
+                throw new SkiffException(
+                        ErrorCode.CONFLICT, "Another writer expired the snapshot that the statement was reading", e);
+            }
+            throw e;
         } finally {
             own.rollback();
         }

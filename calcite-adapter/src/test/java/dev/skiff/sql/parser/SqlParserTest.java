@@ -48,6 +48,8 @@ class SqlParserTest {
             x BETWEEN '1'::int AND 2 AND y ==> x BETWEEN ASYMMETRIC CAST('1' AS INT) AND 2 AND y
             a LIKE 'x' || b ESCAPE '!' OR c ==> a LIKE 'x' || b ESCAPE '!' OR c
             a !~* 'x' AND b ==> NOT regexp_like(a, 'x', 'i') AND b
+            ~a & b ==> bitnot(a) & b
+            a || b IS NOT JSON ==> NOT json_valid(a || b)
             a != 0x01 ==> a <> X'01'
             INTERVAL '-1 02:03' DAY TO MINUTE ==> CAST('-1 day -02 hour -03 minute' AS INTERVAL DAY TO SECOND)
             INTERVAL n MONTHS ==> n * CAST('1 MONTH' AS INTERVAL YEAR TO MONTH)
@@ -125,6 +127,22 @@ class SqlParserTest {
         Statement.CreateTable create = (Statement.CreateTable)
                 SqlParser.parse("CREATE TABLE t (c " + written + ")").statement();
         assertThat(create.columns().get(0).field().type()).hasToString(meant);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = " ==> ", quoteCharacter = '#', textBlock = """
+            VALUES (DATE '2024-01-02', 1), (f(1), 2) ==> VALUES ROW(CAST('2024-01-02' AS DATE), 1), ROW(f(1), 2)
+            VALUES ROW(1, 2), ROW(3, 4) ==> VALUES ROW(1, 2), ROW(3, 4)
+            SELECT * FROM f('a', b => 1) ==> SELECT * FROM TABLE(f('a', b => 1))
+            SELECT * FROM ((SELECT a FROM t) ORDER BY a) x ==> SELECT * FROM (SELECT a FROM t ORDER BY a) AS x
+            SELECT a, b AS c, 1 + SUM(d) AS e FROM t GROUP BY ALL ==> SELECT a, b AS c, 1 + SUM(d) AS e FROM t GROUP BY 1, 2
+            SELECT a FROM t GROUP BY a, b WITH ROLLUP ==> SELECT a FROM t GROUP BY ROLLUP(a, b)
+            WITH x AS NOT MATERIALIZED (SELECT a) SELECT a FROM x ==> WITH x AS (SELECT a) SELECT a FROM x
+            SELECT a FROM t rows WHERE a NOTNULL ==> SELECT a FROM t AS rows WHERE a IS NOT NULL
+            SELECT a FROM t LIMIT 1, 2 + 3 ==> SELECT a FROM t OFFSET 1 ROWS FETCH NEXT 2 + 3 ROWS ONLY
+            """)
+    void otherEnginesClausesBecomeStandardOnes(String written, String meant) {
+        assertThat(text(SqlParser.parseQuery(written))).isEqualToIgnoringCase(meant);
     }
 
     @Test
