@@ -9,6 +9,7 @@ import dev.skiff.storage.type.ListType;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.Bits;
+import dev.skiff.storage.vector.BytesVector;
 import dev.skiff.storage.vector.ConstantVector;
 import dev.skiff.storage.vector.DictionaryVector;
 import dev.skiff.storage.vector.FlatVector;
@@ -105,6 +106,9 @@ public final class Casts {
         if (values instanceof RowVector rows && type instanceof RowType rowType) {
             return convertRows(rows, rowType);
         }
+        if (values instanceof BytesVector text && type.kind().isNested()) {
+            return convert(readJson(text, type), type);
+        }
         FlatVector quick = QuickCasts.attempt(values, type);
         if (quick != null) {
             return quick;
@@ -113,6 +117,22 @@ public final class Casts {
         for (int row = 0; row < values.size(); row++) {
             Object value = values.getObject(row);
             results.appendObject(value == null ? null : convertScalar(value, values.type(), type));
+        }
+        return results.build();
+    }
+
+    /** Values of the type's shape whose innermost parts are still text. */
+    private FlatVector readJson(BytesVector text, DataType type) {
+        VectorBuilder results = VectorBuilder.of(JsonShapes.withTextLeaves(type), text.size());
+        for (int row = 0; row < text.size(); row++) {
+            Object value;
+            try {
+                value = text.isNull(row) ? null : JsonShapes.read(text.getString(row), type);
+            } catch (IllegalArgumentException e) {
+                value = fail(
+                        ErrorCode.INVALID_CAST, text.getString(row), text.type(), type, "it is not JSON of that shape");
+            }
+            results.appendObject(value);
         }
         return results.build();
     }

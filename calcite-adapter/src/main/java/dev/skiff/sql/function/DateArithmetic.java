@@ -35,6 +35,10 @@ final class DateArithmetic {
         if (operator == '-' && isPoint(call.kind(1))) {
             return difference(call);
         }
+        if (operator == '+' && call.kind(0) == TypeKind.DATE && call.kind(1) == TypeKind.TIME) {
+            return call.returns(new TimestampType(TypeRules.precision(call.type(1)), false))
+                    .eachRow(row -> row.date(0).atTime((LocalTime) row.value(1)));
+        }
         int point = isPoint(call.kind(0)) ? 0 : 1;
         if (!isPoint(call.kind(point))) {
             throw call.mismatch();
@@ -128,6 +132,14 @@ final class DateArithmetic {
     }
 
     private static BoundFunction scale(char operator, Binding call) {
+        if (operator == '/' && call.kind(0).isInterval() && call.kind(0) == call.kind(1)) {
+            return call.returns(SimpleType.DOUBLE).eachRow(row -> {
+                if (row.intervalLength(1) == 0) {
+                    throw row.divisionByZero();
+                }
+                return (double) row.intervalLength(0) / (double) row.intervalLength(1);
+            });
+        }
         int interval = call.kind(0).isInterval() ? 0 : 1;
         int factor = 1 - interval;
         if (call.kind(factor) == TypeKind.NULL) {

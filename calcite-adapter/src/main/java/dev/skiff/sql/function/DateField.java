@@ -4,6 +4,8 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.DecimalType;
 import dev.skiff.storage.type.SimpleType;
+import dev.skiff.storage.type.TimeType;
+import dev.skiff.storage.type.TimestampType;
 import dev.skiff.storage.type.Timestamps;
 import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.FlatVector;
@@ -83,6 +85,9 @@ enum DateField {
 
     /** As a whole number. */
     BoundFunction bind(Binding call, int argument) {
+        if (isClock() && call.argument(argument).type().kind() == TypeKind.STRING) {
+            call.cast(argument, new TimeType(TimestampType.MAX_PRECISION));
+        }
         TypeKind kind = call.kind(argument);
         if (kind == TypeKind.TIME && !isClock()) {
             throw new SkiffException(ErrorCode.TYPE_MISMATCH, "A TIME has no " + this);

@@ -46,7 +46,7 @@ enum DatePatterns {
         DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
         try {
             switch (this) {
-                case JAVA -> builder.appendPattern(pattern);
+                case JAVA -> builder.appendPattern(checkJava(pattern));
                 case POSTGRESQL -> appendPostgresql(reading ? builder.parseLenient() : builder, pattern, reading);
                 case C -> appendC(reading ? builder.parseLenient() : builder, pattern);
             }
@@ -55,6 +55,18 @@ enum DatePatterns {
                     ErrorCode.INVALID_ARGUMENT, "'" + pattern + "' is not a pattern for dates: " + e.getMessage(), e);
         }
         return builder.toFormatter(Locale.US).withResolverStyle(ResolverStyle.STRICT);
+    }
+
+    /** Patterns of the other two languages are often valid here too, but give nonsense. */
+    private static String checkJava(String pattern) {
+        String unquoted = pattern.replaceAll("'[^']*'", "");
+        if (unquoted.matches("(?s).*%[a-zA-Z].*")) {
+            throw new IllegalArgumentException("patterns with % are for STRFTIME and STRPTIME");
+        }
+        if (unquoted.contains("Y") && !unquoted.contains("w")) {
+            throw new IllegalArgumentException("Y is the year of a week; write yyyy for the year and dd for the day");
+        }
+        return pattern;
     }
 
     private static void appendPostgresql(DateTimeFormatterBuilder builder, String pattern, boolean reading) {

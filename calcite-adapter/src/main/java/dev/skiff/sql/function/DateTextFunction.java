@@ -23,8 +23,9 @@ enum DateTextFunction implements ScalarFunction {
             "As text, by a pattern of `java.time`, as in Flink and Spark.",
             "date_format(DATE '2024-02-29', 'dd MMM yyyy') => 29 Feb 2024"),
     TO_CHAR(
-            "to_char(value DATETIME, pattern STRING) STRING; (value TIME, pattern STRING) STRING",
-            "As text, by PostgreSQL's patterns: YYYY, YY, IYYY, Q, MM, Mon, Month, IW, DDD, DD, D, ID, Dy, Day, HH24, HH12, MI, SS, MS, US, AM, TZ, OF and the prefix FM.",
+            "to_char(value DATETIME, pattern STRING) STRING; (value TIME, pattern STRING) STRING;"
+                    + " (value NUMBER, pattern STRING) STRING",
+            "As text, by PostgreSQL's patterns: YYYY, YY, IYYY, Q, MM, Mon, Month, IW, DDD, DD, D, ID, Dy, Day, HH24, HH12, MI, SS, MS, US, AM, TZ, OF and the prefix FM. For numbers: 9, 0, commas, a point and FM.",
             "to_char(TIMESTAMP '2024-02-29 13:45:30', 'YYYY/MM/DD HH24:MI') => 2024/02/29 13:45"),
     STRFTIME(
             "strftime(value DATETIME, pattern STRING) STRING",
@@ -108,7 +109,11 @@ enum DateTextFunction implements ScalarFunction {
         return call.eachRow(
                 switch (this) {
                     case DATE_FORMAT -> row -> format(row, row.value(0), DatePatterns.JAVA);
-                    case TO_CHAR -> row -> format(row, row.value(0), DatePatterns.POSTGRESQL);
+                    case TO_CHAR ->
+                        row -> row.value(0) instanceof Number number
+                                ? row.remember(row.string(1), () -> NumberPattern.parse(row.string(1)))
+                                        .format(Decimals.of(number))
+                                : format(row, row.value(0), DatePatterns.POSTGRESQL);
                     case STRFTIME -> row -> format(row, row.value(0), DatePatterns.C);
                     case STRPTIME -> row -> result(row, parse(row, DatePatterns.C));
                     case TO_DATE, TO_TIMESTAMP ->

@@ -87,7 +87,8 @@ final class JsonDocuments {
         return row.remember(path, () -> JsonPath.parse(path)).follow(document);
     }
 
-    private static JsonNode parse(String json) {
+    /** The missing node if the text is not JSON. */
+    static JsonNode parse(String json) {
         try {
             return MAPPER.readTree(json);
         } catch (JsonProcessingException | NumberFormatException e) {
@@ -95,7 +96,7 @@ final class JsonDocuments {
         }
     }
 
-    private static @Nullable String text(JsonNode node) {
+    static @Nullable String text(JsonNode node) {
         if (node.isMissingNode() || node.isNull()) {
             return null;
         }

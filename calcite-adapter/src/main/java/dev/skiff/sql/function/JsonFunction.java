@@ -49,7 +49,7 @@ enum JsonFunction implements ScalarFunction {
             "json_unquote('\"a\"') => a"),
     JSON_OBJECT(
             "json_object, json_build_object(keyOrValue ANY?...) STRING",
-            "An object from keys and values in turn. Strings stay strings, even if they hold JSON.",
+            "An object from keys and values in turn. The result of another JSON function is nested as it is; other strings stay strings.",
             "json_build_object('a', 1, 'b', NULL) => {\"a\":1,\"b\":null}"),
     JSON_ARRAY(
             "json_array, json_build_array(value ANY?...) STRING",

@@ -57,6 +57,11 @@ final class JsonValues {
                     (key, item) -> object.set(ValueText.of(key, types.get(0), zone), node(item, types.get(1), zone)));
             return object;
         }
+        if (type instanceof RowType fields && fields.names().equals(List.of(JsonNesting.MARK))) {
+            return ((List<?>) value).get(0) instanceof String json
+                    ? NODES.rawValueNode(new RawValue(json))
+                    : NODES.nullNode();
+        }
         if (type instanceof RowType fields) {
             ObjectNode object = NODES.objectNode();
             for (int i = 0; i < fields.size(); i++) {

@@ -7,14 +7,17 @@ import dev.skiff.storage.type.TypeKind;
 enum Operator implements ScalarFunction {
     PLUS(
             "+(a ANY, b ANY) ANY",
-            "Adds numbers, days to a date, or an interval to a date, time, timestamp or interval.",
+            "Adds numbers, days to a date, a time to a date, or an interval to a date, time, timestamp or interval.",
             "DATE '2024-01-31' + INTERVAL '1' MONTH => 2024-02-29"),
     MINUS(
             "-(a ANY, b ANY) ANY",
             "Subtracts. Two dates differ by a number of days, two timestamps by an interval.",
             "DATE '2024-03-01' - DATE '2024-02-01' => 29"),
     TIMES("*(a ANY, b ANY) ANY", "Multiplies numbers, or an interval by a number.", "1.5 * 1.5 => 2.25"),
-    DIVIDE("/(a ANY, b ANY) ANY", "Divides. The quotient of integers is an integer, cut towards zero.", "-7 / 2 => -3"),
+    DIVIDE(
+            "/(a ANY, b ANY) ANY",
+            "Divides numbers, or an interval by a number or another interval. The quotient of integers is an integer, cut towards zero.",
+            "-7 / 2 => -3"),
     REMAINDER("%, mod(a ANY, b ANY) ANY", "The remainder, with the sign of `a`.", "-7 % 3 => -1"),
     NEGATE("negate, negative(x NUMBER) NUMBER; (x INTERVAL) INTERVAL", "`-x`.", "negative(2) => -2"),
     EQUAL("=(a ANY, b ANY) BOOLEAN", "Equality. NaN equals itself, and -0.0 equals 0.0.", "1.50 = 1.5 => true"),

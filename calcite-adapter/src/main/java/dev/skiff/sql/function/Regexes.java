@@ -13,7 +13,8 @@ import java.util.regex.PatternSyntaxException;
 
 /** Java's regular expressions, with a bound on the work that one value may take. */
 final class Regexes {
-    private static final long MAX_STEPS = 200_000_000;
+    private static final long MAX_STEPS = 30_000_000;
+    private static final long MAX_STEPS_PER_CHARACTER = 100;
     private static final int STEPS_BETWEEN_CHECKS = 1 << 20;
     private static final List<String> POSIX_CLASSES = List.of(
             "Alnum", "Alpha", "ASCII", "Blank", "Cntrl", "Digit", "Graph", "Lower", "Print", "Punct", "Space", "Upper",
@@ -36,7 +37,7 @@ final class Regexes {
         public char charAt(int index) {
             if (++steps % STEPS_BETWEEN_CHECKS == 0) {
                 context.checkCancelled();
-                if (steps > MAX_STEPS) {
+                if (steps > MAX_STEPS + MAX_STEPS_PER_CHARACTER * text.length()) {
                     throw tooCostly(regex);
                 }
             }

@@ -63,6 +63,7 @@ final class ScalarCasts {
             case TIMESTAMP, TIMESTAMP_LTZ -> "a valid timestamp of the form 2024-12-31 23:59:59";
             case INTERVAL_MONTHS -> "an interval of the form 1 year 2 months";
             case INTERVAL_MICROS -> "an interval of the form 3 days 04:05:06";
+
             default -> type.kind().isInteger() ? "a whole number" : "a number of that type";
         };
     }

@@ -140,7 +140,7 @@ public final class TypeRules {
             return true;
         }
         return switch (source) {
-            case STRING -> !target.isNested();
+            case STRING -> true;
             case BOOLEAN -> target.isNumeric();
             case DATE -> target.isTimestamp();
             case TIME -> target.isTimestamp();

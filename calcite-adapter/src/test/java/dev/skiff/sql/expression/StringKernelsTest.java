@@ -90,6 +90,7 @@ class StringKernelsTest {
                 call("replace", longText, literal("a"), longText),
                 call("regexp_replace", longText, literal("a"), longText, literal("g")),
                 call("regexp_like", longText, literal("^(a|b|cc)*$")),
+                call("regexp_like", literal("a".repeat(50) + "!"), literal("^(a+)+\\1$")),
                 call("sequence", literal(SimpleType.INT, 1), billion))) {
             assertThatThrownBy(() -> Evaluator.constant(expression, Samples.UTC), "%s", expression)
                     .isInstanceOfSatisfying(

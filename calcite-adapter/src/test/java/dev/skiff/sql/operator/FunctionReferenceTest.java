@@ -37,7 +37,8 @@ class FunctionReferenceTest {
             | `INT`, `DOUBLE`, `STRING`, ... | That type, or a value that casts to it, such as `'2024-02-29'` for a DATE |
 
             A computed string has at most 16,777,216 characters, and a computed array 1,048,576 elements. A regular
-            expression may read 200 million characters for one value. Past these limits the statement fails.
+            expression may take 30 million steps on one value, and 100 more for each character. Past these limits the
+            statement fails. No function takes a lambda.
 
             ## Types of results
 
@@ -62,6 +63,7 @@ class FunctionReferenceTest {
             | Number or BOOLEAN | Number or BOOLEAN | Decimals round half up. A FLOAT or DOUBLE rounds to the even integer. Zero is false |
             | Anything | String | Binary values are read as UTF-8. A cast cuts what is too long; storing it in a column is an error |
             | String | Anything that is not nested | Spaces around it are ignored. An offset or zone counts only for a TIMESTAMP WITH LOCAL TIME ZONE |
+            | String | ARRAY, MAP or ROW | The string is JSON. Fields are found by name, in any case; binary values are Base64 |
             | DATE, TIME or timestamp | Timestamp | Finer digits are dropped. Instants convert in the connection's time zone |
             | Timestamp | DATE or TIME | The same |
             | ARRAY, MAP or ROW | The same kind | Element by element; the fields of a ROW by position |
