@@ -133,6 +133,16 @@ final class SkiffConnection extends ConnectionOptions {
     }
 
     @Override
+    public boolean isWrapperFor(Class<?> type) {
+        return type == ArrowImport.class || super.isWrapperFor(type);
+    }
+
+    @Override
+    public <T> T unwrap(Class<T> type) throws SQLException {
+        return type == ArrowImport.class ? type.cast(new ArrowLoader(this)) : super.unwrap(type);
+    }
+
+    @Override
     public boolean isValid(int timeoutSeconds) throws SQLException {
         SqlErrors.checkNotNegative(timeoutSeconds, "timeout");
         return !isClosed();
