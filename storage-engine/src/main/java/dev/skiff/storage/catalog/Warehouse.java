@@ -112,7 +112,7 @@ public final class Warehouse {
         return io.list(folder(database)).stream()
                 .filter(FileStatus::isDirectory)
                 .map(entry -> entry.location().name())
-                .filter(name -> hasTable(new TableName(database, name)))
+                .filter(name -> mayBeTable(new TableName(database, name)))
                 .sorted()
                 .toList();
     }
@@ -159,7 +159,8 @@ public final class Warehouse {
         checkFree("table", name);
         TableSchema schema = Table.firstSchema(definition);
         TableStore store = store(name).orElseThrow();
-        if (!store.snapshots().ids().isEmpty()) {
+        if (io.exists(store.paths().snapshots().folder())
+                || io.exists(store.paths().consumers().folder())) {
             setAsideRemains(name);
         }
         if (!store.schemas().publish(schema)) {
@@ -215,6 +216,15 @@ public final class Warehouse {
 
     public boolean hasView(TableName name) {
         return viewFile(name).filter(io::exists).isPresent();
+    }
+
+    /** One folder that may not be read must not hide the other tables. Using it gives the error. */
+    private boolean mayBeTable(TableName name) {
+        try {
+            return hasTable(name);
+        } catch (SkiffException e) {
+            return true;
+        }
     }
 
     private void checkDatabase(String name) {

@@ -19,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Files that some snapshots name. They are known by their names alone, which are unique within a table. */
 final class FileSet {
@@ -29,10 +30,20 @@ final class FileSet {
     private final Map<String, Location> dataFiles = new HashMap<>();
     private final Map<String, Location> metadataFiles = new HashMap<>();
 
+    /** Many tags share a manifest, so what matters in it is picked out once. */
+    private final Map<String, List<ManifestEntry>> pickedEntries = new HashMap<>();
+
+    private final @Nullable FileSet superset;
+
     FileSet(TableStore store, TableSchema schema, TaskContext context) {
+        this(store, store.paths().data(schema), context, null);
+    }
+
+    private FileSet(TableStore store, DataPaths paths, TaskContext context, @Nullable FileSet superset) {
         this.store = store;
         this.manifests = store.manifests();
-        this.paths = store.paths().data(schema);
+        this.paths = paths;
+        this.superset = superset;
         this.context = context;
     }
 
@@ -47,6 +58,11 @@ final class FileSet {
             }
             return false;
         }
+    }
+
+    /** A set that passes over the data files which this one lacks. This one must be whole before that one takes any. */
+    FileSet emptySubset() {
+        return new FileSet(store, paths, context, this);
     }
 
     boolean contains(String fileName) {
@@ -132,9 +148,18 @@ final class FileSet {
         List<ManifestEntry> entries = new ArrayList<>();
         for (ManifestFile manifest : files) {
             context.checkCancelled();
-            entries.addAll(manifests.read(manifest));
+            entries.addAll(superset == null ? manifests.read(manifest) : pick(manifest, superset));
         }
         return entries;
+    }
+
+    private List<ManifestEntry> pick(ManifestFile manifest, FileSet wanted) {
+        return pickedEntries.computeIfAbsent(
+                manifest.fileName(),
+                name -> manifests.read(manifest).stream()
+                        .filter(entry -> wanted.contains(entry.file().fileName())
+                                || entry.file().extraFiles().stream().anyMatch(wanted::contains))
+                        .toList());
     }
 
     private void addTo(Map<String, Location> files, ManifestEntry entry) {

@@ -32,7 +32,10 @@ final class Holders {
         addAllButHistoryOf(store);
     }
 
-    /** Everything but the snapshots and changelogs of the given branch. */
+    /**
+     * Everything but the snapshots and changelogs of the given branch. Every tag is read, not only the nearest: after a
+     * fast-forward that one may be of another line than an older one.
+     */
     void addAllButHistoryOf(TableStore store) {
         List<String> branches = new ArrayList<>(store.branchNames());
         branches.add(TablePaths.MAIN_BRANCH);

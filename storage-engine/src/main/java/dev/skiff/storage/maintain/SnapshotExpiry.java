@@ -105,7 +105,7 @@ public final class SnapshotExpiry {
 
     private void remove(SnapshotStore run, List<Snapshot> expired, Snapshot survivor, boolean keepChangelog) {
         FileSet unused = new FileSet(store, schema, context);
-        FileSet needed = new FileSet(store, schema, context);
+        FileSet needed = unused.emptySubset();
         boolean deltasAreChangelog =
                 schema.options().string("changelog-producer", "none").equalsIgnoreCase("none");
         boolean keepAll = keepChangelog && deltasAreChangelog;
@@ -128,7 +128,11 @@ public final class SnapshotExpiry {
             }
             run.delete(snapshot.id());
         }
-        run.hintEarliest(survivor.id());
+        if (run.exists(survivor.id())) {
+            run.hintEarliest(survivor.id());
+        } else if (run.ids().isEmpty()) {
+            run.dropLatestHint();
+        }
         if (!keepAll) {
             new Holders(needed, unused.hasDataFiles()).addAllButHistoryOf(store);
             unused.deleteAllBut(needed);

@@ -2,6 +2,7 @@ package dev.skiff.storage.maintain;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.schema.Features;
 import dev.skiff.storage.schema.Names;
 import dev.skiff.storage.schema.TableSchema;
@@ -10,8 +11,6 @@ import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.snapshot.Tag;
 import dev.skiff.storage.task.TaskContext;
 import java.time.Duration;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +40,7 @@ public final class Tags {
                         .options()
                         .duration("tag.default-time-retained")
                         .orElse(null);
-        Tag tag = new Tag(name, snapshot, retained == null ? null : now(), retained);
+        Tag tag = new Tag(name, snapshot, retained == null ? null : DataFile.now(), retained);
         if (!store.tags().publish(tag)) {
             throw new SkiffException(ErrorCode.ALREADY_EXISTS, "The tag '" + name + "' already exists");
         }
@@ -63,7 +62,7 @@ public final class Tags {
         for (Tag tag : store.tags().all()) {
             if (tag.createTime() != null
                     && tag.timeRetained() != null
-                    && Duration.between(tag.createTime(), now()).compareTo(tag.timeRetained()) > 0) {
+                    && Duration.between(tag.createTime(), DataFile.now()).compareTo(tag.timeRetained()) > 0) {
                 delete(store, tag, context);
             }
         }
@@ -90,15 +89,11 @@ public final class Tags {
             FileSet released = new FileSet(store, schema, context);
             released.addMetadata(tag.snapshot());
             released.addLiveFiles(tag.snapshot());
-            FileSet needed = new FileSet(store, schema, context);
+            FileSet needed = released.emptySubset();
             new Holders(needed, true).addAll(store);
             released.deleteAllBut(needed);
         } catch (SkiffException e) {
             context.warn("The tag '" + tag.name() + "' was deleted, but not all of its files: " + e.getMessage());
         }
-    }
-
-    private static LocalDateTime now() {
-        return LocalDateTime.now(ZoneId.systemDefault());
     }
 }

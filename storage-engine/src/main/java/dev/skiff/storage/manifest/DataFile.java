@@ -49,7 +49,7 @@ public record DataFile(
         COMPACT
     }
 
-    /** The creation time of a file that is written now. */
+    /** The wall clock as Paimon records it for a new file or tag. */
     public static LocalDateTime now() {
         return LocalDateTime.now(ZoneId.systemDefault()).truncatedTo(ChronoUnit.MILLIS);
     }

@@ -10,9 +10,19 @@ public record NamedFiles(Location folder, String prefix) {
         return folder.resolve(prefix + name);
     }
 
-    /** The names that are there, sorted. */
+    /** The names of the files that are there, sorted. */
     public List<String> names(FileIo io) {
+        return names(io, false);
+    }
+
+    /** The names of the folders that are there, sorted. */
+    public List<String> folderNames(FileIo io) {
+        return names(io, true);
+    }
+
+    private List<String> names(FileIo io, boolean folders) {
         return io.list(folder).stream()
+                .filter(entry -> entry.isDirectory() == folders)
                 .map(entry -> entry.location().name())
                 .filter(name -> name.startsWith(prefix))
                 .map(name -> name.substring(prefix.length()))

@@ -18,6 +18,7 @@ public final class NewSchemas {
     /** The first schema of a table. */
     public static TableSchema create(TableDefinition definition) {
         Map<String, String> options = new LinkedHashMap<>(definition.options());
+        options.keySet().forEach(NewSchemas::checkSettable);
         RowType declared = new RowType(definition.columns());
         ColumnRules.checkNames(declared, "");
         List<String> primaryKeys = keys(declared, definition.primaryKeys(), options, "primary-key");
@@ -58,6 +59,13 @@ public final class NewSchemas {
                 current.comment(),
                 next.timeMillis()));
         return unchanged ? current : next;
+    }
+
+    /** Other engines may have stored these options, so they are refused only when they are given. */
+    static void checkSettable(String key) {
+        if (key.equals("path") || key.equals("branch")) {
+            throw ColumnRules.invalid("The option '" + key + "' cannot be stored: a table's name says where it lies");
+        }
     }
 
     static TableSchema assemble(

@@ -74,7 +74,7 @@ final class OptionRules {
         checkRetention(options, "changelog");
         checkColumnsInOptions(schema);
         FileIndexRules.check(schema);
-        refuseIf(options.has("path"), "The option 'path' cannot be set: a table lies in its database's folder");
+
         refuseIf(
                 options.flag("manifest-sort.enabled")
                         && (schema.partitionKeys().isEmpty()

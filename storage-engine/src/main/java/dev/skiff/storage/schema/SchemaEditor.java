@@ -43,6 +43,12 @@ final class SchemaEditor {
     }
 
     TableSchema result() {
+        if (hasFiles
+                && original.bucketCount() > 1
+                && original.bucketKeyPositions().isEmpty()) {
+            throw ColumnRules.invalid(
+                    "This table has buckets but no 'bucket-key', which Paimon no longer accepts, and its rows do not lie where a key would put them. Copy it to a new table");
+        }
         if (hasFiles) {
             OptionChanges.checkAlter(
                     new TableOptions(optionsBefore),
@@ -76,6 +82,7 @@ final class SchemaEditor {
             if (List.of("primary-key", "partition").contains(set.key())) {
                 throw ColumnRules.invalid("The option '" + set.key() + "' can only be given when a table is created");
             }
+            NewSchemas.checkSettable(set.key());
             options.put(set.key(), set.value());
         } else {
             options.remove(((SchemaChange.RemoveOption) change).key());

@@ -68,6 +68,23 @@ public final class SchemaStore {
         return io.createIfAbsent(files.file(schema.id()), SchemaJson.encode(schema));
     }
 
+    /** As {@link #publish}, for the schema after the given one, which must still be the table's. */
+    public boolean publishAfter(TableSchema previous, TableSchema next) {
+        if (!publish(next)) {
+            return false;
+        }
+        // Writing the file makes the folder of a table that was dropped meanwhile again, where it would bring a ghost.
+        if (!holds(previous) && holds(next)) {
+            io.delete(files.file(next.id()));
+            throw gone();
+        }
+        return true;
+    }
+
+    private boolean holds(TableSchema schema) {
+        return io.exists(files.file(schema.id())) && byId(schema.id()).timeMillis() == schema.timeMillis();
+    }
+
     /** The error for a table that was there when the work began. */
     public SkiffException gone() {
         return new SkiffException(

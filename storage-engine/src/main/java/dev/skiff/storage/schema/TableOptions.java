@@ -2,6 +2,7 @@ package dev.skiff.storage.schema;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.type.ByteSizes;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
@@ -76,7 +77,7 @@ public record TableOptions(Map<String, String> asMap) {
     }
 
     public Optional<Long> bytes(String key) {
-        return parse(key, "a size such as '128 mb'", TableOptions::parseBytes);
+        return parse(key, "a size such as '128 mb'", ByteSizes::parse);
     }
 
     public long bytes(String key, long fallback) {
@@ -141,19 +142,6 @@ public record TableOptions(Map<String, String> asMap) {
             case "false" -> false;
             default -> throw new IllegalArgumentException(text);
         };
-    }
-
-    private static long parseBytes(String text) {
-        int digits = leadingDigits(text);
-        int shift = switch (text.substring(digits).strip()) {
-            case "", "b", "bytes" -> 0;
-            case "k", "kb", "kibibytes" -> 10;
-            case "m", "mb", "mebibytes" -> 20;
-            case "g", "gb", "gibibytes" -> 30;
-            case "t", "tb", "tebibytes" -> 40;
-            default -> throw new IllegalArgumentException(text);
-        };
-        return Math.multiplyExact(Long.parseLong(text.substring(0, digits)), 1L << shift);
     }
 
     private static Duration parseDuration(String text) {

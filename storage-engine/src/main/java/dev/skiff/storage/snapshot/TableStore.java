@@ -70,7 +70,7 @@ public final class TableStore {
 
     /** The names of the table's branches, without main. */
     public List<String> branchNames() {
-        return paths.branches().names(io);
+        return paths.branches().folderNames(io);
     }
 
     /** Another branch of the table, which need not exist. */

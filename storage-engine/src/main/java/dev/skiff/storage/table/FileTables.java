@@ -184,7 +184,8 @@ final class FileTables {
     private String partitionName(BinaryRow partition) {
         StringJoiner text = new StringJoiner("/");
         for (int i = 0; i < partitionTypes.size(); i++) {
-            text.add(schema.partitionKeys().get(i) + "=" + partitionValue(partition, i, schema.defaultPartitionName()));
+            String value = partitionValue(partition, i, "");
+            text.add(schema.partitionKeys().get(i) + "=" + (value.isBlank() ? schema.defaultPartitionName() : value));
         }
         return text.toString();
     }

@@ -8,6 +8,7 @@ import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.snapshot.Tag;
 import dev.skiff.storage.source.Relation;
+import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,7 @@ final class HistoryTables {
     private HistoryTables() {}
 
     static Relation snapshots(String name, TableStore store) {
-        return new Listing<Snapshot>(name, context -> store.snapshots().all())
+        return new Listing<Snapshot>(name, context -> allSnapshots(store, context))
                 .bigint("snapshot_id", Snapshot::id)
                 .bigint("schema_id", Snapshot::schemaId)
                 .text("commit_user", Snapshot::commitUser)
@@ -105,6 +106,17 @@ final class HistoryTables {
                                 .map(Map.Entry::getKey)
                                 .toList())
                 .text("comment", Field::comment);
+    }
+
+    private static List<Snapshot> allSnapshots(TableStore store, TaskContext context) {
+        List<Snapshot> all = store.snapshots().all();
+        for (int i = 1; i < all.size(); i++) {
+            long previous = all.get(i - 1).id();
+            if (all.get(i).id() > previous + 1 && store.snapshots().exists(previous)) {
+                context.warn("The file " + store.snapshots().location(previous + 1) + " is missing");
+            }
+        }
+        return all;
     }
 
     private static List<Map.Entry<String, String>> optionsOf(Field column, TableSchema schema) {

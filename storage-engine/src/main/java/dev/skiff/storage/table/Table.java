@@ -95,7 +95,7 @@ public final class Table {
                 return new Table(store, next);
             }
             checkUsable(next);
-            if (schemas.publish(next)) {
+            if (schemas.publishAfter(history.get(history.size() - 1), next)) {
                 return new Table(store, next);
             }
         }

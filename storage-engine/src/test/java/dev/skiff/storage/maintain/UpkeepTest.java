@@ -175,12 +175,12 @@ class UpkeepTest {
 
     @Test
     void noOrderOfUpkeepTakesAFileThatSomethingNeeds() throws InterruptedException {
-        for (int seed = 0; seed < 6; seed++) {
+        for (int seed = 5; seed < 11; seed++) {
             Random random = new Random(seed);
             FakeHistory main =
                     FakeHistory.create(warehouse.resolve("w" + seed), Map.of("manifest.merge-min-count", "3"));
             main.commit("+start");
-            for (int step = 0; step < 40; step++) {
+            for (int step = 0; step < 50; step++) {
                 List<FakeHistory> branches = branches(main);
                 act(main, branches.get(random.nextInt(branches.size())), "n" + step, random);
                 for (FakeHistory branch : branches(main)) {

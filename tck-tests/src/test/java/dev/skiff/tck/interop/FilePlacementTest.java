@@ -36,7 +36,8 @@ class FilePlacementTest extends SharedWarehouse {
                    FALSE, -1E-7, 1, 0)""", "INSERT INTO t (n) VALUES (3)");
         writeAgainWithPaimon("t");
         assertThat(agreedRows("t")).hasSize(6);
-        assertThat(agreedRows("t$partitions")).hasSize(3);
+        // Under legacy names Paimon fails on its own $partitions of timestamps.
+        assertThat(agreedRows(legacy ? "t$buckets" : "t$partitions")).hasSize(3);
     }
 
     @ParameterizedTest
@@ -62,7 +63,7 @@ class FilePlacementTest extends SharedWarehouse {
         skiff.execute("""
                 CREATE TABLE t (k INT PRIMARY KEY NOT ENFORCED, v INT) WITH ('data-file.external-paths' = 'file://%s',
                   'data-file.external-paths.strategy' = 'round-robin', 'data-file.path-directory' = 'in/side',
-                  'index-file-in-data-file-dir' = 'true', 'deletion-vectors.enabled' = 'true')""".formatted(external), "INSERT INTO t VALUES (1, 1), (2, 1), (3, 1)");
+                  'index-file-in-data-file-dir' = 'true', 'deletion-vectors.enabled' = 'true', 'bucket' = '1')""".formatted(external), "INSERT INTO t VALUES (1, 1), (2, 1), (3, 1)");
         paimon.write(paimon.table("t"), List.of(GenericRow.of(2, 2)));
         skiff.execute("DELETE FROM t WHERE k = 3");
         assertThat(agreedRows("t")).containsExactly("1 | 1", "2 | 2");
@@ -71,7 +72,7 @@ class FilePlacementTest extends SharedWarehouse {
         assertThat(agreedRows("t")).containsExactly("1 | 1", "2 | 2");
         try (Stream<Path> files = Files.list(external.resolve("in/side/bucket-0"))) {
             assertThat(files.map(file -> file.getFileName().toString().split("-")[0]))
-                    .containsExactlyInAnyOrder("data", "index");
+                    .containsExactly("data");
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.skiff.tck.interop;
 
 import java.io.File;
+import java.math.BigDecimal;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
@@ -113,7 +114,7 @@ public final class OlderRelease {
                 19737 + k % 2,
                 n,
                 k % 5 == 0 ? null : text,
-                Decimal.fromUnscaledLong(-101L * k, 18, 2),
+                Decimal.fromBigDecimal(BigDecimal.valueOf(-101L * k, 2), 22, 2),
                 Timestamp.fromMicros(1_700_000_000_123_456L + k),
                 new GenericArray(new Integer[] {k, null}),
                 new GenericMap(Map.of(text, k)));

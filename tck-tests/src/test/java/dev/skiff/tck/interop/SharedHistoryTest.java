@@ -46,8 +46,6 @@ class SharedHistoryTest extends SharedWarehouse {
         assertThat(new LocalOrphanFilesClean(table, System.currentTimeMillis(), true)
                         .clean()
                         .getDeletedFilesPath())
-                .filteredOn(
-                        file -> options.contains("deletion") || !file.getName().startsWith("data-"))
                 .isEmpty();
         table.newExpireSnapshots()
                 .config(ExpireConfig.builder()

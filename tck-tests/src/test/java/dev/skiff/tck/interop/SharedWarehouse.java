@@ -19,7 +19,7 @@ abstract class SharedWarehouse {
     @BeforeEach
     void openBoth(@TempDir Path temporary) throws Exception {
         folder = temporary;
-        skiff = Skiff.open(folder.resolve("warehouse"));
+        skiff = Skiff.open(folder.resolve("warehouse"), "fileAccess=true");
         paimon = Paimon.open(folder.resolve("warehouse"));
     }
 
@@ -31,7 +31,11 @@ abstract class SharedWarehouse {
 
     /** The rows of a table or system table, on which the two must agree. */
     List<String> agreedRows(String table) throws Exception {
-        List<String> rows = paimon.rows(table);
+        // Paimon was given the warehouse as a URI, and repeats its scheme in the paths of files.
+        List<String> rows = paimon.rows(table).stream()
+                .map(row -> row.replace(
+                        "file:" + paimon.warehouse(), paimon.warehouse().toString()))
+                .toList();
         assertThat(skiff.query("SELECT * FROM `" + table + "`")).as(table).containsExactlyInAnyOrderElementsOf(rows);
         return rows;
     }

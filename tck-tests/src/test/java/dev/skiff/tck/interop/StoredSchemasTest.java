@@ -158,7 +158,8 @@ class StoredSchemasTest extends SharedWarehouse {
     @Test
     void whenTheTwoTakeTurnsToAlterNestedFields() throws Exception {
         skiff.execute(
-                "CREATE TABLE t (k INT PRIMARY KEY NOT ENFORCED, m MAP<STRING, ROW<a INT, b STRING>>, n INT DEFAULT 5)",
+                "CREATE TABLE t (k INT PRIMARY KEY NOT ENFORCED, m MAP<STRING, ROW<a INT, b STRING>>, n INT DEFAULT 5)"
+                        + " WITH ('bucket' = '1')",
                 "INSERT INTO t VALUES (1, MAP['x', ROW(1, 'one')], NULL)",
                 "ALTER TABLE t MODIFY m MAP<STRING, ROW<c DATE, a BIGINT>>",
                 "ALTER TABLE t RENAME k TO id");

@@ -59,6 +59,7 @@ class SystemTablesTest extends SharedWarehouse {
                         .column("k", DataTypes.INT())
                         .column("v", DataTypes.STRING())
                         .primaryKey("k")
+                        .option("bucket", "1")
                         .option("deletion-vectors.enabled", "true"));
         for (int commit = 0; commit < 3; commit++) {
             List<GenericRow> rows = new ArrayList<>();
