@@ -28,6 +28,9 @@ record FunctionOptions(Field column, TableOptions options) {
     Aggregator create(String name) {
         Aggregator function = function(name);
         if (options.flag(key("ignore-retract"))) {
+            if (options.flag(MergeOptions.AGGREGATION_REMOVES)) {
+                throw MergeOptions.conflict(key("ignore-retract"), "'" + MergeOptions.AGGREGATION_REMOVES + "'");
+            }
             return (values, versions, steps) -> function.fold(values, versions, Step.withoutRetractions(steps));
         }
         if (RETRACTABLE.contains(name)) {

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 
 /** Reads a table's merge options, and refuses those that contradict each other or the columns. */
 final class MergeOptions {
+    static final String AGGREGATION_REMOVES = "aggregation.remove-record-on-delete";
     private static final String SEQUENCE_FIELD = "sequence.field";
     private static final String GROUP_PREFIX = "fields.";
     private static final String GROUP_SUFFIX = ".sequence-group";
@@ -93,7 +94,7 @@ final class MergeOptions {
                     : column.functionName().orElse(FunctionOptions.DEFAULT_FUNCTION);
             functions.put(position, column.create(name));
         }
-        return new AggregationRule(functions, options.flag("aggregation.remove-record-on-delete"));
+        return new AggregationRule(functions, options.flag(AGGREGATION_REMOVES));
     }
 
     private MergeRule partialUpdate() {
@@ -176,7 +177,7 @@ final class MergeOptions {
         return schema.rowType().field(position);
     }
 
-    private static SkiffException conflict(String option, String other) {
+    static SkiffException conflict(String option, String other) {
         return new SkiffException(
                 ErrorCode.INVALID_DEFINITION, "The option '" + option + "' cannot be used with " + other);
     }

@@ -1,5 +1,6 @@
 package dev.skiff.storage.read;
 
+import dev.skiff.storage.scan.TimeText;
 import dev.skiff.storage.schema.PaimonText;
 import dev.skiff.storage.type.BinaryType;
 import dev.skiff.storage.type.Bytes;
@@ -23,9 +24,14 @@ import java.util.Arrays;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** One of the {@link StoredCasts} between types that are not nested. */
+/**
+ * One of the {@link StoredCasts} between types that are not nested. Paimon cuts a timestamp toward 1970, not toward the
+ * past. So do we, or a table's values would depend on which engine had compacted it.
+ */
 record ScalarCast(DataType from, DataType to, ZoneId zone) {
     private static final int NANO_DIGITS = 9;
+    private static final long NANOS_PER_MILLI = 1_000_000;
+    private static final long MILLIS_PER_DAY = 86_400_000;
 
     boolean exists() {
         TypeKind source = from.kind();
@@ -58,10 +64,13 @@ record ScalarCast(DataType from, DataType to, ZoneId zone) {
             case FLOAT -> number(value).floatValue();
             case DOUBLE -> number(value).doubleValue();
             case DECIMAL -> decimal(number(value), (DecimalType) to);
-            case DATE -> wallClock(value).toLocalDate();
+            case DATE ->
+                value instanceof LocalDateTime reading
+                        ? LocalDate.ofEpochDay(Timestamps.asInstant(reading).toEpochMilli() / MILLIS_PER_DAY)
+                        : wallClock(value).toLocalDate();
             case TIME ->
                 (value instanceof String text
-                                ? LocalTime.parse(text.strip())
+                                ? TimeText.time(text)
                                 : wallClock(value).toLocalTime())
                         .truncatedTo(ChronoUnit.MILLIS);
             default -> timestamp(value, (TimestampType) to);
@@ -132,13 +141,7 @@ record ScalarCast(DataType from, DataType to, ZoneId zone) {
         if (value instanceof Number seconds) {
             return LocalDateTime.ofEpochSecond(seconds.longValue(), 0, ZoneOffset.UTC);
         }
-        return value instanceof String text ? parseWallClock(text) : (LocalDateTime) value;
-    }
-
-    /** A date, perhaps followed by a time of day. */
-    private static LocalDateTime parseWallClock(String text) {
-        String[] parts = text.strip().split("[ T]", 2);
-        return LocalDate.parse(parts[0]).atTime(parts.length == 1 ? LocalTime.MIDNIGHT : LocalTime.parse(parts[1]));
+        return value instanceof String text ? TimeText.dateTime(text) : (LocalDateTime) value;
     }
 
     private Object timestamp(Object value, TimestampType type) {
@@ -152,16 +155,20 @@ record ScalarCast(DataType from, DataType to, ZoneId zone) {
         }
         long unit =
                 BigDecimal.ONE.movePointRight(NANO_DIGITS - type.precision()).longValue();
-        return Timestamps.asScalar(
-                Instant.ofEpochSecond(instant.getEpochSecond(), instant.getNano() / unit * unit), type);
+        Instant cut = Instant.ofEpochSecond(instant.getEpochSecond(), instant.getNano() / unit * unit);
+        if (unit > NANOS_PER_MILLI && from.kind().isTimestamp()) {
+            long millis = instant.toEpochMilli();
+            cut = Instant.ofEpochMilli(millis - millis % (unit / NANOS_PER_MILLI));
+        }
+        return Timestamps.asScalar(value instanceof LocalTime ? instant : cut, type);
     }
 
-    private static String fit(String text, StringType type) {
+    private String fit(String text, StringType type) {
         int length = text.codePointCount(0, text.length());
         if (length > type.length()) {
             return text.substring(0, text.offsetByCodePoints(0, type.length()));
         }
-        return type.fixed() ? text + " ".repeat(type.length() - length) : text;
+        return type.fixed() && from.kind() != TypeKind.BINARY ? text + " ".repeat(type.length() - length) : text;
     }
 
     private static Bytes bytes(Object value, BinaryType type) {

@@ -11,8 +11,6 @@ import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.snapshot.Tag;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
@@ -102,9 +100,7 @@ public final class TimeTravel {
             if (isNumber(text.strip())) {
                 return Long.parseLong(text.strip());
             }
-            String[] parts = text.strip().split("[ T]", 2);
-            return LocalDate.parse(parts[0])
-                    .atTime(parts.length == 1 ? LocalTime.MIDNIGHT : LocalTime.parse(parts[1]))
+            return TimeText.dateTime(text)
                     .atZone(ZoneId.systemDefault())
                     .toInstant()
                     .toEpochMilli();

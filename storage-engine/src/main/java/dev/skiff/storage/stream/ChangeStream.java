@@ -20,7 +20,7 @@ import dev.skiff.storage.vector.BatchReader;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The kind of each change to a table and then the row, commit after commit. A stream starts when it is planned. */
+/** The kind of each change to a table and then the row, commit after commit. Where it starts is settled when it is made. */
 public final class ChangeStream implements Relation {
     /** Planners take the larger input of a join as the one to stream through. */
     private static final long ENDLESS_ROWS = 1L << 40;
@@ -28,11 +28,13 @@ public final class ChangeStream implements Relation {
     private final TableStore store;
     private final TableSchema schema;
     private final StreamOptions options;
+    private final StreamStart start;
 
     private ChangeStream(TableStore store, TableSchema schema) {
         this.store = store;
         this.schema = schema;
         this.options = StreamOptions.of(schema.options());
+        this.start = StreamStart.of(store, schema.options(), options);
     }
 
     /** The stream that the options and hints of the schema describe. It keeps these columns if the table is altered. */
@@ -68,7 +70,7 @@ public final class ChangeStream implements Relation {
 
     @Override
     public ScanPlan plan(ScanRequest request, TaskContext planning) {
-        StreamStart start = StreamStart.of(store, schema.options(), options, planning);
+
         Split endless = new Split() {
             @Override
             public long estimatedRows() {

@@ -36,15 +36,15 @@ final class StreamReader implements BatchReader {
         this.changes = changes;
         this.context = context;
         nextId = start.nextId();
-        Snapshot rows = start.rows();
-        if (rows == null) {
-            previous = snapshots.find(nextId - 1).orElse(null);
-            if (findNext().isPresent() || previous != null || nextId == Snapshot.FIRST_ID) {
-                savePosition();
-            }
-        } else {
-            previous = rows;
-            current = changes.rowsOf(rows);
+        previous = start.previous();
+        if (start.skipsExpired()) {
+            context.warn("The stream starts at snapshot " + nextId + ", because those before it have expired");
+        }
+        if (previous != null && start.showsRows()) {
+            current = changes.rowsOf(previous);
+        } else if (findNext().isPresent() || previous != null || nextId == Snapshot.FIRST_ID) {
+            // A consumer that stops before its first change must still come back to this place.
+            savePosition();
         }
     }
 

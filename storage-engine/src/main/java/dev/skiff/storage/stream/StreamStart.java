@@ -7,18 +7,19 @@ import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotStore;
 import dev.skiff.storage.snapshot.TableStore;
-import dev.skiff.storage.task.TaskContext;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where a stream begins.
  *
- * @param rows the snapshot whose rows come first, if any
+ * @param previous the snapshot before the next, if it exists
+ * @param showsRows whether the rows of that snapshot come first
  * @param nextId the first snapshot whose changes are shown
+ * @param skipsExpired whether changes that were asked for have expired
  */
-record StreamStart(@Nullable Snapshot rows, long nextId) {
-    static StreamStart of(TableStore store, TableOptions table, StreamOptions stream, TaskContext context) {
+record StreamStart(@Nullable Snapshot previous, boolean showsRows, long nextId, boolean skipsExpired) {
+    static StreamStart of(TableStore store, TableOptions table, StreamOptions stream) {
         SnapshotStore snapshots = store.snapshots();
         String option = TimeTravel.positionOption(table).orElse("");
         Optional<StreamStart> saved = savedPosition(store, stream);
@@ -27,15 +28,14 @@ record StreamStart(@Nullable Snapshot rows, long nextId) {
         }
         TimeTravel.Mode mode = TimeTravel.mode(table);
         return switch (option) {
-            case "" -> atEnd(snapshots, mode, context);
+            case "" -> atEnd(snapshots, mode);
             case TimeTravel.SNAPSHOT_ID -> {
                 long id = table.longInteger(option, 0);
                 yield mode == TimeTravel.Mode.FROM_SNAPSHOT_FULL
                         ? withRows(snapshots.byId(id))
-                        : new StreamStart(null, Math.max(Snapshot.FIRST_ID, id));
+                        : changesFrom(snapshots, Math.max(Snapshot.FIRST_ID, id));
             }
-            case TimeTravel.TIMESTAMP, TimeTravel.TIMESTAMP_MILLIS ->
-                atTime(snapshots, TimeTravel.timeMillis(table), context);
+            case TimeTravel.TIMESTAMP, TimeTravel.TIMESTAMP_MILLIS -> atTime(snapshots, TimeTravel.timeMillis(table));
             default ->
                 throw new SkiffException(
                         ErrorCode.INVALID_ARGUMENT,
@@ -56,38 +56,39 @@ record StreamStart(@Nullable Snapshot rows, long nextId) {
                     "The consumer '" + consumer + "' is at snapshot " + next.get() + ", which " + store.name()
                             + " has not reached; after a rollback, call sys.reset_consumer");
         }
-        return next.map(id -> new StreamStart(null, id));
+        return next.map(id -> changesFrom(store.snapshots(), id));
     }
 
-    private static StreamStart atEnd(SnapshotStore snapshots, TimeTravel.Mode mode, TaskContext context) {
-        Optional<Snapshot> latest = snapshots.latest(context::warn);
+    private static StreamStart atEnd(SnapshotStore snapshots, TimeTravel.Mode mode) {
+        Optional<Snapshot> latest = snapshots.latest();
         if (latest.isEmpty()) {
-            return new StreamStart(null, Snapshot.FIRST_ID);
+            return changesFrom(snapshots, Snapshot.FIRST_ID);
         }
         return switch (mode) {
-            case LATEST -> new StreamStart(null, latest.get().id() + 1);
+            case LATEST -> changesFrom(snapshots, latest.get().id() + 1);
             case COMPACTED_FULL -> withRows(TimeTravel.lastCompaction(snapshots).orElse(latest.get()));
             default -> withRows(latest.get());
         };
     }
 
-    private static StreamStart atTime(SnapshotStore snapshots, long timeMillis, TaskContext context) {
+    private static StreamStart atTime(SnapshotStore snapshots, long timeMillis) {
         Optional<Snapshot> before = snapshots.lastMatching(snapshot -> snapshot.timeMillis() < timeMillis);
         long first = before.isPresent()
                 ? before.get().id() + 1
                 : snapshots.earliestId().orElse(Snapshot.FIRST_ID);
-        if (before.isEmpty() && first > Snapshot.FIRST_ID) {
-            context.warn("The stream starts at snapshot " + first + ", because those before it have expired");
-        }
-        return new StreamStart(null, first);
+        return new StreamStart(before.orElse(null), false, first, before.isEmpty() && first > Snapshot.FIRST_ID);
     }
 
     private static StreamStart withRows(Snapshot snapshot) {
-        return new StreamStart(snapshot, snapshot.id() + 1);
+        return new StreamStart(snapshot, true, snapshot.id() + 1, false);
+    }
+
+    private static StreamStart changesFrom(SnapshotStore snapshots, long id) {
+        return new StreamStart(snapshots.find(id - 1).orElse(null), false, id, false);
     }
 
     @Override
     public String toString() {
-        return rows == null ? "snapshot " + nextId : "the rows of snapshot " + rows.id();
+        return showsRows ? "the rows of snapshot " + (nextId - 1) : "snapshot " + nextId;
     }
 }
