@@ -14,6 +14,7 @@ import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.WriteBuffer;
+import dev.skiff.storage.write.WriteOptions;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -84,6 +85,9 @@ public final class TableTransaction {
         checkIdle();
         TableSchema statementSchema = schema.withOptions(hints);
         Features.checkWritable(statementSchema);
+        // A bad value must fail the statement now, not once it has been committed.
+        WriteOptions.check(statementSchema);
+
         if (!statementSchema.equals(hinted)) {
             flush(context);
         }

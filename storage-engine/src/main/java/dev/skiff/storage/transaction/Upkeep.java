@@ -42,7 +42,7 @@ final class Upkeep {
      */
     void afterCommit(TableState committed, Set<BucketId> written, boolean mustShow) {
         TableSchema schema = committed.schema().withOptions(hints);
-        boolean writeOnly = schema.options().flag("write-only", schema.options().flag("write.compaction-skip"));
+        boolean writeOnly = schema.isWriteOnly();
         if (schema.hidesLevel0() && (mustShow || !writeOnly)) {
             show(committed);
         } else if (schema.hidesLevel0()) {
@@ -79,7 +79,7 @@ final class Upkeep {
         try {
             // The commit cannot be taken back, so it is too late to cancel.
             new Upkeep(store, hints, context.withCancellation(new Cancellation())).liftLevel0();
-        } catch (SkiffException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             throw new SkiffException(
                     ErrorCode.COMMIT_UNKNOWN,
                     "The change to " + store.name() + " is stored in snapshot "

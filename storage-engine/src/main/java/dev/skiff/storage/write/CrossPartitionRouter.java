@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class CrossPartitionRouter {
     private final TableSchema schema;
     private final MergeEngine engine;
-    private final boolean hasSequenceFields;
+
     private final StoredKeys keys;
     private final int[] kinds;
     private final List<Vector> partitionColumns;
@@ -48,7 +48,7 @@ final class CrossPartitionRouter {
     private CrossPartitionRouter(TableState state, Batch buffered, TaskContext context) {
         schema = state.schema();
         engine = MergeEngine.of(schema);
-        hasSequenceFields = !engine.sequenceFields().isEmpty();
+
         keys = StoredKeys.find(state, BufferedKinds.values(buffered), context);
         kinds = BufferedKinds.of(buffered);
         partitionColumns = keys.rows().project(schema.partitionPositions()).columns();
@@ -81,10 +81,9 @@ final class CrossPartitionRouter {
             emit(row, first, kind);
             return first;
         }
-        boolean loses =
-                hasSequenceFields && engine.compareSequence(keys.rows(), row, keys.rows(), home.newestRow()) < 0;
+
         boolean stays = RowSorter.compare(flatPartitionColumns, row, flatPartitionColumns, home.partitionRow()) == 0;
-        if (logOnly || loses) {
+        if (logOnly) {
             emit(row, home, kind);
             return home;
         }

@@ -8,11 +8,12 @@ import java.time.ZoneOffset;
 public final class WriteOptions {
     private WriteOptions() {}
 
-    /** Throws for a bad value of an option about new files, and for a default that its column cannot hold. */
+    /** Throws for a bad value of an option about writing, and for a default that its column cannot hold. */
     public static void check(TableSchema schema) {
         FileSettings.forLevel(schema, 0);
         FileSettings.forChangelog(schema);
         WriteBuffer.limitOf(schema);
+        schema.isWriteOnly();
         for (Field column : schema.rowType().fields()) {
             InputRules.defaultOf(column, ZoneOffset.UTC);
         }
