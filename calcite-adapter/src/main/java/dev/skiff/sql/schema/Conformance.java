@@ -3,26 +3,11 @@ package dev.skiff.sql.schema;
 import org.apache.calcite.sql.validate.SqlAbstractConformance;
 import org.apache.calcite.sql.validate.SqlConformance;
 
-/** The liberties with standard SQL that Calcite's parser and validator are to allow. */
+/** The liberties with standard SQL that Calcite's parser is to allow. */
 public final class Conformance extends SqlAbstractConformance {
     public static final SqlConformance INSTANCE = new Conformance();
 
     private Conformance() {}
-
-    @Override
-    public boolean isGroupByAlias() {
-        return true;
-    }
-
-    @Override
-    public boolean isGroupByOrdinal() {
-        return true;
-    }
-
-    @Override
-    public boolean isHavingAlias() {
-        return true;
-    }
 
     @Override
     public boolean isBangEqualAllowed() {
@@ -55,27 +40,12 @@ public final class Conformance extends SqlAbstractConformance {
     }
 
     @Override
-    public boolean allowNiladicParentheses() {
-        return true;
-    }
-
-    @Override
     public boolean allowExplicitRowValueConstructor() {
         return true;
     }
 
     @Override
     public boolean allowPluralTimeUnits() {
-        return true;
-    }
-
-    @Override
-    public boolean allowAliasUnnestItems() {
-        return true;
-    }
-
-    @Override
-    public boolean allowQualifyingCommonColumn() {
         return true;
     }
 }

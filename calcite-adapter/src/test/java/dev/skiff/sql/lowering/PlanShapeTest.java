@@ -128,6 +128,8 @@ class PlanShapeTest {
 
     @Test
     void longListsPlanAndRun() {
+        String pairs = IntStream.range(0, 5000).mapToObj(i -> "(" + i + ", 1)").collect(Collectors.joining(", "));
+        assertThat(db.rows("SELECT (k, a) IN (" + pairs + ") FROM big")).containsExactlyInAnyOrder("true", "NULL");
         String numbers = IntStream.range(0, 50_000).mapToObj(Integer::toString).collect(Collectors.joining(", "));
         assertThat(db.rows("SELECT k FROM big WHERE k IN (" + numbers + ")")).containsExactly("1");
         String rows =

@@ -9,6 +9,7 @@ import dev.skiff.sql.schema.Namespace;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.SimpleType;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,9 @@ public final class Analysis {
     final QueryResolver queries = new QueryResolver(this);
     /** The views that are being expanded, outermost first. */
     final List<String> openViews = new ArrayList<>();
+
+    /** The SELECTs that are being resolved and whose FROM is complete, outermost first. */
+    final List<Block> openBlocks = new ArrayList<>();
 
     private final List<DataType> parameterTypes;
     private @Nullable CalciteSession calcite;
@@ -51,6 +55,17 @@ public final class Analysis {
         parameterCount = Math.max(parameterCount, index + 1);
         return Expressions.parameter(
                 index, index < parameterTypes.size() ? parameterTypes.get(index) : SimpleType.NULL);
+    }
+
+    /** The innermost open SELECT that supplies any of the columns. */
+    @Nullable
+    Block innermostOwner(BitSet read) {
+        for (int i = openBlocks.size() - 1; i >= 0; i--) {
+            if (!openBlocks.get(i).own(read).isEmpty()) {
+                return openBlocks.get(i);
+            }
+        }
+        return null;
     }
 
     /** Made on demand, since VALUES has no need of it. */

@@ -5,11 +5,13 @@ import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.planner.logical.Columns;
 import dev.skiff.sql.planner.logical.PlannedQuery;
 import dev.skiff.sql.planner.logical.Plans;
+import dev.skiff.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.rel.RelNode;
@@ -22,7 +24,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 final class Block {
     private static final Pattern CALCITE_NAME = Pattern.compile("\\bt\\d+\\.c(\\d+)\\b");
 
-    private record Local(Column column, String table, String label) {}
+    private record Local(Column column, Function<SqlParserPos, SqlNode> reference, String label) {}
 
     private final Analysis analysis;
     private final Map<Integer, Local> locals = new HashMap<>();
@@ -37,8 +39,13 @@ final class Block {
         String table = analysis.calcite().register(new SourceTable(source.plan(), distinct));
         for (int i = 0; i < source.columns().size(); i++) {
             Column column = source.columns().get(i);
+            List<String> name = List.of(table, SourceTable.fieldName(column));
             locals.putIfAbsent(
-                    column.index(), new Local(column, table, source.labels().get(i)));
+                    column.index(),
+                    new Local(
+                            column,
+                            position -> new SqlIdentifier(name, position),
+                            source.labels().get(i)));
         }
         return new SqlIdentifier(table, SqlParserPos.ZERO);
     }
@@ -49,8 +56,7 @@ final class Block {
             Local local = locals.get(column.index());
             return local == null
                     ? new Term.Known(value)
-                    : new Term.Open(new SqlIdentifier(
-                            List.of(local.table(), SourceTable.fieldName(column)), source.getParserPosition()));
+                    : new Term.Open(local.reference().apply(source.getParserPosition()));
         }
         List<Column> read = own(Columns.of(value));
         return analysis.terms.apply(
@@ -58,6 +64,22 @@ final class Block {
                 source,
                 Plans.each(read, column -> term(column, source)),
                 operands -> Columns.substitute(value, Columns.pair(read, operands)));
+    }
+
+    /**
+     * An aggregate in a subquery that reads none of the subquery's columns is one of this block's. The subquery gets
+     * its result as it gets any outer reference.
+     */
+    Column aggregateForSubquery(GroupOperator operator, SqlNode source, List<Expression> operands) {
+        DataType type = operator.form().function() == null
+                ? GroupOperator.GROUPING_TYPE
+                : QueryError.locating(source.getParserPosition(), () -> operator.build(operands))
+                        .type();
+        Column result = analysis.columns.create(type);
+        SqlNode call =
+                analysis.terms.group(operator.form(), source, Plans.each(operands, value -> term(value, source)));
+        locals.put(result.index(), new Local(result, position -> call, ""));
+        return result;
     }
 
     /** Those of the columns that this block's FROM supplies. */

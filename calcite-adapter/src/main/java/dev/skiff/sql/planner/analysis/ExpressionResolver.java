@@ -149,6 +149,12 @@ record ExpressionResolver(Analysis analysis, Block block, Scope scope, Aliases a
             if (value != null) {
                 return new Term.Known(value);
             }
+            if (SourceResolver.isUnnest(call)) {
+                throw new QueryError(
+                        ErrorCode.INVALID_STATEMENT,
+                        call,
+                        name + " must be in FROM, or a whole item of the SELECT list");
+            }
             List<String> known = new ArrayList<>(GroupCallResolver.names());
             FunctionCatalog.all()
                     .forEach(function -> known.addAll(function.declaration().names()));

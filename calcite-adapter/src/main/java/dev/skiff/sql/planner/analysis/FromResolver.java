@@ -89,19 +89,33 @@ final class FromResolver {
         } else if (kind != JoinKind.INNER) {
             throw new QueryError(ErrorCode.SYNTAX_ERROR, join, "This join needs a condition: ON or USING");
         }
-        // The kind goes with the condition, since Calcite converts neither semi nor anti joins.
-        SqlParserPos position = join.getParserPosition();
-        SqlNode node = new SqlJoin(
-                position,
-                left.node(),
-                SqlLiteral.createBoolean(false, position),
-                JoinType.INNER.symbol(position),
-                right.node(),
-                JoinConditionType.ON.symbol(position),
-                analysis.terms.call(kind, position, conditions, Expressions::and));
+        SqlNode node = joinNode(kind, left.node(), right.node(), conditions, join.getParserPosition());
         return kind.returnsBuildColumns()
                 ? new From(node, ranges, columns)
                 : new From(node, left.ranges(), left.columns());
+    }
+
+    /** The kind goes with the condition, since Calcite converts neither semi nor anti joins. */
+    private SqlNode joinNode(JoinKind kind, SqlNode left, SqlNode right, List<Term> conditions, SqlParserPos position) {
+        return new SqlJoin(
+                position,
+                left,
+                SqlLiteral.createBoolean(false, position),
+                JoinType.INNER.symbol(position),
+                right,
+                JoinConditionType.ON.symbol(position),
+                analysis.terms.call(kind, position, conditions, Expressions::and));
+    }
+
+    /** Adds the rows that UNNEST in a SELECT list stands for. They bring no names. */
+    From withEntries(@Nullable From from, PlannedQuery entries) {
+        SqlNode node = block.add(entries);
+        return from == null
+                ? new From(node, List.of(), List.of())
+                : new From(
+                        joinNode(JoinKind.INNER, from.node(), node, List.of(), SqlParserPos.ZERO),
+                        from.ranges(),
+                        from.columns());
     }
 
     private static JoinKind kind(SqlJoin join) {

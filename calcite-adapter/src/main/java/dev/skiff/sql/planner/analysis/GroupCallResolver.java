@@ -1,10 +1,12 @@
 package dev.skiff.sql.planner.analysis;
 
+import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.function.FunctionCatalog;
 import dev.skiff.sql.operator.AggregateFunction;
 import dev.skiff.sql.operator.GroupFunction;
 import dev.skiff.sql.operator.WindowFunction;
+import dev.skiff.sql.planner.logical.Columns;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.storage.error.ErrorCode;
 import java.util.ArrayList;
@@ -26,12 +28,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Resolves one call of an aggregate or window function, with the clauses that follow it. */
 final class GroupCallResolver {
+    private static final int ALLOW_PARTIAL_OPERAND = 7;
     private static final Set<String> GROUPING = Set.of("grouping", "grouping_id");
     private static final Set<SqlKind> CLAUSES =
             Set.of(SqlKind.OVER, SqlKind.FILTER, SqlKind.WITHIN_GROUP, SqlKind.IGNORE_NULLS, SqlKind.RESPECT_NULLS);
 
     private ExpressionResolver expressions;
-    private @Nullable SqlNode window;
+    private @Nullable SqlWindow window;
     private @Nullable SqlNode filter;
     private List<SortItem> order = List.of();
     private boolean ignoreNulls;
@@ -85,18 +88,38 @@ final class GroupCallResolver {
             ExpressionResolver.Aliases aliases = expressions.aliases();
             expressions = expressions.withAliases((name, column) -> column == null ? aliases.find(name, null) : null);
         }
-        SqlCall resolved = call(function, call);
-        return new Term.Open(
-                window == null
-                        ? resolved
-                        : SqlStdOperatorTable.OVER.createCall(whole.getParserPosition(), resolved, window(window)));
+        SqlLiteral quantifier = call.getFunctionQuantifier();
+        boolean distinct = quantifier != null && quantifier.getValue() == SqlSelectKeyword.DISTINCT;
+        List<Term> operands = new ArrayList<>(arguments(function, call, distinct));
+        List<Term> conditions = conditions(call, operands);
+        order.forEach(item -> operands.add(expressions.resolve(item.value())));
+        if (!conditions.isEmpty()) {
+            operands.add(expressions.terms().and(call, conditions));
+        }
+        GroupOperator.Form form = new GroupOperator.Form(
+                function,
+                distinct,
+                Plans.each(order, SortItem::direction),
+                !conditions.isEmpty(),
+                ignoreNulls,
+                window != null && groupsMark(window) != null);
+        SqlCall resolved = expressions.terms().group(form, call, operands);
+        if (window != null) {
+            return new Term.Open(
+                    SqlStdOperatorTable.OVER.createCall(whole.getParserPosition(), resolved, window(window)));
+        }
+        List<Expression> values = Term.known(operands);
+        Block owner = values == null ? null : expressions.analysis().innermostOwner(Columns.of(values));
+        return owner == null || values == null
+                ? new Term.Open(resolved)
+                : new Term.Known(owner.aggregateForSubquery((GroupOperator) resolved.getOperator(), call, values));
     }
 
     private SqlCall takeClauses(SqlCall whole) {
         SqlCall call = whole;
         while (CLAUSES.contains(call.getKind())) {
             switch (call.getKind()) {
-                case OVER -> window = call.operand(1);
+                case OVER -> window = inherited(call.operand(1), expressions.windows());
                 case FILTER -> filter = call.operand(1);
                 case WITHIN_GROUP -> order = Plans.each(call.<SqlNodeList>operand(1), SortItem::of);
                 default -> ignoreNulls = call.getKind() == SqlKind.IGNORE_NULLS;
@@ -109,41 +132,22 @@ final class GroupCallResolver {
         return call;
     }
 
-    private SqlCall call(@Nullable GroupFunction function, SqlCall call) {
-        SqlLiteral quantifier = call.getFunctionQuantifier();
-        boolean distinct = quantifier != null && quantifier.getValue() == SqlSelectKeyword.DISTINCT;
-        List<Term> operands = arguments(function, call, distinct);
-        if (ignoreNulls && window == null && !operands.isEmpty()) {
-            Term present = expressions
+    /** What a row must pass to be aggregated. */
+    private List<Term> conditions(SqlCall call, List<Term> arguments) {
+        List<Term> conditions = new ArrayList<>();
+        if (ignoreNulls && window == null && !arguments.isEmpty()) {
+            conditions.add(expressions
                     .terms()
                     .apply(
                             SqlKind.IS_NOT_NULL,
                             call,
-                            operands.subList(0, 1),
-                            values -> Expressions.isNotNull(values.get(0)));
-            return finish(function, call, distinct, operands, List.of(present));
+                            arguments.subList(0, 1),
+                            values -> Expressions.isNotNull(values.get(0))));
         }
-        return finish(function, call, distinct, operands, List.of());
-    }
-
-    private SqlCall finish(
-            @Nullable GroupFunction function,
-            SqlCall call,
-            boolean distinct,
-            List<Term> arguments,
-            List<Term> implied) {
-        List<Term> operands = new ArrayList<>(arguments);
-        order.forEach(item -> operands.add(expressions.resolve(item.value())));
-        List<Term> conditions = new ArrayList<>(implied);
         if (filter != null) {
             conditions.add(expressions.resolve(filter));
         }
-        if (!conditions.isEmpty()) {
-            operands.add(expressions.terms().and(call, conditions));
-        }
-        GroupOperator.Form form = new GroupOperator.Form(
-                function, distinct, Plans.each(order, SortItem::direction), !conditions.isEmpty(), ignoreNulls);
-        return expressions.terms().group(form, call, operands);
+        return conditions;
     }
 
     private List<Term> arguments(@Nullable GroupFunction function, SqlCall call, boolean distinct) {
@@ -179,8 +183,7 @@ final class GroupCallResolver {
         return arguments;
     }
 
-    private SqlWindow window(SqlNode node) {
-        SqlWindow given = inherited(node, expressions.windows());
+    private SqlWindow window(SqlWindow given) {
         Terms terms = expressions.terms();
         List<SqlNode> partition =
                 Plans.each(given.getPartitionList(), key -> terms.node(key, expressions.resolve(key)));
@@ -234,9 +237,14 @@ final class GroupCallResolver {
                 SqlLiteral.createBoolean(framed.isRows(), own.getParserPosition()),
                 framed.getLowerBound(),
                 framed.getUpperBound(),
-                null,
+                groupsMark(framed),
                 framed.getExclude(),
                 own.getParserPosition());
+    }
+
+    /** The parser gives a GROUPS frame as one of ROWS, with this operand set. */
+    private static @Nullable SqlLiteral groupsMark(SqlWindow window) {
+        return (SqlLiteral) window.getOperandList().get(ALLOW_PARTIAL_OPERAND);
     }
 
     private @Nullable SqlNode bound(@Nullable SqlNode bound) {

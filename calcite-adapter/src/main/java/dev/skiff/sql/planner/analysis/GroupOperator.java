@@ -34,13 +34,15 @@ final class GroupOperator extends SqlAggFunction {
      * Everything about a call but its operands.
      *
      * @param function null for GROUPING, which reads no rows
+     * @param countsGroups whether the frame, which Calcite takes for ROWS, was written with GROUPS
      */
     record Form(
             @Nullable GroupFunction function,
             boolean distinct,
             List<Direction> order,
             boolean filtered,
-            boolean ignoreNulls) {}
+            boolean ignoreNulls,
+            boolean countsGroups) {}
 
     static final DataType GROUPING_TYPE = SimpleType.BIGINT;
 

@@ -14,9 +14,13 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /** Resolves what compares values, rows, lists and subqueries, and the other uses of a subquery as a value. */
 final class PredicateResolver {
+    /** A longer list of rows after IN goes into a hash table. */
+    private static final int MAX_ROWS_COMPARED_IN_TURN = 32;
+
     private final ExpressionResolver expressions;
     private final Terms terms;
 
@@ -104,6 +108,10 @@ final class PredicateResolver {
             return subquery(Subquery.Kind.ANY, operator, call, candidates, tested);
         }
         List<SqlNode> items = ExpressionResolver.items(candidates);
+        if (tested.size() > 1 && items.size() > MAX_ROWS_COMPARED_IN_TURN && operator.equals("=")) {
+            SqlNode rows = SqlStdOperatorTable.VALUES.createCall(candidates.getParserPosition(), items);
+            return subquery(Subquery.Kind.ANY, operator, call, rows, tested);
+        }
         if (tested.size() > 1) {
             return terms.or(call, Plans.each(items, item -> compareRows(operator, call, tested, fields(item))));
         }

@@ -170,7 +170,7 @@ final class QueryResolver {
         ExpressionResolver expressions = new ExpressionResolver(analysis, scope);
         List<List<Expression>> rows = new ArrayList<>();
         for (SqlNode row : call.getOperandList()) {
-            List<Expression> values = known(expressions.resolveAll(ExpressionResolver.items(row)));
+            List<Expression> values = Term.known(expressions.resolveAll(ExpressionResolver.items(row)));
             if (values == null || !Columns.of(values).isEmpty()) {
                 return valuesAsUnion(call, scope, targetTypes);
             }
@@ -192,7 +192,7 @@ final class QueryResolver {
 
     /** One row with a column for each of the expressions, which may hold subqueries and outer references. */
     PlannedQuery oneRowOf(List<SqlNode> nodes, Scope scope) {
-        List<Expression> values = known(new ExpressionResolver(analysis, scope).resolveAll(nodes));
+        List<Expression> values = Term.known(new ExpressionResolver(analysis, scope).resolveAll(nodes));
         if (values == null) {
             return resolve(select(nodes, null), scope, List.of());
         }
@@ -202,17 +202,6 @@ final class QueryResolver {
                 Plans.compute(Plan.oneRow(), definitions),
                 Plans.each(definitions, Definition::column),
                 positionalLabels(values.size()));
-    }
-
-    private static @Nullable List<Expression> known(List<Term> terms) {
-        List<Expression> values = new ArrayList<>(terms.size());
-        for (Term term : terms) {
-            if (!(term instanceof Term.Known known)) {
-                return null;
-            }
-            values.add(known.value());
-        }
-        return values;
     }
 
     static String positionalLabel(int position) {

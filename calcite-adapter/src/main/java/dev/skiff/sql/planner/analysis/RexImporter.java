@@ -94,7 +94,7 @@ final class RexImporter {
         Plan.Windowed windowed = new Plan.Windowed(
                 columns.create(call.type()),
                 call,
-                frame(window),
+                frame(window, operator.form().countsGroups()),
                 operator.form().ignoreNulls());
         Plan merged = addToEqualWindow(plan, partition, order, windowed);
         plan = merged != null ? merged : new Plan.Window(plan, partition, order, List.of(windowed));
@@ -118,7 +118,8 @@ final class RexImporter {
         return input == null ? null : window.mapInputs(old -> input);
     }
 
-    private Frame frame(RexWindow window) {
+    private Frame frame(RexWindow window, boolean countsGroups) {
+        Frame.Unit counted = countsGroups ? Frame.Unit.GROUPS : Frame.Unit.ROWS;
         Frame.Exclusion exclusion = switch (window.getExclude()) {
             case EXCLUDE_CURRENT_ROW -> Frame.Exclusion.CURRENT_ROW;
             case EXCLUDE_GROUP -> Frame.Exclusion.GROUP;
@@ -126,7 +127,7 @@ final class RexImporter {
             default -> Frame.Exclusion.NO_OTHERS;
         };
         return new Frame(
-                window.isRows() ? Frame.Unit.ROWS : Frame.Unit.RANGE,
+                window.isRows() ? counted : Frame.Unit.RANGE,
                 edge(window.getLowerBound()),
                 edge(window.getUpperBound()),
                 exclusion);

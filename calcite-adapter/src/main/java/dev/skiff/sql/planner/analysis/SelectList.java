@@ -1,6 +1,7 @@
 package dev.skiff.sql.planner.analysis;
 
 import dev.skiff.sql.planner.analysis.Scope.Named;
+import dev.skiff.sql.planner.logical.PlannedQuery;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.error.ErrorCode;
@@ -17,6 +18,7 @@ import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlStarExclude;
 import org.apache.calcite.sql.SqlStarReplace;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +29,9 @@ final class SelectList {
     private final List<Item> items = new ArrayList<>();
     private final ExpressionResolver expressions;
 
-    SelectList(ExpressionResolver resolver, List<SqlNode> nodes) {
+    /** The entries are those of the {@link #unnestCalls}, if there are any. */
+    SelectList(ExpressionResolver resolver, List<SqlNode> nodes, @Nullable PlannedQuery entries) {
+        int entry = 0;
         // An item may use the alias of an earlier one, where no column has that name.
         expressions = resolver.withAliases((name, column) -> column == null ? byName(name) : null);
         for (SqlNode node : nodes) {
@@ -37,12 +41,32 @@ final class SelectList {
                 items.addAll(replacing(replace));
             } else if (node instanceof SqlIdentifier id && id.isStar()) {
                 items.addAll(star(id));
+            } else if (entries != null && isUnnest(node)) {
+                boolean pair = entries.labels().get(entry).equals("key");
+                for (String label : pair ? List.of("key", "value") : List.of(label(node))) {
+                    items.add(new Item(
+                            label, expressions.block().term(entries.columns().get(entry++), node), node));
+                }
             } else {
-                SqlNode value = node.getKind() == SqlKind.AS ? ((SqlCall) node).operand(0) : node;
+                SqlNode value = SqlUtil.stripAs(node);
                 Term term = expressions.resolve(value);
                 items.add(new Item(label(node), term, value));
             }
         }
+    }
+
+    /** The items that are UNNEST or EXPLODE of one collection, and so give a row for each of its entries. */
+    static List<SqlCall> unnestCalls(List<SqlNode> nodes) {
+        return nodes.stream()
+                .filter(SelectList::isUnnest)
+                .map(node -> (SqlCall) SqlUtil.stripAs(node))
+                .toList();
+    }
+
+    private static boolean isUnnest(SqlNode item) {
+        return SqlUtil.stripAs(item) instanceof SqlCall call
+                && SourceResolver.isUnnest(call)
+                && call.operandCount() == 1;
     }
 
     List<Item> items() {

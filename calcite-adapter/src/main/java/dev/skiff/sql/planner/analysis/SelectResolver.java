@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class SelectResolver {
     private static final int MAX_GROUPING_SETS = 4096;
 
+    private final Analysis analysis;
     private final Block block;
     private final Terms terms;
     private final SqlSelect select;
@@ -33,11 +34,21 @@ final class SelectResolver {
         this.block = new Block(analysis);
         this.terms = analysis.terms;
         this.select = select;
-        from = select.getFrom() == null ? null : new FromResolver(analysis, block, outer).resolve(select.getFrom());
-        Scope scope = from == null ? outer.enter(List.of(), List.of()) : outer.enter(from.ranges(), from.columns());
+        this.analysis = analysis;
+        FromResolver sources = new FromResolver(analysis, block, outer);
+        FromResolver.From own = select.getFrom() == null ? null : sources.resolve(select.getFrom());
+        Scope scope = own == null ? outer.enter(List.of(), List.of()) : outer.enter(own.ranges(), own.columns());
+        List<SqlCall> unnests = SelectList.unnestCalls(select.getSelectList());
+        PlannedQuery entries = unnests.isEmpty()
+                ? null
+                : new SourceResolver(analysis, outer, scope, null, 0)
+                        .entries(unnests.get(0), Plans.each(unnests, call -> call.operand(0)), false);
+        from = entries == null ? own : sources.withEntries(own, entries);
+        analysis.openBlocks.add(block);
         list = new SelectList(
                 new ExpressionResolver(analysis, block, scope, ExpressionResolver.Aliases.NONE, select.getWindowList()),
-                select.getSelectList());
+                select.getSelectList(),
+                entries);
     }
 
     /** The order is the SELECT's own, or one that follows it. */
@@ -68,6 +79,7 @@ final class SelectResolver {
                 null,
                 null,
                 null);
+        analysis.openBlocks.remove(block);
         return block.plan(resolved, Plans.each(list.items(), SelectList.Item::label));
     }
 

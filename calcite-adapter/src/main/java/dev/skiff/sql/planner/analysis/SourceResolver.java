@@ -161,7 +161,7 @@ final class SourceResolver {
     /** A function that gives a relation, or else any that gives a collection, whose entries become the rows. */
     private Source function(SqlCall call) {
         String name = call.getOperator().getName().toLowerCase(Locale.ROOT);
-        if (name.equals("explode") || name.equals("unnest")) {
+        if (isUnnest(call)) {
             return unnest(call, call.getOperandList(), false);
         }
         if (FunctionCatalog.find(name).isPresent()) {
@@ -197,7 +197,26 @@ final class SourceResolver {
                 .getObject(0);
     }
 
+    static boolean isUnnest(SqlCall call) {
+        String name = call.getOperator().getName();
+        return name.equalsIgnoreCase("unnest") || name.equalsIgnoreCase("explode");
+    }
+
+    /** A single array of ROWs gives a column for each field, unless the alias names it as one. */
     private Source unnest(SqlCall call, List<SqlNode> operands, boolean ordinality) {
+        PlannedQuery query = entries(call, operands, ordinality);
+        List<Column> columns = query.columns();
+        boolean namedWhole = columnAliases == columns.size();
+        if (columns.size() == (ordinality ? 2 : 1)
+                && columns.get(0).type() instanceof RowType row
+                && (!namedWhole || row.size() == 1)) {
+            query = spreadFirst(query, row);
+        }
+        return new Source(call.getOperator().getName().toLowerCase(Locale.ROOT), query);
+    }
+
+    /** The entries of the collections, side by side. */
+    PlannedQuery entries(SqlCall call, List<SqlNode> operands, boolean ordinality) {
         PlannedQuery collections = analysis.queries.oneRowOf(operands, lateral);
         String name = call.getOperator().getName().toLowerCase(Locale.ROOT);
         List<Column> columns = new ArrayList<>();
@@ -207,18 +226,13 @@ final class SourceResolver {
             types.forEach(type -> columns.add(analysis.columns.create(type)));
             labels.addAll(types.size() == 2 ? List.of("key", "value") : List.of(alias == null ? name : alias));
         }
-        int entries = columns.size();
+
         if (ordinality) {
             columns.add(analysis.columns.create(SimpleType.INT));
             labels.add("ordinality");
         }
         Plan plan = new Plan.Unnest(collections.plan(), List.copyOf(collections.columns()), ordinality, false, columns);
-        PlannedQuery query = new PlannedQuery(plan, columns, labels);
-        boolean namedWhole = columnAliases == columns.size();
-        if (entries == 1 && columns.get(0).type() instanceof RowType row && (!namedWhole || row.size() == 1)) {
-            return new Source(name, spreadFirst(query, row));
-        }
-        return new Source(name, query);
+        return new PlannedQuery(plan, columns, labels);
     }
 
     private static List<DataType> entryTypes(DataType collection, SqlCall call) {

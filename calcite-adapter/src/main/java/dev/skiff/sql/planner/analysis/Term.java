@@ -1,7 +1,10 @@
 package dev.skiff.sql.planner.analysis;
 
 import dev.skiff.sql.expression.Expression;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
 
 /** An expression whose names and operators have been resolved. */
 sealed interface Term {
@@ -10,4 +13,16 @@ sealed interface Term {
 
     /** One that Calcite has to type and to place before or after the grouping. */
     record Open(SqlNode node) implements Term {}
+
+    /** The terms' values, or null unless all are known. */
+    static @Nullable List<Expression> known(List<Term> terms) {
+        List<Expression> values = new ArrayList<>(terms.size());
+        for (Term term : terms) {
+            if (!(term instanceof Known known)) {
+                return null;
+            }
+            values.add(known.value());
+        }
+        return values;
+    }
 }

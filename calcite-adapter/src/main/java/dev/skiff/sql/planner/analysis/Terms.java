@@ -28,12 +28,10 @@ final class Terms {
     /** The term that the builder makes of the operands: at once if all are known. The meaning decides the builder. */
     Term apply(Object meaning, SqlNode source, List<Term> operands, Function<List<Expression>, Expression> builder) {
         SqlParserPos position = source.getParserPosition();
-        for (Term operand : operands) {
-            if (operand instanceof Term.Open) {
-                return new Term.Open(call(meaning, position, operands, builder));
-            }
+        List<Expression> values = Term.known(operands);
+        if (values == null) {
+            return new Term.Open(call(meaning, position, operands, builder));
         }
-        List<Expression> values = Plans.each(operands, operand -> ((Term.Known) operand).value());
         return new Term.Known(QueryError.locating(position, () -> simplifier.simplify(builder.apply(values))));
     }
 

@@ -29,6 +29,7 @@ public final class Estimator {
     private static final double RECURSION_ROUNDS = 10;
     private static final double UNKNOWN_ROWS = 100;
     private static final double UNKNOWN_SHARE = 0.5;
+    private static final double HAVING_SHARE = 0.1;
 
     private final Environment environment;
     private final IdentityHashMap<Plan, Double> rows = new IdentityHashMap<>();
@@ -80,7 +81,10 @@ public final class Estimator {
             if (filter.input() instanceof Plan.Scan scan && !rows.containsKey(scan)) {
                 record(scan, scan(scan, prunedBy(scan, filter.conditions())));
             }
-            return rows(filter.input()) * selectivity.of(filter.conditions());
+            double input = rows(filter.input());
+            double share = selectivity.of(filter.conditions());
+            // HAVING mostly looks for the few groups that stand out.
+            return input * (filter.input() instanceof Plan.Aggregate ? Math.min(HAVING_SHARE, share) : share);
         }
         if (plan instanceof Plan.Leaf leaf) {
             return leaf(leaf);
