@@ -74,11 +74,6 @@ public final class Conflicts {
         }
     }
 
-    /** Whether any row may have been added, changed or removed. */
-    public boolean haveRowsChanged() {
-        return !changedFiles().isEmpty();
-    }
-
     /** Checks that the files which the changes remove or mask are still there, with the same deletion vectors. */
     public void checkRemovals(FileChanges changes) {
         Set<String> needed = new HashSet<>();
@@ -131,7 +126,7 @@ public final class Conflicts {
     }
 
     /** The files whose rows came, went or were masked between the two states. */
-    private List<ManifestEntry> changedFiles() {
+    public List<ManifestEntry> changedFiles() {
         if (isSameSnapshot()) {
             return List.of();
         }

@@ -38,6 +38,7 @@ final class Rebase {
     private final Draft draft;
     private final TableState latest;
     private final TableSchema schema;
+    private final Comparator<BinaryRow> keyOrder;
     private final Conflicts conflicts;
     private final int lostRaces;
     private final TaskContext context;
@@ -48,6 +49,7 @@ final class Rebase {
         this.latest = latest;
         this.schema = latest.schema();
         this.conflicts = new Conflicts(draft.base(), latest, context);
+        this.keyOrder = BinaryRow.comparator(schema.keyType().types());
         this.lostRaces = lostRaces;
         this.context = context;
     }
@@ -62,19 +64,22 @@ final class Rebase {
         FileChanges replacements =
                 new FileChanges(inCleared.added(), List.of(), inCleared.changelog(), inCleared.addedIndex(), List.of());
         if (schema.bucketMode() == BucketMode.CROSS_PARTITION && mayKeysHaveMoved()) {
-            return replayAcrossPartitions(moved, FileChanges.union(List.of(replacements, elsewhere)));
+            List<ManifestEntry> files = draft.changes().added();
+            return new Replay(moved, gap(files), context).deletesFirst(files);
         }
         moved = moved.with(replacements);
-        if (schema.bucketMode() == BucketMode.UNAWARE) {
+        if (schema.bucketMode() == BucketMode.UNAWARE || schema.bucketMode() == BucketMode.CROSS_PARTITION) {
             return moved.with(elsewhere);
         }
         Map<BucketId, List<ManifestEntry>> theirs = filesBeside(elsewhere);
         return schema.hasPrimaryKey() ? placeKeyed(moved, elsewhere, theirs) : moved.with(placeLast(elsewhere, theirs));
     }
 
+    /** Whether others may have written a key of the draft, in any partition. */
     private boolean mayKeysHaveMoved() {
         try {
-            return conflicts.haveRowsChanged();
+            return conflicts.changedFiles().stream()
+                    .anyMatch(other -> draft.changes().added().stream().anyMatch(own -> overlap(own, other)));
         } catch (SkiffException e) {
             if (e.code() != ErrorCode.CONFLICT) {
                 throw e;
@@ -171,21 +176,18 @@ final class Rebase {
         }
     }
 
-    private Draft replayAcrossPartitions(Draft moved, FileChanges changes) {
-        Replay replay = new Replay(moved, gap(changes.added()), context);
-        return replay.deletesFirst(changes.added());
-    }
-
     /** Whether a record of theirs may have a key of ours and at least its sequence number. */
     private boolean isOutranked(List<ManifestEntry> ours, List<ManifestEntry> theirs) {
-        Comparator<BinaryRow> keys = BinaryRow.comparator(schema.keyType().types());
         return ours.stream()
-                .map(ManifestEntry::file)
                 .anyMatch(own -> theirs.stream()
-                        .map(ManifestEntry::file)
-                        .anyMatch(other -> other.maxSequenceNumber() >= own.minSequenceNumber()
-                                && keys.compare(other.minKey(), own.maxKey()) <= 0
-                                && keys.compare(own.minKey(), other.maxKey()) <= 0));
+                        .anyMatch(other ->
+                                other.file().maxSequenceNumber() >= own.file().minSequenceNumber()
+                                        && overlap(own, other)));
+    }
+
+    private boolean overlap(ManifestEntry own, ManifestEntry other) {
+        return keyOrder.compare(other.file().minKey(), own.file().maxKey()) <= 0
+                && keyOrder.compare(own.file().minKey(), other.file().maxKey()) <= 0;
     }
 
     /**

@@ -84,6 +84,20 @@ class RaceTest {
     }
 
     @Test
+    void keysThatNoOtherWriterTouchedAreNotWrittenAgain() {
+        TestTable table = TestTable.create(folder, "primary-key=k");
+        table.insert("1 1 0");
+        TableTransaction slow = table.flushed("2 1 100");
+        List<Path> written = table.filesOnDisk();
+
+        table.insert("2 8 1", "1 9 1");
+        slow.commit(table.context());
+
+        assertThat(table.rows()).containsExactlyInAnyOrder("2 1 100", "2 8 1", "1 9 1");
+        assertThat(table.filesOnDisk()).containsAll(written);
+    }
+
+    @Test
     void aBucketedAppendTableKeepsTheOrderOfItsCommits() {
         TestTable table = TestTable.create(folder, "bucket=1 bucket-key=k");
         TableTransaction slow = table.flushed("1 9 0");
@@ -105,7 +119,7 @@ class RaceTest {
                 KEYED + " deletion-vectors.enabled=true",
                 KEYED + KEEPS_ONE_SNAPSHOT
             })
-    void anUpdateOfARowThatAnotherHasChangedConflictsAndLeavesNoFile(String options) {
+    void anUpdateOfARowThatAnotherHasChangedConflicts(String options) {
         TestTable table = TestTable.create(folder, options);
         table.insert("1 1 0", "1 2 0");
         TableTransaction slow = table.begin();
