@@ -61,7 +61,7 @@ enum DatePatterns {
     private static String checkJava(String pattern) {
         String unquoted = pattern.replaceAll("'[^']*'", "");
         if (unquoted.matches("(?s).*%[a-zA-Z].*")) {
-            throw new IllegalArgumentException("patterns with % are for STRFTIME and STRPTIME");
+            throw new IllegalArgumentException("patterns with percent signs are for STRFTIME and STRPTIME");
         }
         if (unquoted.contains("Y") && !unquoted.contains("w")) {
             throw new IllegalArgumentException("Y is the year of a week; write yyyy for the year and dd for the day");
