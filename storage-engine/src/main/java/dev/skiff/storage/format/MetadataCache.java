@@ -29,7 +29,8 @@ public final class MetadataCache<T> {
         this.heapBytes = heapBytes;
     }
 
-    public T get(FileIo io, MeteredInput file) {
+    public T get(FileIo opener, MeteredInput file) {
+        FileIo io = opener.holderOf(file.location());
         Key key = new Key(System.identityHashCode(io), file.location(), file.size());
         synchronized (this) {
             Entry<T> entry = entries.get(key);

@@ -4,6 +4,10 @@ import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.InputFile;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.task.Tally;
+import dev.skiff.storage.task.TaskContext;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,17 +16,34 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MeteredInput implements InputFile {
     private static final int TAIL_BYTES = 64 * 1024;
+    private static final int PARALLEL_REQUESTS = 8;
+    private static final int MAX_JOINED_BYTES = 16 << 20;
 
     private final InputFile file;
-    private final Tally tally;
+    private final TaskContext context;
     private final long tailStart;
-    private byte @Nullable [] tail;
+    private @Nullable Fetched tail;
+    private List<Fetched> ahead = List.of();
 
-    public MeteredInput(FileIo io, Location location, long size, Tally tally) {
+    /** The bytes of a file from {@code start} up to {@code end}. */
+    public record Span(long start, long end) {}
+
+    private record Fetched(long start, byte[] bytes) {
+        /** Copies as much as it has of the range's beginning, and returns how much that is. */
+        int copy(long position, byte[] target, int offset, int length) {
+            int count = position < start ? 0 : (int) Math.max(0, Math.min(length, start + bytes.length - position));
+            if (count > 0) {
+                System.arraycopy(bytes, (int) (position - start), target, offset, count);
+            }
+            return count;
+        }
+    }
+
+    public MeteredInput(FileIo io, Location location, long size, TaskContext context) {
         this.file = io.open(location, size);
-        this.tally = tally;
+        this.context = context;
         this.tailStart = Math.max(0, size - TAIL_BYTES);
-        tally.add(Tally.Counter.DATA_FILES_OPENED, 1);
+        context.tally().add(Tally.Counter.DATA_FILES_OPENED, 1);
     }
 
     @Override
@@ -30,14 +51,34 @@ public final class MeteredInput implements InputFile {
         return file.location();
     }
 
-    /** Whether each request costs as much as megabytes do. */
-    public boolean isRemote() {
-        return location().path().contains("://");
-    }
-
     @Override
     public long size() {
         return file.size();
+    }
+
+    /**
+     * Fetches the spans side by side, for the reads that follow, in place of those fetched before.
+     *
+     * @param maxGap spans with no more bytes than this between them become one request
+     */
+    public void prefetch(List<Span> spans, int maxGap) {
+        List<Span> requests = new ArrayList<>();
+        for (Span span :
+                spans.stream().sorted(Comparator.comparingLong(Span::start)).toList()) {
+            checkInside(span.start(), span.end() - span.start());
+            long end = Math.min(span.end(), unfetchedEnd());
+            Span last = requests.isEmpty() ? null : requests.get(requests.size() - 1);
+            if (span.start() >= end) {
+                continue;
+            }
+            if (last != null && span.start() - last.end() <= maxGap && end - last.start() <= MAX_JOINED_BYTES) {
+                requests.set(requests.size() - 1, new Span(last.start(), Math.max(end, last.end())));
+            } else {
+                requests.add(new Span(span.start(), end));
+            }
+        }
+        ahead = List.of();
+        ahead = context.workers().map(requests, PARALLEL_REQUESTS, this::fetch);
     }
 
     @Override
@@ -49,16 +90,22 @@ public final class MeteredInput implements InputFile {
     @Override
     public void readFully(long position, byte[] target, int offset, int length) {
         checkInside(position, length);
-        if (position < tailStart) {
-            file.readFully(position, target, offset, length);
-            tally.add(Tally.Counter.BYTES_READ, length);
-            return;
+        int done = 0;
+        for (Fetched fetched : ahead) {
+            done += fetched.copy(position + done, target, offset + done, length - done);
         }
-        if (tail == null) {
-            tail = file.read(tailStart, (int) (size() - tailStart));
-            tally.add(Tally.Counter.BYTES_READ, tail.length);
+        if (done < length && position + done < tailStart) {
+            int count = (int) Math.min(length - done, unfetchedEnd() - position - done);
+            file.readFully(position + done, target, offset + done, count);
+            context.tally().add(Tally.Counter.BYTES_READ, count);
+            done += count;
         }
-        System.arraycopy(tail, (int) (position - tailStart), target, offset, length);
+        if (done < length) {
+            if (tail == null) {
+                tail = fetch(new Span(tailStart, size()));
+            }
+            tail.copy(position + done, target, offset + done, length - done);
+        }
     }
 
     @Override
@@ -66,7 +113,18 @@ public final class MeteredInput implements InputFile {
         file.close();
     }
 
-    private void checkInside(long position, int length) {
+    private long unfetchedEnd() {
+        return tail == null ? size() : tailStart;
+    }
+
+    private Fetched fetch(Span span) {
+        context.checkCancelled();
+        byte[] bytes = file.read(span.start(), Math.toIntExact(span.end() - span.start()));
+        context.tally().add(Tally.Counter.BYTES_READ, bytes.length);
+        return new Fetched(span.start(), bytes);
+    }
+
+    private void checkInside(long position, long length) {
         Corruption.check(
                 position >= 0 && length >= 0 && position <= size() - length, "it points to bytes outside itself");
     }

@@ -50,6 +50,17 @@ public interface FileIo extends AutoCloseable {
     /** Removes a folder and all that is in it, if it exists. */
     void deleteTree(Location folder);
 
+    /** Removes a folder so that others find all of it or none, by moving it {@code away} first, where a move is one step. */
+    default void discard(Location folder, Location away) {
+        rename(folder, away);
+        deleteTree(away);
+    }
+
+    /** The file system that really has the location, if this one only passes calls on. Caches belong to that one. */
+    default FileIo holderOf(Location location) {
+        return this;
+    }
+
     /** Moves a file or folder to a name that does not exist yet. */
     void rename(Location from, Location to);
 

@@ -26,6 +26,11 @@ public record Location(String path) {
         return new Location(path.endsWith("/") ? path + name : path + "/" + name);
     }
 
+    /** Whether each request for it costs as much time as megabytes do. */
+    public boolean isRemote() {
+        return path.contains("://");
+    }
+
     public Location parent() {
         return new Location(path.substring(0, Math.max(1, path.lastIndexOf('/'))));
     }

@@ -6,42 +6,65 @@ import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Map;
 
 /** A place as a user names it, resolved to a file system and a location in it. */
 public record Storage(FileIo io, Location location) {
-    /** One letter before the colon is a Windows drive, not a scheme. */
-    private static final Pattern URI =
-            Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+):(?://([^/]*))?(/.*|)", Pattern.DOTALL);
+    /** Requests wait for the network, not for a core, so this many threads are worth having even on a laptop. */
+    private static final int REMOTE_THREADS = 16;
 
     /** Caches belong to a file system, so all users of the local disk share this one. */
     private static final FileIo LOCAL = new LocalFileIo();
 
-    /** Resolves a path (relative, absolute or below {@code ~/}) or a URI. Nothing is read or created. */
+    /** Resolves a warehouse on any file system. Nothing is read or created. The caller closes the {@link #io}. */
+    public static Storage open(String place, Map<String, String> properties) {
+        StorageProperties settings = new StorageProperties(properties);
+        RemoteName name = RemoteName.parse(place);
+        if (name == null || name.scheme().equals("file")) {
+            return new Storage(new RoutingFileIo(LOCAL, settings), of(place).location());
+        }
+        if (name.isS3()
+                && (name.authority().isEmpty()
+                        || name.authority().contains(":")
+                        || name.authority().contains("@"))) {
+            // The text is not repeated: it may have a secret in it.
+            throw new SkiffException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "A warehouse on S3 has the form s3://bucket/folder. The server goes into the property 's3.endpoint', and the keys into 's3.access-key' and 's3.secret-key'");
+        }
+        String path = percentDecode(name.path()).replaceAll("/+", "/").replaceFirst("/$", "");
+        return new Storage(
+                new RoutingFileIo(null, settings), new Location(name.scheme() + "://" + name.authority() + path));
+    }
+
+    /** The number of threads that suits this place, unless the user chooses. */
+    public int usualThreads() {
+        return Math.max(Runtime.getRuntime().availableProcessors(), location.isRemote() ? REMOTE_THREADS : 1);
+    }
+
+    /** Resolves a local path (relative, absolute or below {@code ~/}) or a {@code file:} URI. Nothing is read or created. */
     public static Storage of(String place) {
-        Matcher uri = URI.matcher(place);
-        if (!uri.matches()) {
+        RemoteName uri = RemoteName.parse(place);
+        if (uri == null) {
             boolean atHome = place.equals("~") || place.startsWith("~/") || place.startsWith("~\\");
             return local(
                     atHome
                             ? System.getProperty("user.home") + place.substring(1)
                             : place.replaceFirst("(?i)^file:", ""));
         }
-        String scheme = uri.group(1).toLowerCase(Locale.ROOT);
-        String host = uri.group(2);
+        String scheme = uri.scheme();
+        String host = uri.authority();
         if (!scheme.equals("file")) {
             throw new SkiffException(
                     ErrorCode.UNSUPPORTED,
                     "The scheme " + scheme + ": is not supported; give a local path or a file: URI");
         }
-        if (host != null && !host.isEmpty() && !host.equalsIgnoreCase("localhost")) {
+        if (!host.isEmpty() && !host.equalsIgnoreCase("localhost")) {
             throw new SkiffException(
                     ErrorCode.INVALID_ARGUMENT,
                     place + " names the host " + host + "; a local path follows three slashes, as in file:///data");
         }
-        return local(percentDecode(uri.group(3)).replaceFirst("^/(?=[A-Za-z]:/)", ""));
+        return local(percentDecode(uri.path()).replaceFirst("^/(?=[A-Za-z]:/)", ""));
     }
 
     /** Decodes the {@code %XX} escapes of a URI's part. Unlike in a web form, a plus sign stands for itself. */

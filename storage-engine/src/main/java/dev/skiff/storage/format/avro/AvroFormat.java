@@ -39,7 +39,7 @@ public final class AvroFormat implements FileFormat {
 
     @Override
     public DataFileReader open(FileIo io, Location file, long size, TaskContext context) {
-        MeteredInput input = new MeteredInput(io, file, size, context.tally());
+        MeteredInput input = new MeteredInput(io, file, size, context);
         try {
             return new AvroReader(input, INDEXES.get(io, input), context);
         } catch (IOException | RuntimeException e) {

@@ -16,7 +16,8 @@ final class BufferedInput extends InputStream implements SeekableInput {
 
     BufferedInput(MeteredInput file, int localBufferBytes) {
         this.file = file;
-        buffer = new byte[(int) Math.min(file.size(), file.isRemote() ? REMOTE_BUFFER_BYTES : localBufferBytes)];
+        buffer = new byte
+                [(int) Math.min(file.size(), file.location().isRemote() ? REMOTE_BUFFER_BYTES : localBufferBytes)];
     }
 
     @Override

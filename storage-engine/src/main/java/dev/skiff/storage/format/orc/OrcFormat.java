@@ -34,7 +34,7 @@ public final class OrcFormat implements FileFormat {
     @Override
     public DataFileReader open(FileIo io, Location file, long size, TaskContext context) {
         OrcTimestamps timestamps = OrcTimestamps.of(options);
-        MeteredInput input = new MeteredInput(io, file, size, context.tally());
+        MeteredInput input = new MeteredInput(io, file, size, context);
         try {
             return new OrcReader(input, timestamps, context);
         } catch (IOException | RuntimeException | OutOfMemoryError e) {

@@ -1,10 +1,12 @@
 package dev.skiff.storage.format.parquet;
 
 import dev.skiff.storage.format.Corruption;
+import dev.skiff.storage.format.MeteredInput;
 import dev.skiff.storage.fs.InputFile;
 import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.type.DataType;
 import java.util.List;
+import java.util.Optional;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.ColumnMetaData;
@@ -16,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Where one leaf's values are in one row group. Threads share it; its indexes are loaded at first use and kept. */
 final class Chunk {
+    private static final int SMALL_BYTES = 16 * 1024;
+
     final SchemaNode.Leaf leaf;
     final ColumnMetaData metadata;
     final long firstRow;
@@ -62,6 +66,11 @@ final class Chunk {
                 "a column and its row group differ in their number of rows");
     }
 
+    /** Whether walking its headers is cheaper than fetching its index. */
+    boolean isSmall() {
+        return end - start <= SMALL_BYTES;
+    }
+
     /** The offset index, if there is one. */
     @Nullable
     PageLocations locations(InputFile file) {
@@ -72,6 +81,14 @@ final class Chunk {
             locations = known;
         }
         return known;
+    }
+
+    /** Where the offset index is, if there is one that has yet to be read. */
+    Optional<MeteredInput.Span> unloadedLocations() {
+        long offset = stored.getOffset_index_offset();
+        return locations == null && stored.getOffset_index_length() > 0
+                ? Optional.of(new MeteredInput.Span(offset, offset + stored.getOffset_index_length()))
+                : Optional.empty();
     }
 
     /** The bounds of each page, or nothing if there is no column index. */

@@ -9,8 +9,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds and fetches the pages of one chunk, forwards: by the offset index if there is one, or else from header to header. */
 final class ChunkReader {
-    /** Walking the headers of a chunk this small is cheaper than fetching its index. */
-    private static final int SMALL_CHUNK_BYTES = 16 * 1024;
 
     private static final int USUAL_HEADER_BYTES = 512;
     private static final int MAX_HEADER_BYTES = 64 << 20;
@@ -38,7 +36,7 @@ final class ChunkReader {
         this.input = input;
         this.chunk = chunk;
         decoder = new PageDecoder(chunk, input.decompressor());
-        locations = chunk.end - chunk.start > SMALL_CHUNK_BYTES ? chunk.locations(input.file()) : null;
+        locations = chunk.isSmall() ? null : chunk.locations(input.file());
         position = chunk.start;
         readAheadLimit = locations == null ? chunk.end : 0;
     }

@@ -25,7 +25,7 @@ public final class ParquetFormat implements FileFormat {
 
     /** Opens a file that belongs to no table. Such a file may be replaced, so nothing about it is cached. */
     public static ParquetReader openExternal(FileIo io, Location file, long size, TaskContext context) {
-        return open(new MeteredInput(io, file, size, context.tally()), Footer::read, context);
+        return open(new MeteredInput(io, file, size, context), Footer::read, context);
     }
 
     @Override
@@ -41,7 +41,7 @@ public final class ParquetFormat implements FileFormat {
 
     @Override
     public DataFileReader open(FileIo io, Location file, long size, TaskContext context) {
-        return open(new MeteredInput(io, file, size, context.tally()), input -> FOOTERS.get(io, input), context);
+        return open(new MeteredInput(io, file, size, context), input -> FOOTERS.get(io, input), context);
     }
 
     @Override

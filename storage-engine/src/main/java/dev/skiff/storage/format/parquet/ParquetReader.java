@@ -90,8 +90,8 @@ public final class ParquetReader implements DataFileReader {
 
     /** A request to a remote store costs as much as megabytes do. Each thread may be merging several files. */
     private int readAhead(int columns) {
-        long share = context.memory().limit() / (16L * context.threads() * Math.max(1, columns));
-        int most = file.isRemote() ? REMOTE_READ_AHEAD : LOCAL_READ_AHEAD;
+        long share = context.memory().limit() / (8L * context.threads() * Math.max(1, columns));
+        int most = file.location().isRemote() ? REMOTE_READ_AHEAD : LOCAL_READ_AHEAD;
         return (int) Math.max(MIN_READ_AHEAD, Math.min(most, share));
     }
 
@@ -99,10 +99,12 @@ public final class ParquetReader implements DataFileReader {
     private final class Opener {
         private final List<RowRange> rows;
         private final int readAhead;
+        private final Prefetcher prefetcher;
 
         Opener(List<RowRange> rows, int readAhead) {
             this.rows = rows;
             this.readAhead = readAhead;
+            prefetcher = new Prefetcher(file, footer, rows, readAhead);
         }
 
         RowsReader column(Field column) {
@@ -159,6 +161,7 @@ public final class ParquetReader implements DataFileReader {
             if (conversion == null) {
                 throw mismatch(leaf, type);
             }
+            prefetcher.add(leaf);
             return new LeafInput(
                     file,
                     footer,
@@ -167,7 +170,8 @@ public final class ParquetReader implements DataFileReader {
                     conversion,
                     rows,
                     new ReadWindow(file, readAhead),
-                    new ByteSink());
+                    new ByteSink(),
+                    prefetcher::enterRowGroupAt);
         }
 
         private SkiffException mismatch(SchemaNode node, DataType type) {

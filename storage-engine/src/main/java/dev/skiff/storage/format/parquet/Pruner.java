@@ -119,7 +119,8 @@ record Pruner(InputFile file, Footer footer, Decompressor decompressor) {
                 column.decoder().conversion(),
                 List.of(),
                 new ReadWindow(file, 0),
-                new ByteSink());
+                new ByteSink(),
+                row -> {});
         FlatVector entries = new ChunkReader(input, chunk).dictionary().entries();
         FlatVector sorted = Vector.ofList(entries.type(), sought);
         for (int entry = 0; entry < entries.size(); entry++) {

@@ -1,0 +1,77 @@
+package dev.skiff.storage.format.parquet;
+
+import dev.skiff.storage.format.MeteredInput;
+import dev.skiff.storage.format.MeteredInput.Span;
+import dev.skiff.storage.format.RowRange;
+import dev.skiff.storage.format.RowRanges;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Saves a remote file's columns from each waiting for its own first request. When one of them enters a row group, the
+ * beginnings of all are fetched at once, and neighbours in one request.
+ */
+final class Prefetcher {
+    private static final int SCAN_GAP_BYTES = 1024;
+
+    /** A read of a page or two is all latency, so it may as well fetch what lies between its pages. */
+    private static final int LOOKUP_GAP_BYTES = 1 << 20;
+
+    private static final int LOOKUP_ROWS = 40_000;
+
+    private final MeteredInput file;
+    private final Footer footer;
+    private final List<RowRange> wanted;
+    private final int maxBytesPerLeaf;
+    private final List<SchemaNode.Leaf> leaves = new ArrayList<>();
+    private long fetchedUpToRow;
+
+    Prefetcher(MeteredInput file, Footer footer, List<RowRange> wanted, int maxBytesPerLeaf) {
+        this.file = file;
+        this.footer = footer;
+        this.wanted = wanted;
+        this.maxBytesPerLeaf = maxBytesPerLeaf;
+    }
+
+    void add(SchemaNode.Leaf leaf) {
+        leaves.add(leaf);
+    }
+
+    void enterRowGroupAt(long row) {
+        if (row < fetchedUpToRow || !file.location().isRemote()) {
+            return;
+        }
+        List<Chunk> chunks =
+                leaves.stream().map(leaf -> footer.chunkWith(row, leaf)).toList();
+        Chunk first = chunks.get(0);
+        fetchedUpToRow = first.endRow;
+        List<RowRange> rows = RowRanges.intersection(wanted, List.of(new RowRange(row, first.endRow)));
+        List<Span> indexes = chunks.stream()
+                .filter(chunk -> !chunk.isSmall())
+                .flatMap(chunk -> chunk.unloadedLocations().stream())
+                .toList();
+        file.prefetch(indexes, LOOKUP_GAP_BYTES);
+        List<Span> spans = new ArrayList<>();
+        chunks.forEach(chunk -> addSpans(chunk, rows, spans));
+        long asked = wanted.stream().mapToLong(RowRange::length).sum();
+        file.prefetch(spans, asked <= LOOKUP_ROWS && asked < footer.rowCount() ? LOOKUP_GAP_BYTES : SCAN_GAP_BYTES);
+    }
+
+    private void addSpans(Chunk chunk, List<RowRange> rows, List<Span> spans) {
+        PageLocations pages = chunk.isSmall() ? null : chunk.locations(file);
+        if (pages == null) {
+            spans.add(new Span(chunk.start, Math.min(chunk.end, chunk.start + maxBytesPerLeaf)));
+            return;
+        }
+        long room = maxBytesPerLeaf;
+        for (int i = 0; i < rows.size() && room > 0; i++) {
+            int page = pages.pageWith(rows.get(i).start());
+            if (i == 0 && (page == 0 || chunk.isAllDictionary())) {
+                spans.add(new Span(chunk.start, pages.start(0)));
+            }
+            long end = Math.min(pages.end(pages.pageWith(rows.get(i).end() - 1)), pages.start(page) + room);
+            spans.add(new Span(pages.start(page), end));
+            room -= end - pages.start(page);
+        }
+    }
+}

@@ -1,0 +1,198 @@
+package dev.skiff.storage.fs.hadoop;
+
+import static dev.skiff.storage.fs.hadoop.HadoopCalls.attempt;
+import static dev.skiff.storage.fs.hadoop.HadoopCalls.perform;
+
+import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.fs.FileStatus;
+import dev.skiff.storage.fs.InputFile;
+import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.fs.RemoteName;
+import dev.skiff.storage.fs.StorageProperties;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Options;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+
+/** One Hadoop file system. */
+public final class HadoopFileIo implements FileIo {
+    /** Where a rename is one step that fails if its target exists. On the other schemes it may be a check and then a copy. */
+    private static final Set<String> EXCLUSIVE_RENAME = Set.of("hdfs", "viewfs", "webhdfs", "swebhdfs");
+
+    private final FileSystem files;
+    private final Location root;
+    private final boolean mayWrite;
+
+    private HadoopFileIo(FileSystem files, Location root, boolean mayWrite) {
+        this.files = files;
+        this.root = root;
+        this.mayWrite = mayWrite;
+    }
+
+    public static FileIo connect(RemoteName name, StorageProperties properties) {
+        Location root = new Location(name.scheme() + "://" + name.authority());
+        boolean mayWrite = properties.isSingleWriter() || EXCLUSIVE_RENAME.contains(name.scheme());
+        return new HadoopFileIo(attempt("open", root, () -> HadoopSetup.open(name, properties)), root, mayWrite);
+    }
+
+    @Override
+    public InputFile open(Location file, long size) {
+        return attempt("read", file, () -> new HadoopInputFile(file, size, files.open(path(file))));
+    }
+
+    @Override
+    public byte[] read(Location file) {
+        return attempt("read", file, () -> {
+            try (InputStream input = files.open(path(file))) {
+                return input.readAllBytes();
+            }
+        });
+    }
+
+    @Override
+    public OutputStream create(Location file) {
+        return attempt("write", file, () -> new HadoopOutput(file, files.create(writable(file), false)));
+    }
+
+    /** A file can only be synced while it is open, so each is when it is closed. */
+    @Override
+    public void sync(Collection<Location> created) {}
+
+    @Override
+    public boolean createIfAbsent(Location file, byte[] content) {
+        Location draft = writeDraft(file, content);
+        return attempt("write", file, () -> {
+            if (files.rename(path(draft), path(file))) {
+                return true;
+            }
+            // A rename does not say why it failed.
+            boolean taken = files.exists(path(file));
+            if (!files.delete(path(draft), false) || !taken) {
+                throw new IOException("the file system did not confirm the rename of " + draft.name());
+            }
+            return false;
+        });
+    }
+
+    @Override
+    public void replace(Location file, byte[] content) {
+        if (files instanceof DistributedFileSystem hdfs) {
+            Location draft = writeDraft(file, content);
+            perform("write", file, () -> hdfs.rename(path(draft), path(file), Options.Rename.OVERWRITE));
+        } else {
+            perform("write", file, () -> {
+                try (OutputStream out = files.create(writable(file), true)) {
+                    out.write(content);
+                }
+            });
+        }
+    }
+
+    @Override
+    public Optional<FileStatus> status(Location location) {
+        return attempt("read", location, () -> {
+            try {
+                var found = files.getFileStatus(path(location));
+                return Optional.of(
+                        new FileStatus(location, found.isDirectory(), found.getLen(), found.getModificationTime()));
+            } catch (FileNotFoundException e) {
+                return Optional.empty();
+            }
+        });
+    }
+
+    @Override
+    public List<FileStatus> list(Location folder) {
+        return attempt("list", folder, () -> {
+            try {
+                // Listing a file gives the file itself.
+                return Arrays.stream(files.listStatus(path(folder)))
+                        .filter(entry -> entry.getPath().depth() > path(folder).depth())
+                        .map(entry -> new FileStatus(
+                                new Location(
+                                        folder.path() + "/" + entry.getPath().getName()),
+                                entry.isDirectory(),
+                                entry.getLen(),
+                                entry.getModificationTime()))
+                        .toList();
+            } catch (FileNotFoundException e) {
+                return List.of();
+            }
+        });
+    }
+
+    @Override
+    public void makeFolders(Location folder) {
+        perform("create", folder, () -> confirm(files.mkdirs(writable(folder))));
+    }
+
+    @Override
+    public void delete(Location file) {
+        perform("delete", file, () -> confirm(files.delete(writable(file), false) || !files.exists(path(file))));
+    }
+
+    @Override
+    public void deleteTree(Location folder) {
+        perform("delete", folder, () -> confirm(files.delete(writable(folder), true) || !files.exists(path(folder))));
+    }
+
+    @Override
+    public void rename(Location from, Location to) {
+        makeFolders(to.parent());
+        perform("rename", from, () -> {
+            if (files instanceof DistributedFileSystem hdfs) {
+                hdfs.rename(path(from), path(to), Options.Rename.NONE);
+            } else if (files.exists(path(to))) {
+                // The plain rename would move it inside a folder of that name.
+                throw new IOException(to + " already exists");
+            } else {
+                confirm(files.rename(path(from), path(to)));
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        perform("close", root, files::close);
+    }
+
+    /** Named by Paimon's pattern for temporary files, which its readers pass over. */
+    private Location writeDraft(Location file, byte[] content) {
+        Location draft = file.parent().resolve("." + file.name() + "." + UUID.randomUUID() + ".tmp");
+        perform("write", file, () -> {
+            try (OutputStream out = create(draft)) {
+                out.write(content);
+            }
+        });
+        return draft;
+    }
+
+    private Path writable(Location location) {
+        if (!mayWrite) {
+            throw StorageProperties.needsSingleWriter(
+                    location, "its file system is not known to create a file only if it is absent");
+        }
+        return path(location);
+    }
+
+    private static Path path(Location location) {
+        String path = RemoteName.of(location).path();
+        return new Path(null, null, path.isEmpty() ? "/" : path);
+    }
+
+    private static void confirm(boolean done) throws IOException {
+        if (!done) {
+            throw new IOException("the file system refused, without a reason");
+        }
+    }
+}

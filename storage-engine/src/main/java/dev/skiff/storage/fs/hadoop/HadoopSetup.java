@@ -1,0 +1,102 @@
+package dev.skiff.storage.fs.hadoop;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.RemoteName;
+import dev.skiff.storage.fs.StorageProperties;
+import java.io.File;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.UnsupportedFileSystemException;
+import org.apache.hadoop.security.UserGroupInformation;
+
+/** Finds and configures the file system of a scheme. */
+final class HadoopSetup {
+    private static final String PREFIX = "hadoop.";
+
+    /** Hadoop's defaults wait up to a quarter of an hour for a server that is not there. */
+    private static final Map<String, String> DEFAULTS = Map.of(
+            "ipc.client.connect.timeout", "3000",
+            "ipc.client.connect.max.retries", "1",
+            "ipc.client.connect.max.retries.on.timeouts", "1",
+            "ipc.client.rpc-timeout.ms", "60000",
+            "dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "25",
+            "dfs.client.block.write.locateFollowingBlock.retries", "9",
+            "fs.automatic.close", "false");
+
+    private static final Map<String, String> JARS = Map.of(
+            "oss",
+            "hadoop-aliyun",
+            "gs",
+            "hadoop-gcp or gcs-connector",
+            "abfs",
+            "hadoop-azure",
+            "abfss",
+            "hadoop-azure",
+            "wasb",
+            "hadoop-azure",
+            "wasbs",
+            "hadoop-azure",
+            "cosn",
+            "hadoop-cos",
+            "obs",
+            "hadoop-huaweicloud");
+
+    private HadoopSetup() {}
+
+    /** An instance outside Hadoop's cache, which would share it between connections whatever their settings. */
+    static FileSystem open(RemoteName name, StorageProperties properties) throws IOException {
+        Configuration configuration = configuration(properties);
+        if ("kerberos".equalsIgnoreCase(configuration.get("hadoop.security.authentication"))
+                && !UserGroupInformation.isSecurityEnabled()) {
+            UserGroupInformation.setConfiguration(configuration);
+        }
+        try {
+            return FileSystem.newInstance(
+                    new Path(name.scheme() + "://" + name.authority() + "/").toUri(), configuration);
+        } catch (UnsupportedFileSystemException | NoClassDefFoundError e) {
+            throw missingJar(name.scheme(), e);
+        } catch (RuntimeException e) {
+            throw e.getCause() instanceof ClassNotFoundException missing ? missingJar(name.scheme(), missing) : e;
+        }
+    }
+
+    private static Configuration configuration(StorageProperties properties) {
+        Configuration configuration = new Configuration();
+        Configuration defaults = new Configuration(false);
+        DEFAULTS.forEach(defaults::set);
+        configuration.addResource(defaults);
+        String given = properties.values().get(StorageProperties.HADOOP_CONF_DIR);
+        if (given != null && !new File(given).isDirectory()) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "The property '" + StorageProperties.HADOOP_CONF_DIR + "' names " + given + ", which is no folder");
+        }
+        String folder = given == null ? System.getenv("HADOOP_CONF_DIR") : given;
+        for (String site : List.of("core-site.xml", "hdfs-site.xml")) {
+            if (folder != null && new File(folder, site).isFile()) {
+                configuration.addResource(new Path(new File(folder, site).toURI()));
+            }
+        }
+        properties.values().forEach((name, value) -> {
+            if (name.startsWith(PREFIX)) {
+                configuration.set(name.substring(PREFIX.length()), value);
+            } else if (name.startsWith("fs.") || name.startsWith("dfs.")) {
+                configuration.set(name, value);
+            }
+        });
+        return configuration;
+    }
+
+    private static SkiffException missingJar(String scheme, Throwable cause) {
+        return new SkiffException(
+                ErrorCode.UNSUPPORTED,
+                "The scheme " + scheme + ": needs " + JARS.getOrDefault(scheme, "the jar of its Hadoop file system")
+                        + ", with its dependencies, on the driver's class path (" + cause.getMessage() + ")",
+                cause);
+    }
+}

@@ -1,0 +1,125 @@
+package dev.skiff.storage.fs.s3;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.task.Cancellation;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.services.s3.S3Client;
+
+/**
+ * Sends requests until they succeed or cannot. The SDK's own retries are off: they would not cover a body that is cut
+ * while it is read, and would take minutes to give up on a wrong endpoint.
+ */
+final class Requests implements AutoCloseable {
+    private static final int MAX_ATTEMPTS = 9;
+    private static final int ATTEMPTS_BEFORE_FIRST_ANSWER = 2;
+    private static final long FIRST_PAUSE_MILLIS = 40;
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
+
+    private final S3Client client;
+    private final String server;
+    private final Cancellation closing = new Cancellation();
+    private volatile boolean everAnswered;
+
+    /** One attempt, which must be safe to repeat. */
+    interface Request<T> {
+        T send(S3Client client) throws IOException;
+    }
+
+    Requests(S3Client client, String server) {
+        this.client = client;
+        this.server = server;
+    }
+
+    static String errorCode(AwsServiceException answer) {
+        return answer.awsErrorDetails() == null
+                ? ""
+                : Objects.requireNonNullElse(answer.awsErrorDetails().errorCode(), "");
+    }
+
+    <T> T send(String action, ObjectName name, Request<T> request) {
+        long start = System.nanoTime();
+        for (int attempt = 1; ; attempt++) {
+            closing.check();
+            try {
+                T result = request.send(client);
+                everAnswered = true;
+                return result;
+            } catch (SdkException | IOException | UncheckedIOException | IllegalArgumentException e) {
+                if (e instanceof AwsServiceException) {
+                    everAnswered = true;
+                }
+                if (!mayPass(e)
+                        || attempt >= (everAnswered ? MAX_ATTEMPTS : ATTEMPTS_BEFORE_FIRST_ANSWER)
+                        || System.nanoTime() - start > PATIENCE.toNanos()) {
+                    throw failure("Cannot " + action + " " + name.location() + ": ", e);
+                }
+            }
+            long pause = FIRST_PAUSE_MILLIS << (attempt - 1);
+            closing.sleep(Duration.ofMillis(ThreadLocalRandom.current().nextLong(pause / 2, pause)));
+        }
+    }
+
+    @Override
+    public void close() {
+        closing.cancel();
+        client.close();
+    }
+
+    /** A 409 is how AWS answers a conditional write that overlaps another, before either has won. */
+    private static boolean mayPass(Exception failure) {
+        if (failure instanceof AwsServiceException answer) {
+            int status = answer.statusCode();
+            return (status >= 500 && status != 501)
+                    || status == 408
+                    || status == 409
+                    || answer.isThrottlingException()
+                    || errorCode(answer).matches("RequestTimeout|InternalError");
+        }
+        return networkCause(failure) instanceof IOException;
+    }
+
+    private static Throwable networkCause(Throwable failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof IOException) {
+                return cause;
+            }
+        }
+        return failure;
+    }
+
+    private SkiffException failure(String start, Exception cause) {
+        if (!(cause instanceof AwsServiceException answer)) {
+            String problem = networkCause(cause) instanceof IOException broken
+                    ? "no answer from " + server + " (" + broken + "); check the network and 's3.endpoint'"
+                    : cause.getMessage();
+            return new SkiffException(ErrorCode.IO_ERROR, start + problem, cause);
+        }
+        String code = errorCode(answer);
+        if (code.equals("NoSuchKey")) {
+            return new SkiffException(ErrorCode.FILE_NOT_FOUND, start + "no such file", cause);
+        }
+        if (code.equals("NoSuchBucket")) {
+            return new SkiffException(ErrorCode.IO_ERROR, start + "the bucket does not exist at " + server, cause);
+        }
+        String said = server + " answers " + answer.statusCode()
+                + (code.isEmpty()
+                        ? ""
+                        : " " + code + " (" + answer.awsErrorDetails().errorMessage() + ")");
+        if (answer.statusCode() == 401 || answer.statusCode() == 403) {
+            return new SkiffException(
+                    ErrorCode.ACCESS_DENIED,
+                    start + said + "; check 's3.access-key', 's3.secret-key' and their permissions",
+                    cause);
+        }
+        String advice =
+                answer.statusCode() < 500 ? "; check 's3.endpoint', 's3.region' and 's3.path.style.access'" : "";
+        return new SkiffException(ErrorCode.IO_ERROR, start + said + advice, cause);
+    }
+}
