@@ -40,8 +40,9 @@ public interface KeyTable {
         int[] rows = new int[to - from];
         int count = 0;
         for (int row = 0; count < rows.length; row++) {
-            rows[count] = row;
-            count += ids[row] == from + count ? 1 : 0;
+            if (ids[row] == from + count) {
+                rows[count++] = row;
+            }
         }
         return rows;
     }

@@ -133,7 +133,7 @@ final class LongKeyTable implements KeyTable {
 
     private void findHashed(long[] keys, int[] ids) {
         for (int row = 0; row < ids.length; row++) {
-            ids[row] = (int) slots[slotOf(keys[row]) + 1] - 1;
+            ids[row] = row > 0 && keys[row] == keys[row - 1] ? ids[row - 1] : (int) slots[slotOf(keys[row]) + 1] - 1;
         }
     }
 

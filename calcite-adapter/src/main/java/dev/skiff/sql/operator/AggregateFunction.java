@@ -7,7 +7,7 @@ import java.util.Optional;
 /** The aggregates. Unless its description says otherwise, each skips NULLs and gives NULL for no rows. */
 @SuppressWarnings("ImmutableEnumChecker")
 public enum AggregateFunction implements GroupFunction {
-    COUNT("count", "[x]", "The number of rows, or of rows where x is not NULL; 0 for no rows."),
+    COUNT("count", "[x], [...]", "The number of rows, or of rows where no argument is NULL; 0 for no rows."),
     COUNT_IF("count_if countif", "condition", "The number of rows where the condition is true; 0 for no rows."),
     SUM("sum", "x", "The sum: a BIGINT for integers, and 38 digits for decimals."),
     AVG("avg mean", "x", "The mean: a DOUBLE for integers, and at least 6 decimal places for decimals."),

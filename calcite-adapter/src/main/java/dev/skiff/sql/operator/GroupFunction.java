@@ -12,7 +12,12 @@ public sealed interface GroupFunction permits AggregateFunction, WindowFunction 
             List<String> each = parameters.isEmpty() ? List.of() : List.of(parameters.split(", ", -1));
             int required =
                     (int) each.stream().filter(name -> !name.startsWith("[")).count();
-            return new Declaration(List.of(names.split(" ", -1)), parameters, required, each.size(), doc);
+            return new Declaration(
+                    List.of(names.split(" ", -1)),
+                    parameters,
+                    required,
+                    each.contains("[...]") ? Integer.MAX_VALUE : each.size(),
+                    doc);
         }
 
         public String name() {

@@ -4,6 +4,7 @@ import static dev.skiff.storage.type.SimpleType.BIGINT;
 import static dev.skiff.storage.type.SimpleType.BOOLEAN;
 import static dev.skiff.storage.type.SimpleType.DOUBLE;
 
+import dev.skiff.sql.function.TypeRules;
 import dev.skiff.sql.operator.GroupFunction.Bound;
 import dev.skiff.sql.operator.GroupFunction.Declaration;
 import dev.skiff.storage.error.ErrorCode;
@@ -17,6 +18,7 @@ import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TypeKind;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 
 /** Decides the argument and result types of one call of an aggregate or window function. */
@@ -106,9 +108,17 @@ final class GroupFunctionTypes {
                 switch (given.size()) {
                     case 1 -> bound(given.get(0), given.get(0));
                     case 2 -> bound(given.get(0), given.get(0), integer(1));
-                    default -> bound(given.get(0), given.get(0), integer(1), given.get(0));
+                    default -> bound(withDefault(), withDefault(), integer(1), withDefault());
                 };
         };
+    }
+
+    /** Text that stands for another type, such as a date, takes that type. */
+    private DataType withDefault() {
+        DataType value = given.get(0);
+        DataType otherwise = given.get(2);
+        boolean isSpelled = otherwise.kind() == TypeKind.STRING && value.kind() != TypeKind.STRING;
+        return isSpelled ? value : Objects.requireNonNullElse(TypeRules.commonType(value, otherwise), value);
     }
 
     private Bound bound(DataType result, DataType... arguments) {

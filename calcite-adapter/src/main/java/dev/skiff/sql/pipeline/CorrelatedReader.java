@@ -3,9 +3,8 @@ package dev.skiff.sql.pipeline;
 import dev.skiff.sql.operator.Columns;
 import dev.skiff.sql.operator.Flow;
 import dev.skiff.sql.operator.JoinKind;
+import dev.skiff.sql.operator.MoreThanOneRow;
 import dev.skiff.sql.spill.Footprint;
-import dev.skiff.storage.error.ErrorCode;
-import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.Batch;
@@ -102,8 +101,7 @@ final class CorrelatedReader implements BatchReader {
         matches += found == null ? 0 : found.size();
         JoinKind kind = node.kind();
         if (kind == JoinKind.SINGLE && matches > 1) {
-            throw new SkiffException(
-                    ErrorCode.TOO_MANY_ROWS, "A subquery that is used as a value returned more than one row");
+            throw new MoreThanOneRow();
         }
         if (found != null && kind.returnsBuildColumns()) {
             return Columns.beside(

@@ -101,8 +101,8 @@ final class ReadAhead implements BatchReader, Resource {
                     startHelpers();
                     return ready;
                 }
-                claimed = claim();
                 startHelpers();
+                claimed = claim();
                 if (claimed == null && !slots.isEmpty()) {
                     await();
                     continue;

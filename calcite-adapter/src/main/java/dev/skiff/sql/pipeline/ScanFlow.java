@@ -49,8 +49,10 @@ final class ScanFlow {
         TaskContext context = scope.profile().contextFor(scan, scope.context());
         ScanPlan plan = plan(context);
         scope.profile().noteScan(scan, plan.description(), dynamicFilters);
+        FilterOrder order = new FilterOrder(conditions.size(), dynamicFilters.size());
         return Flow.of(plan.splits().stream()
-                .map(split -> new Morsel(split.estimatedRows(), () -> split.open(newRowFilters(), context)))
+                .map(split ->
+                        new Morsel(split.estimatedRows(), () -> split.open(order.arrange(newRowFilters()), context)))
                 .toList());
     }
 

@@ -14,7 +14,6 @@ import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.SimpleType;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The three values of IN, by three plain MARK joins: whether a build row matches; whether one might, having a NULL in its
@@ -96,11 +95,9 @@ final class UnknownMatches {
                 conditions.add(or(isNull(left), isNull(right), Expressions.call("=", left, right)));
             }
         }
-        return new PlanNode.Join(JoinKind.MARK, probe, build, keys, allOf(conditions));
-    }
-
-    private static @Nullable Expression allOf(List<Expression> conditions) {
-        return conditions.isEmpty() ? null : and(conditions);
+        boolean anyRowWillDo = withNull && others.isEmpty() && conditions.isEmpty();
+        PlanNode rows = anyRowWillDo ? new PlanNode.Limit(build, null, literal(SimpleType.INT, 1)) : build;
+        return new PlanNode.Join(JoinKind.MARK, probe, rows, keys, conditions.isEmpty() ? null : and(conditions));
     }
 
     private static List<Expression> columns(List<DataType> types) {

@@ -49,11 +49,11 @@ public final class Memory implements Resource {
 
     /** As {@link #hold}, for something that cannot be spilled. It fails before it would endanger the whole JVM. */
     public void require(long bytes, String what) {
-        long most = Math.max(budget.limit(), Runtime.getRuntime().maxMemory() / 5 * 3);
-        if (bytes > most) {
+        long most = Math.max(budget.limit(), Runtime.getRuntime().maxMemory() / 3 * 2);
+        if (bytes > guaranteed && bytes + budget.used() - reservation.bytes() > most) {
             throw new SkiffException(
                     ErrorCode.OUT_OF_MEMORY,
-                    what + " must fit in memory, and would need more than " + (most >> 20)
+                    what + " must fit in memory, but queries would then hold more than " + (most >> 20)
                             + " MB; give the JVM a larger heap with -Xmx");
         }
         hold(bytes);

@@ -123,6 +123,26 @@ class AggregateTest extends PlanRunning {
     }
 
     @Test
+    void percentilesAreTheSameOnDisk() {
+        List<List<Object>> values = IntStream.range(0, 202)
+                .mapToObj(n -> row((double) (n * 37 % 101), 0.125, n < 101))
+                .toList();
+        Rows rows = new Rows(List.of(DOUBLE, DOUBLE, BOOLEAN), values);
+        AggregateCall interpolated = call("percentile_cont", rows.types, 0, 1);
+        AggregateCall descending = new AggregateCall(
+                interpolated.function(),
+                List.of(0, 1),
+                false,
+                AggregateCall.NO_FILTER,
+                List.of(new SortKey(0, true, false)));
+        List<AggregateCall> calls = List.of(interpolated, descending, call("percentile_disc", rows.types, 0, 1));
+        assertRows(
+                new PlanNode.Aggregate(rows.scan(), List.of(2), List.of(), calls),
+                List.of(row(true, 12.5, 87.5, 12.0), row(false, 12.5, 87.5, 12.0)));
+        assertSpilled();
+    }
+
+    @Test
     void collectsAndChooses() {
         assertThat(compute("collect", STRING, "b", null, "a", "b")).containsOnly(Map.of("a", 1, "b", 2));
         assertThat(compute("median", DOUBLE, 4.0, 1.0, 2.0, 9.0)).containsOnly(3.0);

@@ -15,11 +15,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
- * A hash aggregation that many threads feed. The aggregates with DISTINCT get their rows in a second round, from an
- * aggregation by the keys and their arguments; so they run in parallel and spill like any other.
+ * A hash aggregation that many threads feed. Some aggregates get their rows only in a second round, so that even one huge
+ * group can spill: those with DISTINCT from an aggregation by the keys and their arguments, and percentiles from
+ * {@link PercentileRows}.
  */
 public final class Aggregation {
     /** The distinct rows of some input columns, and the aggregates that they are for. */
@@ -27,32 +27,29 @@ public final class Aggregation {
 
     private final List<DataType> inputTypes;
     private final List<Integer> keys;
+    private final Workspace workspace;
     private final TaskContext context;
     private final List<Aggregator> aggregators;
     private final GroupTables groups;
     private final List<Integer> plainAggregates = new ArrayList<>();
     private final Map<List<Integer>, DistinctRows> distinctRows = new LinkedHashMap<>();
+    private final Map<Integer, PercentileRows> percentileRows = new LinkedHashMap<>();
 
     public Aggregation(List<DataType> inputTypes, List<Integer> keys, List<AggregateCall> calls, Workspace workspace) {
         this.inputTypes = inputTypes;
         this.keys = keys;
+        this.workspace = workspace;
         context = workspace.context();
         aggregators = calls.stream()
                 .map(call -> new Aggregator(call, inputTypes, context))
                 .toList();
         groups = new GroupTables(typesOf(keys), aggregators, workspace, 0);
         for (int i = 0; i < calls.size(); i++) {
-            if (aggregators.get(i).isDistinct()) {
-                Set<Integer> columns = new LinkedHashSet<>(keys);
-                columns.addAll(aggregators.get(i).columns());
-                Stream.of(calls.get(i).filter()).filter(column -> column >= 0).forEach(columns::add);
-                distinctRows
-                        .computeIfAbsent(
-                                List.copyOf(columns),
-                                key -> new DistinctRows(
-                                        key, new GroupTables(typesOf(key), List.of(), workspace, 0), new ArrayList<>()))
-                        .aggregates()
-                        .add(i);
+            Aggregator aggregator = aggregators.get(i);
+            if (aggregator.isDistinct()) {
+                distinctRowsFor(calls.get(i), aggregator).aggregates().add(i);
+            } else if (aggregator.isPercentile()) {
+                percentileRows.put(i, new PercentileRows(calls.get(i).function(), aggregator, keys, workspace));
             } else {
                 plainAggregates.add(i);
             }
@@ -60,6 +57,17 @@ public final class Aggregation {
         if (keys.isEmpty()) {
             addEmptyGroups(new Batch(List.of(), 1));
         }
+    }
+
+    private DistinctRows distinctRowsFor(AggregateCall call, Aggregator aggregator) {
+        Set<Integer> columns = new LinkedHashSet<>(keys);
+        columns.addAll(aggregator.columns());
+        columns.add(call.filter());
+        columns.remove(AggregateCall.NO_FILTER);
+        return distinctRows.computeIfAbsent(
+                List.copyOf(columns),
+                key -> new DistinctRows(
+                        key, new GroupTables(typesOf(key), List.of(), workspace, 0), new ArrayList<>()));
     }
 
     /** If so, all rows must go to one sink, in order. */
@@ -81,6 +89,7 @@ public final class Aggregation {
             for (DistinctRows distinct : distinctRows.values()) {
                 distinct.tables().local(thread).add(batch.project(distinct.columns()), batch, List.of());
             }
+            percentileRows.values().forEach(rows -> rows.add(batch));
         };
     }
 
@@ -91,6 +100,8 @@ public final class Aggregation {
             Flow ordered = needsInputOrder() ? Flow.serial(rows::readSerially) : rows;
             ordered.drain(thread -> batch -> addDistinct(distinct, batch, groups.local(thread)), context);
         }
+        percentileRows.forEach((aggregate, rows) ->
+                rows.finish().drain(thread -> batch -> groups.local(thread).addEligible(batch, aggregate), context));
         return groups.finish();
     }
 

@@ -57,6 +57,12 @@ public final class Aggregator {
         return call.distinct() && function != AggregateFunction.MIN && function != AggregateFunction.MAX;
     }
 
+    public boolean isPercentile() {
+        return function == AggregateFunction.MEDIAN
+                || function == AggregateFunction.PERCENTILE_CONT
+                || function == AggregateFunction.PERCENTILE_DISC;
+    }
+
     /** Whether the result shows the order in which the rows arrive. */
     public boolean needsInputOrder() {
         return function.dependsOnOrder() && call.orderBy().isEmpty();
@@ -183,8 +189,8 @@ public final class Aggregator {
 
     private boolean needsSortedValues() {
         return switch (function) {
-            case MEDIAN, PERCENTILE_CONT, PERCENTILE_DISC, MODE, COLLECT, COLLECT_SET -> true;
-            default -> false;
+            case MODE, COLLECT, COLLECT_SET -> true;
+            default -> isPercentile();
         };
     }
 }

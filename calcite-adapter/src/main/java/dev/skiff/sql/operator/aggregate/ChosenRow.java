@@ -4,8 +4,7 @@ import dev.skiff.sql.hash.ArraySizes;
 import dev.skiff.sql.hash.NormalizedKeys;
 import dev.skiff.sql.operator.AggregateFunction;
 import dev.skiff.sql.operator.Columns;
-import dev.skiff.storage.error.ErrorCode;
-import dev.skiff.storage.error.SkiffException;
+import dev.skiff.sql.operator.MoreThanOneRow;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.Bits;
@@ -95,8 +94,7 @@ final class ChosenRow implements Accumulator {
             if (chosen[groups[row]] == NONE || function == AggregateFunction.LAST) {
                 chosen[groups[row]] = keptRows + row;
             } else if (function == AggregateFunction.SINGLE_VALUE) {
-                throw new SkiffException(
-                        ErrorCode.TOO_MANY_ROWS, "A subquery that is used as a value returned more than one row");
+                throw new MoreThanOneRow();
             }
         }
     }

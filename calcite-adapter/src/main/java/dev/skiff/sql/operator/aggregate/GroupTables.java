@@ -126,6 +126,13 @@ final class GroupTables {
             stayInBudget();
         }
 
+        /** Adds rows that one aggregate accepts: their keys, followed by its columns. */
+        void addEligible(Batch rows, int aggregate) {
+            int[] groups = table.groupsOf(rows.project(Columns.range(0, keyTypes.size())));
+            table.accumulator(aggregate).add(groups, rows.project(Columns.range(keyTypes.size(), rows.columnCount())));
+            stayInBudget();
+        }
+
         private void merge(Batch states) {
             table.merge(states);
             stayInBudget();

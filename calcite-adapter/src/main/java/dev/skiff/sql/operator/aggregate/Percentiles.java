@@ -32,22 +32,28 @@ public final class Percentiles {
             out.appendNull();
             return;
         }
-        double fraction = fractions == null ? 0.5 : fractions.get(rowAt.applyAsInt(0));
-        if (!(fraction >= 0 && fraction <= 1)) {
-            throw new SkiffException(
-                    ErrorCode.INVALID_ARGUMENT, "The fraction of a percentile must be from 0 to 1, not " + fraction);
-        }
-        if (!interpolates) {
-            out.appendRow(values, rowAt.applyAsInt(Math.max(0, (int) Math.ceil(fraction * size) - 1)));
+        double place = place(size, rowAt.applyAsInt(0));
+        int row = rowAt.applyAsInt((int) place);
+        if (place % 1 == 0) {
+            out.appendRow(values, row);
             return;
         }
-        double place = fraction * (size - 1);
-        double below = ((DoubleVector) values).get(rowAt.applyAsInt((int) place));
-        double above = ((DoubleVector) values).get(rowAt.applyAsInt((int) Math.ceil(place)));
+        double below = ((DoubleVector) values).get(row);
+        double above = ((DoubleVector) values).get(rowAt.applyAsInt((int) place + 1));
         ((DoubleVector.Builder) out).append(below == above ? below : below + (above - below) * (place % 1));
     }
 
     public FlatVector build() {
         return out.build();
+    }
+
+    /** Where the result lies in the order of a set, from 0; it may be between two rows. */
+    double place(int size, int firstRow) {
+        double fraction = fractions == null ? 0.5 : fractions.get(firstRow);
+        if (!(fraction >= 0 && fraction <= 1)) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_ARGUMENT, "The fraction of a percentile must be from 0 to 1, not " + fraction);
+        }
+        return interpolates ? fraction * (size - 1) : Math.max(0, Math.ceil(fraction * size) - 1);
     }
 }

@@ -6,8 +6,7 @@ import dev.skiff.sql.hash.KeyTable;
 import dev.skiff.sql.operator.Columns;
 import dev.skiff.sql.operator.JoinKey;
 import dev.skiff.sql.operator.JoinKind;
-import dev.skiff.storage.error.ErrorCode;
-import dev.skiff.storage.error.SkiffException;
+import dev.skiff.sql.operator.MoreThanOneRow;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
@@ -174,8 +173,7 @@ final class Prober implements BatchReader {
     private void markProbeRows() {
         for (int i = 0; i < pairs.count; i++) {
             if (kind == JoinKind.SINGLE && matched[pairs.probeRows[i]]) {
-                throw new SkiffException(
-                        ErrorCode.TOO_MANY_ROWS, "A subquery that is used as a value returned more than one row");
+                throw new MoreThanOneRow();
             }
             matched[pairs.probeRows[i]] = true;
         }

@@ -99,15 +99,10 @@ final class FrameAggregate implements WindowColumn {
         if (aggregator.mergesCheaply()) {
             return new StateTree(aggregator, arguments, context)::aggregate;
         }
-        boolean distinct = aggregator.isDistinct();
-        return switch (function) {
-            case COUNT -> SlidingFrame.distinctCounts(arguments, context);
-            case MEDIAN, PERCENTILE_CONT, PERCENTILE_DISC ->
-                distinct
-                        ? this::rowByRow
-                        : SlidingFrame.percentiles(call.function(), arguments, aggregator.order(), context);
-            default -> this::rowByRow;
-        };
+        if (aggregator.isPercentile() && !aggregator.isDistinct()) {
+            return SlidingFrame.percentiles(call.function(), arguments, aggregator.order(), context);
+        }
+        return function == AggregateFunction.COUNT ? SlidingFrame.distinctCounts(arguments, context) : this::rowByRow;
     }
 
     private FlatVector rowByRow(Frames frames) {

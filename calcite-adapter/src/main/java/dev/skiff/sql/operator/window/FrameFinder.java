@@ -15,8 +15,13 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
 import dev.skiff.storage.type.SimpleType;
+import dev.skiff.storage.type.TimestampType;
+import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.FlatVector;
+import dev.skiff.storage.vector.Int128Vector;
+import dev.skiff.storage.vector.LongVector;
+import dev.skiff.storage.vector.Vector;
 import java.time.Duration;
 import java.time.Period;
 import java.util.Arrays;
@@ -125,15 +130,13 @@ final class FrameFinder {
                     ErrorCode.INVALID_STATEMENT, "RANGE with an offset needs exactly one expression in ORDER BY");
         }
         SortKey order = orderBy.get(0);
-        DataType keyType = rows.column(order.column()).type();
-        // Integers are widened, so that an offset may reach past the ends of their type.
-        DataType wide = keyType == SimpleType.BIGINT ? new DecimalType(19, 0) : SimpleType.BIGINT;
-        Expression key =
-                Expressions.cast(Expressions.column(0, keyType), keyType.kind().isInteger() ? wide : keyType);
+        Batch column = Batch.of(timeAsTimestamp(rows.column(order.column())));
+        DataType keyType = column.column(0).type();
+        Expression key = Expressions.cast(Expressions.column(0, keyType), roomyType(keyType));
         Expression distance = Expressions.literal(offset.type(), checkedValue(offset));
         Expression moved = Expressions.call(following != order.descending() ? "+" : "-", key, distance);
         DataType common = Objects.requireNonNullElse(TypeRules.commonType(key.type(), moved.type()), moved.type());
-        Batch column = rows.project(List.of(order.column()));
+
         FlatVector keys = Evaluator.of(Expressions.cast(key, common), environment)
                 .evaluate(column)
                 .flatten();
@@ -146,6 +149,34 @@ final class FrameFinder {
             Arrays.setAll(edges, i -> firstRowPast(places, i, compare, shift));
             return edges;
         };
+    }
+
+    /** Integers are widened, so that an offset may reach past the ends of their type. */
+    private static DataType roomyType(DataType key) {
+        TypeKind kind = key.kind();
+        if (!kind.isNumeric() && !kind.isTimestamp() && !kind.isInterval() && kind != TypeKind.DATE) {
+            throw new SkiffException(
+                    ErrorCode.TYPE_MISMATCH,
+                    "RANGE with an offset needs an ORDER BY of numbers, dates or times, not of " + key);
+        }
+        if (kind == TypeKind.BIGINT) {
+            return new DecimalType(19, 0);
+        }
+        return kind.isInteger() ? SimpleType.BIGINT : key;
+    }
+
+    /** A time plus an interval wraps around midnight; a frame must not. */
+    private static Vector timeAsTimestamp(Vector column) {
+        if (column.type().kind() != TypeKind.TIME) {
+            return column;
+        }
+        LongVector times = (LongVector) column.flatten();
+        long[] words = new long[2 * times.size()];
+        for (int row = 0; row < times.size(); row++) {
+            words[2 * row] = times.isNull(row) ? 0 : times.get(row);
+        }
+        return new Int128Vector(
+                new TimestampType(TimestampType.MAX_PRECISION, false), words, times.validity(), times.size());
     }
 
     /** The first row of the partition that does not sort before the target, or with a shift, that sorts after it. */

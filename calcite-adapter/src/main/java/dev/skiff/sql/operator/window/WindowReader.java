@@ -1,19 +1,20 @@
 package dev.skiff.sql.operator.window;
 
 import dev.skiff.sql.function.Environment;
-import dev.skiff.sql.hash.NormalizedKeys;
 import dev.skiff.sql.hash.SortKey;
 import dev.skiff.sql.operator.AggregateCall;
 import dev.skiff.sql.operator.Columns;
 import dev.skiff.sql.operator.WindowCall;
+import dev.skiff.sql.operator.sort.KeyChanges;
 import dev.skiff.sql.spill.BatchStore;
 import dev.skiff.sql.spill.Footprint;
 import dev.skiff.sql.spill.Memory;
 import dev.skiff.sql.spill.Workspace;
+import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
-import dev.skiff.storage.vector.BytesVector;
 import dev.skiff.storage.vector.Vector;
+import dev.skiff.storage.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -30,8 +31,8 @@ public final class WindowReader implements BatchReader {
     private final Workspace workspace;
     private final Memory memory;
     private final List<Integer> argumentColumns;
-    private final Changes partitionChanges;
-    private final Changes orderChanges;
+    private final KeyChanges partitionChanges;
+    private final KeyChanges orderChanges;
 
     /** Rows that have been read but belong to the next section. */
     private @Nullable Piece waiting;
@@ -65,8 +66,8 @@ public final class WindowReader implements BatchReader {
         memory = workspace.newMemory();
         store = BatchStore.memoryFirst(workspace);
         partitionChanges =
-                new Changes(partitionBy.stream().map(SortKey::ascending).toList());
-        orderChanges = new Changes(orderBy);
+                new KeyChanges(partitionBy.stream().map(SortKey::ascending).toList());
+        orderChanges = new KeyChanges(orderBy);
         Set<Integer> columns = new TreeSet<>();
         for (WindowCall call : calls) {
             columns.addAll(call.call().arguments());
@@ -107,7 +108,7 @@ public final class WindowReader implements BatchReader {
         store.close();
         store = BatchStore.memoryFirst(workspace);
         BatchStore.Sequence rows = store.newSequence();
-        List<Batch> arguments = new ArrayList<>();
+
         BitSet partitionStarts = new BitSet();
         BitSet peerStarts = new BitSet();
         Batch sample = null;
@@ -118,21 +119,13 @@ public final class WindowReader implements BatchReader {
             piece.peerStarts().stream().forEach(row -> peerStarts.set(offset + row));
             sample = piece.rows();
             rows.add(sample);
-            arguments.add(Footprint.compact(sample.project(argumentColumns)));
-            bytes += 2 * Footprint.of(sample.project(argumentColumns)) + 4L * sample.size();
+            bytes += Footprint.of(sample.project(argumentColumns)) + 4L * sample.size();
             memory.require(bytes, "The arguments of a window function for one partition");
         }
         if (sample == null) {
             return false;
         }
-        Batch kept = Footprint.concat(arguments);
-        arguments.clear();
-        List<Vector> columns =
-                new ArrayList<>(Columns.nulls(sample.types(), kept.size()).columns());
-        for (int i = 0; i < argumentColumns.size(); i++) {
-            columns.set(argumentColumns.get(i), kept.column(i));
-        }
-        Batch all = new Batch(columns, kept.size());
+        Batch all = arguments(rows, sample.types());
         section = new Section(partitionStarts, peerStarts, all.size());
         results = calls.stream()
                 .map(call -> WindowColumn.of(call, all, orderBy, environment))
@@ -140,6 +133,25 @@ public final class WindowReader implements BatchReader {
         sectionRows = rows.read();
         position = 0;
         return true;
+    }
+
+    /** A section's rows in one batch, with NULL in the columns that no function reads. */
+    private Batch arguments(BatchStore.Sequence rows, List<DataType> types) {
+        int size = Math.toIntExact(rows.rows());
+        List<VectorBuilder> builders = argumentColumns.stream()
+                .map(column -> VectorBuilder.of(types.get(column), size))
+                .toList();
+        BatchReader reader = builders.isEmpty() ? () -> null : rows.read();
+        for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
+            for (int i = 0; i < builders.size(); i++) {
+                builders.get(i).append(batch.column(argumentColumns.get(i)));
+            }
+        }
+        List<Vector> columns = new ArrayList<>(Columns.nulls(types, size).columns());
+        for (int i = 0; i < builders.size(); i++) {
+            columns.set(argumentColumns.get(i), builders.get(i).build());
+        }
+        return new Batch(columns, size);
     }
 
     /** The next rows of a section that has so many already, or null if it is complete. */
@@ -167,28 +179,5 @@ public final class WindowReader implements BatchReader {
         BitSet peerStarts = orderChanges.in(rows);
         peerStarts.or(partitionStarts);
         return new Piece(rows, partitionStarts, peerStarts);
-    }
-
-    /** Finds the rows of a stream whose key differs from that of the row before. */
-    private static final class Changes {
-        private final List<SortKey> columns;
-        private @Nullable BytesVector previous;
-
-        Changes(List<SortKey> columns) {
-            this.columns = columns;
-        }
-
-        BitSet in(Batch rows) {
-            BytesVector keys = NormalizedKeys.encode(rows, columns);
-            BitSet changes = new BitSet(rows.size());
-            changes.set(0, previous == null || keys.compare(0, previous, previous.size() - 1) != 0);
-            for (int row = 1; row < rows.size(); row++) {
-                if (keys.compare(row, keys, row - 1) != 0) {
-                    changes.set(row);
-                }
-            }
-            previous = keys;
-            return changes;
-        }
     }
 }
