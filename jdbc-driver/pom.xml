@@ -53,6 +53,12 @@
             <configuration>
               <outputFile>${project.build.directory}/skiff-jdbc.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <excludes>
+                  <!-- ORC's Brotli codec brings native code for the build machine alone. -->
+                  <exclude>com.aayushatharva.brotli4j:*</exclude>
+                </excludes>
+              </artifactSet>
               <!-- Hadoop and ORC keep their names, because other people's file systems extend Hadoop's classes.
                    So do the libraries with native code, whose symbols hold the Java package's name. -->
               <relocations>
@@ -103,6 +109,10 @@
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                     <exclude>META-INF/services/javax.xml.*</exclude>
+                    <exclude>META-INF/services/java.time.chrono.Chronology</exclude>
+                    <exclude>META-INF/jline/**</exclude>
+                    <exclude>META-INF/proguard/**</exclude>
+                    <exclude>javax/**</exclude>
                     <exclude>module-info.class</exclude>
                     <exclude>codegen/**</exclude>
                     <exclude>**/*.proto</exclude>

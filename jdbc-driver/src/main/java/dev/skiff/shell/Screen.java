@@ -2,9 +2,10 @@ package dev.skiff.shell;
 
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import org.jline.terminal.Terminal;
-import org.jline.terminal.TerminalBuilder;
+import org.jline.terminal.impl.jni.JniTerminalProvider;
 import org.jline.terminal.spi.SystemStream;
 import org.jline.terminal.spi.TerminalProvider;
 import org.jspecify.annotations.Nullable;
@@ -15,20 +16,10 @@ import org.jspecify.annotations.Nullable;
  * @param terminal present only if a person is at both the input and the output
  */
 record Screen(PrintWriter out, PrintWriter err, @Nullable Terminal terminal) implements AutoCloseable {
-    private static final String PROVIDER = "jni";
     private static final int USUAL_WIDTH = 100;
 
     static Screen open(PrintWriter out, PrintWriter err) throws IOException {
-        return new Screen(
-                out,
-                err,
-                hasTerminal()
-                        ? TerminalBuilder.builder()
-                                .system(true)
-                                .provider(PROVIDER)
-                                .encoding(StandardCharsets.UTF_8)
-                                .build()
-                        : null);
+        return new Screen(out, err, openTerminal());
     }
 
     boolean isTerminal() {
@@ -56,11 +47,26 @@ record Screen(PrintWriter out, PrintWriter err, @Nullable Terminal terminal) imp
 
     /** Some Java versions have a console even when it is redirected, so its presence alone proves nothing. */
     @SuppressWarnings("SystemConsoleNull")
-    private static boolean hasTerminal() throws IOException {
+    private static @Nullable Terminal openTerminal() throws IOException {
         if (System.console() == null) {
-            return false;
+            return null;
         }
-        TerminalProvider provider = TerminalProvider.load(PROVIDER);
-        return provider.isSystemStream(SystemStream.Input) && provider.isSystemStream(SystemStream.Output);
+        // JLine's builder finds its providers by class names in text files, which relocation does not rewrite.
+        TerminalProvider provider = new JniTerminalProvider();
+        if (!provider.isSystemStream(SystemStream.Input) || !provider.isSystemStream(SystemStream.Output)) {
+            return null;
+        }
+        Charset utf8 = StandardCharsets.UTF_8;
+        return provider.sysTerminal(
+                "skiff",
+                System.getenv("TERM"),
+                false,
+                utf8,
+                utf8,
+                utf8,
+                true,
+                Terminal.SignalHandler.SIG_DFL,
+                false,
+                SystemStream.Output);
     }
 }
