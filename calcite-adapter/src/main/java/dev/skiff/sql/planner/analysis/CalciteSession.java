@@ -30,10 +30,11 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlOperatorTables;
 import org.apache.calcite.sql.validate.SqlValidator;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.sql.validate.SqlValidatorImpl;
 import org.apache.calcite.sql2rel.SqlRexContext;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /** Calcite's validator and converter, set up for one statement so that they arrange it but rewrite nothing. */
 final class CalciteSession {
@@ -83,7 +84,7 @@ final class CalciteSession {
      * @param userNames puts the names that the user wrote back into a message
      */
     RelNode convert(SqlSelect select, UnaryOperator<String> userNames) {
-        SqlValidator validator = SqlValidatorUtil.newValidator(OPERATORS, catalog, CalciteTypes.FACTORY, VALIDATION);
+        SqlValidator validator = new Validator(catalog);
         try {
             return new Converter(validator).convertSelect((SqlSelect) validator.validate(select), true);
         } catch (CalciteContextException e) {
@@ -109,6 +110,24 @@ final class CalciteSession {
         RelDataType type = context.getValidator().getValidatedNodeTypeIfKnown(call);
         return context.getRexBuilder()
                 .makeCall(type == null ? operands.get(0).getType() : type, call.getOperator(), operands);
+    }
+
+    /** Validates one SELECT. */
+    private static final class Validator extends SqlValidatorImpl {
+        private @Nullable Boolean aggregates;
+
+        Validator(CalciteCatalogReader catalog) {
+            super(OPERATORS, catalog, CalciteTypes.FACTORY, VALIDATION);
+        }
+
+        /** Calcite would search the whole SELECT list again for each of its items. */
+        @Override
+        public boolean isAggregate(SqlSelect select) {
+            if (aggregates == null) {
+                aggregates = super.isAggregate(select);
+            }
+            return aggregates;
+        }
     }
 
     private final class Converter extends SqlToRelConverter {

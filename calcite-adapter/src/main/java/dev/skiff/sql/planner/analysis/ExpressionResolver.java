@@ -249,14 +249,20 @@ record ExpressionResolver(Analysis analysis, Block block, Scope scope, Aliases a
 
     private Term between(SqlCall call) {
         SqlBetweenOperator operator = (SqlBetweenOperator) call.getOperator();
-        boolean symmetric = operator.flag == SqlBetweenOperator.Flag.SYMMETRIC;
-        Term inside = terms().apply(operator.flag, call, resolveAll(call.getOperandList()), values -> {
-            Expression ascending = Expressions.between(values.get(0), values.get(1), values.get(2));
-            return symmetric
-                    ? Expressions.or(ascending, Expressions.between(values.get(0), values.get(2), values.get(1)))
-                    : ascending;
-        });
+        List<Term> operands = resolveAll(call.getOperandList());
+        Term inside = within(call, operands.get(0), operands.get(1), operands.get(2));
+        if (operator.flag == SqlBetweenOperator.Flag.SYMMETRIC) {
+            inside = terms().or(call, List.of(inside, within(call, operands.get(0), operands.get(2), operands.get(1))));
+        }
         return operator.isNegated() ? terms().not(call, inside) : inside;
+    }
+
+    private Term within(SqlCall call, Term value, Term low, Term high) {
+        return terms().and(
+                        call,
+                        List.of(
+                                terms().function(">=", call, List.of(value, low)),
+                                terms().function("<=", call, List.of(value, high))));
     }
 
     private Term like(SqlCall call) {

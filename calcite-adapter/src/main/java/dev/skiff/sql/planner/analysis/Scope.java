@@ -60,41 +60,38 @@ record Scope(
         return null;
     }
 
-    /** Looks here, and then outwards. */
+    /** Looks here, and then outwards. The first part of a name is a column's only if it is no table's at any level. */
     @Nullable
     Found find(SqlIdentifier id) {
-        for (Scope scope = this; scope != null; scope = scope.outer) {
-            Found found = scope.findHere(id);
-            if (found != null) {
-                return found;
+        for (int prefix = Math.min(2, id.names.size() - 1); prefix >= 0; prefix--) {
+            for (Scope scope = this; scope != null; scope = scope.outer) {
+                Found found = scope.findHere(id, prefix);
+                if (found != null) {
+                    return found;
+                }
             }
         }
         return null;
     }
 
-    @Nullable
-    Found findHere(SqlIdentifier id) {
+    /** Takes so many parts of the name for those of a table. */
+    private @Nullable Found findHere(SqlIdentifier id, int prefix) {
         List<String> names = id.names;
-        for (int prefix = Math.min(2, names.size() - 1); prefix >= 0; prefix--) {
-            List<Named> candidates = columns;
-            if (prefix > 0) {
-                candidates = new ArrayList<>();
-                for (Range range : findRanges(names.subList(0, prefix))) {
-                    candidates.addAll(range.columns());
-                }
-            }
-            List<Named> matches = matching(candidates, Named::name, names.get(prefix));
-            if (matches.size() > 1 && matches.stream().distinct().count() > 1) {
-                throw new QueryError(
-                        ErrorCode.INVALID_STATEMENT,
-                        id,
-                        "Column '" + text(id) + "' is ambiguous: more than one column in FROM has that name");
-            }
-            if (!matches.isEmpty()) {
-                return new Found(matches.get(0), names.subList(prefix + 1, names.size()));
+        List<Named> candidates = columns;
+        if (prefix > 0) {
+            candidates = new ArrayList<>();
+            for (Range range : findRanges(names.subList(0, prefix))) {
+                candidates.addAll(range.columns());
             }
         }
-        return null;
+        List<Named> matches = matching(candidates, Named::name, names.get(prefix));
+        if (matches.size() > 1 && matches.stream().distinct().count() > 1) {
+            throw new QueryError(
+                    ErrorCode.INVALID_STATEMENT,
+                    id,
+                    "Column '" + text(id) + "' is ambiguous: more than one column in FROM has that name");
+        }
+        return matches.isEmpty() ? null : new Found(matches.get(0), names.subList(prefix + 1, names.size()));
     }
 
     /** The items of this FROM that go by a name, or by a database and a name. */

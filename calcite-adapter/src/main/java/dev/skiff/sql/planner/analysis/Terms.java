@@ -4,8 +4,10 @@ import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.sql.planner.logical.Simplifier;
+import dev.skiff.storage.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -17,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Combines terms. Equal expressions get equal operators, which is how Calcite matches SELECT with GROUP BY. */
 final class Terms {
+    private static final int MAX_OPERATIONS = 200_000;
+
     private final Simplifier simplifier;
+    private final IdentityHashMap<SqlNode, Integer> sizes = new IdentityHashMap<>();
     private final Map<ScalarOperator.Identity, ScalarOperator> scalars = new HashMap<>();
     private final Map<GroupOperator.Form, GroupOperator> groups = new HashMap<>();
 
@@ -81,7 +86,7 @@ final class Terms {
                 new ScalarOperator.Identity(meaning, known),
                 identity -> new ScalarOperator(
                         (meaning instanceof String name ? name : "") + "#" + scalars.size(), identity, builder));
-        return new SqlBasicCall(operator, nodes, position);
+        return measured(new SqlBasicCall(operator, nodes, position));
     }
 
     SqlCall group(GroupOperator.Form form, SqlNode source, List<Term> operands) {
@@ -91,6 +96,22 @@ final class Terms {
         GroupOperator operator =
                 groups.computeIfAbsent(form, key -> new GroupOperator(name + "#" + groups.size(), key));
         List<SqlNode> nodes = Plans.each(operands, operand -> node(source, operand));
-        return new SqlBasicCall(operator, nodes, source.getParserPosition());
+        return measured(new SqlBasicCall(operator, nodes, source.getParserPosition()));
+    }
+
+    /** An alias, BETWEEN and CASE with an operand repeat a term, so a short text can stand for a huge tree. */
+    private SqlCall measured(SqlCall call) {
+        int size = 1;
+        for (SqlNode operand : call.getOperandList()) {
+            size += sizes.getOrDefault(operand, 0);
+            if (size > MAX_OPERATIONS) {
+                throw new QueryError(
+                        ErrorCode.LIMIT_EXCEEDED,
+                        call,
+                        "The expression has more than " + MAX_OPERATIONS + " operations");
+            }
+        }
+        sizes.put(call, size);
+        return call;
     }
 }

@@ -61,6 +61,8 @@ final class DomainPush {
         }
     }
 
+    private static final int MAX_COPIED_NODES = 64;
+
     private final ColumnFactory columns;
     private final Plan left;
     private final BitSet outerSet;
@@ -136,17 +138,33 @@ final class DomainPush {
         return new Pushed(Plans.distinct(copy, domain), outer, domain);
     }
 
-    /** Skips the steps that only add columns, such as the subqueries before this one, which would be copied too. */
+    /**
+     * A part of the plan that has all its values of the outer columns, and maybe more. It leaves out the subqueries
+     * before this one, whose own copies would double the plan each time.
+     */
     private Plan supplier(Plan plan) {
-        boolean keepsRows = plan instanceof Plan.Compute
+        if (plan instanceof Plan.Filter filter) {
+            Plan input = supplier(filter.input());
+            BitSet dropped = Plans.outputSet(filter);
+            dropped.andNot(Plans.outputSet(input));
+            return Plans.filter(
+                    input, PushDown.Split.avoiding(filter.conditions(), dropped).chosen());
+        }
+        boolean skipped = plan instanceof Plan.Compute
                 || plan instanceof Plan.Window
                 || plan instanceof Plan.Sort
                 || (plan instanceof Join join
                         && join.kind() != JoinKind.FULL
-                        && join.kind().keepsUnmatchedProbe());
-        return keepsRows && Columns.containsAll(Plans.outputSet(plan.inputs().get(0)), outerSet)
+                        && (join.kind() != JoinKind.INNER || isLarge(join)));
+        return skipped && Columns.containsAll(Plans.outputSet(plan.inputs().get(0)), outerSet)
                 ? supplier(plan.inputs().get(0))
                 : plan;
+    }
+
+    private static boolean isLarge(Plan plan) {
+        List<Plan> nodes = new ArrayList<>();
+        Plans.forEachNode(plan, nodes::add);
+        return nodes.size() > MAX_COPIED_NODES;
     }
 
     /** Takes the domain from the filter's input, if the filter equates each outer column with a value of it. */

@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 /** Moves each condition as near to the tables as it may go, and removes the parts of a plan that can have no rows. */
 final class PushDown {
     /** Putting definitions into a condition, level after level, could double its size each time. */
-    private static final int MAX_INLINED_NODES = 200;
+    private static final int MAX_INLINED_NODES = 48;
 
     /** Conditions in two groups. */
     record Split(List<Expression> chosen, List<Expression> rest) {
@@ -127,28 +127,20 @@ final class PushDown {
             }
         });
         Map<Integer, Expression> values = Columns.valuesOf(compute.definitions());
-        Split split = Split.of(
-                conditions,
-                each -> !Columns.of(each).intersects(opaque) && inlinedSize(each, values) <= MAX_INLINED_NODES);
+        Split split = Split.of(conditions, each -> !Columns.of(each).intersects(opaque) && staysSmall(each, values));
         return below(compute, new Split(substitute(split.chosen(), values), split.rest()));
     }
 
-    private static int inlinedSize(Expression condition, Map<Integer, Expression> values) {
-        if (condition instanceof Column column) {
-            Expression value = values.get(column.index());
-            return value == null ? 0 : size(value);
-        }
-        int size = 0;
-        for (Expression child : condition.children()) {
-            size += inlinedSize(child, values);
-        }
-        return size;
+    private static boolean staysSmall(Expression condition, Map<Integer, Expression> values) {
+        Expression inlined = Columns.substitute(condition, values);
+        return inlined.equals(condition) || size(inlined) <= MAX_INLINED_NODES;
     }
 
+    /** Constants do not count, since they never multiply. */
     private static int size(Expression value) {
         int size = 1;
         for (Expression child : value.children()) {
-            size += size(child);
+            size += child instanceof Expression.Literal ? 0 : size(child);
         }
         return size;
     }
