@@ -58,7 +58,12 @@ final class CatalogChanges {
             throw new SkiffException(
                     ErrorCode.INVALID_NAME, "The name " + InformationSchema.NAME + " is taken by Skiff's own tables");
         }
-        create(create.ifNotExists() ? IfExists.SKIP : IfExists.FAIL, () -> warehouse.createDatabase(create.name()));
+        if (create(create.ifExists(), () -> warehouse.createDatabase(create.name())) && create.withProperties()) {
+            execution
+                    .context()
+                    .warn("A database is only a folder, so the comment and options of " + create.name()
+                            + " are not kept");
+        }
     }
 
     private void dropDatabase(Statement.DropDatabase drop) {

@@ -23,6 +23,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
@@ -38,10 +40,27 @@ final class CreateTable implements Command {
     @Override
     public Outcome execute(Execution execution, Batch parameters) {
         TableName name = execution.newName(statement.name());
-        if (statement.ifExists() == IfExists.SKIP
-                && execution.find(statement.name()).isPresent()) {
+        boolean taken = execution.find(statement.name()).isPresent();
+        if (taken && statement.ifExists() == IfExists.SKIP) {
             return new Outcome.Count(0);
         }
+        if (!taken || statement.ifExists() != IfExists.REPLACE) {
+            return create(execution, name, parameters);
+        }
+        // The old table goes only once its successor, which may be made from it, is complete under another name.
+        TableName old = execution.tableName(statement.name());
+        TableName draft = new TableName(name.database(), "replacement_" + UUID.randomUUID());
+        Outcome count = create(execution, draft, parameters);
+        orDrop(execution, draft, () -> {
+            execution.warehouse().dropTable(old);
+            return old;
+        });
+        execution.transaction().discard(old);
+        execution.warehouse().renameTable(draft, name);
+        return count;
+    }
+
+    private Outcome create(Execution execution, TableName name, Batch parameters) {
         SqlNode query = statement.query();
         Plans.Bound source = query == null ? null : plans.bind(execution, query, null, parameters);
         TableDefinition definition = definition(execution, source);
@@ -132,20 +151,29 @@ final class CreateTable implements Command {
         return type == SimpleType.NULL ? StringType.STRING : type;
     }
 
-    /** The rows land with the table, outside any open transaction, and if they cannot the table goes again. */
+    /** The rows land with the table, outside any open transaction. */
     private static Outcome fill(Execution execution, TableName name, Plans.Bound source) {
-        Transaction own = new Transaction();
+        Target target = new Target(new QualifiedName(name.database(), name.table()), Map.of(), name.table());
+        return orDrop(execution, name, () -> {
+            Transaction own = new Transaction();
+            try {
+                Outcome count = new Load(target, null, type -> source.open()).run(execution.withTransaction(own));
+                own.commit(execution.context());
+                return count;
+            } finally {
+                own.rollback();
+            }
+        });
+    }
+
+    /** Runs a step after which, if it fails, the new table must not be left. */
+    private static <T> T orDrop(Execution execution, TableName name, Supplier<T> step) {
         try {
-            Target target = new Target(new QualifiedName(name.database(), name.table()), Map.of(), name.table());
-            Outcome count = new Load(target, null, type -> source.open()).run(execution.withTransaction(own));
-            own.commit(execution.context());
-            return count;
+            return step.get();
         } catch (RuntimeException | Error e) {
-            own.rollback();
             try {
                 execution.warehouse().dropTable(name);
             } catch (SkiffException dropFailure) {
-                e.addSuppressed(dropFailure);
                 execution
                         .context()
                         .warn("The unfinished table " + name + " could not be dropped: " + dropFailure.getMessage());

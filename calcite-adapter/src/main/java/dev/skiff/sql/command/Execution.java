@@ -29,6 +29,7 @@ public record Execution(
         String database,
         Transaction transaction,
         Supplier<Map<String, String>> settings,
+        boolean readOnly,
         boolean fileAccess,
         long maxRows,
         TaskContext context) {
@@ -48,7 +49,7 @@ public record Execution(
     }
 
     Execution withTransaction(Transaction other) {
-        return new Execution(warehouse, database, other, settings, fileAccess, maxRows, context);
+        return new Execution(warehouse, database, other, settings, readOnly, fileAccess, maxRows, context);
     }
 
     void checkFileAccess(String action) {

@@ -52,12 +52,14 @@ final class Plans {
         }
     }
 
+    /** Without parameter types the plan only describes, so that describing never re-points one that is running. */
     private record Key(
             @Nullable List<DataType> targetTypes, @Nullable List<DataType> parameterTypes) {}
 
     private record Kept(CompiledQuery query, KeptNames names, long madeAtNanos) {}
 
-    private final Map<Key, Kept> kept = new LinkedHashMap<>();
+    /** In the order of their last use. */
+    private final Map<Key, Kept> kept = new LinkedHashMap<>(MAX_KEPT, 1, true);
 
     /** Compiles a query that is not kept, and has no parameters. */
     static CompiledQuery compile(SqlNode query, KeptNames names, TaskContext context) {
@@ -78,23 +80,37 @@ final class Plans {
 
     /** The plan for one row of parameters. */
     Bound bind(Execution execution, SqlNode query, @Nullable List<DataType> targetTypes, Batch parameters) {
-        boolean open =
-                parameters.types().stream().anyMatch(type -> type == SimpleType.NULL || type.kind() == TypeKind.STRING);
-        Kept described = open ? get(execution, query, new Key(targetTypes, null)) : null;
-        List<DataType> inferred =
-                described == null ? List.of() : described.query().parameterTypes();
+        // The types that were inferred last time still hold if the plan that was made with them does.
+        Kept described = kept.get(new Key(targetTypes, null));
+        List<ConstantVector> values = adapt(
+                parameters, described == null ? List.of() : described.query().parameterTypes(), execution);
+        Kept plan = refreshed(execution, key(targetTypes, values));
+        if (plan == null) {
+            if (parameters.types().stream().anyMatch(Plans::isOpen)) {
+                values = adapt(
+                        parameters, describe(execution, query, targetTypes).parameterTypes(), execution);
+            }
+            plan = get(execution, query, key(targetTypes, values));
+        }
+        return new Bound(plan.query().plan(), plan.query().columns(), values, execution.context());
+    }
+
+    private static Key key(@Nullable List<DataType> targetTypes, List<ConstantVector> values) {
+        return new Key(targetTypes, values.stream().map(ConstantVector::type).toList());
+    }
+
+    private static boolean isOpen(DataType type) {
+        return type == SimpleType.NULL || type.kind() == TypeKind.STRING;
+    }
+
+    private static List<ConstantVector> adapt(Batch parameters, List<DataType> inferred, Execution execution) {
         List<ConstantVector> values = new ArrayList<>();
         for (int i = 0; i < parameters.columnCount(); i++) {
-            Vector value =
-                    adapt(parameters.column(i), i < inferred.size() ? inferred.get(i) : StringType.STRING, execution);
-            values.add(new ConstantVector(value.flatten(), 1));
+            DataType expected = i < inferred.size() ? inferred.get(i) : StringType.STRING;
+            values.add(new ConstantVector(
+                    adapt(parameters.column(i), expected, execution).flatten(), 1));
         }
-        List<DataType> types = values.stream().map(ConstantVector::type).toList();
-        CompiledQuery plan = described != null && types.equals(inferred)
-                ? described.query()
-                : get(execution, query, new Key(targetTypes, types.isEmpty() ? null : types))
-                        .query();
-        return new Bound(plan.plan(), plan.columns(), values, execution.context());
+        return values;
     }
 
     /** NULL and text take their type from their place; decimals get one of few types, so that plans are reused. */
@@ -102,7 +118,7 @@ final class Plans {
         if (value.type() instanceof DecimalType decimal && decimal.precision() < DecimalType.MAX_LONG_PRECISION) {
             return value.withType(new DecimalType(DecimalType.MAX_LONG_PRECISION, decimal.scale()));
         }
-        if (value.type() != SimpleType.NULL && value.type().kind() != TypeKind.STRING) {
+        if (!isOpen(value.type())) {
             return value;
         }
         if (value.isNull(0)) {
@@ -116,18 +132,28 @@ final class Plans {
     }
 
     private Kept get(Execution execution, SqlNode query, Key key) {
-        Kept plan = kept.remove(key);
-        if (plan == null
-                || System.nanoTime() - plan.madeAtNanos() > MAX_AGE.toNanos()
-                || !plan.names().refresh(execution)) {
+        Kept plan = refreshed(execution, key);
+        if (plan == null) {
             KeptNames names = new KeptNames(execution);
             CompiledQuery compiled = new QueryCompiler()
                     .compile(query, names, key.targetTypes(), key.parameterTypes(), execution.context());
             plan = new Kept(compiled, names, System.nanoTime());
+            kept.put(key, plan);
+            if (kept.size() > MAX_KEPT) {
+                kept.remove(kept.keySet().iterator().next());
+            }
         }
-        kept.put(key, plan);
-        if (kept.size() > MAX_KEPT) {
-            kept.remove(kept.keySet().iterator().next());
+        return plan;
+    }
+
+    /** The kept plan on this execution's snapshots. If it no longer fits, neither do the others. */
+    private @Nullable Kept refreshed(Execution execution, Key key) {
+        Kept plan = kept.get(key);
+        if (plan != null
+                && (System.nanoTime() - plan.madeAtNanos() > MAX_AGE.toNanos()
+                        || !plan.names().refresh(execution))) {
+            kept.clear();
+            return null;
         }
         return plan;
     }

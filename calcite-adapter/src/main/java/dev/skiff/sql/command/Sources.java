@@ -40,6 +40,8 @@ final class Sources {
 
     private static final String BRANCH_OPTION = "branch";
 
+    private static final String CONSUMER_OPTION = "consumer-id";
+
     private Sources() {}
 
     static Optional<Source> find(Execution execution, Reference reference) {
@@ -92,6 +94,14 @@ final class Sources {
         }
         Transaction.Member member = join(execution, name, options);
         TableState state = execution.transaction().read(member, execution.context());
+        if (stream
+                && execution.readOnly()
+                && state.schema().options().with(options).has(CONSUMER_OPTION)) {
+            throw new SkiffException(
+                    ErrorCode.READ_ONLY,
+                    "A stream with a '" + CONSUMER_OPTION
+                            + "' saves its position, which a read-only connection cannot");
+        }
         if (system != null) {
             if (stream) {
                 throw new SkiffException(ErrorCode.UNSUPPORTED, "SELECT STREAM reads a table, not its $" + system);

@@ -1,5 +1,6 @@
 package dev.skiff.sql.parser;
 
+import dev.skiff.sql.function.JsonNesting;
 import dev.skiff.sql.parser.Lexeme.Form;
 import dev.skiff.sql.parser.generated.Grammar;
 import dev.skiff.storage.type.DataType;
@@ -85,7 +86,7 @@ final class CallReader {
             arguments.add(tokens.expression());
         }
         SqlParserPos position = tokens.positionSince(first);
-        SqlCall call = Nodes.call(name, quantifier, position, arguments);
+        SqlCall call = Nodes.call(name, quantifier, position, nestJson(first, arguments));
         if (ignoreNulls) {
             call = SqlStdOperatorTable.IGNORE_NULLS.createCall(position, call);
         }
@@ -235,7 +236,22 @@ final class CallReader {
             }
             arguments.add(tokens.expression());
         }
-        return call(first, arguments);
+        return call(first, nestJson(first, arguments));
+    }
+
+    /** As in the standard, JSON from another function nests in a constructor, where any other text is a string. */
+    private static List<SqlNode> nestJson(Lexeme function, List<SqlNode> arguments) {
+        if (function.text.startsWith("JSON") && JsonNesting.nests(function.text)) {
+            arguments.replaceAll(argument -> argument instanceof SqlCall call
+                            && JsonNesting.givesJson(call.getOperator().getName())
+                    ? Nodes.call(
+                            "named_struct",
+                            call.getParserPosition(),
+                            Nodes.string(JsonNesting.MARK, Nodes.NOWHERE),
+                            call)
+                    : argument);
+        }
+        return arguments;
     }
 
     private SqlCall jsonValue(SqlIdentifier name, Lexeme first) {

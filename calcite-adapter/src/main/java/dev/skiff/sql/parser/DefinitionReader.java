@@ -21,30 +21,39 @@ final class DefinitionReader {
         boolean replace = tokens.accept("OR", "REPLACE");
         refuseTemporary();
         if (tokens.accept("TABLE")) {
-            if (replace) {
-                throw Tokens.unsupported("CREATE OR REPLACE TABLE is not supported, since the two steps cannot be made"
-                        + " one; use INSERT OVERWRITE, or DROP TABLE first");
-            }
-            return new TableReader(tokens, queries).read(tokens.accept("IF", "NOT", "EXISTS"));
+            return new TableReader(tokens, queries).read(ifExists(replace));
         }
         if (tokens.accept("VIEW")) {
             return view(replace);
         }
         if (!replace && tokens.acceptAny("DATABASE", "SCHEMA", "NAMESPACE")) {
-            boolean ifNotExists = tokens.accept("IF", "NOT", "EXISTS");
-            String name = tokens.name();
-            if (tokens.peek().isAny("COMMENT", "WITH", "LOCATION")) {
-                throw Tokens.unsupported(
-                        "A database is only a folder of the warehouse, so it has no comment, options or location");
-            }
-            return new Statement.CreateDatabase(name, ifNotExists);
+            return database();
         }
         throw unknownKind("CREATE");
     }
 
+    private IfExists ifExists(boolean replace) {
+        return replace ? IfExists.REPLACE : tokens.accept("IF", "NOT", "EXISTS") ? IfExists.SKIP : IfExists.FAIL;
+    }
+
+    private Statement database() {
+        IfExists ifExists = ifExists(false);
+        String name = tokens.name();
+        boolean commented = tokens.accept("COMMENT") && !tokens.string().isEmpty();
+        boolean configured = tokens.accept("WITH") && !databaseOptions().isEmpty();
+        if (tokens.at("LOCATION")) {
+            throw Tokens.unsupported("LOCATION is not supported: a database is a folder of the warehouse");
+        }
+        return new Statement.CreateDatabase(name, ifExists, commented || configured);
+    }
+
+    private Map<String, String> databaseOptions() {
+        tokens.acceptAny("DBPROPERTIES", "PROPERTIES");
+        return options(tokens);
+    }
+
     private Statement view(boolean replace) {
-        IfExists ifExists =
-                replace ? IfExists.REPLACE : tokens.accept("IF", "NOT", "EXISTS") ? IfExists.SKIP : IfExists.FAIL;
+        IfExists ifExists = ifExists(replace);
         QualifiedName name = tokens.qualifiedName();
         List<String> columnNames = tokens.at("(") ? tokens.parenthesized(tokens::name) : List.of();
         tokens.expect("AS");

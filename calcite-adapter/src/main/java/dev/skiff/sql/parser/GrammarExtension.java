@@ -65,7 +65,7 @@ public final class GrammarExtension {
 
     /** The mark of a GROUPS frame. */
     public SqlLiteral groupsFrame() {
-        throw Tokens.unsupported("GROUPS frames are not supported; use RANGE over a DENSE_RANK from a subquery");
+        return SqlLiteral.createBoolean(true, Nodes.NOWHERE);
     }
 
     public void afterSelect(SqlSelect select) {

@@ -9,8 +9,10 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlPostfixOperator;
+import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.SqlParserUtil;
@@ -147,6 +149,12 @@ final class OperatorReader {
      * make long (of OR, AND, or one kind of UNION) are cut out first, and become balanced trees.
      */
     SqlNode toTree(List<Object> items) {
+        for (Object item : items) {
+            if (item instanceof SqlCase choice && spend(choice, SqlParser.MAX_TOKENS) < 0) {
+                throw tokens.limitExceeded(
+                        tokens.previous(), "has a CASE that unfolds into more than " + SqlParser.MAX_TOKENS + " terms");
+            }
+        }
         if (items.size() == 1) {
             return (SqlNode) items.get(0);
         }
@@ -165,6 +173,18 @@ final class OperatorReader {
         checkChain(items.stream().filter(ToTreeListItem.class::isInstance).count());
         checkEscapes(items);
         return Objects.requireNonNull(SqlParserUtil.toTree(new ArrayList<>(items)));
+    }
+
+    /** Takes a tree's size from the budget. {@code CASE x WHEN} repeats x, so nesting there multiplies the size. */
+    private static int spend(@Nullable SqlNode node, int budget) {
+        List<? extends @Nullable SqlNode> children = node instanceof SqlCall call
+                ? call.getOperandList()
+                : node instanceof SqlNodeList list ? list : List.of();
+        int left = budget - 1;
+        for (int i = 0; i < children.size() && left >= 0; i++) {
+            left = spend(children.get(i), left);
+        }
+        return left;
     }
 
     private void checkChain(long operators) {

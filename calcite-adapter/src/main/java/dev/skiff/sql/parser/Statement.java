@@ -70,7 +70,8 @@ public sealed interface Statement {
 
     record CopyTo(SqlNode query, String file, Map<String, String> options) implements Statement {}
 
-    record CreateDatabase(String name, boolean ifNotExists) implements Definition {}
+    /** CREATE DATABASE, which may have come with properties: a comment or options. */
+    record CreateDatabase(String name, IfExists ifExists, boolean withProperties) implements Definition {}
 
     record DropDatabase(String name, boolean ifExists, boolean cascade) implements Definition {}
 

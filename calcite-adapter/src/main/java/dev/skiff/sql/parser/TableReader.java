@@ -30,7 +30,7 @@ final class TableReader {
         this.queries = queries;
     }
 
-    Statement read(boolean ifNotExists) {
+    Statement read(IfExists ifExists) {
         QualifiedName name = tokens.qualifiedName();
         if (!tokens.atQuery() && tokens.accept("(")) {
             do {
@@ -53,7 +53,6 @@ final class TableReader {
         if (query == null && like == null && columns.isEmpty()) {
             throw tokens.expected("the columns in parentheses, AS and a query, or LIKE and a table");
         }
-        IfExists ifExists = ifNotExists ? IfExists.SKIP : IfExists.FAIL;
         return new Statement.CreateTable(
                 name,
                 ifExists,

@@ -273,8 +273,7 @@ final class Tokens {
     }
 
     SkiffException limitExceeded(Lexeme token, String excess) {
-        return new SkiffException(
-                ErrorCode.LIMIT_EXCEEDED, "The statement " + excess + ", which is the limit, " + place(token));
+        return new SkiffException(ErrorCode.LIMIT_EXCEEDED, "The statement " + excess + " (the limit) " + place(token));
     }
 
     static SkiffException unsupported(String message) {

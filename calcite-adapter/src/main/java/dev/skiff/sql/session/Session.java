@@ -168,7 +168,14 @@ public final class Session implements AutoCloseable {
 
     Execution execution(Transaction transaction, long maxRows, TaskContext context) {
         return new Execution(
-                warehouse, database(), transaction, this::settingsAsText, settings.fileAccess(), maxRows, context);
+                warehouse,
+                database(),
+                transaction,
+                this::settingsAsText,
+                readOnly() || transactions.readOnly(),
+                settings.fileAccess(),
+                maxRows,
+                context);
     }
 
     void checkWritable() {

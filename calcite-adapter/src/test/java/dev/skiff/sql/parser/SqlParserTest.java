@@ -200,6 +200,7 @@ class SqlParserTest {
                 "SELECT 1" + "::int".repeat(100_000),
                 "SELECT " + "INTERVAL ".repeat(100_000) + "1 DAY",
                 "SELECT CAST(1 AS " + "ARRAY<".repeat(100_000),
+                "SELECT " + "CASE ".repeat(40) + "a" + " WHEN 1 THEN 1 WHEN 2 THEN 3 END".repeat(40),
                 "SELECT 1 FROM t" + ", t".repeat(100_000))) {
             assertThatThrownBy(() -> SqlParser.parse(sql), sql.substring(0, 30))
                     .isInstanceOfSatisfying(
