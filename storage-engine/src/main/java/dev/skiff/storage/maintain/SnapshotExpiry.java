@@ -134,6 +134,8 @@ public final class SnapshotExpiry {
             run.dropLatestHint();
         }
         if (!keepAll) {
+            // Or a power cut could bring the snapshots back without their files.
+            FileSet.unlessGone(() -> store.snapshots().sync(survivor.id()));
             new Holders(needed, unused.hasDataFiles()).addAllButHistoryOf(store);
             unused.deleteAllBut(needed);
         }

@@ -1,0 +1,189 @@
+package dev.skiff.tck.fault;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.schema.DataPaths;
+import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.snapshot.Snapshot;
+import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.table.Table;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.tck.DirectSession;
+import dev.skiff.tck.Effort;
+import dev.skiff.tck.Paimon;
+import dev.skiff.tck.fault.SimulatedDisk.Access;
+import dev.skiff.tck.fault.SimulatedDisk.Fault;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Fails each file operation of a statement in turn, in each way. The statement must be whole or absent, whole if it was
+ * acknowledged, and absent after any error that does not say otherwise; and the table must take the next write.
+ */
+class FaultSweepTest {
+    private static final Map<String, String> ONE_THREAD = Map.of("threads", "1");
+    private static final String NEXT_ROW = "1 | 99 | 0";
+
+    private final TaskContext context =
+            TaskContext.standalone(TaskContext.Settings.defaults().withThreads(1));
+
+    @TempDir
+    Path folder;
+
+    private List<String> before;
+    private List<String> after;
+
+    static Stream<Arguments> statements() {
+        return Stream.of(
+                        "'bucket' = '-1'",
+                        "'primary-key' = 'p,k', 'changelog-producer' = 'input'",
+                        "'primary-key' = 'p,k', 'bucket' = '1', 'deletion-vectors.enabled' = 'true'")
+                .flatMap(options -> Stream.of(
+                                "INSERT INTO t VALUES (0, 1, 50), (1, 7, 50)",
+                                "UPDATE t SET n = n + 10 WHERE k = 1",
+                                "CALL sys.compact('default.t')",
+                                "CALL sys.expire_snapshots(`table` => 'default.t', retain_max => 1)")
+                        .map(statement -> Arguments.of(options, statement)));
+    }
+
+    @ParameterizedTest
+    @MethodSource("statements")
+    void nothingIsLostAtAnyPoint(String options, String statement) throws Exception {
+        prepare(options);
+        List<Access> operations = rehearse(statement);
+        Random random = new Random(options.hashCode() + statement.hashCode());
+        try (Paimon paimon = Paimon.open(warehouse())) {
+            for (int point = 0; point < operations.size(); point++) {
+                for (Fault fault : Fault.values()) {
+                    // A read changes nothing, so the other faults there are those of its neighbours.
+                    boolean distinct = fault == Fault.BEFORE || operations.get(point) != Access.READ;
+                    if (distinct && random.nextInt(Effort.of(25, 1)) == 0) {
+                        tryFault(statement, point, fault, paimon);
+                    }
+                }
+            }
+        }
+    }
+
+    private void prepare(String options) {
+        try (DirectSession sql = DirectSession.open(new SimulatedDisk(), folder.resolve("template"), ONE_THREAD)) {
+            sql.execute(
+                    "CREATE TABLE t (p INT, k INT, n INT) PARTITIONED BY (p) WITH (" + options
+                            + ", 'snapshot.num-retained.min' = '2', 'snapshot.num-retained.max' = '4', 'manifest.merge-min-count' = '4')");
+            sql.execute("INSERT INTO t VALUES (0, 1, 1), (0, 2, 1), (0, 3, 1), (1, 1, 1), (1, 2, 1)");
+            sql.execute("CALL sys.create_tag('default.t', 'first')");
+            sql.execute("INSERT INTO t VALUES (0, 4, 2)");
+            sql.execute("DELETE FROM t WHERE p = 0 AND k IN (2, 4)");
+            sql.execute("INSERT INTO t VALUES (0, 5, 3), (1, 2, 3)");
+            before = sql.query("SELECT * FROM t");
+        }
+    }
+
+    private List<Access> rehearse(String statement) throws IOException {
+        SimulatedDisk disk = freshCopy();
+        try (DirectSession sql = DirectSession.open(disk, warehouse(), ONE_THREAD)) {
+            disk.failAt(Integer.MAX_VALUE, Fault.BEFORE);
+            sql.execute(statement);
+            List<Access> operations = disk.operations();
+            assertThat(operations).containsAnyOf(Access.WRITE, Access.DELETE);
+            after = sql.query("SELECT * FROM t");
+            return operations;
+        }
+    }
+
+    private void tryFault(String statement, int point, Fault fault, Paimon paimon) throws Exception {
+        SimulatedDisk disk = freshCopy();
+        String where = fault + " at operation " + point;
+        List<List<String>> allowed = List.of(after);
+        DirectSession sql = DirectSession.open(disk, warehouse(), ONE_THREAD);
+        try {
+            disk.failAt(point, fault);
+            try {
+                sql.execute(statement);
+            } catch (SkiffException e) {
+                assertThat(e).as(where).hasMessageContaining("simulated fault");
+                allowed = e.code() == ErrorCode.COMMIT_UNKNOWN ? List.of(before, after) : List.of(before);
+                where += " (" + e.getMessage() + ")";
+            }
+            disk.recover();
+            // After any lesser fault the same connection must go on.
+            if (fault == Fault.POWER_CUT) {
+                sql.close();
+                sql = DirectSession.open(disk, warehouse(), ONE_THREAD);
+            }
+            checkEverySnapshotHasItsFiles(disk, where);
+            List<String> seen = sql.query("SELECT * FROM t");
+            assertThat(seen).as(where).isIn(allowed);
+            sql.execute("INSERT INTO t VALUES (1, 99, 0)");
+            // What waited on level 0 may show with the next write, but nothing that showed may go.
+            assertThat(paimon.rows("t"))
+                    .as(where)
+                    .isIn(allowed.stream()
+                            .filter(rows -> rows.equals(seen) || rows.equals(after))
+                            .map(rows -> Stream.concat(rows.stream(), Stream.of(NEXT_ROW))
+                                    .sorted()
+                                    .toList())
+                            .toList());
+        } finally {
+            sql.close();
+        }
+    }
+
+    private void checkEverySnapshotHasItsFiles(SimulatedDisk disk, String where) {
+        Table table = Table.open(TableStore.at(
+                new TableName("default", "t"), disk, Location.of(warehouse().resolve("default.db/t"))));
+        TableStore store = table.store();
+        DataPaths paths = store.paths().data(table.schema());
+        List<Snapshot> held = store.snapshots().all();
+        held.add(store.tags().byName("first").snapshot());
+        for (Snapshot snapshot : held) {
+            TableState state = new TableState(store, table.schema(), snapshot);
+            assertThat(state.liveFiles(context))
+                    .as(where)
+                    .allMatch(entry ->
+                            size(disk, entry.location(paths)) == entry.file().fileSize());
+            assertThat(state.indexEntries())
+                    .as(where)
+                    .allMatch(entry -> size(disk, entry.location(paths)) == entry.fileSize());
+        }
+    }
+
+    private static long size(SimulatedDisk disk, Location file) {
+        return disk.status(file).map(status -> status.size()).orElse(-1L);
+    }
+
+    /** Files are never changed in place, so links will do for a copy. */
+    private SimulatedDisk freshCopy() throws IOException {
+        SimulatedDisk disk = new SimulatedDisk();
+        disk.deleteTree(Location.of(warehouse()));
+        Path template = folder.resolve("template");
+        try (Stream<Path> entries = Files.walk(template)) {
+            for (Path entry : entries.toList()) {
+                Path copy = warehouse().resolve(template.relativize(entry));
+                if (Files.isDirectory(entry)) {
+                    Files.createDirectory(copy);
+                } else {
+                    Files.createLink(copy, entry);
+                }
+            }
+        }
+        return disk;
+    }
+
+    private Path warehouse() {
+        return folder.resolve("warehouse");
+    }
+}

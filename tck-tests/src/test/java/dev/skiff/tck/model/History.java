@@ -1,0 +1,286 @@
+package dev.skiff.tck.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.tck.DirectSession;
+import dev.skiff.tck.Paimon;
+import dev.skiff.tck.model.TableKind.Buckets;
+import dev.skiff.tck.model.TableKind.Engine;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.paimon.data.BinaryString;
+import org.apache.paimon.data.GenericRow;
+import org.apache.paimon.data.InternalRow;
+import org.apache.paimon.table.Table;
+import org.apache.paimon.table.source.ReadBuilder;
+
+/** One seeded series of changes to a table, each made to the model too, and checked against it and against Paimon. */
+final class History {
+    static final int PARTITIONS = 3;
+    static final int VALUES = 20;
+
+    private final Random random;
+    private final TableKind kind;
+    private final DirectSession skiff;
+    private final Paimon paimon;
+    private final TableModel model;
+    private final boolean takesTurns;
+    private final List<String> log = new ArrayList<>();
+    /** The columns in the table's order, from their first name to their present one. */
+    private final Map<String, String> columns = new LinkedHashMap<>();
+    /** Oldest first. */
+    private final List<Tagged> tags = new ArrayList<>();
+
+    private boolean widened;
+
+    private record Tagged(String name, List<Map<String, Object>> rows, long snapshot) {}
+
+    History(int seed, Random random, DirectSession skiff, Paimon paimon) {
+        this.random = random;
+        this.kind = TableKind.of(seed, random);
+        this.skiff = skiff;
+        this.paimon = paimon;
+        this.model = new TableModel(kind);
+        this.takesTurns = kind.paimonCanWrite() && random.nextInt(3) == 0;
+        List.of("p", "k", "n", "s").forEach(column -> columns.put(column, column));
+    }
+
+    /** The statements so far, for the message of a failure. */
+    String script() {
+        return String.join(";\n", log);
+    }
+
+    void play(int steps) throws Exception {
+        run(kind.createStatement());
+        insert("INTO t", randomRows(25));
+        for (int step = 0; step < steps; step++) {
+            step(step);
+            check();
+        }
+        List<String> stable = List.of("p", "k", "n");
+        for (Tagged tag : tags) {
+            assertThat(skiff.query("SELECT p, k, n FROM t VERSION AS OF '" + tag.name + "'"))
+                    .as(tag.name)
+                    .isEqualTo(TableModel.text(tag.rows, stable));
+        }
+        assertThat(skiff.warnings()).isEmpty();
+    }
+
+    private void step(int step) throws Exception {
+        switch (random.nextInt(16)) {
+            case 0, 1 -> update();
+            case 2, 3 -> delete();
+            case 4 -> overwrite();
+            case 5 -> alter(step);
+            case 6 -> run("CALL sys.compact('default.t')");
+            case 7 -> run("CALL sys.expire_snapshots(`table` => 'default.t', retain_max => 1)");
+            case 8, 9 -> tagOrRollBack(step);
+            case 10 -> transaction();
+            default -> {
+                if (takesTurns && random.nextBoolean()) {
+                    insertWithPaimon(randomRows(6));
+                } else {
+                    insert("INTO t", randomRows(1 + random.nextInt(8)));
+                }
+            }
+        }
+    }
+
+    private void insert(String target, List<Map<String, Object>> rows) {
+        run("INSERT " + target + " VALUES " + values(rows));
+        rows.forEach(model::insert);
+    }
+
+    private void insertWithPaimon(List<Map<String, Object>> rows) throws Exception {
+        log.add("/* by Paimon */ INSERT INTO t VALUES " + values(rows));
+        List<GenericRow> converted = new ArrayList<>();
+        for (Map<String, Object> row : rows) {
+            converted.add(GenericRow.of(columns.keySet().stream()
+                    .map(column -> toPaimon(column, row.get(column)))
+                    .toArray()));
+            model.insert(row);
+        }
+        paimon.write(paimon.table("t"), converted);
+    }
+
+    private void update() {
+        Condition where = Condition.random(random);
+        boolean moves = random.nextBoolean()
+                && (kind.engine() == Engine.APPEND
+                        || (kind.engine() == Engine.DEDUPLICATE && kind.buckets() == Buckets.CROSS_PARTITION));
+        String sql = "UPDATE t SET " + (moves ? "p = MOD(p + 1, " + PARTITIONS + ")" : "n = n + 1") + " WHERE "
+                + where.sql();
+        if (change(sql, where, kind.engine() == Engine.AGGREGATION || kind.engine() == Engine.FIRST_ROW)) {
+            model.update(
+                    where::holds,
+                    row -> moves
+                            ? TableModel.with(row, "p", ((int) row.get("p") + 1) % PARTITIONS)
+                            : TableModel.with(
+                                    row, "n", row.containsKey("n") ? (Object) ((int) row.get("n") + 1) : null));
+        }
+    }
+
+    private void delete() {
+        Condition where = Condition.random(random);
+        if (change("DELETE FROM t WHERE " + where.sql(), where, kind.engine() == Engine.FIRST_ROW)) {
+            model.delete(where::holds);
+            assertThat(skiff.query("SELECT k FROM t WHERE " + where.sql())).isEmpty();
+        }
+    }
+
+    /** Runs an UPDATE or DELETE, which must count exactly, or be refused by an engine that cannot do it. */
+    private boolean change(String sql, Condition where, boolean refused) {
+        long matches = model.rows().stream().filter(where::holds).count();
+        if (!refused) {
+            assertThat(run(sql)).as("the count").isEqualTo(matches);
+        } else if (matches > 0) {
+            assertThatThrownBy(() -> run(sql))
+                    .isInstanceOf(SkiffException.class)
+                    .hasMessageContaining("merge-engine");
+        }
+        return !refused;
+    }
+
+    private void overwrite() {
+        List<Map<String, Object>> rows = randomRows(1 + random.nextInt(4));
+        boolean whole = !kind.isPartitioned() || kind.buckets() == Buckets.CROSS_PARTITION || random.nextInt(4) == 0;
+        model.clear(old -> whole || rows.stream().anyMatch(row -> row.get("p").equals(old.get("p"))));
+        insert("OVERWRITE t /*+ OPTIONS('dynamic-partition-overwrite' = '" + !whole + "') */", rows);
+    }
+
+    private void alter(int step) {
+        List<String> texts = List.copyOf(columns.keySet()).subList(3, columns.size());
+        String chosen = texts.isEmpty() ? null : texts.get(random.nextInt(texts.size()));
+        int choice = random.nextInt(4);
+        if (choice == 0 && kind.engine() != Engine.SEQUENCED) {
+            run("ALTER TABLE t MODIFY n BIGINT");
+            widened = true;
+        } else if (choice == 1 && chosen != null) {
+            run("ALTER TABLE t RENAME " + columns.get(chosen) + " TO renamed" + step);
+            columns.put(chosen, "renamed" + step);
+        } else if (choice == 2 && chosen != null) {
+            run("ALTER TABLE t DROP " + columns.remove(chosen));
+        } else {
+            // A name that comes again is a new column.
+            String name = columns.containsValue("s") ? "added" + step : "s";
+            run("ALTER TABLE t ADD " + name + " STRING");
+            columns.put("added" + step, name);
+        }
+    }
+
+    private void tagOrRollBack(int step) {
+        if (tags.isEmpty() || random.nextInt(3) == 0) {
+            run("CALL sys.create_tag('default.t', 'tag" + step + "')");
+            long snapshot = Long.parseLong(
+                    skiff.query("SELECT MAX(snapshot_id) FROM t$snapshots").get(0));
+            tags.add(new Tagged("tag" + step, model.rows(), snapshot));
+        } else {
+            Tagged target = tags.get(random.nextInt(tags.size()));
+            run("CALL sys.rollback_to(`table` => 'default.t', tag => '" + target.name + "')");
+            tags.removeIf(tag -> tag.snapshot > target.snapshot);
+            model.reset(target.rows);
+        }
+    }
+
+    private void transaction() {
+        List<Map<String, Object>> before = model.rows();
+        run("BEGIN");
+        insert("INTO t", randomRows(4));
+        if (kind.engine() == Engine.APPEND || kind.engine() == Engine.DEDUPLICATE) {
+            update();
+            delete();
+        }
+        insert("INTO t", randomRows(2));
+        if (random.nextInt(4) == 0) {
+            run("ROLLBACK");
+            model.reset(before);
+        } else {
+            run("COMMIT");
+        }
+    }
+
+    private void check() throws Exception {
+        Table table = paimon.table("t");
+        List<String> order = List.copyOf(columns.keySet());
+        List<Map<String, Object>> judged = read(table.newReadBuilder(), table);
+        model.settle(judged);
+        List<String> expected = TableModel.text(model.rows(), order);
+        assertThat(TableModel.text(judged, order)).as("Paimon's rows").isEqualTo(expected);
+        assertThat(skiff.query("SELECT * FROM t")).as("Skiff's rows").isEqualTo(expected);
+
+        Condition where = Condition.random(random);
+        List<Map<String, Object>> matching =
+                model.rows().stream().filter(where::holds).toList();
+        List<String> some = order.stream()
+                .filter(column -> column.equals("k") || random.nextBoolean())
+                .toList();
+        String query = "SELECT " + some.stream().map(columns::get).collect(Collectors.joining(", ")) + " FROM t WHERE "
+                + where.sql();
+        assertThat(skiff.query(query)).as(query).isEqualTo(TableModel.text(matching, some));
+        List<Map<String, Object>> pruned =
+                read(table.newReadBuilder().withFilter(where.inPaimon().apply(table.rowType())), table);
+        assertThat(TableModel.text(pruned.stream().filter(where::holds).toList(), order))
+                .as("Paimon's rows where " + where.sql())
+                .isEqualTo(TableModel.text(matching, order));
+    }
+
+    private List<Map<String, Object>> read(ReadBuilder read, Table table) throws Exception {
+        List<String> order = List.copyOf(columns.keySet());
+        List<Map<String, Object>> rows = new ArrayList<>();
+        read.newRead().createReader(read.newScan().plan()).forEachRemaining(stored -> {
+            Map<String, Object> row = new HashMap<>();
+            for (int i = 0; i < order.size(); i++) {
+                Object value = InternalRow.createFieldGetter(table.rowType().getTypeAt(i), i)
+                        .getFieldOrNull(stored);
+                if (value != null) {
+                    row.put(order.get(i), value instanceof Number number ? number.intValue() : value.toString());
+                }
+            }
+            rows.add(row);
+        });
+        return rows;
+    }
+
+    private List<Map<String, Object>> randomRows(int count) {
+        return IntStream.range(0, count).mapToObj(i -> randomRow()).toList();
+    }
+
+    private Map<String, Object> randomRow() {
+        Map<String, Object> row = new HashMap<>(Map.of("p", random.nextInt(PARTITIONS), "k", random.nextInt(VALUES)));
+        for (String column : List.copyOf(columns.keySet()).subList(2, columns.size())) {
+            if (random.nextInt(5) > 0) {
+                row.put(column, column.equals("n") ? random.nextInt(VALUES) : "v" + random.nextInt(100));
+            }
+        }
+        return row;
+    }
+
+    private String values(List<Map<String, Object>> rows) {
+        return rows.stream()
+                .map(row -> columns.keySet().stream()
+                        .map(row::get)
+                        .map(value -> value instanceof String ? "'" + value + "'" : String.valueOf(value))
+                        .collect(Collectors.joining(", ", "(", ")")))
+                .collect(Collectors.joining(", "));
+    }
+
+    private Object toPaimon(String column, Object value) {
+        if (value instanceof String text) {
+            return BinaryString.fromString(text);
+        }
+        return value != null && widened && column.equals("n") ? (Object) (long) (int) value : value;
+    }
+
+    private long run(String sql) {
+        log.add(sql);
+        return skiff.execute(sql);
+    }
+}
