@@ -89,6 +89,9 @@
                 <relocation><pattern>org.threeten</pattern><shadedPattern>dev.skiff.shaded.org.threeten</shadedPattern></relocation>
                 <relocation><pattern>org.yaml</pattern><shadedPattern>dev.skiff.shaded.org.yaml</shadedPattern></relocation>
                 <relocation><pattern>picocli</pattern><shadedPattern>dev.skiff.shaded.picocli</shadedPattern></relocation>
+                <relocation><pattern>org.apache.hc</pattern><shadedPattern>dev.skiff.shaded.org.apache.hc</shadedPattern></relocation>
+                <relocation><pattern>org.reactivestreams</pattern><shadedPattern>dev.skiff.shaded.org.reactivestreams</shadedPattern></relocation>
+                <relocation><pattern>software.amazon</pattern><shadedPattern>dev.skiff.shaded.software.amazon</shadedPattern></relocation>
                 <relocation><pattern>shaded.parquet</pattern><shadedPattern>dev.skiff.shaded.shaded.parquet</shadedPattern></relocation>
                 <relocation>
                   <pattern>org.jline</pattern>

@@ -5,15 +5,19 @@ import dev.skiff.sql.session.SessionSettings;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Storage;
+import dev.skiff.storage.fs.StorageProperties;
 import java.sql.DriverPropertyInfo;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a URL and its properties ask for. Where both set a property, the URL decides. */
@@ -21,6 +25,17 @@ record ConnectionRequest(String warehouse, Map<String, String> properties) {
     private static final String PREFIX = "jdbc:paimon:";
     /** Tools send these whether or not a database has users. */
     private static final Set<String> IGNORED = Set.of("user", "password");
+
+    private static final List<Map.Entry<String, String>> STORAGE_PROPERTIES = List.of(
+            Map.entry("s3.endpoint", "The URL of a store that is compatible with S3."),
+            Map.entry("s3.region", "The region of the S3 bucket."),
+            Map.entry("s3.access-key", "The access key for S3; without it, AWS's usual sources of credentials apply."),
+            Map.entry("s3.secret-key", "The secret key for S3."),
+            Map.entry("s3.path.style.access", "If true, the bucket goes in a request's path and not in its host name."),
+            Map.entry(StorageProperties.HADOOP_CONF_DIR, "The folder with core-site.xml and hdfs-site.xml."),
+            Map.entry(
+                    StorageProperties.SINGLE_WRITER,
+                    "If true, allows writing to a store that cannot keep writers apart."));
 
     static boolean accepts(String url) {
         return url.regionMatches(true, 0, PREFIX, 0, PREFIX.length());
@@ -38,7 +53,7 @@ record ConnectionRequest(String warehouse, Map<String, String> properties) {
 
     static DriverPropertyInfo[] describeProperties(String url, @Nullable Properties given) {
         SessionSettings settings = SessionSettings.of(properties(url, given));
-        return Arrays.stream(SessionSettings.Key.values())
+        Stream<DriverPropertyInfo> ofSession = Arrays.stream(SessionSettings.Key.values())
                 .map(key -> {
                     DriverPropertyInfo info = new DriverPropertyInfo(key.spelling(), settings.text(key));
                     info.description = key.description();
@@ -46,12 +61,20 @@ record ConnectionRequest(String warehouse, Map<String, String> properties) {
                         info.choices = new String[] {"false", "true"};
                     }
                     return info;
-                })
-                .toArray(DriverPropertyInfo[]::new);
+                });
+        // Their values are left out, because some are secrets.
+        Stream<DriverPropertyInfo> ofStorage = STORAGE_PROPERTIES.stream().map(property -> {
+            DriverPropertyInfo info = new DriverPropertyInfo(property.getKey(), null);
+            info.description = property.getValue();
+            return info;
+        });
+        return Stream.concat(ofSession, ofStorage).toArray(DriverPropertyInfo[]::new);
     }
 
-    SessionSettings settings() {
-        return SessionSettings.of(properties);
+    SessionSettings settings(int usualThreads) {
+        Map<String, String> all = new HashMap<>(properties);
+        all.putIfAbsent(SessionSettings.Key.THREADS.spelling(), String.valueOf(usualThreads));
+        return SessionSettings.of(all);
     }
 
     /** A URL for the same connection. It has only the session's settings, since any other property may be a secret. */
@@ -66,7 +89,9 @@ record ConnectionRequest(String warehouse, Map<String, String> properties) {
 
     void warnAboutUnknownProperties(Consumer<String> warnings) {
         for (String name : properties.keySet()) {
-            if (SessionSettings.Key.find(name).isEmpty() && !IGNORED.contains(name.toLowerCase(Locale.ROOT))) {
+            if (SessionSettings.Key.find(name).isEmpty()
+                    && !StorageProperties.isKnown(name)
+                    && !IGNORED.contains(name.toLowerCase(Locale.ROOT))) {
                 warnings.accept("The property '" + name + "' is not known, and is ignored"
                         + Spelling.suggestion(name, SessionSettings.Key.spellings()));
             }

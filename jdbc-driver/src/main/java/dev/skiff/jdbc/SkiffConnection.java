@@ -2,6 +2,7 @@ package dev.skiff.jdbc;
 
 import dev.skiff.sql.session.Prepared;
 import dev.skiff.sql.session.Session;
+import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Storage;
 import dev.skiff.storage.task.Cancellation;
 import dev.skiff.storage.task.TaskContext;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * any thread may cancel or close at any time.
  */
 final class SkiffConnection extends ConnectionOptions {
+    private final FileIo io;
     private final Session session;
     private final ConnectionRequest request;
     private final ReentrantLock turn = new ReentrantLock();
@@ -37,23 +39,29 @@ final class SkiffConnection extends ConnectionOptions {
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile @Nullable Cancellation running;
 
-    private SkiffConnection(Session session, ConnectionRequest request) {
-        this.session = session;
+    private SkiffConnection(Storage storage, ConnectionRequest request) {
         this.request = request;
+        io = storage.io();
+        session = Session.open(io, storage.location(), request.settings(storage.usualThreads()));
     }
 
     static SkiffConnection open(ConnectionRequest request) {
-        Storage storage = Storage.of(request.warehouse());
-        SkiffConnection connection =
-                new SkiffConnection(Session.open(storage.io(), storage.location(), request.settings()), request);
-        request.warnAboutUnknownProperties(connection.warnings());
-        if (!connection.session.warehouse().exists()) {
-            connection
-                    .warnings()
-                    .accept("The warehouse " + storage.location()
-                            + " does not exist yet; the first CREATE will make it");
+        Storage storage = Storage.open(request.warehouse(), request.properties());
+        try {
+            boolean exists = storage.io().exists(storage.location());
+            SkiffConnection connection = new SkiffConnection(storage, request);
+            request.warnAboutUnknownProperties(connection.warnings());
+            if (!exists) {
+                connection
+                        .warnings()
+                        .accept("The warehouse " + storage.location()
+                                + " does not exist yet; the first CREATE will make it");
+            }
+            return connection;
+        } catch (RuntimeException e) {
+            storage.io().close();
+            throw e;
         }
-        return connection;
     }
 
     @Override
@@ -171,7 +179,11 @@ final class SkiffConnection extends ConnectionOptions {
         } finally {
             openCursors.clear();
             turn.unlock();
-            SqlErrors.perform(session::close);
+            SqlErrors.perform(() -> {
+                try (io) {
+                    session.close();
+                }
+            });
         }
     }
 
