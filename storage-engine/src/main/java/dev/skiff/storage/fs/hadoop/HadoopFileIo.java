@@ -70,6 +70,10 @@ public final class HadoopFileIo implements FileIo {
 
     @Override
     public boolean createIfAbsent(Location file, byte[] content) {
+        // A declared single writer's rename may be one that replaces.
+        if (!EXCLUSIVE_RENAME.contains(RemoteName.of(file).scheme()) && exists(file)) {
+            return false;
+        }
         Location draft = writeDraft(file, content);
         return attempt("write", file, () -> {
             if (files.rename(path(draft), path(file))) {

@@ -1,0 +1,160 @@
+package dev.skiff.tck.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.fs.FileStatus;
+import dev.skiff.storage.fs.InputFile;
+import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.fs.Storage;
+import dev.skiff.storage.task.Workers;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** What every file system must do, by itself and under SQL. */
+class EveryStoreTest {
+    private static Servers servers;
+
+    @BeforeAll
+    static void start(@TempDir Path folder) throws Exception {
+        servers = new Servers(folder);
+    }
+
+    @AfterAll
+    static void stop() {
+        if (servers != null) {
+            servers.close();
+        }
+    }
+
+    static List<Store> stores() {
+        return servers.stores().stream().map(Store::newFolder).toList();
+    }
+
+    @ParameterizedTest
+    @MethodSource("stores")
+    void readsBackSmallAndLargeFiles(Store store) throws IOException {
+        Storage storage = store.open();
+        try (FileIo io = storage.io()) {
+            for (int size : new int[] {0, 1000, 17 << 20}) {
+                byte[] content = new byte[size];
+                new Random(size).nextBytes(content);
+                Location file =
+                        storage.location().resolve("city=São Paulo & a+b%3A 漢").resolve("data-" + size);
+                try (OutputStream out = io.create(file)) {
+                    out.write(content, 0, size / 3);
+                    out.write(content, size / 3, size - size / 3);
+                }
+                io.sync(List.of(file));
+                assertThat(Arrays.equals(io.read(file), content)).isTrue();
+                assertThat(io.list(file.parent()))
+                        .extracting(FileStatus::location, FileStatus::size)
+                        .contains(tuple(file, (long) size));
+                try (InputFile input = io.open(file, size + 10)) {
+                    assertThat(input.read(size / 2, size / 1000))
+                            .isEqualTo(Arrays.copyOfRange(content, size / 2, size / 2 + size / 1000));
+                    assertFails(() -> input.read(Math.max(0, size - 5), 10), ErrorCode.CORRUPT_FILE, file);
+                    assertFails(() -> input.read(size + 1, 5), ErrorCode.CORRUPT_FILE, file);
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("stores")
+    void tellsFilesFoldersAndNothingApart(Store store) {
+        Storage storage = store.open();
+        Location root = storage.location();
+        Location table = root.resolve("t");
+        try (FileIo io = storage.io()) {
+            assertThat(io.status(root)).isEmpty();
+            assertThat(io.list(root)).isEmpty();
+            assertFails(() -> io.read(table), ErrorCode.FILE_NOT_FOUND, table);
+            io.delete(table);
+            io.deleteTree(table);
+            // In a listing these all come between "t" and "t/".
+            IntStream.range(0, 45).forEach(i -> io.replace(root.resolve("t-" + i), new byte[i]));
+            assertThat(io.status(table)).isEmpty();
+            io.makeFolders(table.resolve("empty"));
+            assertThat(io.status(table).orElseThrow().isDirectory()).isTrue();
+            assertThat(io.list(table))
+                    .extracting(FileStatus::location, FileStatus::isDirectory)
+                    .containsExactly(tuple(table.resolve("empty"), true));
+            assertThat(io.list(table.resolve("empty"))).isEmpty();
+            assertThat(io.list(root.resolve("t-4"))).isEmpty();
+            assertThat(io.list(root)).hasSize(46);
+            io.replace(root.resolve("t-4"), new byte[9]);
+            FileStatus file = io.status(root.resolve("t-4")).orElseThrow();
+            assertThat(List.of(file.isDirectory(), file.size(), file.modifiedMillis() > 0))
+                    .containsExactly(false, 9L, true);
+            io.delete(root.resolve("t-4"));
+            assertThat(io.exists(root.resolve("t-4"))).isFalse();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("stores")
+    void movesAndRemovesTreesButReplacesNone(Store store) {
+        Storage storage = store.open();
+        Location from = storage.location().resolve("a");
+        Location to = storage.location().resolve("b");
+        Location other = storage.location().resolve("ab");
+        try (FileIo io = storage.io()) {
+            io.replace(from.resolve("x y").resolve("deep").resolve("f+1"), new byte[] {1});
+            io.replace(other.resolve("f"), new byte[] {2});
+            assertThatThrownBy(() -> io.rename(from, other)).hasMessageContaining("already exists");
+            io.rename(from, to);
+            assertThat(io.read(to.resolve("x y").resolve("deep").resolve("f+1")))
+                    .containsExactly(1);
+            assertThat(io.exists(from)).isFalse();
+            io.discard(to, storage.location().resolve(".dropped"));
+            assertThat(io.list(storage.location()))
+                    .extracting(FileStatus::location)
+                    .containsExactly(other);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("stores")
+    void exactlyOneOfRacingClientsCreatesAFile(Store store) {
+        List<Storage> clients =
+                IntStream.range(0, 6).mapToObj(i -> store.open()).toList();
+        Location folder = clients.get(0).location();
+        try (Workers workers = new Workers()) {
+            for (int race = 0; race < 5; race++) {
+                Location file = folder.resolve("snapshot-" + race);
+                List<Boolean> won = workers.map(
+                        clients,
+                        6,
+                        client -> client.io().createIfAbsent(file, new byte[] {(byte) clients.indexOf(client)}));
+                assertThat(won).containsOnlyOnce(true);
+                assertThat(clients.get(0).io().read(file)).containsExactly(won.indexOf(true));
+            }
+            assertThat(clients.get(0).io().list(folder)).hasSize(5);
+        } finally {
+            clients.forEach(client -> client.io().close());
+        }
+    }
+
+    static void assertFails(ThrowingCallable call, ErrorCode code, Location named) {
+        assertThatThrownBy(call)
+                .hasMessageContaining(named.path())
+                .isInstanceOfSatisfying(
+                        SkiffException.class, e -> assertThat(e.code()).isEqualTo(code));
+    }
+}

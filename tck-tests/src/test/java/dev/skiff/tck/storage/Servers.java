@@ -1,0 +1,137 @@
+package dev.skiff.tck.storage;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.services.s3.S3Client;
+
+/** The stores that tests run on, each on loopback. SeaweedFS is {@code weed} on the PATH, or what {@code -Dweed} names. */
+final class Servers implements AutoCloseable {
+    private static final Duration START_TIME = Duration.ofMinutes(3);
+
+    private final Path folder;
+    private final FakeS3 fake = new FakeS3();
+    private final List<Process> processes = new ArrayList<>();
+    private final List<Store> stores = new ArrayList<>();
+
+    Servers(Path folder) throws Exception {
+        this.folder = folder;
+        stores.add(new Store("local disk", folder.resolve("local").toString(), Map.of()));
+        stores.add(fake.store());
+        try {
+            if (Boolean.getBoolean("integration")) {
+                stores.add(startSeaweedFs());
+                stores.add(startHdfs());
+            }
+        } catch (Exception e) {
+            close();
+            throw e;
+        }
+    }
+
+    List<Store> stores() {
+        return stores;
+    }
+
+    static int freePort() throws IOException {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+            return socket.getLocalPort();
+        }
+    }
+
+    @Override
+    public void close() {
+        fake.close();
+        processes.forEach(process -> process.destroyForcibly().onExit().join());
+    }
+
+    private Store startSeaweedFs() throws Exception {
+        Path identities =
+                Files.writeString(folder.resolve("identities.json"), """
+                {"identities": [{"name": "test", "credentials": [{"accessKey": "%s", "secretKey": "%s"}],
+                                 "actions": ["Admin", "Read", "Write", "List", "Tagging"]}]}
+                """.formatted(Store.ACCESS_KEY, Store.SECRET_KEY));
+        int port = freePort();
+        List<String> command = new ArrayList<>(List.of(
+                System.getProperty("weed", "weed"),
+                "server",
+                "-dir=" + Files.createDirectory(folder.resolve("weed")),
+                "-ip=127.0.0.1",
+                "-ip.bind=127.0.0.1",
+                "-master.telemetry=false",
+                "-master.volumeSizeLimitMB=64",
+                "-volume.max=20",
+                "-s3",
+                "-s3.config=" + identities,
+                "-s3.port=" + port,
+                "-s3.port.grpc=" + freePort(),
+                "-s3.port.iceberg=0"));
+        for (String part : List.of("master", "volume", "filer")) {
+            command.addAll(List.of("-" + part + ".port=" + freePort(), "-" + part + ".port.grpc=" + freePort()));
+        }
+        Store store = Store.s3("SeaweedFS", port);
+        try (S3Client client = S3Client.builder()
+                .endpointOverride(URI.create(store.properties().get("s3.endpoint")))
+                .region(Region.US_EAST_1)
+                .credentialsProvider(() -> AwsBasicCredentials.create(Store.ACCESS_KEY, Store.SECRET_KEY))
+                .forcePathStyle(true)
+                .build()) {
+            start("weed", command, client::listBuckets);
+            client.createBucket(create -> create.bucket(Store.BUCKET));
+            client.putObject(put -> put.bucket(Store.BUCKET).key("ready"), RequestBody.fromString("ready"));
+        }
+        return store;
+    }
+
+    /** In a JVM of its own, since the cluster's jars and the driver's hold different builds of the same classes. */
+    private Store startHdfs() throws Exception {
+        Path address = folder.resolve("hdfs-address");
+        List<String> command = List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-Xmx512m",
+                "-cp",
+                new File(System.getProperty("hdfs.jars", "target/hdfs")).getAbsolutePath() + File.separator + "*",
+                Path.of("src/test/resources/storage/MiniHdfs.java")
+                        .toAbsolutePath()
+                        .toString(),
+                folder.resolve("hdfs").toString(),
+                address.toString());
+        return new Store(
+                "HDFS",
+                start("hdfs", command, () -> Files.readAllLines(address).get(0)),
+                Map.of("hadoop.dfs.replication", "1"));
+    }
+
+    private <T> T start(String name, List<String> command, Callable<T> whenReady) throws Exception {
+        Path log = folder.resolve(name + ".log");
+        Process process = new ProcessBuilder(command)
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
+        processes.add(process);
+        for (Instant deadline = Instant.now().plus(START_TIME); ; Thread.sleep(250)) {
+            try {
+                return whenReady.call();
+            } catch (Exception e) {
+                if (!process.isAlive() || Instant.now().isAfter(deadline)) {
+                    throw new IllegalStateException(name + " did not start:\n" + Files.readString(log), e);
+                }
+            }
+        }
+    }
+}
