@@ -1,9 +1,9 @@
 package dev.skiff.storage.merge;
 
-import dev.skiff.storage.vector.FlatVector;
+import dev.skiff.storage.vector.Vector;
 
 /** Folds one column. */
 interface Aggregator {
     /** One value for each key. A key starts as NULL, and takes the {@link Step} of each of its versions in turn. */
-    FlatVector fold(FlatVector column, Versions versions, byte[] steps);
+    Vector fold(Vector column, Versions versions, byte[] steps);
 }

@@ -12,6 +12,7 @@ import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Int128Vector;
 import dev.skiff.storage.vector.IntVector;
 import dev.skiff.storage.vector.LongVector;
+import dev.skiff.storage.vector.Vector;
 import dev.skiff.storage.vector.VectorBuilder;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -21,7 +22,8 @@ import java.util.Objects;
 /** The functions sum and product. NULLs are skipped, and a retraction subtracts or divides. */
 record Arithmetic(Field field, boolean product) implements Aggregator {
     @Override
-    public FlatVector fold(FlatVector column, Versions versions, byte[] steps) {
+    public Vector fold(Vector values, Versions versions, byte[] steps) {
+        FlatVector column = values.flatten();
         VectorBuilder results = VectorBuilder.of(field.type(), versions.keyCount());
         Total total = newTotal(column);
         try {

@@ -2,6 +2,7 @@ package dev.skiff.storage.merge;
 
 import dev.skiff.storage.vector.Bits;
 import dev.skiff.storage.vector.FlatVector;
+import dev.skiff.storage.vector.Vector;
 
 /** The functions whose result is one of their inputs. They follow row numbers, and copy only the chosen values. */
 enum Choice implements Aggregator {
@@ -19,25 +20,28 @@ enum Choice implements Aggregator {
     private static final int NULL = -1;
 
     @Override
-    public FlatVector fold(FlatVector column, Versions versions, byte[] steps) {
+    public Vector fold(Vector values, Versions versions, byte[] steps) {
+        Vector column = this == MIN || this == MAX ? values.flatten() : values;
         int[] rows = versions.rows();
         int[] starts = versions.starts();
         int[] chosen = new int[versions.keyCount()];
         long[] validity = Bits.all(chosen.length);
-        boolean anyNull = false;
+        boolean erases = false;
         for (int key = 0; key < chosen.length; key++) {
-            int row = choose(column, rows, steps, starts[key], starts[key + 1]);
-            if (row == NULL) {
+            int last = starts[key + 1] - 1;
+            int row = steps[last] == Step.RESET ? rows[last] : choose(column, rows, steps, starts[key], last + 1);
+            chosen[key] = row == NULL ? rows[last] : row;
+            if (column.isNull(chosen[key]) || row == NULL) {
                 Bits.clear(validity, key);
-                anyNull = true;
-            } else {
-                chosen[key] = row;
+                erases |= !column.isNull(chosen[key]);
             }
         }
-        return column.gather(chosen, chosen.length).withValidity(anyNull ? validity : null);
+        // Mostly a NULL result can point at a NULL input, and then a dictionary survives.
+        Vector results = column.gather(chosen, chosen.length);
+        return erases ? results.flatten().withValidity(validity) : results;
     }
 
-    private int choose(FlatVector column, int[] rows, byte[] steps, int from, int to) {
+    private int choose(Vector column, int[] rows, byte[] steps, int from, int to) {
         int current = NULL;
         boolean settled = false;
         for (int i = from; i < to; i++) {
@@ -62,7 +66,7 @@ enum Choice implements Aggregator {
         return current;
     }
 
-    private int combine(FlatVector column, int older, int newer, boolean settled) {
+    private int combine(Vector column, int older, int newer, boolean settled) {
         return switch (this) {
             case GROUP_MEMBER, GROUP_SEQUENCE, LAST -> newer;
             case LAST_NON_NULL -> newer == NULL ? older : newer;
@@ -72,7 +76,8 @@ enum Choice implements Aggregator {
                 if (older == NULL || newer == NULL) {
                     yield older == NULL ? newer : older;
                 }
-                yield (column.compare(older, column, newer) < 0) == (this == MAX) ? newer : older;
+                FlatVector flat = column.flatten();
+                yield (flat.compare(older, flat, newer) < 0) == (this == MAX) ? newer : older;
             }
         };
     }

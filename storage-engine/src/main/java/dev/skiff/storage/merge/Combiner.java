@@ -1,6 +1,6 @@
 package dev.skiff.storage.merge;
 
-import dev.skiff.storage.vector.FlatVector;
+import dev.skiff.storage.vector.Vector;
 import dev.skiff.storage.vector.VectorBuilder;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,7 @@ abstract class Combiner<T> implements Aggregator {
     }
 
     @Override
-    public final FlatVector fold(FlatVector column, Versions versions, byte[] steps) {
+    public final Vector fold(Vector column, Versions versions, byte[] steps) {
         VectorBuilder results = VectorBuilder.of(column.type(), versions.keyCount());
         for (int key = 0; key < versions.keyCount(); key++) {
             int from = versions.starts()[key];
@@ -40,7 +40,7 @@ abstract class Combiner<T> implements Aggregator {
     }
 
     @SuppressWarnings("unchecked")
-    private @Nullable T foldKey(FlatVector column, int[] rows, byte[] steps, int from, int to) {
+    private @Nullable T foldKey(Vector column, int[] rows, byte[] steps, int from, int to) {
         T current = null;
         for (int i = from; i < to; i++) {
             byte step = steps[i];

@@ -160,7 +160,7 @@ public final class KeyCodes {
             shortest = Math.min(shortest, length);
             longest = Math.max(longest, length);
             common = Math.min(common, length);
-            int mismatch = Arrays.mismatch(data, first, first + common, data, start, start + common);
+            int mismatch = common == 0 ? 0 : Arrays.mismatch(data, first, first + common, data, start, start + common);
             common = mismatch < 0 ? common : mismatch;
         }
         int width = Math.min(Long.BYTES, longest - common);

@@ -106,8 +106,11 @@ public final class MergeEngine {
     /** Merges versions that are in the order of their sequence numbers. */
     public Merged merge(Versions versions, MergeInput input) {
         if (!sequenceFields.isEmpty()) {
-            versions.sortEachKey(
-                    new ColumnOrder(sequenceFields.stream().map(input::column).toList(), descendingSequence));
+            versions.sortEachKey(new ColumnOrder(
+                    sequenceFields.stream()
+                            .map(field -> input.column(field).flatten())
+                            .toList(),
+                    descendingSequence));
         }
         return rule.merge(versions, input);
     }
@@ -129,8 +132,8 @@ public final class MergeEngine {
     public Records fold(Records records, Versions versions) {
         Merged merged = merge(versions, new MergeInput() {
             @Override
-            public FlatVector column(int position) {
-                return records.values().column(position).flatten();
+            public Vector column(int position) {
+                return records.values().column(position);
             }
 
             @Override

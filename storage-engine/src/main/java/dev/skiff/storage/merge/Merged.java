@@ -1,6 +1,6 @@
 package dev.skiff.storage.merge;
 
-import dev.skiff.storage.vector.FlatVector;
+import dev.skiff.storage.vector.Vector;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +17,7 @@ public record Merged(int[] records, @Nullable Fold fold) {
      * @param kinds the kind of each result, or {@link #OWN_KIND}
      * @param columns computes a column outside the primary key, by its position in the table
      */
-    public record Fold(int[] kinds, IntFunction<FlatVector> columns) {
+    public record Fold(int[] kinds, IntFunction<Vector> columns) {
         /** Marks a key with a single record, which stays as it is. */
         public static final int OWN_KIND = -1;
 

@@ -3,7 +3,7 @@ package dev.skiff.storage.merge;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.merge.Merged.Fold;
-import dev.skiff.storage.vector.FlatVector;
+import dev.skiff.storage.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +66,10 @@ record PartialUpdateRule(
             groupSteps = new byte[groups.size()][plainSteps.length];
             orders = groups.stream()
                     .map(group -> new ColumnOrder(
-                            group.sequence().stream().map(input::column).toList(), false))
+                            group.sequence().stream()
+                                    .map(position -> input.column(position).flatten())
+                                    .toList(),
+                            false))
                     .toArray(ColumnOrder[]::new);
             leading = new int[groups.size()];
         }
@@ -138,8 +141,8 @@ record PartialUpdateRule(
             }
         }
 
-        FlatVector fold(int position) {
-            FlatVector column = input.column(position);
+        Vector fold(int position) {
+            Vector column = input.column(position);
             for (int group = 0; group < groupSteps.length; group++) {
                 if (groups.get(group).sequence().contains(position)) {
                     return Choice.GROUP_SEQUENCE.fold(column, versions, groupSteps[group]);

@@ -1,6 +1,7 @@
 package dev.skiff.storage.read;
 
 import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.vector.DictionaryVector;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Vector;
 import java.util.ArrayList;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class Chunk {
     private final FileCursor file;
     private final long firstRow;
-    private final Map<Integer, FlatVector> held = new HashMap<>();
+    private final Map<Integer, Vector> held = new HashMap<>();
     private final List<FlatVector> keys = new ArrayList<>();
     private int @Nullable [] offsets;
     private int size;
@@ -23,7 +24,11 @@ final class Chunk {
         firstRow = span.firstRow();
         offsets = span.offsets();
         size = span.size();
-        keyColumns.forEach(column -> keys.add(hold(column)));
+        for (int column : keyColumns) {
+            FlatVector values = file.read(column, firstRow, offsets, size).flatten();
+            held.put(column, values);
+            keys.add(values);
+        }
     }
 
     ManifestEntry entry() {
@@ -39,9 +44,14 @@ final class Chunk {
     }
 
     /** Decodes a column for all the records, so that it no longer needs the file. */
-    FlatVector hold(int column) {
-        return held.computeIfAbsent(
-                column, key -> file.read(column, firstRow, offsets, size).flatten());
+    void hold(int column) {
+        if (!held.containsKey(column)) {
+            Vector values = file.read(column, firstRow, offsets, size);
+            // A dictionary with more entries than there are rows would take more memory than it saves.
+            boolean large = values instanceof DictionaryVector encoded
+                    && encoded.dictionary().size() > size;
+            held.put(column, large ? values.flatten() : values);
+        }
     }
 
     /** Drops all but the given records. It takes over the array. */
@@ -56,7 +66,7 @@ final class Chunk {
     }
 
     Vector read(int column, int from, int count) {
-        FlatVector values = held.get(column);
+        Vector values = held.get(column);
         if (values != null) {
             return count == size ? values : values.slice(from, count);
         }
@@ -73,7 +83,7 @@ final class Chunk {
         if (rows[count - 1] - rows[0] == count - 1) {
             return read(column, rows[0], count);
         }
-        FlatVector values = held.get(column);
+        Vector values = held.get(column);
         return values == null
                 ? file.read(column, firstRow, toFileOffsets(rows, count), count)
                 : values.gather(rows, count);

@@ -25,9 +25,31 @@ final class Interleaver {
     private final IdentityHashMap<FlatVector, Integer> firstIds = new IdentityHashMap<>();
     private @Nullable FlatVector joined;
 
+    /** The parts end to end. */
+    Vector concat(List<Vector> parts, int count) {
+        DataType type = parts.get(0).type();
+        FlatVector dictionary = joinedDictionary(type, parts, count);
+        if (dictionary == null) {
+            return Vector.concat(type, parts);
+        }
+        int[] ids = new int[count];
+        int before = 0;
+        for (Vector part : parts) {
+            DictionaryVector encoded = (DictionaryVector) part;
+            int firstId = firstIds.getOrDefault(encoded.dictionary(), 0);
+            for (int row = 0; row < encoded.size(); row++) {
+                ids[before + row] = encoded.ids()[row] + firstId;
+            }
+            before += encoded.size();
+        }
+        return new DictionaryVector(dictionary, ids, count);
+    }
+
     Vector interleave(List<Piece> pieces, int count) {
-        DataType type = pieces.get(0).values().type();
-        FlatVector dictionary = joinedDictionary(type, pieces, count);
+        List<Vector> parts = new ArrayList<>(pieces.size());
+        pieces.forEach(piece -> parts.add(piece.values()));
+        DataType type = parts.get(0).type();
+        FlatVector dictionary = joinedDictionary(type, parts, count);
         if (dictionary != null) {
             int[] ids = new int[count];
             for (Piece piece : pieces) {
@@ -50,7 +72,7 @@ final class Interleaver {
             pieces.forEach(piece -> scatter(((IntVector) piece.values().flatten()).values(), 0, piece, values));
             return new IntVector(type, values, null, count);
         }
-        return Vector.concat(type, pieces.stream().map(Piece::values).toList()).gather(order(pieces, count), count);
+        return Vector.concat(type, parts).gather(order(pieces, count), count);
     }
 
     private static void scatter(long[] source, Piece piece, long[] target) {
@@ -85,11 +107,11 @@ final class Interleaver {
         return order;
     }
 
-    private @Nullable FlatVector joinedDictionary(DataType type, List<Piece> pieces, int count) {
+    private @Nullable FlatVector joinedDictionary(DataType type, List<Vector> parts, int count) {
         boolean known = true;
         long entries = 0;
-        for (Piece piece : pieces) {
-            if (!(piece.values() instanceof DictionaryVector encoded)) {
+        for (Vector part : parts) {
+            if (!(part instanceof DictionaryVector encoded)) {
                 return null;
             }
             known &= firstIds.containsKey(encoded.dictionary());
@@ -104,8 +126,8 @@ final class Interleaver {
         firstIds.clear();
         List<FlatVector> dictionaries = new ArrayList<>();
         int next = 0;
-        for (Piece piece : pieces) {
-            FlatVector dictionary = ((DictionaryVector) piece.values()).dictionary();
+        for (Vector part : parts) {
+            FlatVector dictionary = ((DictionaryVector) part).dictionary();
             if (firstIds.putIfAbsent(dictionary, next) == null) {
                 dictionaries.add(dictionary);
                 next += dictionary.size();

@@ -10,7 +10,6 @@ import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.ConstantVector;
-import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.IntVector;
 import dev.skiff.storage.vector.LongVector;
 import dev.skiff.storage.vector.Vector;
@@ -66,7 +65,8 @@ final class MergeWindow {
             versions = versions.withoutSuperseded(records.levels());
         }
         if (!inSequence && versions.keyCount() < records.size()) {
-            long[] sequences = ((LongVector) records.column(RecordColumns.SEQUENCE)).values();
+            long[] sequences =
+                    ((LongVector) records.column(RecordColumns.SEQUENCE).flatten()).values();
             versions.sortEachKey((row, otherRow) -> Long.compare(sequences[row], sequences[otherRow]));
         }
         return engine.merge(versions, records);
@@ -79,7 +79,7 @@ final class MergeWindow {
     private Vector read(Merged merged, int column, int @Nullable [] results, int count) {
         Merged.Fold fold = merged.fold();
         if (fold != null && column >= 0 && !engine.isFixedByKey(column)) {
-            FlatVector folded = fold.columns().apply(column);
+            Vector folded = fold.columns().apply(column);
             return results == null ? folded : folded.gather(results, count);
         }
         int[] winners = merged.records();

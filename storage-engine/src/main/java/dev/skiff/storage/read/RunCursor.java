@@ -96,6 +96,9 @@ final class RunCursor implements AutoCloseable {
     int countUpTo(@Nullable RunKey bound) {
         int low = 0;
         int high = ready();
+        if (bound != null && high > 0 && keyAt(0).compareTo(bound) > 0) {
+            return 0;
+        }
         while (bound != null && low < high) {
             int middle = (low + high) >>> 1;
             if (keyAt(middle).compareTo(bound) <= 0) {

@@ -27,7 +27,7 @@ final class WindowRecords implements MergeInput {
     private final List<Slice> slices;
     private final MergeBuffers buffers;
     private final int[] starts;
-    private final Map<Integer, FlatVector> whole = new HashMap<>();
+    private final Map<Integer, Vector> whole = new HashMap<>();
 
     /** Where so many records are: for each slice, their rows in its chunk. */
     record Route(int[][] rowsBySlice, int count) {}
@@ -87,14 +87,14 @@ final class WindowRecords implements MergeInput {
     }
 
     @Override
-    public FlatVector column(int column) {
-        FlatVector values = whole.get(column);
+    public Vector column(int column) {
+        Vector values = whole.get(column);
         if (values == null) {
             List<Vector> pieces = new ArrayList<>(slices.size());
             for (Slice slice : slices) {
                 pieces.add(slice.chunk().read(column, slice.from(), slice.size()));
             }
-            values = Vector.concat(pieces.get(0).type(), pieces);
+            values = buffers.interleaver(column).concat(pieces, size());
             whole.put(column, values);
         }
         return values;
@@ -102,7 +102,7 @@ final class WindowRecords implements MergeInput {
 
     @Override
     public int[] kinds() {
-        return mayHaveRetractions() ? ((IntVector) column(RecordColumns.KIND)).values() : new int[size()];
+        return mayHaveRetractions() ? ((IntVector) column(RecordColumns.KIND).flatten()).values() : new int[size()];
     }
 
     /** Whether {@link #column} has been called for it. After that a column can no longer be read in pieces. */
@@ -176,7 +176,9 @@ final class WindowRecords implements MergeInput {
     }
 
     List<FlatVector> keyColumns() {
-        return table.keyPositions().stream().map(this::column).toList();
+        return table.keyPositions().stream()
+                .map(position -> column(position).flatten())
+                .toList();
     }
 
     private static long integerKey(Slice slice, int row) {
