@@ -147,7 +147,7 @@ public final class Warehouse {
 
     /** The table with its current schema; {@code t$branch_x} names a branch of {@code t}. */
     public Optional<Table> findTable(TableName name) {
-        return store(name).filter(store -> store.schemas().exists()).map(Table::open);
+        return store(name).flatMap(Table::find);
     }
 
     /** As {@link #findTable}, but a missing table is an error. */
@@ -255,11 +255,8 @@ public final class Warehouse {
         }
     }
 
-    /** The rename is what others see: they find the whole table or none of it, however long the deleting takes. */
     private void discard(Location folder) {
-        Location away = root.resolve(".dropped-" + UUID.randomUUID());
-        io.rename(folder, away);
-        io.deleteTree(away);
+        io.discard(folder, root.resolve(".dropped-" + UUID.randomUUID()));
     }
 
     /**

@@ -2,7 +2,6 @@ package dev.skiff.storage.maintain;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.schema.Features;
 import dev.skiff.storage.schema.Names;
@@ -59,10 +58,7 @@ public final class Branches {
             throw new SkiffException(ErrorCode.INVALID_ARGUMENT, "The branch 'main' cannot be deleted");
         }
         Location folder = table.existingBranch(name).paths().branchRoot();
-        Location away = folder.parent().resolve(".dropped-" + UUID.randomUUID());
-        FileIo io = table.io();
-        io.rename(folder, away);
-        io.deleteTree(away);
+        table.io().discard(folder, folder.parent().resolve(".dropped-" + UUID.randomUUID()));
     }
 
     /**

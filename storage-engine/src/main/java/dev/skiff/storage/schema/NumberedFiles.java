@@ -3,9 +3,9 @@ package dev.skiff.storage.schema;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.FileStatus;
 import dev.skiff.storage.fs.Location;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 
 /** A folder of files that are named by a prefix and an id, such as {@code snapshot-7}. */
 public record NumberedFiles(Location folder, String prefix) {
@@ -26,15 +26,18 @@ public record NumberedFiles(Location folder, String prefix) {
 
     /** The ids that are there, ascending. Stray files such as {@code snapshot-2.tmp} are passed over. */
     public List<Long> ids(FileIo io) {
-        List<Long> ids = new ArrayList<>();
+        return List.copyOf(list(io).keySet());
+    }
+
+    NavigableMap<Long, FileStatus> list(FileIo io) {
+        NavigableMap<Long, FileStatus> files = new TreeMap<>();
         for (FileStatus entry : io.list(folder)) {
             String name = entry.location().name();
             long id = name.startsWith(prefix) ? parseId(name.substring(prefix.length())) : -1;
             if (id >= 0 && !entry.isDirectory()) {
-                ids.add(id);
+                files.put(id, entry);
             }
         }
-        Collections.sort(ids);
-        return ids;
+        return files;
     }
 }

@@ -6,10 +6,11 @@ import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongFunction;
 
-/** The schema files of one branch. It keeps nothing: a table can be dropped and made again, with the same ids. */
+/** The schema files of one branch. It keeps none by its id, since a table can be dropped and made again. */
 public final class SchemaStore {
     private final FileIo io;
     private final TableName table;
@@ -31,11 +32,13 @@ public final class SchemaStore {
     }
 
     public TableSchema latest() {
-        List<Long> ids = ids();
-        if (ids.isEmpty()) {
-            throw gone();
-        }
-        return byId(ids.get(ids.size() - 1));
+        return findLatest().orElseThrow(this::gone);
+    }
+
+    /** The current schema; none if the table does not exist. */
+    public Optional<TableSchema> findLatest() {
+        return Optional.ofNullable(files.list(io).lastEntry())
+                .map(last -> RemoteSchemas.get(io, last.getValue(), () -> byId(last.getKey())));
     }
 
     /** Every schema, oldest first. */

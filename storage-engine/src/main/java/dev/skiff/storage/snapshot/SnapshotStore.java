@@ -52,7 +52,8 @@ public final class SnapshotStore {
     }
 
     public OptionalLong latestId() {
-        return latestId(warning -> {});
+        long hint = readHint(LATEST);
+        return isLast(hint) && exists(hint) ? OptionalLong.of(hint) : listLatestId(hint, warning -> {});
     }
 
     public OptionalLong earliestId() {
@@ -72,7 +73,9 @@ public final class SnapshotStore {
 
     /** As {@link #latest()}, with a warning if the hint names a later snapshot, whose file may have been lost. */
     public Optional<Snapshot> latest(Consumer<String> warnings) {
-        return readEnd(() -> latestId(warnings));
+        long hint = readHint(LATEST);
+        Optional<Snapshot> hinted = isLast(hint) ? find(hint) : Optional.empty();
+        return hinted.or(() -> readEnd(() -> listLatestId(hint, warnings)));
     }
 
     public Optional<Snapshot> earliest() {
@@ -163,12 +166,12 @@ public final class SnapshotStore {
         writeHint(EARLIEST, id);
     }
 
-    private OptionalLong latestId(Consumer<String> warnings) {
-        long hint = readHint(LATEST);
-        // In this order: a snapshot that is still there had no successor when that was looked for, not an expired one.
-        if (hint >= 0 && !exists(hint + 1) && exists(hint)) {
-            return OptionalLong.of(hint);
-        }
+    /** Ask this first: a snapshot that is still there afterwards had no successor, and not one that had expired. */
+    private boolean isLast(long hint) {
+        return hint >= 0 && !exists(hint + 1);
+    }
+
+    private OptionalLong listLatestId(long hint, Consumer<String> warnings) {
         OptionalLong listed = ids().stream().mapToLong(id -> id).max();
         if (hint > listed.orElse(0)) {
             warnings.accept("The hint " + files.folder().resolve(LATEST) + " names snapshot " + hint

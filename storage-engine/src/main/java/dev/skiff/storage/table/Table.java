@@ -22,6 +22,7 @@ import dev.skiff.storage.write.WriteOptions;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -57,6 +58,11 @@ public final class Table {
 
     public static Table open(TableStore store) {
         return new Table(store, store.schemas().latest());
+    }
+
+    /** As {@link #open}; none if the table does not exist. */
+    public static Optional<Table> find(TableStore store) {
+        return store.schemas().findLatest().map(schema -> new Table(store, schema));
     }
 
     /** The schema that a new table gets, checked by every part that will use it. */
