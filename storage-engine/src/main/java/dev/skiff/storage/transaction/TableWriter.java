@@ -13,7 +13,10 @@ public interface TableWriter extends AutoCloseable {
     /** Adds rows, under the table's merge engine if it has a key. Applies column defaults and checks NOT NULL. */
     void insert(Batch rows);
 
-    /** Removes rows, given as the relation for changing rows returns them. */
+    /**
+     * Removes rows, given as the relation for changing rows returns them. Of an append table's rows only the file and the
+     * position are used.
+     */
     void delete(Batch oldRows);
 
     /** Replaces rows, given as for {@link #delete}, by rows of the table's columns. Keys and partitions may change. */
