@@ -94,8 +94,8 @@ final class FileRelation implements Relation {
             sections = enoughFor(request.limit(), sections);
         }
         List<Split> splits = new ArrayList<>();
-        for (List<ReadUnit> units : SplitPlanner.plan(table, sections, request, context)) {
-            splits.add(new FileSplit(units, filters -> spec.withFilters(shape.translate(filters))));
+        for (SplitPlanner.Share share : SplitPlanner.plan(table, sections, request, context)) {
+            splits.add(new FileSplit(share, filters -> spec.withFilters(shape.translate(filters))));
         }
         return new ScanPlan(splits, describe(sections, totalFiles));
     }
@@ -129,15 +129,15 @@ final class FileRelation implements Relation {
                 + totalFiles;
     }
 
-    private record FileSplit(List<ReadUnit> units, Function<List<RowFilter>, ReadSpec> specs) implements Split {
+    private record FileSplit(SplitPlanner.Share share, Function<List<RowFilter>, ReadSpec> specs) implements Split {
         @Override
         public long estimatedRows() {
-            return units.stream().mapToLong(ReadUnit::storedRows).sum();
+            return share.weight();
         }
 
         @Override
         public BatchReader open(List<RowFilter> filters, TaskContext context) {
-            return ReadUnit.openAll(units, specs.apply(filters), context);
+            return ReadUnit.openAll(share.units(), specs.apply(filters), context);
         }
     }
 }

@@ -91,6 +91,9 @@ final class MergeReader implements BatchReader {
     }
 
     private List<Slice> nextSlices() {
+        if (spec.table().isRemote()) {
+            fillTogether();
+        }
         RunKey bound = bound();
         for (RunCursor run : runs) {
             if (run.ready() == 0) {
@@ -119,6 +122,14 @@ final class MergeReader implements BatchReader {
             }
         }
         return slices;
+    }
+
+    /** Waits once for all the requests, at the price of opening some files before they are reached. */
+    private void fillTogether() {
+        RunKey bound = bound();
+        List<RunCursor> empty = runs.stream().filter(run -> run.ready() == 0).toList();
+        context.workers()
+                .forEach(empty.size(), context.threads(), i -> empty.get(i).fill(bound));
     }
 
     /** Null if every run that has records ready ends with them. */

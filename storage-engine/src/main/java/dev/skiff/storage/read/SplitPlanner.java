@@ -19,7 +19,7 @@ final class SplitPlanner {
     private static final int RAW_BATCHES = 64;
     private static final int MERGE_BATCHES = 256;
 
-    /** Opening a file costs about as much as decoding so many batches. */
+    /** Opening a local file costs about as much as decoding so many batches. */
     private static final int BATCHES_PER_FILE = 2;
 
     /** Finding a cut in a section reads from a file, so a scan makes only about so many for each thread. */
@@ -28,7 +28,7 @@ final class SplitPlanner {
     private final TableFiles table;
     private final ScanRequest request;
     private final TaskContext context;
-    private final List<List<ReadUnit>> splits = new ArrayList<>();
+    private final List<Share> splits = new ArrayList<>();
     private List<ReadUnit> open = new ArrayList<>();
     private long openCost;
 
@@ -38,9 +38,15 @@ final class SplitPlanner {
         this.context = context;
     }
 
-    /** The units of each split, in the order of the sections. */
-    static List<List<ReadUnit>> plan(
-            TableFiles table, List<Section> sections, ScanRequest request, TaskContext context) {
+    /**
+     * What one split reads.
+     *
+     * @param weight its stored rows, or the rows that could be read in the time that its remote files take to open
+     */
+    record Share(List<ReadUnit> units, long weight) {}
+
+    /** The splits, in the order of the sections. */
+    static List<Share> plan(TableFiles table, List<Section> sections, ScanRequest request, TaskContext context) {
         SplitPlanner planner = new SplitPlanner(table, request, context);
         boolean cuts = planner.isWorthCutting();
         long mergedRows = sections.stream()
@@ -81,6 +87,10 @@ final class SplitPlanner {
                 && table.keyType().indexOfId(((Predicate.Leaf) conjunct).field().id()) == 0;
     }
 
+    private boolean waitsForFiles() {
+        return table.isRemote() && !onlyCounts();
+    }
+
     private long rawTarget() {
         return (long) RAW_BATCHES * context.batchSize();
     }
@@ -106,7 +116,8 @@ final class SplitPlanner {
     }
 
     private void add(ReadUnit unit, int files) {
-        long cost = unit.storedRows() + (long) files * BATCHES_PER_FILE * context.batchSize();
+        long cost = unit.storedRows()
+                + files * (waitsForFiles() ? rawTarget() : (long) BATCHES_PER_FILE * context.batchSize());
         if (openCost + cost > rawTarget()) {
             endSplit();
         }
@@ -116,7 +127,11 @@ final class SplitPlanner {
 
     private void endSplit() {
         if (!open.isEmpty()) {
-            splits.add(open);
+            splits.add(new Share(
+                    open,
+                    waitsForFiles()
+                            ? openCost
+                            : open.stream().mapToLong(ReadUnit::storedRows).sum()));
             open = new ArrayList<>();
             openCost = 0;
         }

@@ -80,6 +80,11 @@ final class TableFiles {
                 keyType.indexOfId(field.id()) >= 0 && !field.type().kind().isApproximate());
     }
 
+    /** Whether opening a file takes as long as reading many rows. */
+    boolean isRemote() {
+        return paths.dataRoot().isRemote();
+    }
+
     DataFileReader open(ManifestEntry entry, TaskContext context) {
         if (entry.file().writeColumns() != null) {
             throw Features.refusal("read", "rows that are spread over several files (data evolution)");

@@ -19,7 +19,7 @@ import java.util.TreeMap;
 
 /** Turns manifests into a list of files in scan order. */
 record FileListing(TableStore store, TableSchema schema, EntrySelection selection) {
-    /** Fewer entries than this are not worth a thread. */
+    /** Fewer entries than this are not worth a thread, unless each manifest is a request to a remote store. */
     private static final int PARALLEL_ENTRIES = 256;
 
     /** The files that the manifests and then the changes leave. */
@@ -51,9 +51,11 @@ record FileListing(TableStore store, TableSchema schema, EntrySelection selectio
         ManifestStore source = store.manifests();
         List<ManifestFile> kept = manifests.stream().filter(selection::mayMatch).toList();
         long entryCount = kept.stream().mapToLong(ManifestFile::entryCount).sum();
+        boolean parallel =
+                entryCount >= PARALLEL_ENTRIES || store.paths().root().isRemote();
         List<ManifestEntry> entries = new ArrayList<>();
         context.workers()
-                .map(kept, entryCount < PARALLEL_ENTRIES ? 1 : context.threads(), manifest -> {
+                .map(kept, parallel ? context.threads() : 1, manifest -> {
                     context.checkCancelled();
                     return source.read(manifest).stream()
                             .filter(selection::mayMatchBucket)
