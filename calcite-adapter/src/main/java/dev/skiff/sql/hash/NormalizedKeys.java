@@ -97,6 +97,16 @@ public final class NormalizedKeys {
         return bits ^ (bits >> 63 >>> 1);
     }
 
+    /** For a column of the INT, LONG or DOUBLE layout, numbers that are ordered as its values are. */
+    public static long[] orderedWords(FlatVector column) {
+        if (!(column instanceof DoubleVector doubles)) {
+            return RowHashes.widen(column);
+        }
+        long[] words = new long[column.size()];
+        Arrays.setAll(words, row -> orderedBits(doubles.get(row)));
+        return words;
+    }
+
     /** Compares two values that are not NULL as their keys would. */
     public static int compare(FlatVector left, int leftRow, FlatVector right, int rightRow) {
         return switch (left.type().layout()) {

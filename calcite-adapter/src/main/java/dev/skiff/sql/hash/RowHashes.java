@@ -72,15 +72,11 @@ public final class RowHashes {
     }
 
     private static long[] words(FlatVector column) {
-        if (column instanceof LongVector || column instanceof IntVector) {
-            return widen(column);
+        if (column instanceof LongVector || column instanceof IntVector || column instanceof DoubleVector) {
+            return NormalizedKeys.orderedWords(column);
         }
         long[] words = new long[column.size()];
-        if (column instanceof DoubleVector doubles) {
-            for (int row = 0; row < words.length; row++) {
-                words[row] = NormalizedKeys.orderedBits(doubles.get(row));
-            }
-        } else if (column instanceof Int128Vector wide) {
+        if (column instanceof Int128Vector wide) {
             for (int row = 0; row < words.length; row++) {
                 words[row] = wide.high(row) * GOLDEN + wide.low(row);
             }

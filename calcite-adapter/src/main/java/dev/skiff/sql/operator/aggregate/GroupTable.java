@@ -16,6 +16,7 @@ final class GroupTable {
     private final KeyTable.Lookup inserter;
     private final List<VectorBuilder> keys;
     private final List<Accumulator> accumulators;
+    private long rowsSeen;
 
     /** The number of columns in each accumulator's state; found when it is first needed. */
     private int[] stateWidths = {};
@@ -31,6 +32,10 @@ final class GroupTable {
         return table.size();
     }
 
+    long rowsSeen() {
+        return rowsSeen;
+    }
+
     boolean isDirect() {
         return table.isDirect();
     }
@@ -41,6 +46,7 @@ final class GroupTable {
 
     /** The group of each row, which is made if it is new. */
     int[] groupsOf(Batch rowKeys) {
+        rowsSeen += rowKeys.size();
         int before = table.size();
         int[] groups = inserter.ids(rowKeys);
         if (table.size() > before) {

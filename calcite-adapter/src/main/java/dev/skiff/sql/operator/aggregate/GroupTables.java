@@ -27,6 +27,9 @@ final class GroupTables {
     /** With fewer groups than this to move, one thread merges them faster than all could divide them. */
     private static final int PARALLEL_MERGE_BATCHES = 16;
 
+    /** A table that was too large although most of its rows made a new group stays this small, to fit the processor's cache. */
+    private static final long SMALL_TABLE_BYTES = 4 << 20;
+
     private final List<DataType> keyTypes;
     private final List<Aggregator> aggregators;
     private final Workspace workspace;
@@ -115,6 +118,7 @@ final class GroupTables {
     /** One thread's table. */
     final class Local {
         private final Memory memory = workspace.newMemory();
+        private long maxBytes = Long.MAX_VALUE;
         private GroupTable table = new GroupTable(keyTypes, aggregators, context);
 
         /** Makes the groups of these keys, and adds the input's rows to them for some of the aggregates. */
@@ -139,11 +143,13 @@ final class GroupTables {
         }
 
         private void stayInBudget() {
-            long bytes = table.retainedBytes();
+            // Twice the size, because the next batch may make the arrays double.
+            long bytes = 2 * table.retainedBytes();
             if (table.size() <= 1 || depth == Partitions.MAX_DEPTH) {
                 memory.require(bytes, "The values that an aggregate collects for one group");
-            } else if (!memory.tryHold(2 * bytes)) {
-                // Twice the size, because the next batch may make the arrays double.
+            } else if (bytes > maxBytes || !memory.tryHold(bytes)) {
+                boolean fewRepeats = table.rowsSeen() < 1.25 * table.size();
+                maxBytes = fewRepeats ? 2 * SMALL_TABLE_BYTES : Long.MAX_VALUE;
                 spill();
             }
         }

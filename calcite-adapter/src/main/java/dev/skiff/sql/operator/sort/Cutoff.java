@@ -1,7 +1,6 @@
 package dev.skiff.sql.operator.sort;
 
 import dev.skiff.sql.hash.NormalizedKeys;
-import dev.skiff.sql.hash.RowHashes;
 import dev.skiff.sql.hash.SortKey;
 import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.vector.FlatVector;
@@ -33,8 +32,11 @@ public final class Cutoff {
         }
         FlatVector values = column.flatten();
         Layout layout = values.type().layout();
-        if ((layout == Layout.INT || layout == Layout.LONG) && !values.mayHaveNulls() && !last.isNull(0)) {
-            return selectIntegers(RowHashes.widen(values), values.size(), RowHashes.widen(last)[0], passed);
+        if ((layout == Layout.INT || layout == Layout.LONG || layout == Layout.DOUBLE)
+                && !values.mayHaveNulls()
+                && !last.isNull(0)) {
+            return selectWords(
+                    NormalizedKeys.orderedWords(values), values.size(), NormalizedKeys.orderedWords(last)[0], passed);
         }
         for (int row = 0; row < values.size(); row++) {
             if (compare(values, row, last, 0, key) <= 0) {
@@ -54,7 +56,7 @@ public final class Cutoff {
         return key.descending() ? -order : order;
     }
 
-    private int selectIntegers(long[] values, int size, long last, int[] passed) {
+    private int selectWords(long[] values, int size, long last, int[] passed) {
         long flip = key.descending() ? -1 : 0;
         int count = 0;
         for (int row = 0; row < size; row++) {

@@ -1,7 +1,6 @@
 package dev.skiff.sql.operator.sort;
 
 import dev.skiff.sql.hash.NormalizedKeys;
-import dev.skiff.sql.hash.RowHashes;
 import dev.skiff.sql.hash.SortKey;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
@@ -62,8 +61,8 @@ public final class RadixSort {
         if (by.size() == 1 && context.allows(FastPath.SPECIALIZED_KEYS)) {
             Vector column = rows.column(by.get(0).column());
             Layout layout = column.type().layout();
-            if (!column.mayHaveNulls() && (layout == Layout.INT || layout == Layout.LONG)) {
-                long[] values = RowHashes.widen(column.flatten());
+            if (!column.mayHaveNulls() && (layout == Layout.INT || layout == Layout.LONG || layout == Layout.DOUBLE)) {
+                long[] values = NormalizedKeys.orderedWords(column.flatten());
                 long flip = by.get(0).descending() ? Long.MAX_VALUE : Long.MIN_VALUE;
                 RadixSort sort = new RadixSort(null, rows.size(), context);
                 Arrays.setAll(sort.words, row -> values[row] ^ flip);

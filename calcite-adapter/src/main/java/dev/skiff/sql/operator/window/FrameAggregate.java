@@ -54,26 +54,18 @@ final class FrameAggregate implements WindowColumn {
 
     @Override
     public Vector compute(Places places) {
-        Frames frames = finder.find(places).within(eligible);
-        int[] firstRows = new int[frames.count()];
-        int[] ids = new int[frames.count()];
-        int count = 0;
-        for (int i = 0; i < ids.length; i++) {
-            if (i == 0 || !frames.isSame(i, frames, i - 1)) {
-                firstRows[count++] = i;
-            }
-            ids[i] = count - 1;
-        }
+        int[] ids = new int[places.count()];
+        Frames frames = finder.find(places).within(eligible).withoutRepeats(ids);
         int last = lastFrames.count() - 1;
         int reused = last >= 0 && frames.isSame(0, lastFrames, last) ? 1 : 0;
-        if (reused == 0 || count > 1 || last > 0) {
-            VectorBuilder results = VectorBuilder.of(lastResults.type(), count);
+        if (reused == 0 || frames.count() > 1 || last > 0) {
+            VectorBuilder results = VectorBuilder.of(lastResults.type(), frames.count());
             if (reused == 1) {
                 results.appendRow(lastResults, last);
             }
-            results.append(aggregate(frames.select(firstRows, reused, count), ids.length));
+            results.append(aggregate(frames.skip(reused), ids.length));
             lastResults = results.build();
-            lastFrames = frames.select(firstRows, 0, count);
+            lastFrames = frames;
         }
         return Columns.pick(lastResults, ids, ids.length);
     }

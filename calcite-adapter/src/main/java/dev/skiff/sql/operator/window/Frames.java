@@ -66,13 +66,24 @@ final class Frames {
         return Arrays.equals(edges, i * width, (i + 1) * width, other.edges, j * width, (j + 1) * width);
     }
 
-    /** The frames {@code which[from..to)}. */
-    Frames select(int[] which, int from, int to) {
-        Frames selected = new Frames(to - from, pieces);
-        for (int i = from; i < to; i++) {
-            System.arraycopy(edges, 2 * pieces * which[i], selected.edges, 2 * pieces * (i - from), 2 * pieces);
+    /** These frames without those that equal the one before. Writes where each has gone to {@code ids}. */
+    Frames withoutRepeats(int[] ids) {
+        int count = 0;
+        for (int i = 0; i < ids.length; i++) {
+            count += i == 0 || !isSame(i, this, i - 1) ? 1 : 0;
+            ids[i] = count - 1;
         }
-        return selected;
+        Frames distinct = new Frames(count, pieces);
+        for (int i = 0; i < ids.length; i++) {
+            System.arraycopy(edges, 2 * pieces * i, distinct.edges, 2 * pieces * ids[i], 2 * pieces);
+        }
+        return distinct;
+    }
+
+    Frames skip(int count) {
+        Frames rest = new Frames(count() - count, pieces);
+        System.arraycopy(edges, 2 * pieces * count, rest.edges, 0, rest.edges.length);
+        return rest;
     }
 
     /** The same frames in the numbering of the eligible rows. */

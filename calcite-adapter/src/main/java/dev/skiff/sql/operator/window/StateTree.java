@@ -7,8 +7,8 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.FlatVector;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * A segment tree of an aggregate's states, so that any range of rows is merged from a few of them. Nothing is ever
@@ -33,34 +33,42 @@ final class StateTree {
     }
 
     FlatVector aggregate(Frames frames) {
-        Accumulator accumulator = aggregator.newAccumulator();
-        accumulator.grow(frames.count());
-        Feed[] feeds = new Feed[levels.size()];
-        Arrays.setAll(feeds, level -> feed(level, accumulator));
-        for (int i = 0; i < frames.count(); i++) {
-            for (int piece = 0; piece < frames.pieces(); piece++) {
-                cover(feeds, i, frames.from(i, piece), frames.to(i, piece));
-            }
-        }
-        Arrays.stream(feeds).forEach(Feed::flush);
-        return accumulator.result(0, frames.count());
+        return cover(0, frames).result(0, frames.count());
     }
 
-    private static void cover(Feed[] feeds, int group, int firstRow, int endRow) {
-        int from = firstRow;
-        int to = endRow;
-        for (int level = 0; from < to; level++) {
-            int parentFrom = (from + FAN_OUT - 1) / FAN_OUT;
-            int parentTo = to / FAN_OUT;
-            if (parentFrom >= parentTo) {
-                feeds[level].add(group, from, to);
-                return;
+    /**
+     * Aggregates ranges of one level's entries, a group for each frame. Only the ends of a range are taken from this level.
+     * Its middle is a range on the level above, which neighbouring frames mostly share; so a frame costs a few merges on
+     * average, however long it is.
+     */
+    private Accumulator cover(int level, Frames frames) {
+        Accumulator accumulator = aggregator.newAccumulator();
+        accumulator.grow(frames.count());
+        Feed ends = feed(level, accumulator);
+        Frames middles = new Frames(frames.count(), frames.pieces());
+        for (int i = 0; i < frames.count(); i++) {
+            for (int piece = 0; piece < frames.pieces(); piece++) {
+                int from = frames.from(i, piece);
+                int to = frames.to(i, piece);
+                int parentFrom = (from + FAN_OUT - 1) / FAN_OUT;
+                int parentTo = to / FAN_OUT;
+                if (parentFrom < parentTo) {
+                    ends.add(i, from, parentFrom * FAN_OUT);
+                    ends.add(i, parentTo * FAN_OUT, to);
+                    middles.set(i, piece, parentFrom, parentTo);
+                } else {
+                    ends.add(i, from, to);
+                }
             }
-            feeds[level].add(group, from, parentFrom * FAN_OUT);
-            feeds[level].add(group, parentTo * FAN_OUT, to);
-            from = parentFrom;
-            to = parentTo;
         }
+        ends.flush();
+        if (middles.totalSize() > 0) {
+            int[] ids = new int[frames.count()];
+            Frames distinct = middles.withoutRepeats(ids);
+            Batch states = cover(level + 1, distinct).state(0, distinct.count());
+            accumulator.merge(IntStream.range(0, ids.length).toArray(), states.gather(ids, ids.length));
+        }
+        return accumulator;
     }
 
     private Batch levelAbove(int level, int nodes) {
