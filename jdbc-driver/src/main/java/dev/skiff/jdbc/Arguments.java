@@ -64,6 +64,7 @@ record Arguments(ZoneId zone) {
                 && !(value instanceof Number
                         || value instanceof String
                         || value instanceof Boolean
+                        || value instanceof LocalDateTime
                         || value instanceof Temporal);
     }
 
@@ -74,6 +75,9 @@ record Arguments(ZoneId zone) {
             return new Argument(StringType.STRING, value);
         } else if (value instanceof Number number) {
             return number(number);
+        } else if (value instanceof LocalDateTime wallClock) {
+            // A test for a class is much quicker than one for an interface.
+            return temporal(wallClock);
         } else if (value instanceof Temporal temporal) {
             return temporal(temporal);
         } else if (value instanceof Boolean) {

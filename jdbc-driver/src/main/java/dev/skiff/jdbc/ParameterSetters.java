@@ -1,6 +1,8 @@
 package dev.skiff.jdbc;
 
 import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.type.SimpleType;
+import dev.skiff.storage.type.StringType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -35,7 +37,9 @@ abstract class ParameterSetters extends SkiffStatement implements PreparedStatem
         super(connection);
     }
 
-    /** Sets a parameter. The calendar gives the zone in which the date classes of {@code java.sql} are read. */
+    abstract void bind(int position, Argument argument) throws SQLException;
+
+    /** Sets a parameter to a Java object. The calendar gives the zone in which the date classes of {@code java.sql} are read. */
     abstract void bind(int position, @Nullable Object value, @Nullable Calendar calendar) throws SQLException;
 
     @Override
@@ -94,12 +98,12 @@ abstract class ParameterSetters extends SkiffStatement implements PreparedStatem
 
     @Override
     public final void setInt(int position, int value) throws SQLException {
-        setObject(position, value);
+        bind(position, new Argument(SimpleType.INT, value));
     }
 
     @Override
     public final void setLong(int position, long value) throws SQLException {
-        setObject(position, value);
+        bind(position, new Argument(SimpleType.BIGINT, value));
     }
 
     @Override
@@ -109,7 +113,7 @@ abstract class ParameterSetters extends SkiffStatement implements PreparedStatem
 
     @Override
     public final void setDouble(int position, double value) throws SQLException {
-        setObject(position, value);
+        bind(position, new Argument(SimpleType.DOUBLE, value));
     }
 
     @Override
@@ -129,7 +133,7 @@ abstract class ParameterSetters extends SkiffStatement implements PreparedStatem
 
     @Override
     public final void setString(int position, @Nullable String value) throws SQLException {
-        setObject(position, value);
+        bind(position, value == null ? Argument.NULL : new Argument(StringType.STRING, value));
     }
 
     @Override

@@ -121,6 +121,12 @@ final class SkiffPreparedStatement extends ParameterSetters {
     }
 
     @Override
+    void bind(int position, Argument argument) throws SQLException {
+        checkOpen();
+        arguments[SqlErrors.indexOf(position, arguments.length, "parameter")] = argument;
+    }
+
+    @Override
     void bind(int position, @Nullable Object value, @Nullable Calendar calendar) throws SQLException {
         checkOpen();
         int index = SqlErrors.indexOf(position, arguments.length, "parameter");

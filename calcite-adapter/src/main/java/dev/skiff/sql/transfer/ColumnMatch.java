@@ -34,7 +34,8 @@ final class ColumnMatch {
             if (position < 0 && !name.isEmpty()) {
                 throw new SkiffException(
                         ErrorCode.UNKNOWN_COLUMN,
-                        source + " has the column '" + name + "', which is not among " + table.names());
+                        source + " has the column '" + name + "', which is not among " + table.names()
+                                + "; rename it, add it to the table, or leave it out with INSERT ... SELECT");
             }
             if (position >= 0 && positions.contains(position)) {
                 throw new SkiffException(ErrorCode.MALFORMED_INPUT, source + " has the column '" + name + "' twice");

@@ -25,6 +25,7 @@ final class CsvRecords implements AutoCloseable {
 
     private final Path file;
     private final FileOptions options;
+    private final boolean spaced;
     private final Reader text;
     private final Iterator<Boolean> records;
     private char[] characters = new char[256];
@@ -34,7 +35,8 @@ final class CsvRecords implements AutoCloseable {
     private long line;
     private boolean ended;
 
-    CsvRecords(Path file, char delimiter, FileOptions options, Tally tally) {
+    CsvRecords(Path file, char delimiter, boolean spaced, FileOptions options, Tally tally) {
+        this.spaced = spaced;
         this.file = file;
         this.options = options;
         try {
@@ -44,6 +46,7 @@ final class CsvRecords implements AutoCloseable {
         }
         records = CsvReader.builder()
                 .fieldSeparator(delimiter)
+                .trimWhitespacesAroundQuotes(spaced)
                 .allowExtraFields(true)
                 .allowMissingFields(true)
                 .maxBufferSize(Math.max(SMALLEST_BUFFER, options.maxRecordSize()))
@@ -156,7 +159,10 @@ final class CsvRecords implements AutoCloseable {
         }
 
         @Override
-        protected void handleField(int index, char[] source, int offset, int length, boolean isQuoted) {
+        protected void handleField(int index, char[] source, int from, int size, boolean isQuoted) {
+            int skipped = spaced && index > 0 && !isQuoted && size > 0 && source[from] == ' ' ? 1 : 0;
+            int offset = from + skipped;
+            int length = size - skipped;
             int start = start(count);
             if ((long) start + length + count > options.maxRecordSize()) {
                 throw tooLong();

@@ -19,7 +19,7 @@ final class CsvSniffer {
     private static final String DELIMITERS = ",;\t|";
     private static final int SAMPLE_RECORDS = 100;
 
-    private record Line(long number, List<String> cells) {
+    private record Line(long number, List<String> cells, boolean spaced) {
         long filled() {
             return cells.stream().filter(cell -> !cell.isEmpty()).count();
         }
@@ -81,7 +81,7 @@ final class CsvSniffer {
                 if (named > mostNamed
                         && 2 * named >= line.filled()
                         && (line == sample.lines().get(0) || line.cells().size() > 1 || line == headerOf(sample))) {
-                    best = new CsvShape(sample.delimiter(), line.number(), line.cells());
+                    best = new CsvShape(sample.delimiter(), line.number(), line.cells(), line.spaced());
                     mostNamed = named;
                 }
                 if (line == headerOf(sample) && named > 0) {
@@ -97,7 +97,7 @@ final class CsvSniffer {
                 || Boolean.FALSE.equals(options.header())
                 || (options.header() == null
                         && holdsValuesOf(table, sample.lines().get(0), spellings))) {
-            return new CsvShape(sample.delimiter(), 0, table.names());
+            return new CsvShape(sample.delimiter(), 0, table.names(), false);
         }
         Line first = headerOf(sample);
         throw LocalFiles.malformed(
@@ -120,7 +120,8 @@ final class CsvSniffer {
                     0,
                     IntStream.rangeClosed(1, sample.width())
                             .mapToObj(i -> "column" + i)
-                            .toList());
+                            .toList(),
+                    false);
         }
         Line header = options.skipLines() > 0 ? sample.lines().get(0) : headerOf(sample);
         Optional<String> value =
@@ -132,7 +133,7 @@ final class CsvSniffer {
                     ", column " + (header.cells().indexOf(value.get()) + 1) + ": '" + value.get()
                             + "' could be a column's name or a value; set 'header' to true or false");
         }
-        return new CsvShape(sample.delimiter(), header.number(), header.cells());
+        return new CsvShape(sample.delimiter(), header.number(), header.cells(), header.spaced());
     }
 
     /** A title is a cell or two at the start of a line, which a spreadsheet fills up with empty ones. */
@@ -176,11 +177,14 @@ final class CsvSniffer {
 
     private Sample sample(char delimiter) {
         List<Line> lines = new ArrayList<>();
-        try (CsvRecords records = new CsvRecords(file, delimiter, options, new Tally())) {
+        try (CsvRecords records = new CsvRecords(file, delimiter, false, options, new Tally())) {
             while (lines.size() < SAMPLE_RECORDS && records.next()) {
+                List<String> cells = records.texts();
+                boolean spaced = cells.size() > 1
+                        && !cells.get(0).startsWith(" ")
+                        && cells.stream().skip(1).allMatch(cell -> cell.startsWith(" "));
                 lines.add(new Line(
-                        records.line(),
-                        records.texts().stream().map(Spellings::trim).toList()));
+                        records.line(), cells.stream().map(Spellings::trim).toList(), spaced));
             }
             return new Sample(delimiter, lines, null);
         } catch (SkiffException e) {

@@ -38,7 +38,7 @@ final class CsvSource implements TextRows.Source {
                         .orElse(0)
                 + 1;
         batchSize = context.batchSize();
-        records = new CsvRecords(file, shape.delimiter(), options, context.tally());
+        records = new CsvRecords(file, shape.delimiter(), shape.spaced(), options, context.tally());
     }
 
     @Override

@@ -99,6 +99,6 @@ public final class FileTables {
             }
             names.add(name);
         }
-        return new CsvShape(shape.delimiter(), shape.headerLine(), names);
+        return new CsvShape(shape.delimiter(), shape.headerLine(), names, shape.spaced());
     }
 }

@@ -107,7 +107,7 @@ public final class LongVector extends FlatVector {
                     switch (type.kind()) {
                         case DECIMAL ->
                             ((BigDecimal) scalar)
-                                    .movePointRight(((DecimalType) type).scale())
+                                    .scaleByPowerOfTen(((DecimalType) type).scale())
                                     .longValueExact();
                         case TIME -> ((LocalTime) scalar).toNanoOfDay();
                         case TIMESTAMP, TIMESTAMP_LTZ -> Timestamps.toMicros(Timestamps.asInstant(scalar));

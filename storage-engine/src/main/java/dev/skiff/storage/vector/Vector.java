@@ -1,6 +1,7 @@
 package dev.skiff.storage.vector;
 
 import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.type.Scalars;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,8 +29,10 @@ public sealed interface Vector permits FlatVector, DictionaryVector, ConstantVec
         if (parts.size() == 1) {
             return parts.get(0).flatten();
         }
-        VectorBuilder builder =
-                VectorBuilder.of(type, parts.stream().mapToInt(Vector::size).sum());
+        int size = parts.stream().mapToInt(Vector::size).sum();
+        VectorBuilder builder = type.layout() == Layout.BYTES
+                ? new BytesVector.Builder(type, size, flatBytes(parts))
+                : VectorBuilder.of(type, size);
         parts.forEach(builder::append);
         return builder.build();
     }
@@ -73,5 +76,14 @@ public sealed interface Vector permits FlatVector, DictionaryVector, ConstantVec
             values.add(getObject(row));
         }
         return Collections.unmodifiableList(values);
+    }
+
+    /** The bytes of the flat parts, so that joining them copies each once. */
+    private static int flatBytes(List<? extends Vector> parts) {
+        long total = 0;
+        for (Vector part : parts) {
+            total += part instanceof BytesVector flat ? flat.offsets()[flat.size()] - flat.start(0) : 0;
+        }
+        return VectorBuilder.grownLength(0, total);
     }
 }

@@ -50,6 +50,7 @@ class FilesTest {
                 "id;name;born;member;owed\n1;Zoë, A;13.04.2026;yes;1234.50\n2;;25.12.2026;no;\n",
                 "id\tname\tborn\tmember\towed\n1\tZoë, A\t13/04/2026\tYes\t1,234.50\n2\t\t25/12/2026\tNo\t\n",
                 "Members,,,,\nAs of,today,,,\n\nid,name,born,member,owed\n\n1,\"Zoë, A\",4/13/2026,true,1234.50\n,,,,\n2,,12/25/2026,false,\n\n",
+                "id, name, born, member, owed\n1, \"Zoë, A\", 2026-04-13, true, 1234.50\n2, , 2026-12-25, false, \n",
                 "sep=;\n ID ; Name;BORN;member;owed;\n1;Zoë, A;13 Apr 2026;true; 1234.50 ;\n2;;\"Dec 25, 2026\";false;;\n"
             })
     void aFileAsPeopleSaveItGivesTheCleanFilesRows(String csv) throws Exception {

@@ -1,17 +1,22 @@
 package dev.skiff.tck.sql;
 
+import dev.skiff.tck.Skiff;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 
 /**
  * A {@code .slt} file. Records are separated by blank lines and begin with {@code statement ok}, {@code statement error
  * WORD} (the message must contain WORD), {@code query} or {@code query rowsort}; a query's rows follow {@code ----}.
  */
-record Script(Path file, List<Step> steps) {
-    enum Kind {
+public record Script(Path file, List<Step> steps) {
+    public enum Kind {
         STATEMENT,
         FAILURE,
         QUERY,
@@ -19,9 +24,9 @@ record Script(Path file, List<Step> steps) {
     }
 
     /** For a failure, {@code expected} holds the one word that the message must name. */
-    record Step(int line, Kind kind, String sql, List<String> expected) {}
+    public record Step(int line, Kind kind, String sql, List<String> expected) {}
 
-    static Script read(Path file) throws IOException {
+    public static Script read(Path file) throws IOException {
         List<String> lines = Files.readAllLines(file);
         List<Step> steps = new ArrayList<>();
         int start = 0;
@@ -52,6 +57,49 @@ record Script(Path file, List<Step> steps) {
     /** The warehouse that Flink left when it ran the script, if it did. */
     Path recordedWarehouse() {
         return file.resolveSibling(file.getFileName().toString().replace(".slt", ".tar.gz"));
+    }
+
+    /** Runs the steps, and describes each that does not give what it should. */
+    public List<String> problemsOn(Skiff skiff) {
+        List<String> problems = new ArrayList<>();
+        for (Step step : steps) {
+            problemOf(step, skiff)
+                    .ifPresent(problem -> problems.add(file.getFileName() + ":" + step.line() + ": " + problem));
+        }
+        return problems;
+    }
+
+    private static Optional<String> problemOf(Step step, Skiff skiff) {
+        try {
+            List<String> rows = switch (step.kind()) {
+                case QUERY -> skiff.query(step.sql());
+                case UNORDERED_QUERY ->
+                    skiff.query(step.sql()).stream().sorted().toList();
+                case STATEMENT, FAILURE -> runToTheEnd(step.sql(), skiff);
+            };
+            if (step.kind() == Kind.FAILURE) {
+                return Optional.of("succeeded, but must fail");
+            }
+            return rows.equals(step.expected())
+                    ? Optional.empty()
+                    : Optional.of("expected " + step.expected() + ", got " + rows);
+        } catch (SQLException e) {
+            boolean wanted = step.kind() == Kind.FAILURE
+                    && e.getMessage()
+                            .toLowerCase(Locale.ROOT)
+                            .contains(step.expected().get(0).toLowerCase(Locale.ROOT))
+                    && !"XX000".equals(e.getSQLState());
+            return wanted ? Optional.empty() : Optional.of(e.getSQLState() + " " + e.getMessage());
+        }
+    }
+
+    private static List<String> runToTheEnd(String sql, Skiff skiff) throws SQLException {
+        try (Statement statement = skiff.connection().createStatement()) {
+            if (statement.execute(sql)) {
+                Skiff.rows(statement.getResultSet());
+            }
+            return List.of();
+        }
     }
 
     private static Step step(Path file, int line, String head, List<String> body) {

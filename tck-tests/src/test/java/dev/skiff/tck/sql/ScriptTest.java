@@ -7,12 +7,7 @@ import dev.skiff.tck.Skiff;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
@@ -60,50 +55,12 @@ class ScriptTest {
     }
 
     private void assertHolds(Script script, List<Script.Step> steps) throws Exception {
-        List<String> problems = new ArrayList<>();
         try (Skiff skiff = Skiff.open(warehouse, "timeZone=UTC")) {
-            for (Script.Step step : steps) {
-                problemOf(step, skiff)
-                        .ifPresent(problem ->
-                                problems.add(ROOT.relativize(script.file()) + ":" + step.line() + ": " + problem));
-            }
+            List<String> problems = new Script(script.file(), steps).problemsOn(skiff);
             assertThat(problems)
                     .withFailMessage(() -> "\n" + String.join("\n", problems))
                     .isEmpty();
             assertPaimonAgrees(script, skiff);
-        }
-    }
-
-    private static Optional<String> problemOf(Script.Step step, Skiff skiff) {
-        try {
-            List<String> rows = switch (step.kind()) {
-                case QUERY -> skiff.query(step.sql());
-                case UNORDERED_QUERY ->
-                    skiff.query(step.sql()).stream().sorted().toList();
-                case STATEMENT, FAILURE -> runToTheEnd(step.sql(), skiff);
-            };
-            if (step.kind() == Script.Kind.FAILURE) {
-                return Optional.of("succeeded, but must fail");
-            }
-            return rows.equals(step.expected())
-                    ? Optional.empty()
-                    : Optional.of("expected " + step.expected() + ", got " + rows);
-        } catch (SQLException e) {
-            boolean wanted = step.kind() == Script.Kind.FAILURE
-                    && e.getMessage()
-                            .toLowerCase(Locale.ROOT)
-                            .contains(step.expected().get(0).toLowerCase(Locale.ROOT))
-                    && !"XX000".equals(e.getSQLState());
-            return wanted ? Optional.empty() : Optional.of(e.getSQLState() + " " + e.getMessage());
-        }
-    }
-
-    private static List<String> runToTheEnd(String sql, Skiff skiff) throws SQLException {
-        try (Statement statement = skiff.connection().createStatement()) {
-            if (statement.execute(sql)) {
-                Skiff.rows(statement.getResultSet());
-            }
-            return List.of();
         }
     }
 
