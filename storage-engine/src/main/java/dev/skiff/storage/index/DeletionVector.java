@@ -1,6 +1,5 @@
 package dev.skiff.storage.index;
 
-import java.util.function.IntConsumer;
 import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -40,18 +39,6 @@ public final class DeletionVector {
     /** The number of deleted rows in {@code [from, to)}. */
     public long countBetween(long from, long to) {
         return positions.rangeCardinality(from, Math.min(to, 1L << 31));
-    }
-
-    /** Gives each deleted row of {@code [from, from + count)}, in order, as its distance from {@code from}. */
-    public void forEachDeleted(long from, int count, IntConsumer action) {
-        if (from > Integer.MAX_VALUE) {
-            return;
-        }
-        PeekableIntIterator deleted = positions.getIntIterator();
-        deleted.advanceIfNeeded((int) from);
-        while (deleted.hasNext() && deleted.peekNext() < from + count) {
-            action.accept((int) (deleted.next() - from));
-        }
     }
 
     /** Fills {@code out} with the other rows of {@code [from, from + count)}, as distances, and returns their number. */

@@ -18,20 +18,14 @@ import java.util.Set;
 
 /** What a table's columns and keys must be like. */
 final class ColumnRules {
-    private static final int MAX_AVRO_PRECISION = 6;
-
     private ColumnRules() {}
 
     static void check(TableSchema schema) {
-        TableOptions options = schema.options();
-        boolean avro = List.of("file.format", "file.format.per.level", "changelog-file.format").stream()
-                .anyMatch(
-                        key -> options.string(key, "").toLowerCase(Locale.ROOT).contains("avro"));
         for (Field column : schema.rowType().fields()) {
             if (SystemFields.isReserved(column.name())) {
                 throw Names.illegal("column", column.name(), "Paimon keeps it for a column of its own");
             }
-            checkType(column.type(), column.name(), avro);
+            checkType(column.type(), column.name());
         }
         checkKey(schema.rowType().project(schema.primaryKeyPositions()), "the primary key");
         checkKey(schema.partitionType(), "the partition key");
@@ -46,6 +40,7 @@ final class ColumnRules {
                     + " needs a column that is not in the partition key " + schema.partitionKeys());
         }
         checkBucketKey(schema);
+        AvroRules.check(schema);
     }
 
     /** Names match without their case, so two may not differ in it alone. */
@@ -94,20 +89,17 @@ final class ColumnRules {
         return options.choice("bucket-function.type", List.of("default", "mod", "hive"));
     }
 
-    private static void checkType(DataType type, String column, boolean avro) {
+    private static void checkType(DataType type, String column) {
         if (type instanceof ListType list) {
-            checkType(list.entryType(), column, avro);
+            checkType(list.entryType(), column);
         } else if (type instanceof RowType row) {
-            row.types().forEach(part -> checkType(part, column, avro));
+            row.types().forEach(part -> checkType(part, column));
         } else if (type.kind().isInterval()
                 || type.kind() == TypeKind.NULL
                 || (type instanceof StringType text && text.length() < 1)
                 || (type instanceof BinaryType bytes && bytes.length() < 1)
                 || (type instanceof TimeType time && time.precision() > TimestampType.MAX_PRECISION)) {
             throw invalid("The column '" + column + "' cannot have the type " + type + ": no table can store it");
-        } else if (avro && type instanceof TimestampType timestamp && timestamp.precision() > MAX_AVRO_PRECISION) {
-            throw invalid("The column '" + column + "' cannot have the type " + type
-                    + " with the file format avro, which keeps timestamps to a precision of " + MAX_AVRO_PRECISION);
         }
     }
 

@@ -18,7 +18,6 @@ import dev.skiff.storage.type.SimpleType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -58,9 +57,7 @@ class DeletionVectorTest {
         DeletionVector vector = DeletionVector.of(3, 10, 11, 14, 15);
         int[] rows = new int[5];
         assertThat(Arrays.copyOf(rows, vector.survivors(10, 5, rows))).containsExactly(2, 3);
-        List<Integer> deleted = new ArrayList<>();
-        vector.forEachDeleted(10, 5, deleted::add);
-        assertThat(deleted).containsExactly(0, 1, 4);
+
         assertThat(vector.countBetween(10, 15)).isEqualTo(3);
         assertThat(vector.without(DeletionVector.of(10, 99)).union(DeletionVector.of(1)))
                 .isEqualTo(DeletionVector.of(1, 3, 11, 14, 15));

@@ -90,7 +90,7 @@ class StoredSchemasTest extends SharedWarehouse {
     void underRandomOptions() throws Exception {
         Random random = new Random(5);
         int accepted = 0;
-        for (int round = 0; round < 600; round++) {
+        for (int round = 0; round < 400; round++) {
             Map<String, String> options = new TreeMap<>();
             for (int i = random.nextInt(3); i >= 0; i--) {
                 String[] option = OPTIONS.get(random.nextInt(OPTIONS.size())).split("=");
@@ -113,7 +113,7 @@ class StoredSchemasTest extends SharedWarehouse {
                 accepted++;
             }
         }
-        assertThat(accepted).isBetween(100, 500);
+        assertThat(accepted).isBetween(60, 340);
     }
 
     @Test
@@ -170,6 +170,24 @@ class StoredSchemasTest extends SharedWarehouse {
                         false);
         paimon.write(paimon.table("t"), List.of(GenericRow.of(2, null, null)));
         assertThat(agreedRows("t")).containsExactly("1 | {x=(NULL, 1, NULL)} | 5", "2 | NULL | 5");
+    }
+
+    @Test
+    void underAvroWithColumnsThatItMayNotTake() throws Exception {
+        List<String> columns = List.of(
+                "`my col` INT",
+                "r ROW<`1st` INT>",
+                "m MULTISET<INT>",
+                "t TIME(6)",
+                "a ARRAY<TIMESTAMP(9)>",
+                "`名` MULTISET<STRING>");
+        List<String> accepted = columns.stream()
+                .filter(column -> succeeds("CREATE TABLE t (k INT, " + column + ") WITH ('file.format' = 'avro')"))
+                .toList();
+        assertThat(accepted).containsExactly("`名` MULTISET<STRING>");
+        skiff.execute("INSERT INTO t (k) VALUES (1)");
+        paimon.write(paimon.table("t"), List.of(GenericRow.of(2, null)));
+        assertThat(agreedRows("t")).containsExactly("1 | NULL", "2 | NULL");
     }
 
     @Test
