@@ -155,7 +155,7 @@ final class CreateTable implements Command {
     private static Outcome fill(Execution execution, TableName name, Plans.Bound source) {
         Target target = new Target(new QualifiedName(name.database(), name.table()), Map.of(), name.table());
         return orDrop(execution, name, () -> {
-            Transaction own = new Transaction();
+            Transaction own = Transaction.forWriting();
             try {
                 Outcome count = new Load(target, null, type -> source.open()).run(execution.withTransaction(own));
                 own.commit(execution.context());

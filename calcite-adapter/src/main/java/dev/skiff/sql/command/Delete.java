@@ -3,6 +3,11 @@ package dev.skiff.sql.command;
 import dev.skiff.sql.parser.Nodes;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.storage.transaction.TableWriter;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
 
 /** DELETE, as a query for the rows that go. */
 final class Delete extends Rewrite {
@@ -13,14 +18,22 @@ final class Delete extends Rewrite {
         this.statement = statement;
     }
 
+    /** An append table's rows are removed by their addresses, so only the columns of the condition are read. */
     @Override
     Selection selection(TargetTable table) {
-        return new Selection(
-                Nodes.select(table.references(table.oldRow()), table.from(), statement.where()), table.oldRow());
+        List<Field> needed = table.schema().hasPrimaryKey() ? table.oldRow() : table.identity();
+        return new Selection(Nodes.select(table.references(needed), table.from(), statement.where()), needed);
     }
 
     @Override
     long write(TargetTable table, TableWriter writer, Plans.Bound rows) {
-        return rows.forEachBatch(writer::delete);
+        return rows.forEachBatch(
+                batch -> writer.delete(table.schema().hasPrimaryKey() ? batch : atAddresses(table, batch)));
+    }
+
+    private static Batch atAddresses(TargetTable table, Batch addresses) {
+        List<Vector> columns = new ArrayList<>(table.emptyRows(addresses.size()).columns());
+        columns.addAll(addresses.columns());
+        return new Batch(columns, addresses.size());
     }
 }

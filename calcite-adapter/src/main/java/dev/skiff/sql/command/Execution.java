@@ -77,6 +77,17 @@ public record Execution(
         return warehouse.resolve(new TableName(databaseOf(name), name.name()));
     }
 
+    /** The table or branch, as the transaction first found it. An exact name costs the fewest requests. */
+    Optional<Table> findTable(QualifiedName name) {
+        TableName written = new TableName(databaseOf(name), name.name());
+        return open(written)
+                .or(() -> find(name).filter(exact -> !exact.equals(written)).flatMap(this::open));
+    }
+
+    private Optional<Table> open(TableName exact) {
+        return transaction.find(exact).or(() -> warehouse.findTable(exact));
+    }
+
     /** The exact name of a table or branch that must exist; a view or system table is an error that says so. */
     TableName tableName(QualifiedName name) {
         TableName exact = find(name).orElseThrow(() -> unknown(name));

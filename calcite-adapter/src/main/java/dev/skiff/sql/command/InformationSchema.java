@@ -85,7 +85,7 @@ final class InformationSchema {
                         new ComputedRelation(NAME + "." + kind.sqlName(), kind.rowType(), ESTIMATED_ROWS, context -> {
                             // Any thread may scan, so views are planned in a transaction that no other has.
                             InformationSchema listing =
-                                    new InformationSchema(execution.withTransaction(new Transaction()));
+                                    new InformationSchema(execution.withTransaction(Transaction.forReading()));
                             listing.warehouse.databases().forEach(database -> listing.add(kind, database));
                             return BatchReader.of(
                                     List.of(Batch.ofRows(kind.rowType().types(), listing.rows)));

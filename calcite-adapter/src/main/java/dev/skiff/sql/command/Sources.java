@@ -11,6 +11,7 @@ import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.scan.TimeTravel;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.source.Relation;
+import dev.skiff.storage.table.Table;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TimestampType;
@@ -46,14 +47,15 @@ final class Sources {
 
     static Optional<Source> find(Execution execution, Reference reference) {
         QualifiedName name = new QualifiedName(reference.database(), reference.name());
-        TableName written = new TableName(reference.database(), reference.name());
-        Optional<TableName> whole = execution.transaction().has(written) ? Optional.of(written) : execution.find(name);
+        Optional<Source> whole = execution
+                .findTable(name)
+                .map(table -> rows(execution, table, null, reference.hints()))
+                .or(() -> execution
+                        .find(name)
+                        .flatMap(execution.warehouse()::findView)
+                        .map(view -> stored(view, reference.hints())));
         if (whole.isPresent()) {
-            boolean table = execution.transaction().has(whole.get())
-                    || execution.warehouse().hasTable(whole.get());
-            return table
-                    ? Optional.of(rows(execution, whole.get(), null, reference.hints()))
-                    : execution.warehouse().findView(whole.get()).map(view -> stored(view, reference.hints()));
+            return whole;
         }
         if (reference.database().equalsIgnoreCase(InformationSchema.NAME)) {
             return InformationSchema.find(execution, reference.name())
@@ -68,9 +70,8 @@ final class Sources {
         return mark <= 0 || suffix.startsWith("branch_")
                 ? Optional.empty()
                 : execution
-                        .find(new QualifiedName(
+                        .findTable(new QualifiedName(
                                 reference.database(), reference.name().substring(0, mark)))
-                        .filter(execution.warehouse()::hasTable)
                         .map(table -> rows(execution, table, suffix, reference.hints()));
     }
 
@@ -83,8 +84,7 @@ final class Sources {
         return new Source.Stored(view);
     }
 
-    private static Source rows(
-            Execution execution, TableName name, @Nullable String system, Map<String, String> hints) {
+    private static Source rows(Execution execution, Table named, @Nullable String system, Map<String, String> hints) {
         Map<String, String> options = new HashMap<>(hints);
         boolean stream = options.remove(Hints.STREAM) != null;
         boolean target = options.remove(Hints.TARGET) != null;
@@ -92,8 +92,9 @@ final class Sources {
         if (asOf != null) {
             options.put(TimeTravel.TIMESTAMP_MILLIS, Long.toString(epochMillis(execution, asOf)));
         }
-        Transaction.Member member = join(execution, name, options);
-        TableState state = execution.transaction().read(member, execution.context());
+        Table table = onBranch(named, options);
+        TableName name = Transaction.nameOf(named);
+        TableState state = execution.transaction().read(table, execution.context());
         if (stream
                 && execution.readOnly()
                 && state.schema().options().with(options).has(CONSUMER_OPTION)) {
@@ -106,24 +107,20 @@ final class Sources {
             if (stream) {
                 throw new SkiffException(ErrorCode.UNSUPPORTED, "SELECT STREAM reads a table, not its $" + system);
             }
-            Relation relation = member.table().systemTable(system, state, options);
+            Relation relation = table.systemTable(system, state, options);
             return new Source.Rows(new TableName(name.database(), name.table() + "$" + system), relation, List.of());
         }
         Relation relation = stream
-                ? member.table().stream(options)
-                : target
-                        ? member.table().relationForChanging(state, options)
-                        : member.table().relation(state, options);
+                ? table.stream(options)
+                : target ? table.relationForChanging(state, options) : table.relation(state, options);
         return new Source.Rows(name, relation, state.schema().primaryKeys());
     }
 
-    /** Joins the table to the transaction; or its branch, if the options name one, which is taken out of them. */
-    static Transaction.Member join(Execution execution, TableName name, Map<String, String> options) {
-        String branch = options.remove(BRANCH_OPTION);
-        TableName exact = branch == null || branch.equals("main")
-                ? name
-                : execution.tableName(new QualifiedName(name.database(), name.table() + "$branch_" + branch));
-        return execution.transaction().join(execution.warehouse(), exact, execution.context());
+    /** The branch that the options name, which is taken out of them; otherwise the table itself. */
+    static Table onBranch(Table table, Map<String, String> options) {
+        Table branch = table.onBranch(options);
+        options.remove(BRANCH_OPTION);
+        return branch;
     }
 
     /** As in Spark, a number counts seconds since 1970; a time without a zone is in the session's. */

@@ -15,6 +15,8 @@ import dev.skiff.storage.read.TableRelations;
 import dev.skiff.storage.schema.Names;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.table.Table;
+import dev.skiff.storage.transaction.TableTransaction;
 import dev.skiff.storage.transaction.TableWriter;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
@@ -44,25 +46,29 @@ final class TargetTable {
     private final Execution execution;
     private final Target target;
     private final Map<String, String> hints;
-    private final Transaction.Member member;
+    private final TableName name;
+    private final TableTransaction changes;
 
     TargetTable(Execution execution, Target target) {
         this.execution = execution;
         this.target = target;
         hints = new HashMap<>(target.hints());
         execution.checkOptions(hints);
-        TableName written =
-                new TableName(execution.databaseOf(target.name()), target.name().name());
-        member = Sources.join(
-                execution, execution.transaction().has(written) ? written : execution.tableName(target.name()), hints);
+        // Where there is no table, looking up its name finds the words for why.
+        Table named = execution
+                .findTable(target.name())
+                .orElseGet(() -> execution.warehouse().table(execution.tableName(target.name())));
+        Table table = Sources.onBranch(named, hints);
+        name = Transaction.nameOf(table);
+        changes = execution.transaction().changes(table, execution.context());
     }
 
     TableName name() {
-        return member.name();
+        return name;
     }
 
     TableSchema schema() {
-        return member.changes().schema();
+        return changes.schema();
     }
 
     RowType columns() {
@@ -71,7 +77,7 @@ final class TargetTable {
 
     /** Runs one statement's writes, which are undone if they fail. The target must be read only inside. */
     Outcome.Count write(ToLongFunction<TableWriter> writes) {
-        try (TableWriter writer = member.changes().newWriter(hints, execution.context())) {
+        try (TableWriter writer = changes.newWriter(hints, execution.context())) {
             long count = writes.applyAsLong(writer);
             writer.finish();
             return new Outcome.Count(count);
@@ -188,9 +194,9 @@ final class TargetTable {
     SqlNode from() {
         Map<String, String> options = new LinkedHashMap<>(target.hints());
         options.put(Hints.TARGET, "true");
-        QualifiedName name = target.name();
-        SqlNode table = Nodes.table(Nodes.name(execution.databaseOf(name), name.name()), options);
-        return target.alias().equals(name.name()) ? table : Nodes.alias(table, target.alias());
+        QualifiedName written = target.name();
+        SqlNode table = Nodes.table(Nodes.name(execution.databaseOf(written), written.name()), options);
+        return target.alias().equals(written.name()) ? table : Nodes.alias(table, target.alias());
     }
 
     /** The columns by which the writer wants a row that it is to change. */

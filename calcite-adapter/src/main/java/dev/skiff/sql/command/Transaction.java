@@ -1,11 +1,11 @@
 package dev.skiff.sql.command;
 
-import dev.skiff.storage.catalog.Warehouse;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableName;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.schema.TablePaths;
+import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.Cancellation;
 import dev.skiff.storage.task.TaskContext;
@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The tables that a transaction has touched, each as of its first use. In auto-commit a statement has one to itself,
@@ -22,36 +23,71 @@ import java.util.Map;
  */
 public final class Transaction {
     /** A table, and the transaction's view of it. */
-    record Member(TableName name, Table table, TableTransaction changes) {}
-
-    private final Map<TableName, Member> members = new LinkedHashMap<>();
-
-    private final Map<TableStore, Long> snapshotsRead = new HashMap<>();
-
-    Member join(Warehouse warehouse, TableName name, TaskContext context) {
-        return members.computeIfAbsent(name, key -> {
-            Table table = warehouse.table(name);
-            return new Member(name, table, TableTransaction.begin(table.store(), context));
-        });
+    private record Member(Table table, TableTransaction changes) {
+        TableName name() {
+            return nameOf(table);
+        }
     }
 
-    /** The member's rows as this transaction sees them. */
-    TableState read(Member member, TaskContext context) {
-        TableState state = member.changes().state(context);
-        if (state.snapshot() != null) {
-            snapshotsRead.put(member.table().store(), state.snapshot().id());
+    private final boolean writable;
+    private final Map<TableName, Table> tables = new HashMap<>();
+    private final Map<TableName, Member> members = new LinkedHashMap<>();
+    /** What was last read of each table. */
+    private final Map<TableName, TableState> states = new HashMap<>();
+
+    private Transaction(boolean writable) {
+        this.writable = writable;
+    }
+
+    public static Transaction forWriting() {
+        return new Transaction(true);
+    }
+
+    /** For one statement that changes no rows. It needs no ending. */
+    public static Transaction forReading() {
+        return new Transaction(false);
+    }
+
+    /** The name that finds the table again, which for a branch says so. */
+    static TableName nameOf(Table table) {
+        TablePaths paths = table.store().paths();
+        TableName name = table.name();
+        return paths.isMain() ? name : new TableName(name.database(), name.table() + "$branch_" + paths.branch());
+    }
+
+    /** The table of this exact name, if the transaction has touched it. */
+    Optional<Table> find(TableName name) {
+        return Optional.ofNullable(tables.get(name));
+    }
+
+    TableTransaction changes(Table table, TaskContext context) {
+        tables.putIfAbsent(nameOf(table), table);
+        return members.computeIfAbsent(nameOf(table), name -> new Member(table, table.begin(context)))
+                .changes();
+    }
+
+    /** The table's rows as this transaction sees them. */
+    TableState read(Table table, TaskContext context) {
+        tables.putIfAbsent(nameOf(table), table);
+        if (writable) {
+            states.put(nameOf(table), changes(table, context).state(context));
         }
-        return state;
+        return states.computeIfAbsent(nameOf(table), name -> latest(table, context));
+    }
+
+    /** The schema that came with the table serves, unless a commit with a newer one has landed since. */
+    private static TableState latest(Table table, TaskContext context) {
+        Snapshot snapshot = table.store().snapshots().latest(context.warnings()).orElse(null);
+        boolean outdated =
+                snapshot != null && snapshot.schemaId() > table.schema().id();
+        return new TableState(table.store(), outdated ? table.store().schemas().latest() : table.schema(), snapshot);
     }
 
     /** Whether a snapshot that was read has since expired, which explains why a file of it is missing. */
     public boolean outlivedSnapshot() {
-        return snapshotsRead.entrySet().stream()
-                .anyMatch(read -> !read.getKey().snapshots().exists(read.getValue()));
-    }
-
-    boolean has(TableName name) {
-        return members.containsKey(name);
+        return states.values().stream()
+                .anyMatch(state -> state.snapshot() != null
+                        && !state.store().snapshots().exists(state.snapshot().id()));
     }
 
     /** Lets go of a table that is about to be altered, so that later statements see the result. */
@@ -71,6 +107,8 @@ public final class Transaction {
     void discard(TableName name) {
         for (Member member : family(name)) {
             members.remove(member.name());
+            tables.remove(member.name());
+            states.remove(member.name());
             member.changes().rollback();
         }
     }
@@ -78,8 +116,8 @@ public final class Transaction {
     /** The table and its branches. */
     private List<Member> family(TableName name) {
         return members.values().stream()
-                .filter(member -> member.name().equals(name)
-                        || member.table().store().name().equals(name))
+                .filter(member ->
+                        member.name().equals(name) || member.table().name().equals(name))
                 .toList();
     }
 
@@ -121,7 +159,8 @@ public final class Transaction {
     public void rollback() {
         List<Member> ended = List.copyOf(members.values());
         members.clear();
-        snapshotsRead.clear();
+        tables.clear();
+        states.clear();
         ended.forEach(member -> member.changes().rollback());
     }
 }

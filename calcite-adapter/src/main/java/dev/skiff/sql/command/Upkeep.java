@@ -116,7 +116,7 @@ final class Upkeep {
         if (arguments.has("partitions") && arguments.has("where")) {
             throw new SkiffException(ErrorCode.INVALID_ARGUMENT, "compact takes partitions or where, but not both");
         }
-        Execution own = execution.withTransaction(new Transaction());
+        Execution own = execution.withTransaction(Transaction.forReading());
         List<Map<String, @Nullable Object>> partitions =
                 arguments.has("where") ? partitionsWhere(own, table) : namedPartitions(own);
         if (!partitions.isEmpty() || !arguments.has("where")) {

@@ -78,7 +78,7 @@ final class PreparedCommand implements Prepared {
 
     /** Describing is no reading, so it leaves the open transaction alone: it pins no snapshot and flushes nothing. */
     private <T> T describe(TaskContext context, Function<Execution, T> description) {
-        return withinStack(() -> description.apply(session.execution(new Transaction(), 0, context)));
+        return withinStack(() -> description.apply(session.execution(Transaction.forReading(), 0, context)));
     }
 
     @Override

@@ -98,7 +98,7 @@ public final class Session implements AutoCloseable {
     }
 
     public List<ResultColumn> viewColumns(String database, String view, TaskContext context) {
-        return Views.columns(execution(new Transaction(), 0, context), database, view);
+        return Views.columns(execution(Transaction.forReading(), 0, context), database, view);
     }
 
     public Warehouse warehouse() {

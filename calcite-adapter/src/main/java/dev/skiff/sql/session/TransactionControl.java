@@ -15,7 +15,7 @@ final class TransactionControl {
 
     private static final int MAX_PAUSE_MILLIS = 128;
 
-    private final Transaction open = new Transaction();
+    private final Transaction open = Transaction.forWriting();
     private boolean autoCommit = true;
     /** Whether BEGIN has suspended auto-commit. */
     private boolean begun;
@@ -64,7 +64,7 @@ final class TransactionControl {
 
     /** Runs work that changes no rows. */
     <T> T read(Function<Transaction, T> work) {
-        return work.apply(inTransaction() ? open : new Transaction());
+        return work.apply(inTransaction() ? open : Transaction.forReading());
     }
 
     /** Runs work that changes rows, and in auto-commit commits it. */
@@ -72,7 +72,7 @@ final class TransactionControl {
         if (inTransaction()) {
             return work.apply(open);
         }
-        Transaction own = new Transaction();
+        Transaction own = Transaction.forWriting();
         try {
             T result = work.apply(own);
             own.commit(context);
