@@ -100,14 +100,14 @@ final class ChoiceNodes {
 
         /** IS TRUE and IS FALSE are written with a constant to fall back on, which a filter need not apply. */
         @Override
-        long[] rowsWhere(boolean wanted, Frame frame) {
+        long[] select(boolean wanted, Frame frame) {
             if (operands.size() == 2
                     && operands.get(1) instanceof Constant last
                     && last.literal().value() instanceof Boolean fallback) {
                 long[] others = operands.get(0).rowsWhere(!fallback, frame);
                 return wanted == fallback ? Truth.not(others, frame.size()) : others;
             }
-            return super.rowsWhere(wanted, frame);
+            return super.select(wanted, frame);
         }
 
         @Override

@@ -41,7 +41,7 @@ final class ConnectiveNode extends Node {
     }
 
     @Override
-    long[] rowsWhere(boolean wanted, Frame frame) {
+    long[] select(boolean wanted, Frame frame) {
         long[] open = Bits.all(frame.size());
         for (Node operand : operands) {
             int count = Bits.count(open, frame.size());

@@ -18,7 +18,7 @@ final class LogicNodes {
         }
 
         @Override
-        long[] rowsWhere(boolean wanted, Frame frame) {
+        long[] select(boolean wanted, Frame frame) {
             return operand.rowsWhere(!wanted, frame);
         }
 

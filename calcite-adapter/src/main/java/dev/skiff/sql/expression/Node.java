@@ -41,7 +41,12 @@ abstract class Node {
     abstract Vector compute(Vector[] inputValues, Frame frame);
 
     /** A bit for each row in which this condition has the wanted value, so is not NULL. The caller may change the array. */
-    long[] rowsWhere(boolean wanted, Frame frame) {
+    final long[] rowsWhere(boolean wanted, Frame frame) {
+        return shared ? Truth.rowsWhere(wanted, frame.valueOf(this)) : select(wanted, frame);
+    }
+
+    /** As {@link #rowsWhere}, for a node whose value nobody else wants: it need not tell the other two values apart. */
+    long[] select(boolean wanted, Frame frame) {
         return Truth.rowsWhere(wanted, frame.valueOf(this));
     }
 

@@ -110,6 +110,9 @@ public final class Casts {
             return convert(readJson(text, type), type);
         }
         FlatVector quick = QuickCasts.attempt(values, type);
+        if (quick == null) {
+            quick = QuickCasts.attemptInZone(values, type, zone);
+        }
         if (quick != null) {
             return quick;
         }

@@ -41,7 +41,7 @@ enum JsonFunction implements ScalarFunction {
             "json_array_elements_text('[\"a\", {\"b\": 1}]') => [a, {\"b\":1}]"),
     TO_JSON(
             "to_json, json_string, json_quote(value ANY) STRING",
-            "Any value as JSON. Rows and maps become objects, and binary values Base64.",
+            "Any value as JSON. Rows and maps become objects.",
             "to_json(ARRAY['a', NULL]) => [\"a\",null]"),
     JSON_UNQUOTE(
             "json_unquote(text STRING) STRING",
@@ -92,9 +92,9 @@ enum JsonFunction implements ScalarFunction {
                     case JSON_KEYS -> JsonDocuments::keys;
                     case JSON_ARRAY_ELEMENTS_TEXT -> JsonDocuments::elements;
                     case JSON_UNQUOTE -> JsonDocuments::unquote;
-                    case TO_JSON -> JsonValues::value;
-                    case JSON_OBJECT -> JsonValues::object;
-                    case JSON_ARRAY -> JsonValues::array;
+                    case TO_JSON -> row -> JsonText.of(row.value(0), row.type(0), row.zone());
+                    case JSON_OBJECT -> JsonText::objectOf;
+                    case JSON_ARRAY -> JsonText::arrayOf;
                 });
     }
 }

@@ -11,9 +11,10 @@ import dev.skiff.storage.type.MapType;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TypeKind;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -51,9 +52,7 @@ final class JsonShapes {
             return null;
         }
         if (!type.kind().isNested()) {
-            return type.kind() == TypeKind.BINARY
-                    ? new Bytes(Base64.getDecoder().decode(node.asText()))
-                    : JsonDocuments.text(node);
+            return type.kind() == TypeKind.BINARY ? bytes(node.asText()) : JsonDocuments.text(node);
         }
         if (type instanceof ArrayType ? !node.isArray() : !node.isObject()) {
             throw new IllegalArgumentException("No " + type);
@@ -69,6 +68,13 @@ final class JsonShapes {
                             parts.add(Arrays.asList(pair.getKey(), read(pair.getValue(), valueType((ListType) type)))));
         }
         return parts;
+    }
+
+    /** A hexadecimal literal, as {@link JsonText} writes it; any other text stands for its UTF-8 bytes. */
+    private static Bytes bytes(String text) {
+        boolean literal = text.length() > 2 && text.startsWith("x'") && text.endsWith("'");
+        return new Bytes(
+                literal ? HexFormat.of().parseHex(text, 2, text.length() - 1) : text.getBytes(StandardCharsets.UTF_8));
     }
 
     private static @Nullable Object readField(JsonNode object, Field field) {

@@ -7,6 +7,7 @@ import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TimestampType;
+import dev.skiff.storage.type.Timestamps;
 import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.BytesVector;
 import dev.skiff.storage.vector.DoubleVector;
@@ -14,6 +15,8 @@ import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Int128Vector;
 import dev.skiff.storage.vector.IntVector;
 import dev.skiff.storage.vector.LongVector;
+import java.time.ZoneId;
+import java.time.zone.ZoneRules;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +58,25 @@ final class QuickCasts {
             return changePrecision(micros, (TimestampType) to);
         }
         return null;
+    }
+
+    /** Instants as the dates or wall-clock readings of a zone. */
+    static @Nullable FlatVector attemptInZone(FlatVector values, DataType to, ZoneId zone) {
+        int size = values.size();
+        boolean applies = values.type().kind() == TypeKind.TIMESTAMP_LTZ
+                && (to.kind() == TypeKind.TIMESTAMP || to.kind() == TypeKind.DATE);
+        if (!applies
+                || !(values instanceof LongVector instants)
+                || !Decimals.allWithin(instants.values(), size, Long.MAX_VALUE / 2)) {
+            return null;
+        }
+        ZoneRules rules = zone.getRules();
+        long[] micros = new long[size];
+        for (int i = 0; i < size; i++) {
+            int offset = rules.getOffset(Timestamps.ofMicros(instants.get(i))).getTotalSeconds();
+            micros[i] = instants.get(i) + offset * Timestamps.MICROS_PER_SECOND;
+        }
+        return attempt(new LongVector(TypeRules.TIMESTAMP, micros, values.validity(), size), to);
     }
 
     /** Integers or decimals at a scale that is not below their own. */

@@ -63,7 +63,7 @@ class FunctionReferenceTest {
             | Number or BOOLEAN | Number or BOOLEAN | Decimals round half up. A FLOAT or DOUBLE rounds to the even integer. Zero is false |
             | Anything | String | Binary values are read as UTF-8. A cast cuts what is too long; storing it in a column is an error |
             | String | Anything that is not nested | Spaces around it are ignored. An offset or zone counts only for a TIMESTAMP WITH LOCAL TIME ZONE |
-            | String | ARRAY, MAP or ROW | The string is JSON. Fields are found by name, in any case; binary values are Base64 |
+            | String | ARRAY, MAP or ROW | The string is JSON. Fields are found by name, in any case |
             | DATE, TIME or timestamp | Timestamp | Finer digits are dropped. Instants convert in the connection's time zone |
             | Timestamp | DATE or TIME | The same |
             | ARRAY, MAP or ROW | The same kind | Element by element; the fields of a ROW by position |
