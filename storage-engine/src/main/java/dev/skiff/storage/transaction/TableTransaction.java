@@ -11,6 +11,7 @@ import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.Features;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.WriteBuffer;
@@ -45,17 +46,26 @@ public final class TableTransaction {
     private boolean ended;
     private int rebases;
 
-    private TableTransaction(TableStore store, TaskContext context) {
+    private TableTransaction(TableStore store, @Nullable TableSchema known, TaskContext context) {
         workspace = Workspace.of(store);
-        draft = Draft.on(TableState.latest(workspace.store()));
-        schema = draft.base().schema();
+        Snapshot snapshot = store.snapshots().latest(context.warnings()).orElse(null);
+        // The schema must know the columns of all the snapshot's files.
+        schema = known != null && (snapshot == null || snapshot.schemaId() <= known.id())
+                ? known
+                : store.schemas().latest();
+        draft = Draft.on(new TableState(workspace.store(), schema, snapshot));
         hinted = schema;
         buffer = new WriteBuffer(context.memory(), WriteBuffer.limitOf(schema));
         warnings = context.warnings();
     }
 
     public static TableTransaction begin(TableStore store, TaskContext context) {
-        return new TableTransaction(store, context);
+        return new TableTransaction(store, null, context);
+    }
+
+    /** For a caller that has just read the latest schema. It is read again only if the snapshot has a newer one. */
+    public static TableTransaction begin(TableStore store, TableSchema schema, TaskContext context) {
+        return new TableTransaction(store, schema, context);
     }
 
     public TableSchema schema() {
