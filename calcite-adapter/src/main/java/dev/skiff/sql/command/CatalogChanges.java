@@ -4,6 +4,7 @@ import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.parser.Statement.IfExists;
 import dev.skiff.sql.schema.ResultColumn;
+import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.catalog.View;
 import dev.skiff.storage.catalog.Warehouse;
 import dev.skiff.storage.error.ErrorCode;
@@ -100,7 +101,15 @@ final class CatalogChanges {
     }
 
     private TableName viewName(QualifiedName name) {
-        TableName exact = execution.find(name).orElseThrow(() -> execution.unknown(name));
+        TableName exact = execution
+                .find(name)
+                .orElseThrow(() -> new SkiffException(
+                        ErrorCode.UNKNOWN_TABLE,
+                        "The view '" + name + "' does not exist"
+                                + Spelling.suggestion(
+                                        name.name(),
+                                        warehouse.views(
+                                                Execution.existingDatabase(warehouse, execution.databaseOf(name))))));
         if (!warehouse.hasView(exact)) {
             throw new SkiffException(ErrorCode.INVALID_STATEMENT, "'" + exact + "' is a table, not a view");
         }

@@ -105,7 +105,7 @@ public record Execution(
         return warehouse.table(exact);
     }
 
-    SkiffException unknown(QualifiedName name) {
+    private SkiffException unknown(QualifiedName name) {
         String databaseName = databaseOf(name);
         int mark = name.name().lastIndexOf('$');
         boolean systemTable = mark > 0

@@ -11,9 +11,12 @@ import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.read.TableRelations;
+import dev.skiff.storage.scan.TimeTravel;
 import dev.skiff.storage.schema.Names;
 import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.transaction.TableTransaction;
@@ -31,6 +34,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlNode;
@@ -54,6 +59,11 @@ final class TargetTable {
         this.target = target;
         hints = new HashMap<>(target.hints());
         execution.checkOptions(hints);
+        TimeTravel.positionOption(new TableOptions(hints)).ifPresent(option -> {
+            throw new SkiffException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "Only the present rows of a table can change, so the target cannot have the hint '" + option + "'");
+        });
         // Where there is no table, looking up its name finds the words for why.
         Table named = execution
                 .findTable(target.name())
@@ -132,6 +142,24 @@ final class TargetTable {
             byName.put(columns.get(i).name(), values.get(i).getObject(0));
         }
         return byName;
+    }
+
+    /** Refuses a specification that no partition with files has, which is more likely a slip than a wish. */
+    void checkPartitionsExist(List<Map<String, @Nullable Object>> specifications) {
+        RowType type = schema().partitionType();
+        List<List<@Nullable Object>> partitions =
+                changes.state(execution.context()).liveFiles(execution.context()).stream()
+                        .map(ManifestEntry::partition)
+                        .distinct()
+                        .map(partition -> partition.values(type.types()))
+                        .toList();
+        for (Map<String, @Nullable Object> wanted : specifications) {
+            Predicate<List<@Nullable Object>> matches = values -> wanted.keySet().stream()
+                    .allMatch(column -> Objects.equals(wanted.get(column), values.get(type.indexOf(column))));
+            if (partitions.stream().noneMatch(matches)) {
+                throw new SkiffException(ErrorCode.UNKNOWN_OBJECT, "The table " + name + " has no partition " + wanted);
+            }
+        }
     }
 
     void inferParameters(List<Assignment> partition, DataType[] types) {

@@ -4,6 +4,8 @@ import dev.skiff.sql.parser.Statement;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.Batch;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** TRUNCATE and DROP PARTITION, which remove whole files without reading them, and so count no rows. */
 record Truncate(Statement.Truncate statement) implements Explainable {
@@ -14,9 +16,13 @@ record Truncate(Statement.Truncate statement) implements Explainable {
             if (statement.partitions().isEmpty()) {
                 writer.truncate();
             } else {
-                writer.dropPartitions(statement.partitions().stream()
+                List<Map<String, @Nullable Object>> partitions = statement.partitions().stream()
                         .map(partition -> table.partitionValues(partition, parameters))
-                        .toList());
+                        .toList();
+                if (statement.mustExist()) {
+                    table.checkPartitionsExist(partitions);
+                }
+                writer.dropPartitions(partitions);
             }
             return 0;
         });

@@ -54,8 +54,9 @@ final class AlterReader {
         if (!tokens.peek(2).is("TO") && tokens.accept("RENAME", "TO")) {
             return new Statement.RenameTable(table, ifExists, tokens.qualifiedName());
         }
-        if (tokens.accept("DROP", "IF", "EXISTS", "PARTITION", "(") || tokens.accept("DROP", "PARTITION", "(")) {
-            return dropPartitions(table);
+        boolean mustExist = tokens.accept("DROP", "PARTITION", "(");
+        if (mustExist || tokens.accept("DROP", "IF", "EXISTS", "PARTITION", "(")) {
+            return dropPartitions(table, mustExist);
         }
         if (tokens.accept("CREATE", "TAG") || tokens.accept("DELETE", "TAG")) {
             return tag(table, tokens.peek(-2).is("CREATE"));
@@ -66,7 +67,7 @@ final class AlterReader {
         return new Statement.AlterTable(table, ifExists, alterations);
     }
 
-    private Statement dropPartitions(QualifiedName table) {
+    private Statement dropPartitions(QualifiedName table, boolean mustExist) {
         List<List<Assignment>> partitions = new ArrayList<>();
         do {
             partitions.add(tokens.list(() -> {
@@ -77,7 +78,7 @@ final class AlterReader {
             tokens.expect(")");
         } while (tokens.accept(",", "PARTITION", "("));
         tokens.accept("PURGE");
-        return new Statement.Truncate(new Statement.Target(table, Map.of(), table.name()), partitions);
+        return new Statement.Truncate(new Statement.Target(table, Map.of(), table.name()), partitions, mustExist);
     }
 
     /** Spark's statements for tags are the procedures under another name. */

@@ -177,7 +177,7 @@ final class ChangeReader {
         tokens.accept("TABLE");
         Target target = target(false);
         return new Statement.Truncate(
-                target, tokens.accept("PARTITION") ? List.of(partition(tokens, false)) : List.of());
+                target, tokens.accept("PARTITION") ? List.of(partition(tokens, false)) : List.of(), false);
     }
 
     Statement merge() {

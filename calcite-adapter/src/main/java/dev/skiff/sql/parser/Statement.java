@@ -62,7 +62,7 @@ public sealed interface Statement {
     record Merge(Target target, SqlNode source, SqlNode on, List<MergeClause> clauses) implements RowChange {}
 
     /** TRUNCATE, or DROP PARTITION: empties the partitions with the given values, or with none the whole table. */
-    record Truncate(Target target, List<List<Assignment>> partitions) implements RowChange {}
+    record Truncate(Target target, List<List<Assignment>> partitions, boolean mustExist) implements RowChange {}
 
     /** COPY from a file into the named columns, or into all. */
     record CopyFrom(Target target, @Nullable List<String> columns, String file, Map<String, String> options)
