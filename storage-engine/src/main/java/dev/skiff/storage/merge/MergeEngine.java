@@ -117,15 +117,14 @@ public final class MergeEngine {
 
     /** One record for each key of whole rows that are sorted by key and then by sequence number. Retractions stay. */
     public Records fold(Records sorted) {
-        return fold(sorted, IntStream.range(0, sorted.size()).toArray(), sorted.size());
-    }
-
-    /** As {@link #fold(Records)}, for the rows {@code order[0..count)}. */
-    public Records fold(Records records, int[] order, int count) {
+        int size = sorted.size();
         List<FlatVector> keys = keyPositions.stream()
-                .map(position -> records.values().column(position).flatten())
+                .map(position -> sorted.values().column(position).flatten())
                 .toList();
-        return fold(records, Versions.ofSorted(KeyCodes.of(keys, records.size()), order.clone(), count));
+        return fold(
+                sorted,
+                Versions.ofSorted(
+                        KeyCodes.of(keys, size), IntStream.range(0, size).toArray(), size));
     }
 
     /** As {@link #fold(Records)}, for rows that are grouped already. It may reorder the versions of a key in place. */

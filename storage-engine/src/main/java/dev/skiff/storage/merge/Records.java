@@ -1,5 +1,6 @@
 package dev.skiff.storage.merge;
 
+import dev.skiff.storage.schema.RowKind;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.Batch;
@@ -27,7 +28,7 @@ public record Records(Batch values, LongVector sequences, IntVector kinds) {
 
     /** Whether the kind takes a row back: -U or -D. */
     public static boolean retracts(int kind) {
-        return (kind & 1) != 0;
+        return RowKind.isRetraction(kind);
     }
 
     public static Records concat(List<DataType> types, List<Records> parts) {

@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The changes that lead from one set of rows to another. Both come in key order, without retractions. */
-public final class ChangeReader implements RecordReader {
+final class ChangeReader implements RecordReader {
     private final Side before;
     private final Side after;
     private final List<Integer> keyPositions;
@@ -22,11 +22,6 @@ public final class ChangeReader implements RecordReader {
         this.none = Records.concat(schema.rowType().types(), List.of());
         this.before = new Side(before);
         this.after = new Side(after);
-    }
-
-    /** The changes as the table's changelog has them. Closing the result closes both readers. */
-    public static RecordReader between(RecordReader before, RecordReader after, TableSchema schema) {
-        return new ChangeReader(before, after, schema, ChangeRule.of(schema));
     }
 
     @Override
