@@ -1,5 +1,6 @@
 package dev.skiff.sql.transfer;
 
+import dev.skiff.sql.function.JsonText;
 import dev.skiff.storage.datafile.FileFormats;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -147,7 +148,7 @@ public final class FileExport {
         } else {
             for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
                 for (int row = 0; row < batch.size(); row++) {
-                    out.append(JsonValues.text(batch.row(row), columns, zone)).append('\n');
+                    out.append(JsonText.of(batch.row(row), columns, zone)).append('\n');
                 }
             }
         }

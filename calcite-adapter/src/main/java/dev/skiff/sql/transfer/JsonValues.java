@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import dev.skiff.sql.function.JsonText;
 import dev.skiff.sql.function.ValueText;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -20,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,36 +29,9 @@ public final class JsonValues {
 
     private JsonValues() {}
 
-    /** The JSON text of a scalar of any type. */
-    public static String text(@Nullable Object value, DataType type, ZoneId zone) {
-        if (value == null) {
-            return "null";
-        } else if (type instanceof ArrayType array) {
-            return ((List<?>) value)
-                    .stream()
-                            .map(element -> text(element, array.element(), zone))
-                            .collect(Collectors.joining(",", "[", "]"));
-        } else if (type instanceof RowType row) {
-            return IntStream.range(0, row.size())
-                    .mapToObj(i -> quoted(row.field(i).name()) + ":"
-                            + text(((List<?>) value).get(i), row.field(i).type(), zone))
-                    .collect(Collectors.joining(",", "{", "}"));
-        } else if (type instanceof ListType map) {
-            List<DataType> types = ((RowType) map.entryType()).types();
-            return ((Map<?, ?>) value)
-                    .entrySet().stream()
-                            .map(pair -> quoted(cell(pair.getKey(), types.get(0), zone)) + ":"
-                                    + text(pair.getValue(), types.get(1), zone))
-                            .collect(Collectors.joining(",", "{", "}"));
-        }
-        boolean bare =
-                value instanceof Boolean || (value instanceof Number number && Double.isFinite(number.doubleValue()));
-        return bare ? cell(value, type, zone) : quoted(cell(value, type, zone));
-    }
-
     /** The text of a value where it stands alone: JSON if it is nested, and otherwise plain. */
     public static String cell(@Nullable Object value, DataType type, ZoneId zone) {
-        return type.kind().isNested() ? text(value, type, zone) : ValueText.of(value, type, zone);
+        return type.kind().isNested() ? JsonText.of(value, type, zone) : ValueText.of(value, type, zone);
     }
 
     /** Reads a nested value; {@code cells} converts the text of each part that is not written as an object or array. */
@@ -116,9 +88,5 @@ public final class JsonValues {
 
     private static SkiffException mismatch(DataType type) {
         return new SkiffException(ErrorCode.INVALID_CAST, "its JSON does not have the shape of " + type);
-    }
-
-    private static String quoted(String text) {
-        return '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
     }
 }
