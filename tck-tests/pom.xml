@@ -192,6 +192,7 @@
                     <artifactItem><groupId>org.apache.hadoop</groupId><artifactId>hadoop-client-runtime</artifactId><version>${hadoop.version}</version></artifactItem>
                     <artifactItem><groupId>org.apache.hadoop</groupId><artifactId>hadoop-client-minicluster</artifactId><version>${hadoop.version}</version></artifactItem>
                     <artifactItem><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>${slf4j.version}</version></artifactItem>
+                    <artifactItem><groupId>commons-logging</groupId><artifactId>commons-logging</artifactId><version>1.4.0</version></artifactItem>
                   </artifactItems>
                 </configuration>
               </execution>

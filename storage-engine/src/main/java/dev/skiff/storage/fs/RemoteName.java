@@ -34,6 +34,11 @@ public record RemoteName(String scheme, String authority, String path) {
         return name;
     }
 
+    /** Whether a colon is followed by something else than a port. A secret may have a slash in it, which hides its @. */
+    boolean mayHoldSecret() {
+        return !authority.matches("([^:@]*@)?(\\[[^@]*]|[^:@]*)(:\\d+)?");
+    }
+
     boolean isS3() {
         return scheme.equals("s3") || scheme.equals("s3a");
     }

@@ -20,6 +20,11 @@ public record Storage(FileIo io, Location location) {
     public static Storage open(String place, Map<String, String> properties) {
         StorageProperties settings = new StorageProperties(properties);
         RemoteName name = RemoteName.parse(place);
+        if (name != null && name.mayHoldSecret()) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "The warehouse's URI has a password or a wrong port before its path. Keys go into properties, such as 's3.access-key' and 's3.secret-key'");
+        }
         if (name == null || name.scheme().equals("file")) {
             return new Storage(new RoutingFileIo(LOCAL, settings), of(place).location());
         }
@@ -27,7 +32,7 @@ public record Storage(FileIo io, Location location) {
                 && (name.authority().isEmpty()
                         || name.authority().contains(":")
                         || name.authority().contains("@"))) {
-            // The text is not repeated: it may have a secret in it.
+
             throw new SkiffException(
                     ErrorCode.INVALID_ARGUMENT,
                     "A warehouse on S3 has the form s3://bucket/folder. The server goes into the property 's3.endpoint', and the keys into 's3.access-key' and 's3.secret-key'");

@@ -12,13 +12,23 @@ import dev.skiff.storage.fs.InputFile;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.fs.Storage;
 import dev.skiff.storage.task.Workers;
+import dev.skiff.tck.Paimon;
+import dev.skiff.tck.Skiff;
+import dev.skiff.tck.sql.Script;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.apache.paimon.catalog.Catalog;
+import org.apache.paimon.catalog.CatalogContext;
+import org.apache.paimon.catalog.CatalogFactory;
+import org.apache.paimon.catalog.Identifier;
+import org.apache.paimon.options.Options;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -44,6 +54,10 @@ class EveryStoreTest {
 
     static List<Store> stores() {
         return servers.stores().stream().map(Store::newFolder).toList();
+    }
+
+    static List<Store> remoteStores() {
+        return stores().stream().filter(store -> store.url().contains("://")).toList();
     }
 
     @ParameterizedTest
@@ -148,6 +162,65 @@ class EveryStoreTest {
             assertThat(clients.get(0).io().list(folder)).hasSize(5);
         } finally {
             clients.forEach(client -> client.io().close());
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("stores")
+    void racingWritersLoseNothing(Store store) throws SQLException {
+        try (Skiff skiff = store.connect();
+                Workers workers = new Workers()) {
+            skiff.execute("CREATE TABLE t (id INT, writer INT, PRIMARY KEY (id) NOT ENFORCED) WITH ('bucket' = '1')");
+            workers.forEach(3, 3, writer -> {
+                try (Skiff own = store.connect()) {
+                    for (int row = 0; row < 4; row++) {
+                        own.execute("INSERT INTO t VALUES (%d, %d)".formatted(4 * writer + row, writer));
+                    }
+                } catch (SQLException e) {
+                    throw new IllegalStateException(e);
+                }
+            });
+            assertThat(skiff.query("SELECT writer, COUNT(*) FROM t GROUP BY writer ORDER BY writer"))
+                    .containsExactly("0 | 4", "1 | 4", "2 | 4");
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("stores")
+    void tablesAreChangedRenamedAndDropped(Store store) throws Exception {
+        try (Skiff skiff = store.connect()) {
+            skiff.execute(
+                    "CREATE TABLE draft (id INT, city STRING, n INT, PRIMARY KEY (id, city) NOT ENFORCED) PARTITIONED BY (city) WITH ('file.format.per.level' = '0:avro')",
+                    "INSERT INTO draft VALUES (1, 'São Paulo', 1), (2, 'a/b: c', 2), (3, 'a/b: c', 3)",
+                    "UPDATE draft SET n = 20 WHERE id = 2",
+                    "CALL sys.compact('default.draft')",
+                    "DELETE FROM draft WHERE id = 3",
+                    "ALTER TABLE draft RENAME TO t");
+            List<String> rows = List.of("1 | São Paulo | 1", "2 | a/b: c | 20");
+            assertThat(skiff.query("SELECT * FROM t ORDER BY id")).isEqualTo(rows);
+            // Paimon's own S3 client is a plug-in that the tests do not have.
+            if (!store.url().startsWith("s3:")) {
+                Options options = new Options(Map.of("warehouse", store.url()));
+                try (Catalog paimon = CatalogFactory.createCatalog(CatalogContext.create(options))) {
+                    assertThat(Paimon.rows(paimon.getTable(Identifier.create("default", "t"))))
+                            .isEqualTo(rows);
+                }
+            }
+            skiff.execute("DROP TABLE t");
+            assertThat(skiff.query("SHOW TABLES")).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("remoteStores")
+    void scriptsGiveTheirResults(Store store) throws IOException, SQLException {
+        for (String script :
+                List.of("01-orders-and-access-log", "12-deletion-vectors", "15-tags-and-branches", "17-file-formats")) {
+            try (Skiff skiff = store.newFolder().with("timeZone", "UTC").connect()) {
+                assertThat(Script.read(Path.of("src/test/resources/scripts/flink", script + ".slt"))
+                                .problemsOn(skiff))
+                        .isEmpty();
+            }
         }
     }
 

@@ -13,6 +13,7 @@ import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.junit.jupiter.api.AfterEach;
@@ -92,7 +93,14 @@ class RemoteFaultsTest {
         assertRefused(s3.store().with("s3.endpoint", "http://127.0.0.1:" + Servers.freePort()), "s3.endpoint");
         assertRefused(s3.store().with("s3.endpoint", "ftp://127.0.0.1"), "s3.endpoint");
         assertRefused(s3.store().with("s3.secret-key", " "), "s3.secret-key");
-        assertRefused(s3.store().at("s3://key:" + Store.SECRET_KEY + "@lake/w"), "s3://bucket/folder");
+        assertRefused(s3.store().at("s3://127.0.0.1:9000/lake"), "s3://bucket/folder");
+        for (String form : List.of(
+                "s3://key:%s@lake/w",
+                "s3a://key:%s/more@lake/w", "hdfs://me:%s@127.0.0.1/w", "file://me:%s@127.0.0.1/w")) {
+            assertThatThrownBy(s3.store().at(form.formatted(Store.SECRET_KEY))::connect)
+                    .hasMessageContaining("password")
+                    .satisfies(e -> assertThat(e.toString() + e.getCause()).doesNotContain(Store.SECRET_KEY));
+        }
     }
 
     @Test
