@@ -94,7 +94,7 @@ final class JoinFlow {
         if (table != null && !kind.keepsUnmatchedProbe() && scope.context().allows(FastPath.DYNAMIC_FILTERS)) {
             for (JoinKey key : join.keys()) {
                 if (key.nulls() != JoinKey.Nulls.MATCH) {
-                    filters.add(new DynamicFilter(key.probe(), new BuildKeys(table.column(key.build()))));
+                    filters.add(new DynamicFilter(key.probe(), new BuildKeys(table.keyValues(key.build()))));
                 }
             }
         }

@@ -35,6 +35,7 @@ final class ReadAhead implements BatchReader, Resource {
 
     // All that follows is guarded by this object's lock.
     private final Deque<Slot> slots = new ArrayDeque<>();
+    private final List<Slot> unfinished = new ArrayList<>();
     private Iterator<Morsel> unstarted = Collections.emptyIterator();
     private long bufferedBytes;
     private int maxHelpers;
@@ -133,6 +134,7 @@ final class ReadAhead implements BatchReader, Resource {
             }
             open = new ArrayList<>(slots);
             slots.clear();
+            unfinished.clear();
         }
         open.forEach(Slot::closeReader);
         workspace.disown(this);
@@ -177,6 +179,7 @@ final class ReadAhead implements BatchReader, Resource {
         if (slot == null && hasRoom() && unstarted.hasNext()) {
             slot = new Slot(unstarted.next());
             slots.add(slot);
+            unfinished.add(slot);
         }
         if (slot != null) {
             slot.busy = true;
@@ -187,12 +190,9 @@ final class ReadAhead implements BatchReader, Resource {
 
     /** However much is buffered, the morsel that the caller is waiting for may go on. */
     private @Nullable Slot available() {
-        for (Slot slot : slots) {
-            if (!slot.busy && !slot.ended && (hasRoom() || slot.batches.isEmpty())) {
+        for (Slot slot : unfinished) {
+            if (!slot.busy && (hasRoom() || (slot.batches.isEmpty() && slot.equals(slots.peek())))) {
                 return slot;
-            }
-            if (!hasRoom()) {
-                break;
             }
         }
         return null;
@@ -247,12 +247,15 @@ final class ReadAhead implements BatchReader, Resource {
             if (result != null) {
                 slot.batches.add(result);
                 bufferedBytes += result.bytes();
+            } else {
+                slot.ended = true;
+                unfinished.remove(slot);
             }
             if (failure != null) {
                 slot.failure = failure;
                 unstarted = Collections.emptyIterator();
             }
-            slot.ended = result == null;
+
             slot.busy = false;
             stepsRunning--;
             notifyAll();

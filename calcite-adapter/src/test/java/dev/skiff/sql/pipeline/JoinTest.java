@@ -81,6 +81,17 @@ class JoinTest extends PlanRunning {
     }
 
     @Test
+    void repeatedBuildKeysAreStillListed() {
+        Rows facts = numbers(0, 100);
+        Rows repeated = new Rows(
+                List.of(INT),
+                IntStream.range(0, 5000).mapToObj(n -> row(n % 2 * 50)).toList());
+        assertThat(run(join(JoinKind.SEMI, facts.scan(), repeated.scan()), ordinary()))
+                .containsExactly(row(0), row(50));
+        assertThat(facts.predicatesSeen).singleElement().hasToString("c0 IN (0, 50)");
+    }
+
+    @Test
     void manyBuildKeysGiveARange() {
         Rows facts = numbers(0, 100);
         assertThat(run(join(JoinKind.INNER, facts.scan(), numbers(90, 5000).scan()), ordinary()))

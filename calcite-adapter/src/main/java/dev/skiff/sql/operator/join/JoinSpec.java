@@ -2,7 +2,6 @@ package dev.skiff.sql.operator.join;
 
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.function.Environment;
-import dev.skiff.sql.operator.Columns;
 import dev.skiff.sql.operator.JoinKey;
 import dev.skiff.sql.operator.JoinKind;
 import dev.skiff.storage.type.DataType;
@@ -40,10 +39,10 @@ public record JoinSpec(
 
     /** The columns that the residual reads, of the side whose columns are {@code from} up to {@code to} in a pair. */
     List<Integer> residualColumns(int from, int to) {
-        return (residual == null ? Columns.range(0, 0) : residual.columns())
-                .stream()
-                        .filter(column -> column >= from && column < to)
-                        .map(column -> column - from)
-                        .toList();
+        List<Integer> all = residual == null ? List.of() : residual.columns();
+        return all.stream()
+                .filter(column -> column >= from && column < to)
+                .map(column -> column - from)
+                .toList();
     }
 }

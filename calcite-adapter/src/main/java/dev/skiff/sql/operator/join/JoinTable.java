@@ -34,6 +34,9 @@ public final class JoinTable {
 
     private int[] byKey = {};
 
+    /** A row for each key, if the keys repeat much. */
+    private int[] firstRows = {};
+
     /** Threads only ever write true, and it is read for the result after they have ended. */
     private final boolean[] matched;
 
@@ -54,6 +57,9 @@ public final class JoinTable {
         for (int from = 0; from < size; from += INSERT_ROWS) {
             context.checkCancelled();
             ids.add(inserter.ids(keyColumns.slice(from, Math.min(INSERT_ROWS, size - from))));
+        }
+        if (ids.size() == 1 && keys.size() <= size / 2) {
+            firstRows = KeyTable.firstRows(ids.get(0), 0, keys.size());
         }
         if (!isUnique() && (spec.kind().returnsBuildColumns() || spec.residual() != null)) {
             listRowsByKey(ids, context);
@@ -81,9 +87,12 @@ public final class JoinTable {
         }
     }
 
-    /** The values of a build column. */
-    public FlatVector column(int index) {
+    /** The values of a key's build column, without most repeats. */
+    public FlatVector keyValues(int index) {
         FlatVector column = rows.column(index).flatten();
+        if (firstRows.length > 0) {
+            return column.gather(firstRows, firstRows.length);
+        }
         return column.size() == size ? column : column.slice(0, size);
     }
 
@@ -117,7 +126,10 @@ public final class JoinTable {
     }
 
     long retainedBytes() {
-        return rows.retainedBytes() + keys.retainedBytes() + 4L * starts.length + 4L * byKey.length + matched.length;
+        return rows.retainedBytes()
+                + keys.retainedBytes()
+                + 4L * (starts.length + byKey.length + firstRows.length)
+                + matched.length;
     }
 
     List<Vector> pick(List<Integer> columns, int[] buildRows, int count) {
