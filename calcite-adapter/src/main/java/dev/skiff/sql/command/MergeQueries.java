@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
-import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -120,14 +119,7 @@ final class MergeQueries {
         } else if (sourceAlias.equals(UNNAMED_SOURCE) && !(source instanceof SqlJoin)) {
             source = Nodes.alias(source, sourceAlias);
         }
-        return new SqlJoin(
-                Nodes.NOWHERE,
-                source,
-                SqlLiteral.createBoolean(false, Nodes.NOWHERE),
-                type.symbol(Nodes.NOWHERE),
-                table.from(),
-                JoinConditionType.ON.symbol(Nodes.NOWHERE),
-                statement.on());
+        return Nodes.join(source, type, table.from(), statement.on());
     }
 
     /** Without {@code unmatchedToo}, only the clauses for rows on both sides count. */

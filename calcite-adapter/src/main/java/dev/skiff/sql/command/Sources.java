@@ -4,6 +4,7 @@ import dev.skiff.sql.function.Casts;
 import dev.skiff.sql.parser.Hints;
 import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.SqlParser;
+import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.catalog.View;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -42,6 +43,32 @@ final class Sources {
     private static final String BRANCH_OPTION = "branch";
 
     private static final String CONSUMER_OPTION = "consumer-id";
+
+    /** The options that choose what is read. Any other of their families is a slip, or tunes another engine. */
+    private static final List<String> READ_OPTIONS = List.of(
+            "consumer-id",
+            "consumer.expiration-time",
+            "consumer.ignore-progress",
+            "continuous.discovery-interval",
+            "incremental-between",
+            "incremental-between-scan-mode",
+            "incremental-between-tag-to-snapshot",
+            "incremental-between-timestamp",
+            "incremental-to-auto-tag",
+            "scan.creation-time-millis",
+            "scan.fallback-branch",
+            "scan.fallback-delta-branch",
+            "scan.fallback-snapshot-branch",
+            "scan.file-creation-time-millis",
+            "scan.mode",
+            "scan.plan-sort-partition",
+            "scan.primary-branch",
+            "scan.snapshot-id",
+            "scan.tag-name",
+            "scan.timestamp",
+            "scan.timestamp-millis",
+            "scan.version",
+            "scan.watermark");
 
     private Sources() {}
 
@@ -92,6 +119,12 @@ final class Sources {
         if (asOf != null) {
             options.put(TimeTravel.TIMESTAMP_MILLIS, Long.toString(epochMillis(execution, asOf)));
         }
+        options.keySet().stream()
+                .filter(key ->
+                        key.matches("(scan|incremental|consumer|continuous)\\b.*") && !READ_OPTIONS.contains(key))
+                .forEach(key -> execution
+                        .context()
+                        .warn("The hint '" + key + "' has no effect" + Spelling.suggestion(key, READ_OPTIONS)));
         Table table = onBranch(named, options);
         TableName name = Transaction.nameOf(named);
         TableState state = execution.transaction().read(table, execution.context());

@@ -51,6 +51,10 @@ public final class GrammarExtension {
         return queries.afterAlias(table);
     }
 
+    public SqlNode restOfLateralView(SqlNode tables) {
+        return queries.restOfLateralView(tables);
+    }
+
     public void beforeSelectList(SqlNodeList keywords) {
         queries.beforeSelectList(keywords);
     }

@@ -196,6 +196,9 @@ final class Keywords {
             boolean function = at(1).is("(") && at(0).isAny("LEFT", "RIGHT");
             return function ? GrammarConstants.IDENTIFIER : kindLabelled(word);
         }
+        if (word.equals("LATERAL") && at(1).is("VIEW")) {
+            return GrammarConstants.LATERAL_VIEW;
+        }
         if (startsAtom(word)) {
             return GrammarConstants.OWN_ATOM;
         }

@@ -5,11 +5,14 @@ import dev.skiff.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.calcite.sql.JoinConditionType;
+import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlHint;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -50,6 +53,12 @@ public final class Nodes {
     public static SqlSelect select(List<? extends SqlNode> items, @Nullable SqlNode from, @Nullable SqlNode where) {
         SqlNodeList list = new SqlNodeList(items, NOWHERE);
         return new SqlSelect(NOWHERE, null, list, from, where, null, null, null, null, null, null, null, null);
+    }
+
+    public static SqlNode join(SqlNode left, JoinType type, SqlNode right, SqlNode on) {
+        SqlLiteral natural = SqlLiteral.createBoolean(false, NOWHERE);
+        return new SqlJoin(
+                NOWHERE, left, natural, type.symbol(NOWHERE), right, JoinConditionType.ON.symbol(NOWHERE), on);
     }
 
     /** A reference to a table, with the options as its one hint if there are any. */

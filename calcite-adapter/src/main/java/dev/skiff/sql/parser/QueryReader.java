@@ -2,10 +2,12 @@ package dev.skiff.sql.parser;
 
 import dev.skiff.sql.parser.Lexeme.Form;
 import dev.skiff.sql.parser.generated.Grammar;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlHint;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -149,6 +151,25 @@ final class QueryReader {
         return tokens.peek().hints.isEmpty() || !isTable(withoutAlias(table))
                 ? table
                 : withOptions(table, Hints.take(tokens));
+    }
+
+    /** Spark's {@code LATERAL VIEW [OUTER] explode(x) t AS c} is a join with UNNEST. */
+    SqlNode restOfLateralView(SqlNode tables) {
+        tokens.expect("VIEW");
+        boolean outer = tokens.accept("OUTER") || tokens.at("EXPLODE_OUTER");
+        Lexeme generator = tokens.peek();
+        if (!tokens.acceptAny("EXPLODE", "EXPLODE_OUTER")) {
+            throw Tokens.unsupported("LATERAL VIEW takes only explode; for positions use UNNEST(...) WITH ORDINALITY");
+        }
+        SqlNode rows =
+                SqlStdOperatorTable.UNNEST.createCall(generator.position(), tokens.parenthesized(tokens::expression));
+        List<SqlNode> aliased =
+                new ArrayList<>(List.of(rows, Nodes.name(tokens.at("AS") ? "$view" + generator.index : tokens.name())));
+        List<String> columns = tokens.accept("AS") ? tokens.list(tokens::name) : List.of("col");
+        columns.forEach(column -> aliased.add(Nodes.name(column)));
+        SqlNode view = SqlStdOperatorTable.AS.createCall(generator.position(), aliased);
+        return Nodes.join(
+                tables, outer ? JoinType.LEFT : JoinType.INNER, view, SqlLiteral.createBoolean(true, Nodes.NOWHERE));
     }
 
     static boolean isStar(SqlNode item) {

@@ -106,6 +106,14 @@ class SessionTest {
     }
 
     @Test
+    void aMisspeltHintGetsAWarning() throws SQLException {
+        try (PreparedStatement select = prepare("SELECT COUNT(*) FROM t /*+ OPTIONS('scan.snapshot-idd' = '1') */")) {
+            assertThat(query(select)).containsExactly("3");
+            assertThat((Throwable) select.getWarnings()).hasMessageContaining("did you mean 'scan.snapshot-id'");
+        }
+    }
+
+    @Test
     void mergeCountsTheRowsThatItChanges() throws SQLException {
         assertThat(skiff.execute("MERGE INTO t USING (VALUES (1), (2), (3), (4), (5)) s (k) ON id = k"
                         + " WHEN MATCHED AND k = 1 THEN DELETE WHEN MATCHED AND k = 2 THEN UPDATE SET n = 0"
