@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Encodes one leaf in one row group. It gathers a page's values first and picks their encoding afterwards, so giving up the
- * dictionary rewrites nothing. Pages are version 1, with the two encodings that every release of Paimon reads.
+ * dictionary rewrites nothing. Pages are version 1, with the two encodings that Paimon itself writes by default.
  */
 final class ChunkWriter {
     private final SchemaNode.Leaf leaf;
@@ -36,7 +36,7 @@ final class ChunkWriter {
         values = ValueBuffer.of(physical, 0);
         dictionary = new DictionaryEncoder(physical, settings.dictionaryBytes());
         chunk = new EncodedChunk(leaf, settings.codec());
-        // Old releases of Paimon cannot read a dictionary of fixed-length values.
+        // Paimon's version 1 pages have no dictionary of fixed-length values, so its readers are not shown one.
         triesDictionary =
                 settings.dictionaryBytes() > 0 && physical != Type.BOOLEAN && physical != Type.FIXED_LEN_BYTE_ARRAY;
     }
