@@ -152,6 +152,21 @@
               </artifactItems>
             </configuration>
           </execution>
+          <execution>
+            <!-- Older releases of Paimon, which the tests run in class loaders of their own. -->
+            <id>paimon-releases</id>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/paimon-releases</outputDirectory>
+              <artifactItems>
+                <artifactItem><groupId>org.apache.paimon</groupId><artifactId>paimon-bundle</artifactId><version>0.8.2</version></artifactItem>
+                <artifactItem><groupId>org.apache.paimon</groupId><artifactId>paimon-bundle</artifactId><version>1.3.1</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
