@@ -5,6 +5,8 @@ import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.type.ListType;
 import dev.skiff.storage.type.MapType;
+import dev.skiff.storage.type.MultisetType;
+import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.Bits;
 import dev.skiff.storage.vector.FlatVector;
@@ -26,7 +28,9 @@ final class NestedKernels {
 
     /** {@code array[index]} and {@code map[key]}; NULL where there is no such element. */
     static BoundFunction bindElement(Binding call, boolean negativeFromEnd) {
-        if (call.type(0) instanceof MapType map) {
+        DataType container =
+                call.type(0) instanceof MultisetType bag ? new MapType(bag.element(), SimpleType.INT) : call.type(0);
+        if (container instanceof MapType map) {
             return bindKey(call, map).returns(map.value()).kernel(invocation -> {
                 int[] entries = findEntries(invocation, ((ListVector) invocation.argument(0)).keys());
                 return pick(((ListVector) invocation.argument(0)).values(), entries);

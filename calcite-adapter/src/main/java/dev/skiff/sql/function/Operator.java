@@ -45,8 +45,8 @@ enum Operator implements ScalarFunction {
             "Joins strings, binary values or arrays; NULL if either is.",
             "'row ' || 7 => row 7"),
     ITEM(
-            "item(list ARRAY, index INT) ANY; (pairs MAP, key ANY) ANY",
-            "`list[index]`, counted from 1, or `pairs[key]`; NULL if there is no such element.",
+            "item(list ARRAY, index INT) ANY; (pairs MAP, key ANY) ANY; (bag MULTISET, element ANY) INT",
+            "`list[index]`, counted from 1, `pairs[key]`, or the count `bag[element]`; NULL if there is no such element.",
             "ARRAY[5, 6, 7][2] => 6");
 
     private final Declaration declaration;

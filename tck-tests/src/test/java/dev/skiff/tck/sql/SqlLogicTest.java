@@ -63,7 +63,7 @@ class SqlLogicTest {
         boolean thorough = Boolean.getBoolean("long");
         List<String> report = new ArrayList<>();
         int queries = 0;
-        int misses = 0;
+        List<LogicTestFile.Miss> misses = new ArrayList<>();
         for (String name : thorough ? ALL : QUICK) {
             if (!name.matches(System.getProperty("files", ".*"))) {
                 continue;
@@ -73,7 +73,7 @@ class SqlLogicTest {
                         skiff.connection(), thorough ? Integer.getInteger("stride", 1) : QUICK_STRIDE);
                 file.run(name);
                 queries += file.queries();
-                misses += file.misses().size();
+                misses.addAll(file.misses());
                 report.add(name + ": " + file.queries() + " queries, "
                         + file.misses().size() + " missed");
                 file.misses()
@@ -84,8 +84,13 @@ class SqlLogicTest {
             Files.write(Files.createDirectories(Path.of("target")).resolve("sqllogictest.txt"), report);
         }
         assertThat(queries).isPositive();
-        assertThat(1 - (double) misses / queries)
-                .as("The share of %d queries that is right; see target/sqllogictest.txt", queries)
-                .isGreaterThanOrEqualTo(LEAST_SHARE_RIGHT);
+        assertThat(misses)
+                .as("Only the kind of miss that docs/sql-conformance.md explains")
+                .allMatch(miss -> miss.detail().contains("is not being grouped"));
+        if (thorough) {
+            assertThat(1 - (double) misses.size() / queries)
+                    .as("The share of %d queries that is right", queries)
+                    .isGreaterThanOrEqualTo(LEAST_SHARE_RIGHT);
+        }
     }
 }
