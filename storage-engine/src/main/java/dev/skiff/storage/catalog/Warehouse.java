@@ -137,8 +137,7 @@ public final class Warehouse {
         }
         return resolveDatabase(name.database()).flatMap(database -> {
             List<String> candidates = new ArrayList<>(views(database));
-            io.list(folder(database)).stream()
-                    .map(entry -> entry.location().name())
+            io.names(folder(database)).stream()
                     .filter(table -> table.equalsIgnoreCase(name.table()) && hasTable(new TableName(database, table)))
                     .forEach(candidates::add);
             return Names.match(name.table(), candidates).map(table -> new TableName(database, table));

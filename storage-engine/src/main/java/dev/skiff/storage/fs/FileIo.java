@@ -42,6 +42,11 @@ public interface FileIo extends AutoCloseable {
     /** The entries of a folder, in no order; none if the folder does not exist. */
     List<FileStatus> list(Location folder);
 
+    /** Only the names of {@link #list}, which a local disk gives without a call for each entry. */
+    default List<String> names(Location folder) {
+        return list(folder).stream().map(entry -> entry.location().name()).toList();
+    }
+
     void makeFolders(Location folder);
 
     /** Removes a file, if it exists. */

@@ -113,10 +113,23 @@ public final class LocalFileIo implements FileIo {
 
     @Override
     public List<FileStatus> list(Location folder) {
+        List<FileStatus> found = new ArrayList<>();
+        entries(folder).forEach(entry -> status(Location.of(entry)).ifPresent(found::add));
+        return found;
+    }
+
+    @Override
+    public List<String> names(Location folder) {
+        return entries(folder).stream()
+                .map(entry -> entry.getFileName().toString())
+                .toList();
+    }
+
+    private static List<Path> entries(Location folder) {
         return attempt("list", folder, path -> {
-            List<FileStatus> entries = new ArrayList<>();
+            List<Path> entries = new ArrayList<>();
             try (DirectoryStream<Path> names = Files.newDirectoryStream(path)) {
-                names.forEach(entry -> status(Location.of(entry)).ifPresent(entries::add));
+                names.forEach(entries::add);
             } catch (NoSuchFileException | NotDirectoryException e) {
                 return List.of();
             }

@@ -83,6 +83,11 @@ final class RoutingFileIo implements FileIo {
     }
 
     @Override
+    public List<String> names(Location folder) {
+        return holderOf(folder).names(folder);
+    }
+
+    @Override
     public void makeFolders(Location folder) {
         holderOf(folder).makeFolders(folder);
     }

@@ -40,7 +40,6 @@ final class ColumnRules {
                     + " needs a column that is not in the partition key " + schema.partitionKeys());
         }
         checkBucketKey(schema);
-        AvroRules.check(schema);
     }
 
     /** Names match without their case, so two may not differ in it alone. */

@@ -55,6 +55,7 @@ public final class Features {
             "incremental-between-timestamp",
             "incremental-to-auto-tag");
 
+    private static final String ICEBERG = "metadata.iceberg.storage";
     private static final Set<String> FILE_FORMATS = Set.of("parquet", "orc", "avro");
 
     private Features() {}
@@ -68,9 +69,14 @@ public final class Features {
         refuse("read", unreadable(schema, column));
     }
 
-    /** Checks for any change of rows or files, upkeep included. */
+    /** Checks for any change of rows or files, upkeep included. A branch is chosen by its store, not by a hint here. */
     public static void checkWritable(TableSchema schema) {
         refuse("write", unreadable(schema).or(() -> unwritable(schema)));
+    }
+
+    /** Whether the option can make a table unwritable, so that a hint must not hide it. */
+    static boolean guardsWrites(String key) {
+        return UNWRITABLE_OPTIONS.contains(key) || key.equals(ICEBERG);
     }
 
     static boolean isWritable(TableSchema schema) {
@@ -79,8 +85,7 @@ public final class Features {
 
     /** Checks the options as they are stored, before hints are laid over them. */
     public static void checkStoredOptions(TableSchema stored, String branch) {
-        TableOptions options = stored.options();
-        refuse("use", firstSet(options, TIME_TRAVEL_OPTIONS).or(() -> unlessOneOf(options, "branch", Set.of(branch))));
+        refuse("use", otherState(stored.options(), branch));
     }
 
     /** The error for a feature that shows in a table's files and not in its options. */
@@ -121,8 +126,9 @@ public final class Features {
         TableOptions options = schema.options();
         return unlessOneOf(options, "type", Set.of("table"))
                 .or(() -> unlessOneOf(options, "row-tracking.enabled", Set.of("false")))
-                .or(() -> unlessOneOf(options, "metadata.iceberg.storage", Set.of("disabled")))
+                .or(() -> unlessOneOf(options, ICEBERG, Set.of("disabled")))
                 .or(() -> firstSet(options, UNWRITABLE_OPTIONS))
+                .or(() -> otherState(options, TablePaths.MAIN_BRANCH))
                 .or(() -> schema.bucketMode() == BucketMode.POSTPONE
                         ? Optional.of("postponed buckets ('bucket' = '-2')")
                         : Optional.empty())
@@ -132,6 +138,10 @@ public final class Features {
                 .or(() -> schema.rowType().fields().stream()
                         .flatMap(column -> unreadable(schema, column).stream())
                         .findFirst());
+    }
+
+    private static Optional<String> otherState(TableOptions options, String branch) {
+        return firstSet(options, TIME_TRAVEL_OPTIONS).or(() -> unlessOneOf(options, "branch", Set.of(branch)));
     }
 
     private static Stream<OpaqueType> opaqueTypes(DataType type) {

@@ -95,6 +95,9 @@ public final class NewSchemas {
                 System.currentTimeMillis());
         ColumnRules.check(schema);
         OptionRules.check(schema);
+        if (Features.isWritable(schema)) {
+            FormatRules.check(schema);
+        }
         return schema;
     }
 

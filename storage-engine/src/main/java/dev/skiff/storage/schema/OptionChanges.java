@@ -48,7 +48,8 @@ final class OptionChanges {
     static void checkHints(TableOptions stored, Map<String, String> hints) {
         TableOptions hinted = stored.with(hints);
         hints.forEach((key, value) -> {
-            boolean guarded = NOT_HINTS.contains(key) || key.startsWith(ExternalPaths.OPTION);
+            boolean guarded =
+                    NOT_HINTS.contains(key) || Features.guardsWrites(key) || key.startsWith(ExternalPaths.OPTION);
             if (changesFixed(key, stored, hinted)
                     || (guarded && !value.equals(stored.asMap().get(key)))) {
                 throw refusal(key, "be changed by a hint");

@@ -90,7 +90,6 @@ final class OptionRules {
         for (String key : List.of("streaming-read-overwrite", "table-read.sequence-number.enabled")) {
             refuseIf(options.flag(key) && !schema.hasPrimaryKey(), "The option '" + key + "' needs a primary key");
         }
-        Features.checkStoredOptions(schema, options.string("branch", TablePaths.MAIN_BRANCH));
     }
 
     private static void checkValues(TableOptions options) {

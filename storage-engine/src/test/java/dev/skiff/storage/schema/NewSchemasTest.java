@@ -123,8 +123,13 @@ class NewSchemasTest {
     @Test
     void hintsCannotMoveOrReinterpretFiles() {
         TableSchema schema = create("bucket", "2");
-        for (String key :
-                List.of("bucket", "merge-engine", "data-file.path-directory", "data-file.external-paths", "path")) {
+        for (String key : List.of(
+                "bucket",
+                "merge-engine",
+                "data-file.path-directory",
+                "data-file.external-paths",
+                "path",
+                "metadata.iceberg.storage")) {
             assertThatThrownBy(() -> schema.withOptions(Map.of(key, "3"))).hasMessageContaining("'" + key + "'");
         }
         assertThat(schema.withOptions(Map.of("bucket", "2", "write-only", "true"))

@@ -65,7 +65,9 @@ class SharedHistoryTest extends SharedWarehouse {
                 "CALL sys.create_branch('default.t', 'ours', 'fork')");
         paimon.table("t").createBranch("theirs", "fork");
         paimon.write(paimon.table("t$branch_ours"), List.of(GenericRow.of(2)));
-        skiff.execute("INSERT INTO t$branch_theirs VALUES (3)", "CALL sys.fast_forward('default.t', 'theirs')");
+        skiff.execute(
+                "INSERT INTO t /*+ OPTIONS('branch' = 'theirs') */ VALUES (3)",
+                "CALL sys.fast_forward('default.t', 'theirs')");
         assertThat(agreedRows("t")).containsExactly("1", "3");
         paimon.table("t").fastForward("ours");
         assertThat(agreedRows("t")).containsExactly("1", "2");

@@ -222,6 +222,16 @@ class StoredSchemasTest extends SharedWarehouse {
         assertThat(skiff.query("SHOW TABLES")).containsExactly("evolving", "tracked");
     }
 
+    @Test
+    void aTableThatIsPinnedToASnapshotIsRefusedUntilThatIsReset() throws Exception {
+        paimon.create("t", Schema.newBuilder().column("k", DataTypes.INT()).option("scan.snapshot-id", "1"));
+        for (String sql : List.of("SELECT * FROM t", "INSERT INTO t VALUES (1)", "TRUNCATE TABLE t")) {
+            assertThatThrownBy(() -> skiff.execute(sql)).as(sql).hasMessageContaining("scan.snapshot-id");
+        }
+        skiff.execute("ALTER TABLE t RESET ('scan.snapshot-id')", "INSERT INTO t VALUES (1)");
+        assertThat(agreedRows("t")).containsExactly("1");
+    }
+
     /** A refusal must be one that Skiff meant. */
     private boolean succeeds(String sql) {
         try {
