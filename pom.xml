@@ -125,6 +125,9 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <!-- Most tests end before the optimising compiler would pay, so its core is better spent on a second JVM. -->
+          <forkCount>2</forkCount>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Xmx2g</argLine>
           <environmentVariables>
             <!-- Java 17 takes the encoding of file names from the locale, and tests use Chinese names. -->
             <LC_ALL>C.UTF-8</LC_ALL>
