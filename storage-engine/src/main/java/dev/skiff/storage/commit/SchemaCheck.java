@@ -36,6 +36,7 @@ public final class SchemaCheck {
         if (!isSameTable(latest.store(), used)) {
             throw Conflicts.conflict(latest, "it was dropped and made again");
         }
+        Features.checkStoredOptions(current, latest.store().paths().branch());
         Features.checkWritable(current);
         for (String option : BINDING_OPTIONS) {
             if (!used.options().string(option).equals(current.options().string(option))) {

@@ -58,6 +58,7 @@ final class Compaction {
             plan = null;
             workspace.discardAll(context::warn);
             TableSchema schema = latest.schema().withOptions(hints);
+            Features.checkStoredOptions(latest.schema(), latest.store().paths().branch());
             Features.checkWritable(schema);
             Plan made = planner.plan(latest.withSchema(schema));
             plan = new Plan(latest, made.seen(), made.changes());

@@ -94,6 +94,7 @@ public final class TableTransaction {
     public TableWriter newWriter(Map<String, String> hints, TaskContext context) {
         checkIdle();
         TableSchema statementSchema = schema.withOptions(hints);
+        Features.checkStoredOptions(schema, workspace.store().paths().branch());
         Features.checkWritable(statementSchema);
         // A bad value must fail the statement now, not once it has been committed.
         WriteOptions.check(statementSchema);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skiff.storage.compact.CompactionRequest;
+import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.Batch;
@@ -11,6 +12,7 @@ import dev.skiff.storage.vector.IntVector;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -105,6 +107,29 @@ class TransactionTest {
 
         assertThat(table.rows()).hasSize(200_000);
         assertThat(table.context().memory().used()).isZero();
+    }
+
+    @Test
+    void aTableWhoseStoredOptionsNameAnotherBranchIsNotWritten() {
+        TestTable table = TestTable.create(folder, "");
+        TableTransaction earlier = table.flushed("1 1 10");
+        TableSchema old = earlier.schema();
+        table.store()
+                .schemas()
+                .publish(new TableSchema(
+                        1,
+                        old.rowType(),
+                        old.highestFieldId(),
+                        old.partitionKeys(),
+                        old.primaryKeys(),
+                        old.options().with(Map.of("branch", "b")),
+                        null,
+                        old.timeMillis()));
+
+        assertThatThrownBy(() -> earlier.commit(table.context())).hasMessageContaining("'branch'");
+        assertThatThrownBy(() -> table.insert("1 2 20")).hasMessageContaining("'branch'");
+        assertThatThrownBy(() -> table.compact(CompactionRequest.full())).hasMessageContaining("'branch'");
+        assertThat(table.commits()).isEmpty();
     }
 
     @Test
