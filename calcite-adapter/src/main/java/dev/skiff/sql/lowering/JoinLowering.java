@@ -12,6 +12,7 @@ import dev.skiff.sql.planner.logical.Comparison;
 import dev.skiff.sql.planner.logical.Plan;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.sql.planner.optimizer.Estimator;
+import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
 import java.util.ArrayList;
@@ -52,6 +53,9 @@ final class JoinLowering {
                 keys.add(key);
             }
         }
+        if (join.kind() == JoinKind.LEFT && !needed.intersects(rightColumns) && isUnique(join.right(), keys)) {
+            return lowering.lower(join.left(), needed, false);
+        }
         BitSet read = Columns.union(needed, Columns.of(residual));
         Lowered left = lowering.lowerWith(join.left(), read, Plans.each(keys, Key::left), false);
         Lowered right = lowering.lowerWith(join.right(), read, Plans.each(keys, Key::right), false);
@@ -76,6 +80,22 @@ final class JoinLowering {
                 physicalKeys,
                 residual.isEmpty() ? null : pairs.physical(Expressions.and(residual)));
         return result(node, kind, probe, build, join).keep(needed, List.of());
+    }
+
+    /** Whether a left row matches at most one row of the right side, so that a left join only adds columns. */
+    private boolean isUnique(Plan right, List<Key> keys) {
+        if (right instanceof Plan.Filter || right instanceof Plan.Compute) {
+            return isUnique(right.inputs().get(0), keys);
+        }
+        List<Expression> matched = Plans.each(keys, Key::right);
+        if (right instanceof Plan.Scan scan) {
+            List<Integer> key =
+                    scan.relation().statistics(Predicate.never(), context).uniqueKey();
+            return !key.isEmpty() && matched.containsAll(Plans.each(key, scan.defined()::get));
+        }
+        return right instanceof Plan.Aggregate aggregate
+                && aggregate.sets() == null
+                && aggregate.keys().stream().allMatch(key -> matched.contains(key.column()));
     }
 
     private Lowered result(PlanNode node, JoinKind kind, Lowered probe, Lowered build, Plan.Join join) {

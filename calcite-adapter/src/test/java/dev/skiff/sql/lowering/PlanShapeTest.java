@@ -1,7 +1,9 @@
 package dev.skiff.sql.lowering;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.operator.JoinKind;
 import dev.skiff.sql.pipeline.PlanNode;
 import java.util.List;
@@ -88,6 +90,29 @@ class PlanShapeTest {
     void aFilterOnTheOptionalSideMakesAnOuterJoinInner() {
         assertThat(joinKinds("SELECT * FROM big x LEFT JOIN mid y USING (k) WHERE y.a > 0"))
                 .containsExactly(JoinKind.INNER);
+    }
+
+    @Test
+    void aJoinThatOnlyAddsUnusedColumnsIsLeftOut() {
+        assertThat(joinKinds("SELECT count(*) FROM (SELECT (SELECT max(a) FROM mid WHERE k = x.k) FROM big x)"))
+                .isEmpty();
+        assertThat(joinKinds("SELECT count(*) FROM big LEFT JOIN mid USING (k)"))
+                .hasSize(1);
+    }
+
+    @Test
+    void alternativeValuesBecomeOneList() {
+        assertThat(nodes(PlanNode.Scan.class, "SELECT 1 FROM big WHERE k = 1 OR k = 5 OR k = 9")
+                        .get(0)
+                        .filters())
+                .singleElement()
+                .isInstanceOf(Expression.InList.class);
+    }
+
+    @Test
+    void anExpressionThatDoublesAtEachLevelIsRefused() {
+        String query = "SELECT " + "(".repeat(40) + "k > 1" + ") BETWEEN FALSE AND TRUE".repeat(40) + " FROM big";
+        assertThatThrownBy(() -> db.compile(query)).hasMessageContaining("more than 200000 operations");
     }
 
     @Test

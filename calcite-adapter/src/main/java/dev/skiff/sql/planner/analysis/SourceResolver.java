@@ -164,6 +164,9 @@ final class SourceResolver {
         if (isUnnest(call)) {
             return unnest(call, call.getOperandList(), false);
         }
+        if (Series.isNamed(name)) {
+            return new Source(name, series(name, call));
+        }
         if (FunctionCatalog.find(name).isPresent()) {
             return unnest(call, List.of(call), false);
         }
@@ -182,6 +185,16 @@ final class SourceResolver {
             throw new QueryError(ErrorCode.UNKNOWN_FUNCTION, call, "Table function '" + name + "' not found");
         }
         return new Source(name, scan(relation.get(), field -> null));
+    }
+
+    private PlannedQuery series(String name, SqlCall call) {
+        List<Expression> known =
+                Term.known(new ExpressionResolver(analysis, lateral).resolveAll(call.getOperandList()));
+        PlannedQuery row = analysis.queries.oneRowOf(known == null ? call.getOperandList() : List.of(), lateral);
+        List<Expression> arguments = known == null ? List.copyOf(row.columns()) : known;
+        return QueryError.locating(
+                call.getParserPosition(),
+                () -> Series.plan(name, row.plan(), arguments, alias == null ? name : alias, analysis.columns));
     }
 
     private @Nullable Object constant(SqlNode node, String function) {

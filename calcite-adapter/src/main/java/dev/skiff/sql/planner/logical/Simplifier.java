@@ -172,7 +172,7 @@ public final class Simplifier {
                     new LinkedHashSet<>(Expressions.conjuncts(or.operands().get(i))));
         }
         if (common.isEmpty()) {
-            return asNullSafeEquality(or);
+            return or.operands().size() == 2 ? asNullSafeEquality(or) : asList(or);
         }
         List<Expression> alternatives = new ArrayList<>();
         for (Expression operand : or.operands()) {
@@ -184,9 +184,32 @@ public final class Simplifier {
         return withoutDecided(new And(Plans.concat(List.copyOf(common), List.of(rest))));
     }
 
+    /** Turns {@code x = 1 OR x = 2 OR x = 3} into IN, which takes the same time however many values there are. */
+    private static Expression asList(Or or) {
+        Comparison first = Comparison.of(or.operands().get(0));
+        if (first == null
+                || !first.left().isDeterministic()
+                || first.left().type().kind().isNested()) {
+            return or;
+        }
+        List<Expression> items = new ArrayList<>();
+        for (Expression operand : or.operands()) {
+            Comparison equality = Comparison.of(operand);
+            if (equality == null
+                    || !equality.operator().equals("=")
+                    || !equality.left().equals(first.left())
+                    || !(equality.right() instanceof Literal)
+                    || !equality.right().type().equals(first.left().type())) {
+                return or;
+            }
+            items.add(equality.right());
+        }
+        return new Expression.InList(first.left(), items);
+    }
+
     /** Recognises {@code a = b OR (a IS NULL AND b IS NULL)}, with which tools join on columns that may be NULL. */
     private static Expression asNullSafeEquality(Or or) {
-        for (int i = 0; i < 2 && or.operands().size() == 2; i++) {
+        for (int i = 0; i < 2; i++) {
             Comparison equality = Comparison.of(or.operands().get(i));
             if (equality != null && equality.operator().equals("=")) {
                 Set<Expression> bothNull =
