@@ -1,0 +1,130 @@
+package dev.skiff.tck.sql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.skiff.tck.Skiff;
+import io.trino.tpcds.Results;
+import io.trino.tpcds.Session;
+import io.trino.tpcds.Table;
+import io.trino.tpcds.column.Column;
+import io.trino.tpcds.column.ColumnType;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** TPC-DS's queries give DuckDB's answers. The build unpacks their texts from Apache Spark's tests. At the default scale about a fifth of the answers are empty. */
+class TpcDsTest {
+    private static final Path QUERIES = Path.of("target", "tpcds");
+    private static final double SCALE = Double.parseDouble(System.getProperty("tpcds.scale", "0.01"));
+    /** The table has 1.9 million rows at every scale. These many have each combination of its first five columns. */
+    private static final int DEMOGRAPHICS = 5600;
+
+    @TempDir
+    static Path directory;
+
+    private static Skiff skiff;
+    private static Connection duckDb;
+
+    @BeforeAll
+    static void load() throws IOException, SQLException {
+        skiff = Skiff.open(directory.resolve("warehouse"), "fileAccess=true");
+        duckDb = Answers.duckDb();
+        for (Table table : Table.getBaseTables()) {
+            if (table != Table.DBGEN_VERSION) {
+                load(table);
+            }
+        }
+    }
+
+    private static void load(Table table) throws IOException, SQLException {
+        Path text = directory.resolve(table.getName() + ".txt");
+        Path parquet = directory.resolve(table.getName() + ".parquet");
+        Session session = Session.getDefaultSession().withScale(SCALE).withTable(table);
+        try (Writer out = Files.newBufferedWriter(text)) {
+            for (List<List<String>> rows : table == Table.CUSTOMER_DEMOGRAPHICS
+                    ? Results.constructResults(table, 1, DEMOGRAPHICS, session)
+                    : Results.constructResults(table, session)) {
+                for (List<String> row : rows.subList(0, Math.min(1, rows.size()))) {
+                    out.write(row.stream()
+                            .map(value -> Objects.toString(value, ""))
+                            .collect(Collectors.joining("|")));
+                    out.write('\n');
+                }
+            }
+        }
+        String name = table.getName();
+        try (Statement statement = duckDb.createStatement()) {
+            statement.execute(Arrays.stream(table.getColumns())
+                    .map(column -> column.getName() + " " + typeOf(column.getType()))
+                    .collect(Collectors.joining(", ", "CREATE TABLE " + name + " (", ")")));
+            statement.execute("COPY " + name + " FROM '" + text + "' (DELIMITER '|', HEADER false, AUTO_DETECT false)");
+            for (Column column : table.getColumns()) {
+                if (column.getName().endsWith("cdemo_sk")) {
+                    statement.execute(
+                            "UPDATE %s SET %s = %<s %% %d + 1".formatted(name, column.getName(), DEMOGRAPHICS));
+                }
+            }
+            statement.execute("COPY " + name + " TO '" + parquet + "'");
+        }
+        skiff.execute("CREATE TABLE " + name + " AS SELECT * FROM read_parquet('" + parquet + "')");
+    }
+
+    private static String typeOf(ColumnType type) {
+        return switch (type.getBase()) {
+            case INTEGER -> "INT";
+            case IDENTIFIER -> "BIGINT";
+            case DATE -> "DATE";
+            case DECIMAL ->
+                "DECIMAL(" + type.getPrecision().orElseThrow() + ", "
+                        + type.getScale().orElseThrow() + ")";
+            default -> "VARCHAR";
+        };
+    }
+
+    @AfterAll
+    static void close() throws SQLException {
+        skiff.close();
+        duckDb.close();
+    }
+
+    static List<String> queries() throws IOException {
+        try (Stream<Path> files = Files.list(QUERIES)) {
+            List<String> names =
+                    files.map(file -> file.getFileName().toString()).sorted().toList();
+            // Four of the 99 have two parts.
+            assertThat(names).hasSize(103);
+            return names;
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("queries")
+    void givesDuckDbsAnswer(String name) throws IOException, SQLException {
+        // Without the last LIMIT, rows that tie at the cut do not matter.
+        String query = Files.readString(QUERIES.resolve(name))
+                .replace('`', '"')
+                .replace(") at,", ") morning,")
+                .replace("c_last_review_date,", "c_last_review_date_sk,")
+                // These divisors are zero at a small scale, which is an error in Skiff and not in DuckDB.
+                .replaceFirst(
+                        "/ (sum\\(sum\\(ws_ext_sales_price\\)\\)\\s+OVER\\s+\\(.*?\\)|cast\\(pmc .*?\\)\\))",
+                        "/ nullif($1, 0)")
+                .replaceFirst("(?i)LIMIT \\d+\\s*$", "");
+        assertThat(Answers.of(skiff.connection(), query).differenceFrom(Answers.of(duckDb, query)))
+                .isEmpty();
+    }
+}
