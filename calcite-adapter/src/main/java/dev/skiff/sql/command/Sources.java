@@ -126,7 +126,7 @@ final class Sources {
                         .context()
                         .warn("The hint '" + key + "' has no effect" + Spelling.suggestion(key, READ_OPTIONS)));
         Table table = onBranch(named, options);
-        TableName name = Transaction.nameOf(named);
+        TableName name = Transaction.nameOf(table);
         TableState state = execution.transaction().read(table, execution.context());
         if (stream
                 && execution.readOnly()

@@ -146,6 +146,16 @@ class StatementTest {
     }
 
     @Test
+    void columnsReadFromABranchNameThatBranchSoThatEditsGoThere() throws SQLException {
+        skiff.execute("CALL sys.create_branch('default.t', 'draft')");
+        assertThat(connection
+                        .prepareStatement("SELECT id FROM t /*+ OPTIONS('branch' = 'draft') */")
+                        .getMetaData()
+                        .getTableName(1))
+                .isEqualTo("t$branch_draft");
+    }
+
+    @Test
     void aRowLimitAppliesToQueriesButNotToChanges() throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.setMaxRows(2);
