@@ -20,8 +20,8 @@ record ListedTable(TableName name, boolean isView) {
     static List<ListedTable> matching(Warehouse warehouse, Predicate<String> databases, Predicate<String> names) {
         List<ListedTable> found = new ArrayList<>();
         for (String database : warehouse.databases().stream().filter(databases).toList()) {
-            warehouse.tables(database).stream()
-                    .filter(names)
+            warehouse
+                    .tables(database, names)
                     .forEach(table -> found.add(new ListedTable(new TableName(database, table), false)));
             warehouse.views(database).stream()
                     .filter(names)

@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.function.Predicate;
 
 /**
  * The databases, tables and views below one folder. Methods take names in their exact case, which the {@code resolve}
@@ -108,10 +109,16 @@ public final class Warehouse {
 
     /** The names of a database's tables, sorted, whether or not Skiff can read them. */
     public List<String> tables(String database) {
+        return tables(database, name -> true);
+    }
+
+    /** As {@link #tables(String)}, but looks only into the folders of the wanted names. */
+    public List<String> tables(String database, Predicate<String> wanted) {
         checkDatabase(database);
         return io.list(folder(database)).stream()
                 .filter(FileStatus::isDirectory)
                 .map(entry -> entry.location().name())
+                .filter(wanted)
                 .filter(name -> mayBeTable(new TableName(database, name)))
                 .sorted()
                 .toList();

@@ -17,6 +17,7 @@ public final class Benchmark {
         Map<String, Workload> workloads = new LinkedHashMap<>();
         workloads.put("scan", Reads::scan);
         workloads.put("merge", Reads::merge);
+        workloads.put("merge-shapes", Reads::mergeShapes);
         workloads.put("lookup", Reads::lookup);
         workloads.put("write", Writes::bulk);
         workloads.put("commit", Writes::commits);

@@ -7,7 +7,7 @@ import java.util.function.BiPredicate;
 
 /** The median seconds of Skiff and a peer at the same work, taken in turns after one run to warm up. */
 record Race(double skiff, double peer) {
-    private static final int RUNS = 3;
+    private static final int RUNS = Integer.parseInt(System.getenv().getOrDefault("RUNS", "3"));
 
     static <T> Race of(Callable<T> skiff, Callable<T> peer, BiPredicate<T, T> agree) throws Exception {
         double[] ours = new double[RUNS + 1];

@@ -61,9 +61,13 @@ final class Reads {
         }
     }
 
-    /** An aggregate over 10M records that merge to 5M rows, in each way that a table can merge. */
+    /** An aggregate over 10M records that merge to 5M rows. */
     static void merge() throws Exception {
         merge("merge", Datasets.upserts("upserts", UNCOMPACTED, false));
+    }
+
+    /** The same work with other keys and in the other ways that a table can merge. */
+    static void mergeShapes() throws Exception {
         merge("merge, string key", Datasets.upserts("string-key", UNCOMPACTED, true));
         merge(
                 "merge, partial-update",
