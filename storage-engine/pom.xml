@@ -133,6 +133,23 @@
         <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>netty-nio-client</artifactId></exclusion>
       </exclusions>
     </dependency>
+    <!-- The parent's versions do not reach a user's build, where Calcite's older ones would win unless these are named. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+    </dependency>
     <!-- Hadoop's own dependency tree is several times the size of what its file systems need, so each part is named. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>
