@@ -112,7 +112,8 @@ final class SourceResolver {
         if (found instanceof TableSource.Table table) {
             PlannedQuery scan =
                     scan(table.relation(), field -> new Origin(table.database(), table.name(), field.name()));
-            return new Source(table.database(), table.name(), scan, table.hiddenColumns());
+            // The query goes on using the name that it wrote, also where a hint has led to a branch.
+            return new Source(table.database(), name, scan, table.hiddenColumns());
         }
         return new Source(found.database(), found.name(), view((TableSource.View) found, id), Set.of());
     }
