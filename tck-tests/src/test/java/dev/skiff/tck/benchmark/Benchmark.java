@@ -11,15 +11,21 @@ public final class Benchmark {
         void run() throws Exception;
     }
 
+    private interface ShapedWorkload {
+        void run(Orders shape) throws Exception;
+    }
+
     private Benchmark() {}
 
     public static void main(String[] args) throws Exception {
         Map<String, Workload> workloads = new LinkedHashMap<>();
         workloads.put("scan", Reads::scan);
-        workloads.put("merge", Reads::merge);
-        workloads.put("merge-shapes", Reads::mergeShapes);
-        workloads.put("lookup", Reads::lookup);
-        workloads.put("write", Writes::bulk);
+        workloads.put("merge", () -> Reads.merge(Orders.PLAIN));
+        workloads.put("lookup", () -> Reads.lookup(Orders.PLAIN));
+        workloads.put("write", () -> Writes.bulk(Orders.PLAIN));
+        workloads.put("merge-shapes", onOtherShapes(Reads::merge));
+        workloads.put("lookup-shapes", onOtherShapes(Reads::lookup));
+        workloads.put("write-shapes", onOtherShapes(Writes::bulk));
         workloads.put("commit", Writes::commits);
         workloads.put("commit-growth", CommitGrowth::measure);
         workloads.put("csv", CsvLoad::measure);
@@ -34,5 +40,13 @@ public final class Benchmark {
         }
         // Paimon's thread pools would keep the JVM alive.
         System.exit(0);
+    }
+
+    private static Workload onOtherShapes(ShapedWorkload workload) {
+        return () -> {
+            for (Orders shape : Orders.otherShapes()) {
+                workload.run(shape);
+            }
+        };
     }
 }

@@ -58,7 +58,7 @@ final class CsvLoad {
             out.write("order_id,user_id,amount,status,address,ts\n");
             for (long i = 0; i < ROWS; i++) {
                 // Stepping by a prime visits every key once, in no order.
-                GenericRow row = Datasets.order(i * 7_368_787 % ROWS, 0, false);
+                GenericRow row = Orders.PLAIN.row(i * 7_368_787 % ROWS, 0);
                 out.write(row.getLong(0) + "," + row.getLong(1) + "," + row.getDecimal(2, 10, 2) + ","
                         + row.getString(3) + ",\"" + row.getString(4) + "\"," + row.getTimestamp(5, 3) + "\n");
             }

@@ -2,54 +2,63 @@ package dev.skiff.tck.benchmark;
 
 import dev.skiff.tck.Paimon;
 import dev.skiff.tck.Skiff;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.paimon.data.GenericRow;
 import org.apache.paimon.table.Table;
+import org.apache.paimon.types.RowType;
+import org.apache.paimon.utils.InternalRowUtils;
 
 /** Upserts in random key order into a new table, beside Paimon's Java writer, which does not sync. */
 final class Writes {
     private static final int ROWS_PER_BATCH = 10_000;
+    private static final String OURS = "written-by-skiff";
+    private static final String THEIRS = "written-by-paimon";
 
     private Writes() {}
 
-    static void bulk() throws Exception {
-        race(2_000_000, 2_000_000).print("write", "Paimon");
+    /** One commit, with two rows for every five of the shape's keys. */
+    static void bulk(Orders shape) throws Exception {
+        int count = shape.keys() / 5 * 2;
+        race(shape, count, count).print(shape.label("write"), "Paimon");
+        System.out.printf(
+                Locale.ROOT, "    files are %.2fx the size of Paimon's%n", (double) bytes(OURS) / bytes(THEIRS));
     }
 
     static void commits() throws Exception {
-        race(200, 1).print("commit", "Paimon");
+        race(Orders.PLAIN, 200, 1).print("commit", "Paimon");
     }
 
-    private static Race race(int count, int perCommit) throws Exception {
+    private static Race race(Orders shape, int count, int perCommit) throws Exception {
         List<GenericRow> rows = new SplittableRandom(3)
-                .longs(count, 0, Datasets.KEYS)
-                .mapToObj(id -> Datasets.order(id, 0, false))
+                .longs(count, 0, shape.keys())
+                .mapToObj(id -> shape.row(id, 0))
                 .toList();
         List<Object[]> objects = rows.stream()
-                .map(row -> new Object[] {
-                    row.getLong(0),
-                    row.getLong(1),
-                    row.getDecimal(2, 10, 2).toBigDecimal(),
-                    row.getString(3).toString(),
-                    row.getString(4).toString(),
-                    row.getTimestamp(5, 3).toLocalDateTime()
-                })
+                .map(row -> IntStream.range(0, row.getFieldCount())
+                        .mapToObj(i -> Orders.toJdbc(row.getField(i)))
+                        .toArray())
                 .toList();
         return Race.of(
                 () -> {
-                    try (Paimon paimon = Paimon.open(Datasets.scratch("written-by-skiff"))) {
-                        Table table = paimon.create("orders", Datasets.orders(false));
+                    try (Paimon paimon = Paimon.open(Datasets.scratch(OURS))) {
+                        Table table = paimon.create(Orders.TABLE, shape.schema());
                         insert(paimon.warehouse(), objects, perCommit);
                         return table;
                     }
                 },
                 () -> {
-                    try (Paimon paimon = Paimon.open(Datasets.scratch("written-by-paimon"))) {
-                        Table table = paimon.create("orders", Datasets.orders(false));
+                    try (Paimon paimon = Paimon.open(Datasets.scratch(THEIRS))) {
+                        Table table = paimon.create(Orders.TABLE, shape.schema());
                         for (int from = 0; from < count; from += perCommit) {
                             paimon.write(table, rows.subList(from, from + perCommit));
                         }
@@ -60,9 +69,10 @@ final class Writes {
     }
 
     private static void insert(Path warehouse, List<Object[]> rows, int perCommit) throws SQLException {
+        String parameters = String.join(", ", Collections.nCopies(rows.get(0).length, "?"));
         try (Skiff skiff = Skiff.open(warehouse);
                 PreparedStatement insert =
-                        skiff.connection().prepareStatement("INSERT INTO orders VALUES (?, ?, ?, ?, ?, ?)")) {
+                        skiff.connection().prepareStatement("INSERT INTO orders VALUES (" + parameters + ")")) {
             skiff.connection().setAutoCommit(false);
             for (int done = 1; done <= rows.size(); done++) {
                 Object[] row = rows.get(done - 1);
@@ -81,7 +91,20 @@ final class Writes {
     }
 
     private static long checksum(Table table) {
+        RowType type = table.rowType();
         return Reads.sum(
-                table.newReadBuilder(), row -> Paimon.text(row, table.rowType()).hashCode());
+                table.newReadBuilder(),
+                row -> GenericRow.of(IntStream.range(0, type.getFieldCount())
+                                .mapToObj(i -> InternalRowUtils.get(row, i, type.getTypeAt(i)))
+                                .toArray())
+                        .hashCode());
+    }
+
+    private static long bytes(String scratch) throws IOException {
+        try (Stream<Path> files = Files.walk(Datasets.ROOT.resolve(scratch))) {
+            return files.filter(Files::isRegularFile)
+                    .mapToLong(file -> file.toFile().length())
+                    .sum();
+        }
     }
 }
