@@ -10,7 +10,7 @@ import dev.skiff.sql.operator.Morsel;
 import dev.skiff.sql.operator.Unnester;
 import dev.skiff.sql.operator.WindowCall;
 import dev.skiff.sql.operator.sort.Sorter;
-import dev.skiff.sql.operator.window.WindowReader;
+import dev.skiff.sql.operator.window.WindowFlow;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.Vector;
@@ -165,13 +165,13 @@ record Flows(Scope scope, List<DynamicFilter> filters) {
                 DynamicFilter.moved(filters, column -> window.partitionBy().contains(column) ? column : -1);
         Flow sorted = sorted(scope, window.input(), order, Long.MAX_VALUE, DynamicFilter.forWholeGroups(onPartitions));
         List<WindowCall> calls = window.calls().stream().map(this::bind).toList();
-        return Flow.serial(() -> new WindowReader(
+        return new WindowFlow(
                 scope.read(sorted),
                 window.partitionBy(),
                 window.orderBy(),
                 calls,
                 scope.environment(),
-                scope.workspace()));
+                scope.workspace());
     }
 
     private WindowCall bind(WindowCall call) {

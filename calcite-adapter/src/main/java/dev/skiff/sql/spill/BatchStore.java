@@ -5,11 +5,12 @@ import dev.skiff.storage.vector.BatchReader;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps sequences of batches that have the same types: in memory while the budget allows, and from then on in one
+ * Keeps sequences of batches: in memory while the budget allows, and from then on in one
  * temporary file. Any thread may add to a sequence or read it.
  */
 public final class BatchStore implements Resource {
@@ -68,7 +69,7 @@ public final class BatchStore implements Resource {
             toDisk = heldBytes > workspace.context().memory().limit() / 2 || !memory.tryHold(heldBytes);
         }
         if (toDisk && file == null) {
-            file = workspace.own(new SpillFile(batch.types(), workspace.context()));
+            file = workspace.own(new SpillFile(workspace.context()));
         }
         return file;
     }
@@ -96,6 +97,10 @@ public final class BatchStore implements Resource {
 
         public synchronized int batchCount() {
             return batches.size();
+        }
+
+        Batch get(int index) {
+            return Objects.requireNonNull(read(index, index + 1).next());
         }
 
         /** Reads what has been added so far; this can be done many times. */

@@ -26,13 +26,13 @@ final class SpillFile implements Resource {
     private static final int MAX_TRANSFER = 1 << 18;
 
     private final TaskContext context;
-    private final List<DataType> types;
+
     private final FileChannel channel;
     private final AtomicLong length = new AtomicLong();
 
-    SpillFile(List<DataType> types, TaskContext context) {
+    SpillFile(TaskContext context) {
         this.context = context;
-        this.types = types;
+
         try {
             Path path = Files.createTempFile(context.settings().tempDirectory(), "skiff-spill-", ".tmp");
             channel = FileChannel.open(
@@ -47,6 +47,7 @@ final class SpillFile implements Resource {
         ByteBuffer bytes = BatchCodec.encode(batch);
         int byteCount = bytes.limit();
         int rows = batch.size();
+        List<DataType> types = batch.types();
         long position = length.getAndAdd(byteCount);
         try {
             for (int done = 0; done < byteCount; ) {
@@ -56,7 +57,7 @@ final class SpillFile implements Resource {
             throw failure(e);
         }
         context.tally().add(Tally.Counter.BYTES_SPILLED, byteCount);
-        return () -> read(position, byteCount, rows);
+        return () -> BatchCodec.decode(read(position, byteCount), types, rows);
     }
 
     @Override
@@ -68,7 +69,7 @@ final class SpillFile implements Resource {
         }
     }
 
-    private Batch read(long position, int byteCount, int rows) {
+    private ByteBuffer read(long position, int byteCount) {
         ByteBuffer bytes = ByteBuffer.allocate(byteCount);
         try {
             for (int done = 0; done < byteCount; ) {
@@ -81,7 +82,7 @@ final class SpillFile implements Resource {
         } catch (IOException e) {
             throw failure(e);
         }
-        return BatchCodec.decode(bytes, types, rows);
+        return bytes;
     }
 
     private SkiffException failure(IOException cause) {

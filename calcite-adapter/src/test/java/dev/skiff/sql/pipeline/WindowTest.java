@@ -5,6 +5,7 @@ import static dev.skiff.storage.type.SimpleType.BIGINT;
 import static dev.skiff.storage.type.SimpleType.BOOLEAN;
 import static dev.skiff.storage.type.SimpleType.INT;
 import static dev.skiff.storage.type.StringType.STRING;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skiff.sql.expression.Expression;
@@ -17,7 +18,9 @@ import dev.skiff.sql.operator.Frame.Position;
 import dev.skiff.sql.operator.GroupFunction;
 import dev.skiff.sql.operator.WindowCall;
 import dev.skiff.sql.operator.WindowFunction;
+import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.vector.BatchReader;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -54,6 +57,58 @@ class WindowTest extends PlanRunning {
             assertRows(window, model(window, values));
         }
         assertSpilled();
+    }
+
+    @Test
+    void aPartitionFarPastTheBudgetGivesTheSameRows() {
+        Random random = new Random(3);
+        for (int round = 0; round < 12; round++) {
+            // An array of DISTINCT values has them in no promised order.
+            List<WindowCall> calls = Stream.generate(() -> randomCall(random))
+                    .filter(call ->
+                            !call.call().distinct() || call.call().function().function() != AggregateFunction.ARRAY_AGG)
+                    .limit(8)
+                    .toList();
+            PlanNode.Window window = overOnePartition(random, 400, calls);
+            assertThat(run(window, cramped())).isEqualTo(run(window, ordinary()));
+        }
+        assertSpilled();
+    }
+
+    @Test
+    void aLargePartitionIsHeldWithinTheBudget() {
+        Frame running = new Frame(Frame.Unit.ROWS, Edge.FIRST, Edge.CURRENT, Frame.Exclusion.NO_OTHERS);
+        Frame whole = new Frame(Frame.Unit.ROWS, Edge.FIRST, Edge.LAST, Frame.Exclusion.NO_OTHERS);
+        AggregateCall distinct = new AggregateCall(
+                call(AggregateFunction.COUNT, TEXT).function(),
+                List.of(TEXT),
+                true,
+                AggregateCall.NO_FILTER,
+                List.of());
+        List<WindowCall> calls = Stream.of(
+                        call(WindowFunction.LAG, TEXT),
+                        call(AggregateFunction.MAX, TEXT),
+                        call(AggregateFunction.MEDIAN, TEXT),
+                        distinct)
+                .flatMap(call -> Stream.of(new WindowCall(call, running, false), new WindowCall(call, whole, false)))
+                .toList();
+        PlanNode.Window window = overOnePartition(new Random(4), 30_000, calls);
+        long budget = 100_000;
+        TaskContext small = context(budget, settings -> settings.withBatchSize(64));
+        assertThat(run(window, small)).isEqualTo(run(window, ordinary()));
+        // The query is closed after its first batch, while its temporary files are open.
+        try (BatchReader rows = Query.open(window, List.of(), small)) {
+            assertThat(rows.next()).isNotNull();
+            assertThat(small.memory().used()).isLessThan(3 * budget);
+        }
+        assertThat(small.memory().used()).isZero();
+    }
+
+    private static PlanNode.Window overOnePartition(Random random, int size, List<WindowCall> calls) {
+        List<List<Object>> values = Rows.random(random, size, size / 2, TYPES.subList(0, THREE)).values.stream()
+                .map(row -> Rows.concat(row, List.of(3L)))
+                .toList();
+        return new PlanNode.Window(new Rows(TYPES, values).scan(), List.of(), List.of(SortKey.ascending(ORDER)), calls);
     }
 
     @Test

@@ -27,20 +27,24 @@ public final class Percentiles {
     }
 
     /** Appends the result for a set of so many rows, given the row at each place in their order. */
-    public void append(int size, IntUnaryOperator rowAt) {
+    void append(int size, IntUnaryOperator rowAt) {
         if (size == 0) {
             out.appendNull();
             return;
         }
         double place = place(size, rowAt.applyAsInt(0));
-        int row = rowAt.applyAsInt((int) place);
-        if (place % 1 == 0) {
-            out.appendRow(values, row);
+        appendBetween(rowAt.applyAsInt((int) Math.floor(place)), rowAt.applyAsInt((int) Math.ceil(place)), place % 1);
+    }
+
+    /** Appends the value that lies a share of the way from one row's to another's. */
+    public void appendBetween(int belowRow, int aboveRow, double share) {
+        if (share == 0) {
+            out.appendRow(values, belowRow);
             return;
         }
-        double below = ((DoubleVector) values).get(row);
-        double above = ((DoubleVector) values).get(rowAt.applyAsInt((int) place + 1));
-        ((DoubleVector.Builder) out).append(below == above ? below : below + (above - below) * (place % 1));
+        double below = ((DoubleVector) values).get(belowRow);
+        double above = ((DoubleVector) values).get(aboveRow);
+        ((DoubleVector.Builder) out).append(below == above ? below : below + (above - below) * share);
     }
 
     public FlatVector build() {
@@ -48,7 +52,7 @@ public final class Percentiles {
     }
 
     /** Where the result lies in the order of a set, from 0; it may be between two rows. */
-    double place(int size, int firstRow) {
+    public double place(int size, int firstRow) {
         double fraction = fractions == null ? 0.5 : fractions.get(firstRow);
         if (!(fraction >= 0 && fraction <= 1)) {
             throw new SkiffException(

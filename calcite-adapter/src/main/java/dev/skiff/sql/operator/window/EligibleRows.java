@@ -1,38 +1,54 @@
 package dev.skiff.sql.operator.window;
 
+import dev.skiff.sql.spill.PagedRows;
+import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.Bits;
-import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a section that a function sees, after FILTER and without the NULLs that it skips, numbered from 0. */
+/**
+ * The arguments in the rows of a section that a function sees, after FILTER and without the NULLs that it skips. These
+ * rows have numbers of their own, from 0.
+ */
 final class EligibleRows {
-    private final long @Nullable [] bits;
-    private final int size;
+    private final PagedRows arguments;
 
-    /** The number of eligible rows before each word of the bits. */
-    private final int[] counts;
+    /** This many rows at the start of the section are all eligible. */
+    private int leading;
 
-    /** Null bits stand for all rows. */
-    EligibleRows(long @Nullable [] bits, int size) {
-        this.bits = bits == null ? null : Arrays.copyOf(bits, size / 64 + 1);
-        this.size = size;
-        counts = new int[bits == null ? 0 : size / 64 + 1];
-        for (int word = 1; bits != null && word < counts.length; word++) {
-            counts[word] = counts[word - 1] + Long.bitCount(bits[word - 1]);
+    /** For each later row, the number of eligible rows up to and including it. */
+    private final PagedInts counts;
+
+    EligibleRows(List<DataType> types, Section section) {
+        arguments = section.newRows(types);
+        counts = section.newInts();
+    }
+
+    /** Takes the section's next rows, and a bit for each that is eligible; null stands for all. */
+    void add(Batch rows, long @Nullable [] bits) {
+        if (bits == null && counts.size() == 0) {
+            leading += rows.size();
+            arguments.add(rows);
+            return;
         }
+        int[] positions = new int[rows.size()];
+        int[] upTo = new int[rows.size()];
+        int count = 0;
+        for (int row = 0; row < rows.size(); row++) {
+            positions[count] = row;
+            count += bits == null || Bits.get(bits, row) ? 1 : 0;
+            upTo[row] = arguments.size() + count;
+        }
+        counts.add(upTo, upTo.length);
+        arguments.add(rows.gather(positions, count));
     }
 
     int countBefore(int row) {
-        return bits == null ? row : counts[row >>> 6] + Long.bitCount(bits[row >>> 6] & ((1L << row) - 1));
+        return row <= leading ? row : counts.get(row - leading - 1);
     }
 
-    /** The eligible ones of the section's rows. */
-    Batch of(Batch rows) {
-        if (bits == null) {
-            return rows;
-        }
-        int[] positions = new int[countBefore(size)];
-        return rows.gather(positions, Bits.positions(bits, size, positions));
+    PagedRows arguments() {
+        return arguments;
     }
 }

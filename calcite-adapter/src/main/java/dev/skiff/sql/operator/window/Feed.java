@@ -1,5 +1,6 @@
 package dev.skiff.sql.operator.window;
 
+import dev.skiff.sql.spill.PagedRows;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 
@@ -10,14 +11,14 @@ final class Feed {
         void accept(int[] groups, Batch rows);
     }
 
-    private final Batch source;
+    private final PagedRows source;
     private final Target target;
     private final TaskContext context;
     private final int[] groups;
     private final int[] rows;
     private int count;
 
-    Feed(Batch source, Target target, TaskContext context) {
+    Feed(PagedRows source, Target target, TaskContext context) {
         this.source = source;
         this.target = target;
         this.context = context;

@@ -5,20 +5,28 @@ import dev.skiff.sql.operator.AggregateCall;
 import dev.skiff.sql.operator.AggregateFunction;
 import dev.skiff.sql.operator.Columns;
 import dev.skiff.sql.operator.aggregate.Accumulator;
+import dev.skiff.sql.operator.aggregate.Aggregation;
 import dev.skiff.sql.operator.aggregate.Aggregator;
+import dev.skiff.sql.spill.PagedRows;
+import dev.skiff.sql.spill.Workspace;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Vector;
 import dev.skiff.storage.vector.VectorBuilder;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An aggregate over each row's frame. Rows with the same frame share the work. Short frames are aggregated row by row;
- * long ones through a {@link StateTree} or a {@link SlidingFrame}, where the aggregate allows it.
+ * long ones through a {@link StateTree} or a {@link SlidingAggregate}, where the aggregate allows it.
  */
 final class FrameAggregate implements WindowColumn {
     /** Up to this many rows of frames for each row of the result, nothing is faster than going through them. */
@@ -31,99 +39,157 @@ final class FrameAggregate implements WindowColumn {
     private final AggregateFunction function;
     private final Aggregator aggregator;
     private final FrameFinder finder;
+    private final Section section;
     private final TaskContext context;
     private final EligibleRows eligible;
-    private final Batch arguments;
-    private @Nullable Function<Frames, FlatVector> forLongFrames;
+    private final PagedRows arguments;
+    private @Nullable StateTree tree;
+    private @Nullable Function<Places, Vector> sliding;
+
+    /** Long frames are gone through too until they have had this many rows, which is enough if each is a whole partition. */
+    private long rowsToSpare;
 
     /** The distinct frames of the batch before, and their results. */
     private Frames lastFrames = new Frames(0, 1);
 
     private FlatVector lastResults;
 
-    FrameAggregate(AggregateCall call, Batch rows, FrameFinder finder, TaskContext context) {
+    FrameAggregate(AggregateCall call, List<DataType> types, Section section, FrameFinder finder) {
         this.call = call;
+        this.section = section;
         this.finder = finder;
-        this.context = context;
+        context = section.workspace().context();
         function = (AggregateFunction) call.function().function();
-        aggregator = new Aggregator(call, rows.types(), context);
-        eligible = new EligibleRows(aggregator.eligibleRows(rows), rows.size());
-        arguments = eligible.of(rows.project(aggregator.columns()));
+        aggregator = new Aggregator(call, types, context);
+        eligible =
+                new EligibleRows(aggregator.columns().stream().map(types::get).toList(), section);
+        arguments = eligible.arguments();
         lastResults = VectorBuilder.of(call.function().resultType(), 0).build();
     }
 
     @Override
+    public void add(Batch rows) {
+        finder.add(rows);
+        eligible.add(rows.project(aggregator.columns()), aggregator.eligibleRows(rows));
+        rowsToSpare = arguments.size();
+    }
+
+    @Override
     public Vector compute(Places places) {
+        if (sliding != null) {
+            return sliding.apply(places);
+        }
         int[] ids = new int[places.count()];
-        Frames frames = finder.find(places).within(eligible).withoutRepeats(ids);
+        Frames frames = framesOf(places).withoutRepeats(ids);
         int last = lastFrames.count() - 1;
         int reused = last >= 0 && frames.isSame(0, lastFrames, last) ? 1 : 0;
-        if (reused == 0 || frames.count() > 1 || last > 0) {
+        Frames fresh = frames.skip(reused);
+        boolean areLong = areLong(fresh, ids.length);
+        sliding = areLong ? slideIfPossible() : null;
+        if (sliding != null) {
+            return sliding.apply(places);
+        }
+        if (fresh.count() > 0 || last > 0) {
             VectorBuilder results = VectorBuilder.of(lastResults.type(), frames.count());
             if (reused == 1) {
                 results.appendRow(lastResults, last);
             }
-            results.append(aggregate(frames.skip(reused), ids.length));
+            results.append(aggregate(fresh, areLong));
             lastResults = results.build();
             lastFrames = frames;
         }
         return Columns.pick(lastResults, ids, ids.length);
     }
 
-    private FlatVector aggregate(Frames frames, int resultRows) {
+    private Frames framesOf(Places places) {
+        return finder.find(places).within(eligible);
+    }
+
+    private boolean areLong(Frames frames, int resultRows) {
+        long rows = frames.totalSize();
+        if (rows <= (long) SHORT_FRAME * resultRows) {
+            return false;
+        }
+        rowsToSpare -= rows;
+        return rowsToSpare < 0;
+    }
+
+    private @Nullable Function<Places, Vector> slideIfPossible() {
+        SlidingAggregate aggregate = new SlidingAggregate(section, arguments, this::framesOf);
+        if (aggregator.isDistinct()) {
+            return function == AggregateFunction.COUNT ? aggregate.distinctCounts() : null;
+        }
+        return aggregator.isPercentile() ? aggregate.percentiles(call.function(), aggregator.order()) : null;
+    }
+
+    private FlatVector aggregate(Frames frames, boolean areLong) {
         boolean counts = function == AggregateFunction.COUNT || function == AggregateFunction.COUNT_IF;
         if (counts && !aggregator.isDistinct()) {
             long[] sizes = new long[frames.count()];
             Arrays.setAll(sizes, frames::size);
             return Columns.ofLongs(sizes);
         }
-        boolean onlyFrameSoFar = frames.count() == 1 && lastFrames.count() == 0;
-        if (onlyFrameSoFar || frames.totalSize() <= (long) SHORT_FRAME * resultRows) {
+        if (!areLong || !aggregator.mergesCheaply()) {
             return rowByRow(frames);
         }
-        if (forLongFrames == null) {
-            forLongFrames = chooseForLongFrames();
+        if (tree == null) {
+            tree = new StateTree(aggregator, arguments, section);
         }
-        return forLongFrames.apply(frames);
-    }
-
-    private Function<Frames, FlatVector> chooseForLongFrames() {
-        if (aggregator.mergesCheaply()) {
-            return new StateTree(aggregator, arguments, context)::aggregate;
-        }
-        if (aggregator.isPercentile() && !aggregator.isDistinct()) {
-            return SlidingFrame.percentiles(call.function(), arguments, aggregator.order(), context);
-        }
-        return function == AggregateFunction.COUNT ? SlidingFrame.distinctCounts(arguments, context) : this::rowByRow;
+        return tree.aggregate(frames);
     }
 
     private FlatVector rowByRow(Frames frames) {
+        long portion = (long) PORTION_BATCHES * context.batchSize();
         VectorBuilder results = VectorBuilder.of(lastResults.type(), frames.count());
         int first = 0;
         while (first < frames.count()) {
-            int end = first;
-            for (long rows = 0; end < frames.count() && rows < (long) PORTION_BATCHES * context.batchSize(); end++) {
-                rows += frames.size(end);
+            int end = first + 1;
+            long rows = frames.size(first);
+            while (end < frames.count() && rows + frames.size(end) <= portion) {
+                rows += frames.size(end++);
             }
-            Accumulator accumulator = aggregator.newAccumulator();
-            accumulator.grow(end - first);
-            Feed feed = new Feed(
-                    arguments, aggregator.isDistinct() ? distinctRows(accumulator) : accumulator::add, context);
-            for (int i = first; i < end; i++) {
-                for (int piece = 0; piece < frames.pieces(); piece++) {
-                    feed.add(i - first, frames.from(i, piece), frames.to(i, piece));
-                }
-            }
-            feed.flush();
-            results.append(accumulator.result(0, end - first));
+            results.append(rows > portion ? asOneGroup(frames, first) : inMemory(frames, first, end));
             first = end;
         }
         return results.build();
     }
 
+    /** A frame that may not fit in memory is aggregated as GROUP BY would, which spills. */
+    private Vector asOneGroup(Frames frames, int i) {
+        List<Integer> positions = Columns.range(0, call.arguments().size());
+        AggregateCall onArguments = new AggregateCall(
+                call.function(), positions, call.distinct(), AggregateCall.NO_FILTER, aggregator.order());
+        try (Workspace workspace = section.workspace().newPart(context)) {
+            Aggregation aggregation = new Aggregation(arguments.types(), List.of(), List.of(onArguments), workspace);
+            Consumer<Batch> sink = aggregation.sink(0);
+            for (int piece = 0; piece < frames.pieces(); piece++) {
+                BatchReader rows = arguments.read(frames.from(i, piece), frames.to(i, piece));
+                for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+                    sink.accept(batch);
+                }
+            }
+            return aggregation.finish().readSerially().readAll().get(0).column(0);
+        }
+    }
+
+    private Vector inMemory(Frames frames, int first, int end) {
+        Accumulator accumulator = aggregator.newAccumulator();
+        accumulator.grow(end - first);
+        Feed feed =
+                new Feed(arguments, aggregator.isDistinct() ? distinctRows(accumulator) : accumulator::add, context);
+        for (int i = first; i < end; i++) {
+            for (int piece = 0; piece < frames.pieces(); piece++) {
+                feed.add(i - first, frames.from(i, piece), frames.to(i, piece));
+            }
+        }
+        feed.flush();
+        return accumulator.result(0, end - first);
+    }
+
     private Feed.Target distinctRows(Accumulator accumulator) {
-        Batch shape = Columns.beside(arguments.slice(0, 0), List.of(Columns.ofInts(new int[0], 0)));
-        KeyTable seen = KeyTable.of(shape.types(), context);
+        List<DataType> types = new ArrayList<>(arguments.types());
+        types.add(SimpleType.INT);
+        KeyTable seen = KeyTable.of(types, context);
         KeyTable.Lookup inserter = seen.inserter();
         return (groups, rows) -> {
             int before = seen.size();

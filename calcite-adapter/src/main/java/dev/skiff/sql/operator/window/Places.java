@@ -1,25 +1,33 @@
 package dev.skiff.sql.operator.window;
 
-/** Where some consecutive rows of a {@link Section} lie. Methods take the index among these rows; ends are exclusive. */
-final class Places {
-    private final int[] groupStarts;
-    private final int from;
-    private final int[] groups;
-    private final int[] firstGroups;
-    private final int[] endGroups;
+import dev.skiff.storage.vector.Batch;
 
-    Places(int[] groupStarts, int from, int count) {
-        this.groupStarts = groupStarts;
+/** Some consecutive rows of a {@link Section}, and where they lie. Methods take the index among these rows; ends are exclusive. */
+final class Places {
+    /** The rows of a partition, and its groups of peers. */
+    record Partition(int start, int end, int firstGroup, int endGroup) {}
+
+    private final Batch rows;
+    private final int from;
+    private final PagedInts groupStarts;
+    private final int[] groups;
+    private final Partition[] partitions;
+
+    Places(Batch rows, int from, PagedInts groupStarts) {
+        this.rows = rows;
         this.from = from;
-        groups = new int[count];
-        firstGroups = new int[count];
-        endGroups = new int[count];
+        this.groupStarts = groupStarts;
+        groups = new int[rows.size()];
+        partitions = new Partition[rows.size()];
     }
 
-    void set(int i, int group, int firstGroup, int endGroup) {
+    void set(int i, int group, Partition partition) {
         groups[i] = group;
-        firstGroups[i] = firstGroup;
-        endGroups[i] = endGroup;
+        partitions[i] = partition;
+    }
+
+    Batch rows() {
+        return rows;
     }
 
     int count() {
@@ -31,11 +39,11 @@ final class Places {
     }
 
     int partitionStart(int i) {
-        return groupStarts[firstGroups[i]];
+        return partitions[i].start();
     }
 
     int partitionEnd(int i) {
-        return groupStarts[endGroups[i]];
+        return partitions[i].end();
     }
 
     int partitionSize(int i) {
@@ -43,15 +51,15 @@ final class Places {
     }
 
     int peerStart(int i) {
-        return groupStarts[groups[i]];
+        return groupStarts.get(groups[i]);
     }
 
     int peerEnd(int i) {
-        return groupStarts[groups[i] + 1];
+        return groupStarts.get(groups[i] + 1);
     }
 
     int groupsBefore(int i) {
-        return groups[i] - firstGroups[i];
+        return groups[i] - partitions[i].firstGroup();
     }
 
     /** The row so many further on, or the nearer edge of the partition. */
@@ -61,6 +69,8 @@ final class Places {
 
     /** The start of the group of peers so many further on, or the nearer edge of the partition. */
     int groupStartAt(int i, long distance) {
-        return groupStarts[(int) Math.max(firstGroups[i], Math.min(endGroups[i], groups[i] + distance))];
+        Partition partition = partitions[i];
+        return groupStarts.get(
+                (int) Math.max(partition.firstGroup(), Math.min(partition.endGroup(), groups[i] + distance)));
     }
 }

@@ -10,11 +10,15 @@ import dev.skiff.storage.vector.DoubleVector;
 import dev.skiff.storage.vector.LongVector;
 import dev.skiff.storage.vector.Vector;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.IntToLongFunction;
 
 /** The functions of a row's place in its partition. */
-record Ranking(WindowFunction function, Batch arguments) implements WindowColumn {
+record Ranking(WindowFunction function, List<Integer> arguments) implements WindowColumn {
+    @Override
+    public void add(Batch rows) {}
+
     @Override
     public Vector compute(Places at) {
         return switch (function) {
@@ -41,14 +45,14 @@ record Ranking(WindowFunction function, Batch arguments) implements WindowColumn
     }
 
     private Vector tiles(Places places) {
-        LongVector counts = (LongVector) arguments.column(0).flatten();
+        LongVector counts = (LongVector) places.rows().column(arguments.get(0)).flatten();
         LongVector.Builder out = new LongVector.Builder(SimpleType.BIGINT, places.count());
         for (int i = 0; i < places.count(); i++) {
-            if (counts.isNull(places.row(i))) {
+            if (counts.isNull(i)) {
                 out.appendNull();
                 continue;
             }
-            long tiles = counts.get(places.row(i));
+            long tiles = counts.get(i);
             if (tiles < 1) {
                 throw new SkiffException(
                         ErrorCode.INVALID_ARGUMENT, "The argument of ntile must be at least 1, not " + tiles);

@@ -1,29 +1,36 @@
 package dev.skiff.sql.operator.window;
 
-import dev.skiff.sql.hash.KeyTable;
-import dev.skiff.sql.hash.SortKey;
-import dev.skiff.sql.operator.Columns;
-import dev.skiff.sql.operator.GroupFunction;
-import dev.skiff.sql.operator.aggregate.Percentiles;
-import dev.skiff.sql.operator.sort.RadixSort;
-import dev.skiff.storage.task.TaskContext;
-import dev.skiff.storage.vector.Batch;
-import dev.skiff.storage.vector.FlatVector;
-import java.util.List;
-import java.util.function.Function;
-
 /**
- * Follows the frame from row to row by the rows that enter and leave it. Frames only move forward, so each row does that
- * about once. This serves the aggregates whose states are too large to merge.
+ * Follows the frame from row to row by the rows that enter and leave it, and counts how often each value is in it.
+ * Frames move forward, so each row does that about once. It sees only the values in one range of {@link ValueIds}.
  */
-abstract class SlidingFrame {
+final class SlidingFrame {
+    static final int BYTES_PER_VALUE = 12;
+
+    private final PagedInts ids;
+    private final int firstId;
     private final int[] from = new int[3];
     private final int[] to = new int[3];
+    private final int[] occurrences;
 
-    /** The row enters if the change is 1, and leaves if it is -1. */
-    abstract void update(int row, int change);
+    /** A Fenwick tree over the occurrences, or empty if the order is not needed. */
+    private final int[] tree;
 
-    final void moveTo(Frames frames, int i) {
+    /** For each value the row that brought it in last, which lies near the frame. */
+    private final int[] lastRows;
+
+    private int rowCount;
+    private int distinctCount;
+
+    SlidingFrame(PagedInts ids, int firstId, int idCount, boolean ordered) {
+        this.ids = ids;
+        this.firstId = firstId;
+        occurrences = new int[idCount];
+        lastRows = new int[idCount];
+        tree = new int[ordered ? idCount + 1 : 0];
+    }
+
+    void moveTo(Frames frames, int i) {
         for (int piece = 0; piece < frames.pieces(); piece++) {
             int newFrom = frames.from(i, piece);
             int newTo = frames.to(i, piece);
@@ -36,96 +43,43 @@ abstract class SlidingFrame {
         }
     }
 
+    int rowCount() {
+        return rowCount;
+    }
+
+    int distinctCount() {
+        return distinctCount;
+    }
+
+    /** A row with the value that is at a place, from 0, in the order of the frame's rows. */
+    int rowAt(int place) {
+        int value = 0;
+        int rest = place;
+        for (int step = Integer.highestOneBit(tree.length); step > 0; step >>= 1) {
+            if (value + step < tree.length && tree[value + step] <= rest) {
+                value += step;
+                rest -= tree[value];
+            }
+        }
+        return lastRows[value];
+    }
+
+    /** The rows enter if the change is 1, and leave if it is -1. */
     private void update(int first, int end, int change) {
         for (int row = first; row < end; row++) {
-            update(row, change);
-        }
-    }
-
-    static Function<Frames, FlatVector> distinctCounts(Batch arguments, TaskContext context) {
-        DistinctValues values = new DistinctValues(arguments, context);
-        return frames -> {
-            long[] counts = new long[frames.count()];
-            for (int i = 0; i < counts.length; i++) {
-                values.moveTo(frames, i);
-                counts[i] = values.count;
+            int value = ids.get(row) - firstId;
+            if (value < 0 || value >= occurrences.length) {
+                continue;
             }
-            return Columns.ofLongs(counts);
-        };
-    }
-
-    static Function<Frames, FlatVector> percentiles(
-            GroupFunction.Bound function, Batch arguments, List<SortKey> order, TaskContext context) {
-        RankedRows ranked = new RankedRows(RadixSort.order(arguments, order, context));
-        return frames -> {
-            Percentiles results = new Percentiles(function, arguments);
-            for (int i = 0; i < frames.count(); i++) {
-                ranked.moveTo(frames, i);
-                results.append(frames.size(i), ranked::rowAt);
+            distinctCount += Integer.signum(occurrences[value] + change) - Integer.signum(occurrences[value]);
+            occurrences[value] += change;
+            rowCount += change;
+            if (change > 0) {
+                lastRows[value] = row;
             }
-            return results.build();
-        };
-    }
-
-    /** Counts how often each value is in the frame. */
-    private static final class DistinctValues extends SlidingFrame {
-        private final int[] ids;
-        private final int[] occurrences;
-        private int count;
-
-        DistinctValues(Batch values, TaskContext context) {
-            KeyTable table = KeyTable.of(values.types(), context);
-            KeyTable.Lookup inserter = table.inserter();
-            ids = new int[values.size()];
-            for (int first = 0; first < ids.length; first += context.batchSize()) {
-                context.checkCancelled();
-                int size = Math.min(context.batchSize(), ids.length - first);
-                System.arraycopy(inserter.ids(values.slice(first, size)), 0, ids, first, size);
-            }
-            occurrences = new int[table.size()];
-        }
-
-        @Override
-        void update(int row, int change) {
-            int before = occurrences[ids[row]];
-            occurrences[ids[row]] = before + change;
-            count += Integer.signum(before + change) - Integer.signum(before);
-        }
-    }
-
-    /** A Fenwick tree over the ranks of all rows, which counts those in the frame. */
-    private static final class RankedRows extends SlidingFrame {
-        private final int[] byRank;
-        private final int[] ranks;
-        private final int[] tree;
-
-        RankedRows(int[] byRank) {
-            this.byRank = byRank;
-            ranks = new int[byRank.length];
-            for (int rank = 0; rank < byRank.length; rank++) {
-                ranks[byRank[rank]] = rank;
-            }
-            tree = new int[byRank.length + 1];
-        }
-
-        @Override
-        void update(int row, int change) {
-            for (int node = ranks[row] + 1; node < tree.length; node += node & -node) {
+            for (int node = value + 1; node < tree.length; node += node & -node) {
                 tree[node] += change;
             }
-        }
-
-        /** The row at a place, from 0, in the order of the frame's rows. */
-        int rowAt(int place) {
-            int rank = 0;
-            int rest = place;
-            for (int step = Integer.highestOneBit(tree.length); step > 0; step >>= 1) {
-                if (rank + step < tree.length && tree[rank + step] <= rest) {
-                    rank += step;
-                    rest -= tree[rank];
-                }
-            }
-            return byRank[rank];
         }
     }
 }

@@ -2,12 +2,13 @@ package dev.skiff.sql.operator.window;
 
 import dev.skiff.sql.operator.aggregate.Accumulator;
 import dev.skiff.sql.operator.aggregate.Aggregator;
-import dev.skiff.sql.spill.Footprint;
+import dev.skiff.sql.spill.PagedRows;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.FlatVector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 
 /**
@@ -18,14 +19,16 @@ final class StateTree {
     private static final int FAN_OUT = 8;
 
     private final Aggregator aggregator;
+    private final Section section;
     private final TaskContext context;
 
     /** The rows themselves; then each level has a state for every whole {@link #FAN_OUT} entries of the one below. */
-    private final List<Batch> levels = new ArrayList<>();
+    private final List<PagedRows> levels = new ArrayList<>();
 
-    StateTree(Aggregator aggregator, Batch arguments, TaskContext context) {
+    StateTree(Aggregator aggregator, PagedRows arguments, Section section) {
         this.aggregator = aggregator;
-        this.context = context;
+        this.section = section;
+        context = section.workspace().context();
         levels.add(arguments);
         for (int nodes = arguments.size() / FAN_OUT; nodes > 0; nodes /= FAN_OUT) {
             levels.add(levelAbove(levels.size() - 1, nodes));
@@ -71,8 +74,8 @@ final class StateTree {
         return accumulator;
     }
 
-    private Batch levelAbove(int level, int nodes) {
-        List<Batch> parts = new ArrayList<>();
+    private PagedRows levelAbove(int level, int nodes) {
+        PagedRows states = null;
         for (int first = 0; first < nodes; first += context.batchSize()) {
             int count = Math.min(context.batchSize(), nodes - first);
             Accumulator accumulator = aggregator.newAccumulator();
@@ -82,9 +85,11 @@ final class StateTree {
                 feed.add(i, (first + i) * FAN_OUT, (first + i + 1) * FAN_OUT);
             }
             feed.flush();
-            parts.add(accumulator.state(0, count));
+            Batch part = accumulator.state(0, count);
+            states = states == null ? section.newRows(part.types()) : states;
+            states.add(part);
         }
-        return Footprint.concat(parts);
+        return Objects.requireNonNull(states);
     }
 
     private Feed feed(int level, Accumulator accumulator) {

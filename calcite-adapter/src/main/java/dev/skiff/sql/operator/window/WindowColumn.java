@@ -6,6 +6,7 @@ import dev.skiff.sql.operator.AggregateFunction;
 import dev.skiff.sql.operator.GroupFunction;
 import dev.skiff.sql.operator.WindowCall;
 import dev.skiff.sql.operator.WindowFunction;
+import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.Vector;
 import java.util.List;
@@ -13,26 +14,29 @@ import java.util.function.Supplier;
 
 /** One window function over one section. */
 interface WindowColumn {
+    /** Sees all the section's rows, in order, before the first result is asked for. */
+    void add(Batch rows);
+
     /** The results for the next rows; they are asked for in order. */
     Vector compute(Places places);
 
-    /** The rows are all those of the section, with values in at least the columns that the call reads. */
-    static WindowColumn of(WindowCall call, Batch rows, List<SortKey> orderBy, Environment environment) {
+    static WindowColumn of(
+            WindowCall call, List<DataType> types, List<SortKey> orderBy, Section section, Environment environment) {
         GroupFunction function = call.call().function().function();
-        Supplier<FrameFinder> frames = () -> new FrameFinder(call.frame(), rows, orderBy, environment);
+        Supplier<FrameFinder> frames = () -> new FrameFinder(call.frame(), types, orderBy, section, environment);
         if (function instanceof WindowFunction window) {
             return switch (window) {
                 case ROW_NUMBER, RANK, DENSE_RANK, PERCENT_RANK, CUME_DIST, NTILE ->
-                    new Ranking(window, rows.project(call.call().arguments()));
-                case LAG, LEAD -> new OtherRowValue(call, rows).shifted(window == WindowFunction.LEAD);
-                case FIRST_VALUE, NTH_VALUE -> new OtherRowValue(call, rows).inFrame(frames.get(), false);
-                case LAST_VALUE -> new OtherRowValue(call, rows).inFrame(frames.get(), true);
+                    new Ranking(window, call.call().arguments());
+                case LAG, LEAD -> new OtherRowValue.Shifted(call, types, section, window == WindowFunction.LEAD);
+                case FIRST_VALUE, NTH_VALUE, LAST_VALUE ->
+                    new OtherRowValue.InFrame(call, types, section, frames.get(), window == WindowFunction.LAST_VALUE);
             };
         }
         boolean byPosition = function == AggregateFunction.FIRST || function == AggregateFunction.LAST;
         if (byPosition && call.call().orderBy().isEmpty()) {
-            return new OtherRowValue(call, rows).inFrame(frames.get(), function == AggregateFunction.LAST);
+            return new OtherRowValue.InFrame(call, types, section, frames.get(), function == AggregateFunction.LAST);
         }
-        return new FrameAggregate(call.call(), rows, frames.get(), environment.context());
+        return new FrameAggregate(call.call(), types, section, frames.get());
     }
 }

@@ -1,5 +1,5 @@
 /**
- * Window functions over sorted rows. Whole partitions are taken at a time: the columns that the functions read stay in
- * memory, and the others may spill. Results are computed a batch of rows at a time.
+ * Window functions over sorted rows. Whole partitions are taken at a time, into pages that spill. Results are computed a
+ * batch of rows at a time, and since frames move forward, they read those pages at only a few places.
  */
 package dev.skiff.sql.operator.window;

@@ -1,0 +1,38 @@
+package dev.skiff.sql.operator.window;
+
+import dev.skiff.sql.operator.Columns;
+import dev.skiff.sql.spill.BatchStore;
+import dev.skiff.sql.spill.PagedRows;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.SimpleType;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.IntVector;
+import java.util.Arrays;
+import java.util.List;
+
+/** {@link PagedRows} of one number each. */
+final class PagedInts {
+    private final PagedRows rows;
+
+    PagedInts(BatchStore store, TaskContext context) {
+        rows = new PagedRows(List.of(SimpleType.INT), store, context);
+    }
+
+    void add(int[] values, int count) {
+        rows.add(Batch.of(Columns.ofInts(values, count)));
+    }
+
+    int size() {
+        return rows.size();
+    }
+
+    int get(int index) {
+        return ((IntVector) rows.pageOf(index).column(0)).get(rows.placeInPage(index));
+    }
+
+    int[] range(int from, int count) {
+        int[] values = new int[count];
+        Arrays.setAll(values, i -> get(from + i));
+        return values;
+    }
+}

@@ -1,0 +1,146 @@
+package dev.skiff.sql.operator.window;
+
+import dev.skiff.sql.function.Environment;
+import dev.skiff.sql.hash.SortKey;
+import dev.skiff.sql.operator.Columns;
+import dev.skiff.sql.operator.Flow;
+import dev.skiff.sql.operator.Morsel;
+import dev.skiff.sql.operator.WindowCall;
+import dev.skiff.sql.operator.sort.KeyChanges;
+import dev.skiff.sql.spill.Workspace;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds the results of window functions to rows that arrive sorted by partition and then by the window's order. It cuts
+ * them into sections, which threads compute side by side.
+ */
+public final class WindowFlow implements Flow {
+    private static final long WAVE_BYTES = 8 << 20;
+
+    private final BatchReader input;
+    private final List<SortKey> orderBy;
+    private final List<WindowCall> calls;
+    private final Environment environment;
+    private final Workspace workspace;
+    private final KeyChanges partitionChanges;
+    private final KeyChanges orderChanges;
+
+    /** Rows that have been read but belong to the next section. */
+    private @Nullable Piece waiting;
+
+    private boolean ended;
+
+    /** Rows, and which of them begin a partition or a group of peers. */
+    private record Piece(Batch rows, BitSet partitionStarts, BitSet peerStarts) {
+        Piece slice(int from, int to) {
+            return new Piece(rows.slice(from, to - from), partitionStarts.get(from, to), peerStarts.get(from, to));
+        }
+    }
+
+    /** The calls' parameters must have been bound. */
+    public WindowFlow(
+            BatchReader input,
+            List<Integer> partitionBy,
+            List<SortKey> orderBy,
+            List<WindowCall> calls,
+            Environment environment,
+            Workspace workspace) {
+        this.input = input;
+        this.orderBy = orderBy;
+        this.calls = calls;
+        this.environment = environment;
+        this.workspace = workspace;
+        partitionChanges =
+                new KeyChanges(partitionBy.stream().map(SortKey::ascending).toList());
+        orderChanges = new KeyChanges(orderBy);
+    }
+
+    @Override
+    public @Nullable List<Morsel> nextWave() {
+        List<Morsel> wave = new ArrayList<>();
+        long room = Math.min(WAVE_BYTES, workspace.context().memory().limit() / 16);
+        while (room >= 0) {
+            Piece first = nextPiece(0);
+            if (first == null) {
+                break;
+            }
+            Section section = new Section(workspace);
+            List<WindowColumn> columns = fill(section, first);
+            wave.add(new Morsel(section.size(), () -> results(section, columns)));
+            room -= section.bytes();
+        }
+        return wave.isEmpty() ? null : wave;
+    }
+
+    /** Reads whole partitions until they are at least a batch. */
+    private List<WindowColumn> fill(Section section, Piece first) {
+        List<WindowColumn> columns = calls.stream()
+                .map(call -> WindowColumn.of(call, first.rows().types(), orderBy, section, environment))
+                .toList();
+        for (Piece piece = first; piece != null; piece = nextPiece(section.size())) {
+            section.add(piece.rows(), piece.partitionStarts(), piece.peerStarts());
+            for (WindowColumn column : columns) {
+                column.add(piece.rows());
+            }
+        }
+        section.finish();
+        return columns;
+    }
+
+    private static BatchReader results(Section section, List<WindowColumn> columns) {
+        Supplier<@Nullable Places> rows = section.read();
+        return new BatchReader() {
+            @Override
+            public @Nullable Batch next() {
+                Places places = rows.get();
+                return places == null
+                        ? null
+                        : Columns.beside(
+                                places.rows(),
+                                columns.stream()
+                                        .map(column -> column.compute(places))
+                                        .toList());
+            }
+
+            @Override
+            public void close() {
+                section.close();
+            }
+        };
+    }
+
+    /** The next rows of a section that has so many already, or null if it is complete. */
+    private @Nullable Piece nextPiece(int sectionSize) {
+        Piece piece = waiting != null ? waiting : readPiece();
+        waiting = null;
+        if (piece == null) {
+            return null;
+        }
+        int end = piece.partitionStarts()
+                .nextSetBit(Math.max(0, workspace.context().batchSize() - sectionSize));
+        if (end < 0) {
+            return piece;
+        }
+        waiting = piece.slice(end, piece.rows().size());
+        return end == 0 ? null : piece.slice(0, end);
+    }
+
+    private @Nullable Piece readPiece() {
+        Batch rows = ended ? null : input.next();
+        if (rows == null) {
+            ended = true;
+            input.close();
+            return null;
+        }
+        BitSet partitionStarts = partitionChanges.in(rows);
+        BitSet peerStarts = orderChanges.in(rows);
+        peerStarts.or(partitionStarts);
+        return new Piece(rows, partitionStarts, peerStarts);
+    }
+}
