@@ -1,0 +1,11 @@
+CREATE TABLE orders (order_id BIGINT PRIMARY KEY, amount DECIMAL(8, 2)) WITH ('bucket' = '1', 'write-only' = 'true');
+INSERT INTO orders VALUES (1, 50);
+INSERT INTO orders VALUES (2, 150);
+INSERT INTO orders VALUES (3, 250);
+INSERT INTO orders VALUES (4, 350);
+INSERT INTO orders VALUES (5, 450);
+INSERT INTO orders VALUES (6, 550);
+INSERT INTO orders VALUES (7, 650);
+CALL sys.create_tag('default.orders', 'monday', 1);
+CALL sys.create_tag('default.orders', 'friday', 5);
+CALL sys.create_tag('default.orders', 'month_end', 7);

@@ -1,0 +1,3 @@
+CREATE DATABASE sales;
+CREATE TABLE sales.orders (id BIGINT PRIMARY KEY);
+COPY (SELECT 1 AS id) TO 'orders.arrows';
