@@ -51,6 +51,11 @@ public final class Casts {
         return new Casts(zone, false, column).convertAny(values, column.type());
     }
 
+    /** Whether every text is the plainest spelling of a number, date or timestamp that the type holds as it is. */
+    public static boolean isPlainly(BytesVector texts, DataType type) {
+        return QuickParser.parse(texts, type) != null;
+    }
+
     /** CAST of one scalar. */
     public static @Nullable Object castScalar(@Nullable Object value, DataType from, DataType to, ZoneId zone) {
         return cast(ConstantVector.of(from, value, 1), to, zone).getObject(0);

@@ -10,13 +10,14 @@ import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** A cursor over the records of a CSV file. The current record's fields lie in one array, so that none needs a String. */
+/** A cursor over the records of a CSV file. The current record's fields lie in one array as UTF-8, so that none needs a String. */
 final class CsvRecords implements AutoCloseable {
     /** FastCSV lets a quote run to the end of the file, so this follows the file: it must come back as a record of its own. */
     private static final char END_MARK = '\uDC00';
@@ -28,10 +29,12 @@ final class CsvRecords implements AutoCloseable {
     private final boolean spaced;
     private final Reader text;
     private final Iterator<Boolean> records;
-    private char[] characters = new char[256];
+    private byte[] bytes = new byte[256];
     private int[] ends = new int[16];
     private boolean[] quoted = new boolean[16];
     private int count;
+    private int characterCount;
+    private int undecodableField;
     private long line;
     private boolean ended;
 
@@ -57,13 +60,10 @@ final class CsvRecords implements AutoCloseable {
     /** Moves to the next record that is not blank. */
     boolean next() {
         while (!ended && advance()) {
-            int length = ends[count - 1];
-            if (length > 0 && characters[length - 1] == END_MARK && (length == 1 || characters[length - 2] == '\n')) {
-                if (length > 1) {
-                    throw malformed(", column " + count + ": a quote is opened and never closed");
+            if (!ended && line > options.skipLines() && !isBlank()) {
+                if (undecodableField >= 0) {
+                    throw LocalFiles.undecodable(file, line, String.valueOf(undecodableField + 1), options.encoding());
                 }
-                ended = true;
-            } else if (line > options.skipLines() && !isBlank()) {
                 return true;
             }
         }
@@ -78,8 +78,8 @@ final class CsvRecords implements AutoCloseable {
         return count;
     }
 
-    char[] characters() {
-        return characters;
+    byte[] bytes() {
+        return bytes;
     }
 
     int start(int field) {
@@ -95,11 +95,7 @@ final class CsvRecords implements AutoCloseable {
     }
 
     String text(int field) {
-        String value = new String(characters, start(field), end(field) - start(field));
-        if (LocalFiles.isUndecodable(value)) {
-            throw LocalFiles.undecodable(file, line, String.valueOf(field + 1), options.encoding());
-        }
-        return value;
+        return new String(bytes, start(field), end(field) - start(field), StandardCharsets.UTF_8);
     }
 
     List<String> texts() {
@@ -133,17 +129,11 @@ final class CsvRecords implements AutoCloseable {
 
     /** Spreadsheets save an empty row as a row of empty cells. */
     private boolean isBlank() {
-        for (int field = 0; field < count; field++) {
-            if (quoted[field]) {
-                return false;
-            }
+        if (ends[count - 1] > 0 && bytes[0] > ' ') {
+            return false;
         }
-        for (int i = 0; i < ends[count - 1]; i++) {
-            if (!Character.isWhitespace(characters[i])) {
-                return false;
-            }
-        }
-        return true;
+        return IntStream.range(0, count)
+                .allMatch(field -> !quoted[field] && text(field).isBlank());
     }
 
     private SkiffException tooLong() {
@@ -156,6 +146,8 @@ final class CsvRecords implements AutoCloseable {
         protected void handleBegin(long startingLine) {
             line = startingLine;
             count = 0;
+            characterCount = 0;
+            undecodableField = -1;
         }
 
         @Override
@@ -163,20 +155,45 @@ final class CsvRecords implements AutoCloseable {
             int skipped = spaced && index > 0 && !isQuoted && size > 0 && source[from] == ' ' ? 1 : 0;
             int offset = from + skipped;
             int length = size - skipped;
-            int start = start(count);
-            if ((long) start + length + count > options.maxRecordSize()) {
+            characterCount += length;
+            if ((long) characterCount + count > options.maxRecordSize()) {
                 throw tooLong();
-            }
-            if (start + length > characters.length) {
-                characters = Arrays.copyOf(characters, Math.max(start + length, 2 * start));
             }
             if (count == ends.length) {
                 ends = Arrays.copyOf(ends, 2 * count);
                 quoted = Arrays.copyOf(quoted, 2 * count);
             }
-            System.arraycopy(source, offset, characters, start, length);
-            quoted[count] = isQuoted;
-            ends[count++] = start + length;
+            int start = start(count);
+            byte[] target = room(start + length);
+            int bits = 0;
+            for (int i = 0; i < length; i++) {
+                char character = source[offset + i];
+                bits |= character;
+                target[start + i] = (byte) character;
+            }
+            ends[count] = start + (bits < 0x80 ? length : encode(new String(source, offset, length), start));
+            quoted[count++] = isQuoted;
+        }
+
+        /** Stores a field that is not all ASCII, and returns its number of bytes. */
+        private int encode(String field, int start) {
+            if (field.endsWith("\n" + END_MARK)) {
+                throw malformed(", column " + (count + 1) + ": a quote is opened and never closed");
+            }
+            ended = field.charAt(0) == END_MARK;
+            if (undecodableField < 0 && LocalFiles.isUndecodable(field)) {
+                undecodableField = count;
+            }
+            byte[] utf8 = field.getBytes(StandardCharsets.UTF_8);
+            System.arraycopy(utf8, 0, room(Math.addExact(start, utf8.length)), start, utf8.length);
+            return utf8.length;
+        }
+
+        private byte[] room(int length) {
+            if (length > bytes.length) {
+                bytes = Arrays.copyOf(bytes, Math.max(length, 2 * bytes.length));
+            }
+            return bytes;
         }
 
         @Override

@@ -4,30 +4,38 @@ import dev.skiff.sql.function.ValueText;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.StringType;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The data of a CSV file, with each field under its column of the table. */
 final class CsvSource implements TextRows.Source {
     private final Path file;
     private final CsvShape shape;
-    private final int columnCount;
+
     private final int[] columnOfField;
     /** A record may lack the unnamed fields that a delimiter at the end of the header makes, but no others. */
     private final int fieldsNeeded;
 
     private final FileOptions options;
-    private final int batchSize;
+    private final TextRows.Builder rows;
     private final CsvRecords records;
-    private byte[] ascii = new byte[256];
+    /** The spellings of NULL besides the empty field, in UTF-8. */
+    private final byte[][] nullMarks;
 
     CsvSource(Path file, CsvShape shape, RowType table, FileOptions options, TaskContext context) {
         this.file = file;
         this.shape = shape;
         this.options = options;
-        columnCount = table.size();
+        nullMarks = Stream.of(CsvExport.NULL_MARK, options.nullString())
+                .filter(Objects::nonNull)
+                .map(mark -> mark.getBytes(StandardCharsets.UTF_8))
+                .toArray(byte[][]::new);
         columnOfField =
                 ColumnMatch.positions(table, shape.names(), file + ", line " + shape.headerLine() + ",").stream()
                         .mapToInt(Integer::intValue)
@@ -37,16 +45,16 @@ final class CsvSource implements TextRows.Source {
                         .max()
                         .orElse(0)
                 + 1;
-        batchSize = context.batchSize();
+        rows = new TextRows.Builder(table.size(), context.batchSize());
         records = new CsvRecords(file, shape.delimiter(), shape.spaced(), options, context.tally());
     }
 
     @Override
     public @Nullable TextRows next() {
-        TextRows.Builder rows = new TextRows.Builder(columnCount, batchSize);
+
         while (!rows.isFull() && records.next()) {
             if (records.line() > shape.headerLine()) {
-                addRecord(rows);
+                addRecord();
             }
         }
         return rows.build(file);
@@ -57,7 +65,7 @@ final class CsvSource implements TextRows.Source {
         records.close();
     }
 
-    private void addRecord(TextRows.Builder rows) {
+    private void addRecord() {
         if (records.size() < fieldsNeeded) {
             throw records.malformed(", column '" + shape.names().get(records.size()) + "': the record " + shown()
                     + " ends after " + records.size() + " of " + fieldsNeeded + " fields");
@@ -70,43 +78,27 @@ final class CsvSource implements TextRows.Source {
                         + "' in it needs quotes");
             }
             if (column >= 0 && !isNull(field)) {
-                addField(rows, column, field);
+                addField(column, field);
             }
         }
         rows.endRecord(records.line());
     }
 
     private boolean isNull(int field) {
-        return !records.isQuoted(field)
-                && (records.start(field) == records.end(field)
-                        || is(field, CsvExport.NULL_MARK)
-                        || (options.nullString() != null && is(field, options.nullString())));
-    }
-
-    private boolean is(int field, String text) {
-        return records.end(field) - records.start(field) == text.length()
-                && records.characters()[records.start(field)] == text.charAt(0)
-                && records.text(field).equals(text);
-    }
-
-    private void addField(TextRows.Builder rows, int column, int field) {
-        char[] characters = records.characters();
         int start = records.start(field);
-        int length = records.end(field) - start;
-        if (ascii.length < length) {
-            ascii = new byte[2 * length];
+        int end = records.end(field);
+        boolean marked = start == end;
+        for (byte[] mark : nullMarks) {
+            marked |= mark.length == end - start && Arrays.equals(records.bytes(), start, end, mark, 0, mark.length);
         }
-        int bits = 0;
-        for (int i = 0; i < length; i++) {
-            bits |= characters[start + i];
-            ascii[i] = (byte) characters[start + i];
-        }
+        return marked && !records.isQuoted(field);
+    }
+
+    private void addField(int column, int field) {
         if (options.spreadsheet()) {
             rows.set(column, CsvExport.withoutFormulaGuard(records.text(field)));
-        } else if (bits < 0x80) {
-            rows.set(column, ascii, length);
         } else {
-            rows.set(column, records.text(field));
+            rows.set(column, records.bytes(), records.start(field), records.end(field));
         }
     }
 

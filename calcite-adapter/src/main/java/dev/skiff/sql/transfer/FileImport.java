@@ -1,9 +1,11 @@
 package dev.skiff.sql.transfer;
 
 import dev.skiff.sql.function.Casts;
+import dev.skiff.sql.function.ValueText;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.arrow.ArrowIpcReader;
+import dev.skiff.storage.read.ChainedReader;
 import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
@@ -15,11 +17,11 @@ import dev.skiff.storage.vector.Vector;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads files as rows for a table. */
@@ -35,31 +37,7 @@ public final class FileImport {
         List<Path> files = LocalFiles.find(place);
         files.forEach(file ->
                 context.tally().add(Tally.Counter.WORK_PLANNED, file.toFile().length()));
-        return concat(files, file -> openFile(file, table, parsed, context));
-    }
-
-    /** The rows of one file after another; each is opened only when it is reached. */
-    static BatchReader concat(Iterable<Path> files, Function<Path, BatchReader> opener) {
-        Iterator<Path> rest = files.iterator();
-        return new BatchReader() {
-            private BatchReader current = BatchReader.of(List.of());
-
-            @Override
-            public @Nullable Batch next() {
-                Batch batch = current.next();
-                while (batch == null && rest.hasNext()) {
-                    current.close();
-                    current = opener.apply(rest.next());
-                    batch = current.next();
-                }
-                return batch;
-            }
-
-            @Override
-            public void close() {
-                current.close();
-            }
-        };
+        return ChainedReader.of(files, file -> openFile(file, table, parsed, context));
     }
 
     /**
@@ -86,24 +64,37 @@ public final class FileImport {
                 List<Vector> converted = new ArrayList<>();
                 for (int i = 0; i < table.size(); i++) {
                     Field field = table.field(i);
-                    converted.add(
+                    converted.add(assign(
                             targets.contains(i)
-                                    ? assign(batch.column(targets.indexOf(i)), field)
-                                    : ConstantVector.of(field.type(), null, batch.size()));
+                                    ? batch.column(targets.indexOf(i))
+                                    : ConstantVector.of(field.type(), null, batch.size()),
+                            field));
                 }
                 rowsBefore += batch.size();
                 return new Batch(converted, batch.size());
             }
 
+            /** A failure of the whole column does not say which row it is about, so the rows are then tried singly. */
             private Vector assign(Vector values, Field field) {
                 try {
-                    return Casts.assign(values, field, context.settings().zone());
+                    return stored(values, field, context.settings().zone());
                 } catch (SkiffException e) {
-                    throw new SkiffException(
-                            e.code(),
-                            source + ", in the rows " + (rowsBefore + 1) + " to " + (rowsBefore + values.size()) + ": "
-                                    + e.getMessage(),
-                            e);
+                    for (int row = 0; row < values.size() && e.code() != ErrorCode.TYPE_MISMATCH; row++) {
+                        assignRow(values, row, field);
+                    }
+                    throw new SkiffException(e.code(), source + ": " + e.getMessage(), e);
+                }
+            }
+
+            private void assignRow(Vector values, int row, Field field) {
+                try {
+                    stored(values.slice(row, 1), field, context.settings().zone());
+                } catch (SkiffException e) {
+                    String value = ValueText.quoted(
+                            values.getObject(row),
+                            values.type(),
+                            context.settings().zone());
+                    throw ColumnMatch.badValue(source + ", row " + (rowsBefore + row + 1), field, value, e);
                 }
             }
 
@@ -112,6 +103,15 @@ public final class FileImport {
                 rows.close();
             }
         };
+    }
+
+    private static Vector stored(Vector values, Field column, ZoneId zone) {
+        if (values.mayHaveNulls()
+                && ColumnMatch.needsValue(column)
+                && IntStream.range(0, values.size()).anyMatch(values::isNull)) {
+            throw ColumnMatch.missingValue();
+        }
+        return Casts.assign(values, column, zone);
     }
 
     private static BatchReader openFile(Path file, RowType table, FileOptions options, TaskContext context) {

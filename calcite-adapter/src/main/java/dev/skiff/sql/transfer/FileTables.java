@@ -1,5 +1,6 @@
 package dev.skiff.sql.transfer;
 
+import dev.skiff.storage.read.ChainedReader;
 import dev.skiff.storage.source.ComputedRelation;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.task.Tally;
@@ -7,7 +8,6 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.StringType;
-import dev.skiff.storage.vector.BytesVector;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -51,8 +51,8 @@ public final class FileTables {
                 "read_csv(" + place + ")",
                 columns,
                 rowCount,
-                run -> FileImport.concat(
-                        shapes.keySet(),
+                run -> ChainedReader.of(
+                        files,
                         file -> new TextConversion(columns, spellings, run)
                                 .reader(new CsvSource(
                                         file, Objects.requireNonNull(shapes.get(file)), columns, options, run))));
@@ -66,18 +66,14 @@ public final class FileTables {
 
     private static long survey(CsvSource source, List<TypeGuess> guesses, TaskContext context) {
         long rowCount = 0;
-        try (source) {
-            for (TextRows next = source.next(); next != null; next = source.next()) {
-                context.checkCancelled();
+        try (ParseAhead<TextRows> batches = new ParseAhead<>(source, rows -> rows, context)) {
+            for (TextRows next = batches.next(); next != null; next = batches.next()) {
                 TextRows rows = next;
-                context.workers().forEach(guesses.size(), context.threads(), column -> {
-                    BytesVector texts = rows.columns().get(column);
-                    for (int row = 0; row < rows.size() && !guesses.get(column).isText(); row++) {
-                        if (!texts.isNull(row)) {
-                            guesses.get(column).add(texts.getString(row));
-                        }
-                    }
-                });
+                context.workers()
+                        .forEach(
+                                guesses.size(),
+                                context.threads(),
+                                column -> guesses.get(column).add(rows.columns().get(column)));
                 rowCount += rows.size();
             }
         }

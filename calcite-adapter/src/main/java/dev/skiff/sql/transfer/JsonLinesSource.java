@@ -19,7 +19,7 @@ final class JsonLinesSource implements TextRows.Source {
     private final Path file;
     private final RowType table;
     private final FileOptions options;
-    private final int batchSize;
+    private final TextRows.Builder rows;
     private final JsonParser json;
     private final Map<String, Integer> columnOfKey = new HashMap<>();
 
@@ -27,7 +27,7 @@ final class JsonLinesSource implements TextRows.Source {
         this.file = file;
         this.table = table;
         this.options = options;
-        batchSize = context.batchSize();
+        rows = new TextRows.Builder(table.size(), context.batchSize());
         try {
             json = JsonValues.FACTORY
                     .rebuild()
@@ -43,14 +43,14 @@ final class JsonLinesSource implements TextRows.Source {
 
     @Override
     public @Nullable TextRows next() {
-        TextRows.Builder rows = new TextRows.Builder(table.size(), batchSize);
+
         try {
             while (!rows.isFull() && json.nextToken() != null) {
                 boolean isOuterBracket =
                         json.getParsingContext().getNestingDepth() == (json.hasToken(JsonToken.START_ARRAY) ? 1 : 0)
                                 && !json.currentToken().isScalarValue();
                 if (json.hasToken(JsonToken.START_OBJECT)) {
-                    addObject(rows);
+                    addObject();
                 } else if (!isOuterBracket) {
                     throw LocalFiles.malformed(
                             file, line(), ": a row must be a JSON object, but this begins with " + json.getText());
@@ -69,7 +69,7 @@ final class JsonLinesSource implements TextRows.Source {
         LocalFiles.close(json, file);
     }
 
-    private void addObject(TextRows.Builder rows) throws IOException {
+    private void addObject() throws IOException {
         long line = line();
         for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
             int column = columnOfKey.computeIfAbsent(key, name -> ColumnMatch.find(table, name));

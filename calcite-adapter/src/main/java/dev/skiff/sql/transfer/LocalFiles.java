@@ -147,6 +147,6 @@ final class LocalFiles {
     }
 
     static boolean isUndecodable(String text) {
-        return text.codePoints().anyMatch(point -> point == UNDECODABLE);
+        return text.indexOf(UNDECODABLE) >= 0 && text.codePoints().anyMatch(point -> point == UNDECODABLE);
     }
 }

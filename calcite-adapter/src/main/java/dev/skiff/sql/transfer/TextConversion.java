@@ -31,23 +31,16 @@ record TextConversion(RowType table, Spellings spellings, TaskContext context) {
     private static final Pattern FRACTION = Pattern.compile("\\.\\d*[1-9]\\d*$|[eE]-");
 
     BatchReader reader(TextRows.Source source) {
+        ParseAhead<Batch> batches = new ParseAhead<>(source, this::convert, context);
         return new BatchReader() {
             @Override
             public @Nullable Batch next() {
-                context.checkCancelled();
-                TextRows rows = source.next();
-                return rows == null
-                        ? null
-                        : new Batch(
-                                context.map(
-                                        IntStream.range(0, table.size()).boxed().toList(),
-                                        column -> convert(rows, column)),
-                                rows.size());
+                return batches.next();
             }
 
             @Override
             public void close() {
-                source.close();
+                batches.close();
             }
         };
     }
@@ -57,11 +50,19 @@ record TextConversion(RowType table, Spellings spellings, TaskContext context) {
         return trimmed.isEmpty() || trimmed.equalsIgnoreCase("null");
     }
 
+    private Batch convert(TextRows rows) {
+        return new Batch(
+                IntStream.range(0, table.size())
+                        .mapToObj(column -> convert(rows, column))
+                        .toList(),
+                rows.size());
+    }
+
     /** Most files spell their values as CAST does, so a whole column is tried that way first. */
     private Vector convert(TextRows rows, int column) {
         Field field = table.field(column);
         BytesVector texts = rows.columns().get(column);
-        if (isPlainlySpelled(texts, field.type()) && !(needsValue(field) && texts.mayHaveNulls())) {
+        if (isPlainlySpelled(texts, field.type()) && !(ColumnMatch.needsValue(field) && texts.mayHaveNulls())) {
             try {
                 return Casts.assign(texts, field, zone());
             } catch (SkiffException e) {
@@ -77,15 +78,15 @@ record TextConversion(RowType table, Spellings spellings, TaskContext context) {
             String text = texts.isNull(row) ? null : texts.getString(row);
             try {
                 Object value = text == null ? null : scalar(text, field.type());
-                if (value == null && needsValue(field)) {
-                    throw new SkiffException(ErrorCode.NULL_NOT_ALLOWED, "the column is NOT NULL");
+                if (value == null && ColumnMatch.needsValue(field)) {
+                    throw ColumnMatch.missingValue();
                 }
                 values.appendObject(value);
             } catch (SkiffException e) {
-                throw new SkiffException(
-                        e.code(),
-                        rows.file() + ", line " + rows.lines()[row] + ", column '" + field.name() + "': cannot load "
-                                + ValueText.quoted(text, StringType.STRING, zone()) + ": " + e.getMessage(),
+                throw ColumnMatch.badValue(
+                        rows.file() + ", line " + rows.lines()[row],
+                        field,
+                        ValueText.quoted(text, StringType.STRING, zone()),
                         e);
             }
         }
@@ -152,10 +153,6 @@ record TextConversion(RowType table, Spellings spellings, TaskContext context) {
             throw new SkiffException(ErrorCode.VALUE_TOO_LONG, "it is too long for " + type);
         }
         return value;
-    }
-
-    private static boolean needsValue(Field field) {
-        return !field.nullable() && field.defaultValue() == null;
     }
 
     private ZoneId zone() {

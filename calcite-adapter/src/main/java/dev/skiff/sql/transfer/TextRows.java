@@ -26,10 +26,11 @@ record TextRows(Path file, List<BytesVector> columns, long[] lines, int size) {
 
     /** Collects records until there are enough for a batch. */
     static final class Builder {
-        private static final long MAX_BYTES = 8 << 20;
+        private static final long MAX_BYTES = 2 << 20;
+        private static final int SLACK_DIVISOR = 16;
 
         private final BytesVector.Builder[] columns;
-        private final long[] lines;
+        private long[] lines;
         private int size;
         private long bytes;
 
@@ -47,14 +48,14 @@ record TextRows(Path file, List<BytesVector> columns, long[] lines, int size) {
             return columns[column].size() > size;
         }
 
-        void set(int column, byte[] utf8, int length) {
-            columns[column].append(utf8, 0, length);
-            bytes += length;
+        void set(int column, byte[] utf8, int start, int end) {
+            columns[column].append(utf8, start, end - start);
+            bytes += end - start;
         }
 
         void set(int column, String text) {
             byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
-            set(column, utf8, utf8.length);
+            set(column, utf8, 0, utf8.length);
         }
 
         /** The columns that were not set are NULL. */
@@ -67,17 +68,24 @@ record TextRows(Path file, List<BytesVector> columns, long[] lines, int size) {
             lines[size++] = line;
         }
 
+        /** Takes the records so far, or null if there are none, and starts the next batch. */
         @Nullable
         TextRows build(Path file) {
-            return size == 0
-                    ? null
-                    : new TextRows(
-                            file,
-                            Arrays.stream(columns)
-                                    .map(BytesVector.Builder::build)
-                                    .toList(),
-                            lines,
-                            size);
+            if (size == 0) {
+                return null;
+            }
+            TextRows rows = new TextRows(
+                    file, Arrays.stream(columns).map(BytesVector.Builder::build).toList(), lines, size);
+            // The next batch will be much like this one, and a writer's buffer is charged for an array's unused part
+            // too.
+            Arrays.setAll(columns, i -> {
+                int used = rows.columns().get(i).end(size - 1);
+                return new BytesVector.Builder(StringType.STRING, lines.length, used + used / SLACK_DIVISOR);
+            });
+            lines = new long[lines.length];
+            size = 0;
+            bytes = 0;
+            return rows;
         }
     }
 }

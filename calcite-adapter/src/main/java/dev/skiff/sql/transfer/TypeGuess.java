@@ -9,8 +9,10 @@ import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TimeType;
 import dev.skiff.storage.type.TimestampType;
+import dev.skiff.storage.vector.BytesVector;
 import dev.skiff.storage.vector.Vector;
 import java.time.ZoneOffset;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -50,11 +52,55 @@ final class TypeGuess {
         this.spellings = spellings;
     }
 
-    boolean isText() {
-        return form == Form.TEXT;
+    void add(BytesVector texts) {
+        if (form == Form.DATE_TIME && addsNothing(texts)) {
+            return;
+        }
+        for (int row = 0; row < texts.size() && form != Form.TEXT; row++) {
+            if (!texts.isNull(row)
+                    && !(form == Form.NUMBER && addPlainNumber(texts.data(), texts.start(row), texts.end(row)))) {
+                add(texts.getString(row));
+            }
+        }
     }
 
-    void add(String spelled) {
+    /** Whether these are all dates or timestamps in ISO's spelling, with no more digits than were seen before. */
+    private boolean addsNothing(BytesVector texts) {
+        DataType seen =
+                hasTime ? new TimestampType(Math.min(scale, TimestampType.MAX_LONG_PRECISION), false) : SimpleType.DATE;
+        return spellings.options().dateFormat() == null && Casts.isPlainly(texts, seen);
+    }
+
+    /** Does what {@link #addNumber} would for digits with at most one point, if they fit a long and a double; else false. */
+    private boolean addPlainNumber(byte[] text, int from, int end) {
+        int start = from < end && text[from] == '-' ? from + 1 : from;
+        int point = endOfDigits(text, start, end);
+        int whole = point - start;
+        int fraction = Math.max(0, end - point - 1);
+        boolean plain = whole > 0
+                && (whole == 1 || text[start] != '0')
+                && whole + fraction + 2 <= DOUBLE_DIGITS
+                && (point == end
+                        || (text[point] == '.'
+                                && fraction > 0
+                                && endOfDigits(text, point + 1, end) == end
+                                && !Objects.equals(spellings.options().decimalSeparator(), ',')));
+        if (plain) {
+            wholeDigits = Math.max(wholeDigits, whole);
+            scale = Math.max(scale, fraction);
+        }
+        return plain;
+    }
+
+    private static int endOfDigits(byte[] text, int from, int end) {
+        int position = from;
+        while (position < end && text[position] >= '0' && text[position] <= '9') {
+            position++;
+        }
+        return position;
+    }
+
+    private void add(String spelled) {
         String text = Spellings.trim(spelled);
         if (!TextConversion.meansNull(text)) {
             Form found = formOf(text);

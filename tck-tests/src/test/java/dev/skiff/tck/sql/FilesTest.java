@@ -5,14 +5,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skiff.tck.EveryType;
 import dev.skiff.tck.Skiff;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -97,6 +101,61 @@ class FilesTest {
         assertRefused("id,nmae\n1,a\n", "nmae");
         assertRefused("id,name\n1,\"open\n2,b\n", "line 2", "never closed");
         assertRefused("id,name\n1,\"open\n" + "2,b\n".repeat(1_200_000), "line 2", "max-record-size");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"parquet", "arrow"})
+    void aBadValueInATypedFileIsNamedWithItsRow(String extension) throws Exception {
+        String file = folder.resolve("typed." + extension).toString();
+        String export =
+                "COPY (SELECT CASE WHEN n = 5000 THEN %s ELSE n END AS id FROM UNNEST(SEQUENCE(1, 6000)) AS r(n)) TO '"
+                        + file + "'";
+
+        skiff.execute(export.formatted("3000000000"));
+        assertThatThrownBy(() -> skiff.execute("COPY people FROM '" + file + "'"))
+                .hasMessageContainingAll(file + ", row 5000, column 'id'", "3000000000");
+        skiff.execute(export.formatted("NULL"));
+        assertThatThrownBy(() -> skiff.execute("COPY people FROM '" + file + "'"))
+                .hasMessageContainingAll(file + ", row 5000, column 'id'", "NOT NULL");
+        assertThat(skiff.query("SELECT * FROM people")).isEmpty();
+    }
+
+    @Test
+    void theFirstFaultOfALongFileIsTheOneNamed() throws Exception {
+        assertRefused("id\n" + "1\n".repeat(5000) + "x\n" + "1\n".repeat(5000) + "\"open", "line 5002", "'x'");
+    }
+
+    @Test
+    void inferenceSeesALateValueThatNeedsAWiderType() throws Exception {
+        Path file = Files.writeString(
+                folder.resolve("late.csv"),
+                "n,zero,day,moment\n" + "1,1,2026-01-02,2026-01-02 03:04:05\n".repeat(5000)
+                        + "-0.125,01,2026-01-02 03:04,2026-01-02 03:04:05.123456789\n");
+
+        assertThat(skiff.query("SELECT * FROM read_csv('" + file + "') WHERE n < 0"))
+                .containsExactly("-0.125 | 01 | 2026-01-02 03:04:00 | 2026-01-02 03:04:05.123456789");
+    }
+
+    @Test
+    void doublesLoadAsJavaReadsThem() throws Exception {
+        Random random = new Random(1);
+        List<String> texts = Stream.concat(
+                        Stream.of("-0.0", "5.", "1e-3", "0.30000000000000004"),
+                        Stream.generate(() -> BigDecimal.valueOf(
+                                                random.nextLong() >> random.nextInt(64), random.nextInt(16))
+                                        .toPlainString())
+                                .limit(2000))
+                .toList();
+        Path file = Files.writeString(folder.resolve("doubles.csv"), "d\n" + String.join("\n", texts));
+        skiff.execute("CREATE TABLE doubles (d DOUBLE)", "COPY doubles FROM '" + file + "'");
+
+        try (Statement statement = skiff.connection().createStatement();
+                ResultSet rows = statement.executeQuery("SELECT d FROM doubles")) {
+            for (String text : texts) {
+                assertThat(rows.next()).isTrue();
+                assertThat(rows.getObject(1)).isEqualTo(Double.valueOf(text));
+            }
+        }
     }
 
     @Test
