@@ -18,9 +18,9 @@ import org.jline.terminal.Terminal;
 final class Conversation {
     private final Connection connection;
     private final Screen screen;
-    private final Runner runner;
+    private final ScriptRunner runner;
 
-    Conversation(Connection connection, Screen screen, Runner runner) {
+    Conversation(Connection connection, Screen screen, ScriptRunner runner) {
         this.connection = connection;
         this.screen = screen;
         this.runner = runner;

@@ -21,7 +21,7 @@ final class Demo {
         Path warehouse = Files.createTempDirectory("skiff-demo");
         try (Connection connection = Shell.connect(warehouse.toString(), Map.of());
                 InputStream script = Objects.requireNonNull(Demo.class.getResourceAsStream("demo.sql"))) {
-            Runner runner = new Runner(connection, new Screen(out, err, null), Format.TABLE);
+            ScriptRunner runner = new ScriptRunner(connection, new Screen(out, err, null), Format.TABLE);
             for (String paragraph : new String(script.readAllBytes(), StandardCharsets.UTF_8).split("\n\n", -1)) {
                 out.println(paragraph.strip());
                 out.flush();

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.sql.SQLWarning;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.impl.jni.JniTerminalProvider;
 import org.jline.terminal.spi.SystemStream;
@@ -35,6 +36,12 @@ record Screen(PrintWriter out, PrintWriter err, @Nullable Terminal terminal) imp
         out.flush();
         err.println(DisplayText.escapeKeepingLines(text));
         err.flush();
+    }
+
+    void warn(@Nullable SQLWarning first) {
+        for (SQLWarning warning = first; warning != null; warning = warning.getNextWarning()) {
+            message("Warning: " + warning.getMessage());
+        }
     }
 
     @Override

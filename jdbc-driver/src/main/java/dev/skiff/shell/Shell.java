@@ -140,7 +140,8 @@ public final class Shell {
         }
         try (Connection connection = connect(place, properties);
                 Screen screen = Screen.open(out, err)) {
-            Runner runner = new Runner(connection, screen, format);
+            closeAtExit(connection, err);
+            ScriptRunner runner = new ScriptRunner(connection, screen, format);
             if (scripts.isEmpty() && screen.isTerminal()) {
                 new Conversation(connection, screen, runner).hold();
                 return true;
@@ -162,6 +163,18 @@ public final class Shell {
                 : place;
         return Objects.requireNonNull(
                 new SkiffDriver().connect(place.startsWith(URL_PREFIX) ? place : URL_PREFIX + target, all));
+    }
+
+    /** Ctrl-C ends a script's JVM. Closing first cancels the statement, which removes its unfinished files. */
+    private static void closeAtExit(Connection connection, PrintWriter err) {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            try {
+                connection.close();
+            } catch (SQLException e) {
+                err.println("Error: " + e.getMessage());
+            }
+            err.flush();
+        }));
     }
 
     private static Script read(String name, byte[] bytes) throws IOException {

@@ -22,6 +22,8 @@ import java.util.regex.Pattern;
  * @param keyOrder the order of keys in the text form of {@code $files}
  */
 record TableLayout(String name, Kind kind, List<Bucket> buckets, Comparator<String> keyOrder) {
+    private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?(E-?\\d+)?");
+
     enum Kind {
         APPEND,
         MERGE_ON_READ,
@@ -145,6 +147,4 @@ record TableLayout(String name, Kind kind, List<Bucket> buckets, Comparator<Stri
     private static boolean isNumber(String text) {
         return NUMBER.matcher(text).matches();
     }
-
-    private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?(E-?\\d+)?");
 }

@@ -44,7 +44,7 @@ final class Vocabulary implements Completer {
     public void complete(LineReader reader, ParsedLine line, List<Candidate> candidates) {
         String word = line.word();
         if (line.wordIndex() == 0 && word.startsWith(".")) {
-            Runner.COMMANDS.forEach(command -> candidates.add(new Candidate(command)));
+            ScriptRunner.COMMANDS.forEach(command -> candidates.add(new Candidate(command)));
             return;
         }
         String qualifier = word.substring(0, word.lastIndexOf('.') + 1);

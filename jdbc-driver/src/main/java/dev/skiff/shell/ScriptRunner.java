@@ -1,18 +1,14 @@
 package dev.skiff.shell;
 
-import dev.skiff.jdbc.Progress;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 
-/** Runs statements and the shell's commands, and shows their results and errors. */
-final class Runner {
+/** Goes through scripts: obeys the shell's own commands, hands on the statements, and reports errors. */
+final class ScriptRunner {
     static final List<String> COMMANDS = List.of(".format", ".help", ".layout", ".quit", ".schema", ".tables");
 
     private static final String HELP = """
@@ -22,19 +18,18 @@ final class Runner {
             .layout TABLE    Draw a table's files, and whether reading them must merge
             .format FORMAT   Write results as table, csv, json or markdown
             .quit            Leave""";
-    private static final int ROWS_BETWEEN_CHECKS = 4096;
-
     private final Connection connection;
     private final Screen screen;
+    private final StatementRunner statements;
     private Format format;
     private boolean quit;
-    private volatile @Nullable Statement running;
 
-    Runner(Connection connection, Screen screen, Format format) throws SQLException {
+    ScriptRunner(Connection connection, Screen screen, Format format) throws SQLException {
         this.connection = connection;
         this.screen = screen;
         this.format = format;
-        show(connection.getWarnings());
+        statements = new StatementRunner(connection, screen);
+        screen.warn(connection.getWarnings());
     }
 
     /** Runs a script up to its first error; false if there was one. */
@@ -46,7 +41,7 @@ final class Runner {
                 } else if (step.isCommand()) {
                     command(step.text());
                 } else {
-                    execute(step.text());
+                    statements.run(step.text(), format);
                 }
             } catch (SQLException e) {
                 screen.message(ErrorReport.of(e, script.name(), step, screen.width()));
@@ -70,14 +65,7 @@ final class Runner {
 
     /** Stops the running statement, from any thread. */
     void cancel() {
-        Statement statement = running;
-        try {
-            if (statement != null) {
-                statement.cancel();
-            }
-        } catch (SQLException e) {
-            screen.message("Error: " + e.getMessage());
-        }
+        statements.cancel();
     }
 
     private void command(String line) throws SQLException {
@@ -85,7 +73,7 @@ final class Runner {
         switch (words[0]) {
             case ".help" -> screen.out().println(HELP);
             case ".quit", ".exit" -> quit = true;
-            case ".tables" -> execute("SHOW TABLES");
+            case ".tables" -> statements.run("SHOW TABLES", format);
             case ".schema" -> showText("SHOW CREATE TABLE " + argument(words, "a table"));
             case ".layout" ->
                 new LayoutDrawing(TableLayout.read(connection, argument(words, "a table")), screen).draw();
@@ -101,69 +89,6 @@ final class Runner {
             while (result.next()) {
                 screen.out().println(DisplayText.escapeKeepingLines(result.getString(1)));
             }
-        }
-    }
-
-    private void execute(String sql) throws SQLException {
-        long start = System.nanoTime();
-        try (Statement statement = connection.createStatement();
-                ProgressBar bar = new ProgressBar(screen, statement.unwrap(Progress.class))) {
-            running = statement;
-            String summary;
-            if (statement.execute(sql)) {
-                summary = DisplayText.count(print(statement, bar), "row");
-            } else {
-                long changed = statement.getLargeUpdateCount();
-                summary = changed == 0 ? "OK" : DisplayText.count(changed, "row") + " affected";
-            }
-            bar.close();
-            show(statement.getWarnings());
-            if (screen.isTerminal()) {
-                screen.message(String.format(Locale.ROOT, "%s (%.2f s)", summary, (System.nanoTime() - start) / 1e9));
-            }
-        } finally {
-            running = null;
-        }
-    }
-
-    private long print(Statement statement, ProgressBar bar) throws SQLException {
-        ResultSet result = statement.getResultSet();
-        List<Column> columns = Column.of(result.getMetaData());
-        boolean endless = statement.unwrap(Progress.class).isEndless();
-        if (endless || format != Format.TABLE) {
-            bar.close();
-        }
-        Printer printer = format.start(columns, screen, endless);
-        long rows = 0;
-        try {
-            // Asking for errors also flushes, and an error means that the reader of a pipe has gone.
-            while (!((endless || rows % ROWS_BETWEEN_CHECKS == 0)
-                            && screen.out().checkError())
-                    && result.next()) {
-                List<@Nullable String> values = new ArrayList<>(columns.size());
-                for (int i = 1; i <= columns.size(); i++) {
-                    values.add(result.getString(i));
-                }
-                printer.row(values);
-                rows++;
-                if (endless) {
-                    show(statement.getWarnings());
-                    statement.clearWarnings();
-                }
-            }
-        } finally {
-            bar.close();
-            printer.finish();
-        }
-        if (screen.out().checkError()) {
-            throw new SQLException("Cannot write to standard output");
-        }
-        return rows;
-    }
-
-    private void show(@Nullable SQLWarning first) {
-        for (SQLWarning warning = first; warning != null; warning = warning.getNextWarning()) {
-            screen.message("Warning: " + warning.getMessage());
         }
     }
 
