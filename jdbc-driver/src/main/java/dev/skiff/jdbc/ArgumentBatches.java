@@ -5,9 +5,11 @@ import dev.skiff.storage.type.DecimalType;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.TimestampType;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BytesVector;
 import dev.skiff.storage.vector.Vector;
 import dev.skiff.storage.vector.VectorBuilder;
 import java.math.BigDecimal;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,6 +21,7 @@ import java.util.List;
 final class ArgumentBatches {
     private static final int MAX_ROWS = 16_384;
     private static final int FIRST_CAPACITY = 16;
+    private static final int SLACK_DIVISOR = 16;
 
     private final List<Batch> finished = new ArrayList<>();
     private final VectorBuilder[] columns;
@@ -29,15 +32,20 @@ final class ArgumentBatches {
         Arrays.setAll(columns, i -> VectorBuilder.of(SimpleType.NULL, FIRST_CAPACITY));
     }
 
-    /** Adds a row. {@code expected} are the types that the statement will convert its values to. */
-    void add(Argument[] row, List<DataType> expected) {
+    /**
+     * Adds a row.
+     *
+     * @param expected gives the types that the statement will convert its values to, which takes planning
+     */
+    void add(Parameter[] row, SqlErrors.Work<List<DataType>> expected) throws SQLException {
         for (int i = 0; i < columns.length; i++) {
-            if (!accepts(columns[i].type(), row[i], expected.get(i))) {
+            DataType held = columns[i].type();
+            if (!row[i].hasType(held) && !accepts(held, row[i].argument(), i, expected)) {
                 retype(i, row[i].type());
             }
         }
         for (int i = 0; i < columns.length; i++) {
-            columns[i].appendObject(row[i].value());
+            row[i].appendTo(columns[i]);
         }
         if (++rows == MAX_ROWS) {
             finishBatch();
@@ -52,13 +60,14 @@ final class ArgumentBatches {
         return all;
     }
 
-    private static boolean accepts(DataType held, Argument argument, DataType expected) {
-        if (argument.value() == null || held.equals(argument.type())) {
+    private static boolean accepts(
+            DataType held, Argument argument, int column, SqlErrors.Work<List<DataType>> expected) throws SQLException {
+        if (argument.value() == null) {
             return true;
         }
         // Trailing zeros change a decimal's text but not its value.
         if (held instanceof DecimalType decimal && argument.value() instanceof BigDecimal number) {
-            return expected.kind().isNumeric()
+            return expected.run().get(column).kind().isNumeric()
                     && number.scale() <= decimal.scale()
                     && number.precision() - number.scale() <= decimal.precision() - decimal.scale();
         }
@@ -77,12 +86,21 @@ final class ArgumentBatches {
         }
     }
 
+    /** With room for a batch like the last one, since growing an array copies it. */
+    private static VectorBuilder builderLike(Vector last) {
+        if (last instanceof BytesVector text) {
+            int used = text.end(text.size() - 1);
+            return new BytesVector.Builder(last.type(), last.size(), Math.max(used, used + used / SLACK_DIVISOR));
+        }
+        return VectorBuilder.of(last.type(), last.size());
+    }
+
     private void finishBatch() {
         if (rows > 0) {
-            finished.add(new Batch(
-                    Arrays.stream(columns).<Vector>map(VectorBuilder::build).toList(), rows));
-            int capacity = rows;
-            Arrays.setAll(columns, i -> VectorBuilder.of(columns[i].type(), capacity));
+            Batch batch = new Batch(
+                    Arrays.stream(columns).<Vector>map(VectorBuilder::build).toList(), rows);
+            finished.add(batch);
+            Arrays.setAll(columns, i -> builderLike(batch.column(i)));
             rows = 0;
         }
     }

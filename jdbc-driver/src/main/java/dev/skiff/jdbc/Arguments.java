@@ -64,7 +64,6 @@ record Arguments(ZoneId zone) {
                 && !(value instanceof Number
                         || value instanceof String
                         || value instanceof Boolean
-                        || value instanceof LocalDateTime
                         || value instanceof Temporal);
     }
 
@@ -75,9 +74,6 @@ record Arguments(ZoneId zone) {
             return new Argument(StringType.STRING, value);
         } else if (value instanceof Number number) {
             return number(number);
-        } else if (value instanceof LocalDateTime wallClock) {
-            // A test for a class is much quicker than one for an interface.
-            return temporal(wallClock);
         } else if (value instanceof Temporal temporal) {
             return temporal(temporal);
         } else if (value instanceof Boolean) {
@@ -108,7 +104,7 @@ record Arguments(ZoneId zone) {
         return nested(value, expected);
     }
 
-    static Argument number(Number number) {
+    private static Argument number(Number number) {
         if (number instanceof Long) {
             return new Argument(SimpleType.BIGINT, number);
         } else if (number instanceof Integer || number instanceof Short || number instanceof Byte) {

@@ -8,6 +8,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.TimeZone;
@@ -20,14 +21,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class LegacyTimes {
     /** Since then both kinds of class agree on what an instant looks like, in every zone. */
-    private static final Instant AGREED_SINCE = Instant.parse("1900-01-02T00:00:00Z");
+    private static final Instant AGREED_SINCE =
+            LocalDate.of(1900, 1, 2).atStartOfDay().toInstant(ZoneOffset.UTC);
 
     private static final int NANOS_PER_MILLI = 1_000_000;
 
     private LegacyTimes() {}
 
     static Date toDate(LocalDate date, @Nullable Calendar calendar) {
-        return new Date(millisOf(date.atStartOfDay(), calendar));
+        return needsNoCalendar(date.getYear(), calendar)
+                ? Date.valueOf(date)
+                : new Date(millisOf(date.atStartOfDay(), calendar));
     }
 
     static Time toTime(LocalTime time, @Nullable Calendar calendar) {
@@ -36,6 +40,9 @@ final class LegacyTimes {
 
     @SuppressWarnings("JavaLocalDateTimeGetNano")
     static Timestamp toTimestamp(LocalDateTime wallClock, @Nullable Calendar calendar) {
+        if (needsNoCalendar(wallClock.getYear(), calendar)) {
+            return Timestamp.valueOf(wallClock);
+        }
         Timestamp timestamp = new Timestamp(millisOf(wallClock, calendar));
         timestamp.setNanos(wallClock.getNano());
         return timestamp;
@@ -49,6 +56,9 @@ final class LegacyTimes {
 
     @SuppressWarnings("JavaUtilDate")
     static LocalDateTime toWallClock(java.util.Date value, @Nullable Calendar calendar) {
+        if (calendar == null && value instanceof Timestamp exact && exact.getTime() >= AGREED_SINCE.toEpochMilli()) {
+            return exact.toLocalDateTime();
+        }
         Calendar fields = blank(calendar);
         fields.setTimeInMillis(value.getTime());
         int year = fields.get(Calendar.YEAR);
@@ -71,6 +81,11 @@ final class LegacyTimes {
         return instant.isBefore(AGREED_SINCE)
                 ? toWallClock(value, null).atZone(ZoneId.systemDefault()).toInstant()
                 : instant;
+    }
+
+    /** The JDK's own conversions are quicker, but know only the JVM's zone, and no year before the first. */
+    private static boolean needsNoCalendar(int year, @Nullable Calendar calendar) {
+        return calendar == null && year > 1900 && year <= 9999;
     }
 
     private static int nanosOf(java.util.Date value, Calendar fields) {

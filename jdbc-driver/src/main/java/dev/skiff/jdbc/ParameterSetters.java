@@ -29,7 +29,7 @@ import java.sql.Types;
 import java.util.Calendar;
 import org.jspecify.annotations.Nullable;
 
-/** JDBC's many setters, each in terms of {@link #bind}. */
+/** JDBC's many setters, each in terms of {@link #bind} or, for the most frequent, of a {@link Parameter}. */
 abstract class ParameterSetters extends SkiffStatement implements PreparedStatement {
     private static final long TO_THE_END = Long.MAX_VALUE;
 
@@ -37,7 +37,7 @@ abstract class ParameterSetters extends SkiffStatement implements PreparedStatem
         super(connection);
     }
 
-    abstract void bind(int position, Argument argument) throws SQLException;
+    abstract Parameter parameter(int position) throws SQLException;
 
     /** Sets a parameter to a Java object. The calendar gives the zone in which the date classes of {@code java.sql} are read. */
     abstract void bind(int position, @Nullable Object value, @Nullable Calendar calendar) throws SQLException;
@@ -98,12 +98,12 @@ abstract class ParameterSetters extends SkiffStatement implements PreparedStatem
 
     @Override
     public final void setInt(int position, int value) throws SQLException {
-        bind(position, new Argument(SimpleType.INT, value));
+        parameter(position).setInt(value);
     }
 
     @Override
     public final void setLong(int position, long value) throws SQLException {
-        bind(position, new Argument(SimpleType.BIGINT, value));
+        parameter(position).setLong(value);
     }
 
     @Override
@@ -113,7 +113,7 @@ abstract class ParameterSetters extends SkiffStatement implements PreparedStatem
 
     @Override
     public final void setDouble(int position, double value) throws SQLException {
-        bind(position, new Argument(SimpleType.DOUBLE, value));
+        parameter(position).setDouble(value);
     }
 
     @Override
@@ -133,7 +133,7 @@ abstract class ParameterSetters extends SkiffStatement implements PreparedStatem
 
     @Override
     public final void setString(int position, @Nullable String value) throws SQLException {
-        bind(position, value == null ? Argument.NULL : new Argument(StringType.STRING, value));
+        parameter(position).set(value == null ? SimpleType.NULL : StringType.STRING, value);
     }
 
     @Override

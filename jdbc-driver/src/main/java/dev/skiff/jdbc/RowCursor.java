@@ -16,7 +16,7 @@ final class RowCursor {
 
     private @Nullable Batch batch;
     private int row = -1;
-    private int size;
+
     private long rowsBefore;
     private boolean afterLast;
 
@@ -31,7 +31,7 @@ final class RowCursor {
 
     /** Moves on within the current batch, if it has more rows. */
     boolean step() {
-        if (row + 1 < size) {
+        if (row + 1 < size()) {
             row++;
             return true;
         }
@@ -43,9 +43,8 @@ final class RowCursor {
     Batch stepToNextBatch() throws SQLException {
         Batch next = peek();
         upcoming = null;
-        rowsBefore += size;
+        rowsBefore += size();
         batch = next;
-        size = next == null ? 0 : next.size();
         row = next == null ? -1 : 0;
         afterLast = next == null;
         return next;
@@ -54,10 +53,9 @@ final class RowCursor {
     /** Moves past the rows of the current batch that have not been seen, or else past the next batch, and returns them. */
     @Nullable
     Batch takeBatch() throws SQLException {
-        Batch taken = batch != null && row + 1 < size ? batch.slice(row + 1, size - row - 1) : stepToNextBatch();
-        rowsBefore += size;
+        Batch taken = batch != null && row + 1 < size() ? batch.slice(row + 1, size() - row - 1) : stepToNextBatch();
+        rowsBefore += size();
         batch = null;
-        size = 0;
         row = -1;
         return taken;
     }
@@ -114,7 +112,7 @@ final class RowCursor {
     }
 
     boolean isLast() throws SQLException {
-        return row >= 0 && row == size - 1 && peek() == null;
+        return row >= 0 && row == size() - 1 && peek() == null;
     }
 
     boolean isClosed() {
@@ -135,6 +133,10 @@ final class RowCursor {
             upcoming = null;
             release();
         }
+    }
+
+    private int size() {
+        return batch == null ? 0 : batch.size();
     }
 
     private void release() throws SQLException {

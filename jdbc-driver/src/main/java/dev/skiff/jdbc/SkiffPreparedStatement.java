@@ -19,14 +19,13 @@ import java.sql.Types;
 import java.util.Arrays;
 import java.util.Calendar;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that is parsed once and run many times, with the values that its parameters have at the moment. */
 final class SkiffPreparedStatement extends ParameterSetters {
     private final Prepared prepared;
-    private final @Nullable Argument[] arguments;
+    private final Parameter[] parameters;
     private final ArgumentBatches batches;
     /** Known once something needed them, and forgotten at each execution, because a schema may change. */
     private @Nullable List<DataType> expectedTypes;
@@ -34,8 +33,9 @@ final class SkiffPreparedStatement extends ParameterSetters {
     SkiffPreparedStatement(SkiffConnection connection, Prepared prepared) throws SQLException {
         super(connection);
         this.prepared = prepared;
-        arguments = new Argument[prepared.parameterCount()];
-        batches = new ArgumentBatches(arguments.length);
+        parameters = new Parameter[prepared.parameterCount()];
+        Arrays.setAll(parameters, i -> new Parameter());
+        batches = new ArgumentBatches(parameters.length);
         setPoolable(true);
     }
 
@@ -63,8 +63,8 @@ final class SkiffPreparedStatement extends ParameterSetters {
 
     @Override
     public void addBatch() throws SQLException {
-        Argument[] row = boundArguments();
-        batches.add(row, expectedTypes());
+        checkBound();
+        batches.add(parameters, this::expectedTypes);
     }
 
     @Override
@@ -86,7 +86,9 @@ final class SkiffPreparedStatement extends ParameterSetters {
     @Override
     public void clearParameters() throws SQLException {
         checkOpen();
-        Arrays.fill(arguments, null);
+        for (Parameter parameter : parameters) {
+            parameter.clear();
+        }
     }
 
     @Override
@@ -111,28 +113,34 @@ final class SkiffPreparedStatement extends ParameterSetters {
     @Override
     public void setObject(int position, @Nullable Object value, int type) throws SQLException {
         setObject(position, value);
-        Argument given = Objects.requireNonNull(arguments[position - 1]);
+        Parameter parameter = parameter(position);
         DataType declared = declaredType(type);
-        if (declared != null && declared.kind() != given.type().kind() && TypeRules.canCast(given.type(), declared)) {
-            arguments[position - 1] = null;
-            arguments[position - 1] = SqlErrors.guard(
-                    () -> new Argument(declared, given.as(declared, connection().zone())));
+        if (declared != null
+                && declared.kind() != parameter.type().kind()
+                && TypeRules.canCast(parameter.type(), declared)) {
+            Argument given = parameter.argument();
+            parameter.clear();
+            SqlErrors.perform(() ->
+                    parameter.set(declared, given.as(declared, connection().zone())));
         }
     }
 
     @Override
-    void bind(int position, Argument argument) throws SQLException {
+    Parameter parameter(int position) throws SQLException {
         checkOpen();
-        arguments[SqlErrors.indexOf(position, arguments.length, "parameter")] = argument;
+        return parameters[SqlErrors.indexOf(position, parameters.length, "parameter")];
     }
 
     @Override
     void bind(int position, @Nullable Object value, @Nullable Calendar calendar) throws SQLException {
-        checkOpen();
-        int index = SqlErrors.indexOf(position, arguments.length, "parameter");
-        DataType expected = Arguments.needsExpectedType(value) ? expectedTypes().get(index) : SimpleType.NULL;
+        Parameter parameter = parameter(position);
+        if (parameter.trySetUnboxed(value)) {
+            return;
+        }
+        DataType expected = Arguments.needsExpectedType(value) ? expectedTypes().get(position - 1) : SimpleType.NULL;
         try {
-            arguments[index] = new Arguments(connection().zone()).of(value, expected, calendar);
+            Argument argument = new Arguments(connection().zone()).of(value, expected, calendar);
+            parameter.set(argument.type(), argument.value());
         } catch (SkiffException e) {
             throw SqlErrors.of(e.code(), "Parameter " + position + ": " + e.getMessage(), e);
         } catch (RuntimeException e) {
@@ -151,22 +159,22 @@ final class SkiffPreparedStatement extends ParameterSetters {
     }
 
     private boolean run(Expected expected) throws SQLException {
-        Argument[] bound = boundArguments();
+        checkBound();
         expectedTypes = null;
-        List<ConstantVector> values = SqlErrors.guard(() -> Arrays.stream(bound)
+        List<ConstantVector> values = SqlErrors.guard(() -> Arrays.stream(parameters)
+                .map(Parameter::argument)
                 .map(argument -> ConstantVector.of(argument.type(), argument.value(), 1))
                 .toList());
         return run(context -> prepared, values, expected);
     }
 
-    private Argument[] boundArguments() throws SQLException {
+    private void checkBound() throws SQLException {
         checkOpen();
-        for (int i = 0; i < arguments.length; i++) {
-            if (arguments[i] == null) {
+        for (int i = 0; i < parameters.length; i++) {
+            if (!parameters[i].isSet()) {
                 throw SqlErrors.of(ErrorCode.MISSING_PARAMETER, "Parameter " + (i + 1) + " has no value", null);
             }
         }
-        return arguments;
     }
 
     private List<DataType> expectedTypes() throws SQLException {

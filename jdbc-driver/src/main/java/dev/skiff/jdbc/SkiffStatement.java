@@ -79,9 +79,10 @@ class SkiffStatement extends StatementOptions implements Progress {
 
     @Override
     public final int[] executeBatch() throws SQLException {
-        return Arrays.stream(executeLargeBatch())
-                .mapToInt(StatementOptions::narrow)
-                .toArray();
+        long[] counts = executeLargeBatch();
+        int[] narrowed = new int[counts.length];
+        Arrays.setAll(narrowed, i -> narrow(counts[i]));
+        return narrowed;
     }
 
     @Override

@@ -18,6 +18,7 @@ import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.sql.Types;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -95,6 +96,38 @@ class StatementTest {
             assertThat(paimon.rows("t"))
                     .containsExactly("1 | NULL | NULL", "2 | b | 1.5", "3 | 77 | 2.26", "4 | d | 4.5", "5 | NULL | 7");
         }
+    }
+
+    @Test
+    void aBatchKeepsValuesWhoseKindChangesFromRowToRow() throws SQLException {
+        skiff.execute("CREATE TABLE mixed (n DECIMAL(30, 3), t TIMESTAMP(9), d DOUBLE)");
+        try (PreparedStatement insert = connection.prepareStatement("INSERT INTO mixed VALUES (?, ?, ?)")) {
+            insert.setDouble(3, -0.25);
+            for (String[] row : new String[][] {
+                {"1.25", "1969-12-31T23:59:59.999999"},
+                {"-2.5", "2026-01-02T03:04:05.123456789"},
+                {"1E+3", "0001-01-01T00:00"},
+                {"123456789012345678901.125", "9999-12-31T23:59:59"},
+                {"999999999999999999", "2026-01-02T03:04:05.5"}
+            }) {
+                insert.setBigDecimal(1, new BigDecimal(row[0]));
+                insert.setObject(2, LocalDateTime.parse(row[1]));
+                insert.addBatch();
+            }
+            insert.setNull(1, Types.DECIMAL);
+            insert.setInt(3, 7);
+            insert.addBatch();
+            assertThat(insert.executeBatch()).hasSize(6).containsOnly(1);
+        }
+
+        assertThat(skiff.query("SELECT * FROM mixed"))
+                .containsExactly(
+                        "1.25 | 1969-12-31 23:59:59.999999 | -0.25",
+                        "-2.5 | 2026-01-02 03:04:05.123456789 | -0.25",
+                        "1000 | 0001-01-01 00:00:00 | -0.25",
+                        "123456789012345678901.125 | 9999-12-31 23:59:59 | -0.25",
+                        "999999999999999999 | 2026-01-02 03:04:05.5 | -0.25",
+                        "NULL | 2026-01-02 03:04:05.5 | 7");
     }
 
     @Test
