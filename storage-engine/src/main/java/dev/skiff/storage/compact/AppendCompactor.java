@@ -3,6 +3,7 @@ package dev.skiff.storage.compact;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.read.BucketReader;
 import dev.skiff.storage.scan.FileScan;
+import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.task.TaskContext;
@@ -49,6 +50,7 @@ final class AppendCompactor implements Compactor {
     public FileChanges compact(List<ManifestEntry> files) {
         List<List<ManifestEntry>> groups = new ArrayList<>();
         FileScan.byBucket(files).values().forEach(bucket -> groups.addAll(groups(bucket)));
+        groups.forEach(group -> context.tally().planRows(Section.storedRows(group)));
         return withoutVectors(state, FileChanges.union(context.map(groups, this::join)));
     }
 

@@ -68,6 +68,10 @@ final class KeyedCompactor implements Compactor {
                 .map(SortedRun::of)
                 .filter(runs -> runsToMerge(runs) > 0)
                 .toList();
+        due.stream()
+                .filter(runs -> runsToMerge(runs) > 1)
+                .forEach(runs -> context.tally()
+                        .planRows(Section.storedRows(SortedRun.filesOf(runs.subList(0, runsToMerge(runs))))));
         return FileChanges.union(context.map(due, this::compactBucket));
     }
 

@@ -63,6 +63,8 @@ final class SortingCompactor implements Compactor {
     /** Partitions go one at a time, so that each has the whole memory budget. */
     @Override
     public FileChanges compact(List<ManifestEntry> files) {
+        // The rows are read, written, and for a curve first sampled.
+        context.tally().planRows((zOrder ? 3 : 2) * Section.storedRows(files));
         List<FileChanges> changes =
                 FileScan.byBucket(files).values().stream().map(this::sort).toList();
         return AppendCompactor.withoutVectors(state, FileChanges.union(changes));
@@ -99,6 +101,7 @@ final class SortingCompactor implements Compactor {
                     RollingWriter writer = output.rewrittenFiles(files.get(0), 0, context)) {
                 for (Batch rows = sorted.next(); rows != null; rows = sorted.next()) {
                     writer.write(new Batch(rows.columns().subList(0, columns.size()), rows.size()));
+                    context.tally().countRows(rows.size());
                 }
                 return FileChanges.ofData(writer.finish(), files);
             }

@@ -1,5 +1,6 @@
 package dev.skiff.storage.task;
 
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ public final class Tally {
 
     private final AtomicLongArray counts = new AtomicLongArray(Counter.values().length);
     private final @Nullable Tally parent;
+    private final AtomicLong rowsToGo = new AtomicLong();
 
     public Tally() {
         this(null);
@@ -29,6 +31,24 @@ public final class Tally {
     /** A tally for one part of the work, whose counts also go to this one. */
     public Tally newPart() {
         return new Tally(this);
+    }
+
+    /** Announces work of so many stored rows, which {@link #countRows} on this same tally turns into work done. */
+    public void planRows(long rows) {
+        rowsToGo.addAndGet(rows);
+        add(Counter.WORK_PLANNED, rows);
+    }
+
+    /** Rows that nobody has planned, such as those of a look-up, do not count. */
+    public void countRows(long rows) {
+        if (rowsToGo.get() > 0) {
+            add(Counter.WORK_DONE, Math.min(rows, rowsToGo.getAndUpdate(left -> Math.max(0, left - rows))));
+        }
+    }
+
+    /** Counts the planned rows that turned out not to need reading. */
+    public void skipPlannedRows() {
+        countRows(rowsToGo.get());
     }
 
     @SuppressWarnings("EnumOrdinal")
