@@ -143,7 +143,7 @@ final class KeptNames implements Namespace {
 
     private static TableSource forPlanner(Binding binding) {
         if (binding.source instanceof Source.Rows rows) {
-            return new TableSource.Table(rows.name().database(), rows.name().table(), binding);
+            return new TableSource.Table(rows.name().database(), rows.name().table(), binding, rows.hiddenColumns());
         }
         View view = ((Source.Stored) binding.source).view();
         return new TableSource.View(

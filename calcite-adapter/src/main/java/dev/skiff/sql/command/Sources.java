@@ -8,6 +8,7 @@ import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.catalog.View;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.read.TableRelations;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.scan.TimeTravel;
 import dev.skiff.storage.schema.TableName;
@@ -25,6 +26,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a name in a query stands for, as the statement's transaction sees it. */
@@ -35,7 +37,22 @@ final class Sources {
     /** What was found. */
     sealed interface Source {
         /** Rows; the primary key is here because a plan may rely on it. */
-        record Rows(TableName name, Relation relation, List<String> primaryKey) implements Source {}
+        record Rows(TableName name, Relation relation, List<String> primaryKey, Set<String> hiddenColumns)
+                implements Source {
+            Rows(TableName name, Relation relation, List<String> primaryKey) {
+                this(name, relation, primaryKey, Set.of());
+            }
+
+            Rows withShard() {
+                Relation wider = TableRelations.withShard(relation);
+                List<String> names = wider.rowType().names();
+                return new Rows(
+                        name,
+                        wider,
+                        primaryKey,
+                        Set.copyOf(names.subList(relation.rowType().size(), names.size())));
+            }
+        }
 
         record Stored(View view) implements Source {}
     }
@@ -141,12 +158,15 @@ final class Sources {
                 throw new SkiffException(ErrorCode.UNSUPPORTED, "SELECT STREAM reads a table, not its $" + system);
             }
             Relation relation = table.systemTable(system, state, options);
-            return new Source.Rows(new TableName(name.database(), name.table() + "$" + system), relation, List.of());
+            return new Source.Rows(new TableName(name.database(), name.table() + "$" + system), relation, List.of())
+                    .withShard();
         }
         Relation relation = stream
                 ? table.stream(options)
                 : target ? table.relationForChanging(state, options) : table.relation(state, options);
-        return new Source.Rows(name, relation, state.schema().primaryKeys());
+        Source.Rows rows = new Source.Rows(name, relation, state.schema().primaryKeys());
+        // Each commit deals the shards anew, so changing a table shard by shard would miss rows.
+        return target ? rows : rows.withShard();
     }
 
     /** The branch that the options name, which is taken out of them; otherwise the table itself. */

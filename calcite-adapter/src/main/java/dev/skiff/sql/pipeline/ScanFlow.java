@@ -42,7 +42,10 @@ final class ScanFlow {
         long limit = conditions.isEmpty() && dynamicFilters.isEmpty()
                 ? scope.rowCount(scan.limit(), ScanRequest.NO_LIMIT)
                 : ScanRequest.NO_LIMIT;
-        return scan.relation().plan(new ScanRequest(scan.columns(), Predicate.and(predicates), limit), context);
+        List<Integer> tested = new ArrayList<>();
+        conditions.forEach(condition -> tested.addAll(condition.columns()));
+        dynamicFilters.forEach(filter -> tested.add(filter.column()));
+        return scan.relation().plan(new ScanRequest(scan.columns(), tested, Predicate.and(predicates), limit), context);
     }
 
     Flow open() {

@@ -15,7 +15,7 @@ public sealed interface TableSource {
     /**
      * Rows that can be scanned. The planner learns their key from the relation's statistics.
      *
-     * @param hiddenColumns the columns that {@code *} leaves out
+     * @param hiddenColumns the columns that {@code *} leaves out, which are the last
      */
     record Table(String database, String name, Relation relation, Set<String> hiddenColumns) implements TableSource {
         public Table(String database, String name, Relation relation) {

@@ -2,7 +2,9 @@ package dev.skiff.storage.format;
 
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.type.Field;
+import java.util.Collections;
 import java.util.List;
+import java.util.NavigableMap;
 
 /** An open data file, read a column at a time by one thread. Rows are numbered from 0 across the whole file. */
 public interface DataFileReader extends AutoCloseable {
@@ -21,6 +23,14 @@ public interface DataFileReader extends AutoCloseable {
      * are named and typed as in the file.
      */
     List<RowRange> candidateRows(Predicate predicate);
+
+    /**
+     * From the file's index alone: for the first row of each page, a value at or below all of the page's. Pages of which
+     * that is not known are left out.
+     */
+    default NavigableMap<Long, Object> minimums(Field column) {
+        return Collections.emptyNavigableMap();
+    }
 
     /**
      * Opens one reader for each of the columns, which are found by name (also inside ROWs) and typed as they were

@@ -21,6 +21,7 @@ import dev.skiff.storage.vector.Vector;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -110,6 +111,18 @@ final class FileCursor implements AutoCloseable {
                         values,
                         table.schema().rowType().field(column),
                         context.settings().zone());
+    }
+
+    /** The key of a row after those that were read before. */
+    List<Object> keyAt(long row) {
+        return table.keyPositions().stream()
+                .map(column -> Objects.requireNonNull(read(column, row, null, 1).getObject(0)))
+                .toList();
+    }
+
+    /** See {@link DataFileReader#minimums}. */
+    NavigableMap<Long, Object> minimums(int keyColumn) {
+        return file().minimums(Objects.requireNonNull(storedField(keyColumn)));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.skiff.storage.read;
 
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.manifest.ManifestFile;
+import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.predicate.RowFilter;
 import dev.skiff.storage.scan.FileScan;
@@ -39,10 +40,19 @@ final class FileRelation implements Relation {
     private final Content content;
 
     FileRelation(String name, TableState state, Shape shape, Content content) {
+        this(name, new TableFiles(state), shape, content);
+    }
+
+    private FileRelation(String name, TableFiles table, Shape shape, Content content) {
         this.name = name;
-        this.table = new TableFiles(state);
+        this.table = table;
         this.shape = shape;
         this.content = content;
+    }
+
+    /** See {@link TableRelations#withShard}. */
+    FileRelation withShard() {
+        return content instanceof Live ? new FileRelation(name, table, shape.withShard(), content) : this;
     }
 
     @Override
@@ -62,14 +72,22 @@ final class FileRelation implements Relation {
                     Section.storedRows(new FileScan(table.state(), predicate, context).addedBy(added.manifests())));
         }
         RelationStatistics estimates = TableEstimates.of(table.state(), predicate, table.keepsRecordsWhole(), context);
-        return shape.rowType().equals(table.schema().rowType())
-                ? estimates
-                : RelationStatistics.ofRowCount(estimates.rowCount());
+        if (shape.sources().get(0) < 0 || shape.sources().contains(RecordColumns.POSITION)) {
+            return RelationStatistics.ofRowCount(estimates.rowCount());
+        }
+        List<ColumnBounds> columns = new ArrayList<>(estimates.columns());
+        if (!columns.isEmpty() && shape.sources().contains(RecordColumns.SHARD)) {
+            columns.add(new ColumnBounds(0, ShardLayout.SHARDS - 1, false, true));
+        }
+        return new RelationStatistics(estimates.rowCount(), columns, estimates.uniqueKey());
     }
 
     @Override
     public ScanPlan plan(ScanRequest request, TaskContext context) {
-        table.state().noteScan(request.predicate());
+        int shard = shape.sources().indexOf(RecordColumns.SHARD);
+        boolean sharded = request.columns().contains(shard) || request.tested().contains(shard);
+        // A change to any row can move the others to another shard.
+        table.state().noteScan(sharded ? Predicate.always() : request.predicate());
         ReadSpec spec = new ReadSpec(
                 table,
                 shape.sourcesOf(request.columns()),
@@ -77,6 +95,9 @@ final class FileRelation implements Relation {
                 List.of(),
                 shape.showsRetractions());
         FileScan scan = new FileScan(table.state(), request.predicate(), context);
+        if (sharded && content instanceof Live live) {
+            return planShards(spec, SplitPlanner.planShards(table, live.levels(), request, context), scan.totalFiles());
+        }
         List<Section> sections;
         long totalFiles;
         if (content instanceof Added added) {
@@ -93,11 +114,32 @@ final class FileRelation implements Relation {
                 && context.allows(FastPath.METADATA_ANSWERS)) {
             sections = enoughFor(request.limit(), sections);
         }
-        List<Split> splits = new ArrayList<>();
-        for (SplitPlanner.Share share : SplitPlanner.plan(table, sections, request, context)) {
-            splits.add(new FileSplit(share, filters -> spec.withFilters(shape.translate(filters))));
-        }
-        return new ScanPlan(splits, describe(sections, totalFiles));
+        return new ScanPlan(
+                splits(spec, SplitPlanner.plan(table, sections, request, context)),
+                describe(
+                        sections.stream().anyMatch(Section::merged),
+                        sections.stream()
+                                .mapToInt(section -> section.files().size())
+                                .sum(),
+                        totalFiles));
+    }
+
+    private ScanPlan planShards(ReadSpec spec, List<SplitPlanner.Share> shares, long totalFiles) {
+        List<ReadUnit> units =
+                shares.stream().flatMap(share -> share.units().stream()).toList();
+        long files = units.stream()
+                .flatMap(unit -> unit.files().stream())
+                .map(ManifestEntry::identity)
+                .distinct()
+                .count();
+        return new ScanPlan(
+                splits(spec, shares), describe(units.stream().anyMatch(ReadUnit::merges), files, totalFiles));
+    }
+
+    private List<Split> splits(ReadSpec spec, List<SplitPlanner.Share> shares) {
+        return shares.stream()
+                .<Split>map(share -> new FileSplit(share, filters -> spec.withFilters(shape.translate(filters))))
+                .toList();
     }
 
     /** Leaves out the files after those that are sure to have so many rows. */
@@ -122,11 +164,8 @@ final class FileRelation implements Relation {
         return kept;
     }
 
-    private static String describe(List<Section> sections, long totalFiles) {
-        int files =
-                sections.stream().mapToInt(section -> section.files().size()).sum();
-        return "read=" + (sections.stream().anyMatch(Section::merged) ? "merge" : "raw") + ", files=" + files + "/"
-                + totalFiles;
+    private static String describe(boolean merges, long files, long totalFiles) {
+        return "read=" + (merges ? "merge" : "raw") + ", files=" + files + "/" + totalFiles;
     }
 
     private record FileSplit(SplitPlanner.Share share, Function<List<RowFilter>, ReadSpec> specs) implements Split {

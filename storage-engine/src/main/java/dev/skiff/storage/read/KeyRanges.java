@@ -7,11 +7,12 @@ import dev.skiff.storage.predicate.Predicate.Operator;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.RowType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts a section into ranges of keys that can be merged independently, at keys that divide its largest run evenly. */
 final class KeyRanges {
@@ -24,7 +25,7 @@ final class KeyRanges {
     }
 
     /** Whether the section's keys can be compared by predicates, and its files entered in the middle. */
-    boolean canCut(Section section) {
+    static boolean canCut(TableFiles table, Section section) {
         return table.keyType().types().stream().noneMatch(type -> type.kind().isApproximate())
                 && section.files().stream().allMatch(TableFiles::isSeekable);
     }
@@ -44,30 +45,33 @@ final class KeyRanges {
             cuts.addAll(keysAt(file, rows));
         }
         List<Predicate> ranges = new ArrayList<>();
-        Predicate lower = Predicate.always();
-        for (List<Object> cut : cuts) {
-            ranges.add(Predicate.and(lower, beyond(cut, 0, Operator.LESS, Operator.LESS)));
-            lower = beyond(cut, 0, Operator.GREATER, Operator.GREATER_OR_EQUAL);
+        for (int i = 0; i <= cuts.size(); i++) {
+            ranges.add(
+                    between(table.keyType(), i == 0 ? null : cuts.get(i - 1), i == cuts.size() ? null : cuts.get(i)));
         }
-        ranges.add(lower);
         return ranges;
+    }
+
+    /** The keys from one up to another, which is left out. Null stands for an open end. */
+    static Predicate between(RowType keyType, @Nullable List<Object> from, @Nullable List<Object> to) {
+        return Predicate.and(
+                from == null
+                        ? Predicate.always()
+                        : beyond(keyType, from, 0, Operator.GREATER, Operator.GREATER_OR_EQUAL),
+                to == null ? Predicate.always() : beyond(keyType, to, 0, Operator.LESS, Operator.LESS));
     }
 
     private List<List<Object>> keysAt(ManifestEntry file, List<Long> rows) {
         try (FileCursor cursor =
                 new FileCursor(table, FilePart.whole(file), Predicate.always(), table.keyPositions(), context)) {
-            return rows.stream()
-                    .map(row -> table.keyPositions().stream()
-                            .map(column -> Objects.requireNonNull(
-                                    cursor.read(column, row, null, 1).getObject(0)))
-                            .toList())
-                    .toList();
+            return rows.stream().map(cursor::keyAt).toList();
         }
     }
 
     /** The keys on one side of a key, compared from the given column on. */
-    private Predicate beyond(List<Object> key, int column, Operator strictly, Operator atLastColumn) {
-        Field field = table.keyType().field(column);
+    private static Predicate beyond(
+            RowType keyType, List<Object> key, int column, Operator strictly, Operator atLastColumn) {
+        Field field = keyType.field(column);
         if (column == key.size() - 1) {
             return new Comparison(field, atLastColumn, key.get(column));
         }
@@ -75,6 +79,6 @@ final class KeyRanges {
                 new Comparison(field, strictly, key.get(column)),
                 Predicate.and(
                         new Comparison(field, Operator.EQUAL, key.get(column)),
-                        beyond(key, column + 1, strictly, atLastColumn))));
+                        beyond(keyType, key, column + 1, strictly, atLastColumn))));
     }
 }

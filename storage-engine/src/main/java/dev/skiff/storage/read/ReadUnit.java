@@ -1,5 +1,6 @@
 package dev.skiff.storage.read;
 
+import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.task.TaskContext;
@@ -22,10 +23,24 @@ sealed interface ReadUnit {
 
     long storedRows();
 
+    List<ManifestEntry> files();
+
+    boolean merges();
+
     BatchReader open(ReadSpec spec, TaskContext context);
 
     /** Parts of files that need no merge. */
     record Raw(List<FilePart> parts) implements ReadUnit {
+        @Override
+        public List<ManifestEntry> files() {
+            return parts.stream().map(FilePart::entry).toList();
+        }
+
+        @Override
+        public boolean merges() {
+            return false;
+        }
+
         @Override
         public long storedRows() {
             return parts.stream().mapToLong(part -> part.rows().length()).sum();
@@ -40,8 +55,41 @@ sealed interface ReadUnit {
     /** The keys of a section that lie in a range. */
     record Merge(Section section, Predicate keyRange, long storedRows) implements ReadUnit {
         @Override
+        public List<ManifestEntry> files() {
+            return section.files();
+        }
+
+        @Override
+        public boolean merges() {
+            return true;
+        }
+
+        @Override
         public BatchReader open(ReadSpec spec, TaskContext context) {
             return new MergeReader(spec, section, keyRange, context);
+        }
+    }
+
+    /** Part of one file or section, which starts in a shard and enters the next at each border. */
+    record Sharded(ReadUnit rows, int firstShard, List<ShardBorder> borders) implements ReadUnit {
+        @Override
+        public long storedRows() {
+            return rows.storedRows();
+        }
+
+        @Override
+        public List<ManifestEntry> files() {
+            return rows.files();
+        }
+
+        @Override
+        public boolean merges() {
+            return rows.merges();
+        }
+
+        @Override
+        public BatchReader open(ReadSpec spec, TaskContext context) {
+            return new ShardReader(this, spec, context);
         }
     }
 }

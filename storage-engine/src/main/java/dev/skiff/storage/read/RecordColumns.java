@@ -20,6 +20,8 @@ final class RecordColumns {
 
     /** The text +I, whatever the kind. */
     static final int INSERT_TEXT = -6;
+    /** Known only to a {@link ShardReader}. */
+    static final int SHARD = -7;
 
     private RecordColumns() {}
 

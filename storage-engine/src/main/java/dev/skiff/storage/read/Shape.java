@@ -19,6 +19,9 @@ import java.util.List;
  * @param sources for each column, one of the {@link RecordColumns}
  */
 record Shape(TableSchema schema, RowType rowType, List<Integer> sources) {
+    /** The field id of the shard column, among those that Paimon keeps for system fields. */
+    static final int SHARD_ID = Integer.MAX_VALUE - 1024;
+
     /** The table's own columns. */
     static Shape ofRows(TableSchema schema) {
         return new Shape(
@@ -52,6 +55,19 @@ record Shape(TableSchema schema, RowType rowType, List<Integer> sources) {
                 schema,
                 new RowType(fields),
                 RecordColumns.all(schema.rowType().size(), RecordColumns.FILE, RecordColumns.POSITION));
+    }
+
+    /** These columns, and then the shard, whose name gets more underscores for as long as another column has it. */
+    Shape withShard() {
+        String name = "_shard";
+        while (rowType.names().stream().anyMatch(name::equalsIgnoreCase)) {
+            name = "_" + name;
+        }
+        List<Field> fields = new ArrayList<>(rowType.fields());
+        fields.add(new Field(SHARD_ID, name, SimpleType.INT, false));
+        List<Integer> more = new ArrayList<>(sources);
+        more.add(RecordColumns.SHARD);
+        return new Shape(schema, new RowType(fields), more);
     }
 
     boolean showsRetractions() {

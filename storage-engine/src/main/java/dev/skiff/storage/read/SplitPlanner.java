@@ -3,6 +3,7 @@ package dev.skiff.storage.read;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.scan.Levels;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.source.ScanRequest;
 import dev.skiff.storage.task.FastPath;
@@ -67,6 +68,20 @@ final class SplitPlanner {
         return planner.splits;
     }
 
+    /** The splits of a scan that needs each row's shard. They are cut only where a shard starts. */
+    static List<Share> planShards(TableFiles table, Levels levels, ScanRequest request, TaskContext context) {
+        SplitPlanner planner = new SplitPlanner(table, request, context);
+        boolean cuts = planner.isWorthCutting();
+        for (ReadUnit.Sharded unit : new ShardPlanner(table, levels, request.predicate(), context)
+                .units(
+                        cuts ? planner.rawTarget() : Long.MAX_VALUE,
+                        cuts ? (long) MERGE_BATCHES * context.batchSize() : Long.MAX_VALUE)) {
+            planner.add(unit, unit.files().size());
+        }
+        planner.endSplit();
+        return planner.splits;
+    }
+
     private boolean onlyCounts() {
         return request.columns().isEmpty() && request.predicate().equals(Predicate.always());
     }
@@ -106,8 +121,9 @@ final class SplitPlanner {
 
     private void addMerged(Section section, long pieces) {
         KeyRanges keys = new KeyRanges(table, context);
-        List<Predicate> ranges =
-                pieces > 1 && keys.canCut(section) ? keys.cut(section, (int) pieces) : List.of(Predicate.always());
+        List<Predicate> ranges = pieces > 1 && KeyRanges.canCut(table, section)
+                ? keys.cut(section, (int) pieces)
+                : List.of(Predicate.always());
         for (Predicate range : ranges) {
             add(
                     new ReadUnit.Merge(section, range, section.storedRows() / ranges.size()),

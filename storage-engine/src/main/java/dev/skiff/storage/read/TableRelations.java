@@ -38,6 +38,14 @@ public final class TableRelations {
         return hinted(state, "$ro", Levels.TOP);
     }
 
+    /**
+     * Adds the column {@code _shard} to a relation that shows a table at one moment, and returns any other as it is. The
+     * shard runs from 0 to 1023, divides the rows evenly, and depends only on the snapshot.
+     */
+    public static Relation withShard(Relation relation) {
+        return relation instanceof FileRelation files ? files.withShard() : relation;
+    }
+
     /** The rows for an UPDATE or DELETE. Those of an append table end in {@link #ROW_FILE} and {@link #ROW_POSITION}. */
     public static Relation forChanging(TableState state) {
         TableSchema schema = state.schema();

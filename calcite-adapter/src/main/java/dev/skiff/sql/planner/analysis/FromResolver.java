@@ -61,12 +61,13 @@ final class FromResolver {
     private From item(SqlNode node, Scope lateral, @Nullable String alias, List<String> columnAliases) {
         SourceResolver.Source source =
                 new SourceResolver(analysis, outer, lateral, alias, columnAliases.size()).resolve(node);
+        int shown = source.query().columns().size() - source.hiddenColumns().size();
+        QueryResolver.checkColumnNames(columnAliases, shown, node);
         PlannedQuery query = QueryResolver.relabel(source.query(), columnAliases, node);
         List<Named> columns = new ArrayList<>();
         for (int i = 0; i < query.columns().size(); i++) {
             String label = query.labels().get(i);
-            columns.add(new Named(
-                    label, query.columns().get(i), source.hiddenColumns().contains(label)));
+            columns.add(new Named(label, query.columns().get(i), i >= shown));
         }
         Range range =
                 alias == null ? new Range(source.database(), source.name(), columns) : new Range(null, alias, columns);
@@ -161,8 +162,8 @@ final class FromResolver {
         return left.columns().stream()
                 .filter(column -> !column.hidden())
                 .map(Named::name)
-                .filter(name ->
-                        !Scope.matching(right.columns(), Named::name, name).isEmpty())
+                .filter(name -> Scope.matching(right.columns(), Named::name, name).stream()
+                        .anyMatch(column -> !column.hidden()))
                 .toList();
     }
 

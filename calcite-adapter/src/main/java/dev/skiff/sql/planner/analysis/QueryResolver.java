@@ -217,15 +217,19 @@ final class QueryResolver {
     /** Gives the first columns other names. */
     static PlannedQuery relabel(PlannedQuery query, List<String> names, SqlNode source) {
         int count = query.labels().size();
+        checkColumnNames(names, count, source);
+        return new PlannedQuery(
+                query.plan(),
+                query.columns(),
+                Plans.concat(names, query.labels().subList(names.size(), count)));
+    }
+
+    static void checkColumnNames(List<String> names, int count, SqlNode source) {
         if (names.size() > count) {
             throw new QueryError(
                     ErrorCode.INVALID_STATEMENT,
                     source,
                     names.size() + " column names are given for " + count + (count == 1 ? " column" : " columns"));
         }
-        return new PlannedQuery(
-                query.plan(),
-                query.columns(),
-                Plans.concat(names, query.labels().subList(names.size(), count)));
     }
 }

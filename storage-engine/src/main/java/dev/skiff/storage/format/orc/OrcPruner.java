@@ -13,6 +13,8 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.IntFunction;
 import org.apache.orc.OrcFile;
 import org.apache.orc.OrcProto;
@@ -44,6 +46,28 @@ record OrcPruner(ReaderImpl file, StripeSource source, Predicate predicate) {
             }
         }
         return rows;
+    }
+
+    NavigableMap<Long, Object> minimums(Field field, List<Stripe> stripes) throws IOException {
+        NavigableMap<Long, Object> minimums = new TreeMap<>();
+        TypeDescription column = column(field);
+        for (Stripe stripe : stripes) {
+            if (column == null || stripe.groupCount() < 2) {
+                continue;
+            }
+            OrcProto.RowIndex index = source.open(stripe, List.of(column))
+                    .readRowIndex(null, null)
+                    .getRowGroupIndex()[column.getId()];
+            for (int group = 0; group < stripe.groupCount(); group++) {
+                RowRange rows = stripe.rowsOf(group);
+                Object min = bounds(index.getEntry(group).getStatistics(), column, field.type(), rows.length())
+                        .min();
+                if (min != null) {
+                    minimums.put(rows.start(), min);
+                }
+            }
+        }
+        return minimums;
     }
 
     private void addGroups(Stripe stripe, List<RowRange> rows) throws IOException {

@@ -16,6 +16,7 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import java.io.IOException;
 import java.util.List;
+import java.util.NavigableMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.orc.CompressionKind;
 import org.apache.orc.OrcFile;
@@ -68,6 +69,15 @@ final class OrcReader implements DataFileReader {
         try {
             return new OrcPruner(reader, source, context.allows(FastPath.PAGE_PRUNING) ? predicate : Predicate.always())
                     .candidates(stripes);
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            throw Corruption.report(file.location(), e);
+        }
+    }
+
+    @Override
+    public NavigableMap<Long, Object> minimums(Field column) {
+        try {
+            return new OrcPruner(reader, source, Predicate.always()).minimums(column, stripes);
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             throw Corruption.report(file.location(), e);
         }

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 
 /** An open Parquet file. Each column that is being read holds one page, its dictionary, and the bytes read ahead. */
 public final class ParquetReader implements DataFileReader {
@@ -31,6 +32,8 @@ public final class ParquetReader implements DataFileReader {
     private final Footer footer;
     private final TaskContext context;
     private final Decompressor decompressor;
+    /** Whether rows were sought by the exact value of a column. */
+    private boolean isLookup;
 
     ParquetReader(MeteredInput file, Footer footer, TaskContext context) {
         this.file = file;
@@ -64,9 +67,21 @@ public final class ParquetReader implements DataFileReader {
 
     @Override
     public List<RowRange> candidateRows(Predicate predicate) {
+        isLookup = predicate.conjuncts().stream()
+                .anyMatch(part -> part instanceof Predicate.In
+                        || (part instanceof Predicate.Comparison test && test.operator() == Predicate.Operator.EQUAL));
         Predicate usable = context.allows(FastPath.PAGE_PRUNING) ? predicate : Predicate.always();
         try {
             return new Pruner(file, footer, decompressor).candidates(usable);
+        } catch (RuntimeException e) {
+            throw Corruption.report(file.location(), e);
+        }
+    }
+
+    @Override
+    public NavigableMap<Long, Object> minimums(Field column) {
+        try {
+            return new Pruner(file, footer, decompressor).minimums(column);
         } catch (RuntimeException e) {
             throw Corruption.report(file.location(), e);
         }
@@ -104,7 +119,7 @@ public final class ParquetReader implements DataFileReader {
         Opener(List<RowRange> rows, int readAhead) {
             this.rows = rows;
             this.readAhead = readAhead;
-            prefetcher = new Prefetcher(file, footer, rows, readAhead);
+            prefetcher = new Prefetcher(file, footer, rows, readAhead, isLookup);
         }
 
         RowsReader column(Field column) {

@@ -14,7 +14,7 @@ import java.util.List;
 final class Prefetcher {
     private static final int SCAN_GAP_BYTES = 1024;
 
-    /** A read of a page or two is all latency, so it may as well fetch what lies between its pages. */
+    /** A lookup of a page or two is all latency, so it may as well fetch what lies between its pages. */
     private static final int LOOKUP_GAP_BYTES = 1 << 20;
 
     private static final int LOOKUP_ROWS = 40_000;
@@ -23,10 +23,12 @@ final class Prefetcher {
     private final Footer footer;
     private final List<RowRange> wanted;
     private final int maxBytesPerLeaf;
+    private final boolean isLookup;
     private final List<SchemaNode.Leaf> leaves = new ArrayList<>();
     private long fetchedUpToRow;
 
-    Prefetcher(MeteredInput file, Footer footer, List<RowRange> wanted, int maxBytesPerLeaf) {
+    Prefetcher(MeteredInput file, Footer footer, List<RowRange> wanted, int maxBytesPerLeaf, boolean isLookup) {
+        this.isLookup = isLookup;
         this.file = file;
         this.footer = footer;
         this.wanted = wanted;
@@ -54,7 +56,9 @@ final class Prefetcher {
         List<Span> spans = new ArrayList<>();
         chunks.forEach(chunk -> addSpans(chunk, rows, spans));
         long asked = wanted.stream().mapToLong(RowRange::length).sum();
-        file.prefetch(spans, asked <= LOOKUP_ROWS && asked < footer.rowCount() ? LOOKUP_GAP_BYTES : SCAN_GAP_BYTES);
+        file.prefetch(
+                spans,
+                isLookup && asked <= LOOKUP_ROWS && asked < footer.rowCount() ? LOOKUP_GAP_BYTES : SCAN_GAP_BYTES);
     }
 
     private void addSpans(Chunk chunk, List<RowRange> rows, List<Span> spans) {

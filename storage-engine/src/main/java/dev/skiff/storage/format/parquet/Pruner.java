@@ -12,6 +12,8 @@ import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Rules out rows by what is cheapest to read first: a row group's statistics, its column indexes, its dictionaries. */
@@ -32,6 +34,26 @@ record Pruner(InputFile file, Footer footer, Decompressor decompressor) {
             }
         }
         return rows;
+    }
+
+    NavigableMap<Long, Object> minimums(Field field) {
+        NavigableMap<Long, Object> minimums = new TreeMap<>();
+        for (Footer.Group group : footer.groups()) {
+            minimums.compute(
+                    group.firstRow(), (row, none) -> bounds(field, group).min());
+            Column column = column(field, group);
+            PageLocations pages = column == null ? null : column.chunk().locations(file);
+            if (column != null && pages != null) {
+                List<ColumnBounds> bounds = column.chunk().pageBounds(file, column.decoder());
+                for (int page = 0; page < Math.min(bounds.size(), pages.count()); page++) {
+                    Object min = bounds.get(page).min();
+                    if (min != null) {
+                        minimums.put(pages.firstRow(page), min);
+                    }
+                }
+            }
+        }
+        return minimums;
     }
 
     private List<RowRange> candidates(Predicate predicate, Footer.Group group) {
