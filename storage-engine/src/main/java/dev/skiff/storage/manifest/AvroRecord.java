@@ -1,14 +1,12 @@
 package dev.skiff.storage.manifest;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.apache.avro.Schema;
-import org.apache.avro.generic.GenericDatumReader;
-import org.apache.avro.io.Decoder;
-import org.apache.avro.io.Encoder;
+import org.apache.avro.io.BinaryDecoder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,83 +14,28 @@ import org.jspecify.annotations.Nullable;
  * grammar for each file, which takes longer than decoding a small manifest.
  */
 final class AvroRecord {
-    private final Schema schema;
+    private final AvroType type;
     private final @Nullable Object[] values;
 
-    private AvroRecord(Schema schema, @Nullable Object[] values) {
-        this.schema = schema;
+    private AvroRecord(AvroType type, @Nullable Object[] values) {
+        this.type = type;
         this.values = values;
     }
 
-    /** Decodes a record, list, string, byte array, Integer or Long. Values of other types are skipped. */
-    static @Nullable Object decode(Schema type, Decoder in) throws IOException {
-        return switch (type.getType()) {
-            case UNION -> decode(type.getTypes().get(in.readIndex()), in);
-            case NULL -> null;
-            case INT -> in.readInt();
-            case LONG -> in.readLong();
-            case STRING -> in.readString();
-            case BYTES -> in.readBytes(null).array();
-            case RECORD -> {
-                List<Schema.Field> fields = type.getFields();
-                @Nullable Object[] values = new Object[fields.size()];
-                for (int i = 0; i < values.length; i++) {
-                    values[i] = decode(fields.get(i).schema(), in);
-                }
-                yield new AvroRecord(type, values);
-            }
-            case ARRAY -> {
-                List<@Nullable Object> elements = new ArrayList<>();
-                for (long block = in.readArrayStart(); block > 0; block = in.arrayNext()) {
-                    for (long i = 0; i < block; i++) {
-                        elements.add(decode(type.getElementType(), in));
-                    }
-                }
-                yield elements.isEmpty() ? List.of() : Collections.unmodifiableList(elements);
-            }
-            default -> {
-                GenericDatumReader.skip(type, in);
-                yield type;
-            }
-        };
+    static AvroRecord decode(AvroType type, BinaryDecoder in) throws IOException {
+        return asRecord(decode(type, in, Integer.MAX_VALUE));
     }
 
-    /** Encodes the same kinds of values, but a record is the list of its fields. Each union has null first. */
-    @SuppressWarnings("NullAway") // Only unions are given null.
-    static void encode(Schema type, @Nullable Object value, Encoder out) throws IOException {
-        switch (type.getType()) {
-            case UNION -> {
-                out.writeIndex(value == null ? 0 : 1);
-                if (value != null) {
-                    encode(type.getTypes().get(1), value, out);
-                }
-            }
-            case INT, LONG -> out.writeLong(((Number) value).longValue());
-            case STRING -> out.writeString((String) value);
-            case BYTES -> out.writeBytes(ByteBuffer.wrap((byte[]) value));
-            case RECORD -> {
-                for (Schema.Field field : type.getFields()) {
-                    encode(field.schema(), ((List<?>) value).get(field.pos()), out);
-                }
-            }
-            case ARRAY -> {
-                out.writeArrayStart();
-                out.setItemCount(((List<?>) value).size());
-                for (Object element : (List<?>) value) {
-                    out.startItem();
-                    encode(type.getElementType(), element, out);
-                }
-                out.writeArrayEnd();
-            }
-            default -> throw new IllegalStateException("No manifest has a field of type " + type);
-        }
+    /** Decodes the record's own fields, and skips the records within it. */
+    static AvroRecord decodeOutermost(AvroType type, BinaryDecoder in) throws IOException {
+        return asRecord(decode(type, in, 1));
     }
 
     /** The field's value; null if the file has no such field. */
     @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // A wrong type fails the file as corrupt.
     <T> @Nullable T optional(String name) {
-        Schema.Field field = schema.getField(name);
-        return field == null ? null : (T) values[field.pos()];
+        Integer position = type.fieldPositions().get(name);
+        return position == null ? null : (T) values[position];
     }
 
     @SuppressWarnings("TypeParameterUnusedInFormals")
@@ -106,9 +49,9 @@ final class AvroRecord {
 
     /** Whether a value would be lost if the record were written again with the given schema. */
     boolean hasValuesOutside(Schema known) {
-        for (Schema.Field field : schema.getFields()) {
-            Object value = values[field.pos()];
-            Schema.Field place = known.getField(field.name());
+        for (Map.Entry<String, Integer> field : type.fieldPositions().entrySet()) {
+            Object value = values[field.getValue()];
+            Schema.Field place = known.getField(field.getKey());
             if (place == null
                     ? value != null
                     : value instanceof AvroRecord nested
@@ -118,5 +61,56 @@ final class AvroRecord {
             }
         }
         return false;
+    }
+
+    private static AvroRecord asRecord(@Nullable Object value) {
+        if (value instanceof AvroRecord record) {
+            return record;
+        }
+        throw new IllegalArgumentException("it holds something other than records");
+    }
+
+    /** A record, list, string, byte array, Integer or Long. For a value that is skipped, its type stands in. */
+    private static @Nullable Object decode(AvroType type, BinaryDecoder in, int depth) throws IOException {
+        return switch (type.kind()) {
+            case UNION -> decode(type.part(in.readIndex()), in, depth);
+            case NULL -> null;
+            case INT -> in.readInt();
+            case LONG -> in.readLong();
+            case STRING -> in.readString();
+            case BYTES -> in.readBytes(null).array();
+            case RECORD -> depth == 0 ? skip(type, in) : decodeFields(type, in, depth - 1);
+            case ARRAY -> decodeElements(type.part(0), in, depth);
+            default -> skip(type, in);
+        };
+    }
+
+    private static AvroRecord decodeFields(AvroType type, BinaryDecoder in, int depth) throws IOException {
+        @Nullable Object[] values = new Object[type.partCount()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = decode(type.part(i), in, depth);
+        }
+        return new AvroRecord(type, values);
+    }
+
+    private static List<@Nullable Object> decodeElements(AvroType type, BinaryDecoder in, int depth)
+            throws IOException {
+        long count = in.readArrayStart();
+        if (count == 0) {
+            return List.of();
+        }
+        ArrayList<@Nullable Object> elements = new ArrayList<>();
+        for (; count > 0; count = in.arrayNext()) {
+            for (long i = 0; i < count; i++) {
+                elements.add(decode(type, in, depth));
+            }
+        }
+        elements.trimToSize();
+        return Collections.unmodifiableList(elements);
+    }
+
+    private static AvroType skip(AvroType type, BinaryDecoder in) throws IOException {
+        type.skip(in);
+        return type;
     }
 }

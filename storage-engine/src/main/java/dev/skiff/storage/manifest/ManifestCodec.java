@@ -8,21 +8,19 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Converts manifest records to and from Avro's. Fields are written in the order of {@link ManifestSchemas}. An instance
- * decodes one file, whose entries then share their partitions and lists of column names.
+ * decodes one file, whose neighbouring entries then share their partitions and lists of column names.
  */
 final class ManifestCodec {
     private static final int VERSION = 2;
     private static final int INDEX_VERSION = 1;
 
-    private final Map<BinaryRow, BinaryRow> partitions = new HashMap<>();
+    private BinaryRow lastPartition = BinaryRow.EMPTY;
     private @Nullable List<String> lastStatsColumns;
 
     static List<?> encode(ManifestFile file) {
@@ -139,6 +137,12 @@ final class ManifestCodec {
                 dataFile(record.required("_FILE")));
     }
 
+    /** Needs only the outermost fields of an entry. */
+    BinaryRow partitionOfEntry(AvroRecord record) {
+        checkVersion(record, VERSION);
+        return partition(record);
+    }
+
     IndexEntry indexEntry(AvroRecord record) {
         checkVersion(record, INDEX_VERSION);
         if (kind(record) != ManifestEntry.Kind.ADD) {
@@ -191,7 +195,11 @@ final class ManifestCodec {
     }
 
     private BinaryRow partition(AvroRecord record) {
-        return partitions.computeIfAbsent(row(record, "_PARTITION"), first -> first);
+        BinaryRow partition = row(record, "_PARTITION");
+        if (!partition.equals(lastPartition)) {
+            lastPartition = partition;
+        }
+        return lastPartition;
     }
 
     private static IndexEntry.VectorRange vectorRange(AvroRecord record) {

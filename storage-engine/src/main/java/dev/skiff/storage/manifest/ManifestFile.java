@@ -28,6 +28,10 @@ public record ManifestFile(
         return partitionStats.bounds(position, type, entryCount());
     }
 
+    public boolean mayHaveLevel0() {
+        return minLevel == null || minLevel == 0;
+    }
+
     public boolean mayHaveBucket(int bucket) {
         return minBucket == null || maxBucket == null || (minBucket <= bucket && bucket <= maxBucket);
     }

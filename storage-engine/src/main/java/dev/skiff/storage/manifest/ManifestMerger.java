@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Keeps the number of a snapshot's manifests, and the share of dead entries in them, bounded. Order is kept. */
 final class ManifestMerger {
@@ -19,7 +20,7 @@ final class ManifestMerger {
     ManifestMerger(ManifestStore store, TableSchema schema) {
         this.store = store;
         this.schema = schema;
-        this.targetSize = ManifestStore.targetSize(schema);
+        this.targetSize = ManifestWriter.targetSize(schema);
         this.minCount = Math.max(2, schema.options().positive("manifest.merge-min-count", 30));
     }
 
@@ -72,20 +73,31 @@ final class ManifestMerger {
 
     /** An ADD and its DELETE cancel. A DELETE whose ADD lies in an earlier manifest has to stay. */
     private List<ManifestFile> rewrite(List<ManifestFile> group) {
-        List<ManifestEntry> entries = new ArrayList<>();
-        group.forEach(manifest -> entries.addAll(store.read(manifest)));
         Set<ManifestEntry.Identity> deleted = new HashSet<>();
-        entries.stream().filter(entry -> !entry.isAdd()).forEach(entry -> deleted.add(entry.identity()));
+        forEach(group.stream().filter(manifest -> manifest.deletedFiles() > 0).toList(), entry -> {
+            if (!entry.isAdd()) {
+                deleted.add(entry.identity());
+            }
+        });
+        Set<ManifestEntry.Identity> cancelled = new HashSet<>();
         if (!deleted.isEmpty()) {
-            Set<ManifestEntry.Identity> cancelled = new HashSet<>();
-            for (ManifestEntry entry : entries) {
-                if (entry.isAdd() && deleted.contains(entry.identity())) {
+            forEach(group, entry -> {
+                if (entry.isAdd() && deleted.remove(entry.identity())) {
                     cancelled.add(entry.identity());
                 }
-            }
-            entries.removeIf(entry -> cancelled.contains(entry.identity()));
+            });
         }
-        return store.writeManifests(entries, schema);
+        ManifestWriter writer = new ManifestWriter(store, schema);
+        forEach(group, entry -> {
+            if (cancelled.isEmpty() || !cancelled.contains(entry.identity())) {
+                writer.add(entry);
+            }
+        });
+        return writer.finish();
+    }
+
+    private void forEach(List<ManifestFile> manifests, Consumer<ManifestEntry> action) {
+        manifests.forEach(manifest -> store.forEach(manifest, PartitionFilter.ALL, action));
     }
 
     private static long entryCount(List<ManifestFile> manifests) {

@@ -4,24 +4,25 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.predicate.Match;
+import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.schema.TableSchema;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.ListIterator;
 import java.util.UUID;
-import java.util.function.Function;
-import java.util.function.ToLongFunction;
-import org.apache.avro.Schema;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes a table's manifests, lists and index manifests. The commit syncs what is written here. */
 public final class ManifestStore {
-    private static final long DEFAULT_TARGET_SIZE = 8 << 20;
-    /** About what the objects of one decoded record take, beside its rows and lists. */
+    /** About what the objects of one decoded record of a list or an index manifest take. */
     private static final long RECORD_BYTES = 500;
+
+    /** A manifest of at most this many entries is decoded whole, whichever partitions are wanted. */
+    private static final int FEW_ENTRIES = 32;
 
     private final FileIo io;
     private final Location folder;
@@ -33,67 +34,91 @@ public final class ManifestStore {
         this.cache = cache;
     }
 
+    /** Loads the libraries that reading a table's metadata needs, for a thread that would otherwise be idle. */
+    public static void warmUp() {
+        AvroType.parse(new Location("/"), "\"null\"");
+        AvroFile.loadUsualCodec();
+    }
+
     public Location location(String fileName) {
         return folder.resolve(fileName);
     }
 
     public List<ManifestFile> read(ManifestList list) {
-        return read(
-                        list.fileName(),
-                        list.fileSize(),
-                        ManifestSchemas.LIST,
-                        ManifestCodec::manifestFile,
-                        manifest -> RECORD_BYTES)
-                .records();
-    }
-
-    public List<ManifestEntry> read(ManifestFile manifest) {
-        List<ManifestEntry> entries = decode(manifest).records();
-        if (entries.size() != manifest.entryCount()) {
-            throw AvroFiles.corrupt(
-                    location(manifest.fileName()),
-                    "it has " + entries.size() + " entries, and its list says " + manifest.entryCount(),
-                    null);
-        }
-        return entries;
-    }
-
-    /** Every index file of a snapshot; none if the snapshot names no index manifest. */
-    public List<IndexEntry> readIndex(@Nullable String fileName) {
-        return fileName == null
-                ? List.of()
-                : read(fileName, null, ManifestSchemas.INDEX, new ManifestCodec()::indexEntry, ManifestStore::weigh)
-                        .records();
-    }
-
-    /** Writes the entries in their order, into as many manifests as their size asks for; none if there are none. */
-    public List<ManifestFile> writeManifests(List<ManifestEntry> entries, TableSchema schema) {
-        List<ManifestFile> manifests = new ArrayList<>();
-        ListIterator<ManifestEntry> rest = entries.listIterator();
-        while (rest.hasNext()) {
-            int from = rest.nextIndex();
-            byte[] content =
-                    AvroFiles.encode(ManifestSchemas.MANIFEST, rest, ManifestCodec::encode, targetSize(schema));
-            List<ManifestEntry> written = entries.subList(from, rest.nextIndex());
-            String name = write("manifest-", content, written, ManifestStore::weigh);
-            manifests.add(ManifestSummary.of(
-                    name, content.length, written, schema.partitionType().types()));
+        Location file = location(list.fileName());
+        List<ManifestFile> manifests = cache.get(file);
+        if (manifests == null) {
+            manifests = open(file, list.fileSize()).decodeAll(ManifestCodec::manifestFile);
+            cache.put(file, manifests, RECORD_BYTES * manifests.size());
         }
         return manifests;
     }
 
+    public List<ManifestEntry> read(ManifestFile manifest) {
+        List<ManifestEntry> entries = new ArrayList<>();
+        forEach(manifest, PartitionFilter.ALL, entries::add);
+        return entries;
+    }
+
+    /**
+     * Gives the entries of some partitions in their order, and perhaps others too. However large the manifest is, it
+     * takes no more memory than its file and the cache do.
+     */
+    public void forEach(ManifestFile manifest, PartitionFilter partitions, Consumer<ManifestEntry> action) {
+        Match match = partitions.match(manifest);
+        if (match == Match.NONE) {
+            return;
+        }
+        boolean whole = match == Match.ALL || manifest.entryCount() <= FEW_ENTRIES;
+        Location location = location(manifest.fileName());
+        ManifestContent cached = cache.get(location);
+        if (cached != null && whole && cached.isDecoded()) {
+            cached.forEach(action);
+        } else if (cached != null && !whole) {
+            cached.forEach(partitions, action);
+        } else {
+            AvroFile file = open(manifest);
+            remember(location, whole ? decodeAll(file, action) : decodeSome(file, partitions, action));
+        }
+    }
+
+    /** Every index file of a snapshot; none if the snapshot names no index manifest. */
+    public List<IndexEntry> readIndex(@Nullable String fileName) {
+        if (fileName == null) {
+            return List.of();
+        }
+        Location file = location(fileName);
+        List<IndexEntry> entries = cache.get(file);
+        if (entries == null) {
+            entries = open(file, null).decodeAll(new ManifestCodec()::indexEntry);
+            cache.put(file, entries, weigh(entries));
+        }
+        return entries;
+    }
+
+    /** Writes the entries in their order, into as many manifests as their size asks for; none if there are none. */
+    public List<ManifestFile> writeManifests(List<ManifestEntry> entries, TableSchema schema) {
+        ManifestWriter writer = new ManifestWriter(this, schema);
+        entries.forEach(writer::add);
+        return writer.finish();
+    }
+
     public ManifestList writeList(List<ManifestFile> manifests) {
-        byte[] content =
-                AvroFiles.encode(ManifestSchemas.LIST, manifests.iterator(), ManifestCodec::encode, Long.MAX_VALUE);
-        String name = write("manifest-list-", content, manifests, manifest -> RECORD_BYTES);
-        return new ManifestList(name, (long) content.length);
+        AvroOutput output = new AvroOutput(ManifestSchemas.LIST);
+        manifests.forEach(manifest -> output.append(ManifestCodec.encode(manifest)));
+        byte[] content = output.finish();
+        Location file = write("manifest-list-", content);
+        cache.put(file, List.copyOf(manifests), RECORD_BYTES * manifests.size());
+        return new ManifestList(file.name(), (long) content.length);
     }
 
     /** Writes the complete index state of a snapshot, and returns the file's name. */
     public String writeIndex(List<IndexEntry> entries) {
-        byte[] content =
-                AvroFiles.encode(ManifestSchemas.INDEX, entries.iterator(), ManifestCodec::encode, Long.MAX_VALUE);
-        return write("index-manifest-", content, entries, ManifestStore::weigh);
+        AvroOutput output = new AvroOutput(ManifestSchemas.INDEX);
+        entries.forEach(entry -> output.append(ManifestCodec.encode(entry)));
+        Location file = write("index-manifest-", output.finish());
+        cache.put(file, List.copyOf(entries), weigh(entries));
+        return file.name();
     }
 
     /**
@@ -109,71 +134,113 @@ public final class ManifestStore {
         io.delete(location(fileName));
     }
 
-    static long targetSize(TableSchema schema) {
-        return schema.options().bytes("manifest.target-file-size", DEFAULT_TARGET_SIZE);
-    }
-
+    /** False if the manifest has values in fields that Skiff does not know, which writing it again would lose. */
     boolean isRewritable(ManifestFile manifest) {
-        return decode(manifest).complete();
-    }
-
-    private Decoded<ManifestEntry> decode(ManifestFile manifest) {
-        return read(
-                manifest.fileName(),
-                manifest.fileSize(),
-                ManifestSchemas.MANIFEST,
-                new ManifestCodec()::entry,
-                ManifestStore::weigh);
-    }
-
-    private <T> Decoded<T> read(
-            String fileName,
-            @Nullable Long size,
-            Schema known,
-            Function<AvroRecord, T> decoder,
-            ToLongFunction<T> weight) {
-        Location file = location(fileName);
-        Decoded<T> items = cache.get(file);
-        if (items == null) {
-            byte[] content = io.read(file);
-            if (size != null && size != content.length) {
-                throw AvroFiles.corrupt(
-                        file, "it has " + content.length + " bytes, and was written with " + size, null);
-            }
-            items = AvroFiles.decode(file, content, known, decoder);
-            remember(file, items, weight);
+        ManifestContent cached = cache.get(location(manifest.fileName()));
+        if (cached != null && hasOnlyKnownFields(cached.type())) {
+            return true;
         }
-        return items;
+        AvroFile file = open(manifest);
+        for (int number = 0; number < file.blockCount() && !hasOnlyKnownFields(file.type()); number++) {
+            if (file.block(number)
+                    .decodeAll(record -> record.hasValuesOutside(ManifestSchemas.MANIFEST))
+                    .contains(true)) {
+                return false;
+            }
+        }
+        return true;
     }
 
-    private <T> String write(String prefix, byte[] content, List<T> items, ToLongFunction<T> weight) {
+    ManifestContent newContent(@Nullable AvroType type) {
+        return new ManifestContent(type, cache.largestEntry());
+    }
+
+    /** Returns the new file's name. */
+    String writeManifest(byte[] bytes, ManifestContent content) {
+        Location file = write("manifest-", bytes);
+        remember(file, content);
+        return file.name();
+    }
+
+    private static boolean hasOnlyKnownFields(@Nullable AvroType type) {
+        return type == null || !type.hasFieldsOutside(ManifestSchemas.MANIFEST);
+    }
+
+    private ManifestContent decodeAll(AvroFile file, Consumer<ManifestEntry> action) {
+        ManifestContent content = newContent(file.type());
+        ManifestCodec codec = new ManifestCodec();
+        for (int number = 0; number < file.blockCount(); number++) {
+            for (ManifestEntry entry : file.block(number).decodeAll(codec::entry)) {
+                content.add(entry);
+                action.accept(entry);
+            }
+        }
+        return content;
+    }
+
+    private ManifestContent decodeSome(AvroFile file, PartitionFilter filter, Consumer<ManifestEntry> action) {
+        ManifestContent content = newContent(file.type());
+        ManifestCodec codec = new ManifestCodec();
+        BinaryRow previous = null;
+        boolean wanted = false;
+        for (int number = 0; number < file.blockCount(); number++) {
+            AvroBlock block = file.block(number);
+            int[] offsets = new int[block.count()];
+            List<BinaryRow> partitions = block.decodeOutermost(codec::partitionOfEntry, offsets);
+            content.add(block, offsets, partitions);
+            for (int i = 0; i < offsets.length; i++) {
+                BinaryRow partition = partitions.get(i);
+                wanted = partition.equals(previous) ? wanted : filter.mayMatch(partition);
+                previous = partition;
+                if (wanted) {
+                    action.accept(block.decodeAt(offsets[i], codec::entry));
+                }
+            }
+        }
+        return content;
+    }
+
+    private AvroFile open(ManifestFile manifest) {
+        Location location = location(manifest.fileName());
+        AvroFile file = open(location, manifest.fileSize());
+        if (file.recordCount() != manifest.entryCount()) {
+            throw AvroFile.corrupt(
+                    location,
+                    "it has " + file.recordCount() + " entries, and its list says " + manifest.entryCount(),
+                    null);
+        }
+        return file;
+    }
+
+    private AvroFile open(Location file, @Nullable Long size) {
+        byte[] content = io.read(file);
+        if (size != null && size != content.length) {
+            throw AvroFile.corrupt(file, "it has " + content.length + " bytes, and was written with " + size, null);
+        }
+        return AvroFile.of(file, content);
+    }
+
+    private Location write(String prefix, byte[] content) {
         Location file = location(prefix + UUID.randomUUID() + "-0");
         try (OutputStream out = io.create(file)) {
             out.write(content);
         } catch (IOException e) {
             throw new SkiffException(ErrorCode.IO_ERROR, "Cannot write " + file + ": " + e.getMessage(), e);
         }
-        remember(file, new Decoded<>(List.copyOf(items), true), weight);
-        return file.name();
+        return file;
     }
 
-    private <T> void remember(Location file, Decoded<T> items, ToLongFunction<T> weight) {
-        long bytes = 0;
-        for (T item : items.records()) {
-            bytes += weight.applyAsLong(item);
+    private void remember(Location file, ManifestContent content) {
+        if (content.isWhole()) {
+            cache.put(file, content, content.bytes());
         }
-        cache.put(file, items, bytes);
     }
 
-    private static long weigh(ManifestEntry entry) {
-        DataFile file = entry.file();
-        return RECORD_BYTES
-                + 4L * file.minKey().serialize().length
-                + 3L * file.valueStats().min().serialize().length
-                + (file.embeddedIndex() == null ? 0 : file.embeddedIndex().array().length);
-    }
-
-    private static long weigh(IndexEntry entry) {
-        return RECORD_BYTES + RECORD_BYTES / 4 * entry.vectors().size();
+    private static long weigh(List<IndexEntry> entries) {
+        long bytes = 0;
+        for (IndexEntry entry : entries) {
+            bytes += RECORD_BYTES + RECORD_BYTES / 4 * entry.vectors().size();
+        }
+        return bytes;
     }
 }

@@ -4,35 +4,48 @@ import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Scalars;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IntSummaryStatistics;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a new manifest for its list. Readers prune by all of this, so it is exact. */
 final class ManifestSummary {
-    private ManifestSummary() {}
+    private final List<DataType> partitionTypes;
+    private final IntSummaryStatistics buckets = new IntSummaryStatistics();
+    private final IntSummaryStatistics levels = new IntSummaryStatistics();
+    private final List<@Nullable Object> minima;
+    private final List<@Nullable Object> maxima;
+    private final long[] nullCounts;
+    private long added;
+    private long schemaId;
 
-    static ManifestFile of(String fileName, long fileSize, List<ManifestEntry> entries, List<DataType> partitionTypes) {
-        IntSummaryStatistics buckets = new IntSummaryStatistics();
-        IntSummaryStatistics levels = new IntSummaryStatistics();
-        Map<BinaryRow, Long> entriesByPartition = new LinkedHashMap<>();
-        long added = 0;
-        long schemaId = 0;
-        for (ManifestEntry entry : entries) {
-            buckets.accept(entry.bucket());
-            levels.accept(entry.file().level());
-            entriesByPartition.merge(entry.partition(), 1L, Long::sum);
-            added += entry.isAdd() ? 1 : 0;
-            schemaId = Math.max(schemaId, entry.file().schemaId());
+    ManifestSummary(List<DataType> partitionTypes) {
+        this.partitionTypes = partitionTypes;
+        minima = new ArrayList<>(Collections.nCopies(partitionTypes.size(), null));
+        maxima = new ArrayList<>(minima);
+        nullCounts = new long[partitionTypes.size()];
+    }
+
+    void add(ManifestEntry entry) {
+        buckets.accept(entry.bucket());
+        levels.accept(entry.file().level());
+        added += entry.isAdd() ? 1 : 0;
+        schemaId = Math.max(schemaId, entry.file().schemaId());
+        addPartition(entry.partition());
+    }
+
+    ManifestFile describe(String fileName, long fileSize) {
+        List<@Nullable Long> nulls = new ArrayList<>();
+        for (long count : nullCounts) {
+            nulls.add(count);
         }
         return new ManifestFile(
                 fileName,
                 fileSize,
                 added,
-                entries.size() - added,
-                partitionStats(entriesByPartition, partitionTypes),
+                buckets.getCount() - added,
+                FileStats.of(partitionTypes, minima, maxima, nulls),
                 schemaId,
                 buckets.getMin(),
                 buckets.getMax(),
@@ -42,25 +55,17 @@ final class ManifestSummary {
                 null);
     }
 
-    private static FileStats partitionStats(Map<BinaryRow, Long> entriesByPartition, List<DataType> types) {
-        List<@Nullable Object> minima = new ArrayList<>();
-        List<@Nullable Object> maxima = new ArrayList<>();
-        List<@Nullable Long> nullCounts = new ArrayList<>();
-        for (int i = 0; i < types.size(); i++) {
-            List<Object> values = new ArrayList<>();
-            long nulls = 0;
-            for (Map.Entry<BinaryRow, Long> partition : entriesByPartition.entrySet()) {
-                Object value = partition.getKey().value(i, types.get(i));
-                if (value == null) {
-                    nulls += partition.getValue();
-                } else {
-                    values.add(value);
-                }
+    private void addPartition(BinaryRow partition) {
+        for (int i = 0; i < partitionTypes.size(); i++) {
+            Object value = partition.value(i, partitionTypes.get(i));
+            if (value == null) {
+                nullCounts[i]++;
+                continue;
             }
-            minima.add(values.stream().min(Scalars.ORDER).orElse(null));
-            maxima.add(values.stream().max(Scalars.ORDER).orElse(null));
-            nullCounts.add(nulls);
+            Object min = minima.get(i);
+            Object max = maxima.get(i);
+            minima.set(i, min == null || Scalars.compare(value, min) < 0 ? value : min);
+            maxima.set(i, max == null || Scalars.compare(value, max) > 0 ? value : max);
         }
-        return FileStats.of(types, minima, maxima, nullCounts);
     }
 }

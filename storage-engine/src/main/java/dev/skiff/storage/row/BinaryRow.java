@@ -187,7 +187,7 @@ public final class BinaryRow {
     }
 
     @Override
-    public boolean equals(Object other) {
+    public boolean equals(@Nullable Object other) {
         return other instanceof BinaryRow row && Arrays.equals(serialized, row.serialized);
     }
 

@@ -3,6 +3,7 @@ package dev.skiff.storage.scan;
 import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.manifest.ManifestFile;
+import dev.skiff.storage.manifest.PartitionFilter;
 import dev.skiff.storage.predicate.Match;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.schema.TableSchema;
@@ -16,7 +17,7 @@ import java.util.Set;
 final class BucketSelection implements EntrySelection {
     private final Set<BucketId> buckets;
     private final RowType partitionType;
-    private final Predicate partitions;
+    private final PartitionFilter partitions;
 
     BucketSelection(TableSchema schema, Set<BucketId> buckets) {
         this.buckets = buckets;
@@ -25,7 +26,7 @@ final class BucketSelection implements EntrySelection {
         for (int position = 0; position < partitionType.size(); position++) {
             columns.add(anyValueOf(position));
         }
-        partitions = Predicate.and(columns);
+        partitions = new PartitionFilter(partitionType, Predicate.and(columns));
     }
 
     private Predicate anyValueOf(int position) {
@@ -42,12 +43,14 @@ final class BucketSelection implements EntrySelection {
     }
 
     @Override
+    public PartitionFilter partitions() {
+        return partitions;
+    }
+
+    @Override
     public boolean mayMatch(ManifestFile manifest) {
-        return buckets.stream().anyMatch(bucket -> manifest.mayHaveBucket(bucket.bucket()))
-                && Match.of(
-                                partitions,
-                                field -> manifest.partitionBounds(partitionType.indexOfId(field.id()), field.type()))
-                        != Match.NONE;
+        return partitions.match(manifest) != Match.NONE
+                && buckets.stream().anyMatch(bucket -> manifest.mayHaveBucket(bucket.bucket()));
     }
 
     @Override

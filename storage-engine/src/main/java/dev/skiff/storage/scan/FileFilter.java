@@ -2,6 +2,7 @@ package dev.skiff.storage.scan;
 
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.manifest.ManifestFile;
+import dev.skiff.storage.manifest.PartitionFilter;
 import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.predicate.Match;
 import dev.skiff.storage.predicate.Predicate;
@@ -18,6 +19,7 @@ public final class FileFilter implements EntrySelection {
     private final Predicate predicate;
     private final RowType partitionType;
     private final RowType keyType;
+    private final PartitionFilter partitions;
     private final BucketPruning buckets;
     private final Map<BinaryRow, Predicate> residuals = new ConcurrentHashMap<>();
 
@@ -27,16 +29,18 @@ public final class FileFilter implements EntrySelection {
         this.predicate = predicate.onlyOn(field -> schema.rowType().indexOfId(field.id()) >= 0);
         partitionType = schema.partitionType();
         keyType = schema.keyType();
+        partitions = new PartitionFilter(partitionType, this.predicate);
         buckets = new BucketPruning(state, this.predicate);
     }
 
     @Override
+    public PartitionFilter partitions() {
+        return partitions;
+    }
+
+    @Override
     public boolean mayMatch(ManifestFile manifest) {
-        return Match.NONE
-                != Match.of(predicate, field -> {
-                    int position = partitionType.indexOfId(field.id());
-                    return position < 0 ? ColumnBounds.UNKNOWN : manifest.partitionBounds(position, field.type());
-                });
+        return partitions.match(manifest) != Match.NONE;
     }
 
     @Override

@@ -57,12 +57,23 @@ record FileListing(TableStore store, TableSchema schema, EntrySelection selectio
         context.workers()
                 .map(kept, parallel ? context.threads() : 1, manifest -> {
                     context.checkCancelled();
-                    return source.read(manifest).stream()
-                            .filter(selection::mayMatchBucket)
-                            .toList();
+                    return select(source, manifest);
                 })
                 .forEach(entries::addAll);
         return entries;
+    }
+
+    /** The entries that may match, the deletions that may bear on them, and the first of each partition for its place. */
+    private List<ManifestEntry> select(ManifestStore source, ManifestFile manifest) {
+        List<ManifestEntry> kept = new ArrayList<>();
+        Set<BinaryRow> placed = new HashSet<>();
+        source.forEach(manifest, selection.partitions(), entry -> {
+            if (selection.mayMatchBucket(entry)
+                    && (placed.add(entry.partition()) || !entry.isAdd() || selection.mayMatch(entry))) {
+                kept.add(entry);
+            }
+        });
+        return kept;
     }
 
     /** Files by partition and bucket. A partition takes its place with its first entry, even if that file is gone. */

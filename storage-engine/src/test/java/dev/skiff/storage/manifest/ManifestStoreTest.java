@@ -142,11 +142,15 @@ class ManifestStoreTest {
         ManifestEntry entry = FakeHistory.entry("f");
         List<Object> fields = new ArrayList<>(ManifestCodec.encode(entry));
         fields.add(7L);
-        byte[] content = AvroFiles.encode(later, List.of(entry).iterator(), any -> fields, Long.MAX_VALUE);
+        AvroOutput output = new AvroOutput(later);
+        output.append(fields);
+        byte[] content = output.finish();
         ManifestStore store = table.store().manifests();
         table.store().io().replace(store.location("manifest-later"), content);
         List<ManifestFile> manifests = new ArrayList<>();
-        manifests.add(ManifestSummary.of("manifest-later", content.length, List.of(entry), List.of()));
+        ManifestSummary summary = new ManifestSummary(List.of());
+        summary.add(entry);
+        manifests.add(summary.describe("manifest-later", content.length));
         manifests.addAll(store.writeManifests(entries("a", 1), table.schema()));
         manifests.addAll(store.writeManifests(entries("b", 1), table.schema()));
         assertThat(store.read(manifests.get(0))).containsExactly(entry);
