@@ -76,6 +76,7 @@ final class FileCursor implements AutoCloseable {
         long first = Math.max(position, current.start());
         int count = (int) Math.min(maxRows, current.end() - first);
         position = first + count;
+        context.tally().countRows(count);
         range += position == current.end() ? 1 : 0;
         if (deleted.isEmpty() || deleted.countBetween(first, position) == 0) {
             return new Span(first, null, count);

@@ -16,12 +16,15 @@ import dev.skiff.storage.source.ScanPlan;
 import dev.skiff.storage.source.ScanRequest;
 import dev.skiff.storage.source.Split;
 import dev.skiff.storage.task.FastPath;
+import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A relation that is read straight from a table's files: its rows at one moment, or the records of some commits. */
 final class FileRelation implements Relation {
@@ -96,7 +99,8 @@ final class FileRelation implements Relation {
                 shape.showsRetractions());
         FileScan scan = new FileScan(table.state(), request.predicate(), context);
         if (sharded && content instanceof Live live) {
-            return planShards(spec, SplitPlanner.planShards(table, live.levels(), request, context), scan.totalFiles());
+            return planShards(
+                    spec, SplitPlanner.planShards(table, live.levels(), request, context), scan.totalFiles(), context);
         }
         List<Section> sections;
         long totalFiles;
@@ -114,8 +118,9 @@ final class FileRelation implements Relation {
                 && context.allows(FastPath.METADATA_ANSWERS)) {
             sections = enoughFor(request.limit(), sections);
         }
+
         return new ScanPlan(
-                splits(spec, SplitPlanner.plan(table, sections, request, context)),
+                splits(spec, SplitPlanner.plan(table, sections, request, context), context),
                 describe(
                         sections.stream().anyMatch(Section::merged),
                         sections.stream()
@@ -124,7 +129,7 @@ final class FileRelation implements Relation {
                         totalFiles));
     }
 
-    private ScanPlan planShards(ReadSpec spec, List<SplitPlanner.Share> shares, long totalFiles) {
+    private ScanPlan planShards(ReadSpec spec, List<SplitPlanner.Share> shares, long totalFiles, TaskContext context) {
         List<ReadUnit> units =
                 shares.stream().flatMap(share -> share.units().stream()).toList();
         long files = units.stream()
@@ -133,13 +138,17 @@ final class FileRelation implements Relation {
                 .distinct()
                 .count();
         return new ScanPlan(
-                splits(spec, shares), describe(units.stream().anyMatch(ReadUnit::merges), files, totalFiles));
+                splits(spec, shares, context), describe(units.stream().anyMatch(ReadUnit::merges), files, totalFiles));
     }
 
-    private List<Split> splits(ReadSpec spec, List<SplitPlanner.Share> shares) {
-        return shares.stream()
-                .<Split>map(share -> new FileSplit(share, filters -> spec.withFilters(shape.translate(filters))))
-                .toList();
+    private List<Split> splits(ReadSpec spec, List<SplitPlanner.Share> shares, TaskContext context) {
+        List<Split> splits = new ArrayList<>();
+        for (SplitPlanner.Share share : shares) {
+            Tally progress = context.tally().newPart();
+            progress.planRows(share.weight());
+            splits.add(new FileSplit(share, progress, filters -> spec.withFilters(shape.translate(filters))));
+        }
+        return splits;
     }
 
     /** Leaves out the files after those that are sure to have so many rows. */
@@ -168,7 +177,8 @@ final class FileRelation implements Relation {
         return "read=" + (merges ? "merge" : "raw") + ", files=" + files + "/" + totalFiles;
     }
 
-    private record FileSplit(SplitPlanner.Share share, Function<List<RowFilter>, ReadSpec> specs) implements Split {
+    private record FileSplit(SplitPlanner.Share share, Tally progress, Function<List<RowFilter>, ReadSpec> specs)
+            implements Split {
         @Override
         public long estimatedRows() {
             return share.weight();
@@ -176,7 +186,19 @@ final class FileRelation implements Relation {
 
         @Override
         public BatchReader open(List<RowFilter> filters, TaskContext context) {
-            return ReadUnit.openAll(share.units(), specs.apply(filters), context);
+            BatchReader rows = ReadUnit.openAll(share.units(), specs.apply(filters), context.withTally(progress));
+            return new BatchReader() {
+                @Override
+                public @Nullable Batch next() {
+                    return rows.next();
+                }
+
+                @Override
+                public void close() {
+                    progress.skipPlannedRows();
+                    rows.close();
+                }
+            };
         }
     }
 }

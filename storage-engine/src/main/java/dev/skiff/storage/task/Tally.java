@@ -11,10 +11,13 @@ public final class Tally {
         DATA_FILES_OPENED,
         BYTES_READ,
         BYTES_SPILLED,
-        /** Units of work known so far: stored rows to read, or bytes of a file to load. */
+        /** The work known so far, in bytes of a file to load or their worth in stored rows. */
         WORK_PLANNED,
         WORK_DONE
     }
+
+    /** Reading a stored row takes about as long as loading so many bytes. */
+    private static final long WORK_PER_ROW = 64;
 
     private final AtomicLongArray counts = new AtomicLongArray(Counter.values().length);
     private final @Nullable Tally parent;
@@ -36,13 +39,14 @@ public final class Tally {
     /** Announces work of so many stored rows, which {@link #countRows} on this same tally turns into work done. */
     public void planRows(long rows) {
         rowsToGo.addAndGet(rows);
-        add(Counter.WORK_PLANNED, rows);
+        add(Counter.WORK_PLANNED, WORK_PER_ROW * rows);
     }
 
     /** Rows that nobody has planned, such as those of a look-up, do not count. */
     public void countRows(long rows) {
         if (rowsToGo.get() > 0) {
-            add(Counter.WORK_DONE, Math.min(rows, rowsToGo.getAndUpdate(left -> Math.max(0, left - rows))));
+            long toGo = rowsToGo.getAndUpdate(left -> Math.max(0, left - rows));
+            add(Counter.WORK_DONE, WORK_PER_ROW * Math.min(rows, toGo));
         }
     }
 

@@ -43,6 +43,7 @@ public final class RowRemoval {
                 touched.stream().filter(entry -> !masks || isEmptied(entry)).toList();
         Set<String> leavingNames =
                 leaving.stream().map(entry -> entry.file().fileName()).collect(Collectors.toSet());
+        leaving.forEach(entry -> context.tally().planRows(entry.file().rowCount()));
         TableOutput output = new TableOutput(state.store(), state.schema());
         BucketReader reader = new BucketReader(state, context);
         List<FileChanges> changes = new ArrayList<>(context.map(
