@@ -15,9 +15,6 @@ public interface DataFileReader extends AutoCloseable {
         return 0;
     }
 
-    /** Whether the file stores a top-level column of this name. */
-    boolean hasColumn(String name);
-
     /**
      * The rows that statistics, indexes and dictionaries cannot rule out, ascending and disjoint. The predicate's fields
      * are named and typed as in the file.

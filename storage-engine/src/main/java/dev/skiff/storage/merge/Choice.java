@@ -1,8 +1,10 @@
 package dev.skiff.storage.merge;
 
 import dev.skiff.storage.vector.Bits;
+import dev.skiff.storage.vector.DictionaryVector;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Vector;
+import org.jspecify.annotations.Nullable;
 
 /** The functions whose result is one of their inputs. They follow row numbers, and copy only the chosen values. */
 enum Choice implements Aggregator {
@@ -21,6 +23,9 @@ enum Choice implements Aggregator {
 
     @Override
     public Vector fold(Vector values, Versions versions, byte[] steps) {
+        if (this == LAST_NON_NULL && Step.allApplyOrReset(steps)) {
+            return lastNonNull(values, versions, steps);
+        }
         Vector column = this == MIN || this == MAX ? values.flatten() : values;
         int[] rows = versions.rows();
         int[] starts = versions.starts();
@@ -39,6 +44,37 @@ enum Choice implements Aggregator {
         // Mostly a NULL result can point at a NULL input, and then a dictionary survives.
         Vector results = column.gather(chosen, chosen.length);
         return erases ? results.flatten().withValidity(validity) : results;
+    }
+
+    /** The usual case of partial-update. Whether a value is NULL is hard to predict, so it decides no branch. */
+    private static Vector lastNonNull(Vector values, Versions versions, byte[] steps) {
+        long[] validity = validityOf(values);
+        if (validity == null) {
+            return values.gather(versions.newest(), versions.keyCount());
+        }
+        int[] rows = versions.rows();
+        int[] starts = versions.starts();
+        int[] chosen = new int[versions.keyCount()];
+        int key = -1;
+        int current = 0;
+        for (int i = 0; i < versions.rowCount(); i++) {
+            int row = rows[i];
+            int startsKey = (starts[key + 1] - i - 1) >>> 31;
+            int resets = -(steps[i] & Step.RESET) >>> 31;
+            int hasValue = (int) (validity[row >>> 6] >>> row) & 1;
+            key += startsKey;
+            current += (row - current) & -(startsKey | resets | hasValue);
+            chosen[key] = current;
+        }
+        return values.gather(chosen, chosen.length);
+    }
+
+    private static long @Nullable [] validityOf(Vector values) {
+        if (values instanceof DictionaryVector encoded) {
+            long[] ofEntries = encoded.dictionary().validity();
+            return ofEntries == null ? null : Bits.gather(ofEntries, encoded.ids(), encoded.size());
+        }
+        return values.flatten().validity();
     }
 
     private int choose(Vector column, int[] rows, byte[] steps, int from, int to) {

@@ -29,6 +29,15 @@ final class Step {
         return has((byte) all, RETRACT);
     }
 
+    /** Whether no record is skipped, late or a retraction. */
+    static boolean allApplyOrReset(byte[] steps) {
+        int others = 0;
+        for (byte step : steps) {
+            others |= (step & (RETRACT | LATE)) | (step - 1) >>> 31;
+        }
+        return others == 0;
+    }
+
     static byte[] withoutRetractions(byte[] steps) {
         byte[] rest = new byte[steps.length];
         for (int i = 0; i < rest.length; i++) {

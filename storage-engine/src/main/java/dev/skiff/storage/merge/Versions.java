@@ -6,7 +6,7 @@ package dev.skiff.storage.merge;
  */
 public record Versions(int[] rows, int[] starts, int keyCount) {
     /** Groups {@code rows[0..count)}, which are in key order. */
-    public static Versions ofSorted(KeyCodes keys, int[] rows, int count) {
+    static Versions ofSorted(KeyCodes keys, int[] rows, int count) {
         int[] starts = new int[count + 1];
         int keyCount = Math.min(1, count);
         if (keys.exact()) {

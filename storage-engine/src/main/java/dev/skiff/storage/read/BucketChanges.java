@@ -131,8 +131,8 @@ final class BucketChanges {
         private Batch nextKeys() {
             List<Batch> batches = new ArrayList<>();
             long count = 0;
-            long wanted =
-                    (long) BATCHES_PER_LOOKUP * BatchSizes.rowsOf(after.files().get(0), context);
+            long wanted = (long) BATCHES_PER_LOOKUP
+                    * BatchSizes.rowsOf(BatchSizes.guessRowBytes(after.files().get(0)), context);
             for (Batch batch = keys.next(); batch != null; batch = count < wanted ? keys.next() : null) {
                 batches.add(batch);
                 count += batch.size();

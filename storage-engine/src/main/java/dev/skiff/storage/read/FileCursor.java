@@ -50,6 +50,7 @@ final class FileCursor implements AutoCloseable {
     private DeletionVector deleted = DeletionVector.EMPTY;
     private int range;
     private long position;
+    private long rowBytes;
 
     /** The expected columns are opened together, so that a format can fetch them together; others may be read too. */
     FileCursor(
@@ -68,6 +69,15 @@ final class FileCursor implements AutoCloseable {
 
     boolean hasNext() {
         return range < ranges().size();
+    }
+
+    /** About the bytes of a decoded row. Only the file can tell of rows that compress far better than most. */
+    long rowBytes() {
+        if (rowBytes == 0) {
+            boolean opens = expectedColumns.stream().anyMatch(column -> storedField(column) != null);
+            rowBytes = Math.max(BatchSizes.guessRowBytes(entry()), opens ? file().rowBytes() : 0);
+        }
+        return rowBytes;
     }
 
     /** Moves on by at most so many stored rows. The span may be empty. */

@@ -107,7 +107,7 @@ final class KeyMatcher {
         }
         if (leaf instanceof Predicate.In in) {
             FlatVector literals = Vector.ofList(leaf.field().type(), in.literals());
-            return (keys, row) -> contains(literals, keys.get(column), row);
+            return (keys, row) -> literals.sortedContains(keys.get(column), row);
         }
         if (leaf instanceof Predicate.StartsWith startsWith) {
             byte[] prefix = startsWith.prefix().getBytes(StandardCharsets.UTF_8);
@@ -120,20 +120,5 @@ final class KeyMatcher {
         int start = strings.start(row);
         return strings.length(row) >= prefix.length
                 && Arrays.equals(strings.data(), start, start + prefix.length, prefix, 0, prefix.length);
-    }
-
-    private static boolean contains(FlatVector sorted, FlatVector values, int row) {
-        int low = 0;
-        int high = sorted.size();
-        while (low < high) {
-            int middle = (low + high) >>> 1;
-            int order = sorted.compare(middle, values, row);
-            if (order == 0) {
-                return true;
-            }
-            low = order < 0 ? middle + 1 : low;
-            high = order < 0 ? high : middle;
-        }
-        return false;
     }
 }

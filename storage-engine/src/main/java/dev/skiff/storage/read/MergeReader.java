@@ -12,6 +12,7 @@ import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,7 @@ final class MergeReader implements BatchReader {
     private final List<RunCursor> runs = new ArrayList<>();
     private final MergeBuffers buffers = new MergeBuffers();
     private final MemoryBudget.Reservation memory;
+    private final boolean stopsAtFirstHit;
 
     /** The most records that a window takes from one run, if that run goes on. */
     private int stride = Integer.MAX_VALUE;
@@ -56,7 +58,9 @@ final class MergeReader implements BatchReader {
         Predicate keys = Predicate.and(keyRange, table.onKeys(spec.pruning().within(partition)));
         KeyMatcher matcher = keys.equals(Predicate.always()) ? null : new KeyMatcher(keys, table.keyType());
         RunCursor.Setup setup = new RunCursor.Setup(table, columns, keys, matcher, heldBytes, context);
-        section.runs().forEach(run -> runs.add(new RunCursor(setup, run)));
+        Optional<List<List<ManifestEntry>>> newestFirst = KeyLookup.newestFirst(table, section, keys, context);
+        stopsAtFirstHit = newestFirst.isPresent();
+        newestFirst.orElse(section.runs()).forEach(run -> runs.add(new RunCursor(setup, run)));
     }
 
     /** See {@link RunCursor.Setup#heldBytes}. */
@@ -91,7 +95,9 @@ final class MergeReader implements BatchReader {
     }
 
     private List<Slice> nextSlices() {
-        if (spec.table().isRemote()) {
+        if (stopsAtFirstHit) {
+            dropRunsAfterFirstHit();
+        } else if (spec.table().isRemote()) {
             fillTogether();
         }
         RunKey bound = bound();
@@ -122,6 +128,16 @@ final class MergeReader implements BatchReader {
             }
         }
         return slices;
+    }
+
+    /** The dropped runs have not been opened. */
+    private void dropRunsAfterFirstHit() {
+        for (int i = 0; i < runs.size(); i++) {
+            runs.get(i).fill(null);
+            if (runs.get(i).ready() > 0) {
+                runs.subList(i + 1, runs.size()).clear();
+            }
+        }
     }
 
     /** Waits once for all the requests, at the price of opening some files before they are reached. */

@@ -20,7 +20,6 @@ final class RawReader implements BatchReader {
     private final TaskContext context;
     private ReadSpec partSpec;
     private @Nullable FileCursor cursor;
-    private int batchRows;
 
     /** Rows of which no column is wanted, and that the metadata has counted. */
     private long counted;
@@ -57,7 +56,7 @@ final class RawReader implements BatchReader {
     }
 
     private Batch readSpan(FileCursor file) {
-        FileCursor.Span span = file.next(batchRows);
+        FileCursor.Span span = file.next(BatchSizes.rowsOf(file.rowBytes(), context));
         LazyRows.Source source = (column, rows, count) -> file.read(column, span.firstRow(), rows, count);
         return partSpec.select(new LazyRows(source, span.offsets(), span.size()), context);
     }
@@ -77,7 +76,6 @@ final class RawReader implements BatchReader {
                 && context.allows(FastPath.METADATA_ANSWERS)) {
             counted = entry.file().rowCount() - spec.table().state().deletedRows(entry);
         } else {
-            batchRows = BatchSizes.rowsOf(entry, context);
             cursor = new FileCursor(spec.table(), part, spec.pruning().within(entry.partition()), columns, context);
         }
     }

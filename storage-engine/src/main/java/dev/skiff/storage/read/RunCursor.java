@@ -126,7 +126,7 @@ final class RunCursor implements AutoCloseable {
     }
 
     private void load(FileCursor current) {
-        FileCursor.Span span = current.next(chunkRows(current.entry()));
+        FileCursor.Span span = current.next(chunkRows(current));
         if (span.size() == 0) {
             return;
         }
@@ -147,11 +147,11 @@ final class RunCursor implements AutoCloseable {
         position = 0;
     }
 
-    private int chunkRows(ManifestEntry entry) {
+    private int chunkRows(FileCursor current) {
         if (setup.heldBytes() == 0) {
-            return BatchSizes.rowsOf(entry, setup.context());
+            return BatchSizes.rowsOf(current.rowBytes(), setup.context());
         }
-        long rowBytes = BatchSizes.rowBytes(entry)
+        long rowBytes = current.rowBytes()
                 + (long) HELD_BYTES_PER_VALUE * setup.columns().size();
         return (int) Math.max(MIN_HELD_ROWS, Math.min(16L * setup.context().batchSize(), setup.heldBytes() / rowBytes));
     }

@@ -31,7 +31,7 @@ public final class Scalars {
     }
 
     /** The order of the strings' UTF-8 bytes, which {@link String#compareTo} departs from beyond U+FFFF. */
-    public static int compareCodePoints(String left, String right) {
+    private static int compareCodePoints(String left, String right) {
         int common = Math.min(left.length(), right.length());
         for (int i = 0; i < common; i++) {
             if (left.charAt(i) != right.charAt(i)) {

@@ -89,6 +89,22 @@ public abstract sealed class FlatVector implements Vector
         return isNull || otherIsNull ? Boolean.compare(isNull, otherIsNull) : compare(row, other, otherRow);
     }
 
+    /** Whether this vector, whose rows must ascend, has the value of the other's row. */
+    public final boolean sortedContains(FlatVector other, int otherRow) {
+        int low = 0;
+        int high = size;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            int order = compare(middle, other, otherRow);
+            if (order == 0) {
+                return true;
+            }
+            low = order < 0 ? middle + 1 : low;
+            high = order < 0 ? high : middle;
+        }
+        return false;
+    }
+
     @Override
     public final long retainedBytes() {
         return 64 + valueBytes() + (validity == null ? 0 : 8L * validity.length);

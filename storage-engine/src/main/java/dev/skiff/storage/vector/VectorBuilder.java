@@ -84,11 +84,7 @@ public abstract class VectorBuilder {
         if (source instanceof FlatVector flat) {
             reserve(count);
             writeRange(flat, from, count);
-            for (int i = 0; flat.mayHaveNulls() && i < count; i++) {
-                if (flat.isNull(from + i)) {
-                    markNull(size + i);
-                }
-            }
+            markNulls(flat.sliceValidity(from, count), count);
             size += count;
         } else if (source instanceof DictionaryVector encoded) {
             appendRows(encoded.dictionary(), encoded.ids(), from, count);
@@ -102,10 +98,10 @@ public abstract class VectorBuilder {
         if (source instanceof FlatVector flat) {
             reserve(count);
             writeRows(flat, rows, from, count);
-            for (int i = 0; flat.mayHaveNulls() && i < count; i++) {
-                if (flat.isNull(rows[from + i])) {
-                    markNull(size + i);
-                }
+            if (flat.mayHaveNulls()) {
+                markNulls(
+                        flat.gatherValidity(from == 0 ? rows : Arrays.copyOfRange(rows, from, from + count), count),
+                        count);
             }
             size += count;
         } else {
@@ -153,6 +149,19 @@ public abstract class VectorBuilder {
             long[] grown = Bits.all(capacity);
             System.arraycopy(validity, 0, grown, 0, validity.length);
             validity = grown;
+        }
+    }
+
+    /** Takes over the validity of so many rows that are being appended. */
+    private void markNulls(long @Nullable [] appended, int count) {
+        for (int word = 0; appended != null && word < Bits.words(count); word++) {
+            for (long nulls = ~appended[word]; nulls != 0; nulls &= nulls - 1) {
+                int row = word * Long.SIZE + Long.numberOfTrailingZeros(nulls);
+                if (row >= count) {
+                    return;
+                }
+                markNull(size + row);
+            }
         }
     }
 

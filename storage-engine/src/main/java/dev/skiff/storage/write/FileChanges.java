@@ -32,7 +32,7 @@ public record FileChanges(
         return new FileChanges(added, removed, List.of(), List.of(), List.of());
     }
 
-    public static FileChanges ofIndex(List<IndexEntry> added, List<IndexEntry> removed) {
+    static FileChanges ofIndex(List<IndexEntry> added, List<IndexEntry> removed) {
         return new FileChanges(List.of(), List.of(), List.of(), added, removed);
     }
 

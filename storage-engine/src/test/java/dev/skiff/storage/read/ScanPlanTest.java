@@ -12,12 +12,16 @@ import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.SimpleType;
+import dev.skiff.storage.type.StringType;
+import dev.skiff.storage.vector.Batch;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ScanPlanTest {
     private static final List<Field> COLUMNS =
@@ -50,6 +54,40 @@ class ScanPlanTest {
 
         assertThat(table.plan(equal(table, "k", 100)).description()).isEqualTo("read=merge, files=2/16");
         assertThat(table.rows(equal(table, "k", 100))).containsExactly(List.of(100, 2, 0));
+    }
+
+    @Test
+    void aLookupStopsAtTheNewestRunThatHasItsKey() {
+        ScratchTable table = keyed(Map.of("bucket", "1"));
+        table.commit(rows(0, 10, 1, 0));
+        table.commit(rows(0, 10, 2, 0));
+        table.commit(List.of(List.of(0, 3, 0), List.of(9, 3, 0)));
+        TaskContext context = ScratchTable.CONTEXT.withTally(new Tally());
+
+        assertThat(ScratchTable.read(table.relation(), List.of(0, 1), equal(table, "k", 5), context))
+                .containsExactly(List.of(5, 2));
+        assertThat(context.tally().get(Tally.Counter.DATA_FILES_OPENED)).isEqualTo(2);
+        assertThat(table.rows(Predicate.and(equal(table, "k", 5), equal(table, "v", 1))))
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"parquet", "orc"})
+    void hugeRowsThatCompressWellComeInSmallBatches(String format) {
+        List<Field> columns = List.of(new Field("text", StringType.STRING));
+        ScratchTable table = new ScratchTable(folder, columns, List.of(), List.of(), Map.of("file.format", format));
+        table.commit(IntStream.range(0, 200)
+                .mapToObj(row -> List.of(row + "x".repeat(200_000)))
+                .toList());
+
+        assertThat(table.plan(Predicate.always())
+                        .splits()
+                        .get(0)
+                        .open(List.of(), ScratchTable.CONTEXT)
+                        .readAll())
+                .extracting(Batch::size)
+                .hasSize(3)
+                .allMatch(size -> size < 100);
     }
 
     @Test

@@ -51,11 +51,6 @@ final class AvroReader implements DataFileReader {
     }
 
     @Override
-    public boolean hasColumn(String name) {
-        return record.getField(name) != null;
-    }
-
-    @Override
     public List<RowRange> candidateRows(Predicate predicate) {
         return rowCount() == 0 || predicate.equals(Predicate.never())
                 ? List.of()

@@ -60,8 +60,8 @@ final class OrcReader implements DataFileReader {
     }
 
     @Override
-    public boolean hasColumn(String name) {
-        return reader.getSchema().getFieldNames().contains(name);
+    public long rowBytes() {
+        return reader.getRawDataSize() / Math.max(1, rowCount());
     }
 
     @Override

@@ -61,11 +61,6 @@ public final class ParquetReader implements DataFileReader {
     }
 
     @Override
-    public boolean hasColumn(String name) {
-        return footer.schema().column(name) != null;
-    }
-
-    @Override
     public List<RowRange> candidateRows(Predicate predicate) {
         isLookup = predicate.conjuncts().stream()
                 .anyMatch(part -> part instanceof Predicate.In

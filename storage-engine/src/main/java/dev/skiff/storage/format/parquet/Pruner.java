@@ -146,7 +146,7 @@ record Pruner(InputFile file, Footer footer, Decompressor decompressor) {
         FlatVector entries = new ChunkReader(input, chunk).dictionary().entries();
         FlatVector sorted = Vector.ofList(entries.type(), sought);
         for (int entry = 0; entry < entries.size(); entry++) {
-            if (contains(sorted, entries, entry)) {
+            if (sorted.sortedContains(entries, entry)) {
                 return false;
             }
         }
@@ -162,23 +162,5 @@ record Pruner(InputFile file, Footer footer, Decompressor decompressor) {
             return List.of(comparison.literal());
         }
         return leaf instanceof Predicate.In in ? in.literals() : List.of();
-    }
-
-    private static boolean contains(FlatVector sorted, FlatVector values, int row) {
-        int low = 0;
-        int high = sorted.size();
-        while (low < high) {
-            int middle = (low + high) >>> 1;
-            int order = sorted.compare(middle, values, row);
-            if (order == 0) {
-                return true;
-            }
-            if (order < 0) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        return false;
     }
 }
