@@ -1,6 +1,6 @@
 package dev.skiff.jdbc;
 
-import dev.skiff.sql.transfer.FileImport;
+import dev.skiff.sql.transfer.TypedConversion;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.format.arrow.ArrowImportReader;
 import dev.skiff.storage.format.arrow.ArrowIpcReader;
@@ -34,6 +34,6 @@ record ArrowLoader(SkiffConnection connection) implements ArrowImport {
     private long insert(String table, BatchReader rows, RowType columns) throws SQLException {
         return connection.inSession(context -> connection
                 .session()
-                .load(table, target -> FileImport.adapt(rows, columns, "The Arrow data", target, context), context));
+                .load(table, target -> new TypedConversion(rows, columns, "The Arrow data", target, context), context));
     }
 }

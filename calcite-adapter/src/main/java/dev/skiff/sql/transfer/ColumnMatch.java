@@ -2,13 +2,12 @@ package dev.skiff.sql.transfer;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Pairs the columns of a file with those of a table, by name, and words the errors for values that do not fit. */
+/** Pairs the columns of a file with those of a table, by name. */
 final class ColumnMatch {
     private ColumnMatch() {}
 
@@ -44,24 +43,5 @@ final class ColumnMatch {
             positions.add(position);
         }
         return positions;
-    }
-
-    static boolean needsValue(Field column) {
-        return !column.nullable() && column.defaultValue() == null;
-    }
-
-    static SkiffException missingValue() {
-        return new SkiffException(ErrorCode.NULL_NOT_ALLOWED, "the column is NOT NULL");
-    }
-
-    /** The error for a value that its column does not take. The place is a file, and a line or row in it. */
-    static SkiffException badValue(String place, Field column, String value, SkiffException cause) {
-        // A cast's message names the value too, but may be about a part of it, or about its rewritten spelling.
-        String reason = cause.getMessage();
-        String start = place + ", column '" + column.name() + "': ";
-        return new SkiffException(
-                cause.code(),
-                reason.contains(" " + value + " ") ? start + reason : start + "cannot load " + value + ": " + reason,
-                cause);
     }
 }

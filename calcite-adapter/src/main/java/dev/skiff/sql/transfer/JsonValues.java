@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.skiff.sql.function.JsonText;
 import dev.skiff.sql.function.ValueText;
 import dev.skiff.storage.error.ErrorCode;
@@ -25,7 +26,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Values as JSON. A ROW is an object with its field names, and so is a map, with the text of its keys. */
 public final class JsonValues {
-    static final JsonFactory FACTORY = new JsonFactory();
+    /** JSON has no NaN or Infinity, but Python and others write them bare. */
+    static final JsonFactory FACTORY = JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .build();
 
     private JsonValues() {}
 

@@ -6,6 +6,7 @@ import dev.skiff.storage.fs.Storage;
 import dev.skiff.storage.task.Tally;
 import java.io.BufferedReader;
 import java.io.Closeable;
+import java.io.EOFException;
 import java.io.File;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -25,6 +26,7 @@ import java.util.Locale;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
 
 /** Finds and opens the files that a statement names. */
 final class LocalFiles {
@@ -35,7 +37,7 @@ final class LocalFiles {
 
     private LocalFiles() {}
 
-    static Path pathOf(String place) {
+    private static Path pathOf(String place) {
         return Path.of(Storage.of(place).location().path());
     }
 
@@ -47,7 +49,12 @@ final class LocalFiles {
                 || new File(Storage.of(place.substring(0, folderEnd)).location().path(), place.substring(folderEnd))
                         .isFile()) {
             Path file = pathOf(place);
-            if (!Files.exists(file) || Files.isDirectory(file)) {
+            if (Files.isDirectory(file)) {
+                throw new SkiffException(
+                        ErrorCode.FILE_NOT_FOUND,
+                        file + " is a folder; name its files with a glob, such as " + file + File.separator + "*");
+            }
+            if (!Files.exists(file)) {
                 throw new SkiffException(ErrorCode.FILE_NOT_FOUND, "There is no file " + file);
             }
             return List.of(file);
@@ -127,10 +134,11 @@ final class LocalFiles {
     }
 
     static SkiffException failure(Path file, Exception cause) {
-        return new SkiffException(
-                ErrorCode.IO_ERROR,
-                "Cannot read " + file + ": " + (cause instanceof UncheckedIOException ? cause.getCause() : cause),
-                cause);
+        Throwable fault = cause instanceof UncheckedIOException ? cause.getCause() : cause;
+        String reason = fault instanceof ZipException || fault instanceof EOFException
+                ? "it is cut off, or not gzip (" + fault.getMessage() + ")"
+                : String.valueOf(fault);
+        return new SkiffException(ErrorCode.IO_ERROR, "Cannot read " + file + ": " + reason, cause);
     }
 
     /** A fault in a text file. The place is a line, or a line and a column. */

@@ -62,7 +62,7 @@ record TextConversion(RowType table, Spellings spellings, TaskContext context) {
     private Vector convert(TextRows rows, int column) {
         Field field = table.field(column);
         BytesVector texts = rows.columns().get(column);
-        if (isPlainlySpelled(texts, field.type()) && !(ColumnMatch.needsValue(field) && texts.mayHaveNulls())) {
+        if (isPlainlySpelled(texts, field.type()) && !(BadValues.refusesNull(field) && texts.mayHaveNulls())) {
             try {
                 return Casts.assign(texts, field, zone());
             } catch (SkiffException e) {
@@ -78,12 +78,12 @@ record TextConversion(RowType table, Spellings spellings, TaskContext context) {
             String text = texts.isNull(row) ? null : texts.getString(row);
             try {
                 Object value = text == null ? null : scalar(text, field.type());
-                if (value == null && ColumnMatch.needsValue(field)) {
-                    throw ColumnMatch.missingValue();
+                if (value == null && BadValues.refusesNull(field)) {
+                    throw BadValues.missing();
                 }
                 values.appendObject(value);
             } catch (SkiffException e) {
-                throw ColumnMatch.badValue(
+                throw BadValues.at(
                         rows.file() + ", line " + rows.lines()[row],
                         field,
                         ValueText.quoted(text, StringType.STRING, zone()),

@@ -182,6 +182,25 @@ class FilesTest {
     }
 
     @Test
+    void jsonAsPythonWritesItMayHaveNan() throws Exception {
+        Path file = Files.writeString(folder.resolve("nan.jsonl"), "{\"d\": NaN, \"a\": [-Infinity, 1.5]}\n");
+
+        skiff.execute("CREATE TABLE odd (d DOUBLE, a ARRAY<DOUBLE>)", "COPY odd FROM '" + file + "'");
+
+        assertThat(skiff.query("SELECT d, a[1], a[2] FROM odd")).containsExactly("NaN | -Infinity | 1.5");
+    }
+
+    @Test
+    void aFolderOrAFalseArchiveIsCalledWhatItIs() throws Exception {
+        Path file = Files.writeString(folder.resolve("plain.csv.gz"), "id\n1\n");
+
+        assertThatThrownBy(() -> skiff.execute("COPY people FROM '" + folder + "'"))
+                .hasMessageContainingAll("folder", "glob");
+        assertThatThrownBy(() -> skiff.execute("COPY people FROM '" + file + "'"))
+                .hasMessageContainingAll("plain.csv.gz", "not gzip");
+    }
+
+    @Test
     void aGlobIsOneCommit() throws Exception {
         Files.writeString(folder.resolve("part-1.jsonl"), "{\"id\": 1, \"NAME\": \"a\"}\n");
         Files.writeString(folder.resolve("part-2.jsonl"), "[{\"id\": 2, \"born\": null},\n {\"id\": 3}]");
