@@ -48,18 +48,6 @@ public final class Warehouse {
         return new Warehouse(io, root);
     }
 
-    public FileIo io() {
-        return io;
-    }
-
-    public Location root() {
-        return root;
-    }
-
-    public boolean exists() {
-        return isFolder(root);
-    }
-
     /** The databases' names, sorted. */
     public List<String> databases() {
         Set<String> names = new TreeSet<>(Set.of(DEFAULT_DATABASE));
@@ -72,7 +60,7 @@ public final class Warehouse {
         return List.copyOf(names);
     }
 
-    public boolean hasDatabase(String name) {
+    private boolean hasDatabase(String name) {
         return name.equals(DEFAULT_DATABASE)
                 || (!name.isEmpty() && Names.isFileName(name + DATABASE_SUFFIX) && isFolder(folder(name)));
     }

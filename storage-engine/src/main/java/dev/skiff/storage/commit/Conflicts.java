@@ -1,6 +1,5 @@
 package dev.skiff.storage.commit;
 
-import dev.skiff.storage.compact.Level0;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.manifest.BucketId;
@@ -178,18 +177,23 @@ public final class Conflicts {
     }
 
     private List<ManifestEntry> newlyMasked(TableState before, TableState after) {
-        if (!after.schema().hasDeletionVectors()
-                || vectorFiles(before, bucket -> true).equals(vectorFiles(after, bucket -> true))) {
+        if (!after.schema().hasDeletionVectors()) {
             return List.of();
         }
-        return after.liveFiles(context).stream()
+        Set<IndexEntry> old = vectorFiles(before, bucket -> true);
+        Set<IndexEntry> now = vectorFiles(after, bucket -> true);
+        Set<BucketId> changed = Stream.concat(old.stream(), now.stream())
+                .filter(entry -> old.contains(entry) != now.contains(entry))
+                .map(IndexEntry::bucketId)
+                .collect(Collectors.toSet());
+        return after.liveFiles(changed, context).stream()
                 .filter(entry -> before.deletedRows(entry) != after.deletedRows(entry))
                 .toList();
     }
 
     private List<ManifestEntry> level0Files() {
         try {
-            return Level0.files(base, context);
+            return base.level0Files(context);
         } catch (SkiffException e) {
             if (e.code() == ErrorCode.FILE_NOT_FOUND && !isSameSnapshot()) {
                 throw expired(latest);

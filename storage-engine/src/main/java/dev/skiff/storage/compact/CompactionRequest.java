@@ -1,5 +1,6 @@
 package dev.skiff.storage.compact;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -10,9 +11,20 @@ import org.jspecify.annotations.Nullable;
  * @param partitions values of partition columns, by their names; a partition is taken if it has all those of one map,
  *     and every partition if there is no map
  * @param orderBy the columns to sort by, named ignoring case, for the two strategies that sort
+ * @param idleTime leaves out the partitions that have a file younger than this
  */
 public record CompactionRequest(
-        Strategy strategy, List<? extends Map<String, ? extends @Nullable Object>> partitions, List<String> orderBy) {
+        Strategy strategy,
+        List<? extends Map<String, ? extends @Nullable Object>> partitions,
+        List<String> orderBy,
+        @Nullable Duration idleTime) {
+    public CompactionRequest(
+            Strategy strategy,
+            List<? extends Map<String, ? extends @Nullable Object>> partitions,
+            List<String> orderBy) {
+        this(strategy, partitions, orderBy, null);
+    }
+
     /** How much is rewritten, and in which order. */
     public enum Strategy {
         /** Each bucket becomes one sorted run or, in an append table, loses its small files and deleted rows. */

@@ -4,8 +4,6 @@ import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.scan.SortedRuns;
-import dev.skiff.storage.scan.TableState;
-import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.FileChanges;
 import dev.skiff.storage.write.TableOutput;
 import java.util.List;
@@ -15,12 +13,6 @@ import java.util.stream.Collectors;
 /** The level on which a primary-key table's new files start. */
 public final class Level0 {
     private Level0() {}
-
-    public static List<ManifestEntry> files(TableState state, TaskContext context) {
-        return state.liveFiles(context).stream()
-                .filter(entry -> entry.file().level() == 0)
-                .toList();
-    }
 
     public static Set<BucketId> buckets(List<ManifestEntry> files) {
         return files.stream().map(ManifestEntry::bucketId).collect(Collectors.toSet());

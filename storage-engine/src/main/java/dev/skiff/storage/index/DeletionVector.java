@@ -64,11 +64,6 @@ public final class DeletionVector {
         return new DeletionVector(RoaringBitmap.or(positions, other.positions));
     }
 
-    /** The rows that are deleted here and not in the other. */
-    public DeletionVector without(DeletionVector other) {
-        return new DeletionVector(RoaringBitmap.andNot(positions, other.positions));
-    }
-
     RoaringBitmap positions() {
         return positions;
     }

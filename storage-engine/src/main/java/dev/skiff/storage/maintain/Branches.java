@@ -76,11 +76,17 @@ public final class Branches {
             throw new SkiffException(
                     ErrorCode.UNKNOWN_OBJECT, "The branch '" + name + "' has no snapshot to fast-forward to");
         }
+        Snapshot first = history.get(0);
+        if (target.snapshots().earliestId().orElse(0) > first.id()
+                && Tags.findHeld(target, first.id(), "").equals(Optional.of(first))) {
+            // The snapshot at which the two parted has expired. Bringing it back keeps the table from being seen empty.
+            Rollback.to(target, first);
+        }
         int shared = 0;
         while (shared < history.size() && has(target, history.get(shared))) {
             shared++;
         }
-        Rollback.removeAfter(target, history.get(0).id() + shared - 1);
+        Rollback.removeAfter(target, first.id() + shared - 1);
         if (shared == 0) {
             // The older ones may be of another line, and their expiry would delete files that this line still has.
             target.snapshots().dropLatestHint();

@@ -7,11 +7,14 @@ import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.manifest.ManifestFile;
 import dev.skiff.storage.manifest.ManifestList;
 import dev.skiff.storage.manifest.ManifestStore;
+import dev.skiff.storage.manifest.PartitionFilter;
+import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.schema.DataPaths;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.RowType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,6 +22,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Files that some snapshots name. They are known by their names alone, which are unique within a table. */
@@ -26,23 +30,30 @@ final class FileSet {
     private final TableStore store;
     private final ManifestStore manifests;
     private final DataPaths paths;
+    private final RowType partitionType;
     private final TaskContext context;
     private final Map<String, Location> dataFiles = new HashMap<>();
     private final Map<String, Location> metadataFiles = new HashMap<>();
+
+    /** The partitions of the data and changelog files. */
+    private final Set<BinaryRow> partitions = new HashSet<>();
 
     /** Many tags share a manifest, so what matters in it is picked out once. */
     private final Map<String, List<ManifestEntry>> pickedEntries = new HashMap<>();
 
     private final @Nullable FileSet superset;
+    private @Nullable PartitionFilter partitionFilter;
 
     FileSet(TableStore store, TableSchema schema, TaskContext context) {
-        this(store, store.paths().data(schema), context, null);
+        this(store, store.paths().data(schema), schema.partitionType(), context, null);
     }
 
-    private FileSet(TableStore store, DataPaths paths, TaskContext context, @Nullable FileSet superset) {
+    private FileSet(
+            TableStore store, DataPaths paths, RowType partitionType, TaskContext context, @Nullable FileSet superset) {
         this.store = store;
         this.manifests = store.manifests();
         this.paths = paths;
+        this.partitionType = partitionType;
         this.superset = superset;
         this.context = context;
     }
@@ -62,7 +73,7 @@ final class FileSet {
 
     /** A set that passes over the data files which this one lacks. This one must be whole before that one takes any. */
     FileSet emptySubset() {
-        return new FileSet(store, paths, context, this);
+        return new FileSet(store, paths, partitionType, context, this);
     }
 
     boolean contains(String fileName) {
@@ -93,16 +104,25 @@ final class FileSet {
         ManifestList list = snapshot.changelogManifestList();
         if (list != null) {
             addList(list);
-            entries(manifests.read(list)).forEach(entry -> addTo(metadataFiles, entry));
+            forEachEntry(manifests.read(list), entry -> addTo(metadataFiles, entry));
         }
     }
 
     /** Adds every data file that is live in the snapshot, whether or not a read would see it. */
     void addLiveFiles(Snapshot snapshot) {
-        List<ManifestEntry> entries = entries(snapshot.dataManifests(manifests));
+        List<ManifestFile> files = snapshot.dataManifests(manifests);
         Set<ManifestEntry.Identity> deleted = new HashSet<>();
-        entries.stream().filter(entry -> !entry.isAdd()).forEach(entry -> deleted.add(entry.identity()));
-        entries.stream().filter(entry -> !deleted.contains(entry.identity())).forEach(entry -> addTo(dataFiles, entry));
+        forEachEntry(
+                files.stream().filter(manifest -> manifest.deletedFiles() > 0).toList(), entry -> {
+                    if (!entry.isAdd()) {
+                        deleted.add(entry.identity());
+                    }
+                });
+        forEachEntry(files, entry -> {
+            if (!deleted.contains(entry.identity())) {
+                addTo(dataFiles, entry);
+            }
+        });
     }
 
     /** Adds the data files that the snapshot brought. */
@@ -141,28 +161,40 @@ final class FileSet {
     }
 
     private List<ManifestEntry> delta(Snapshot snapshot) {
-        return entries(manifests.read(snapshot.deltaManifestList()));
-    }
-
-    private List<ManifestEntry> entries(List<ManifestFile> files) {
         List<ManifestEntry> entries = new ArrayList<>();
-        for (ManifestFile manifest : files) {
-            context.checkCancelled();
-            entries.addAll(superset == null ? manifests.read(manifest) : pick(manifest, superset));
-        }
+        forEachEntry(manifests.read(snapshot.deltaManifestList()), entries::add);
         return entries;
     }
 
-    private List<ManifestEntry> pick(ManifestFile manifest, FileSet wanted) {
-        return pickedEntries.computeIfAbsent(
-                manifest.fileName(),
-                name -> manifests.read(manifest).stream()
-                        .filter(entry -> wanted.contains(entry.file().fileName())
-                                || entry.file().extraFiles().stream().anyMatch(wanted::contains))
-                        .toList());
+    private void forEachEntry(List<ManifestFile> files, Consumer<ManifestEntry> action) {
+        for (ManifestFile manifest : files) {
+            context.checkCancelled();
+            if (superset == null) {
+                manifests.forEach(manifest, PartitionFilter.ALL, action);
+            } else {
+                superset.entriesOfOwnFiles(manifest).forEach(action);
+            }
+        }
+    }
+
+    private List<ManifestEntry> entriesOfOwnFiles(ManifestFile manifest) {
+        PartitionFilter filter =
+                partitionFilter == null ? PartitionFilter.anyOf(partitionType, partitions) : partitionFilter;
+        partitionFilter = filter;
+        return pickedEntries.computeIfAbsent(manifest.fileName(), name -> {
+            List<ManifestEntry> picked = new ArrayList<>();
+            manifests.forEach(manifest, filter, entry -> {
+                if (contains(entry.file().fileName())
+                        || entry.file().extraFiles().stream().anyMatch(this::contains)) {
+                    picked.add(entry);
+                }
+            });
+            return picked;
+        });
     }
 
     private void addTo(Map<String, Location> files, ManifestEntry entry) {
+        partitions.add(entry.partition());
         entry.allLocations(paths).forEach(file -> add(files, file));
     }
 

@@ -1,5 +1,7 @@
 package dev.skiff.storage.maintain;
 
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.Features;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotStore;
@@ -41,10 +43,21 @@ public final class Rollback {
         });
     }
 
-    private static Result to(TableStore store, Snapshot target) {
+    static Result to(TableStore store, Snapshot target) {
         Features.checkWritable(store.schemas().latest());
         SnapshotStore snapshots = store.snapshots();
         long previous = snapshots.latestId().orElse(target.id());
+        if (snapshots
+                .find(target.id())
+                .filter(found -> !found.deltaManifestList()
+                        .fileName()
+                        .equals(target.deltaManifestList().fileName()))
+                .isPresent()) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "The tag holds another snapshot " + target.id() + " than " + store.name()
+                            + " has: an interrupted rollback left it. Make a branch of the tag, and fast-forward to that");
+        }
         // An expired target comes back before the others go, so that the table is never seen empty.
         if (!snapshots.exists(target.id()) && snapshots.store(target)) {
             snapshots.hintEarliest(target.id());

@@ -1,6 +1,5 @@
 package dev.skiff.storage.maintain;
 
-import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.Features;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;
@@ -41,7 +40,7 @@ public final class SnapshotExpiry {
                 Tags.deleteExpired(store, context);
             }
             new SnapshotExpiry(store, schema, context).expire(Retention.ofSnapshots(options));
-        } catch (SkiffException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             context.warn("The change was committed, but old snapshots of " + store.name() + " were not cleaned up: "
                     + e.getMessage());
         }

@@ -4,7 +4,10 @@ import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.predicate.Match;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.row.BinaryRow;
+import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +22,26 @@ public final class PartitionFilter {
     public PartitionFilter(RowType partitionType, Predicate predicate) {
         this.type = partitionType;
         this.predicate = predicate.onlyOn(field -> partitionType.indexOfId(field.id()) >= 0);
+    }
+
+    /** These partitions, and perhaps others that combine their values. */
+    public static PartitionFilter anyOf(RowType partitionType, Collection<BinaryRow> partitions) {
+        List<Predicate> columns = new ArrayList<>();
+        for (int position = 0; position < partitionType.size(); position++) {
+            Field column = partitionType.field(position);
+            List<Object> values = new ArrayList<>();
+            Predicate nulls = Predicate.never();
+            for (BinaryRow partition : partitions) {
+                Object value = partition.value(position, column.type());
+                if (value == null) {
+                    nulls = new Predicate.IsNull(column);
+                } else {
+                    values.add(value);
+                }
+            }
+            columns.add(Predicate.or(List.of(new Predicate.In(column, values), nulls)));
+        }
+        return new PartitionFilter(partitionType, Predicate.and(columns));
     }
 
     /** How many of the manifest's entries are in these partitions, as far as its list tells. */

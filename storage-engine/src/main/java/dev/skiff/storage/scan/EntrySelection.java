@@ -11,7 +11,7 @@ interface EntrySelection {
     boolean mayMatch(ManifestFile manifest);
 
     /** Decides by partition, bucket and level alone, which a DELETE entry is sure to share with its ADD. */
-    boolean mayMatchBucket(ManifestEntry entry);
+    boolean mayMatchPlace(ManifestEntry entry);
 
     /** Decides for a live file. */
     boolean mayMatch(ManifestEntry entry);

@@ -44,7 +44,7 @@ public final class FileFilter implements EntrySelection {
     }
 
     @Override
-    public boolean mayMatchBucket(ManifestEntry entry) {
+    public boolean mayMatchPlace(ManifestEntry entry) {
         return !within(entry.partition()).equals(Predicate.never()) && buckets.mayMatch(entry);
     }
 
@@ -54,7 +54,7 @@ public final class FileFilter implements EntrySelection {
      */
     @Override
     public boolean mayMatch(ManifestEntry entry) {
-        if (!mayMatchBucket(entry)) {
+        if (!mayMatchPlace(entry)) {
             return false;
         }
         return keyType.size() == 0 ? mayMatchValues(entry) : mayMatchKeys(entry);

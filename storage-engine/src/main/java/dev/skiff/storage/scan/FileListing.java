@@ -68,7 +68,7 @@ record FileListing(TableStore store, TableSchema schema, EntrySelection selectio
         List<ManifestEntry> kept = new ArrayList<>();
         Set<BinaryRow> placed = new HashSet<>();
         source.forEach(manifest, selection.partitions(), entry -> {
-            if (selection.mayMatchBucket(entry)
+            if (selection.mayMatchPlace(entry)
                     && (placed.add(entry.partition()) || !entry.isAdd() || selection.mayMatch(entry))) {
                 kept.add(entry);
             }

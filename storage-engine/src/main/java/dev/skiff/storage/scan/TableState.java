@@ -129,6 +129,11 @@ public final class TableState {
         return liveFiles(new BucketSelection(schema, buckets), context);
     }
 
+    /** The live files on level 0. Manifests that have none are not read. */
+    public List<ManifestEntry> level0Files(TaskContext context) {
+        return liveFiles(new Level0Selection(), context);
+    }
+
     List<ManifestEntry> liveFiles(EntrySelection selection, TaskContext context) {
         return new FileListing(store, schema, selection).live(manifests(), changes, context);
     }

@@ -49,8 +49,4 @@ public enum RowKind {
     public String symbol() {
         return symbol;
     }
-
-    public boolean isRetraction() {
-        return isRetraction(code);
-    }
 }

@@ -17,8 +17,6 @@ public sealed interface SchemaChange {
         record Last() implements Position {}
 
         record After(String sibling) implements Position {}
-
-        record Before(String sibling) implements Position {}
     }
 
     /** Adds a column or, if {@code parent} is not empty, a field of the ROW at that path. */

@@ -265,9 +265,6 @@ final class SchemaEditor {
         if (position instanceof Position.After after) {
             return find(fields, after.sibling()) + 1;
         }
-        if (position instanceof Position.Before before) {
-            return find(fields, before.sibling());
-        }
         return position instanceof Position.First ? 0 : fields.size();
     }
 

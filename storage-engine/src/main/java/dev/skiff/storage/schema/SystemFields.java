@@ -21,7 +21,7 @@ public final class SystemFields {
     private SystemFields() {}
 
     /** The copy of a key column that leads each record of a primary-key file. */
-    public static Field keyCopy(Field column) {
+    static Field keyCopy(Field column) {
         return new Field(FIRST_KEY_ID + column.id(), KEY_PREFIX + column.name(), column.type(), column.nullable());
     }
 

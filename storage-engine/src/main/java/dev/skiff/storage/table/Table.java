@@ -129,27 +129,16 @@ public final class Table {
         return ChangeStream.of(branch.store, branch.readable(branch.schema, hints));
     }
 
-    /** A system table by the name after the dollar sign, such as {@code files}, in any case. */
-    public Relation systemTable(String name, Map<String, String> hints) {
-        Table branch = onBranch(hints);
-        return branch.systemTable(name, branch::latest, hints);
-    }
-
-    /** As {@link #systemTable(String, Map)}, where those that show rows or files show the given state's. */
+    /**
+     * A system table by the name after the dollar sign, such as {@code files}, in any case. Those that show rows or files
+     * show the given state's.
+     */
     public Relation systemTable(String name, TableState state, Map<String, String> hints) {
-        return systemTable(name, () -> state, hints);
-    }
-
-    public TableTransaction begin(TaskContext context) {
-        return TableTransaction.begin(store, context);
-    }
-
-    private Relation systemTable(String name, Supplier<TableState> state, Map<String, String> hints) {
         String fullName = name() + "$" + name;
-        Supplier<FileTables> files = () -> new FileTables(fullName, TimeTravel.resolve(readable(state.get(), hints)));
+        Supplier<FileTables> files = () -> new FileTables(fullName, TimeTravel.resolve(readable(state, hints)));
         return switch (name.toLowerCase(Locale.ROOT)) {
             case "aggregation_fields" -> HistoryTables.aggregationFields(fullName, schema);
-            case "audit_log" -> TableRelations.auditLog(readable(state.get(), hints));
+            case "audit_log" -> TableRelations.auditLog(readable(state, hints));
             case "branches" -> HistoryTables.branches(fullName, store);
             case "buckets" -> files.get().buckets();
             case "consumers" -> HistoryTables.consumers(fullName, store);
@@ -157,7 +146,7 @@ public final class Table {
             case "manifests" -> files.get().manifests();
             case "options" -> HistoryTables.options(fullName, schema);
             case "partitions" -> files.get().partitions();
-            case "ro" -> TableRelations.readOptimized(readable(state.get(), hints));
+            case "ro" -> TableRelations.readOptimized(readable(state, hints));
             case "schemas" -> HistoryTables.schemas(fullName, store);
             case "snapshots" -> HistoryTables.snapshots(fullName, store);
             case "tags" -> HistoryTables.tags(fullName, store);
@@ -166,6 +155,10 @@ public final class Table {
                         ErrorCode.UNKNOWN_TABLE,
                         "There is no system table " + fullName + ": a table has $" + String.join(", $", SYSTEM_TABLES));
         };
+    }
+
+    public TableTransaction begin(TaskContext context) {
+        return TableTransaction.begin(store, context);
     }
 
     private TableState latest() {

@@ -2,10 +2,19 @@ package dev.skiff.storage.transaction;
 
 import dev.skiff.storage.compact.CompactionRequest;
 import dev.skiff.storage.compact.Compactor;
+import dev.skiff.storage.manifest.DataFile;
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.Partitions;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Compaction as a job of its own, which works on {@code write-only} tables too. */
 public final class CompactionJob {
@@ -20,8 +29,25 @@ public final class CompactionJob {
                             ? Partitions.all(state.schema())
                             : Partitions.matching(state.schema(), request.partitions());
                     return Compaction.Plan.of(
-                            state, partitions.liveFiles(state, context), Compactor.of(state, request, context));
+                            state,
+                            inIdlePartitions(partitions.liveFiles(state, context), request.idleTime()),
+                            Compactor.of(state, request, context));
                 })
                 .ifPresent(new Upkeep(store, hints, context)::expire);
+    }
+
+    private static List<ManifestEntry> inIdlePartitions(List<ManifestEntry> files, @Nullable Duration idleTime) {
+        if (idleTime == null) {
+            return files;
+        }
+        LocalDateTime now = DataFile.now();
+        Set<BinaryRow> busy = new HashSet<>();
+        for (ManifestEntry entry : files) {
+            LocalDateTime created = entry.file().creationTime();
+            if (created != null && Duration.between(created, now).compareTo(idleTime) < 0) {
+                busy.add(entry.partition());
+            }
+        }
+        return files.stream().filter(entry -> !busy.contains(entry.partition())).toList();
     }
 }

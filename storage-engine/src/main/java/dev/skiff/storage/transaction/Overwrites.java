@@ -40,7 +40,7 @@ final class Overwrites {
     private static FileChanges lift(Draft draft, TableState state, TaskContext context) {
         TableSchema schema = state.schema();
         if (schema.hidesLevel0()) {
-            Set<BucketId> buckets = Level0.buckets(Level0.files(state, context));
+            Set<BucketId> buckets = Level0.buckets(state.level0Files(context));
             return Compactor.of(state, Effort.DUE, context).compact(state.liveFiles(buckets, context));
         }
         if (!schema.options().flag("overwrite-upgrade", true)) {

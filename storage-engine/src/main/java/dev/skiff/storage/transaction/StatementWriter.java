@@ -126,7 +126,8 @@ final class StatementWriter implements TableWriter {
         checkOpen();
         if (!removedRows.isEmpty()) {
             Draft current = ownDraft();
-            draft = current.with(new RowRemoval(current.state().withSchema(schema), removedRows, context).write());
+            draft = current.with(new RowRemoval(current.state().withSchema(schema), removedRows, context)
+                    .write(transaction.scanned(context)));
         }
         if (keyed != null && !movedRows.isEmpty()) {
             transaction.noteRead(Predicate.always());

@@ -3,7 +3,6 @@ package dev.skiff.storage.transaction;
 import dev.skiff.storage.commit.Commit;
 import dev.skiff.storage.commit.Conflicts;
 import dev.skiff.storage.commit.SchemaCheck;
-import dev.skiff.storage.compact.Level0;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Location;
@@ -13,6 +12,7 @@ import dev.skiff.storage.schema.Features;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.WriteBuffer;
 import dev.skiff.storage.write.WriteOptions;
@@ -46,13 +46,11 @@ public final class TableTransaction {
     private boolean ended;
     private int rebases;
 
-    private TableTransaction(TableStore store, @Nullable TableSchema known, TaskContext context) {
+    private TableTransaction(TableStore store, TaskContext context) {
         workspace = Workspace.of(store);
         Snapshot snapshot = store.snapshots().latest(context.warnings()).orElse(null);
-        // The schema must know the columns of all the snapshot's files.
-        schema = known != null && (snapshot == null || snapshot.schemaId() <= known.id())
-                ? known
-                : store.schemas().latest();
+        // The snapshot first: a schema that is read afterwards knows the columns of all its files.
+        schema = store.schemas().latest();
         draft = Draft.on(new TableState(workspace.store(), schema, snapshot));
         hinted = schema;
         buffer = new WriteBuffer(context.memory(), WriteBuffer.limitOf(schema));
@@ -60,12 +58,7 @@ public final class TableTransaction {
     }
 
     public static TableTransaction begin(TableStore store, TaskContext context) {
-        return new TableTransaction(store, null, context);
-    }
-
-    /** For a caller that has just read the latest schema. It is read again only if the snapshot has a newer one. */
-    public static TableTransaction begin(TableStore store, TableSchema schema, TaskContext context) {
-        return new TableTransaction(store, schema, context);
+        return new TableTransaction(store, context);
     }
 
     public TableSchema schema() {
@@ -81,7 +74,7 @@ public final class TableTransaction {
         if (!pinned
                 && writer != null
                 && schema.hidesLevel0()
-                && !Level0.files(draft.base(), context).isEmpty()) {
+                && !draft.base().level0Files(context).isEmpty()) {
             new Upkeep(workspace.untracked(), Map.of(), context).liftLevel0();
             catchUp(context);
         }
@@ -202,6 +195,11 @@ public final class TableTransaction {
         buffer.takeFrom(rows);
         hinted = statementSchema;
         changesStoredRows |= changedStoredRows;
+    }
+
+    /** Holds in every file that the transaction's scans have read. */
+    Predicate scanned(TaskContext context) {
+        return context.allows(FastPath.FILE_PRUNING) ? Predicate.or(reads.scans()) : Predicate.always();
     }
 
     void noteRead(Predicate scan) {

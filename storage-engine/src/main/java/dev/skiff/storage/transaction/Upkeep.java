@@ -62,7 +62,7 @@ final class Upkeep {
     void liftLevel0() {
         Set<ManifestEntry.Identity> awaited = new HashSet<>();
         new Compaction(store, hints, context).run(state -> {
-            List<ManifestEntry> hidden = Level0.files(state, context);
+            List<ManifestEntry> hidden = state.level0Files(context);
             if (awaited.isEmpty()) {
                 hidden.forEach(entry -> awaited.add(entry.identity()));
             }

@@ -4,6 +4,7 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.index.DeletionVector;
 import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.read.BucketReader;
 import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.scan.TableState;
@@ -31,8 +32,9 @@ public final class RowRemoval {
         this.context = context;
     }
 
-    public FileChanges write() {
-        List<ManifestEntry> touched = state.liveFiles(context).stream()
+    /** The rows must come from scans with the given predicate, which saves listing the other files. */
+    public FileChanges write(Predicate scanned) {
+        List<ManifestEntry> touched = state.liveFiles(scanned, context).stream()
                 .filter(entry -> doomed.containsKey(entry.file().fileName()))
                 .toList();
         if (touched.size() != doomed.size()) {

@@ -59,8 +59,7 @@ class DeletionVectorTest {
         assertThat(Arrays.copyOf(rows, vector.survivors(10, 5, rows))).containsExactly(2, 3);
 
         assertThat(vector.countBetween(10, 15)).isEqualTo(3);
-        assertThat(vector.without(DeletionVector.of(10, 99)).union(DeletionVector.of(1)))
-                .isEqualTo(DeletionVector.of(1, 3, 11, 14, 15));
+        assertThat(vector.union(DeletionVector.of(1, 10))).isEqualTo(DeletionVector.of(1, 3, 10, 11, 14, 15));
     }
 
     @Test

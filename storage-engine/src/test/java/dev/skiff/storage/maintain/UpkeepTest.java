@@ -3,6 +3,7 @@ package dev.skiff.storage.maintain;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.SchemaChange;
@@ -12,6 +13,8 @@ import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.snapshot.Tag;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.TaskContext;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -158,6 +161,45 @@ class UpkeepTest {
         Branches.fastForward(table.store(), "next", context);
         assertThat(live(table)).containsExactly("a", "c");
         assertThat(table.store().schemas().latest().comment()).isEqualTo("next");
+    }
+
+    @Test
+    void aFastForwardFromAnExpiredForkNeverShowsAnEmptyTable() {
+        FakeHistory table = FakeHistory.create(warehouse, Map.of());
+        table.commit("+a");
+        Tags.create(table.store(), "fork", null, null);
+        Branches.create(table.store(), "next", "fork");
+        table.commit("+b");
+        SnapshotExpiry.run(table.store(), new Retention(1, 1, 0, 10), context);
+        table.onBranch("next").commit("+c");
+        FileIo watched = (FileIo) Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {FileIo.class}, (proxy, method, arguments) -> {
+                    assertThat(live(table)).contains("a");
+                    try {
+                        return method.invoke(table.store().io(), arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
+        Branches.fastForward(table.store().withIo(watched), "next", context);
+        assertThat(live(table)).containsExactly("a", "c");
+    }
+
+    @Test
+    void aTagThatOutlivedARollbackIsNotTakenForTheNewSnapshotOfItsId() {
+        FakeHistory table = FakeHistory.create(warehouse, Map.of());
+        table.commit("+a");
+        table.commit("+b");
+        Tag tag = Tags.create(table.store(), "old", null, null);
+        Rollback.toSnapshot(table.store(), 1);
+        table.store().tags().publish(tag);
+        table.commit("+c");
+        table.commit("+d");
+        assertThatThrownBy(() -> Rollback.toTag(table.store(), "old")).hasMessageContaining("another snapshot 2");
+        assertThat(live(table)).containsExactly("a", "c", "d");
+        Branches.create(table.store(), "back", "old");
+        Branches.fastForward(table.store(), "back", context);
+        assertThat(live(table)).containsExactly("a", "b");
     }
 
     @Test

@@ -4,8 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skiff.storage.compact.CompactionRequest;
+import dev.skiff.storage.maintain.Tags;
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.task.Tally;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -118,5 +123,37 @@ class UpkeepTest {
         assertThatThrownBy(() ->
                         table.compact(new CompactionRequest(CompactionRequest.Strategy.ORDER, List.of(), List.of("v"))))
                 .hasMessageContaining("primary key");
+    }
+
+    @Test
+    void anIdleTimeLeavesOutThePartitionsWithYoungFiles() {
+        TestTable table = TestTable.create(folder, "write-only=true");
+        table.insert("1 1 1", "2 1 1");
+        table.insert("1 2 2", "2 2 2");
+        List<ManifestEntry> files = table.files();
+
+        table.compact(
+                new CompactionRequest(CompactionRequest.Strategy.FULL, List.of(), List.of(), Duration.ofHours(1)));
+        assertThat(table.files()).isEqualTo(files);
+
+        table.compact(new CompactionRequest(CompactionRequest.Strategy.FULL, List.of(), List.of(), Duration.ZERO));
+        assertThat(table.files()).hasSize(2);
+    }
+
+    @Test
+    void expiryLeavesWhatATagHoldsInEachPartition() {
+        TestTable table = TestTable.create(
+                folder, "primary-key=k,p bucket=1 snapshot.num-retained.min=1 snapshot.num-retained.max=1");
+        table.insert(IntStream.range(0, 40).mapToObj(p -> p + " 1 1").toArray(String[]::new));
+        List<String> tagged = table.rows();
+        Snapshot snapshot = Tags.create(table.store(), "kept", null, null).snapshot();
+        for (int p : new int[] {0, 17, 39}) {
+            table.commit(transaction ->
+                    table.run(transaction, writer -> writer.dropPartitions(List.of(Map.of("p", p)))));
+        }
+        assertThat(table.store().snapshots().ids()).hasSize(1);
+        assertThat(table.rows(
+                        new TableState(table.store(), table.store().schemas().latest(), snapshot)))
+                .isEqualTo(tagged);
     }
 }

@@ -28,6 +28,8 @@ public final class Benchmark {
         workloads.put("write-shapes", onOtherShapes(Writes::bulk));
         workloads.put("commit", Writes::commits);
         workloads.put("commit-growth", CommitGrowth::measure);
+        workloads.put("planning", Planning::measure);
+        workloads.put("growth", Growth::measure);
         workloads.put("csv", CsvLoad::measure);
         workloads.put("tpch", Tpch::measure);
         workloads.put("inner-loops", InnerLoops::measure);
