@@ -2,6 +2,8 @@ package dev.skiff.sql.command;
 
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.parser.Statement.Source;
+import org.apache.calcite.sql.SqlNodeList;
+import org.jspecify.annotations.Nullable;
 
 /** Picks the command for a statement. */
 public final class Commands {
@@ -36,14 +38,21 @@ public final class Commands {
             return insert.source() instanceof Source.Values values
                     ? new InsertValues(insert, values.rows())
                     : new InsertQuery(insert, ((Source.Query) insert.source()).query());
-        } else if (statement instanceof Statement.Update update) {
-            return new Update(update);
-        } else if (statement instanceof Statement.Delete delete) {
-            return new Delete(delete);
-        } else if (statement instanceof Statement.Merge merge) {
-            return new Merge(merge);
+        } else if (statement instanceof Statement.Truncate truncate) {
+            return new Truncate(truncate);
+        } else if (statement instanceof Statement.With with) {
+            return rewrite(with.change(), with.definitions());
         }
-        return new Truncate((Statement.Truncate) statement);
+        return rewrite(statement, null);
+    }
+
+    private static Rewrite rewrite(Statement statement, @Nullable SqlNodeList with) {
+        if (statement instanceof Statement.Update update) {
+            return new Update(update, with);
+        }
+        return statement instanceof Statement.Delete delete
+                ? new Delete(delete, with)
+                : new Merge((Statement.Merge) statement, with);
     }
 
     private static Command definition(Statement.Definition statement) {

@@ -8,13 +8,15 @@ import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.calcite.sql.SqlNodeList;
+import org.jspecify.annotations.Nullable;
 
 /** DELETE, as a query for the rows that go. */
 final class Delete extends Rewrite {
     private final Statement.Delete statement;
 
-    Delete(Statement.Delete statement) {
-        super("Delete", statement.target());
+    Delete(Statement.Delete statement, @Nullable SqlNodeList with) {
+        super("Delete", statement.target(), with);
         this.statement = statement;
     }
 

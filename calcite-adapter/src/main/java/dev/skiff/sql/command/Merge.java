@@ -1,82 +1,78 @@
 package dev.skiff.sql.command;
 
-import dev.skiff.sql.function.ValueText;
 import dev.skiff.sql.parser.MergeClause;
-import dev.skiff.sql.parser.MergeClause.Action;
+import dev.skiff.sql.parser.MergeClause.Match;
 import dev.skiff.sql.parser.Statement;
-import dev.skiff.storage.error.ErrorCode;
-import dev.skiff.storage.error.SkiffException;
+import dev.skiff.sql.spill.BatchStore;
+import dev.skiff.sql.spill.Workspace;
 import dev.skiff.storage.transaction.TableWriter;
-import dev.skiff.storage.type.Field;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.IntVector;
 import dev.skiff.storage.vector.Vector;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.apache.calcite.sql.SqlNodeList;
+import org.jspecify.annotations.Nullable;
 
-/** MERGE, as a join that gives each row the number of the clause that applies to it; see {@link MergeQueries}. */
+/** MERGE, as a join that gives each row the number of the clause that applies to it; see {@link MergeQuery}. */
 final class Merge extends Rewrite {
     private final List<MergeClause> clauses;
-    private final MergeQueries queries;
-    private final Plans duplicatePlans = new Plans();
+    private final MergeQuery query;
 
-    Merge(Statement.Merge statement) {
-        super("Merge", statement.target());
+    Merge(Statement.Merge statement, @Nullable SqlNodeList with) {
+        super("Merge", statement.target(), with);
         clauses = statement.clauses();
-        queries = new MergeQueries(statement);
+        query = new MergeQuery(statement);
     }
 
     @Override
     Selection selection(TargetTable table) {
-        return queries.changes(table);
+        return query.changes(table);
     }
 
-    /** A query of its own finds a row that would change twice, because its grouping can spill. */
-    @Override
-    void check(Execution execution, TargetTable table, Batch parameters) {
-        if (!queries.changesMatchedRows()) {
-            return;
-        }
-        for (Batch twice : duplicatePlans
-                .bind(execution, queries.changedTwice(table), null, parameters)
-                .open()
-                .readAll()) {
-            List<Field> key = table.identity();
-            String row = IntStream.range(0, key.size())
-                    .mapToObj(i -> key.get(i).name() + " = "
-                            + ValueText.quoted(
-                                    twice.column(i).getObject(0), key.get(i).type(), execution.zone()))
-                    .collect(Collectors.joining(", ", "The row (", ")"));
-            throw new SkiffException(
-                    ErrorCode.TOO_MANY_ROWS,
-                    (table.schema().hasPrimaryKey() ? row : "A row") + " of " + table.name()
-                            + " matches more than one row of the source, so it is not clear how to change it");
-        }
-    }
-
+    /** Inserts come last, so that a key which the statement also deletes or updates ends the same in any order of the rows. */
     @Override
     long write(TargetTable table, TableWriter writer, Plans.Bound rows) {
         List<List<Integer>> assigned = clauses.stream()
-                .map(clause -> MergeQueries.assigned(table, clause))
+                .map(clause -> MergeQuery.assigned(table, clause))
                 .toList();
+        boolean insertsWait = table.schema().hasPrimaryKey()
+                && clauses.stream().anyMatch(clause -> clause.match() != Match.ONLY_SOURCE);
         int oldColumns = table.oldRow().size();
-        long[] changed = {0};
-        rows.forEachBatch(batch -> {
-            IntVector numbers = (IntVector) batch.column(oldColumns).flatten();
-            int firstValue = oldColumns + 1;
-            for (int clause = 0; clause < clauses.size(); clause++) {
-                Batch part = rowsOf(clause, numbers, batch);
-                List<Integer> positions = assigned.get(clause);
-                if (part.size() > 0 && clauses.get(clause).action() != Action.NOTHING) {
+        long[] count = {0};
+        try (Workspace workspace = new Workspace(rows.context())) {
+            ChangedRows changed = new ChangedRows(table, workspace);
+            BatchStore.Sequence waiting = BatchStore.memoryFirst(workspace).newSequence();
+            Consumer<Batch> inserts = insertsWait ? waiting::add : writer::insert;
+            rows.forEachBatch(batch -> {
+                IntVector numbers = (IntVector) batch.column(oldColumns).flatten();
+                int firstValue = oldColumns + 1;
+                for (int number = 0; number < clauses.size(); number++) {
+                    MergeClause clause = clauses.get(number);
+                    Batch part = rowsOf(number, numbers, batch);
+                    List<Integer> positions = assigned.get(number);
                     List<Vector> values = part.columns().subList(firstValue, firstValue + positions.size());
-                    apply(clauses.get(clause).action(), table, writer, oldRows(table, part), positions, values);
-                    changed[0] += part.size();
+                    firstValue += positions.size();
+                    count[0] += part.size();
+                    if (part.size() == 0) {
+                        continue;
+                    }
+                    Batch old = oldRows(table, part);
+                    switch (clause.action()) {
+                        case INSERT -> inserts.accept(table.with(table.emptyRows(old.size()), positions, values));
+                        case UPDATE -> writer.update(old, table.with(old, positions, values));
+                        default -> writer.delete(old);
+                    }
+                    if (clause.match() == Match.BOTH) {
+                        changed.add(old);
+                    }
                 }
-                firstValue += positions.size();
-            }
-        });
-        return changed[0];
+            });
+            changed.checkEachChangedOnce();
+            Batches.forEach(waiting.read(), writer::insert);
+        }
+        return count[0];
     }
 
     private static Batch rowsOf(int clause, IntVector numbers, Batch batch) {
@@ -84,19 +80,5 @@ final class Merge extends Rewrite {
                 .filter(row -> numbers.values()[row] == clause)
                 .toArray();
         return rows.length == batch.size() ? batch : batch.gather(rows, rows.length);
-    }
-
-    private static void apply(
-            Action action,
-            TargetTable table,
-            TableWriter writer,
-            Batch old,
-            List<Integer> positions,
-            List<Vector> values) {
-        switch (action) {
-            case INSERT -> writer.insert(table.with(table.emptyRows(old.size()), positions, values));
-            case UPDATE -> writer.update(old, table.with(old, positions, values));
-            default -> writer.delete(old);
-        }
     }
 }

@@ -7,6 +7,9 @@ import dev.skiff.storage.type.Field;
 import dev.skiff.storage.vector.Batch;
 import java.util.List;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlWith;
+import org.jspecify.annotations.Nullable;
 
 /** A change of existing rows. A query gives each row's old columns, and after them whatever decides its fate. */
 abstract class Rewrite implements Explainable {
@@ -15,10 +18,12 @@ abstract class Rewrite implements Explainable {
 
     private final String action;
     private final Target target;
+    private final @Nullable SqlNodeList with;
     private final Plans plans = new Plans();
 
-    Rewrite(String action, Target target) {
+    Rewrite(String action, Target target, @Nullable SqlNodeList with) {
         this.action = action;
+        this.with = with;
         this.target = target;
     }
 
@@ -27,23 +32,16 @@ abstract class Rewrite implements Explainable {
     /** Runs the query, hands its rows to the writer, and returns how many were changed. */
     abstract long write(TargetTable table, TableWriter writer, Plans.Bound rows);
 
-    /** Refuses the statement before any row is written. */
-    void check(Execution execution, TargetTable table, Batch parameters) {}
-
     @Override
     public final Outcome execute(Execution execution, Batch parameters) {
         TargetTable table = new TargetTable(execution, target);
-        return table.write(writer -> {
-            Plans.Bound rows = bind(execution, table, parameters);
-            check(execution, table, parameters);
-            return write(table, writer, rows);
-        });
+        return table.write(writer -> write(table, writer, bind(execution, table, parameters)));
     }
 
     @Override
     public final void inferParameters(Execution execution, DataType[] types) {
         Selection selection = selection(new TargetTable(execution, target));
-        plans.inferParameters(execution, selection.query(), TargetTable.types(selection.targets()), types);
+        plans.inferParameters(execution, query(selection), TargetTable.types(selection.targets()), types);
     }
 
     @Override
@@ -54,9 +52,13 @@ abstract class Rewrite implements Explainable {
 
     private Plans.Bound bind(Execution execution, TargetTable table, Batch parameters) {
         Selection selection = selection(table);
-        Plans.Bound rows = plans.bind(execution, selection.query(), TargetTable.types(selection.targets()), parameters);
+        Plans.Bound rows = plans.bind(execution, query(selection), TargetTable.types(selection.targets()), parameters);
         table.checkTypes(selection.targets(), rows.columns());
         return rows;
+    }
+
+    private SqlNode query(Selection selection) {
+        return with == null ? selection.query() : new SqlWith(with.getParserPosition(), with, selection.query());
     }
 
     /** The leading columns of the query's rows. */

@@ -9,13 +9,15 @@ import dev.skiff.storage.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.jspecify.annotations.Nullable;
 
 /** UPDATE, as a query for the old rows and their new values. */
 final class Update extends Rewrite {
     private final Statement.Update statement;
 
-    Update(Statement.Update statement) {
-        super("Update", statement.target());
+    Update(Statement.Update statement, @Nullable SqlNodeList with) {
+        super("Update", statement.target(), with);
         this.statement = statement;
     }
 

@@ -57,6 +57,10 @@ public final class Expressions {
 
     /** A function or operator of the {@link FunctionCatalog}. */
     public static Expression call(String name, List<Expression> arguments) {
+        Expression onParts = MixedIntervalCalls.build(name, arguments);
+        if (onParts != null) {
+            return onParts;
+        }
         BoundFunction function = FunctionCatalog.bind(name, describe(arguments));
         List<Expression> converted = new ArrayList<>();
         for (Expression argument : arguments) {
@@ -148,8 +152,9 @@ public final class Expressions {
     /** {@code CASE WHEN conditions[0] THEN results[0] ... ELSE otherwise END}. */
     public static Expression caseWhen(
             List<Expression> conditions, List<Expression> results, @Nullable Expression otherwise) {
-        List<Expression> values = new ArrayList<>(results);
-        values.add(otherwise == null ? literal(SimpleType.NULL, null) : otherwise);
+        List<Expression> given = new ArrayList<>(results);
+        given.add(otherwise == null ? literal(SimpleType.NULL, null) : otherwise);
+        List<Expression> values = MixedIntervalCalls.alike(given);
         DataType type = TypeRules.unify(describe(values), "CASE");
         List<Expression> tests =
                 new ArrayList<>(conditions.stream().map(Expressions::condition).toList());

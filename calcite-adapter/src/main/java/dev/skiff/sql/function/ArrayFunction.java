@@ -109,6 +109,10 @@ enum ArrayFunction implements ScalarFunction {
             "arrays_overlap, array_has_any(a ARRAY, b ARRAY) BOOLEAN",
             "Whether they share an element that is not NULL.",
             "arrays_overlap(ARRAY[7, 8], ARRAY[8]) => true"),
+    ARRAY_HAS_ALL(
+            "array_has_all, list_has_all(list ARRAY, part ARRAY) BOOLEAN",
+            "Whether the list has every element of the part that is not NULL. Also `list @> part` and `part <@ list`.",
+            "array_has_all(ARRAY[7, 8], ARRAY[8]) => true"),
     FLATTEN(
             "flatten(lists ARRAY) ARRAY",
             "The elements of an array of arrays.",
@@ -180,6 +184,12 @@ enum ArrayFunction implements ScalarFunction {
                 call.castAll(call.unify(List.of(0, 1)))
                         .eachRow(row ->
                                 values(ARRAY_INTERSECT.combine(row)).findAny().isPresent());
+            case ARRAY_HAS_ALL ->
+                call.castAll(call.unify(List.of(0, 1)))
+                        .eachRow(row -> distinct(row.list(0))
+                                .keySet()
+                                .containsAll(
+                                        distinct(values(row.list(1)).toList()).keySet()));
             case FLATTEN -> flatten(call);
             case ARRAY_REPEAT ->
                 call.returns(new ArrayType(call.type(0)))

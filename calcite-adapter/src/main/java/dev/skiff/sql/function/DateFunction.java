@@ -60,6 +60,10 @@ enum DateFunction implements ScalarFunction {
             "months_between(end DATETIME, start DATETIME) DOUBLE",
             "The months between the two; a day is a 31st, unless both are on the same or the last day of their months.",
             "months_between(DATE '2024-03-31', DATE '2024-02-29') => 1.0"),
+    AGE(
+            "age(end DATETIME, start DATETIME?) INTERVAL",
+            "The years, months, days and time from the start to the end; with one argument, from that to the start of today.",
+            "age(DATE '2024-03-15', DATE '1990-01-20') => 34 years 1 month 26 days"),
     LAST_DAY(
             "last_day(value DATETIME) DATE",
             "The last day of the value's month.",
@@ -128,6 +132,7 @@ enum DateFunction implements ScalarFunction {
                         row.count() == 2 ? ChronoUnit.DAYS.between(row.date(1), row.date(0)) : between(row, true));
             case TIMESTAMPDIFF -> call.eachRow(row -> between(row, false));
             case MONTHS_BETWEEN -> call.eachRow(row -> monthsBetween(row.wallClock(1), row.wallClock(0)));
+            case AGE -> age(call.returns(MixedInterval.TYPE));
             case LAST_DAY -> call.eachRow(row -> row.date(0).with(TemporalAdjusters.lastDayOfMonth()));
             case NEXT_DAY -> call.eachRow(row -> row.date(0).with(TemporalAdjusters.next(weekday(row))));
             case MAKE_DATE -> call.eachRow(row -> Temporals.convert(date(row), SimpleType.DATE, row.zone()));
@@ -188,6 +193,15 @@ enum DateFunction implements ScalarFunction {
                     Temporals.instant(row.value(1), row.zone()), Temporals.instant(row.value(2), row.zone())));
         }
         return boundaries ? unit.between(unit.truncate(start), unit.truncate(end)) : unit.between(start, end);
+    }
+
+    private static BoundFunction age(Binding call) {
+        if (call.count() == 2) {
+            return call.eachRow(row -> MixedInterval.age(row.wallClock(0), row.wallClock(1)));
+        }
+        return call.varies(Volatility.PER_STATEMENT)
+                .eachRow(row -> MixedInterval.age(
+                        LocalDate.ofInstant(row.environment().now(), row.zone()).atStartOfDay(), row.wallClock(0)));
     }
 
     private static double monthsBetween(LocalDateTime start, LocalDateTime end) {

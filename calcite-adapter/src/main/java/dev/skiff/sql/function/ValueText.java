@@ -41,7 +41,8 @@ public final class ValueText {
             case TIMESTAMP_LTZ -> instant((Instant) value, zone);
             case INTERVAL_MONTHS -> months(((Period) value).toTotalMonths());
             case INTERVAL_MICROS -> duration((Duration) value);
-            case ARRAY, MAP, MULTISET, ROW -> nested(value, type, zone);
+            case ARRAY, MAP, MULTISET, ROW ->
+                type.equals(MixedInterval.TYPE) ? mixed((List<?>) value) : nested(value, type, zone);
             default -> value.toString();
         };
     }
@@ -96,6 +97,12 @@ public final class ValueText {
         String clock = (rest.isNegative() ? "-" : "")
                 + DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.MIDNIGHT.plus(rest.abs()));
         return days == 0 ? clock : amount(days, "day") + (rest.isZero() ? "" : " " + clock);
+    }
+
+    private static String mixed(List<?> parts) {
+        long months = ((Period) parts.get(0)).toTotalMonths();
+        Duration time = (Duration) parts.get(1);
+        return months == 0 ? duration(time) : months(months) + (time.isZero() ? "" : " " + duration(time));
     }
 
     private static String amount(long count, String unit) {

@@ -11,8 +11,10 @@ import dev.skiff.sql.parser.generated.GrammarConstants;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
@@ -126,7 +128,8 @@ final class ChangeReader {
                 assignments.add(new Assignment(columns.get(0), valueOrDefault()));
                 continue;
             }
-            List<@Nullable SqlNode> values = row();
+            List<@Nullable SqlNode> values =
+                    tokens.at("(") && tokens.peek(1).isAny("SELECT", "WITH") ? columnsOfSubquery() : row();
             if (values.size() != columns.size()) {
                 throw tokens.syntaxError(first, columns.size() + " columns are set to " + values.size() + " values");
             }
@@ -135,6 +138,26 @@ final class ChangeReader {
             }
         } while (tokens.accept(","));
         return assignments;
+    }
+
+    /** Reads {@code (SELECT x, y ...)}, as a subquery for each of its columns. */
+    private List<@Nullable SqlNode> columnsOfSubquery() {
+        Lexeme first = tokens.next();
+        SqlNode query = tokens.read(Grammar::WholeQuery);
+        tokens.expect(")");
+        if (!(QueryReader.firstLeaf(query) instanceof SqlSelect select)
+                || select.getSelectList().stream().anyMatch(QueryReader::isStar)) {
+            throw tokens.syntaxError(first, "a subquery that sets several columns must list its values");
+        }
+        List<SqlNode> names = IntStream.range(0, select.getSelectList().size())
+                .<SqlNode>mapToObj(i -> Nodes.name("$" + i))
+                .toList();
+        List<SqlNode> aliased = new ArrayList<>(List.of(query, Nodes.name("$row")));
+        aliased.addAll(names);
+        SqlNode from = SqlStdOperatorTable.AS.createCall(first.position(), aliased);
+        List<@Nullable SqlNode> values = new ArrayList<>();
+        names.forEach(name -> values.add(Nodes.select(List.of(name), from, null)));
+        return values;
     }
 
     private String assigned(Target target) {

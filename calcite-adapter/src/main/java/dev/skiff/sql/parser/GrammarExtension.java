@@ -2,6 +2,7 @@ package dev.skiff.sql.parser;
 
 import dev.skiff.sql.parser.generated.Token;
 import java.util.List;
+import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
@@ -16,9 +17,11 @@ public final class GrammarExtension {
     private final CallReader calls;
     private final OperatorReader operators;
     private final QueryReader queries;
+    private final JoinReader joins;
 
     GrammarExtension(Tokens tokens, QueryReader queries) {
         this.queries = queries;
+        joins = new JoinReader(tokens);
         calls = new CallReader(tokens);
         literals = new LiteralReader(tokens, calls);
         operators = new OperatorReader(tokens);
@@ -51,6 +54,22 @@ public final class GrammarExtension {
         return queries.afterAlias(table);
     }
 
+    /** Reads the joins that are nested in the right side of a join, after its first table. */
+    public SqlNode restOfRightSide(SqlLiteral natural, SqlLiteral type, SqlNode first) {
+        return natural.booleanValue() || type.getValueAs(JoinType.class) == JoinType.CROSS
+                ? first
+                : joins.restOfRightSide(first);
+    }
+
+    public boolean atOuterCondition() {
+        return joins.atOuterCondition();
+    }
+
+    /** Reads what stands in the brackets after an array: an index, or {@code first:last}. */
+    public SqlNode subscript() {
+        return operators.subscript();
+    }
+
     public SqlNode restOfLateralView(SqlNode tables) {
         return queries.restOfLateralView(tables);
     }
@@ -73,6 +92,7 @@ public final class GrammarExtension {
     }
 
     public void afterSelect(SqlSelect select) {
+        joins.checkTableCount(select.getFrom());
         queries.afterSelect(select);
     }
 

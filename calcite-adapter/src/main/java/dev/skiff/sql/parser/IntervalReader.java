@@ -1,6 +1,7 @@
 package dev.skiff.sql.parser;
 
 import dev.skiff.sql.function.Casts;
+import dev.skiff.sql.function.MixedInterval;
 import dev.skiff.sql.parser.Lexeme.Form;
 import dev.skiff.sql.parser.generated.Grammar;
 import dev.skiff.storage.type.DataType;
@@ -21,6 +22,8 @@ final class IntervalReader {
     private static final List<String> MONTH_UNITS = List.of("YEAR", "QUARTER", "MONTH");
     private static final List<String> TIME_UNITS =
             List.of("WEEK", "DAY", "HOUR", "MINUTE", "SECOND", "MILLISECOND", "MICROSECOND");
+
+    private static final String AGO = " ago";
 
     private final Tokens tokens;
 
@@ -64,13 +67,26 @@ final class IntervalReader {
         if (!isUnit(tokens.peek())) {
             return value instanceof SqlCharStringLiteral text
                     ? ofText(text.getValueAs(String.class), first)
-                    : Nodes.cast(value, SimpleType.INTERVAL_MICROS, first.position());
+                    : Nodes.cast(
+                            value,
+                            spellsMonths(value) ? SimpleType.INTERVAL_MONTHS : SimpleType.INTERVAL_MICROS,
+                            first.position());
         }
         if (value instanceof SqlCharStringLiteral text) {
             return ofText(withUnits(text.getValueAs(String.class).strip(), first), first);
         }
         boolean months = MONTH_UNITS.contains(units().get(0));
         return Nodes.cast(value, months ? SimpleType.INTERVAL_MONTHS : SimpleType.INTERVAL_MICROS, first.position());
+    }
+
+    /** Whether the value is a text such as {@code n || ' months'}; a cast's type must be known before its values are. */
+    private static boolean spellsMonths(SqlNode value) {
+        return value instanceof SqlCall call
+                && call.operandCount() > 0
+                && call.getOperandList().get(call.operandCount() - 1) instanceof SqlCharStringLiteral unit
+                && !MixedInterval.split("1" + unit.getValueAs(String.class))
+                        .get(0)
+                        .isEmpty();
     }
 
     private SqlNode amount() {
@@ -129,15 +145,32 @@ final class IntervalReader {
 
     private SqlCall ofText(String text, Lexeme first) {
         SqlParserPos position = tokens.positionSince(first);
-        for (DataType type : List.of(SimpleType.INTERVAL_MICROS, SimpleType.INTERVAL_MONTHS)) {
-            if (!Casts.tryCast(Vector.of(StringType.STRING, text), type, ZoneOffset.UTC)
-                    .isNull(0)) {
-                return Nodes.cast(Nodes.string(text, position), type, position);
-            }
+        if (text.toLowerCase(Locale.ROOT).endsWith(AGO)) {
+            return Nodes.call("negate", position, withParts(text.substring(0, text.length() - AGO.length()), first));
         }
-        throw tokens.syntaxError(
-                first,
-                "'" + text + "' is not an interval; one holds either whole years and months, or days and less, so add"
-                        + " two intervals to move by both");
+        return withParts(text, first);
+    }
+
+    private SqlCall withParts(String text, Lexeme first) {
+        SqlParserPos position = tokens.positionSince(first);
+        List<String> parts = MixedInterval.split(text.replace("- ", "-").replace("+ ", "+"));
+        if (parts.get(0).isEmpty()) {
+            return plain(parts.get(1), SimpleType.INTERVAL_MICROS, first);
+        }
+        SqlCall months = plain(parts.get(0), SimpleType.INTERVAL_MONTHS, first);
+        return parts.get(1).isBlank()
+                ? months
+                : Nodes.call("+", position, months, plain(parts.get(1), SimpleType.INTERVAL_MICROS, first));
+    }
+
+    private SqlCall plain(String text, DataType type, Lexeme first) {
+        if (Casts.tryCast(Vector.of(StringType.STRING, text), type, ZoneOffset.UTC)
+                .isNull(0)) {
+            throw tokens.syntaxError(
+                    first,
+                    "'" + text.strip() + "' is not an interval such as '1 month 2 days 03:00', whose months are whole");
+        }
+        SqlParserPos position = tokens.positionSince(first);
+        return Nodes.cast(Nodes.string(text, position), type, position);
     }
 }

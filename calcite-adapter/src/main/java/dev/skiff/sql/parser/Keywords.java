@@ -2,6 +2,7 @@ package dev.skiff.sql.parser;
 
 import dev.skiff.sql.parser.Lexeme.Form;
 import dev.skiff.sql.parser.generated.GrammarConstants;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -97,6 +98,11 @@ final class Keywords {
     private int openCases;
     private int endOfLastRow = -1;
 
+    /** The number of open parentheses, and for each such depth whether it is in a FROM clause. */
+    private int depth;
+
+    private final BitSet inFrom = new BitSet();
+
     private Keywords(List<Lexeme> tokens) {
         this.tokens = tokens;
     }
@@ -110,13 +116,24 @@ final class Keywords {
         Keywords keywords = new Keywords(tokens);
         for (Lexeme token : tokens) {
             token.kind = keywords.kindOf(token);
-            keywords.position++;
+            keywords.advance();
         }
     }
 
     /** Makes the grammar stop before a keyword, which a hand-written reader then takes. */
     static void demote(Lexeme keyword) {
         keyword.kind = GrammarConstants.FOREIGN_TOKEN;
+    }
+
+    private void advance() {
+        Lexeme token = at(0);
+        depth += token.isAny("(", "[") ? 1 : depth > 0 && token.isAny(")", "]") ? -1 : 0;
+        if (token.isAny("(", "[", "SELECT", "WHERE", "BY")) {
+            inFrom.clear(depth);
+        } else if (token.isAny("FROM", "JOIN", "USING") && !at(-1).is("DISTINCT")) {
+            inFrom.set(depth);
+        }
+        position++;
     }
 
     private int kindOf(Lexeme token) {
@@ -167,6 +184,7 @@ final class Keywords {
             case "<<" -> GrammarConstants.LEFTSHIFT;
             case "=>" -> GrammarConstants.NAMED_ARGUMENT_ASSIGNMENT;
             case "~" -> endsOperand(-1) ? GrammarConstants.OWN_OPERATOR : GrammarConstants.OWN_ATOM;
+            case "~~", "~~*", "!~~", "!~~*", "^@", "&&", "@>", "<@" -> GrammarConstants.OWN_OPERATOR;
             case "::", "<=>", "|", "~*", "!~", "!~*", "->", "->>" -> GrammarConstants.OWN_OPERATOR;
             default -> GrammarConstants.FOREIGN_TOKEN;
         };
@@ -178,7 +196,7 @@ final class Keywords {
     }
 
     private int wordKind(String word) {
-        if (at(-1).is(".") || (at(-1).is("AS") && !startsQuery(word))) {
+        if (at(-1).is(".") || (at(-1).is("AS") && (!startsQuery(word) || endsItem()))) {
             return GrammarConstants.IDENTIFIER;
         }
         if (startsAfterSelectStar() && at(1).is("(") && at(0).isAny("EXCEPT", "EXCLUDE", "REPLACE")) {
@@ -198,6 +216,9 @@ final class Keywords {
         }
         if (word.equals("LATERAL") && at(1).is("VIEW")) {
             return GrammarConstants.LATERAL_VIEW;
+        }
+        if (word.equals("TABLESAMPLE") && (at(1).is("(") || at(1).form == Form.NUMBER || at(2).is("("))) {
+            return GrammarConstants.FOREIGN_TOKEN;
         }
         if (startsAtom(word)) {
             return GrammarConstants.OWN_ATOM;
@@ -239,6 +260,22 @@ final class Keywords {
         return switch (word) {
             case "DATE", "DATETIME", "TIMESTAMPTZ", "TIMESTAMP_LTZ", "TIMESTAMP_NTZ", "DECIMAL" ->
                 at(1).form == Form.STRING;
+            case "NUMERIC",
+                    "INT",
+                    "INTEGER",
+                    "INT2",
+                    "INT4",
+                    "INT8",
+                    "SMALLINT",
+                    "BIGINT",
+                    "REAL",
+                    "FLOAT4",
+                    "FLOAT8",
+                    "BOOL",
+                    "BOOLEAN",
+                    "TEXT",
+                    "VARCHAR",
+                    "JSON" -> at(1).form == Form.STRING;
             case "TIME", "TIMESTAMP" -> at(1).form == Form.STRING || at(1).isAny("WITH", "WITHOUT");
             case "ARRAY", "MAP" -> at(1).is("[");
             case "INTERVAL" -> startsInterval();
@@ -254,7 +291,7 @@ final class Keywords {
     private boolean isOperator(String word) {
         return switch (word) {
             case "AT" -> at(1).is("TIME") && at(2).is("ZONE");
-            case "ESCAPE", "REGEXP", "RLIKE", "DIV" -> endsOperand(-1) && !endsItem();
+            case "COLLATE", "ESCAPE", "REGEXP", "RLIKE", "DIV" -> endsOperand(-1) && !endsItem();
             case "ISNULL", "NOTNULL" -> endsOperand(-1);
             default -> false;
         };
@@ -280,7 +317,7 @@ final class Keywords {
             case "ROLLUP", "CUBE" -> at(1).is("(");
             case "RECURSIVE", "ORDINALITY" -> at(-1).is("WITH");
             case "LATERAL" -> at(1).isAny("(", "UNNEST", "TABLE");
-            case "UNNEST" -> at(1).is("(") && at(-1).isAny("FROM", "JOIN", "LATERAL", ",");
+            case "UNNEST" -> at(1).is("(") && at(-1).isAny("FROM", "JOIN", "LATERAL", ",") && inFrom.get(depth);
             case "APPLY" -> at(-1).isAny("CROSS", "OUTER");
             case "SEMI", "ANTI" -> at(1).is("JOIN");
             case "STREAM" -> at(-1).is("SELECT") && startsSelectList();
@@ -316,7 +353,7 @@ final class Keywords {
     /** Whether ROWS, RANGE or GROUPS after an operand belongs to a frame or a row count, and is no alias. */
     private boolean continuesAfterUnit() {
         boolean count = at(0).is("ROWS")
-                && (at(-1).form == Form.NUMBER || at(-1).isAny("?", "FIRST", "NEXT") || at(1).is("FETCH"));
+                && (at(-1).form == Form.NUMBER || at(-1).isAny("?", "FIRST", "NEXT") || at(1).isAny("FETCH", "ONLY"));
         return (count && !at(1).isAny(",", "FROM"))
                 || at(1).form == Form.NUMBER
                 || at(1).isAny("BETWEEN", "UNBOUNDED", "CURRENT", "INTERVAL", "?");
@@ -328,9 +365,9 @@ final class Keywords {
             return false;
         }
         int distance = 1;
-        for (int depth = 1; depth > 0 && at(distance).form != Form.END; ) {
+        for (int open = 1; open > 0 && at(distance).form != Form.END; ) {
             distance++;
-            depth += at(distance).is("(") ? 1 : at(distance).is(")") ? -1 : 0;
+            open += at(distance).is("(") ? 1 : at(distance).is(")") ? -1 : 0;
         }
         endOfLastRow = position + distance;
         return true;

@@ -10,8 +10,9 @@ import org.apache.calcite.sql.parser.SqlParserUtil;
 final class Lexer {
     /** Longer symbols come before those that they start with. */
     private static final List<String> SYMBOLS = List.of(
-            "(", ")", ",", ".", "?", ";", "*", "+", "/", "%", "[", "]", "{", "}", "&", "^", "<=>", "<=", "<>", "<<",
-            "<", ">=", ">", "==", "=>", "=", "!=", "!~*", "!~", "~*", "~", "->>", "->", "-", "||", "|", "::", ":");
+            "(", ")", ",", ".", "?", ";", "*", "+", "/", "%", "[", "]", "{", "}", "&&", "&", "^@", "^", "@>", "<@",
+            "<=>", "<=", "<>", "<<", "<", ">=", ">", "==", "=>", "=", "!=", "!~~*", "!~~", "!~*", "!~", "~~*", "~~",
+            "~*", "~", "->>", "->", "-", "||", "|", "::", ":");
 
     private static final char BYTE_ORDER_MARK = 0xFEFF;
 
@@ -80,6 +81,8 @@ final class Lexer {
             return number(start);
         } else if (at(start + 1) == '\'' && "xXnNeE".indexOf(c) >= 0) {
             return prefixedString(Character.toUpperCase(c), start);
+        } else if (sql.startsWith("$$", start)) {
+            return dollarQuoted(start);
         } else if (isWordPart(start)) {
             skipWord();
             String word = sql.substring(start, offset);
@@ -119,6 +122,15 @@ final class Lexer {
         return form == Form.QUOTED_NAME && content.isEmpty()
                 ? token(Form.INVALID, "a name cannot be empty; strings go in single quotes", start)
                 : token(form, content, start);
+    }
+
+    private Lexeme dollarQuoted(int start) {
+        int close = sql.indexOf("$$", start + 2);
+        if (close < 0) {
+            return unterminated("string", start);
+        }
+        offset = close + 2;
+        return token(Form.STRING, sql.substring(start + 2, close), start);
     }
 
     private Lexeme prefixedString(char prefix, int start) {
@@ -161,7 +173,7 @@ final class Lexer {
             return token(
                     Form.INVALID, "this is not a number; a name or value that starts with a digit needs quotes", start);
         }
-        return token(Form.NUMBER, sql.substring(start, offset), start);
+        return token(Form.NUMBER, sql.substring(start, offset).replace("_", ""), start);
     }
 
     private Lexeme unterminated(String what, int start) {
@@ -174,7 +186,7 @@ final class Lexer {
     }
 
     private void skipDigits() {
-        while (isDigit(at(offset))) {
+        while (isDigit(at(offset)) || (at(offset) == '_' && isDigit(at(offset - 1)) && isDigit(at(offset + 1)))) {
             offset++;
         }
     }

@@ -46,10 +46,11 @@ final class LiteralReader {
             }
             case "INTERVAL" -> new IntervalReader(tokens).readRest(first);
             case "~" -> Nodes.call("bitnot", first.position(), tokens.read(Grammar::Operand));
-            case "DECIMAL" -> decimal(first);
+            case "DECIMAL", "NUMERIC" -> decimal(first);
+            case "DATE", "TIME", "DATETIME", "TIMESTAMP", "TIMESTAMPTZ", "TIMESTAMP_LTZ", "TIMESTAMP_NTZ" ->
+                dateTime(first);
             case "ALL" -> SqlSelectKeyword.ALL.symbol(first.position());
-            default ->
-                Keywords.NILADIC.contains(first.text) ? Nodes.call(first.image, first.position()) : dateTime(first);
+            default -> Keywords.NILADIC.contains(first.text) ? Nodes.call(first.image, first.position()) : typed(first);
         };
     }
 
@@ -71,6 +72,12 @@ final class LiteralReader {
         } catch (IllegalArgumentException e) {
             throw tokens.syntaxError(literal, "a binary literal needs two hexadecimal digits for each byte");
         }
+    }
+
+    /** PostgreSQL's {@code type 'text'}. */
+    private SqlNode typed(Lexeme typeName) {
+        SqlNode text = Nodes.string(tokens.string(), tokens.previous().position());
+        return Nodes.cast(text, TypeReader.castType(new Tokens(typeName.text)), tokens.positionSince(typeName));
     }
 
     private SqlNode decimal(Lexeme first) {

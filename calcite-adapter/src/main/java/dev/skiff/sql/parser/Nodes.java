@@ -13,6 +13,7 @@ import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlHint;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -36,6 +37,17 @@ public final class Nodes {
 
     public static SqlNode alias(SqlNode node, String alias) {
         return SqlStdOperatorTable.AS.createCall(node.getParserPosition(), node, name(alias));
+    }
+
+    /** The name that an item of FROM goes by, if it has one. */
+    public static @Nullable String nameInFrom(SqlNode item) {
+        if (item instanceof SqlIdentifier name) {
+            return name.names.get(name.names.size() - 1);
+        }
+        if (item.getKind() == SqlKind.AS || item instanceof SqlTableRef) {
+            return nameInFrom(((SqlCall) item).operand(item instanceof SqlTableRef ? 0 : 1));
+        }
+        return null;
     }
 
     public static SqlLiteral number(int value) {

@@ -2,6 +2,7 @@ package dev.skiff.sql.parser;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.BinaryOperator;
 import org.apache.calcite.sql.SqlBinaryOperator;
@@ -13,6 +14,7 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlPostfixOperator;
 import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.fun.SqlLibraryOperators;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.parser.SqlParserUtil;
@@ -75,6 +77,10 @@ final class OperatorReader {
             items.add(new ToTreeListItem(new IsJson(negated), symbol.position()));
             return;
         }
+        if (symbol.is("COLLATE")) {
+            skipCollation();
+            return;
+        }
         if (symbol.isAny("ISNULL", "NOTNULL")) {
             SqlOperator test = symbol.is("ISNULL") ? SqlStdOperatorTable.IS_NULL : SqlStdOperatorTable.IS_NOT_NULL;
             items.add(new ToTreeListItem(test, symbol.position()));
@@ -87,6 +93,26 @@ final class OperatorReader {
         });
     }
 
+    /** A slice is the list of its two bounds. */
+    SqlNode subscript() {
+        Lexeme start = tokens.peek();
+        SqlNode first = start.is(":") ? Nodes.number(1) : tokens.expression();
+        if (!tokens.accept(":")) {
+            return first;
+        }
+        return SqlNodeList.of(
+                start.position(), List.of(first, tokens.at("]") ? Nodes.number(-1) : tokens.expression()));
+    }
+
+    private void skipCollation() {
+        List<String> path = tokens.path();
+        String name = path.get(path.size() - 1);
+        if (!name.toUpperCase(Locale.ROOT).matches("C|POSIX|BINARY|UCS_BASIC|UTF8_BINARY")) {
+            throw Tokens.unsupported("The collation " + name
+                    + " is not supported: strings compare by code point, as in \"C\". To ignore case, use lower()");
+        }
+    }
+
     private SqlOperator operator(Lexeme symbol) {
         SqlParserPos at = symbol.position();
         return switch (symbol.text) {
@@ -95,6 +121,16 @@ final class OperatorReader {
                 tokens.next();
                 yield regularExpression(symbol);
             }
+            case "~~" -> SqlStdOperatorTable.LIKE;
+            case "!~~" -> SqlStdOperatorTable.NOT_LIKE;
+            case "~~*" -> SqlLibraryOperators.ILIKE;
+            case "!~~*" -> SqlLibraryOperators.NOT_ILIKE;
+            case "^@" -> function("starts_with", SqlStdOperatorTable.LIKE, at);
+            case "&&" -> function("arrays_overlap", SqlStdOperatorTable.LIKE, at);
+            case "@>" -> function("array_has_all", SqlStdOperatorTable.LIKE, at);
+            case "<@" ->
+                new Shorthand(
+                        "<@", SqlStdOperatorTable.LIKE, (part, whole) -> Nodes.call("array_has_all", at, whole, part));
             case "<=>" -> SqlStdOperatorTable.IS_NOT_DISTINCT_FROM;
             case "AT" -> {
                 tokens.expect("TIME", "ZONE");

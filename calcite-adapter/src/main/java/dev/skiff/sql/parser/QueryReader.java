@@ -11,7 +11,6 @@ import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlHint;
 import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -46,16 +45,21 @@ final class QueryReader {
             throw tokens.expected("a query");
         }
         SqlNode query = tokens.read(Grammar::WholeQuery);
-        SqlNode top = query;
-        while (top instanceof SqlOrderBy || top instanceof SqlWith || top.isA(SqlKind.SET_QUERY)) {
-            top = top instanceof SqlWith with ? with.body : ((SqlCall) top).operand(0);
-        }
-        if (!(top instanceof SqlSelect select)) {
+        if (!(firstLeaf(query) instanceof SqlSelect select)) {
             return new Statement.Select(query, false);
         }
         select.getSelectList()
                 .replaceAll(item -> labels.containsKey(item) ? Nodes.alias(item, labels.get(item)) : item);
         return new Statement.Select(query, streams.containsKey(select));
+    }
+
+    /** The SELECT or VALUES that names a query's columns. */
+    static SqlNode firstLeaf(SqlNode query) {
+        SqlNode top = query;
+        while (top instanceof SqlOrderBy || top instanceof SqlWith || top.isA(SqlKind.SET_QUERY)) {
+            top = top instanceof SqlWith with ? with.body : ((SqlCall) top).operand(0);
+        }
+        return top;
     }
 
     /** A stream never ends, so it can only be the result of a statement. */
@@ -97,13 +101,6 @@ final class QueryReader {
     void afterSelect(SqlSelect select) {
         ByAll.expandGroupBy(select);
         distinctOn.apply(select);
-        int tables = 1;
-        for (SqlNode from = select.getFrom(); from instanceof SqlJoin join; from = join.getLeft()) {
-            tables++;
-        }
-        if (tables > SqlParser.MAX_JOINED) {
-            throw tokens.limitExceeded(tokens.previous(), "joins more than " + SqlParser.MAX_JOINED + " tables");
-        }
         SqlNodeList keywords = (SqlNodeList) select.getOperandList().get(0);
         if (keywords.removeIf(word -> ((SqlLiteral) word).getValue() == SqlSelectKeyword.STREAM)) {
             SqlNode from = select.getFrom();
@@ -148,9 +145,10 @@ final class QueryReader {
     }
 
     SqlNode afterAlias(SqlNode table) {
-        return tokens.peek().hints.isEmpty() || !isTable(withoutAlias(table))
+        SqlNode hinted = tokens.peek().hints.isEmpty() || !isTable(withoutAlias(table))
                 ? table
                 : withOptions(table, Hints.take(tokens));
+        return tokens.accept("TABLESAMPLE") ? new SampleReader(tokens).readRest(hinted) : hinted;
     }
 
     /** Spark's {@code LATERAL VIEW [OUTER] explode(x) t AS c} is a join with UNNEST. */

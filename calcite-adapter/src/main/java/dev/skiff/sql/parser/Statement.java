@@ -4,6 +4,7 @@ import dev.skiff.storage.type.Field;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed statement. Names are as they were written, and nothing has been looked up yet. */
@@ -60,6 +61,9 @@ public sealed interface Statement {
     record Delete(Target target, @Nullable SqlNode where) implements RowChange {}
 
     record Merge(Target target, SqlNode source, SqlNode on, List<MergeClause> clauses) implements RowChange {}
+
+    /** An UPDATE, DELETE or MERGE that may read the queries of a WITH clause. */
+    record With(SqlNodeList definitions, Statement change) implements RowChange {}
 
     /** TRUNCATE, or DROP PARTITION: empties the partitions with the given values, or with none the whole table. */
     record Truncate(Target target, List<List<Assignment>> partitions, boolean mustExist) implements RowChange {}

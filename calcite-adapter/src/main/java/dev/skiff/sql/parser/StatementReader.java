@@ -4,11 +4,15 @@ import dev.skiff.sql.parser.Lexeme.Form;
 import dev.skiff.sql.parser.Statement.Aspect;
 import dev.skiff.sql.parser.Statement.Listing;
 import dev.skiff.sql.parser.generated.Grammar;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlWith;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a statement: the short ones itself, and the others through the reader for their kind. */
 final class StatementReader {
@@ -81,20 +85,36 @@ final class StatementReader {
 
     private Statement changeAfterWith() {
         SqlNodeList definitions = tokens.read(Grammar::WithList);
-        if (tokens.accept("INSERT")
-                && new ChangeReader(tokens, queries).insert() instanceof Statement.Insert insert
-                && insert.source() instanceof Statement.Source.Query source) {
-            SqlNode query = new SqlWith(definitions.getParserPosition(), definitions, source.query());
-            return new Statement.Insert(
-                    insert.target(),
-                    insert.overwrite(),
-                    insert.partition(),
-                    insert.columns(),
-                    insert.byName(),
-                    new Statement.Source.Query(query));
+        Statement change = statement();
+        if (!(change instanceof Statement.Insert insert)) {
+            return new Statement.With(definitions, change);
         }
-        throw Tokens.unsupported(
-                "Only INSERT ... SELECT can follow WITH; otherwise put the WITH in the subquery that uses it");
+        SqlNode query = new SqlWith(definitions.getParserPosition(), definitions, asQuery(insert.source()));
+        return new Statement.Insert(
+                insert.target(),
+                insert.overwrite(),
+                insert.partition(),
+                insert.columns(),
+                insert.byName(),
+                new Statement.Source.Query(query));
+    }
+
+    private static SqlNode asQuery(Statement.Source source) {
+        if (source instanceof Statement.Source.Query query) {
+            return query.query();
+        }
+        List<SqlNode> rows = new ArrayList<>();
+        for (List<@Nullable SqlNode> row : ((Statement.Source.Values) source).rows()) {
+            if (row.isEmpty()) {
+                throw Tokens.unsupported("DEFAULT VALUES cannot follow WITH");
+            }
+            // A column's default replaces a NULL.
+            List<SqlNode> values = row.stream()
+                    .map(value -> value == null ? SqlLiteral.createNull(Nodes.NOWHERE) : value)
+                    .toList();
+            rows.add(SqlStdOperatorTable.ROW.createCall(Nodes.NOWHERE, values));
+        }
+        return SqlStdOperatorTable.VALUES.createCall(Nodes.NOWHERE, rows);
     }
 
     private Statement call() {

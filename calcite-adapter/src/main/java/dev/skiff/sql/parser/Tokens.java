@@ -52,6 +52,7 @@ final class Tokens {
         do {
             token = lexer.next();
             dropMaterialized(tokens, token);
+            dropLateralBeforeFunction(tokens, token);
             token.index = tokens.size();
             tokens.add(token);
             if (token.form == Form.INVALID) {
@@ -75,6 +76,20 @@ final class Tokens {
             int as = tokens.get(size - 2).is("NOT") ? size - 3 : size - 2;
             if (tokens.get(as).is("AS")) {
                 tokens.subList(as + 1, size).clear();
+            }
+        }
+    }
+
+    /** A function in FROM may always read the tables before it, and the grammar takes it only without LATERAL. */
+    private static void dropLateralBeforeFunction(List<Lexeme> tokens, Lexeme next) {
+        int size = tokens.size();
+        if (next.is("(")
+                && size > 2
+                && tokens.get(size - 2).is("LATERAL")
+                && tokens.get(size - 3).isAny(",", "FROM", "JOIN")) {
+            Lexeme function = tokens.get(size - 1);
+            if (function.form == Form.WORD && !Keywords.isReserved(function.text)) {
+                tokens.remove(--function.index);
             }
         }
     }

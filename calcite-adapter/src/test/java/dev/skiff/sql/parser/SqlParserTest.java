@@ -171,7 +171,7 @@ class SqlParserTest {
             SELECT a INTO b FROM t ==> SELECT INTO is not supported
             CREATE TABLE t (a INTT) ==> INTT is not a data type
             INSERT INTO t SELECT STREAM * FROM u ==> never ends
-            SELECT INTERVAL '1 month 2 days' ==> add two intervals
+            SELECT INTERVAL '1.5 months 2 days' ==> months are whole
             """)
     void saysWhereAndWhyAStatementIsWrong(String sql, String message) {
         assertThatThrownBy(() -> SqlParser.parse(sql))

@@ -2,12 +2,16 @@ package dev.skiff.sql.planner.analysis;
 
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expressions;
+import dev.skiff.sql.function.MixedInterval;
 import dev.skiff.sql.planner.logical.ColumnFactory;
+import dev.skiff.sql.planner.logical.Definition;
 import dev.skiff.sql.planner.logical.PlannedQuery;
+import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.sql.planner.logical.Simplifier;
 import dev.skiff.sql.schema.Namespace;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.SimpleType;
+import dev.skiff.storage.type.StringType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -43,7 +47,19 @@ public final class Analysis {
 
     /** Plans a query. The target types are those of the columns that it will be inserted into, or none. */
     public PlannedQuery analyze(SqlNode query, List<DataType> targetTypes) {
-        return queries.resolve(query, Scope.root(namespace.currentDatabase()), targetTypes);
+        PlannedQuery planned = queries.resolve(query, Scope.root(namespace.currentDatabase()), targetTypes);
+        // JDBC has no type for an interval of both months and time, so it leaves the query as its text.
+        List<Definition> texts = new ArrayList<>();
+        List<Expression.Column> results = Plans.each(planned.columns(), column -> {
+            if (!column.type().equals(MixedInterval.TYPE)) {
+                return column;
+            }
+            Definition text =
+                    new Definition(columns.create(StringType.STRING), Expressions.cast(column, StringType.STRING));
+            texts.add(text);
+            return text.column();
+        });
+        return new PlannedQuery(Plans.compute(planned.plan(), texts), results, planned.labels());
     }
 
     /** One more than the highest index of a parameter so far. */

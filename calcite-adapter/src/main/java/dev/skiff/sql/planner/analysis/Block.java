@@ -9,12 +9,14 @@ import dev.skiff.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
@@ -28,6 +30,9 @@ final class Block {
 
     private final Analysis analysis;
     private final Map<Integer, Local> locals = new HashMap<>();
+
+    /** For each UNNEST in the SELECT list the column of its elements, or those of its keys and values. */
+    private final IdentityHashMap<SqlNode, List<Column>> entries = new IdentityHashMap<>();
 
     Block(Analysis analysis) {
         this.analysis = analysis;
@@ -48,6 +53,20 @@ final class Block {
                             source.labels().get(i)));
         }
         return new SqlIdentifier(table, SqlParserPos.ZERO);
+    }
+
+    void addEntries(List<SqlCall> unnests, PlannedQuery query) {
+        int next = 0;
+        for (SqlCall unnest : unnests) {
+            int width = query.labels().get(next).equals("key") ? 2 : 1;
+            entries.put(unnest, query.columns().subList(next, next + width));
+            next += width;
+        }
+    }
+
+    /** None if the node is no UNNEST of the SELECT list. */
+    List<Column> entryOf(SqlNode node) {
+        return entries.getOrDefault(node, List.of());
     }
 
     /** The term for a value that may read the columns of this block and of outer ones. */

@@ -150,10 +150,7 @@ record ExpressionResolver(Analysis analysis, Block block, Scope scope, Aliases a
                 return new Term.Known(value);
             }
             if (SourceResolver.isUnnest(call)) {
-                throw new QueryError(
-                        ErrorCode.INVALID_STATEMENT,
-                        call,
-                        name + " must be in FROM, or a whole item of the SELECT list");
+                return entry(call, name);
             }
             List<String> known = new ArrayList<>(GroupCallResolver.names());
             FunctionCatalog.all()
@@ -168,6 +165,19 @@ record ExpressionResolver(Analysis analysis, Block block, Scope scope, Aliases a
                     ErrorCode.INVALID_STATEMENT, call, "DISTINCT and ALL need an aggregate, which " + name + " is not");
         }
         return terms().function(name, call, resolveAll(call.getOperandList()));
+    }
+
+    private Term entry(SqlCall unnest, String name) {
+        List<Expression.Column> entry = block.entryOf(unnest);
+        if (entry.size() != 1) {
+            throw new QueryError(
+                    ErrorCode.INVALID_STATEMENT,
+                    unnest,
+                    entry.isEmpty()
+                            ? name + " must be in FROM or in the SELECT list"
+                            : name + " of a MAP gives two columns, so it must be a whole item");
+        }
+        return block.term(entry.get(0), unnest);
     }
 
     private Term operator(SqlCall call) {
@@ -203,7 +213,14 @@ record ExpressionResolver(Analysis analysis, Block block, Scope scope, Aliases a
             case PLUS_PREFIX -> resolve(call.operand(0));
             case MINUS_PREFIX -> named("negate", call);
             case DOT -> field(call, resolve(call.operand(0)), Scope.text(call.operand(1)));
-            case ARRAY_VALUE_CONSTRUCTOR, MAP_VALUE_CONSTRUCTOR, ROW, ITEM ->
+            case ITEM ->
+                call.operand(1) instanceof SqlNodeList bounds
+                        ? terms().function(
+                                        "array_slice",
+                                        call,
+                                        resolveAll(Plans.concat(List.<SqlNode>of(call.operand(0)), bounds)))
+                        : named("item", call);
+            case ARRAY_VALUE_CONSTRUCTOR, MAP_VALUE_CONSTRUCTOR, ROW ->
                 named(call.getOperator().getName().toLowerCase(Locale.ROOT), call);
             case LITERAL_CHAIN -> named("concat", call);
             default -> other(call);

@@ -88,9 +88,32 @@ final class GroupCallResolver {
             ExpressionResolver.Aliases aliases = expressions.aliases();
             expressions = expressions.withAliases((name, column) -> column == null ? aliases.find(name, null) : null);
         }
+        List<SqlNode> nodes = call.getOperandList();
+        boolean percentile =
+                function == AggregateFunction.PERCENTILE_CONT || function == AggregateFunction.PERCENTILE_DISC;
+        if (percentile
+                && !nodes.isEmpty()
+                && nodes.get(nodes.size() - 1) instanceof SqlCall fractions
+                && name(fractions).equals("array")) {
+            // A list of fractions gives the list of their percentiles.
+            List<SqlNode> others = nodes.subList(0, nodes.size() - 1);
+            return expressions
+                    .terms()
+                    .function(
+                            "array",
+                            call,
+                            Plans.each(
+                                    fractions.getOperandList(),
+                                    fraction ->
+                                            resolve(whole, call, function, Plans.concat(others, List.of(fraction)))));
+        }
+        return resolve(whole, call, function, nodes);
+    }
+
+    private Term resolve(SqlCall whole, SqlCall call, @Nullable GroupFunction function, List<SqlNode> nodes) {
         SqlLiteral quantifier = call.getFunctionQuantifier();
         boolean distinct = quantifier != null && quantifier.getValue() == SqlSelectKeyword.DISTINCT;
-        List<Term> operands = new ArrayList<>(arguments(function, call, distinct));
+        List<Term> operands = new ArrayList<>(arguments(function, call, nodes, distinct));
         List<Term> conditions = conditions(call, operands);
         order.forEach(item -> operands.add(expressions.resolve(item.value())));
         if (!conditions.isEmpty()) {
@@ -150,8 +173,9 @@ final class GroupCallResolver {
         return conditions;
     }
 
-    private List<Term> arguments(@Nullable GroupFunction function, SqlCall call, boolean distinct) {
-        List<SqlNode> nodes = call.getOperandList();
+    private List<Term> arguments(
+            @Nullable GroupFunction function, SqlCall call, List<SqlNode> written, boolean distinct) {
+        List<SqlNode> nodes = written;
         if (function == AggregateFunction.COUNT
                 && nodes.size() == 1
                 && nodes.get(0) instanceof SqlIdentifier id

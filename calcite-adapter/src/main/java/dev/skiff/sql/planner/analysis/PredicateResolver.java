@@ -7,6 +7,7 @@ import dev.skiff.sql.planner.logical.Comparison;
 import dev.skiff.sql.planner.logical.PlannedQuery;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
@@ -124,16 +125,29 @@ final class PredicateResolver {
     }
 
     private static Expression anyOf(String operator, Expression tested, List<Expression> items) {
-        if (!operator.equals("=")) {
-            return Expressions.or(Plans.each(items, item -> Expressions.call(operator, tested, item)));
+        if (items.size() == 1
+                && items.get(0).type().kind() == TypeKind.ARRAY
+                && tested.type().kind() != TypeKind.ARRAY) {
+            return anyElement(operator, tested, items.get(0));
         }
-        if (items.size() > 1) {
-            return Expressions.in(tested, items);
-        }
-        Expression item = items.get(0);
-        return item.type().kind() == TypeKind.ARRAY && tested.type().kind() != TypeKind.ARRAY
-                ? Expressions.call("array_contains", item, tested)
-                : Expressions.call("=", tested, item);
+        return operator.equals("=") && items.size() > 1
+                ? Expressions.in(tested, items)
+                : Expressions.or(Plans.each(items, item -> Expressions.call(operator, tested, item)));
+    }
+
+    /** An inequality holds for some element if it holds for the least or the greatest. A NULL element makes "no" unknown. */
+    private static Expression anyElement(String operator, Expression tested, Expression array) {
+        Expression holds = operator.equals("=")
+                ? Expressions.call("array_contains", array, tested)
+                : Expressions.or(
+                        Expressions.call(operator, tested, Expressions.call("array_min", array)),
+                        Expressions.call(operator, tested, Expressions.call("array_max", array)));
+        Expression size = Expressions.call("cardinality", array);
+        Expression hasNull =
+                Expressions.call(">", size, Expressions.call("cardinality", Expressions.call("array_compact", array)));
+        return Expressions.and(
+                Expressions.call(">", size, Expressions.literal(SimpleType.INT, 0)),
+                Expressions.or(holds, Expressions.and(hasNull, Expressions.literal(SimpleType.BOOLEAN, null))));
     }
 
     /**

@@ -3,6 +3,7 @@ package dev.skiff.sql.planner.analysis;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.expression.Expressions;
+import dev.skiff.sql.operator.JoinKind;
 import dev.skiff.sql.planner.logical.Columns;
 import dev.skiff.sql.planner.logical.Definition;
 import dev.skiff.sql.planner.logical.Plan;
@@ -14,11 +15,13 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.SimpleType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOrderBy;
@@ -100,15 +103,26 @@ final class QueryResolver {
         if (offset == null && limit == null) {
             return query;
         }
-        return query.withPlan(
-                new Plan.Limit(query.plan(), count(offset, scope, "OFFSET"), count(limit, scope, "LIMIT")));
+        List<SqlNode> nodes = Plans.each(
+                Arrays.asList(offset, limit), node -> node == null ? SqlLiteral.createNull(SqlParserPos.ZERO) : node);
+        List<Expression> known = Term.known(new ExpressionResolver(analysis, scope).resolveAll(nodes));
+        if (known != null) {
+            return query.withPlan(
+                    new Plan.Limit(query.plan(), count(offset, known.get(0)), count(limit, known.get(1))));
+        }
+        // Subqueries run first, and the query reads their values as outer references.
+        PlannedQuery counts = oneRowOf(nodes, scope);
+        Plan limited = new Plan.Limit(
+                query.plan(),
+                count(offset, counts.columns().get(0)),
+                count(limit, counts.columns().get(1)));
+        return query.withPlan(new Plan.Join(JoinKind.INNER, counts.plan(), limited, List.of()).withLateral(true));
     }
 
-    private @Nullable Expression count(@Nullable SqlNode node, Scope scope, String clause) {
+    private static @Nullable Expression count(@Nullable SqlNode node, Expression count) {
         if (node == null) {
             return null;
         }
-        Expression count = new ExpressionResolver(analysis, scope).known(node, clause);
         return count.type().kind().isNumeric()
                 ? count
                 : QueryError.locating(node.getParserPosition(), () -> Expressions.cast(count, SimpleType.BIGINT));

@@ -10,11 +10,13 @@ import dev.skiff.sql.planner.logical.GroupCall;
 import dev.skiff.sql.planner.logical.Ordering;
 import dev.skiff.sql.planner.logical.Plan;
 import dev.skiff.sql.planner.logical.Plans;
+import dev.skiff.sql.planner.logical.Simplifier;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.SimpleType;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -32,6 +34,10 @@ final class RexImporter {
     private final ColumnFactory columns;
     private final List<Expression> fields;
     private final Map<RexNode, Expression> attached = new HashMap<>();
+
+    /** The arguments that the node at hand lies in, outermost first. */
+    private List<SkippableArgument> path = new ArrayList<>();
+
     private Plan plan;
 
     RexImporter(ColumnFactory columns, Plan input, List<Expression> fields) {
@@ -62,20 +68,55 @@ final class RexImporter {
             return Expressions.literal(SimpleType.INT, 0);
         }
         if (call.getOperator() instanceof ScalarOperator operator && !(operator.meaning() instanceof Subquery)) {
-            return operator.build(convertAll(call.getOperands()));
+            return scalar(operator, call.getOperands());
         }
         Expression value = attached.get(call);
-        if (value == null) {
-            value = call instanceof RexOver over ? window(over) : subquery(call);
+        if (value != null) {
+            return value;
+        }
+        Expression reached = givesOneRow(call) ? reached() : Simplifier.TRUE;
+        List<SkippableArgument> outerPath = path;
+        // A window reads its arguments in all rows.
+        path = call instanceof RexOver ? new ArrayList<>() : path;
+        value = call instanceof RexOver over ? window(over) : subquery(call, reached);
+        path = outerPath;
+        if (reached.equals(Simplifier.TRUE)) {
             attached.put(call, value);
         }
         return value;
     }
 
-    private Expression subquery(RexCall call) {
+    private Expression scalar(ScalarOperator operator, List<RexNode> operands) {
+        Iterator<RexNode> rest = operands.iterator();
+        List<Expression> arguments = new ArrayList<>();
+        path.add(new SkippableArgument(operator, arguments));
+        while (arguments.size() < operator.argumentCount()) {
+            Expression known = operator.knownArgument(arguments.size());
+            arguments.add(known == null ? convert(rest.next()) : known);
+        }
+        path.remove(path.size() - 1);
+        return operator.build(arguments);
+    }
+
+    private static boolean givesOneRow(RexCall call) {
+        return call.getOperator() instanceof ScalarOperator operator && ((Subquery) operator.meaning()).givesOneRow();
+    }
+
+    /** A condition that is true at least for the rows that evaluate the node at hand. */
+    private Expression reached() {
+        if (path.stream().noneMatch(SkippableArgument::shieldsSubquery)) {
+            return Simplifier.TRUE;
+        }
+        Expression reached = Expressions.and(path.stream()
+                .flatMap(argument -> argument.conditions().stream())
+                .toList());
+        return reached.isDeterministic() ? reached : Simplifier.TRUE;
+    }
+
+    private Expression subquery(RexCall call, Expression reached) {
         ScalarOperator operator = (ScalarOperator) call.getOperator();
         List<Expression> arguments = operator.arguments(convertAll(call.getOperands()));
-        Subquery.Joined joined = ((Subquery) operator.meaning()).joinTo(plan, arguments, columns);
+        Subquery.Joined joined = ((Subquery) operator.meaning()).joinTo(plan, arguments, reached, columns);
         plan = joined.plan();
         return joined.value();
     }

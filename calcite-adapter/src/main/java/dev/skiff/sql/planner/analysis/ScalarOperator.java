@@ -46,6 +46,16 @@ final class ScalarOperator extends SqlOperator {
         return identity.meaning();
     }
 
+    int argumentCount() {
+        return identity.known().size();
+    }
+
+    /** Null if the argument is an operand. */
+    @Nullable
+    Expression knownArgument(int position) {
+        return identity.known().get(position);
+    }
+
     /** All arguments, given the values of the operands. */
     List<Expression> arguments(List<Expression> operands) {
         Iterator<Expression> rest = operands.iterator();
@@ -56,8 +66,8 @@ final class ScalarOperator extends SqlOperator {
         return arguments;
     }
 
-    Expression build(List<Expression> operands) {
-        return builder.apply(arguments(operands));
+    Expression build(List<Expression> arguments) {
+        return builder.apply(arguments);
     }
 
     @Override
@@ -71,7 +81,7 @@ final class ScalarOperator extends SqlOperator {
         for (SqlNode operand : call.getOperandList()) {
             standIns.add(new Column(standIns.size(), CalciteTypes.fromCalcite(validator.deriveType(scope, operand))));
         }
-        return CalciteTypes.toCalcite(QueryError.locating(call.getParserPosition(), () -> build(standIns))
+        return CalciteTypes.toCalcite(QueryError.locating(call.getParserPosition(), () -> build(arguments(standIns)))
                 .type());
     }
 }

@@ -1,7 +1,7 @@
 package dev.skiff.sql.planner.analysis;
 
+import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.planner.analysis.Scope.Named;
-import dev.skiff.sql.planner.logical.PlannedQuery;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.error.ErrorCode;
@@ -14,6 +14,7 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlStarExclude;
 import org.apache.calcite.sql.SqlStarReplace;
@@ -29,9 +30,7 @@ final class SelectList {
     private final List<Item> items = new ArrayList<>();
     private final ExpressionResolver expressions;
 
-    /** The entries are those of the {@link #unnestCalls}, if there are any. */
-    SelectList(ExpressionResolver resolver, List<SqlNode> nodes, @Nullable PlannedQuery entries) {
-        int entry = 0;
+    SelectList(ExpressionResolver resolver, List<SqlNode> nodes) {
         // An item may use the alias of an earlier one, where no column has that name.
         expressions = resolver.withAliases((name, column) -> column == null ? byName(name) : null);
         for (SqlNode node : nodes) {
@@ -41,12 +40,10 @@ final class SelectList {
                 items.addAll(replacing(replace));
             } else if (node instanceof SqlIdentifier id && id.isStar()) {
                 items.addAll(star(id));
-            } else if (entries != null && isUnnest(node)) {
-                boolean pair = entries.labels().get(entry).equals("key");
-                for (String label : pair ? List.of("key", "value") : List.of(label(node))) {
-                    items.add(new Item(
-                            label, expressions.block().term(entries.columns().get(entry++), node), node));
-                }
+            } else if (resolver.block().entryOf(SqlUtil.stripAs(node)).size() == 2) {
+                List<Expression.Column> pair = resolver.block().entryOf(SqlUtil.stripAs(node));
+                items.add(new Item("key", resolver.block().term(pair.get(0), node), node));
+                items.add(new Item("value", resolver.block().term(pair.get(1), node), node));
             } else {
                 SqlNode value = SqlUtil.stripAs(node);
                 Term term = expressions.resolve(value);
@@ -55,18 +52,27 @@ final class SelectList {
         }
     }
 
-    /** The items that are UNNEST or EXPLODE of one collection, and so give a row for each of its entries. */
+    /** The calls of UNNEST or EXPLODE on one collection, which give a row for each of its entries. */
     static List<SqlCall> unnestCalls(List<SqlNode> nodes) {
-        return nodes.stream()
-                .filter(SelectList::isUnnest)
-                .map(node -> (SqlCall) SqlUtil.stripAs(node))
-                .toList();
+        List<SqlCall> found = new ArrayList<>();
+        nodes.forEach(node -> addUnnestCalls(node, found));
+        return found;
     }
 
-    private static boolean isUnnest(SqlNode item) {
-        return SqlUtil.stripAs(item) instanceof SqlCall call
-                && SourceResolver.isUnnest(call)
-                && call.operandCount() == 1;
+    private static void addUnnestCalls(@Nullable SqlNode node, List<SqlCall> found) {
+        if (node instanceof SqlCall call && SourceResolver.isUnnest(call) && call.operandCount() == 1) {
+            if (!found.contains(call)) {
+                found.add(call);
+            }
+        } else if (node instanceof SqlCall call && !call.isA(SqlKind.QUERY)) {
+            for (SqlNode operand : call.getOperandList()) {
+                addUnnestCalls(operand, found);
+            }
+        } else if (node instanceof SqlNodeList list) {
+            for (SqlNode item : list) {
+                addUnnestCalls(item, found);
+            }
+        }
     }
 
     List<Item> items() {

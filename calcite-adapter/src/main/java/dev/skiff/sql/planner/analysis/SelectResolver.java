@@ -44,11 +44,13 @@ final class SelectResolver {
                 : new SourceResolver(analysis, outer, scope, null, 0)
                         .entries(unnests.get(0), Plans.each(unnests, call -> call.operand(0)), false);
         from = entries == null ? own : sources.withEntries(own, entries);
+        if (entries != null) {
+            block.addEntries(unnests, entries);
+        }
         analysis.openBlocks.add(block);
         list = new SelectList(
                 new ExpressionResolver(analysis, block, scope, ExpressionResolver.Aliases.NONE, select.getWindowList()),
-                select.getSelectList(),
-                entries);
+                select.getSelectList());
     }
 
     /** The order is the SELECT's own, or one that follows it. */

@@ -10,6 +10,7 @@ import dev.skiff.sql.operator.JoinKind;
 import dev.skiff.sql.planner.logical.ColumnFactory;
 import dev.skiff.sql.planner.logical.Columns;
 import dev.skiff.sql.planner.logical.Comparison;
+import dev.skiff.sql.planner.logical.Definition;
 import dev.skiff.sql.planner.logical.GroupCall;
 import dev.skiff.sql.planner.logical.Plan;
 import dev.skiff.sql.planner.logical.PlannedQuery;
@@ -72,16 +73,36 @@ final class Subquery {
         return arguments.subList(0, arguments.size() - correlated.size());
     }
 
-    Joined joinTo(Plan rows, List<Expression> arguments, ColumnFactory factory) {
+    boolean givesOneRow() {
+        return kind == Kind.SCALAR || kind == Kind.ROW;
+    }
+
+    /**
+     * For rows where the condition is false, the value is not used and so must not fail: they give the subquery NULLs to
+     * read, and take none of its rows.
+     */
+    Joined joinTo(Plan input, List<Expression> arguments, Expression condition, ColumnFactory factory) {
         List<Expression> tested = tested(arguments);
+        List<Expression> read = arguments.subList(tested.size(), arguments.size());
+        Plan rows = input;
+        Expression reached = Simplifier.TRUE;
+        if (!condition.equals(Simplifier.TRUE)) {
+            // As a column, the condition is not taken apart, which could change the order of its tests.
+            Column flag = factory.create(SimpleType.BOOLEAN);
+            List<Definition> masked = Plans.each(
+                    read,
+                    value -> new Definition(
+                            factory.create(value.type()), Expressions.caseWhen(List.of(flag), List.of(value), null)));
+            rows = Plans.compute(Plans.compute(input, List.of(new Definition(flag, condition))), masked);
+            read = Plans.each(masked, Definition::column);
+            reached = flag;
+        }
         Map<Integer, Column> renamed = new HashMap<>();
-        Plan inner = Plans.substitute(
-                factory.copy(query.plan(), renamed),
-                Columns.pair(correlated, arguments.subList(tested.size(), arguments.size())));
+        Plan inner = Plans.substitute(factory.copy(query.plan(), renamed), Columns.pair(correlated, read));
         List<Expression> values = Plans.each(query.columns(), column -> Columns.substitute(column, renamed));
         return switch (kind) {
-            case SCALAR -> new Joined(single(rows, inner), values.get(0));
-            case ROW -> new Joined(single(rows, inner), PredicateResolver.compareRows(operator, tested, values));
+            case SCALAR -> oneRow(rows, inner, values.get(0), reached);
+            case ROW -> oneRow(rows, inner, PredicateResolver.compareRows(operator, tested, values), reached);
             case EXISTS -> mark(rows, forExistence(inner), List.of(), factory);
             case ARRAY -> array(rows, inner, values.get(0), factory);
             case ANY ->
@@ -91,11 +112,28 @@ final class Subquery {
         };
     }
 
-    private Plan join(JoinKind how, Plan rows, Plan inner, List<Plan.Membership> tests, @Nullable Column mark) {
+    private Plan.Join join(JoinKind how, Plan rows, Plan inner, List<Plan.Membership> tests, @Nullable Column mark) {
         return new Plan.Join(how, rows, inner, List.of(), tests, mark, !correlated.isEmpty());
     }
 
-    private Plan single(Plan rows, Plan inner) {
+    private Joined oneRow(Plan rows, Plan inner, Expression value, Expression reached) {
+        if (reached.equals(Simplifier.TRUE)) {
+            return new Joined(single(rows, inner), value);
+        }
+        if (Plans.hasOneRow(inner)) {
+            // Its last step moves into the branch, and so is computed only there.
+            return inner instanceof Plan.Compute last && Plans.isDeterministic(last)
+                    ? new Joined(
+                            single(rows, last.input()), Columns.substitute(value, Columns.valuesOf(last.definitions())))
+                    : new Joined(single(rows, inner), value);
+        }
+        Plan enough = Plans.outerReferences(inner).isEmpty()
+                ? new Plan.Limit(inner, null, Expressions.literal(SimpleType.INT, 2))
+                : inner;
+        return new Joined(single(rows, inner).with(rows, enough, List.of(reached)), value);
+    }
+
+    private Plan.Join single(Plan rows, Plan inner) {
         boolean limited = inner instanceof Plan.Limit limit && isLiteralAtMost(limit.limit(), 1);
         JoinKind how = limited ? JoinKind.LEFT : JoinKind.SINGLE;
         return join(Plans.hasOneRow(inner) ? JoinKind.INNER : how, rows, inner, List.of(), null);

@@ -20,38 +20,25 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.SqlOrderBy;
-import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.SqlTableRef;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The queries that a MERGE becomes. The main one joins source and target, and gives the target's old row, the number of
+ * The query that a MERGE becomes. It joins source and target, and gives the target's old row, the number of
  * the first clause that applies (or -1), and then the values of each clause in turn.
  */
-final class MergeQueries {
+final class MergeQuery {
     private static final String UNNAMED_SOURCE = "$source";
     private static final String SOURCE_MARKER = "$in_source";
 
     private final Statement.Merge statement;
     private final String sourceAlias;
 
-    MergeQueries(Statement.Merge statement) {
+    MergeQuery(Statement.Merge statement) {
         this.statement = statement;
-        sourceAlias = aliasOf(statement.source());
-    }
-
-    private static String aliasOf(SqlNode source) {
-        if (source instanceof SqlIdentifier name) {
-            return name.names.get(name.names.size() - 1);
-        }
-        if (source.getKind() == SqlKind.AS || source instanceof SqlTableRef) {
-            return aliasOf(((SqlCall) source).operand(source instanceof SqlTableRef ? 0 : 1));
-        }
-        return UNNAMED_SOURCE;
+        sourceAlias = Objects.requireNonNullElse(Nodes.nameInFrom(statement.source()), UNNAMED_SOURCE);
     }
 
     /** The positions of the columns that a clause gives values. */
@@ -59,15 +46,11 @@ final class MergeQueries {
         return clause.columns() == null ? table.allPositions() : table.positions(clause.columns());
     }
 
-    boolean changesMatchedRows() {
-        return has(clause -> clause.match() == Match.BOTH && clause.action() != Action.NOTHING);
-    }
-
     Rewrite.Selection changes(TargetTable table) {
         List<Field> targets = new ArrayList<>(table.oldRow());
         List<SqlNode> items = new ArrayList<>(table.references(targets));
         targets.add(new Field("clause", SimpleType.INT));
-        items.add(clauseNumber(table, true));
+        items.add(clauseNumber(table));
         for (int number = 0; number < statement.clauses().size(); number++) {
             MergeClause clause = statement.clauses().get(number);
             List<Integer> positions = assigned(table, clause);
@@ -85,17 +68,6 @@ final class MergeQueries {
             }
         }
         return new Rewrite.Selection(Nodes.select(items, join(table, joinType()), null), targets);
-    }
-
-    /** The identity of one target row that more than one source row would change, if there is any. */
-    SqlNode changedTwice(TargetTable table) {
-        List<SqlNode> identity = table.references(table.identity());
-        SqlNode changes = call(SqlStdOperatorTable.GREATER_THAN_OR_EQUAL, clauseNumber(table, false), Nodes.number(0));
-        SqlSelect grouped = Nodes.select(identity, join(table, JoinType.INNER), changes);
-        grouped.setGroupBy(new SqlNodeList(identity, Nodes.NOWHERE));
-        SqlNode count = Nodes.call("count", Nodes.NOWHERE, SqlIdentifier.star(Nodes.NOWHERE));
-        grouped.setHaving(call(SqlStdOperatorTable.GREATER_THAN, count, Nodes.number(1)));
-        return new SqlOrderBy(Nodes.NOWHERE, grouped, SqlNodeList.EMPTY, null, Nodes.number(1));
     }
 
     private JoinType joinType() {
@@ -122,20 +94,18 @@ final class MergeQueries {
         return Nodes.join(source, type, table.from(), statement.on());
     }
 
-    /** Without {@code unmatchedToo}, only the clauses for rows on both sides count. */
-    private SqlNode clauseNumber(TargetTable table, boolean unmatchedToo) {
+    private SqlNode clauseNumber(TargetTable table) {
         List<SqlNode> conditions = new ArrayList<>();
         List<SqlNode> numbers = new ArrayList<>();
         for (int number = 0; number < statement.clauses().size(); number++) {
             MergeClause clause = statement.clauses().get(number);
-            if (unmatchedToo || clause.match() == Match.BOTH) {
-                SqlNode match = matches(table, clause.match());
-                conditions.add(
-                        clause.condition() == null
-                                ? match
-                                : call(SqlStdOperatorTable.AND, match, inScope(clause, clause.condition())));
-                numbers.add(Nodes.number(clause.action() == Action.NOTHING ? -1 : number));
-            }
+
+            SqlNode match = matches(table, clause.match());
+            conditions.add(
+                    clause.condition() == null
+                            ? match
+                            : call(SqlStdOperatorTable.AND, match, inScope(clause, clause.condition())));
+            numbers.add(Nodes.number(clause.action() == Action.NOTHING ? -1 : number));
         }
         return choice(conditions, numbers, Nodes.number(-1));
     }
@@ -157,7 +127,7 @@ final class MergeQueries {
 
     /** A value must not be computed, and so perhaps fail, for rows that its clause does not apply to. */
     private SqlNode onlyFor(int number, TargetTable table, SqlNode value) {
-        SqlNode applies = call(SqlStdOperatorTable.EQUALS, clauseNumber(table, true), Nodes.number(number));
+        SqlNode applies = call(SqlStdOperatorTable.EQUALS, clauseNumber(table), Nodes.number(number));
         return choice(List.of(applies), List.of(value), SqlLiteral.createNull(Nodes.NOWHERE));
     }
 

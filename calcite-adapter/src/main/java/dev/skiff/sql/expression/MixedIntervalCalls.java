@@ -1,0 +1,135 @@
+package dev.skiff.sql.expression;
+
+import dev.skiff.sql.function.FunctionCatalog;
+import dev.skiff.sql.function.MixedInterval;
+import dev.skiff.storage.type.SimpleType;
+import java.time.Duration;
+import java.time.Period;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the calls that involve both months and time, as calls on each of the two; see {@link MixedInterval}. */
+final class MixedIntervalCalls {
+    private static final Expression NO_MONTHS = Expressions.literal(SimpleType.INTERVAL_MONTHS, Period.ZERO);
+    private static final Expression NO_TIME = Expressions.literal(SimpleType.INTERVAL_MICROS, Duration.ZERO);
+
+    private MixedIntervalCalls() {}
+
+    /** Null if the call is an ordinary one. */
+    static @Nullable Expression build(String name, List<Expression> arguments) {
+        if (!mixes(arguments)) {
+            return null;
+        }
+        String function = FunctionCatalog.find(name)
+                .map(found -> found.declaration().name())
+                .orElse(name);
+        boolean onlyIntervals = arguments.stream().allMatch(MixedIntervalCalls::isInterval);
+        return switch (function) {
+            case "+", "-" -> onlyIntervals ? byParts(function, arguments) : moved(function, arguments);
+            case "date_add", "date_sub" -> moved(function.equals("date_add") ? "+" : "-", arguments);
+            case "negate" -> byParts(function, arguments);
+            case "*" ->
+                arguments.stream().anyMatch(factor -> factor.type().kind().isInteger())
+                        ? byParts(function, arguments)
+                        : null;
+            case "extract", "epoch", "year", "month", "day", "hour", "minute", "second" ->
+                Expressions.call("+", onPart(function, arguments, 0), onPart(function, arguments, 1));
+            case "=", "<>", "<", "<=", ">", ">=", "is_distinct_from", "is_not_distinct_from" ->
+                compared(function, arguments.get(0), arguments.get(1));
+            case "coalesce", "if" ->
+                arguments.stream().anyMatch(each -> each.type().kind().isInterval())
+                        ? Expressions.call(function, alike(arguments))
+                        : null;
+            default -> null;
+        };
+    }
+
+    /** The values of a choice, in which all intervals have become mixed ones unless they are of one kind. */
+    static List<Expression> alike(List<Expression> values) {
+        return mixes(values)
+                ? values.stream()
+                        .map(each -> each.type().kind().isInterval() ? of(part(each, 0), part(each, 1)) : each)
+                        .toList()
+                : values;
+    }
+
+    private static boolean mixes(List<Expression> values) {
+        boolean months = false;
+        boolean time = false;
+        for (Expression value : values) {
+            months |= isMixed(value) || value.type() == SimpleType.INTERVAL_MONTHS;
+            time |= isMixed(value) || value.type() == SimpleType.INTERVAL_MICROS;
+        }
+        return months && time;
+    }
+
+    private static boolean isMixed(Expression value) {
+        return value.type().equals(MixedInterval.TYPE);
+    }
+
+    private static boolean isInterval(Expression value) {
+        return isMixed(value) || value.type().kind().isInterval();
+    }
+
+    /** The months, for the index 0, or the time. */
+    private static Expression part(Expression interval, int index) {
+        Expression none = index == 0 ? NO_MONTHS : NO_TIME;
+        if (!isMixed(interval)) {
+            return interval.type() == none.type() ? interval : none;
+        }
+        return interval instanceof Expression.Literal literal && literal.value() instanceof List<?> parts
+                ? Expressions.literal(none.type(), parts.get(index))
+                : Expressions.field(interval, index);
+    }
+
+    private static Expression onPart(String function, List<Expression> arguments, int index) {
+        return Expressions.call(
+                function,
+                arguments.stream()
+                        .map(each -> isInterval(each) ? part(each, index) : each)
+                        .toList());
+    }
+
+    private static Expression byParts(String function, List<Expression> arguments) {
+        return of(onPart(function, arguments, 0), onPart(function, arguments, 1));
+    }
+
+    private static Expression of(Expression months, Expression time) {
+        Expression both = Expressions.cast(Expressions.call("row", months, time), MixedInterval.TYPE);
+        Expression known = Expressions.and(Expressions.isNotNull(months), Expressions.isNotNull(time));
+        return Expressions.caseWhen(List.of(known), List.of(both), null);
+    }
+
+    /** The months move a date first, and then the time does. */
+    private static @Nullable Expression moved(String operator, List<Expression> arguments) {
+        int interval = isMixed(arguments.get(0)) && operator.equals("+") ? 0 : 1;
+        if (arguments.size() != 2 || !isMixed(arguments.get(interval))) {
+            return null;
+        }
+        Expression byMonths = Expressions.call(operator, arguments.get(1 - interval), part(arguments.get(interval), 0));
+        return Expressions.call(operator, byMonths, part(arguments.get(interval), 1));
+    }
+
+    private static @Nullable Expression compared(String operator, Expression left, Expression right) {
+        Expression first = length(left);
+        Expression second = length(right);
+        return first == null || second == null ? null : Expressions.call(operator, first, second);
+    }
+
+    /** In a comparison a month counts as 30 days. Null if the value is no interval, nor the text of a plain one. */
+    private static @Nullable Expression length(Expression interval) {
+        if (interval instanceof Expression.Literal literal && literal.value() instanceof String text) {
+            boolean inMonths = !MixedInterval.split(text).get(0).isEmpty();
+            return length(
+                    Expressions.cast(interval, inMonths ? SimpleType.INTERVAL_MONTHS : SimpleType.INTERVAL_MICROS));
+        }
+        if (!isInterval(interval)) {
+            return interval.type() == SimpleType.NULL ? interval : null;
+        }
+        Expression months = Expressions.call(
+                "/", part(interval, 0), Expressions.literal(SimpleType.INTERVAL_MONTHS, Period.ofMonths(1)));
+        Expression days =
+                Expressions.call("*", Expressions.literal(SimpleType.INTERVAL_MICROS, Duration.ofDays(30)), months);
+        return Expressions.call("+", days, part(interval, 1));
+    }
+}
