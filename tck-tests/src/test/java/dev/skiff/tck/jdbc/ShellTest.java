@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skiff.tck.JavaProcess;
 import dev.skiff.tck.Skiff;
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The shell as a script uses it: {@code java -jar}, with no terminal. */
@@ -75,6 +78,36 @@ class ShellTest {
                         "Reads must merge in 1 bucket",
                         "{a}, bucket 0: merge read, up to 2 files",
                         "{b}, bucket 0: raw read");
+    }
+
+    @Test
+    @DisabledOnOs(value = OS.WINDOWS, disabledReason = "A process is ended there without a signal")
+    void anInterruptedExportLeavesNoFile() throws Exception {
+        File exports = Files.createDirectory(folder.resolve("exports")).toFile();
+        String rows = "UNNEST(SEQUENCE(1, 10000))";
+        Process shell = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-jar",
+                        Skiff.jar().toString(),
+                        folder.toString(),
+                        "-e",
+                        "COPY (SELECT x FROM " + rows + " a(x), " + rows + " b(y), " + rows + " c(z)) TO '" + exports
+                                + "/all.csv'")
+                .redirectErrorStream(true)
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        try {
+            while (shell.isAlive() && exports.list().length == 0) {
+                Thread.sleep(20);
+            }
+            assertThat(shell.isAlive()).isTrue();
+            shell.destroy();
+
+            assertThat(shell.waitFor()).isNotZero();
+            assertThat(exports).isEmptyDirectory();
+        } finally {
+            shell.destroyForcibly();
+        }
     }
 
     @Test
