@@ -23,6 +23,9 @@ final class ArgumentBatches {
     private static final int FIRST_CAPACITY = 16;
     private static final int SLACK_DIVISOR = 16;
 
+    /** A statement may stay open long after its last batch. */
+    private static final int MOST_BYTES_AHEAD = 1 << 20;
+
     private final List<Batch> finished = new ArrayList<>();
     private final VectorBuilder[] columns;
     private int rows;
@@ -89,8 +92,8 @@ final class ArgumentBatches {
     /** With room for a batch like the last one, since growing an array copies it. */
     private static VectorBuilder builderLike(Vector last) {
         if (last instanceof BytesVector text) {
-            int used = text.end(text.size() - 1);
-            return new BytesVector.Builder(last.type(), last.size(), Math.max(used, used + used / SLACK_DIVISOR));
+            int used = Math.min(text.end(text.size() - 1), MOST_BYTES_AHEAD);
+            return new BytesVector.Builder(last.type(), last.size(), used + used / SLACK_DIVISOR);
         }
         return VectorBuilder.of(last.type(), last.size());
     }

@@ -96,6 +96,12 @@ record JavaValues(SkiffConnection connection, ZoneId zone) {
 
     /** A fraction is dropped, as Java's own conversions drop it; a value outside the range is an error. */
     long whole(Object value, DataType type, long min, long max) {
+        if (type.kind().isInteger()
+                && value instanceof Number integer
+                && integer.longValue() >= min
+                && integer.longValue() <= max) {
+            return integer.longValue();
+        }
         BigDecimal number = decimal(value, type);
         if (number.compareTo(BigDecimal.valueOf(min).subtract(BigDecimal.ONE)) <= 0
                 || number.compareTo(BigDecimal.valueOf(max).add(BigDecimal.ONE)) >= 0) {
