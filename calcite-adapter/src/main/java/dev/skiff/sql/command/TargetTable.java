@@ -11,8 +11,8 @@ import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.read.TableRelations;
+import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.scan.TimeTravel;
 import dev.skiff.storage.schema.Names;
 import dev.skiff.storage.schema.TableName;
@@ -29,13 +29,12 @@ import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.ConstantVector;
 import dev.skiff.storage.vector.Vector;
+import dev.skiff.storage.write.Partitions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlNode;
@@ -146,17 +145,11 @@ final class TargetTable {
 
     /** Refuses a specification that no partition with files has, which is more likely a slip than a wish. */
     void checkPartitionsExist(List<Map<String, @Nullable Object>> specifications) {
-        RowType type = schema().partitionType();
-        List<List<@Nullable Object>> partitions =
-                changes.state(execution.context()).liveFiles(execution.context()).stream()
-                        .map(ManifestEntry::partition)
-                        .distinct()
-                        .map(partition -> partition.values(type.types()))
-                        .toList();
+        TableState state = changes.state(execution.context());
         for (Map<String, @Nullable Object> wanted : specifications) {
-            Predicate<List<@Nullable Object>> matches = values -> wanted.keySet().stream()
-                    .allMatch(column -> Objects.equals(wanted.get(column), values.get(type.indexOf(column))));
-            if (partitions.stream().noneMatch(matches)) {
+            if (Partitions.matching(schema(), List.of(wanted))
+                    .liveFiles(state, execution.context())
+                    .isEmpty()) {
                 throw new SkiffException(ErrorCode.UNKNOWN_OBJECT, "The table " + name + " has no partition " + wanted);
             }
         }

@@ -22,6 +22,7 @@ import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.transaction.CompactionJob;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -100,11 +101,7 @@ final class Upkeep {
     }
 
     private void compact(Table table) {
-        if (arguments.has("partition_idle_time")) {
-            throw new SkiffException(
-                    ErrorCode.UNSUPPORTED,
-                    "compact does not support partition_idle_time; choose with partitions or where");
-        }
+        Duration idleTime = arguments.duration("partition_idle_time").orElse(null);
         List<String> orderBy = arguments.list("order_by");
         String order = arguments.choice("order_strategy", List.of("none", "order", "zorder"));
         if (orderBy.isEmpty() != order.equals("none")) {
@@ -120,7 +117,8 @@ final class Upkeep {
         List<Map<String, @Nullable Object>> partitions =
                 arguments.has("where") ? partitionsWhere(own, table) : namedPartitions(own);
         if (!partitions.isEmpty() || !arguments.has("where")) {
-            CompactionJob.run(table.store(), new CompactionRequest(strategy, partitions, orderBy), options(), context);
+            CompactionJob.run(
+                    table.store(), new CompactionRequest(strategy, partitions, orderBy, idleTime), options(), context);
         }
     }
 

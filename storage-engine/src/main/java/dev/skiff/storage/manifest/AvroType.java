@@ -145,7 +145,8 @@ final class AvroType {
         List<AvroType> fields = new ArrayList<>();
         Map<String, Integer> positions = new HashMap<>();
         for (Json field : json.list("fields", Json.class)) {
-            positions.put(field.get("name", String.class), fields.size());
+            // Interned, since each record is asked for its fields by constants, which are then found by identity.
+            positions.put(field.get("name", String.class).intern(), fields.size());
             fields.add(of(field.get("type", Object.class), named));
         }
         return new AvroType(Kind.RECORD, fields, positions, 0);

@@ -82,6 +82,15 @@ public final class ManifestStore {
         }
     }
 
+    /** How many of the manifests may be read at once, since each is gathered for the cache while it is read. */
+    public long mostReadsAtOnce(List<ManifestFile> manifests) {
+        long mostEntries = 1;
+        for (ManifestFile manifest : manifests) {
+            mostEntries = Math.max(mostEntries, manifest.entryCount());
+        }
+        return 2 * Math.max(1, cache.largestEntry() / (2 * RECORD_BYTES) / mostEntries);
+    }
+
     /** Every index file of a snapshot; none if the snapshot names no index manifest. */
     public List<IndexEntry> readIndex(@Nullable String fileName) {
         if (fileName == null) {

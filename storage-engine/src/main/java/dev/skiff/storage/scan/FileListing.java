@@ -55,7 +55,7 @@ record FileListing(TableStore store, TableSchema schema, EntrySelection selectio
                 entryCount >= PARALLEL_ENTRIES || store.paths().root().isRemote();
         List<ManifestEntry> entries = new ArrayList<>();
         context.workers()
-                .map(kept, parallel ? context.threads() : 1, manifest -> {
+                .map(kept, parallel ? (int) Math.min(context.threads(), source.mostReadsAtOnce(kept)) : 1, manifest -> {
                     context.checkCancelled();
                     return select(source, manifest);
                 })

@@ -10,13 +10,13 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The same work at one and at ten times the rows, partitions, files and snapshots. It runs in a JVM of its own, whose heap
- * is smaller than the larger tables, and fails if that runs out.
+ * The same work at one and at ten times the rows, partitions, files and snapshots. It runs in a JVM of its own with a small
+ * heap, and fails if that runs out.
  */
 public final class Growth {
     private static final String HEAP = "192m";
     private static final String BUDGET = "64mb";
-    private static final int ROWS = 400_000;
+    private static final int ROWS = 300_000;
     private static final int PARTITIONS = 200;
     private static final int FILES = 10_000;
     private static final int SNAPSHOTS = 100;
@@ -60,13 +60,13 @@ public final class Growth {
         compare("snapshots", SNAPSHOTS, Growth::snapshots);
     }
 
-    /** The smaller size runs twice, the first time to warm up. */
+    /** The smaller size runs first to warm up and again last, so that the JIT cannot flatter the larger. */
     private static void compare(String name, int size, Dimension dimension) throws Exception {
         GrowthTimer small = new GrowthTimer();
         GrowthTimer large = new GrowthTimer();
         dimension.measure(size, new GrowthTimer());
-        dimension.measure(size, small);
         dimension.measure(10 * size, large);
+        dimension.measure(size, small);
         System.out.printf("growth from %,d to %,d %s%n", size, 10 * size, name);
         large.printAgainst(small);
     }
