@@ -10,6 +10,16 @@ public interface Command {
     /** Runs the statement with the one row of the batch as its parameters. */
     Outcome execute(Execution execution, Batch parameters);
 
+    /**
+     * Runs the statement for one or more of the first rows of parameters, with the effect of running it for each in turn,
+     * and returns their counts. If it fails, none of them has changed anything.
+     */
+    default long[] executeFirst(Execution execution, Iterable<Batch> parameterRows) {
+        return new long[] {
+            ((Outcome.Count) execute(execution, parameterRows.iterator().next())).rows()
+        };
+    }
+
     /** Notes the type that each parameter's place calls for, where there is one. */
     default void inferParameters(Execution execution, DataType[] types) {}
 

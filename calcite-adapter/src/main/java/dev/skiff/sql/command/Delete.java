@@ -2,9 +2,11 @@ package dev.skiff.sql.command;
 
 import dev.skiff.sql.parser.Nodes;
 import dev.skiff.sql.parser.Statement;
+import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.transaction.TableWriter;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,9 +30,14 @@ final class Delete extends Rewrite {
     }
 
     @Override
-    long write(TargetTable table, TableWriter writer, Plans.Bound rows) {
-        return rows.forEachBatch(
-                batch -> writer.delete(table.schema().hasPrimaryKey() ? batch : atAddresses(table, batch)));
+    long write(TargetTable table, TableWriter writer, BatchReader rows, TaskContext context) {
+        return Batches.forEach(
+                rows, batch -> writer.delete(table.schema().hasPrimaryKey() ? batch : atAddresses(table, batch)));
+    }
+
+    @Override
+    boolean actsOnRowsAlone(TargetTable table) {
+        return readsNoneOf(statement.where(), List.of());
     }
 
     private static Batch atAddresses(TargetTable table, Batch addresses) {

@@ -5,8 +5,10 @@ import dev.skiff.sql.parser.MergeClause.Match;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.spill.BatchStore;
 import dev.skiff.sql.spill.Workspace;
+import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.transaction.TableWriter;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.storage.vector.IntVector;
 import dev.skiff.storage.vector.Vector;
 import java.util.List;
@@ -31,9 +33,14 @@ final class Merge extends Rewrite {
         return query.changes(table);
     }
 
+    @Override
+    boolean actsOnRowsAlone(TargetTable table) {
+        return false;
+    }
+
     /** Inserts come last, so that a key which the statement also deletes or updates ends the same in any order of the rows. */
     @Override
-    long write(TargetTable table, TableWriter writer, Plans.Bound rows) {
+    long write(TargetTable table, TableWriter writer, BatchReader rows, TaskContext context) {
         List<List<Integer>> assigned = clauses.stream()
                 .map(clause -> MergeQuery.assigned(table, clause))
                 .toList();
@@ -41,11 +48,12 @@ final class Merge extends Rewrite {
                 && clauses.stream().anyMatch(clause -> clause.match() != Match.ONLY_SOURCE);
         int oldColumns = table.oldRow().size();
         long[] count = {0};
-        try (Workspace workspace = new Workspace(rows.context())) {
+        try (rows;
+                Workspace workspace = new Workspace(context)) {
             ChangedRows changed = new ChangedRows(table, workspace);
             BatchStore.Sequence waiting = BatchStore.memoryFirst(workspace).newSequence();
             Consumer<Batch> inserts = insertsWait ? waiting::add : writer::insert;
-            rows.forEachBatch(batch -> {
+            Batches.forEach(rows, batch -> {
                 IntVector numbers = (IntVector) batch.column(oldColumns).flatten();
                 int firstValue = oldColumns + 1;
                 for (int number = 0; number < clauses.size(); number++) {

@@ -1,11 +1,19 @@
 package dev.skiff.sql.command;
 
+import dev.skiff.sql.hash.KeyTable;
 import dev.skiff.sql.parser.Statement.Target;
+import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.transaction.TableWriter;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.LongStream;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlWith;
@@ -15,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 abstract class Rewrite implements Explainable {
     /** The query, and the column that each of its own is meant for. */
     record Selection(SqlNode query, List<Field> targets) {}
+
+    private static final int MAX_ROWS_TOGETHER = 100_000;
 
     private final String action;
     private final Target target;
@@ -29,13 +39,79 @@ abstract class Rewrite implements Explainable {
 
     abstract Selection selection(TargetTable table);
 
-    /** Runs the query, hands its rows to the writer, and returns how many were changed. */
-    abstract long write(TargetTable table, TableWriter writer, Plans.Bound rows);
+    /** Hands the query's rows to the writer, and returns how many were changed. */
+    abstract long write(TargetTable table, TableWriter writer, BatchReader rows, TaskContext context);
+
+    /** Whether a run can make a difference to the next only through rows that both change. */
+    abstract boolean actsOnRowsAlone(TargetTable table);
 
     @Override
     public final Outcome execute(Execution execution, Batch parameters) {
         TargetTable table = new TargetTable(execution, target);
-        return table.write(writer -> write(table, writer, bind(execution, table, parameters)));
+        return table.write(writer ->
+                write(table, writer, bind(execution, table, parameters).open(), execution.context()));
+    }
+
+    /** Runs that change a few rows each, and not the same ones, read one state of the table and write one set of files. */
+    @Override
+    public final long[] executeFirst(Execution execution, Iterable<Batch> parameterRows) {
+        TargetTable table = new TargetTable(execution, target);
+        if (with != null || !actsOnRowsAlone(table)) {
+            return Explainable.super.executeFirst(execution, parameterRows);
+        }
+        List<Integer> identity = table.identity().stream()
+                .map(selection(table).targets()::indexOf)
+                .toList();
+        KeyTable changed = KeyTable.of(TargetTable.types(table.identity()), execution.context());
+        KeyTable.Lookup inserter = changed.inserter();
+        LongStream.Builder counts = LongStream.builder();
+        table.write(writer -> {
+            for (Batch parameters : parameterRows) {
+                execution.context().checkCancelled();
+                List<Batch> rows = readFew(bind(execution, table, parameters));
+                if (rows == null || changed.size() > MAX_ROWS_TOGETHER) {
+                    break;
+                }
+                int expected =
+                        changed.size() + rows.stream().mapToInt(Batch::size).sum();
+                rows.forEach(batch -> inserter.ids(batch.project(identity)));
+                if (changed.size() < expected) {
+                    break;
+                }
+                counts.add(write(table, writer, BatchReader.of(rows), execution.context()));
+            }
+            return 0;
+        });
+        long[] done = counts.build().toArray();
+        return done.length > 0 ? done : Explainable.super.executeFirst(execution, parameterRows);
+    }
+
+    /** Null if they are more than a batch. */
+    private static @Nullable List<Batch> readFew(Plans.Bound query) {
+        List<Batch> rows = new ArrayList<>();
+        int count = 0;
+        try (BatchReader reader = query.open()) {
+            for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
+                count += batch.size();
+                if (count > query.context().batchSize()) {
+                    return null;
+                }
+                rows.add(batch);
+            }
+        }
+        return rows;
+    }
+
+    /** Whether the expression has no subquery, and none of the names. */
+    static boolean readsNoneOf(@Nullable SqlNode node, List<String> names) {
+        if (node instanceof SqlIdentifier id) {
+            return id.names.stream().noneMatch(part -> names.stream().anyMatch(part::equalsIgnoreCase));
+        }
+        if (node instanceof SqlCall call) {
+            return !call.isA(SqlKind.QUERY)
+                    && call.getOperandList().stream().allMatch(each -> readsNoneOf(each, names));
+        }
+        return !(node instanceof SqlNodeList list) || list.stream().allMatch(each -> readsNoneOf(each, names));
     }
 
     @Override

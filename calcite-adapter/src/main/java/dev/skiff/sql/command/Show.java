@@ -6,9 +6,7 @@ import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.function.Environment;
 import dev.skiff.sql.function.FunctionCatalog;
 import dev.skiff.sql.function.ScalarFunction;
-import dev.skiff.sql.operator.AggregateFunction;
 import dev.skiff.sql.operator.GroupFunction;
-import dev.skiff.sql.operator.WindowFunction;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.storage.type.StringType;
@@ -67,8 +65,7 @@ record Show(Statement.Show statement) implements Listing {
         Stream<List<String>> scalar = FunctionCatalog.all().stream()
                 .map(ScalarFunction::declaration)
                 .flatMap(function -> function.names().stream().map(name -> List.of(name, function.doc())));
-        Stream<List<String>> grouping = Stream.<GroupFunction>concat(
-                        Arrays.stream(AggregateFunction.values()), Arrays.stream(WindowFunction.values()))
+        Stream<List<String>> grouping = GroupFunction.all().stream()
                 .map(GroupFunction::declaration)
                 .flatMap(function -> function.names().stream().map(name -> List.of(name, function.doc())));
         return Stream.concat(scalar, grouping)

@@ -11,6 +11,7 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.read.TableRelations;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.scan.TimeTravel;
+import dev.skiff.storage.schema.Features;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.table.Table;
@@ -61,32 +62,6 @@ final class Sources {
 
     private static final String CONSUMER_OPTION = "consumer-id";
 
-    /** The options that choose what is read. Any other of their families is a slip, or tunes another engine. */
-    private static final List<String> READ_OPTIONS = List.of(
-            "consumer-id",
-            "consumer.expiration-time",
-            "consumer.ignore-progress",
-            "continuous.discovery-interval",
-            "incremental-between",
-            "incremental-between-scan-mode",
-            "incremental-between-tag-to-snapshot",
-            "incremental-between-timestamp",
-            "incremental-to-auto-tag",
-            "scan.creation-time-millis",
-            "scan.fallback-branch",
-            "scan.fallback-delta-branch",
-            "scan.fallback-snapshot-branch",
-            "scan.file-creation-time-millis",
-            "scan.mode",
-            "scan.plan-sort-partition",
-            "scan.primary-branch",
-            "scan.snapshot-id",
-            "scan.tag-name",
-            "scan.timestamp",
-            "scan.timestamp-millis",
-            "scan.version",
-            "scan.watermark");
-
     private Sources() {}
 
     static Optional<Source> find(Execution execution, Reference reference) {
@@ -136,12 +111,14 @@ final class Sources {
         if (asOf != null) {
             options.put(TimeTravel.TIMESTAMP_MILLIS, Long.toString(epochMillis(execution, asOf)));
         }
+        // Any other option of these families is a slip, or tunes another engine.
         options.keySet().stream()
-                .filter(key ->
-                        key.matches("(scan|incremental|consumer|continuous)\\b.*") && !READ_OPTIONS.contains(key))
+                .filter(key -> key.matches("(scan|incremental|consumer|continuous)\\b.*")
+                        && !Features.READ_OPTIONS.contains(key))
                 .forEach(key -> execution
                         .context()
-                        .warn("The hint '" + key + "' has no effect" + Spelling.suggestion(key, READ_OPTIONS)));
+                        .warn("The hint '" + key + "' has no effect"
+                                + Spelling.suggestion(key, Features.READ_OPTIONS)));
         Table table = onBranch(named, options);
         TableName name = Transaction.nameOf(table);
         TableState state = execution.transaction().read(table, execution.context());

@@ -3,10 +3,13 @@ package dev.skiff.sql.command;
 import dev.skiff.sql.parser.Nodes;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.parser.Statement.Assignment;
+import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.transaction.TableWriter;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -34,13 +37,22 @@ final class Update extends Rewrite {
     }
 
     @Override
-    long write(TargetTable table, TableWriter writer, Plans.Bound rows) {
+    long write(TargetTable table, TableWriter writer, BatchReader rows, TaskContext context) {
         List<Integer> assigned = assigned(table);
-        return rows.forEachBatch(batch -> {
+        return Batches.forEach(rows, batch -> {
             Batch old = oldRows(table, batch);
             writer.update(
                     old, table.with(old, assigned, batch.columns().subList(old.columnCount(), batch.columnCount())));
         });
+    }
+
+    @Override
+    boolean actsOnRowsAlone(TargetTable table) {
+        List<String> set = table.columns().project(assigned(table)).names();
+        return Collections.disjoint(set, table.schema().primaryKeys())
+                && Collections.disjoint(set, table.schema().partitionKeys())
+                && readsNoneOf(statement.where(), set)
+                && statement.assignments().stream().allMatch(each -> readsNoneOf(each.value(), List.of()));
     }
 
     private List<Integer> assigned(TargetTable table) {

@@ -23,7 +23,7 @@ public final class Evaluator {
         Compiler compiler = new Compiler(environment);
         for (Expression expression : expressions) {
             types.add(expression.type());
-            roots.add(compiler.compile(Simplifier.simplify(expression, environment)));
+            roots.add(compiler.compile(Specializer.specialize(expression, environment)));
         }
     }
 

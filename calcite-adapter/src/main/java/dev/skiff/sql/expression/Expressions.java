@@ -107,6 +107,20 @@ public final class Expressions {
         return new Or(flat);
     }
 
+    /** An AND or OR without its TRUE and FALSE operands, or else the one that decides it. */
+    public static Expression withoutDecided(Expression junction) {
+        boolean deciding = junction instanceof Or;
+        List<Expression> open = new ArrayList<>();
+        for (Expression operand : junction.children()) {
+            if (!(operand instanceof Literal literal && literal.value() instanceof Boolean truth)) {
+                open.add(operand);
+            } else if (truth == deciding) {
+                return operand;
+            }
+        }
+        return deciding ? or(open) : and(open);
+    }
+
     /** The operands of an AND, or else the condition alone. */
     public static List<Expression> conjuncts(Expression condition) {
         return condition instanceof And and ? and.operands() : List.of(condition);
@@ -130,10 +144,6 @@ public final class Expressions {
 
     public static Expression isFalse(Expression input) {
         return isTrue(not(input));
-    }
-
-    public static Expression between(Expression input, Expression low, Expression high) {
-        return and(call(">=", input, low), call("<=", input, high));
     }
 
     /** Takes time in proportion to the number of items, which may be any expressions. */

@@ -42,18 +42,18 @@ public final class Predicates {
 
     /** A predicate that matches at least the rows for which the condition, its parameters bound, is TRUE. */
     public static Predicate from(Expression condition, RowType rowType, Environment environment) {
-        return new Predicates(rowType, true).rowsWhere(Simplifier.simplify(condition, environment), true, 0);
+        return new Predicates(rowType, true).rowsWhere(Specializer.specialize(condition, environment), true, 0);
     }
 
     /** A predicate that matches only rows for which the condition is TRUE. */
-    public static Predicate implying(Expression condition, RowType rowType, Environment environment) {
-        return new Predicates(rowType, false).rowsWhere(Simplifier.simplify(condition, environment), true, 0);
+    static Predicate implying(Expression condition, RowType rowType, Environment environment) {
+        return new Predicates(rowType, false).rowsWhere(Specializer.specialize(condition, environment), true, 0);
     }
 
     /** Whether {@link #from} matches exactly the rows for which the condition is TRUE. */
-    public static boolean isExact(Expression condition, RowType rowType, Environment environment) {
+    static boolean isExact(Expression condition, RowType rowType, Environment environment) {
         Predicates translation = new Predicates(rowType, true);
-        translation.rowsWhere(Simplifier.simplify(condition, environment), true, 0);
+        translation.rowsWhere(Specializer.specialize(condition, environment), true, 0);
         return translation.exact;
     }
 

@@ -129,17 +129,12 @@ enum ArrayFunction implements ScalarFunction {
     private final Declaration declaration;
 
     ArrayFunction(String spec, String doc, String example) {
-        declaration = new Declaration(spec, doc, example);
+        declaration = new Declaration(Category.ARRAY, spec, doc, example);
     }
 
     @Override
     public Declaration declaration() {
         return declaration;
-    }
-
-    @Override
-    public Category category() {
-        return Category.ARRAY;
     }
 
     @Override

@@ -32,8 +32,12 @@ public final class Comparisons {
 
     /** The comparison that a function makes, or null if it is none. */
     public static @Nullable Operator operatorOf(BoundFunction function) {
+        return operatorOf(function.name());
+    }
+
+    public static @Nullable Operator operatorOf(String symbol) {
         for (Operator operator : Operator.values()) {
-            if (operator.symbol().equals(function.name())) {
+            if (operator.symbol().equals(symbol)) {
                 return operator;
             }
         }

@@ -36,17 +36,12 @@ enum ConditionalFunction implements ScalarFunction {
     private final Declaration declaration;
 
     ConditionalFunction(String spec, String doc, String example) {
-        declaration = new Declaration(spec, doc, example);
+        declaration = new Declaration(Category.CONDITIONAL, spec, doc, example);
     }
 
     @Override
     public Declaration declaration() {
         return declaration;
-    }
-
-    @Override
-    public Category category() {
-        return Category.CONDITIONAL;
     }
 
     @Override

@@ -63,17 +63,12 @@ enum DatePartFunction implements ScalarFunction {
     private final Declaration declaration;
 
     DatePartFunction(String spec, String doc, String example) {
-        declaration = new Declaration(spec, doc, example);
+        declaration = new Declaration(Category.DATE_TIME, spec, doc, example);
     }
 
     @Override
     public Declaration declaration() {
         return declaration;
-    }
-
-    @Override
-    public Category category() {
-        return Category.DATE_TIME;
     }
 
     @Override

@@ -89,17 +89,12 @@ enum DateTextFunction implements ScalarFunction {
     private final Declaration declaration;
 
     DateTextFunction(String spec, String doc, String example) {
-        declaration = new Declaration(spec, doc, example);
+        declaration = new Declaration(Category.DATE_TIME, spec, doc, example);
     }
 
     @Override
     public Declaration declaration() {
         return declaration;
-    }
-
-    @Override
-    public Category category() {
-        return Category.DATE_TIME;
     }
 
     @Override

@@ -10,7 +10,7 @@ import java.util.List;
  *     {@code "length, len(text STRING) INT; (data BYTES) INT"}
  * @param example an SQL expression, an arrow, and the text of its value; no arrow if the value varies
  */
-public record Declaration(String spec, String doc, String example) {
+public record Declaration(Category category, String spec, String doc, String example) {
     private static final String ARROW = " => ";
 
     /** The lower-case spellings, the main one first. */

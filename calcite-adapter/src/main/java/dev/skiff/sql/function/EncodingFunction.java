@@ -65,17 +65,12 @@ enum EncodingFunction implements ScalarFunction {
     private final Declaration declaration;
 
     EncodingFunction(String spec, String doc, String example) {
-        declaration = new Declaration(spec, doc, example);
+        declaration = new Declaration(Category.ENCODING, spec, doc, example);
     }
 
     @Override
     public Declaration declaration() {
         return declaration;
-    }
-
-    @Override
-    public Category category() {
-        return Category.ENCODING;
     }
 
     @Override

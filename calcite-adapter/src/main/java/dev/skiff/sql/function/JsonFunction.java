@@ -59,17 +59,12 @@ enum JsonFunction implements ScalarFunction {
     private final Declaration declaration;
 
     JsonFunction(String spec, String doc, String example) {
-        declaration = new Declaration(spec, doc, example);
+        declaration = new Declaration(Category.JSON, spec, doc, example);
     }
 
     @Override
     public Declaration declaration() {
         return declaration;
-    }
-
-    @Override
-    public Category category() {
-        return Category.JSON;
     }
 
     @Override

@@ -58,17 +58,12 @@ enum MapFunction implements ScalarFunction {
     private final Declaration declaration;
 
     MapFunction(String spec, String doc, String example) {
-        declaration = new Declaration(spec, doc, example);
+        declaration = new Declaration(Category.MAP, spec, doc, example);
     }
 
     @Override
     public Declaration declaration() {
         return declaration;
-    }
-
-    @Override
-    public Category category() {
-        return Category.MAP;
     }
 
     @Override

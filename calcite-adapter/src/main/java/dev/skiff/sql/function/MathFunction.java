@@ -49,17 +49,12 @@ enum MathFunction implements ScalarFunction {
     private final Declaration declaration;
 
     MathFunction(String spec, String doc, String example) {
-        declaration = new Declaration(spec, doc, example);
+        declaration = new Declaration(Category.NUMERIC, spec, doc, example);
     }
 
     @Override
     public Declaration declaration() {
         return declaration;
-    }
-
-    @Override
-    public Category category() {
-        return Category.NUMERIC;
     }
 
     @Override

@@ -66,17 +66,12 @@ enum NumberFunction implements ScalarFunction {
     private final Declaration declaration;
 
     NumberFunction(String spec, String doc, String example) {
-        declaration = new Declaration(spec, doc, example);
+        declaration = new Declaration(Category.NUMERIC, spec, doc, example);
     }
 
     @Override
     public Declaration declaration() {
         return declaration;
-    }
-
-    @Override
-    public Category category() {
-        return Category.NUMERIC;
     }
 
     @Override

@@ -52,17 +52,12 @@ enum Operator implements ScalarFunction {
     private final Declaration declaration;
 
     Operator(String spec, String doc, String example) {
-        declaration = new Declaration(spec, doc, example);
+        declaration = new Declaration(Category.OPERATOR, spec, doc, example);
     }
 
     @Override
     public Declaration declaration() {
         return declaration;
-    }
-
-    @Override
-    public Category category() {
-        return Category.OPERATOR;
     }
 
     @Override

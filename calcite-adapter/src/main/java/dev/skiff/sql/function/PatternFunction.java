@@ -60,17 +60,12 @@ enum PatternFunction implements ScalarFunction {
     private final Declaration declaration;
 
     PatternFunction(String spec, String doc, String example) {
-        declaration = new Declaration(spec, doc, example);
+        declaration = new Declaration(Category.PATTERN, spec, doc, example);
     }
 
     @Override
     public Declaration declaration() {
         return declaration;
-    }
-
-    @Override
-    public Category category() {
-        return Category.PATTERN;
     }
 
     @Override

@@ -4,7 +4,9 @@ package dev.skiff.sql.function;
 public interface ScalarFunction {
     Declaration declaration();
 
-    Category category();
+    default Category category() {
+        return declaration().category();
+    }
 
     /** Picks the kernel for a call that fits one of the signatures. Callers use {@link FunctionCatalog#bind}. */
     BoundFunction bind(Binding call);

@@ -90,17 +90,12 @@ enum StringFunction implements ScalarFunction {
     private final Declaration declaration;
 
     StringFunction(String spec, String doc, String example) {
-        declaration = new Declaration(spec, doc, example);
+        declaration = new Declaration(Category.STRING, spec, doc, example);
     }
 
     @Override
     public Declaration declaration() {
         return declaration;
-    }
-
-    @Override
-    public Category category() {
-        return Category.STRING;
     }
 
     @Override

@@ -17,17 +17,12 @@ enum SystemFunction implements ScalarFunction {
     private final Declaration declaration;
 
     SystemFunction(String spec, String doc, String example) {
-        declaration = new Declaration(spec, doc, example);
+        declaration = new Declaration(Category.SYSTEM, spec, doc, example);
     }
 
     @Override
     public Declaration declaration() {
         return declaration;
-    }
-
-    @Override
-    public Category category() {
-        return Category.SYSTEM;
     }
 
     @Override

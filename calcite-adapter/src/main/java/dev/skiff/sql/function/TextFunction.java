@@ -83,17 +83,12 @@ enum TextFunction implements ScalarFunction {
     private final Declaration declaration;
 
     TextFunction(String spec, String doc, String example) {
-        declaration = new Declaration(spec, doc, example);
+        declaration = new Declaration(Category.STRING, spec, doc, example);
     }
 
     @Override
     public Declaration declaration() {
         return declaration;
-    }
-
-    @Override
-    public Category category() {
-        return Category.STRING;
     }
 
     @Override

@@ -172,7 +172,7 @@ public final class TypeRules {
     }
 
     /** The type of {@code left operator right} for numbers, where the operator is one of {@code + - * / %}. */
-    public static DataType arithmeticType(char operator, DataType left, DataType right) {
+    static DataType arithmeticType(char operator, DataType left, DataType right) {
         DataType common = commonNumber(left, right);
         if (common.kind() != TypeKind.DECIMAL) {
             return common;

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Lowers a join: finds its keys, and holds the smaller side in memory. */
 final class JoinLowering {
+    private static final double GUESSED_ROW_BYTES = 200;
+
     private record Key(Expression left, Expression right, Nulls nulls) {}
 
     private final Lowering lowering;
@@ -60,9 +62,8 @@ final class JoinLowering {
         Lowered left = lowering.lowerWith(join.left(), read, Plans.each(keys, Key::left), false);
         Lowered right = lowering.lowerWith(join.right(), read, Plans.each(keys, Key::right), false);
         JoinKind swapped = swapped(join);
-        boolean swaps = swapped != null
-                && context.allows(FastPath.JOIN_ORDERING)
-                && estimator.rows(join.left()) < estimator.rows(join.right());
+        boolean swaps =
+                swapped != null && context.allows(FastPath.JOIN_ORDERING) && isBetterToHold(join.left(), join.right());
         JoinKind kind = swaps && swapped != null ? swapped : join.kind();
         Lowered probe = swaps ? right : left;
         Lowered build = swaps ? left : right;
@@ -80,6 +81,23 @@ final class JoinLowering {
                 physicalKeys,
                 residual.isEmpty() ? null : pairs.physical(Expressions.and(residual)));
         return result(node, kind, probe, build, join).keep(needed, List.of());
+    }
+
+    /** In a recursive query, the side that stays the same is held if it fits, since its table then serves every round. */
+    private boolean isBetterToHold(Plan side, Plan other) {
+        boolean stays = !readsWorkingTable(side);
+        if (stays == readsWorkingTable(other)
+                && estimator.rows(stays ? side : other) * GUESSED_ROW_BYTES
+                        < (double) context.memory().limit()) {
+            return stays;
+        }
+        return estimator.rows(side) < estimator.rows(other);
+    }
+
+    private static boolean readsWorkingTable(Plan plan) {
+        return plan instanceof Plan.WorkingTable
+                || (!(plan instanceof Plan.Recursive)
+                        && plan.inputs().stream().anyMatch(JoinLowering::readsWorkingTable));
     }
 
     /** Whether a left row matches at most one row of the right side, so that a left join only adds columns. */

@@ -1,8 +1,6 @@
 package dev.skiff.sql.operator;
 
-import java.util.Arrays;
-import java.util.Locale;
-import java.util.Optional;
+import dev.skiff.sql.function.Declaration;
 
 /** The aggregates. Unless its description says otherwise, each skips NULLs and gives NULL for no rows. */
 @SuppressWarnings("ImmutableEnumChecker")
@@ -68,13 +66,6 @@ public enum AggregateFunction implements GroupFunction {
 
     AggregateFunction(String names, String parameters, String doc) {
         declaration = Declaration.of(names, parameters, doc);
-    }
-
-    public static Optional<AggregateFunction> find(String name) {
-        String lower = name.toLowerCase(Locale.ROOT);
-        return Arrays.stream(values())
-                .filter(function -> function.declaration.names().contains(lower))
-                .findFirst();
     }
 
     @Override

@@ -2,6 +2,9 @@ package dev.skiff.sql.operator;
 
 import dev.skiff.storage.type.DataType;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A function of many rows: an aggregate, or one that needs OVER. */
 public sealed interface GroupFunction permits AggregateFunction, WindowFunction {
@@ -43,6 +46,20 @@ public sealed interface GroupFunction permits AggregateFunction, WindowFunction 
         public String toString() {
             return function.declaration().name();
         }
+    }
+
+    /** The aggregates, and then the functions that need OVER. */
+    static List<GroupFunction> all() {
+        return Stream.<GroupFunction>concat(Stream.of(AggregateFunction.values()), Stream.of(WindowFunction.values()))
+                .toList();
+    }
+
+    /** The function with this name or alias, in any case. */
+    static Optional<GroupFunction> find(String name) {
+        String lower = name.toLowerCase(Locale.ROOT);
+        return all().stream()
+                .filter(function -> function.declaration().names().contains(lower))
+                .findFirst();
     }
 
     Declaration declaration();

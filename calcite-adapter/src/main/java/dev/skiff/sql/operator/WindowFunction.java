@@ -1,8 +1,6 @@
 package dev.skiff.sql.operator;
 
-import java.util.Arrays;
-import java.util.Locale;
-import java.util.Optional;
+import dev.skiff.sql.function.Declaration;
 
 /** The functions that only work with OVER. Every {@link AggregateFunction} works there too. */
 @SuppressWarnings("ImmutableEnumChecker")
@@ -23,13 +21,6 @@ public enum WindowFunction implements GroupFunction {
 
     WindowFunction(String names, String parameters, String doc) {
         declaration = Declaration.of(names, parameters, doc);
-    }
-
-    public static Optional<WindowFunction> find(String name) {
-        String lower = name.toLowerCase(Locale.ROOT);
-        return Arrays.stream(values())
-                .filter(function -> function.declaration.names().contains(lower))
-                .findFirst();
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.skiff.sql.parser;
 
-import dev.skiff.sql.operator.AggregateFunction;
+import dev.skiff.sql.operator.GroupFunction;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.sql.SqlCall;
@@ -41,7 +41,7 @@ final class ByAll {
         return node instanceof SqlCall call
                 && !call.isA(SqlKind.QUERY)
                 && (call.getKind() == SqlKind.OVER
-                        || AggregateFunction.find(call.getOperator().getName()).isPresent()
+                        || GroupFunction.find(call.getOperator().getName()).isPresent()
                         || call.getOperandList().stream().anyMatch(ByAll::aggregates));
     }
 }

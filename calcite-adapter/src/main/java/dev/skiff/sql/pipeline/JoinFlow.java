@@ -56,8 +56,12 @@ final class JoinFlow {
                 probeOutput,
                 buildOutput,
                 scope.environment());
-        Flow joined = HashJoin.run(
-                spec, scope.read(scope.open(join.build(), buildFilters)), this::openProbe, scope.workspace());
+        Loop loop = scope.variables().loop();
+        JoinTable kept = loop == null ? null : loop.tableOf(join, spec).orElse(null);
+        Flow joined = kept != null
+                ? HashJoin.probe(spec, kept, scope.open(join.probe(), probeFilters))
+                : HashJoin.run(
+                        spec, scope.read(scope.open(join.build(), buildFilters)), this::openProbe, scope.workspace());
         boolean unwantedMark = kind == JoinKind.MARK && probeOutput.size() == columns.size();
         return unwantedMark
                 ? joined.mapBatches(() -> batch -> batch.project(Columns.range(0, columns.size())))

@@ -2,6 +2,9 @@ package dev.skiff.sql.pipeline;
 
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.operator.Flow;
+import dev.skiff.sql.operator.join.HashJoin;
+import dev.skiff.sql.operator.join.JoinSpec;
+import dev.skiff.sql.operator.join.JoinTable;
 import dev.skiff.sql.spill.BatchStore;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.ConstantVector;
@@ -11,6 +14,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -18,6 +22,8 @@ import java.util.function.Predicate;
 final class Loop {
     private final Scope outer;
     private final IdentityHashMap<PlanNode, Boolean> varies = new IdentityHashMap<>();
+
+    private final IdentityHashMap<PlanNode, Optional<JoinTable>> tables = new IdentityHashMap<>();
 
     private Loop(Scope outer, PlanNode body, Predicate<PlanNode> readsVariable) {
         this.outer = outer;
@@ -67,6 +73,23 @@ final class Loop {
         return node instanceof PlanNode.Materialize || node instanceof PlanNode.WorkingTable
                 ? outer.open(node)
                 : outer.shared().open(node);
+    }
+
+    /** The hash table of a join whose build side is the same in every round, if it fits in memory. */
+    synchronized Optional<JoinTable> tableOf(PlanNode.Join join, JoinSpec spec) {
+        if (!varies.containsKey(join)
+                || !isInvariant(join.build())
+                || join.kind().endsWithBuildRows()) {
+            return Optional.empty();
+        }
+        return tables.computeIfAbsent(join, key -> {
+            Scope part = outer.newPart();
+            JoinTable table = HashJoin.lastingTable(spec, part.read(part.open(join.build())), part.workspace());
+            if (table == null) {
+                part.close();
+            }
+            return Optional.ofNullable(table);
+        });
     }
 
     private boolean classify(PlanNode node, Predicate<PlanNode> readsVariable) {

@@ -17,11 +17,7 @@ public sealed interface TableSource {
      *
      * @param hiddenColumns the columns that {@code *} leaves out, which are the last
      */
-    record Table(String database, String name, Relation relation, Set<String> hiddenColumns) implements TableSource {
-        public Table(String database, String name, Relation relation) {
-            this(database, name, relation, Set.of());
-        }
-    }
+    record Table(String database, String name, Relation relation, Set<String> hiddenColumns) implements TableSource {}
 
     /**
      * A stored query.

@@ -139,37 +139,52 @@ final class PreparedCommand implements Prepared {
         }
         long[] counts = new long[steps.size()];
         int done = 0;
-        try {
-            while (done < steps.size()) {
-                List<Step> group = nextGroup(steps, done);
-                long[] groupCounts = group.get(0).prepared().run(0, context, execution -> count(group, execution));
-                System.arraycopy(groupCounts, 0, counts, done, group.size());
-                done += group.size();
+        boolean together = true;
+        while (done < steps.size()) {
+            List<Step> rest = steps.subList(done, together ? steps.size() : done + 1);
+            PreparedCommand first = rest.get(0).prepared();
+            // In auto-commit, the changes of rows that follow one another share a commit.
+            boolean sharesCommit = first.changesRows() && !first.session.inTransaction();
+            try {
+                long[] next = first.run(
+                        0,
+                        context,
+                        execution -> sharesCommit ? countChanges(rest, execution) : countFirst(rest, execution));
+                System.arraycopy(next, 0, counts, done, next.length);
+                done += next.length;
+            } catch (SkiffException e) {
+                if (sharesCommit
+                        || rest.size() == 1
+                        || !first.changesRows()
+                        || !e.code().sqlState().matches("2[23].*")) {
+                    throw done == 0 ? e : new BatchFailure(e, Arrays.copyOf(counts, done));
+                }
+                // A bad value may have undone steps before its own, which in a transaction must stay.
+                together = false;
             }
-        } catch (SkiffException e) {
-            throw done == 0 ? e : new BatchFailure(e, Arrays.copyOf(counts, done));
         }
         return counts;
     }
 
-    /** In auto-commit, the changes of rows that follow one another share a commit. */
-    private static List<Step> nextGroup(List<Step> steps, int from) {
-        int end = from + 1;
-        PreparedCommand first = steps.get(from).prepared();
-        boolean grouped = first.changesRows() && !first.session.inTransaction();
-        while (grouped && end < steps.size() && steps.get(end).prepared().changesRows()) {
-            end++;
+    private static long[] countChanges(List<Step> steps, Execution execution) {
+        long[] counts = new long[steps.size()];
+        int done = 0;
+        while (done < steps.size() && steps.get(done).prepared().changesRows()) {
+            execution.context().checkCancelled();
+            long[] next = countFirst(steps.subList(done, steps.size()), execution);
+            System.arraycopy(next, 0, counts, done, next.length);
+            done += next.length;
         }
-        return steps.subList(from, end);
+        return Arrays.copyOf(counts, done);
     }
 
-    private static long[] count(List<Step> group, Execution execution) {
-        return group.stream()
-                .mapToLong(step -> {
-                    execution.context().checkCancelled();
-                    return ((Outcome.Count) step.prepared().command.execute(execution, step.parameters())).rows();
-                })
-                .toArray();
+    private static long[] countFirst(List<Step> steps, Execution execution) {
+        PreparedCommand first = steps.get(0).prepared();
+        Iterable<Batch> parameterRows = () -> steps.stream()
+                .takeWhile(step -> step.prepared().equals(first))
+                .map(Step::parameters)
+                .iterator();
+        return first.command.executeFirst(execution, parameterRows);
     }
 
     private boolean changesRows() {

@@ -73,7 +73,9 @@ class ComparisonTest {
             Object low = samples.value(right);
             Object high = samples.value(right);
             check(
-                    Expressions.between(column(0, left), literal(right, low), literal(right, high)),
+                    Expressions.and(
+                            Expressions.call(">=", column(0, left), literal(right, low)),
+                            Expressions.call("<=", column(0, left), literal(right, high))),
                     batch,
                     Oracle.strict(row -> compare(row.get(0), low) >= 0 && compare(row.get(0), high) <= 0));
         });

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
@@ -32,7 +33,7 @@ final class MemoryNamespace implements Namespace {
                 .map(column -> new Field(column.label(), column.type(), column.nullable()))
                 .toList());
         ComputedRelation relation = new ComputedRelation(name, type, claimedRows, ignored -> BatchReader.of(rows));
-        sources.put(name, new TableSource.Table("default", name, relation));
+        sources.put(name, new TableSource.Table("default", name, relation, Set.of()));
         return this;
     }
 

@@ -12,7 +12,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.skiff.sql.hash.SortKey;
 import dev.skiff.sql.operator.AggregateCall;
-import dev.skiff.sql.operator.AggregateFunction;
+import dev.skiff.sql.operator.GroupFunction;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
@@ -187,7 +187,7 @@ class AggregateTest extends PlanRunning {
 
     static AggregateCall call(String name, List<DataType> inputTypes, Integer... arguments) {
         List<DataType> types = Arrays.stream(arguments).map(inputTypes::get).toList();
-        return new AggregateCall(AggregateFunction.find(name).orElseThrow().bind(types), List.of(arguments));
+        return new AggregateCall(GroupFunction.find(name).orElseThrow().bind(types), List.of(arguments));
     }
 
     private static DataType anyType(Random random) {

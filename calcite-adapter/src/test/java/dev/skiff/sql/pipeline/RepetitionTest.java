@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skiff.sql.expression.Expression;
+import dev.skiff.sql.operator.JoinKey;
 import dev.skiff.sql.operator.JoinKind;
 import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.MapType;
@@ -80,6 +81,25 @@ class RepetitionTest extends PlanRunning {
         assertRows(
                 recursive(next, true),
                 IntStream.range(0, 9).mapToObj(n -> row(n)).toList());
+    }
+
+    @Test
+    void aJoinInARecursionKeepsItsTable() {
+        Rows edges = new Rows(
+                List.of(INT, INT),
+                IntStream.range(2, 400).mapToObj(n -> row(n, n + 1)).toList());
+        PlanNode joined = new PlanNode.Join(
+                JoinKind.INNER,
+                new PlanNode.WorkingTable("r", List.of(INT)),
+                edges.scan(),
+                List.of(new JoinKey(0, 0, JoinKey.Nulls.NEVER_MATCH)),
+                null);
+        PlanNode walk =
+                new PlanNode.Recursive("r", small.scan(), new PlanNode.Project(joined, List.of(column(2, INT))), false);
+        List<List<Object>> reached =
+                IntStream.rangeClosed(0, 400).mapToObj(n -> row(n)).toList();
+        assertThat(run(walk, ordinary())).isEqualTo(reached);
+        assertThat(edges.predicatesSeen).hasSize(1);
     }
 
     private PlanNode recursive(Expression next, boolean distinct) {

@@ -55,6 +55,22 @@ public final class Features {
             "incremental-between-timestamp",
             "incremental-to-auto-tag");
 
+    /** The options that choose what is read, whether they are followed or refused. */
+    public static final List<String> READ_OPTIONS = Stream.of(
+                    TIME_TRAVEL_OPTIONS.stream(),
+                    UNREADABLE_OPTIONS.stream().filter(key -> key.startsWith("scan.")),
+                    Stream.of(
+                            "consumer-id",
+                            "consumer.expiration-time",
+                            "consumer.ignore-progress",
+                            "continuous.discovery-interval",
+                            "incremental-between-scan-mode",
+                            "incremental-between-tag-to-snapshot",
+                            "scan.mode",
+                            "scan.plan-sort-partition"))
+            .flatMap(keys -> keys)
+            .toList();
+
     private static final String ICEBERG = "metadata.iceberg.storage";
     private static final Set<String> FILE_FORMATS = Set.of("parquet", "orc", "avro");
 

@@ -32,6 +32,7 @@ public final class Benchmark {
         workloads.put("growth", Growth::measure);
         workloads.put("csv", CsvLoad::measure);
         workloads.put("tpch", Tpch::measure);
+        workloads.put("memory", SmallHeap::measure);
         workloads.put("inner-loops", InnerLoops::measure);
         for (String name :
                 args.length == 0 || args[0].equals("all") ? workloads.keySet() : List.of(args[0].split(","))) {

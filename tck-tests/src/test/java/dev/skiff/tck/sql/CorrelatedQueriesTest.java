@@ -136,13 +136,16 @@ class CorrelatedQueriesTest {
     }
 
     private String value(List<String> scope, int depth) {
-        return switch (random.nextInt(depth > 0 ? 8 : 5)) {
+        return switch (random.nextInt(depth > 0 ? 9 : 5)) {
             case 0 -> column(scope) + " + " + column(scope);
             case 1 -> "coalesce(" + column(scope) + ", 1)";
             case 5 ->
                 "(SELECT " + pick("count(*)", "count(a)", "max(a)") + " FROM (" + query(scope, depth - 1) + ") s)";
             case 6 -> "(SELECT a FROM (" + query(scope, depth - 1) + ") s ORDER BY a LIMIT 1)";
             case 7 -> "CAST(" + subqueryTest(scope, depth) + " AS INT)";
+            case 8 ->
+                "CASE WHEN " + column(scope) + " > 0 THEN " + value(scope, depth) + " ELSE " + value(scope, depth)
+                        + " END";
             default -> column(scope);
         };
     }

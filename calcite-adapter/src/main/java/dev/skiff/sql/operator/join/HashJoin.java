@@ -48,6 +48,19 @@ public final class HashJoin {
         return new HashJoin(spec, workspace, spec.keys().isEmpty() ? Partitions.MAX_DEPTH : 0).run(build, probe);
     }
 
+    /** A table that can be probed again and again, while the workspace is open; null if it does not fit in memory. */
+    public static @Nullable JoinTable lastingTable(JoinSpec spec, BatchReader build, Workspace workspace) {
+        HashJoin join = new HashJoin(spec, workspace, 0);
+        return join.load(build) ? join.buildTable() : null;
+    }
+
+    /** Probes a {@link #lastingTable}, for a kind of join that does not end with build rows. */
+    public static Flow probe(JoinSpec spec, JoinTable table, Flow probe) {
+        return table.size() == 0 && !spec.kind().keepsUnmatchedProbe()
+                ? Flow.empty()
+                : probe.map(input -> new Prober(input, spec, table, null));
+    }
+
     private Flow run(BatchReader build, Probe probe) {
         if (!load(build)) {
             return depth < Partitions.MAX_DEPTH ? joinByParts(build, probe) : joinByPieces(build, probe);

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -57,7 +56,7 @@ final class GroupCallResolver {
     }
 
     static List<String> names() {
-        return Stream.<GroupFunction>concat(Stream.of(AggregateFunction.values()), Stream.of(WindowFunction.values()))
+        return GroupFunction.all().stream()
                 .flatMap(function -> function.declaration().names().stream())
                 .toList();
     }
@@ -67,8 +66,7 @@ final class GroupCallResolver {
     }
 
     private static @Nullable GroupFunction find(String name) {
-        AggregateFunction aggregate = AggregateFunction.find(name).orElse(null);
-        return aggregate != null ? aggregate : WindowFunction.find(name).orElse(null);
+        return GroupFunction.find(name).orElse(null);
     }
 
     Term resolve(SqlCall whole) {

@@ -4,9 +4,11 @@ import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Call;
 import dev.skiff.sql.expression.Expression.Not;
 import dev.skiff.sql.expression.Expressions;
+import dev.skiff.sql.function.Comparisons;
+import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
-import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,15 +21,9 @@ public record Comparison(String operator, Expression left, Expression right) {
     public static final String SAME = "<=>";
 
     private static final String DISTINCT = "is_distinct_from";
-    private static final Map<String, String> MIRRORED =
-            Map.of("=", "=", "<>", "<>", "<", ">", "<=", ">=", ">", "<", ">=", "<=", SAME, SAME);
-    private static final Map<String, String> NEGATED =
-            Map.of("=", "<>", "<>", "=", "<", ">=", "<=", ">", ">", "<=", ">=", "<");
-
     /** Null if the condition is no comparison. */
     public static @Nullable Comparison of(Expression condition) {
-        if (condition instanceof Call call
-                && NEGATED.containsKey(call.function().name())) {
+        if (condition instanceof Call call && Comparisons.operatorOf(call.function()) != null) {
             return new Comparison(
                     call.function().name(),
                     call.arguments().get(0),
@@ -44,7 +40,12 @@ public record Comparison(String operator, Expression left, Expression right) {
 
     /** The operator that holds where this one is false; not for {@link #SAME}. */
     public static String negated(String operator) {
-        return NEGATED.getOrDefault(operator, operator);
+        return changed(operator, Comparisons::negate);
+    }
+
+    private static String changed(String symbol, UnaryOperator<Predicate.Operator> change) {
+        Predicate.Operator operator = Comparisons.operatorOf(symbol);
+        return operator == null ? symbol : change.apply(operator).symbol();
     }
 
     public Expression toExpression() {
@@ -55,7 +56,7 @@ public record Comparison(String operator, Expression left, Expression right) {
 
     /** The same condition with its sides exchanged. */
     public Comparison mirrored() {
-        return new Comparison(MIRRORED.getOrDefault(operator, operator), /* left= */ right, /* right= */ left);
+        return new Comparison(changed(operator, Comparisons::mirror), /* left= */ right, /* right= */ left);
     }
 
     /** Whether this is an equality whose sides are held alike, so that a hash table can decide it. */

@@ -134,7 +134,7 @@ public final class Nullability {
     }
 
     /** The columns that are not NULL in any row for which the condition is true. */
-    public static BitSet rejectedColumns(Expression condition) {
+    private static BitSet rejectedColumns(Expression condition) {
         if (condition instanceof And || condition instanceof Or) {
             List<BitSet> parts = Plans.each(condition.children(), Nullability::rejectedColumns);
             BitSet columns = parts.get(0);

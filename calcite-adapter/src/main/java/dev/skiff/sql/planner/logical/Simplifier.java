@@ -45,7 +45,7 @@ public final class Simplifier {
             return node;
         }
         if (node instanceof And || node instanceof Or) {
-            return withoutDecided(node);
+            return Expressions.withoutDecided(node);
         }
         if (node instanceof Case choice) {
             return withoutDeadBranches(choice);
@@ -77,20 +77,6 @@ public final class Simplifier {
 
     private static boolean isNull(Expression value) {
         return value instanceof Literal literal && literal.value() == null;
-    }
-
-    private static Expression withoutDecided(Expression junction) {
-        boolean and = junction instanceof And;
-        List<Expression> open = new ArrayList<>();
-        for (Expression operand : junction.children()) {
-            if (operand.equals(and ? FALSE : TRUE)) {
-                return operand;
-            }
-            if (!operand.equals(and ? TRUE : FALSE)) {
-                open.add(operand);
-            }
-        }
-        return and ? Expressions.and(open) : Expressions.or(open);
     }
 
     private static Expression withoutDeadBranches(Case choice) {
@@ -155,8 +141,8 @@ public final class Simplifier {
             return asFilter(test.operands().get(0));
         }
         if (condition instanceof And || condition instanceof Or) {
-            Expression junction =
-                    withoutDecided(condition.withChildren(Plans.each(condition.children(), Simplifier::asFilter)));
+            Expression junction = Expressions.withoutDecided(
+                    condition.withChildren(Plans.each(condition.children(), Simplifier::asFilter)));
             return junction instanceof Or or ? factor(or) : junction;
         }
         return condition;
@@ -180,8 +166,8 @@ public final class Simplifier {
             rest.removeAll(common);
             alternatives.add(Expressions.and(rest));
         }
-        Expression rest = withoutDecided(new Or(alternatives));
-        return withoutDecided(new And(Plans.concat(List.copyOf(common), List.of(rest))));
+        Expression rest = Expressions.withoutDecided(new Or(alternatives));
+        return Expressions.withoutDecided(new And(Plans.concat(List.copyOf(common), List.of(rest))));
     }
 
     /** Turns {@code x = 1 OR x = 2 OR x = 3} into IN, which takes the same time however many values there are. */

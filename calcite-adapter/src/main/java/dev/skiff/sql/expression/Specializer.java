@@ -21,16 +21,19 @@ import dev.skiff.storage.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Brings an expression into the form that is evaluated and that predicates are read from, for one run of a statement. */
-final class Simplifier {
+/**
+ * Brings an expression into the form that is evaluated and that predicates are read from, for one run of a statement.
+ * Unlike the planner, whose plans are kept, it may use the parameters' values, the clock and the time zone.
+ */
+final class Specializer {
     private final Environment environment;
 
-    private Simplifier(Environment environment) {
+    private Specializer(Environment environment) {
         this.environment = environment;
     }
 
-    static Expression simplify(Expression expression, Environment environment) {
-        return expression.rewrite(new Simplifier(environment)::simplify);
+    static Expression specialize(Expression expression, Environment environment) {
+        return expression.rewrite(new Specializer(environment)::simplify);
     }
 
     /** The node's children are simplified already. */
@@ -44,7 +47,7 @@ final class Simplifier {
         } else if (node instanceof InList in) {
             simple = simplifyList(in);
         } else if (node instanceof And || node instanceof Or) {
-            simple = simplifyConnective(node.children(), node instanceof Or);
+            simple = Expressions.withoutDecided(node);
         }
         return fold(simple);
     }
@@ -155,18 +158,6 @@ final class Simplifier {
         if (!literals.isEmpty() || alternatives.size() < in.items().size()) {
             alternatives.add(0, fold(new InList(input, literals)));
         }
-        return simplifyConnective(alternatives, true);
-    }
-
-    private static Expression simplifyConnective(List<Expression> operands, boolean deciding) {
-        List<Expression> open = new ArrayList<>();
-        for (Expression operand : operands) {
-            if (!(operand instanceof Literal literal && literal.value() instanceof Boolean truth)) {
-                open.add(operand);
-            } else if (truth == deciding) {
-                return operand;
-            }
-        }
-        return deciding ? Expressions.or(open) : Expressions.and(open);
+        return Expressions.withoutDecided(new Or(alternatives));
     }
 }
