@@ -226,5 +226,12 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- Only the tests that start other programs, all of which are in tck-tests. -->
+      <id>integration</id>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
   </profiles>
 </project>

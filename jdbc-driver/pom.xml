@@ -59,7 +59,7 @@
                   <exclude>com.aayushatharva.brotli4j:*</exclude>
                 </excludes>
               </artifactSet>
-              <!-- Hadoop and ORC keep their names, because other people's file systems extend Hadoop's classes.
+              <!-- Hadoop keeps its names, because other people's file systems extend its classes.
                    So do the libraries with native code, whose symbols hold the Java package's name. -->
               <relocations>
                 <relocation><pattern>com.ctc.wstx</pattern><shadedPattern>dev.skiff.shaded.com.ctc.wstx</shadedPattern></relocation>
@@ -74,6 +74,7 @@
                 <relocation><pattern>org.apache.avro</pattern><shadedPattern>dev.skiff.shaded.org.apache.avro</shadedPattern></relocation>
                 <relocation><pattern>org.apache.calcite</pattern><shadedPattern>dev.skiff.shaded.org.apache.calcite</shadedPattern></relocation>
                 <relocation><pattern>org.apache.commons</pattern><shadedPattern>dev.skiff.shaded.org.apache.commons</shadedPattern></relocation>
+                <relocation><pattern>org.apache.orc</pattern><shadedPattern>dev.skiff.shaded.org.apache.orc</shadedPattern></relocation>
                 <relocation><pattern>org.apache.parquet</pattern><shadedPattern>dev.skiff.shaded.org.apache.parquet</shadedPattern></relocation>
                 <relocation><pattern>org.checkerframework</pattern><shadedPattern>dev.skiff.shaded.org.checkerframework</shadedPattern></relocation>
                 <relocation><pattern>org.codehaus</pattern><shadedPattern>dev.skiff.shaded.org.codehaus</shadedPattern></relocation>

@@ -135,6 +135,35 @@
   </dependencies>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <!-- Resolves each POM in classpaths on its own, and lists its jars in target/<name>.classpath. -->
+          <artifactId>maven-invoker-plugin</artifactId>
+          <version>3.9.1</version>
+          <executions>
+            <execution>
+              <phase>generate-test-resources</phase>
+              <goals>
+                <goal>run</goal>
+              </goals>
+              <configuration>
+                <projectsDirectory>classpaths</projectsDirectory>
+                <pomIncludes>
+                  <pomInclude>${classpaths}</pomInclude>
+                </pomIncludes>
+                <goals>
+                  <goal>org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath</goal>
+                </goals>
+                <mavenOpts>-XX:TieredStopAtLevel=1</mavenOpts>
+                <noLog>true</noLog>
+                <quiet>true</quiet>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <!-- TPC-DS's query texts. The jar is unpacked and not put on the class path, where it would register services. -->
@@ -201,35 +230,24 @@
 
   <profiles>
     <profile>
-      <!-- Tests against servers that they start on loopback. HDFS runs in a JVM of its own, from the jars copied here. -->
+      <!-- Only the tests that start other programs: SeaweedFS, HDFS, Spark and Flink, each on loopback. -->
       <id>integration</id>
+      <properties>
+        <skipTests>false</skipTests>
+        <classpaths>*/pom.xml</classpaths>
+      </properties>
       <build>
         <plugins>
           <plugin>
-            <artifactId>maven-dependency-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>hdfs</id>
-                <phase>generate-test-resources</phase>
-                <goals>
-                  <goal>copy</goal>
-                </goals>
-                <configuration>
-                  <outputDirectory>${project.build.directory}/hdfs</outputDirectory>
-                  <artifactItems>
-                    <artifactItem><groupId>org.apache.hadoop</groupId><artifactId>hadoop-client-api</artifactId><version>${hadoop.version}</version></artifactItem>
-                    <artifactItem><groupId>org.apache.hadoop</groupId><artifactId>hadoop-client-runtime</artifactId><version>${hadoop.version}</version></artifactItem>
-                    <artifactItem><groupId>org.apache.hadoop</groupId><artifactId>hadoop-client-minicluster</artifactId><version>${hadoop.version}</version></artifactItem>
-                    <artifactItem><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>${slf4j.version}</version></artifactItem>
-                    <artifactItem><groupId>commons-logging</groupId><artifactId>commons-logging</artifactId><version>1.4.0</version></artifactItem>
-                  </artifactItems>
-                </configuration>
-              </execution>
-            </executions>
+            <artifactId>maven-invoker-plugin</artifactId>
           </plugin>
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
             <configuration>
+              <includes>
+                <include>**/*IT.java</include>
+                <include>**/EveryStoreTest.java</include>
+              </includes>
               <systemPropertyVariables>
                 <integration>true</integration>
               </systemPropertyVariables>
@@ -243,9 +261,13 @@
       <properties>
         <skipTests>true</skipTests>
         <workloads>all</workloads>
+        <classpaths>flink/pom.xml</classpaths>
       </properties>
       <build>
         <plugins>
+          <plugin>
+            <artifactId>maven-invoker-plugin</artifactId>
+          </plugin>
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>

@@ -27,4 +27,9 @@ public record JavaProcess(int status, String out, String err) {
             Files.delete(errors);
         }
     }
+
+    /** The jars of another program, which the integration and benchmark profiles resolve from the POMs in classpaths. */
+    public static String classPath(String program) throws IOException {
+        return Files.readString(Path.of("target", program + ".classpath")).strip();
+    }
 }

@@ -20,6 +20,8 @@ record ShardLayout(List<Place> places, long totalRows) {
     static final int SHARDS = 1024;
     /** The rows of a Parquet page, and of two groups in ORC, unless the table says otherwise. */
     static final int PAGE_ROWS = 20_000;
+    /** Below this, the dictionaries and blocks that both sides of a border fetch can be much of a file. */
+    private static final long SMALL_BYTES = 32 << 20;
 
     /**
      * One file that is read raw, or one section that is merged.
@@ -78,9 +80,14 @@ record ShardLayout(List<Place> places, long totalRows) {
             return Long.MAX_VALUE;
         }
         long most = totalRows / 32;
-        return TableFiles.isSeekable(section.runs().get(0).get(0))
-                ? Math.min(most, (long) section.runs().size() * PAGE_ROWS / 2)
-                : most;
+        if (!TableFiles.isSeekable(section.runs().get(0).get(0))) {
+            return most;
+        }
+        long bytes = section.files().stream()
+                .mapToLong(file -> file.file().fileSize())
+                .sum();
+        long pages = (long) section.runs().size() * PAGE_ROWS / 2;
+        return Math.min(most, bytes < SMALL_BYTES ? Math.max(pages, most / 2) : pages);
     }
 
     private static long rowsOf(Section section, TableFiles table) {

@@ -30,6 +30,7 @@ public final class Benchmark {
         workloads.put("commit-growth", CommitGrowth::measure);
         workloads.put("planning", Planning::measure);
         workloads.put("growth", Growth::measure);
+        workloads.put("latency", Latency::measure);
         workloads.put("csv", CsvLoad::measure);
         workloads.put("tpch", Tpch::measure);
         workloads.put("memory", SmallHeap::measure);

@@ -27,11 +27,10 @@ import org.junit.jupiter.api.io.TempDir;
 /** The self-contained jar as a guest in other programs' JVMs. */
 class GuestTest {
     private static final long MAX_JAR_BYTES = 90_000_000;
-    /** Ours, Hadoop's and ORC's, and the libraries whose native code fixes their names. */
+    /** Ours, Hadoop's, and the libraries whose native code fixes their names. */
     private static final List<String> UNRELOCATED = List.of(
             "dev/skiff/",
             "org/apache/hadoop/",
-            "org/apache/orc/",
             "com/github/luben/",
             "org/xerial/snappy/",
             "net/jpountz/",

@@ -36,24 +36,29 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** What every file system must do, by itself and under SQL. */
+/** What every file system must do, by itself and under SQL. The integration profile runs this on real servers. */
 class EveryStoreTest {
     private static Servers servers;
+    private static FakeS3 fake;
+    private static List<Store> roots;
 
     @BeforeAll
     static void start(@TempDir Path folder) throws Exception {
         servers = new Servers(folder);
+        fake = new FakeS3();
+        roots = Boolean.getBoolean("integration")
+                ? List.of(servers.startSeaweedFs(), servers.startHdfs())
+                : List.of(new Store("local disk", folder.resolve("local").toString(), Map.of()), fake.store());
     }
 
     @AfterAll
     static void stop() {
-        if (servers != null) {
-            servers.close();
-        }
+        servers.close();
+        fake.close();
     }
 
     static List<Store> stores() {
-        return servers.stores().stream().map(Store::newFolder).toList();
+        return roots.stream().map(Store::newFolder).toList();
     }
 
     static List<Store> remoteStores() {

@@ -19,13 +19,14 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Queue;
 import java.util.TreeMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 
 /** One bucket in memory, on loopback, that can be told to be slow or to fail as S3 does. It checks no signatures. */
-final class FakeS3 implements AutoCloseable {
+public final class FakeS3 implements AutoCloseable {
     /** Fewer than a client asks for, as a store may give, so that every test pages. */
     private static final int PAGE_KEYS = 40;
 
@@ -40,6 +41,7 @@ final class FakeS3 implements AutoCloseable {
     private final AtomicInteger inFlight = new AtomicInteger();
     private final AtomicInteger mostInFlight = new AtomicInteger();
     private volatile Duration latency = Duration.ZERO;
+    private volatile CountDownLatch company = new CountDownLatch(0);
     private volatile boolean honoursConditions = true;
 
     /** What happens to one request. */
@@ -53,7 +55,7 @@ final class FakeS3 implements AutoCloseable {
         CUT_BODY
     }
 
-    record Request(String method, String key, int answerBytes) {}
+    public record Request(String method, String key, int answerBytes) {}
 
     private record Stored(byte[] content, String token, Instant written) {}
 
@@ -68,7 +70,7 @@ final class FakeS3 implements AutoCloseable {
         }
     }
 
-    FakeS3() throws IOException {
+    public FakeS3() throws IOException {
         // Otherwise each answer waits 40 ms for the client to acknowledge its header.
         System.setProperty("sun.net.httpserver.nodelay", "true");
         server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 256);
@@ -77,7 +79,7 @@ final class FakeS3 implements AutoCloseable {
         server.start();
     }
 
-    Store store() {
+    public Store store() {
         return Store.s3("fake S3", server.getAddress().getPort());
     }
 
@@ -85,8 +87,13 @@ final class FakeS3 implements AutoCloseable {
         faults.addAll(List.of(next));
     }
 
-    void delay(Duration perRequest) {
+    public void delay(Duration perRequest) {
         latency = perRequest;
+    }
+
+    /** Answers no request for a data file until so many are waiting, or half a minute has passed. */
+    void holdDataUntil(int waiting) {
+        company = new CountDownLatch(waiting);
     }
 
     void ignoreConditions() {
@@ -94,13 +101,13 @@ final class FakeS3 implements AutoCloseable {
     }
 
     /** The requests since the last call. */
-    synchronized List<Request> takeLog() {
+    public synchronized List<Request> takeLog() {
         List<Request> taken = List.copyOf(log);
         log.clear();
         return taken;
     }
 
-    int takeMostInFlight() {
+    public int takeMostInFlight() {
         return mostInFlight.getAndSet(0);
     }
 
@@ -117,7 +124,7 @@ final class FakeS3 implements AutoCloseable {
     private void handle(HttpExchange exchange) throws IOException {
         byte[] body = exchange.getRequestBody().readAllBytes();
         mostInFlight.accumulateAndGet(inFlight.incrementAndGet(), Math::max);
-        LockSupport.parkNanos(latency.toNanos());
+        pause(exchange);
         inFlight.decrementAndGet();
         Fault fault;
         Answer answer;
@@ -145,6 +152,18 @@ final class FakeS3 implements AutoCloseable {
             throw new IOException("The server drops the connection");
         }
         exchange.close();
+    }
+
+    private void pause(HttpExchange exchange) throws IOException {
+        try {
+            if (exchange.getRequestURI().getPath().endsWith(".parquet")) {
+                company.countDown();
+                company.await(30, TimeUnit.SECONDS);
+            }
+            Thread.sleep(latency.toMillis());
+        } catch (InterruptedException e) {
+            throw new IOException("The server stops", e);
+        }
     }
 
     private Answer answer(HttpExchange exchange, byte[] body) {

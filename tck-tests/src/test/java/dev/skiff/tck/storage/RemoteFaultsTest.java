@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -139,6 +140,15 @@ class RemoteFaultsTest {
         }
     }
 
+    @Test
+    void aFileSystemsOwnFailuresAreNoInternalErrors() {
+        Store store =
+                new Store("other", "oss://127.0.0.1/denied", Map.of("fs.oss.impl", FailingFileSystem.class.getName()));
+
+        assertRefused(store, "Cannot read oss://127.0.0.1/denied: the store says no");
+        assertRefused(store.at("oss://127.0.0.1/unlinked"), "hadoop-aliyun");
+    }
+
     private void upload() throws IOException {
         try (OutputStream out = io.create(FREE)) {
             out.write(new byte[9 << 20]);
@@ -160,6 +170,17 @@ class RemoteFaultsTest {
         @Override
         public URI getUri() {
             return URI.create("disk:///");
+        }
+    }
+
+    /** Fails as other people's file systems do: with their client's exception, or for want of a library. */
+    public static final class FailingFileSystem extends RawLocalFileSystem {
+        @Override
+        public FileStatus getFileStatus(org.apache.hadoop.fs.Path path) {
+            if (path.getName().equals("denied")) {
+                throw new IllegalStateException("the store says no");
+            }
+            throw new NoClassDefFoundError("org/slf4j/LoggerFactory");
         }
     }
 }

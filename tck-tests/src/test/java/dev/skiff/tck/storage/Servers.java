@@ -1,6 +1,6 @@
 package dev.skiff.tck.storage;
 
-import java.io.File;
+import dev.skiff.tck.JavaProcess;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -18,32 +18,15 @@ import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 
-/** The stores that tests run on, each on loopback. SeaweedFS is {@code weed} on the PATH, or what {@code -Dweed} names. */
-final class Servers implements AutoCloseable {
+/** Real servers, each on loopback. SeaweedFS is {@code weed} on the PATH, or what {@code -Dweed} names. */
+public final class Servers implements AutoCloseable {
     private static final Duration START_TIME = Duration.ofMinutes(3);
 
     private final Path folder;
-    private final FakeS3 fake = new FakeS3();
     private final List<Process> processes = new ArrayList<>();
-    private final List<Store> stores = new ArrayList<>();
 
-    Servers(Path folder) throws Exception {
+    public Servers(Path folder) {
         this.folder = folder;
-        stores.add(new Store("local disk", folder.resolve("local").toString(), Map.of()));
-        stores.add(fake.store());
-        try {
-            if (Boolean.getBoolean("integration")) {
-                stores.add(startSeaweedFs());
-                stores.add(startHdfs());
-            }
-        } catch (Exception e) {
-            close();
-            throw e;
-        }
-    }
-
-    List<Store> stores() {
-        return stores;
     }
 
     static int freePort() throws IOException {
@@ -54,11 +37,10 @@ final class Servers implements AutoCloseable {
 
     @Override
     public void close() {
-        fake.close();
         processes.forEach(process -> process.destroyForcibly().onExit().join());
     }
 
-    private Store startSeaweedFs() throws Exception {
+    Store startSeaweedFs() throws Exception {
         Path identities =
                 Files.writeString(folder.resolve("identities.json"), """
                 {"identities": [{"name": "test", "credentials": [{"accessKey": "%s", "secretKey": "%s"}],
@@ -89,7 +71,12 @@ final class Servers implements AutoCloseable {
                 .credentialsProvider(() -> AwsBasicCredentials.create(Store.ACCESS_KEY, Store.SECRET_KEY))
                 .forcePathStyle(true)
                 .build()) {
-            start("weed", command, client::listBuckets);
+            try {
+                start("weed", command, client::listBuckets);
+            } catch (IOException e) {
+                throw new IllegalStateException(
+                        "Install SeaweedFS, and put weed on the PATH or name it with -Dweed=<its path>", e);
+            }
             client.createBucket(create -> create.bucket(Store.BUCKET));
             client.putObject(put -> put.bucket(Store.BUCKET).key("ready"), RequestBody.fromString("ready"));
         }
@@ -97,14 +84,14 @@ final class Servers implements AutoCloseable {
     }
 
     /** In a JVM of its own, since the cluster's jars and the driver's hold different builds of the same classes. */
-    private Store startHdfs() throws Exception {
+    public Store startHdfs() throws Exception {
         Path address = folder.resolve("hdfs-address");
         List<String> command = List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-Xmx512m",
                 "-cp",
-                new File(System.getProperty("hdfs.jars", "target/hdfs")).getAbsolutePath() + File.separator + "*",
+                JavaProcess.classPath("hdfs"),
                 Path.of("src/test/resources/storage/MiniHdfs.java")
                         .toAbsolutePath()
                         .toString(),

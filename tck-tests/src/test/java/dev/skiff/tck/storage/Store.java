@@ -9,7 +9,7 @@ import java.util.Properties;
 import java.util.UUID;
 
 /** A place for a warehouse, with the properties that reach it. */
-record Store(String name, String url, Map<String, String> properties) {
+public record Store(String name, String url, Map<String, String> properties) {
     static final String ACCESS_KEY = "test-key";
     static final String SECRET_KEY = "test-secret";
     static final String BUCKET = "lake";
@@ -32,7 +32,7 @@ record Store(String name, String url, Map<String, String> properties) {
                         "true"));
     }
 
-    Store newFolder() {
+    public Store newFolder() {
         return at(url + "/" + UUID.randomUUID());
     }
 
@@ -40,7 +40,7 @@ record Store(String name, String url, Map<String, String> properties) {
         return new Store(name, newUrl, properties);
     }
 
-    Store with(String property, String value) {
+    public Store with(String property, String value) {
         Map<String, String> changed = new HashMap<>(properties);
         changed.put(property, value);
         return new Store(name, url, changed);
@@ -50,7 +50,7 @@ record Store(String name, String url, Map<String, String> properties) {
         return Storage.open(url, properties);
     }
 
-    Skiff connect() throws SQLException {
+    public Skiff connect() throws SQLException {
         Properties given = new Properties();
         given.putAll(properties);
         return new Skiff(Skiff.driver().connect("jdbc:paimon:" + url, given));

@@ -5,7 +5,9 @@ import dev.skiff.storage.format.MeteredInput.Span;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.format.RowRanges;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Saves a remote file's columns from each waiting for its own first request. When one of them enters a row group, the
@@ -17,6 +19,7 @@ final class Prefetcher {
     /** A lookup of a page or two is all latency, so it may as well fetch what lies between its pages. */
     private static final int LOOKUP_GAP_BYTES = 1 << 20;
 
+    private static final int MAX_LOOKUP_BYTES = 16 << 20;
     private static final int LOOKUP_ROWS = 40_000;
 
     private final MeteredInput file;
@@ -58,7 +61,22 @@ final class Prefetcher {
         long asked = wanted.stream().mapToLong(RowRange::length).sum();
         file.prefetch(
                 spans,
-                isLookup && asked <= LOOKUP_ROWS && asked < footer.rowCount() ? LOOKUP_GAP_BYTES : SCAN_GAP_BYTES);
+                isLookup && asked <= LOOKUP_ROWS && asked < footer.rowCount() ? lookupGap(spans) : SCAN_GAP_BYTES);
+    }
+
+    /** The gap that leaves two requests, whatever the number of columns, unless those would fetch too much. */
+    private static int lookupGap(List<Span> spans) {
+        List<Span> ordered =
+                spans.stream().sorted(Comparator.comparingLong(Span::start)).toList();
+        if (ordered.size() <= 2) {
+            return LOOKUP_GAP_BYTES;
+        }
+        long[] gaps = IntStream.range(1, ordered.size())
+                .mapToLong(i -> ordered.get(i).start() - ordered.get(i - 1).end())
+                .sorted()
+                .toArray();
+        long fetched = ordered.get(ordered.size() - 1).end() - ordered.get(0).start() - gaps[gaps.length - 1];
+        return fetched > MAX_LOOKUP_BYTES ? LOOKUP_GAP_BYTES : (int) Math.max(LOOKUP_GAP_BYTES, gaps[gaps.length - 2]);
     }
 
     private void addSpans(Chunk chunk, List<RowRange> rows, List<Span> spans) {

@@ -3,6 +3,7 @@ package dev.skiff.storage.fs.hadoop;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.fs.RemoteName;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import org.apache.hadoop.security.AccessControlException;
@@ -25,8 +26,13 @@ final class HadoopCalls {
         thread.setContextClassLoader(HadoopCalls.class.getClassLoader());
         try {
             return query.run();
-        } catch (IOException | IllegalArgumentException e) {
+        } catch (SkiffException e) {
+            throw e;
+        } catch (IOException | RuntimeException e) {
+            // Some file systems let the unchecked exceptions of their store's client through.
             throw failure("Cannot " + action + " " + location + ": ", e);
+        } catch (LinkageError e) {
+            throw HadoopSetup.missingJar(RemoteName.of(location).scheme(), e);
         } finally {
             thread.setContextClassLoader(hosts);
         }

@@ -28,6 +28,11 @@ final class HadoopSetup {
             "dfs.client.block.write.locateFollowingBlock.retries", "9",
             "fs.automatic.close", "false");
 
+    /** File systems that neither Hadoop's defaults nor their own jars announce. */
+    private static final Map<String, String> UNLISTED = Map.of(
+            "fs.oss.impl", "org.apache.hadoop.fs.aliyun.oss.AliyunOSSFileSystem",
+            "fs.cosn.impl", "org.apache.hadoop.fs.cosn.CosNFileSystem");
+
     private static final Map<String, String> JARS = Map.of(
             "oss",
             "hadoop-aliyun",
@@ -58,7 +63,7 @@ final class HadoopSetup {
         try {
             return FileSystem.newInstance(
                     new Path(name.scheme() + "://" + name.authority() + "/").toUri(), configuration);
-        } catch (UnsupportedFileSystemException | NoClassDefFoundError e) {
+        } catch (UnsupportedFileSystemException e) {
             throw missingJar(name.scheme(), e);
         } catch (RuntimeException e) {
             throw e.getCause() instanceof ClassNotFoundException missing ? missingJar(name.scheme(), missing) : e;
@@ -89,14 +94,17 @@ final class HadoopSetup {
                 configuration.set(name, value);
             }
         });
+        UNLISTED.forEach(configuration::setIfUnset);
         return configuration;
     }
 
-    private static SkiffException missingJar(String scheme, Throwable cause) {
+    /** The Hadoop in our jar has its libraries under other names, so it fits only some of the file systems built on it. */
+    static SkiffException missingJar(String scheme, Throwable cause) {
         return new SkiffException(
                 ErrorCode.UNSUPPORTED,
                 "The scheme " + scheme + ": needs " + JARS.getOrDefault(scheme, "the jar of its Hadoop file system")
-                        + ", with its dependencies, on the driver's class path (" + cause.getMessage() + ")",
+                        + " on the class path, with its dependencies and with a Hadoop that comes before the driver's jar ("
+                        + cause + ")",
                 cause);
     }
 }

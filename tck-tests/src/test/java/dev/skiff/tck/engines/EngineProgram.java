@@ -1,0 +1,46 @@
+package dev.skiff.tck.engines;
+
+import dev.skiff.tck.JavaProcess;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import javax.tools.ToolProvider;
+
+/**
+ * A program from {@code src/test/resources/engines}, compiled against an engine's jars.
+ *
+ * @param folder where it runs, and keeps its temporary files
+ */
+public record EngineProgram(String classPath, Path folder) {
+    /** For tests, which end before the optimising compiler would pay. */
+    static final List<String> QUICK_START = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx1500m");
+
+    /** The engine is one of the folders in {@code classpaths}. */
+    public static EngineProgram compile(String engine, String program, Path folder) throws IOException {
+        String jars = JavaProcess.classPath(engine);
+        Path classes = Files.createDirectories(folder.resolve("classes"));
+        String source = "src/test/resources/engines/" + program + ".java";
+        if (ToolProvider.getSystemJavaCompiler()
+                        .run(null, null, null, "-proc:none", "-cp", jars, "-d", classes.toString(), source)
+                != 0) {
+            throw new IllegalStateException(source + " does not compile");
+        }
+        return new EngineProgram(jars + File.pathSeparator + classes, folder);
+    }
+
+    /** Starts a JVM with the flags, on a main class and its arguments. */
+    public ChildEngine start(List<String> jvmFlags, String... mainClassAndArguments) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Dfile.encoding=UTF-8",
+                "-Djava.io.tmpdir=" + folder,
+                "-cp",
+                classPath));
+        command.addAll(jvmFlags);
+        command.addAll(List.of(mainClassAndArguments));
+        return new ChildEngine(command, folder);
+    }
+}
