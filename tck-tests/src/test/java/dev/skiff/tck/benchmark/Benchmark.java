@@ -32,7 +32,9 @@ public final class Benchmark {
         workloads.put("growth", Growth::measure);
         workloads.put("latency", Latency::measure);
         workloads.put("csv", CsvLoad::measure);
-        workloads.put("tpch", Tpch::measure);
+        workloads.put("cold", ColdStart::measure);
+        workloads.put("tpch", Tpch::besideDuckDb);
+        workloads.put("tpch-flink", Tpch::besideFlink);
         workloads.put("memory", SmallHeap::measure);
         workloads.put("inner-loops", InnerLoops::measure);
         for (String name :

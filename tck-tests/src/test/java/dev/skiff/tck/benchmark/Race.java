@@ -37,7 +37,7 @@ record Race(double skiff, double peer) {
     void print(String workload, String peerName) {
         System.out.printf(
                 Locale.ROOT,
-                "%-28s Skiff %7.3f s, %s %7.3f s: %.2fx its speed%n",
+                "%-30s Skiff %7.3f s, %s %7.3f s: %.2fx its speed%n",
                 workload,
                 skiff,
                 peerName,
