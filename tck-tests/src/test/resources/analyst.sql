@@ -198,6 +198,69 @@ SELECT * FROM customers NATURAL JOIN (SELECT customer AS id, count(*) AS n FROM 
 SELECT c FROM (SELECT 1 AS c) c
 SELECT (r).a FROM (SELECT CAST(ROW(1, 'x') AS ROW(a INT, b VARCHAR)) AS r) t
 
+-- Mixed
+SELECT id, count(*) FROM (SELECT 1 AS id, 'a' AS s) t GROUP BY ALL ORDER BY ALL
+SELECT c.name, sum(o.total) FROM customers c JOIN orders o ON o.customer = c.id GROUP BY c.name ORDER BY sum(o.total) DESC, c.name NULLS FIRST LIMIT 2
+SELECT DISTINCT upper(status) FROM orders ORDER BY upper(status)
+SELECT DISTINCT o.status AS s FROM orders o ORDER BY o.status
+SELECT status FROM orders UNION SELECT country FROM customers ORDER BY status
+SELECT id FROM orders o WHERE EXISTS (SELECT 1 FROM items i WHERE i.order_id = o.id AND EXISTS (SELECT 1 FROM customers c WHERE c.id = o.customer AND i.qty > c.id))
+SELECT o.id, (SELECT string_agg(product, ',' ORDER BY product) FROM items WHERE order_id = o.id), (SELECT count(DISTINCT product) FROM items WHERE order_id <= o.id) FROM orders o
+SELECT c.id, o.id FROM customers c FULL JOIN orders o ON o.customer = c.id AND o.total > (SELECT avg(total) FROM orders)
+SELECT c.id, o.id FROM customers c RIGHT JOIN orders o ON o.customer < c.id OR c.vip
+SELECT * FROM customers c, (SELECT max(total) m FROM orders) x LEFT JOIN items i ON i.price > x.m
+SELECT id, total FROM orders WHERE (customer, status) NOT IN (SELECT id, 'done' FROM customers WHERE vip)
+SELECT sum(CASE WHEN status = 'done' THEN total END) / NULLIF(sum(total), 0) * 100, count(CASE WHEN weight > 1 THEN 1 END) FROM orders
+SELECT avg(total), avg(id), avg(weight), median(id), sum(weight * total), min(total) * 1.5, stddev_pop(id) FROM orders
+SELECT id, total, sum(total) OVER (ORDER BY total RANGE BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING EXCLUDE TIES), array_agg(id) OVER (ORDER BY id ROWS 1 PRECEDING), min(status) OVER (ORDER BY id DESC) FROM orders
+SELECT id, stddev(total) OVER (ORDER BY id), bool_or(total > 100) OVER (ORDER BY id), lag(status) OVER (ORDER BY id) IS DISTINCT FROM status FROM orders
+SELECT min(id), max(id) FROM (SELECT id, id - row_number() OVER (ORDER BY id) AS g FROM orders WHERE status IS NOT NULL) t GROUP BY g
+SELECT id, count(*) OVER (ORDER BY weight DESC NULLS LAST RANGE BETWEEN 1.5 PRECEDING AND 1.5 FOLLOWING), count(*) OVER (ORDER BY placed::date RANGE 2 PRECEDING) FROM orders
+SELECT x, GROUPING(x) FROM (VALUES (1), (NULL)) t (x) GROUP BY GROUPING SETS ((x), (x), ())
+SELECT upper(status), GROUPING(upper(status)), count(DISTINCT customer) FROM orders GROUP BY ROLLUP (upper(status))
+SELECT status, customer, count(*) FROM orders GROUP BY ROLLUP ((status, customer)) ORDER BY 1, 2
+WITH RECURSIVE f (n, a, b) AS (VALUES (1, 0::bigint, 1::bigint) UNION ALL SELECT n + 1, b, a + b FROM f WHERE n < 50) SELECT max(a) FROM f
+WITH RECURSIVE e (a, b) AS (VALUES (1, 2), (2, 3), (3, 1)), r (n) AS (SELECT 1 UNION SELECT b FROM r JOIN e ON a = n) SELECT * FROM r
+WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT c.id FROM r LEFT JOIN customers c ON c.referrer = r.n WHERE r.n IS NOT NULL) SELECT * FROM r
+WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT c.id FROM customers c WHERE c.referrer IN (SELECT n FROM r)) SELECT * FROM r
+WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT 2 UNION ALL (SELECT n + 2 FROM r WHERE n < 5 AND NOT EXISTS (SELECT 1 FROM customers WHERE id = n + 9))) SELECT * FROM r
+WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 4 ) SELECT a.n, b.n FROM r a JOIN r b ON a.n < b.n
+WITH RECURSIVE s (rest, word) AS (SELECT 'a,b,c,', '' UNION ALL SELECT substr(rest, strpos(rest, ',') + 1), substr(rest, 1, strpos(rest, ',') - 1) FROM s WHERE rest <> '') SELECT word FROM s
+SELECT c.id, (WITH RECURSIVE up (n) AS (SELECT c.referrer UNION ALL SELECT referrer FROM customers JOIN up ON id = n) SELECT count(n) FROM up) FROM customers c
+SELECT CAST(placed AS DATE) - CAST(extract(isodow FROM placed) AS INT) + 1, date_part('epoch', placed::date), extract(hour FROM placed::time), extract(milliseconds FROM placed) FROM orders
+SELECT CAST(placed - TIMESTAMP '2024-01-01' AS VARCHAR), CAST(placed - DATE '2024-01-01' AS VARCHAR) FROM orders
+SELECT CAST(to_timestamp(1700000000) AT TIME ZONE 'UTC' AS VARCHAR), CAST(TIME '23:00' + INTERVAL '2 hours' AS VARCHAR), CAST(INTERVAL '1 hour' * 1.5 AS VARCHAR)
+SELECT date_trunc('year', born) = DATE '1990-01-01', extract(century FROM born) FROM customers
+SELECT regexp_matches(name, 'e+') IS NULL, name ~ '.*e.*', name !~ '.*e.*', name NOT ILIKE 'a%', name NOT SIMILAR TO 'x' FROM customers
+SELECT overlay(name PLACING 'x' FROM 2 FOR 1) FROM customers
+SELECT trim(LEADING FROM name), trim(TRAILING 'e ' FROM name), trim(name, ' '), rtrim(name, 'e '), lpad(name, 3, 'x'), char_length(lower(name)), unicode(name) FROM customers
+SELECT round(weight::numeric, 1), round(total / 3, 2), ceil(-total), floor(-weight), total % 7, power(2, 10), exp(0), ln(1), 2 ^ 3 FROM orders
+SELECT greatest(1, 2.5, NULL), least('b', 'a'), nullif(1, 1.0), coalesce(NULL, NULL, 3), abs(-9223372036854775807), 5 BETWEEN 1 AND 10 IS TRUE, NOT 1 = 2, 1 + 2 || 'a'
+SELECT 'abc' || 1 + 2, -2 * -3, 2 * 3 % 4, 1 - -1, 'a' LIKE 'a' = true, 1 IS NULL IS NULL, NULL IS NOT NULL = false
+SELECT count(*) FROM orders WHERE true AND NOT (total > 10 AND weight < 5) IS TRUE
+SELECT CAST('2024-1-5' AS DATE), CAST('2024-01-05 1:2:3' AS TIMESTAMP), CAST('yes' AS BOOLEAN), CAST(' 42 ' AS INT), CAST(1e10 AS BIGINT), CAST(12.345 AS DECIMAL(4, 2)), CAST('-Infinity' AS DOUBLE) < 0, CAST('20240105' AS VARCHAR(8))
+SELECT CAST('3f2504e0-4f89-11d3-9a0c-0305e82c3301' AS UUID) IS NULL
+SELECT u.a, u.b FROM (SELECT unnest(ARRAY[1, 2]) AS a, unnest(ARRAY['x']) AS b) u
+SELECT * FROM unnest(ARRAY[3, 1]) AS t (x) ORDER BY x
+SELECT customers.* FROM customers WHERE id = (SELECT DISTINCT customer FROM orders WHERE customer = 1)
+SELECT first_value(id) OVER (PARTITION BY status ORDER BY placed ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING) AS f FROM orders WINDOW unused AS ()
+SELECT count(*) FILTER (WHERE id IN (SELECT order_id FROM items)), sum(total) FILTER (WHERE EXISTS (SELECT 1 FROM items WHERE order_id = id)) FROM orders
+SELECT id IN (SELECT order_id FROM items) AS has, count(*) FROM orders GROUP BY id IN (SELECT order_id FROM items)
+SELECT (SELECT name FROM customers WHERE id = customer), count(*) FROM orders GROUP BY (SELECT name FROM customers WHERE id = customer)
+SELECT DISTINCT (SELECT name FROM customers WHERE id = customer) FROM orders ORDER BY (SELECT name FROM customers WHERE id = customer)
+SELECT id, row_number() OVER (ORDER BY (SELECT count(*) FROM items WHERE order_id = id), id) FROM orders
+SELECT customer, CASE WHEN count(*) > 1 THEN (SELECT name FROM customers WHERE id = customer) END FROM orders GROUP BY customer
+SELECT o.id, i.product FROM orders o LEFT JOIN items i ON i.order_id = o.id AND CASE WHEN i.qty > 1 THEN (SELECT id FROM customers WHERE id = o.customer) = 1 END
+SELECT "ID", Name FROM Customers AS "C" WHERE c."id" = 1
+SELECT id AS "a b", id AS "a b", id "x""y" FROM customers ORDER BY 3
+SELECT id FROM customers x (id) WHERE x.id < 3
+SELECT * FROM (SELECT 1, 2) t, (SELECT 3)
+SELECT 1 WHERE 1 = 1 GROUP BY 1 HAVING true
+SELECT count(*), max(1), sum(NULL::int), string_agg(NULL::text, ','), count(NULL)
+SELECT 2 * 3 ^ 2, -2 ^ 2, 2 ^ 3 ^ 2, 1 + 2 & 6, 1 << 1 + 1, 8 >> 1 + 1, 1 | 2 = 3, 'Q' || 2 * 2, 'a' || 'b' LIKE 'a' || '%', 'b' BETWEEN 'a' || 'a' AND 'b' || 'b', 'a' || 'b' IN ('ab'), 'a' || NULL IS NULL, 'x' || 1::text || 2.5
+SELECT id, name FROM customers ORDER BY ALL DESC LIMIT 2
+SELECT (SELECT max(qty) FROM items), (SELECT min(qty) FROM items), (SELECT max(qty) FROM items WHERE qty NOT IN (10)), (SELECT max(qty) FROM items WHERE qty IN (10)), (SELECT count(DISTINCT product) FROM items), (SELECT count(product) FROM items), (SELECT 1.0), (SELECT 1), (SELECT 'a'), (SELECT 'A'), (SELECT max(qty) FROM items WHERE qty NOT BETWEEN 5 AND 10), (SELECT max(qty) FROM items WHERE qty BETWEEN 5 AND 10)
+
 -- Changes
 WITH big AS (SELECT order_id, sum(qty * price) AS s FROM items GROUP BY 1) UPDATE orders SET total = big.s FROM big WHERE big.order_id = orders.id
 WITH none AS (SELECT id FROM orders WHERE customer IS NULL) DELETE FROM orders WHERE id IN (SELECT id FROM none)

@@ -39,21 +39,18 @@ enum NumberFunction implements ScalarFunction {
             "width_bucket(x DOUBLE, low DOUBLE, high DOUBLE, count INT) INT",
             "Which of `count` equal buckets `x` falls in, from 1; 0 and `count + 1` lie outside.",
             "width_bucket(5.35, 0, 10, 5) => 3"),
-    BITAND(
-            "bitand, &(a INT, b INT) INT; (a BIGINT, b BIGINT) BIGINT",
-            "The bits that are set in both.",
-            "12 & 10 => 8"),
+    BITAND("bitand(a INT, b INT) INT; (a BIGINT, b BIGINT) BIGINT", "The bits that are set in both.", "12 & 10 => 8"),
     BITOR(
             "bitor, |(a INT, b INT) INT; (a BIGINT, b BIGINT) BIGINT",
             "The bits that are set in either.",
             "bitor(12, 10) => 14"),
     BITXOR(
-            "bitxor, xor, ^(a INT, b INT) INT; (a BIGINT, b BIGINT) BIGINT",
+            "bitxor, xor(a INT, b INT) INT; (a BIGINT, b BIGINT) BIGINT",
             "The bits that are set in exactly one.",
             "bitxor(12, 10) => 6"),
     BITNOT("bitnot(a INT) INT; (a BIGINT) BIGINT", "Every bit inverted.", "bitnot(0) => -1"),
     SHIFTLEFT(
-            "shiftleft, <<(a INT, bits INT) INT; (a BIGINT, bits INT) BIGINT",
+            "shiftleft(a INT, bits INT) INT; (a BIGINT, bits INT) BIGINT",
             "`a` times two to the power of `bits`.",
             "shiftleft(1, 4) => 16"),
     SHIFTRIGHT(

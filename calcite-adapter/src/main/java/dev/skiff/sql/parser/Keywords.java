@@ -178,10 +178,7 @@ final class Keywords {
             case "*" -> GrammarConstants.STAR;
             case "/" -> GrammarConstants.SLASH;
             case "%" -> GrammarConstants.PERCENT_REMAINDER;
-            case "||" -> GrammarConstants.CONCAT;
-            case "&" -> GrammarConstants.AMPERSAND;
-            case "^" -> GrammarConstants.CARET;
-            case "<<" -> GrammarConstants.LEFTSHIFT;
+            case "||", "&", "^", "<<" -> GrammarConstants.OWN_OPERATOR;
             case "=>" -> GrammarConstants.NAMED_ARGUMENT_ASSIGNMENT;
             case "~" -> endsOperand(-1) ? GrammarConstants.OWN_OPERATOR : GrammarConstants.OWN_ATOM;
             case "~~", "~~*", "!~~", "!~~*", "^@", "&&", "@>", "<@" -> GrammarConstants.OWN_OPERATOR;
@@ -206,7 +203,7 @@ final class Keywords {
                 || (word.equals("IS") && at(at(1).is("NOT") ? 2 : 1).is("JSON"))) {
             return GrammarConstants.OWN_OPERATOR;
         }
-        if (word.equals("ALL") && at(-1).is("BY") && at(-2).is("GROUP") && endsGroupBy()) {
+        if (word.equals("ALL") && at(-1).is("BY") && (at(-2).is("ORDER") || endsGroupBy())) {
             return GrammarConstants.OWN_ATOM;
         }
         if (isReserved(word)) {

@@ -23,6 +23,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the operators that Calcite lacks, and turns the operands and operators of an expression into a tree. */
 final class OperatorReader {
+    // As in PostgreSQL, || and the operators on bits bind less than + does, and ^ more than * does.
+    private static final int BELOW_PLUS = SqlStdOperatorTable.PLUS.getLeftPrec() - 4;
+    private static final int AS_TIMES = SqlStdOperatorTable.MULTIPLY.getLeftPrec();
+    private static final int ABOVE_TIMES = AS_TIMES + 2;
+    private static final int AS_LIKE = SqlStdOperatorTable.LIKE.getLeftPrec() & ~1;
+
     private final Tokens tokens;
     private @Nullable SqlNode lastCast;
     private int castsInARow;
@@ -35,8 +41,8 @@ final class OperatorReader {
     private static final class Shorthand extends SqlBinaryOperator {
         private final BinaryOperator<SqlNode> meaning;
 
-        Shorthand(String name, SqlOperator samePrecedence, BinaryOperator<SqlNode> meaning) {
-            super(name, SqlKind.OTHER, samePrecedence.getLeftPrec() & ~1, true, null, null, null);
+        Shorthand(String name, int precedence, BinaryOperator<SqlNode> meaning) {
+            super(name, SqlKind.OTHER, precedence, true, null, null, null);
             this.meaning = meaning;
         }
 
@@ -125,36 +131,39 @@ final class OperatorReader {
             case "!~~" -> SqlStdOperatorTable.NOT_LIKE;
             case "~~*" -> SqlLibraryOperators.ILIKE;
             case "!~~*" -> SqlLibraryOperators.NOT_ILIKE;
-            case "^@" -> function("starts_with", SqlStdOperatorTable.LIKE, at);
-            case "&&" -> function("arrays_overlap", SqlStdOperatorTable.LIKE, at);
-            case "@>" -> function("array_has_all", SqlStdOperatorTable.LIKE, at);
-            case "<@" ->
-                new Shorthand(
-                        "<@", SqlStdOperatorTable.LIKE, (part, whole) -> Nodes.call("array_has_all", at, whole, part));
+            case "^@" -> function("starts_with", AS_LIKE, at);
+            case "&&" -> function("arrays_overlap", AS_LIKE, at);
+            case "@>" -> function("array_has_all", AS_LIKE, at);
+            case "<@" -> new Shorthand("<@", AS_LIKE, (part, whole) -> Nodes.call("array_has_all", at, whole, part));
             case "<=>" -> SqlStdOperatorTable.IS_NOT_DISTINCT_FROM;
             case "AT" -> {
                 tokens.expect("TIME", "ZONE");
-                yield new Shorthand(
-                        "AT", SqlStdOperatorTable.CONCAT, (time, zone) -> Nodes.call("timezone", at, zone, time));
+                yield new Shorthand("AT", AS_TIMES, (time, zone) -> Nodes.call("timezone", at, zone, time));
             }
             case ">" -> {
                 tokens.expect(">");
-                yield function("shiftright", SqlStdOperatorTable.BIT_LEFT_SHIFT, at);
+                yield function("shiftright", BELOW_PLUS, at);
             }
-            case "|" -> function("bitor", SqlStdOperatorTable.BITAND_OPERATOR, at);
-            case "DIV" -> function("div", SqlStdOperatorTable.DIVIDE, at);
-            case "->" -> function("json_extract", SqlStdOperatorTable.CONCAT, at);
-            case "->>" -> function("json_extract_string", SqlStdOperatorTable.CONCAT, at);
+            case "|" -> function("bitor", BELOW_PLUS, at);
+            case "&" -> function("bitand", BELOW_PLUS, at);
+            case "<<" -> function("shiftleft", BELOW_PLUS, at);
+            case "||" ->
+                new Shorthand(
+                        "||", BELOW_PLUS, (left, right) -> SqlStdOperatorTable.CONCAT.createCall(at, left, right));
+            case "^" -> function("power", ABOVE_TIMES, at);
+            case "DIV" -> function("div", AS_TIMES, at);
+            case "->" -> function("json_extract", AS_TIMES, at);
+            case "->>" -> function("json_extract_string", AS_TIMES, at);
             default -> regularExpression(symbol);
         };
     }
 
-    private static SqlOperator function(String name, SqlOperator samePrecedence, SqlParserPos at) {
-        return new Shorthand(name, samePrecedence, (left, right) -> Nodes.call(name, at, left, right));
+    private static SqlOperator function(String name, int precedence, SqlParserPos at) {
+        return new Shorthand(name, precedence, (left, right) -> Nodes.call(name, at, left, right));
     }
 
     private static SqlOperator regularExpression(Lexeme symbol) {
-        return new Shorthand(symbol.text, SqlStdOperatorTable.LIKE, (text, pattern) -> matches(symbol, text, pattern));
+        return new Shorthand(symbol.text, AS_LIKE, (text, pattern) -> matches(symbol, text, pattern));
     }
 
     private static SqlNode matches(Lexeme symbol, SqlNode text, SqlNode pattern) {

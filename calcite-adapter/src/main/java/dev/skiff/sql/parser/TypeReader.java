@@ -118,8 +118,16 @@ final class TypeReader {
 
     private @Nullable DataType textOrTimeType(String name) {
         return switch (name) {
-            case "STRING", "TEXT", "JSON", "JSONB", "CLOB", "NCLOB", "LONGVARCHAR", "LONGNVARCHAR", "LONGTEXT" ->
-                StringType.STRING;
+            case "STRING",
+                    "TEXT",
+                    "JSON",
+                    "JSONB",
+                    "UUID",
+                    "CLOB",
+                    "NCLOB",
+                    "LONGVARCHAR",
+                    "LONGNVARCHAR",
+                    "LONGTEXT" -> StringType.STRING;
             case "VARCHAR", "NVARCHAR" -> varchar();
             case "CHAR", "CHARACTER", "NCHAR", "BPCHAR" ->
                 tokens.accept("VARYING") || (inCast && !tokens.at("(")) ? varchar() : new StringType(length(1), true);

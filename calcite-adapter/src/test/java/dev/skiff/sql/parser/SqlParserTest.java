@@ -48,7 +48,7 @@ class SqlParserTest {
             x BETWEEN '1'::int AND 2 AND y ==> x BETWEEN ASYMMETRIC CAST('1' AS INT) AND 2 AND y
             a LIKE 'x' || b ESCAPE '!' OR c ==> a LIKE 'x' || b ESCAPE '!' OR c
             a !~* 'x' AND b ==> NOT regexp_like(a, 'x', 'i') AND b
-            ~a & b ==> bitnot(a) & b
+            ~a & b ==> bitand(bitnot(a), b)
             a || b IS NOT JSON ==> NOT json_valid(a || b)
             a != 0x01 ==> a <> X'01'
             INTERVAL '-1 02:03' DAY TO MINUTE ==> CAST('-1 day -02 hour -03 minute' AS INTERVAL DAY TO SECOND)

@@ -21,14 +21,20 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.util.Litmus;
 
 /** One SELECT on its way through Calcite: the columns of its own FROM, and the names that Calcite knows them by. */
 final class Block {
     private static final Pattern CALCITE_NAME = Pattern.compile("\\bt\\d+\\.c(\\d+)\\b");
 
+    private static final int MAX_REMEMBERED_SUBQUERIES = 200;
+
     private record Local(Column column, Function<SqlParserPos, SqlNode> reference, String label) {}
 
+    private record Planned(SqlNode text, Scope scope, PlannedQuery query) {}
+
     private final Analysis analysis;
+    private final List<Planned> subqueries = new ArrayList<>();
     private final Map<Integer, Local> locals = new HashMap<>();
 
     /** For each UNNEST in the SELECT list the column of its elements, or those of its keys and values. */
@@ -53,6 +59,21 @@ final class Block {
                             source.labels().get(i)));
         }
         return new SqlIdentifier(table, SqlParserPos.ZERO);
+    }
+
+    /** Plans a subquery of this SELECT, unless the same one has been. */
+    @SuppressWarnings("ReferenceEquality")
+    PlannedQuery subquery(SqlNode text, Scope scope) {
+        for (Planned earlier : subqueries) {
+            if (earlier.scope() == scope && earlier.text().equalsDeep(text, Litmus.IGNORE)) {
+                return earlier.query();
+            }
+        }
+        PlannedQuery query = analysis.queries.resolve(text, scope, List.of());
+        if (subqueries.size() < MAX_REMEMBERED_SUBQUERIES && Plans.isDeterministic(query.plan())) {
+            subqueries.add(new Planned(text, scope, query));
+        }
+        return query;
     }
 
     void addEntries(List<SqlCall> unnests, PlannedQuery query) {

@@ -155,7 +155,7 @@ final class PredicateResolver {
      * they are grouped, and tells what they are after the grouping.
      */
     Term subquery(Subquery.Kind kind, String operator, SqlCall call, SqlNode node, List<Term> tested) {
-        PlannedQuery query = expressions.analysis().queries.resolve(node, expressions.scope(), List.of());
+        PlannedQuery query = expressions.block().subquery(node, expressions.scope());
         int wanted = kind == Subquery.Kind.EXISTS ? query.columns().size() : Math.max(1, tested.size());
         if (query.columns().size() != wanted) {
             throw new QueryError(

@@ -1,6 +1,7 @@
 package dev.skiff.sql.planner.analysis;
 
 import dev.skiff.sql.expression.Expressions;
+import dev.skiff.sql.parser.Nodes;
 import dev.skiff.sql.planner.logical.PlannedQuery;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.storage.error.ErrorCode;
@@ -8,9 +9,11 @@ import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.SimpleType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
@@ -77,7 +80,7 @@ final class SelectResolver {
                 condition(select.getQualify(), afterGrouping),
                 order.isEmpty()
                         ? null
-                        : new SqlNodeList(Plans.each(order, key -> sortKey(key, afterGrouping)), position),
+                        : new SqlNodeList(Plans.each(withoutAll(order), key -> sortKey(key, afterGrouping)), position),
                 null,
                 null,
                 null);
@@ -120,6 +123,18 @@ final class SelectResolver {
         return node instanceof SqlCall call
                 && (call.getOperator().isAggregator()
                         || call.getOperandList().stream().anyMatch(SelectResolver::hasAggregate));
+    }
+
+    /** {@code ORDER BY ALL} stands for the positions of all items. */
+    private List<SqlNode> withoutAll(List<SqlNode> order) {
+        SortItem first = SortItem.of(order.get(0));
+        if (order.size() > 1
+                || !(first.value() instanceof SqlLiteral word && word.getValue() == SqlSelectKeyword.ALL)) {
+            return order;
+        }
+        return IntStream.rangeClosed(1, list.items().size())
+                .mapToObj(position -> first.around(Nodes.number(position)))
+                .toList();
     }
 
     private SqlNode sortKey(SqlNode node, ExpressionResolver expressions) {

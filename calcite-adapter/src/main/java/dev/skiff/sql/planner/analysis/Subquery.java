@@ -58,6 +58,21 @@ final class Subquery {
         this.correlated = correlated;
     }
 
+    /** Uses of one planned query are equal, which lets the SELECT list repeat a subquery of GROUP BY. */
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Subquery same
+                && query == same.query
+                && kind == same.kind
+                && operator.equals(same.operator);
+    }
+
+    @Override
+    public int hashCode() {
+        return System.identityHashCode(query);
+    }
+
     /** An expression that has the subquery's type, and that fails to be built if its comparison would. */
     Expression standIn(List<Expression> arguments) {
         Column first = query.columns().get(0);
