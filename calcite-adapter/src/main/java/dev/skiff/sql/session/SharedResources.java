@@ -17,6 +17,7 @@ final class SharedResources {
     static synchronized SharedResources acquire() {
         if (current == null) {
             current = new SharedResources();
+            WarmUp.startOnce(current.workers);
         }
         current.users++;
         return current;

@@ -11,7 +11,14 @@ import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
+import java.util.List;
 import java.util.function.Function;
+import org.apache.parquet.format.ColumnIndex;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.OffsetIndex;
+import org.apache.parquet.format.PageHeader;
+import shaded.parquet.org.apache.thrift.TBase;
 
 /** Parquet, as Paimon writes it and as other programs do. */
 public final class ParquetFormat implements FileFormat {
@@ -21,6 +28,12 @@ public final class ParquetFormat implements FileFormat {
 
     public ParquetFormat(FormatOptions options) {
         this.options = options;
+    }
+
+    /** Loads the structures of footers and pages, for a thread that would otherwise be idle. */
+    public static void warmUp() {
+        List.of(new FileMetaData(), new ColumnMetaData(), new PageHeader(), new OffsetIndex(), new ColumnIndex())
+                .forEach(TBase::clear);
     }
 
     /** Opens a file that belongs to no table. Such a file may be replaced, so nothing about it is cached. */
