@@ -100,7 +100,7 @@ final class Publisher {
 
     /** After a failed request whose file is not there: it may have expired already or, on a remote store, still arrive. */
     private boolean hasLandedUnseen() {
-        if (snapshots.location(snapshot.id()).path().contains("://")) {
+        if (snapshots.location(snapshot.id()).isRemote()) {
             return hasLanded(snapshots.store(snapshot), null);
         }
         return !hasParent() && !laterIds(snapshots.ids()).isEmpty() && isInHistory();

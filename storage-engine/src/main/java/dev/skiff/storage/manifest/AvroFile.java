@@ -56,7 +56,7 @@ final class AvroFile {
                 header.put(text(in), text(in));
             }
         }
-        type = AvroType.parse(file, header.getOrDefault(DataFileConstants.SCHEMA, "null"));
+        type = AvroType.parse(header.getOrDefault(DataFileConstants.SCHEMA, "null"));
         codec = header.getOrDefault(DataFileConstants.CODEC, DataFileConstants.NULL_CODEC);
         byte[] marker = fixed(in, DataFileConstants.SYNC_SIZE);
         while (!in.isEnd()) {
@@ -84,10 +84,6 @@ final class AvroFile {
         } catch (IOException | RuntimeException e) {
             if (e instanceof SkiffException refusal && refusal.code() == ErrorCode.UNSUPPORTED) {
                 throw new SkiffException(refusal.code(), "Cannot read " + file + ": " + refusal.getMessage(), e);
-            }
-            if (e instanceof SkiffException named
-                    && String.valueOf(e.getMessage()).contains(file.path())) {
-                throw named;
             }
             throw corrupt(file, e.getMessage() == null ? "it is cut off" : e.getMessage(), e);
         }

@@ -1,6 +1,5 @@
 package dev.skiff.storage.manifest;
 
-import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.schema.Json;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -53,11 +52,11 @@ final class AvroType {
     }
 
     /** From the JSON text in a file's header. */
-    static AvroType parse(Location file, String text) {
+    static AvroType parse(String text) {
         AvroType type = KNOWN.get(text);
         if (type == null) {
             byte[] holder = ("{\"type\":" + text + "}").getBytes(StandardCharsets.UTF_8);
-            type = Json.decode(file, holder, json -> of(json, new HashMap<>()));
+            type = of(Json.parse(holder), new HashMap<>());
             if (KNOWN.size() >= MAX_KNOWN) {
                 KNOWN.clear();
             }

@@ -36,7 +36,7 @@ public final class ManifestStore {
 
     /** Loads the libraries that reading a table's metadata needs, for a thread that would otherwise be idle. */
     public static void warmUp() {
-        AvroType.parse(new Location("/"), "\"null\"");
+        AvroType.parse("\"null\"");
         AvroFile.loadUsualCodec();
     }
 

@@ -12,7 +12,6 @@ import dev.skiff.storage.snapshot.Tag;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -176,9 +175,8 @@ public final class TimeTravel {
         if (snapshot.schemaId() == hinted.id()) {
             return hinted;
         }
-        Map<String, String> hints = new HashMap<>(hinted.options().asMap());
-        hints.entrySet()
-                .removeAll(store.schemas().byId(hinted.id()).options().asMap().entrySet());
+        Map<String, String> hints =
+                hinted.options().overridesOf(store.schemas().byId(hinted.id()).options());
         return store.schemas().byId(snapshot.schemaId()).withOptions(hints);
     }
 }

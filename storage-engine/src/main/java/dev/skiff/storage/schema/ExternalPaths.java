@@ -27,7 +27,7 @@ public final class ExternalPaths {
 
     static String spell(Location file) {
         String path = file.path();
-        return path.contains("://") ? path : LOCAL_SCHEME + (path.startsWith("/") ? path : "/" + path);
+        return file.isRemote() ? path : LOCAL_SCHEME + (path.startsWith("/") ? path : "/" + path);
     }
 
     /** The folders over which new files are spread; none if they go into the table's own. */

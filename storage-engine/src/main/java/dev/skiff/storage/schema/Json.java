@@ -40,7 +40,8 @@ public final class Json {
         }
     }
 
-    static Json parse(byte[] content) {
+    /** Throws {@link IllegalArgumentException} unless the bytes hold an object. */
+    public static Json parse(byte[] content) {
         try (JsonParser parser = FACTORY.createParser(content)) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 throw new IllegalArgumentException("it does not hold a JSON object");

@@ -30,6 +30,13 @@ public record TableOptions(Map<String, String> asMap) {
         return new TableOptions(merged);
     }
 
+    /** What was laid over the given options to make these. */
+    public Map<String, String> overridesOf(TableOptions base) {
+        Map<String, String> overrides = new LinkedHashMap<>(asMap);
+        overrides.entrySet().removeAll(base.asMap.entrySet());
+        return overrides;
+    }
+
     public boolean has(String key) {
         return asMap.containsKey(key);
     }

@@ -21,9 +21,9 @@ import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Vector;
+import dev.skiff.storage.write.ChangelogProducer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what one snapshot shows in a stream, with the stream's columns and filters. */
@@ -76,12 +76,9 @@ record CommitChanges(
 
     /** Records on the other levels have not been in a changelog yet, and would come twice. */
     private Levels shownLevels(Snapshot snapshot) {
-        return switch (schemaAt(snapshot)
-                .options()
-                .string("changelog-producer", "")
-                .toLowerCase(Locale.ROOT)) {
-            case "lookup" -> Levels.ABOVE_ZERO;
-            case "full-compaction" -> Levels.TOP;
+        return switch (ChangelogProducer.of(schemaAt(snapshot))) {
+            case LOOKUP -> Levels.ABOVE_ZERO;
+            case FULL_COMPACTION -> Levels.TOP;
             default -> Levels.ALL;
         };
     }

@@ -16,7 +16,6 @@ import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.WriteBuffer;
 import dev.skiff.storage.write.WriteOptions;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -245,9 +244,7 @@ public final class TableTransaction {
     }
 
     private Map<String, String> hints() {
-        Map<String, String> hints = new HashMap<>(hinted.options().asMap());
-        hints.entrySet().removeAll(schema.options().asMap().entrySet());
-        return hints;
+        return hinted.options().overridesOf(schema.options());
     }
 
     private void checkIdle() {
