@@ -77,6 +77,10 @@ final class MixedIntervalCalls {
         if (!isMixed(interval)) {
             return interval.type() == none.type() ? interval : none;
         }
+        if (interval instanceof Expression.Call call && call.function().equals(MixedInterval.OF_PARTS)) {
+            // Otherwise each step of a chain would repeat all that came before it twice.
+            return call.arguments().get(index);
+        }
         return interval instanceof Expression.Literal literal && literal.value() instanceof List<?> parts
                 ? Expressions.literal(none.type(), parts.get(index))
                 : Expressions.field(interval, index);
@@ -95,9 +99,7 @@ final class MixedIntervalCalls {
     }
 
     private static Expression of(Expression months, Expression time) {
-        Expression both = Expressions.cast(Expressions.call("row", months, time), MixedInterval.TYPE);
-        Expression known = Expressions.and(Expressions.isNotNull(months), Expressions.isNotNull(time));
-        return Expressions.caseWhen(List.of(known), List.of(both), null);
+        return new Expression.Call(MixedInterval.OF_PARTS, List.of(months, time));
     }
 
     /** The months move a date first, and then the time does. */

@@ -21,6 +21,15 @@ public final class MixedInterval {
     public static final RowType TYPE = new RowType(
             List.of(new Field("$months", SimpleType.INTERVAL_MONTHS), new Field("$time", SimpleType.INTERVAL_MICROS)));
 
+    /** Makes one of its two parts. */
+    public static final BoundFunction OF_PARTS = new BoundFunction(
+            "interval",
+            TYPE.types(),
+            TYPE,
+            true,
+            Volatility.NEVER_CHANGES,
+            call -> Row.map(call, row -> List.of(row.value(0), row.value(1))));
+
     private static final Pattern PART = Pattern.compile("[+-]?\\d+(?:\\.\\d+)? *([A-Za-z]+)");
 
     private MixedInterval() {}

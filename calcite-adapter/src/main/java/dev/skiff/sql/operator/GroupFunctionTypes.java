@@ -4,6 +4,7 @@ import static dev.skiff.storage.type.SimpleType.BIGINT;
 import static dev.skiff.storage.type.SimpleType.BOOLEAN;
 import static dev.skiff.storage.type.SimpleType.DOUBLE;
 
+import dev.skiff.sql.function.MixedInterval;
 import dev.skiff.sql.function.TypeRules;
 import dev.skiff.sql.operator.GroupFunction.Bound;
 import dev.skiff.sql.operator.GroupFunction.Declaration;
@@ -34,6 +35,13 @@ final class GroupFunctionTypes {
     }
 
     static Bound bind(GroupFunction function, List<DataType> given) {
+        if ((function == AggregateFunction.SUM || function == AggregateFunction.AVG)
+                && given.contains(MixedInterval.TYPE)) {
+            throw new SkiffException(
+                    ErrorCode.TYPE_MISMATCH,
+                    "Intervals that have both months and days have no " + function
+                            + "; subtract the timestamps, or use EXTRACT(EPOCH FROM ...)");
+        }
         Declaration declaration = function.declaration();
         if (given.size() < declaration.minArguments() || given.size() > declaration.maxArguments()) {
             throw new SkiffException(
