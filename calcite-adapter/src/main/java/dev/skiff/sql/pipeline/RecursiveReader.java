@@ -1,8 +1,7 @@
 package dev.skiff.sql.pipeline;
 
-import dev.skiff.sql.hash.KeyTable;
+import dev.skiff.sql.operator.SeenRows;
 import dev.skiff.sql.spill.BatchStore;
-import dev.skiff.sql.spill.Memory;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.vector.Batch;
@@ -16,9 +15,8 @@ final class RecursiveReader implements BatchReader {
     private final Scope scope;
     private final PlanNode.Recursive node;
     private final Loop loop;
-    private final KeyTable seen;
-    private final KeyTable.Lookup inserter;
-    private final Memory seenMemory;
+    private final SeenRows seen;
+
     private Scope round;
     private BatchReader rows;
     private int rounds;
@@ -33,9 +31,7 @@ final class RecursiveReader implements BatchReader {
         this.scope = scope;
         this.node = node;
         loop = Loop.overWorkingTable(scope, node.step(), node.name());
-        seen = KeyTable.of(node.types(), scope.context());
-        inserter = seen.inserter();
-        seenMemory = scope.workspace().newMemory();
+        seen = new SeenRows(node.types(), scope.workspace());
         round = scope.newPart();
         rows = round.read(round.open(node.seed()));
         store = BatchStore.memoryFirst(scope.workspace());
@@ -47,15 +43,13 @@ final class RecursiveReader implements BatchReader {
     public @Nullable Batch next() {
         while (true) {
             Batch batch = rows.next();
-            if (batch == null && found.rows() == 0) {
+            Batch fresh = batch == null ? seen.nextPutAside() : node.distinct() ? seen.add(batch) : batch;
+            if (fresh == null && found.rows() == 0) {
                 return null;
             }
-            if (batch == null) {
+            if (fresh == null) {
                 startRound();
-                continue;
-            }
-            Batch fresh = node.distinct() ? unseen(batch) : batch;
-            if (fresh.size() > 0) {
+            } else if (fresh.size() > 0) {
                 found.add(fresh);
                 return fresh;
             }
@@ -67,7 +61,7 @@ final class RecursiveReader implements BatchReader {
         round.close();
         previousStore.close();
         store.close();
-        seenMemory.close();
+        seen.close();
     }
 
     private void startRound() {
@@ -86,13 +80,5 @@ final class RecursiveReader implements BatchReader {
         previousStore = store;
         store = BatchStore.memoryFirst(scope.workspace());
         found = store.newSequence();
-    }
-
-    private Batch unseen(Batch batch) {
-        int before = seen.size();
-        int[] ids = inserter.ids(batch);
-        seenMemory.require(2 * seen.retainedBytes(), "The rows of a recursive UNION");
-        int[] firstRows = KeyTable.firstRows(ids, before, seen.size());
-        return batch.gather(firstRows, firstRows.length);
     }
 }

@@ -19,7 +19,9 @@ import dev.skiff.storage.type.MapType;
 import dev.skiff.storage.type.MultisetType;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The nodes that make several rows of one, or run a plan several times. */
@@ -81,6 +83,25 @@ class RepetitionTest extends PlanRunning {
         assertRows(
                 recursive(next, true),
                 IntStream.range(0, 9).mapToObj(n -> row(n)).toList());
+    }
+
+    @Test
+    void aDistinctRecursionSpillsWhatItHasSeen() {
+        int size = 1500;
+        PlanNode previous = new PlanNode.WorkingTable("r", List.of(INT));
+        Expression doubled = call("*", column(0, INT), literal(INT, 2));
+        // Each number leads to its two children in a binary tree, and back to its parent.
+        PlanNode step = new PlanNode.UnionAll(Stream.of(
+                        doubled, call("+", doubled, literal(INT, 1)), call("/", column(0, INT), literal(INT, 2)))
+                .<PlanNode>map(next ->
+                        new PlanNode.Project(previous, List.of(cast(call("%", next, literal(INT, size)), INT))))
+                .toList());
+        PlanNode walk = new PlanNode.Recursive("r", small.scan(), step, true);
+        List<List<Object>> all = IntStream.range(0, size).mapToObj(n -> row(n)).toList();
+        assertRows(walk, all);
+        assertThat(Set.copyOf(run(walk, context(20_000, settings -> settings.withBatchSize(8)))))
+                .isEqualTo(Set.copyOf(all));
+        assertSpilled();
     }
 
     @Test
