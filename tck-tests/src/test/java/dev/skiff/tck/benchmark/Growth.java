@@ -129,9 +129,17 @@ public final class Growth {
                     "connect and look up",
                     Need.FLAT,
                     i -> firstQuery(warehouse, "SELECT * FROM keyed" + where + " AND id = 77"));
-            timer.query("COUNT(*)", Need.LINEAR, skiff, "SELECT COUNT(*) FROM plain");
-            timer.query("$files", Need.LINEAR, skiff, "SELECT MAX(file_path), SUM(record_count) FROM plain$files");
-            timer.query("$partitions", Need.LINEAR, skiff, "SELECT MAX(record_count) FROM plain$partitions");
+            // Only the smaller table's manifests fit into the cache, so these start without it.
+            timer.repeated(
+                    "connect and COUNT(*)", Need.LINEAR, i -> firstQuery(warehouse, "SELECT COUNT(*) FROM plain"));
+            timer.repeated(
+                    "connect and $files",
+                    Need.LINEAR,
+                    i -> firstQuery(warehouse, "SELECT MAX(file_path), SUM(record_count) FROM plain$files"));
+            timer.repeated(
+                    "connect and $partitions",
+                    Need.LINEAR,
+                    i -> firstQuery(warehouse, "SELECT MAX(record_count) FROM plain$partitions"));
             String row = " (dt, id) VALUES ('today', 1)";
             timer.repeated("one-row commit", Need.FLAT, i -> skiff.execute("INSERT INTO plain" + row));
             timer.repeated("the same, deletion vectors", Need.FLAT, i -> skiff.execute("INSERT INTO keyed" + row));
