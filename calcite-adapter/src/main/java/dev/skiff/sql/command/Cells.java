@@ -30,7 +30,6 @@ import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.jspecify.annotations.Nullable;
 
@@ -78,13 +77,7 @@ final class Cells {
     boolean readsTables() {
         return chunks.stream()
                 .flatMap(chunk -> chunk.positions().stream())
-                .anyMatch(position -> hasQuery(cells.get(position)));
-    }
-
-    private static boolean hasQuery(@Nullable SqlNode node) {
-        return node instanceof SqlCall call
-                ? call.isA(SqlKind.QUERY) || call.getOperandList().stream().anyMatch(Cells::hasQuery)
-                : node instanceof SqlNodeList list && list.stream().anyMatch(Cells::hasQuery);
+                .anyMatch(position -> Nodes.hasQuery(cells.get(position)));
     }
 
     private static boolean isDirect(@Nullable SqlNode node) {

@@ -37,7 +37,7 @@ final class Delete extends Rewrite {
 
     @Override
     boolean actsOnRowsAlone(TargetTable table) {
-        return readsNoneOf(statement.where(), List.of());
+        return !Nodes.hasQuery(statement.where());
     }
 
     private static Batch atAddresses(TargetTable table, Batch addresses) {

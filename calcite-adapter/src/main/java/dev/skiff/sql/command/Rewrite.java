@@ -11,9 +11,6 @@ import dev.skiff.storage.vector.BatchReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
-import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlWith;
@@ -100,18 +97,6 @@ abstract class Rewrite implements Explainable {
             }
         }
         return rows;
-    }
-
-    /** Whether the expression has no subquery, and none of the names. */
-    static boolean readsNoneOf(@Nullable SqlNode node, List<String> names) {
-        if (node instanceof SqlIdentifier id) {
-            return id.names.stream().noneMatch(part -> names.stream().anyMatch(part::equalsIgnoreCase));
-        }
-        if (node instanceof SqlCall call) {
-            return !call.isA(SqlKind.QUERY)
-                    && call.getOperandList().stream().allMatch(each -> readsNoneOf(each, names));
-        }
-        return !(node instanceof SqlNodeList list) || list.stream().allMatch(each -> readsNoneOf(each, names));
     }
 
     @Override

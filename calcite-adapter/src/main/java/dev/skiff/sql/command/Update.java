@@ -11,6 +11,7 @@ import dev.skiff.storage.vector.BatchReader;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.jspecify.annotations.Nullable;
@@ -51,8 +52,13 @@ final class Update extends Rewrite {
         List<String> set = table.columns().project(assigned(table)).names();
         return Collections.disjoint(set, table.schema().primaryKeys())
                 && Collections.disjoint(set, table.schema().partitionKeys())
-                && readsNoneOf(statement.where(), set)
-                && statement.assignments().stream().allMatch(each -> readsNoneOf(each.value(), List.of()));
+                && !Nodes.any(
+                        statement.where(),
+                        node -> node instanceof SqlIdentifier id
+                                && id.names.stream()
+                                        .anyMatch(part -> set.stream().anyMatch(part::equalsIgnoreCase)))
+                && !Nodes.hasQuery(statement.where())
+                && statement.assignments().stream().noneMatch(each -> Nodes.hasQuery(each.value()));
     }
 
     private List<Integer> assigned(TargetTable table) {

@@ -5,6 +5,7 @@ import dev.skiff.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
@@ -98,5 +99,17 @@ public final class Nodes {
             SqlIdentifier function, @Nullable SqlLiteral quantifier, SqlParserPos position, List<SqlNode> arguments) {
         return new SqlUnresolvedFunction(function, null, null, null, null, SqlFunctionCategory.USER_DEFINED_FUNCTION)
                 .createCall(quantifier, position, arguments);
+    }
+
+    /** Whether the test holds for the node or for one inside it. */
+    public static boolean any(@Nullable SqlNode node, Predicate<SqlNode> test) {
+        List<? extends @Nullable SqlNode> children = node instanceof SqlCall call
+                ? call.getOperandList()
+                : node instanceof SqlNodeList list ? list : List.of();
+        return node != null && (test.test(node) || children.stream().anyMatch(child -> any(child, test)));
+    }
+
+    public static boolean hasQuery(@Nullable SqlNode node) {
+        return any(node, part -> part.isA(SqlKind.QUERY));
     }
 }
