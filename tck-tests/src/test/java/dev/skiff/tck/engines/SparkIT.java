@@ -144,8 +144,10 @@ class SparkIT {
                 (id INT, flag BOOLEAN, tiny TINYINT, small SMALLINT, big BIGINT, single FLOAT, wide DOUBLE, exact DECIMAL(30, 6),
                  words STRING, code VARCHAR(5), bytes BYTES, day DATE, clock TIMESTAMP(6), moment TIMESTAMP_LTZ(6))""";
         try (Skiff skiff = store.with("timeZone", "UTC").connect()) {
+            // By default, Paimon's ORC files shift an instant between JVMs in different zones, as these two are.
             for (String table : List.of("t", "copy")) {
-                skiff.execute("CREATE TABLE " + table + columns + " WITH ('file.format' = '" + format + "')");
+                skiff.execute("CREATE TABLE " + table + columns + " WITH ('file.format' = '" + format
+                        + "', 'orc.timestamp-ltz.legacy.type' = 'false')");
             }
             skiff.execute("""
                     INSERT INTO t VALUES (1, true, -128, -32768, 9223372036854775807, 1.5, 0.1, 12345678901234567890.123456,

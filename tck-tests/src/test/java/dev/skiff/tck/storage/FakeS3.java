@@ -96,6 +96,12 @@ public final class FakeS3 implements AutoCloseable {
         company = new CountDownLatch(waiting);
     }
 
+    /** Makes every object seem so much older. */
+    synchronized void age(Duration time) {
+        objects.replaceAll((key, object) ->
+                new Stored(object.content(), object.token(), object.written().minus(time)));
+    }
+
     void ignoreConditions() {
         honoursConditions = false;
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.skiff.tck.Skiff;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -31,6 +32,8 @@ class RequestCountTest {
                     "CREATE TABLE parts (n INT, p INT) PARTITIONED BY (p)",
                     "INSERT INTO parts SELECT i, i FROM range(64) r(i)");
         }
+        // A schema is not cached while it is new.
+        s3.age(Duration.ofHours(1));
     }
 
     @AfterAll
