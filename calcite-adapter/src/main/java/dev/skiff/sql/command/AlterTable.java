@@ -3,8 +3,8 @@ package dev.skiff.sql.command;
 import dev.skiff.sql.parser.Alteration;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.storage.schema.Names;
+import dev.skiff.storage.schema.NewSchemas;
 import dev.skiff.storage.schema.SchemaChange;
-import dev.skiff.storage.schema.SchemaChange.Position;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.type.ArrayType;
@@ -25,9 +25,13 @@ record AlterTable(Statement.AlterTable statement) implements Command {
         if (!statement.ifExists() || execution.find(statement.name()).isPresent()) {
             Table table = execution.tableToAlter(statement.name());
             List<SchemaChange> changes = new ArrayList<>();
+            TableSchema draft = table.schema();
             for (Alteration alteration : statement.alterations()) {
-                changes.addAll(translate(execution, table.schema(), alteration));
+                List<SchemaChange> step = List.copyOf(translate(execution, draft, alteration));
+                draft = NewSchemas.draft(draft, step);
+                changes.addAll(step);
             }
+            checkDefaults(execution, table.schema().rowType(), draft.rowType());
             if (!changes.isEmpty()) {
                 table.alter(changes);
             }
@@ -35,14 +39,27 @@ record AlterTable(Statement.AlterTable statement) implements Command {
         return new Outcome.Count(0);
     }
 
-    private List<? extends SchemaChange> translate(Execution execution, TableSchema schema, Alteration alteration) {
+    /** A default outlives a change of type, and every later INSERT would fail on one that the new type cannot hold. */
+    private static void checkDefaults(Execution execution, RowType before, RowType after) {
+        for (Field column : after.fields()) {
+            int old = before.indexOfId(column.id());
+            if (column.defaultValue() != null
+                    && (old < 0 || !before.field(old).type().equals(column.type()))) {
+                Defaults.check(execution, column);
+            }
+        }
+    }
+
+    /** The schema is the one that the earlier alterations of the statement leave. */
+    private static List<? extends SchemaChange> translate(
+            Execution execution, TableSchema schema, Alteration alteration) {
         if (alteration instanceof Alteration.AddColumn add) {
             List<String> path = new ArrayList<>(add.parent());
             path.add(add.column().field().name());
             return add.ifNotExists() && find(schema, path).isPresent()
                     ? List.of()
                     : List.of(new SchemaChange.AddColumn(
-                            add.parent(), Defaults.withDefault(execution, add.column()), new Position.Last()));
+                            add.parent(), Defaults.withDefault(execution, add.column()), add.position()));
         } else if (alteration instanceof Alteration.DropColumn drop) {
             return drop.ifExists() && find(schema, drop.path()).isEmpty()
                     ? List.of()
@@ -58,7 +75,9 @@ record AlterTable(Statement.AlterTable statement) implements Command {
                     ? List.of()
                     : List.of(new SchemaChange.ChangeNullability(set.path(), set.nullable()));
         } else if (alteration instanceof Alteration.SetDefault set) {
-            Field column = new Field(String.join(".", set.path()), newType(schema, set.path()));
+            // If there is no such column, the table will say so.
+            DataType type = find(schema, set.path()).map(Field::type).orElse(StringType.STRING);
+            Field column = new Field(String.join(".", set.path()), type);
             return List.of(new SchemaChange.SetDefault(set.path(), Defaults.stored(execution, column, set.value())));
         } else if (alteration instanceof Alteration.SetOptions set) {
             execution.checkOptions(set.options());
@@ -79,19 +98,9 @@ record AlterTable(Statement.AlterTable statement) implements Command {
         } else if (alteration instanceof Alteration.SetColumnComment set) {
             return new SchemaChange.SetColumnComment(set.path(), set.comment());
         } else if (alteration instanceof Alteration.MoveColumn move) {
-            return new SchemaChange.MoveColumn(
-                    move.path(), move.after() == null ? new Position.First() : new Position.After(move.after()));
+            return new SchemaChange.MoveColumn(move.path(), move.position());
         }
         return new SchemaChange.SetComment(((Alteration.SetComment) alteration).comment());
-    }
-
-    /** The type that the column has after this statement. If there is no such column, the table will say so. */
-    private DataType newType(TableSchema schema, List<String> path) {
-        DataType type = find(schema, path).map(Field::type).orElse(StringType.STRING);
-        for (Alteration alteration : statement.alterations()) {
-            type = alteration instanceof Alteration.SetType set && set.path().equals(path) ? set.type() : type;
-        }
-        return type;
     }
 
     private static Optional<Field> find(TableSchema schema, List<String> path) {

@@ -53,14 +53,28 @@ final class Defaults {
         return kind.isNumeric() || kind == TypeKind.BOOLEAN ? text : "'" + text + "'";
     }
 
+    /** Refuses a column whose stored default is no value of its type. */
+    static void check(Execution execution, Field column) {
+        try {
+            stored(execution, column, orDefault(null, column));
+        } catch (SkiffException e) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_DEFINITION,
+                    "The default " + sql(column) + " of '" + column.name() + "' is no " + column.type()
+                            + "; drop it, or set another",
+                    e);
+        }
+    }
+
     /** The column's default as an SQL literal, or null if it has none. */
     static @Nullable String sql(Field column) {
         String text = text(column);
         if (text == null) {
             return null;
         }
-        boolean bare =
-                text.equals(column.defaultValue()) && text.matches("(?i)true|false|-?\\d+(\\.\\d+)?(E[+-]?\\d+)?");
+        boolean bare = column.type().kind() != TypeKind.STRING
+                && text.equals(column.defaultValue())
+                && text.matches("(?i)true|false|-?\\d+(\\.\\d+)?(E[+-]?\\d+)?");
         return bare ? text : SqlParser.quoteText(text);
     }
 

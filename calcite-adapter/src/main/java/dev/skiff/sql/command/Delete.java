@@ -10,7 +10,11 @@ import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.calcite.sql.JoinType;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
 /** DELETE, as a query for the rows that go. */
@@ -26,7 +30,19 @@ final class Delete extends Rewrite {
     @Override
     Selection selection(TargetTable table) {
         List<Field> needed = table.schema().hasPrimaryKey() ? table.oldRow() : table.identity();
-        return new Selection(Nodes.select(table.references(needed), table.from(), statement.where()), needed);
+        return new Selection(Nodes.select(table.references(needed), table.from(), condition()), needed);
+    }
+
+    /** In the selection a name of USING would hide the same name of the target. Side by side, the two are ambiguous. */
+    @Override
+    @Nullable
+    SqlNode nameCheck(TargetTable table) {
+        SqlNode using = statement.using();
+        if (using == null) {
+            return null;
+        }
+        SqlNode both = Nodes.join(table.from(), JoinType.INNER, using, SqlLiteral.createBoolean(true, Nodes.NOWHERE));
+        return Nodes.select(List.of(Nodes.number(1)), both, statement.where());
     }
 
     @Override
@@ -37,7 +53,14 @@ final class Delete extends Rewrite {
 
     @Override
     boolean actsOnRowsAlone(TargetTable table) {
-        return !Nodes.hasQuery(statement.where());
+        return !Nodes.hasQuery(condition());
+    }
+
+    private @Nullable SqlNode condition() {
+        return statement.using() == null
+                ? statement.where()
+                : SqlStdOperatorTable.EXISTS.createCall(
+                        Nodes.NOWHERE, Nodes.select(List.of(Nodes.number(1)), statement.using(), statement.where()));
     }
 
     private static Batch atAddresses(TargetTable table, Batch addresses) {

@@ -27,6 +27,7 @@ abstract class Rewrite implements Explainable {
     private final Target target;
     private final @Nullable SqlNodeList with;
     private final Plans plans = new Plans();
+    private final Plans nameChecks = new Plans();
 
     Rewrite(String action, Target target, @Nullable SqlNodeList with) {
         this.action = action;
@@ -35,6 +36,12 @@ abstract class Rewrite implements Explainable {
     }
 
     abstract Selection selection(TargetTable table);
+
+    /** A query that is planned but never run, for errors in names that the selection would let pass. */
+    @Nullable
+    SqlNode nameCheck(TargetTable table) {
+        return null;
+    }
 
     /** Hands the query's rows to the writer, and returns how many were changed. */
     abstract long write(TargetTable table, TableWriter writer, BatchReader rows, TaskContext context);
@@ -102,7 +109,7 @@ abstract class Rewrite implements Explainable {
     @Override
     public final void inferParameters(Execution execution, DataType[] types) {
         Selection selection = selection(new TargetTable(execution, target));
-        plans.inferParameters(execution, query(selection), TargetTable.types(selection.targets()), types);
+        plans.inferParameters(execution, afterWith(selection.query()), TargetTable.types(selection.targets()), types);
     }
 
     @Override
@@ -112,14 +119,19 @@ abstract class Rewrite implements Explainable {
     }
 
     private Plans.Bound bind(Execution execution, TargetTable table, Batch parameters) {
+        SqlNode check = nameCheck(table);
+        if (check != null) {
+            nameChecks.describe(execution, afterWith(check), null);
+        }
         Selection selection = selection(table);
-        Plans.Bound rows = plans.bind(execution, query(selection), TargetTable.types(selection.targets()), parameters);
+        Plans.Bound rows =
+                plans.bind(execution, afterWith(selection.query()), TargetTable.types(selection.targets()), parameters);
         table.checkTypes(selection.targets(), rows.columns());
         return rows;
     }
 
-    private SqlNode query(Selection selection) {
-        return with == null ? selection.query() : new SqlWith(with.getParserPosition(), with, selection.query());
+    private SqlNode afterWith(SqlNode query) {
+        return with == null ? query : new SqlWith(with.getParserPosition(), with, query);
     }
 
     /** The leading columns of the query's rows. */

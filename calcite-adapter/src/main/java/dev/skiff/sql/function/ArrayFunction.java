@@ -148,15 +148,15 @@ enum ArrayFunction implements ScalarFunction {
             case ELEMENT_AT -> NestedKernels.bindElement(call, true);
             case ELEMENT -> call.returns(elementType(call, 0)).eachRow(ArrayFunction::onlyElement);
             case ARRAY_CONTAINS ->
-                withElement(call, 0, 1)
+                withSought(call)
                         .kernel(invocation -> NestedKernels.found(
                                 invocation,
                                 NestedKernels.findEntries(
                                         invocation, ((ListVector) invocation.argument(0)).entries())));
-            case ARRAY_POSITION -> withElement(call, 0, 1).seesNulls().eachRow(ArrayFunction::position);
+            case ARRAY_POSITION -> withSought(call).seesNulls().eachRow(ArrayFunction::position);
             case ARRAY_APPEND, ARRAY_PREPEND -> add(call, this == ARRAY_APPEND);
             case ARRAY_CONCAT -> concatenate(call.seesNulls());
-            case ARRAY_REMOVE -> withElement(call, 0, 1).seesNulls().eachRow(ArrayFunction::remove);
+            case ARRAY_REMOVE -> withSought(call).seesNulls().eachRow(ArrayFunction::remove);
             case ARRAY_COMPACT -> call.eachRow(row -> values(row.list(0)).toList());
             case ARRAY_DISTINCT ->
                 call.eachRow(row -> new ArrayList<>(distinct(row.list(0)).values()));
@@ -216,6 +216,13 @@ enum ArrayFunction implements ScalarFunction {
         return ((ArrayType) call.type(list)).element();
     }
 
+    /** A decimal is sought among FLOATs as the nearest of them, as {@code =} has it. */
+    private static Binding withSought(Binding call) {
+        return elementType(call, 0).kind() == TypeKind.FLOAT && call.kind(1) == TypeKind.DECIMAL
+                ? call.cast(1, SimpleType.FLOAT)
+                : withElement(call, 0, 1);
+    }
+
     private static Binding withElement(Binding call, int list, int element) {
         DataType elements = elementType(call, list);
         DataType common = TypeRules.unify(List.of(new Argument(elements), call.argument(element)), "An array");
@@ -268,6 +275,9 @@ enum ArrayFunction implements ScalarFunction {
 
     /** What stands for an element where equality counts: -0.0 is 0.0. */
     private static @Nullable Object identity(@Nullable Object element) {
+        if (element instanceof List<?> parts) {
+            return parts.stream().map(ArrayFunction::identity).toList();
+        }
         return element instanceof Double || element instanceof Float
                 ? (Object) (((Number) element).doubleValue() + 0.0)
                 : element;

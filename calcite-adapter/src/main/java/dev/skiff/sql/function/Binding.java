@@ -120,8 +120,7 @@ public final class Binding {
 
     SkiffException mismatch() {
         String given = arguments.stream()
-                .map(argument -> argument.type().kind() == TypeKind.STRING ? StringType.STRING : argument.type())
-                .map(Object::toString)
+                .map(argument -> shownType(argument.type()))
                 .collect(Collectors.joining(", ", "(", ")"));
         String forms = declaration.signatures().stream().map(Object::toString).collect(Collectors.joining(" or "));
         boolean operator = !Character.isLetter(declaration.name().charAt(0));
@@ -130,6 +129,13 @@ public final class Binding {
                 operator
                         ? "The operator " + declaration.name() + " does not apply to " + given
                         : shownName() + " cannot be called with " + given + "; it takes " + forms);
+    }
+
+    private static String shownType(DataType type) {
+        if (type.equals(MixedInterval.TYPE)) {
+            return "an INTERVAL of both months and days";
+        }
+        return (type.kind() == TypeKind.STRING ? StringType.STRING : type).toString();
     }
 
     private String shownName() {

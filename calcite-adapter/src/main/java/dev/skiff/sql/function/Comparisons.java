@@ -14,6 +14,7 @@ import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Int128Vector;
 import dev.skiff.storage.vector.IntVector;
 import dev.skiff.storage.vector.ListVector;
+import dev.skiff.storage.vector.RowVector;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -109,15 +110,37 @@ public final class Comparisons {
         });
     }
 
-    /** Compares rows of two vectors of one type, neither row NULL. */
-    static int compareRows(FlatVector left, int leftRow, FlatVector right, int rightRow) {
-        return left instanceof DoubleVector doubles
-                ? Long.compare(key(doubles.get(leftRow)), key(((DoubleVector) right).get(rightRow)))
-                : left.compare(leftRow, right, rightRow);
+    /** Compares rows of two vectors of one type, neither row NULL. A NULL inside a value is above all else. */
+    public static int compareRows(FlatVector left, int leftRow, FlatVector right, int rightRow) {
+        if (left instanceof DoubleVector doubles) {
+            return Long.compare(key(doubles.get(leftRow)), key(((DoubleVector) right).get(rightRow)));
+        }
+        int order = 0;
+        if (left instanceof ListVector lists && right instanceof ListVector others) {
+            int common = Math.min(lists.length(leftRow), others.length(rightRow));
+            for (int i = 0; i < common && order == 0; i++) {
+                order = compareParts(
+                        lists.entries(), lists.start(leftRow) + i, others.entries(), others.start(rightRow) + i);
+            }
+            return order != 0 ? order : Integer.compare(lists.length(leftRow), others.length(rightRow));
+        }
+        if (left instanceof RowVector rows && right instanceof RowVector others) {
+            for (int i = 0; i < rows.fields().size() && order == 0; i++) {
+                order = compareParts(rows.field(i), leftRow, others.field(i), rightRow);
+            }
+            return order;
+        }
+        return left.compare(leftRow, right, rightRow);
+    }
+
+    private static int compareParts(FlatVector left, int leftRow, FlatVector right, int rightRow) {
+        return left.isNull(leftRow) || right.isNull(rightRow)
+                ? Boolean.compare(left.isNull(leftRow), right.isNull(rightRow))
+                : compareRows(left, leftRow, right, rightRow);
     }
 
     /** A long that has the double's place in the order. Adding zero turns -0.0 into 0.0. */
-    static long key(double value) {
+    public static long key(double value) {
         long bits = Double.doubleToLongBits(value + 0.0);
         return bits ^ ((bits >> 63) & Long.MAX_VALUE);
     }
@@ -295,7 +318,7 @@ public final class Comparisons {
             } else {
                 order = unordered && Objects.equals(left.getObject(a), right.getObject(b))
                         ? 0
-                        : left.compare(a, right, b);
+                        : compareRows(left, a, right, b);
             }
             bits[row >>> 6] |= (operator.holds(order) ? 1L : 0L) << row;
         }

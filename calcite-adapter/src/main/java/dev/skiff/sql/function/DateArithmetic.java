@@ -8,6 +8,7 @@ import dev.skiff.storage.type.TimestampType;
 import dev.skiff.storage.type.Timestamps;
 import dev.skiff.storage.type.TypeKind;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.Duration;
 import java.time.LocalTime;
@@ -150,7 +151,7 @@ final class DateArithmetic {
         }
         boolean months = call.kind(interval) == TypeKind.INTERVAL_MONTHS;
         call.returns(call.type(interval));
-        if (call.kind(factor).isInteger()) {
+        if (call.kind(factor).isInteger() && !(months && operator == '/')) {
             return raw(operator, call.cast(factor, months ? SimpleType.INT : SimpleType.BIGINT));
         }
         return call.eachRow(row -> {
@@ -159,12 +160,15 @@ final class DateArithmetic {
             if (operator == '/' && by.signum() == 0) {
                 throw row.divisionByZero();
             }
-            BigDecimal scaled = operator == '*'
-                    ? units.multiply(by).setScale(0, RoundingMode.HALF_UP)
-                    : units.divide(by, 0, RoundingMode.HALF_UP);
-            return months
-                    ? Period.ofMonths(scaled.intValueExact())
-                    : Duration.of(scaled.longValueExact(), ChronoUnit.MICROS);
+            BigDecimal exact = operator == '*' ? units.multiply(by) : units.divide(by, MathContext.DECIMAL128);
+            BigDecimal whole = exact.setScale(0, RoundingMode.HALF_UP);
+            if (!months) {
+                return Duration.of(whole.longValueExact(), ChronoUnit.MICROS);
+            }
+            if (whole.compareTo(exact) != 0) {
+                throw row.invalid("the result is not a whole number of months; count in days instead");
+            }
+            return Period.ofMonths(whole.intValueExact());
         });
     }
 

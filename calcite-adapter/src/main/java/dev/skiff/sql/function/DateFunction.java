@@ -13,6 +13,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.YearMonth;
+import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAdjusters;
 import java.util.Arrays;
@@ -211,7 +212,7 @@ enum DateFunction implements ScalarFunction {
         return Math.rint(((double) months + (double) seconds / (31 * 86_400)) * 1e8) / 1e8;
     }
 
-    private static LocalDateTime bucket(Row row) {
+    private static Object bucket(Row row) {
         boolean months = row.type(0).kind() == TypeKind.INTERVAL_MONTHS;
         long width = row.intervalLength(0);
         if (width <= 0) {
@@ -224,7 +225,14 @@ enum DateFunction implements ScalarFunction {
         LocalDateTime value = row.wallClock(1);
         long elapsed = unit.between(origin, value);
         elapsed -= unit.add(origin, elapsed).isAfter(value) ? 1 : 0;
-        return unit.add(origin, elapsed - Math.floorMod(elapsed, width));
+        LocalDateTime start = unit.add(origin, elapsed - Math.floorMod(elapsed, width));
+        if (row.value(1) instanceof Instant instant && !months && width < Temporals.MICROS_PER_DAY) {
+            // Where the zone repeats an hour, the bucket starts in the same pass through it as the value lies in.
+            return ZonedDateTime.ofLocal(
+                            start, row.zone(), row.zone().getRules().getOffset(instant))
+                    .toInstant();
+        }
+        return start;
     }
 
     private static DayOfWeek weekday(Row row) {
@@ -244,8 +252,9 @@ enum DateFunction implements ScalarFunction {
         if (!(seconds >= 0 && seconds < 60)) {
             throw new DateTimeException("the seconds must be from 0 to below 60");
         }
-        return LocalTime.of(row.integer(first), row.integer(first + 1))
-                .plus(Math.round(seconds * 1e6), ChronoUnit.MICROS);
+        // Rounding must not reach the next minute, which for 23:59 would be the start of the same day.
+        long micros = Math.min(Math.round(seconds * 1e6), 59_999_999);
+        return LocalTime.of(row.integer(first), row.integer(first + 1)).plus(micros, ChronoUnit.MICROS);
     }
 
     private static Object changeZone(Row row, String from, String to) {

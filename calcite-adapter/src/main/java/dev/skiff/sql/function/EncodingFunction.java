@@ -99,7 +99,7 @@ enum EncodingFunction implements ScalarFunction {
                     case FROM_BASE64 -> row -> parse(row.string(0), "base64");
                     case ENCODE ->
                         row -> row.value(0) instanceof String text
-                                ? new Bytes(text.getBytes(Charset.forName(row.string(1, "UTF-8"))))
+                                ? encode(row, text)
                                 : spell(row.bytes(0), row.string(1));
                     case URL_ENCODE -> row -> URLEncoder.encode(row.string(0), StandardCharsets.UTF_8);
                     case URL_DECODE -> row -> URLDecoder.decode(row.string(0), StandardCharsets.UTF_8);
@@ -123,6 +123,14 @@ enum EncodingFunction implements ScalarFunction {
                 throw row.invalid("not valid or not known: " + e.getMessage());
             }
         };
+    }
+
+    private static Bytes encode(Row row, String text) {
+        Charset charset = Charset.forName(row.string(1, "UTF-8"));
+        if (!charset.canEncode() || !charset.newEncoder().canEncode(text)) {
+            throw row.invalid(charset + " lacks one of the characters");
+        }
+        return new Bytes(text.getBytes(charset));
     }
 
     private static boolean isFormat(String name) {

@@ -27,7 +27,7 @@ public final class JsonText {
                             .map(element -> of(element, array.element(), zone))
                             .collect(Collectors.joining(",", "[", "]"));
         }
-        if (type.kind().isNested()) {
+        if (type.kind().isNested() && !type.equals(MixedInterval.TYPE)) {
             return object(value, type, zone);
         }
         String text = ValueText.of(value, type, zone);

@@ -86,10 +86,16 @@ enum MathFunction implements ScalarFunction {
     }
 
     private void check(Invocation call, int row, double result, double first, double last) {
-        boolean grows = this == POWER || this == EXP || this == EXPM1 || this == SINH || this == COSH || this == HYPOT;
+        boolean grows = this == POWER
+                || this == EXP
+                || this == EXPM1
+                || this == SINH
+                || this == COSH
+                || this == HYPOT
+                || this == DEGREES;
         if (Double.isNaN(first)
                 || Double.isNaN(last)
-                || (Double.isInfinite(result) && !Double.isFinite(first + last))) {
+                || (Double.isInfinite(result) && (Double.isInfinite(first) || Double.isInfinite(last)))) {
             return;
         }
         if (grows && first != 0 && Double.isInfinite(result)) {

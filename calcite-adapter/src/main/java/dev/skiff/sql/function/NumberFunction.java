@@ -1,9 +1,11 @@
 package dev.skiff.sql.function;
 
+import dev.skiff.storage.type.SimpleType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.LongBinaryOperator;
 import java.util.stream.LongStream;
@@ -27,7 +29,7 @@ enum NumberFunction implements ScalarFunction {
     FLOOR("floor(x NUMBER, places INT?) NUMBER", "Rounds down.", "floor(-1.5) => -2"),
     CEIL("ceil, ceiling(x NUMBER, places INT?) NUMBER", "Rounds up.", "ceil(1.2) => 2"),
     DIV("div(a NUMBER, b NUMBER) BIGINT", "The quotient, cut towards zero.", "div(7.5, 2) => 3"),
-    PMOD("pmod(a BIGINT, b BIGINT) BIGINT", "The remainder that has the sign of `b`.", "pmod(-7, 3) => 2"),
+    PMOD("pmod(a NUMBER, b NUMBER) NUMBER", "The remainder that has the sign of `b`.", "pmod(-7, 3) => 2"),
     TRY_DIVIDE(
             "try_divide, safe_divide(a DOUBLE, b DOUBLE) DOUBLE",
             "The quotient, or NULL if `b` is zero.",
@@ -88,8 +90,7 @@ enum NumberFunction implements ScalarFunction {
                 call.eachRow(row -> Decimals.of(row.value(0))
                         .divide(Decimals.of(divisor(row)), 0, RoundingMode.DOWN)
                         .longValueExact());
-            case PMOD ->
-                call.eachRow(row -> Math.floorMod(row.bigint(0), divisor(row).longValue()));
+            case PMOD -> pmod(call);
             case TRY_DIVIDE -> call.eachRow(row -> row.real(1) == 0 ? null : row.real(0) / row.real(1));
             case GCD -> call.eachRow(NumberFunction::gcd);
             case LCM ->
@@ -116,6 +117,20 @@ enum NumberFunction implements ScalarFunction {
             throw row.divisionByZero();
         }
         return divisor;
+    }
+
+    private static BoundFunction pmod(Binding call) {
+        if (call.kind(0).isInteger() && call.kind(1).isInteger()) {
+            return call.castAll(SimpleType.BIGINT)
+                    .eachRow(row -> Math.floorMod(row.bigint(0), divisor(row).longValue()));
+        }
+        return call.returns(TypeRules.unify(List.of(new Argument(call.type(0)), new Argument(call.type(1))), "PMOD"))
+                .eachRow(row -> {
+                    BigDecimal divisor = Decimals.of(divisor(row));
+                    BigDecimal rest = Decimals.of(row.value(0)).remainder(divisor);
+                    return ScalarCasts.number(
+                            rest.signum() == -divisor.signum() ? rest.add(divisor) : rest, row.resultType());
+                });
     }
 
     private static long gcd(Row row) {

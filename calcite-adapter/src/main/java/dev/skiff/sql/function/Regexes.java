@@ -86,6 +86,12 @@ final class Regexes {
                 regex.append(Pattern.quote(Character.toString(points[++i])));
                 continue;
             }
+            if (points[i] == '\\') {
+                // As in PostgreSQL, a backslash escapes unless another character has that job.
+                boolean escapes = escapePoint < 0 && i + 1 < points.length;
+                regex.append('\\').appendCodePoint(escapes ? points[++i] : '\\');
+                continue;
+            }
             classDepth += points[i] == '[' ? 1 : 0;
             regex.append(
                     classDepth > 0

@@ -4,7 +4,11 @@ import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.TypeKind;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.LongStream;
@@ -15,6 +19,13 @@ final class Sequences {
 
     static BoundFunction bind(Binding call) {
         if (call.kind(0) == TypeKind.BIGINT) {
+            for (int i = 0; i < call.count(); i++) {
+                // A cast would round the fractions away.
+                if (call.argument(i).type().kind().isNumeric()
+                        && !call.argument(i).type().kind().isInteger()) {
+                    call.cast(i, call.argument(i).type());
+                }
+            }
             return call.returns(new ArrayType(SimpleType.BIGINT)).eachRow(Sequences::numbers);
         }
         DataType common = Objects.requireNonNull(TypeRules.commonType(call.type(0), call.type(1)));
@@ -25,28 +36,41 @@ final class Sequences {
     }
 
     private static List<Long> numbers(Row row) {
-        long first = row.bigint(0);
-        long distance = Math.subtractExact(row.bigint(1), first);
-        long step = row.count() > 2 ? row.bigint(2) : direction(distance);
+        long first = whole(row, 0);
+        BigDecimal span = Decimals.of(row.value(1)).subtract(BigDecimal.valueOf(first));
+        long step = row.count() > 2 ? whole(row, 2) : direction(span.signum());
+        long distance = span.setScale(0, step > 0 ? RoundingMode.FLOOR : RoundingMode.CEILING)
+                .longValueExact();
         return LongStream.range(0, count(row, distance, step))
                 .mapToObj(i -> first + i * step)
                 .toList();
     }
 
+    private static long whole(Row row, int argument) {
+        BigDecimal number = Decimals.of(row.value(argument));
+        if (number.stripTrailingZeros().scale() > 0) {
+            throw row.invalid("the first value and the step must be whole numbers");
+        }
+        return number.longValueExact();
+    }
+
+    /** Days and more move the wall clock; any other step is time that passes, whatever the zone does meanwhile. */
     private static List<Object> times(Row row, DataType type) {
         boolean months = row.count() > 2 && row.type(2).kind() == TypeKind.INTERVAL_MONTHS;
+        boolean onWallClock = months || row.count() == 2 || row.intervalLength(2) % Temporals.MICROS_PER_DAY == 0;
+        ZoneId zone = onWallClock ? row.zone() : ZoneOffset.UTC;
         DateUnit unit = months ? DateUnit.MONTH : DateUnit.MICROSECOND;
-        LocalDateTime first = row.wallClock(0);
-        LocalDateTime last = row.wallClock(1);
+        LocalDateTime first = Temporals.wallClock(row.value(0), zone);
+        LocalDateTime last = Temporals.wallClock(row.value(1), zone);
         long distance = months ? unit.between(unit.truncate(first), unit.truncate(last)) : unit.between(first, last);
         long step = row.count() == 2 ? direction(distance) * Temporals.MICROS_PER_DAY : row.intervalLength(2);
-        if (type.kind() == TypeKind.DATE && !months && step % Temporals.MICROS_PER_DAY != 0) {
+        if (type.kind() == TypeKind.DATE && !onWallClock) {
             throw row.invalid("dates advance by whole days");
         }
         return LongStream.range(0, count(row, distance, step))
                 .mapToObj(i -> unit.add(first, i * step))
                 .filter(value -> step > 0 ? !value.isAfter(last) : !value.isBefore(last))
-                .map(value -> Temporals.convert(value, type, row.zone()))
+                .map(value -> Temporals.convert(value, type, zone))
                 .toList();
     }
 

@@ -35,7 +35,7 @@ final class StringKernels {
         int[] lengths = call.argumentCount() > 2 ? call.ints(2) : null;
         boolean binary = call.resultType().kind() == TypeKind.BINARY;
         return cut(call, (row, data, start, end) -> {
-            long length = lengths == null ? Integer.MAX_VALUE : lengths[row];
+            long length = lengths == null ? Long.MAX_VALUE / 2 : lengths[row];
             if (length < 0) {
                 throw new SkiffException(
                         ErrorCode.INVALID_ARGUMENT,

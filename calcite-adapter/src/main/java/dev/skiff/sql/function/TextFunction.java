@@ -132,7 +132,7 @@ enum TextFunction implements ScalarFunction {
     }
 
     /** The index after so many code points, but not beyond the end. */
-    static int offset(String text, long codePoints) {
+    private static int offset(String text, long codePoints) {
         return text.offsetByCodePoints(0, (int) Math.max(0, Math.min(codePoints, length(text))));
     }
 

@@ -1,5 +1,6 @@
 package dev.skiff.sql.hash;
 
+import dev.skiff.sql.function.Comparisons;
 import dev.skiff.storage.type.BinaryType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BooleanVector;
@@ -11,7 +12,6 @@ import dev.skiff.storage.vector.IntVector;
 import dev.skiff.storage.vector.ListVector;
 import dev.skiff.storage.vector.LongVector;
 import dev.skiff.storage.vector.RowVector;
-import dev.skiff.storage.vector.Vector;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -91,36 +91,14 @@ public final class NormalizedKeys {
         return word;
     }
 
-    /** A number whose signed order is SQL's order of doubles. */
-    public static long orderedBits(double value) {
-        long bits = Double.doubleToLongBits(value + 0.0);
-        return bits ^ (bits >> 63 >>> 1);
-    }
-
     /** For a column of the INT, LONG or DOUBLE layout, numbers that are ordered as its values are. */
     public static long[] orderedWords(FlatVector column) {
         if (!(column instanceof DoubleVector doubles)) {
             return RowHashes.widen(column);
         }
         long[] words = new long[column.size()];
-        Arrays.setAll(words, row -> orderedBits(doubles.get(row)));
+        Arrays.setAll(words, row -> Comparisons.key(doubles.get(row)));
         return words;
-    }
-
-    /** Compares two values that are not NULL as their keys would. */
-    public static int compare(FlatVector left, int leftRow, FlatVector right, int rightRow) {
-        return switch (left.type().layout()) {
-            case DOUBLE ->
-                Long.compare(
-                        orderedBits(((DoubleVector) left).get(leftRow)),
-                        orderedBits(((DoubleVector) right).get(rightRow)));
-            case LIST, ROW -> encodeOne(left, leftRow).compare(0, encodeOne(right, rightRow), 0);
-            default -> left.compare(leftRow, right, rightRow);
-        };
-    }
-
-    private static BytesVector encodeOne(Vector column, int row) {
-        return encode(Batch.of(column.slice(row, 1)));
     }
 
     private static long expectedBytes(FlatVector column) {
@@ -159,7 +137,7 @@ public final class NormalizedKeys {
             INTS.set(data, used, ints.get(row) ^ Integer.MIN_VALUE);
             used += Integer.BYTES;
         } else if (column instanceof DoubleVector doubles) {
-            writeLong(orderedBits(doubles.get(row)) ^ Long.MIN_VALUE);
+            writeLong(Comparisons.key(doubles.get(row)) ^ Long.MIN_VALUE);
         } else if (column instanceof Int128Vector wide) {
             writeLong(wide.high(row) ^ Long.MIN_VALUE);
             writeLong(wide.low(row));

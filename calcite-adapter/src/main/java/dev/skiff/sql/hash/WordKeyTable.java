@@ -1,5 +1,6 @@
 package dev.skiff.sql.hash;
 
+import dev.skiff.sql.function.Comparisons;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.vector.Batch;
@@ -126,7 +127,7 @@ final class WordKeyTable implements KeyTable {
             }
         } else if (column instanceof DoubleVector doubles) {
             for (int row = 0; row < count; row++) {
-                packed[row * width + word] = NormalizedKeys.orderedBits(doubles.get(row));
+                packed[row * width + word] = Comparisons.key(doubles.get(row));
             }
         } else if (column instanceof Int128Vector wide) {
             for (int row = 0; row < count; row++) {

@@ -4,6 +4,7 @@ import dev.skiff.sql.parser.Lexeme.Form;
 import dev.skiff.sql.parser.Statement.Argument;
 import dev.skiff.sql.parser.Statement.Assignment;
 import dev.skiff.sql.parser.Statement.Column;
+import dev.skiff.storage.schema.SchemaChange.Position;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -163,8 +164,8 @@ final class AlterReader {
 
     private void add(boolean ifNotExists) {
         List<String> path = tokens.path();
-        alterations.add(new Alteration.AddColumn(path.subList(0, path.size() - 1), column(path), ifNotExists));
-        acceptPosition(path);
+        alterations.add(
+                new Alteration.AddColumn(path.subList(0, path.size() - 1), column(path), position(), ifNotExists));
     }
 
     /** As in Flink, a redefinition without a comment keeps the old one. */
@@ -218,8 +219,15 @@ final class AlterReader {
     }
 
     private void acceptPosition(List<String> path) {
-        if (tokens.acceptAny("FIRST", "AFTER")) {
-            alterations.add(new Alteration.MoveColumn(path, tokens.previous().is("FIRST") ? null : tokens.name()));
+        if (tokens.peek().isAny("FIRST", "AFTER")) {
+            alterations.add(new Alteration.MoveColumn(path, position()));
         }
+    }
+
+    private Position position() {
+        if (tokens.accept("AFTER")) {
+            return new Position.After(tokens.name());
+        }
+        return tokens.accept("FIRST") ? new Position.First() : new Position.Last();
     }
 }

@@ -1,6 +1,7 @@
 package dev.skiff.sql.parser;
 
 import dev.skiff.sql.parser.Statement.Column;
+import dev.skiff.storage.schema.SchemaChange.Position;
 import dev.skiff.storage.type.DataType;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** One change that ALTER TABLE or COMMENT ON asks for. A path names a column, and then fields inside it. */
 public sealed interface Alteration {
     /** Adds a column to the table, or with a parent path a field to a ROW. */
-    record AddColumn(List<String> parent, Column column, boolean ifNotExists) implements Alteration {}
+    record AddColumn(List<String> parent, Column column, Position position, boolean ifNotExists)
+            implements Alteration {}
 
     record DropColumn(List<String> path, boolean ifExists) implements Alteration {}
 
@@ -25,8 +27,7 @@ public sealed interface Alteration {
 
     record SetColumnComment(List<String> path, @Nullable String comment) implements Alteration {}
 
-    /** Puts a column right after another, or first. */
-    record MoveColumn(List<String> path, @Nullable String after) implements Alteration {}
+    record MoveColumn(List<String> path, Position position) implements Alteration {}
 
     record SetComment(@Nullable String comment) implements Alteration {}
 

@@ -35,10 +35,10 @@ final class ChangeReader {
         }
         tokens.accept("TABLE");
         Target target = target(false);
-        List<String> columns = columnNames();
+        List<String> columns = columnNames(target);
         List<Assignment> partition = tokens.accept("PARTITION") ? partition(tokens, true) : List.of();
         target.hints().putAll(Hints.take(tokens));
-        columns = columns == null ? columnNames() : columns;
+        columns = columns == null ? columnNames(target) : columns;
         boolean byName = columns == null && tokens.accept("BY", "NAME");
         Source source;
         if (tokens.accept("DEFAULT", "VALUES")) {
@@ -58,14 +58,8 @@ final class ChangeReader {
         return new Statement.Insert(target, overwrite, partition, columns, byName, source);
     }
 
-    private @Nullable List<String> columnNames() {
-        return tokens.at("(") && !tokens.atQuery() ? tokens.parenthesized(this::columnName) : null;
-    }
-
-    /** Tools qualify the column that they set, by the alias or the table. */
-    private String columnName() {
-        List<String> path = tokens.path();
-        return path.get(path.size() - 1);
+    private @Nullable List<String> columnNames(Target target) {
+        return tokens.at("(") && !tokens.atQuery() ? tokens.parenthesized(() -> assigned(target)) : null;
     }
 
     /** Whether a list of rows in parentheses makes the whole source, with no UNION, ORDER BY or the like after it. */
@@ -160,6 +154,7 @@ final class ChangeReader {
         return values;
     }
 
+    /** Tools qualify the column that they set, by the alias or the table. */
     private String assigned(Target target) {
         Lexeme first = tokens.peek();
         List<String> path = tokens.path();
@@ -167,7 +162,7 @@ final class ChangeReader {
         if (!qualifier.equalsIgnoreCase(target.alias())
                 && !qualifier.equalsIgnoreCase(target.name().name())) {
             throw tokens.syntaxError(
-                    first, "SET takes whole columns of " + target.alias() + "; to change a field, set its ROW");
+                    first, "only whole columns of " + target.alias() + " take values; to change a field, set its ROW");
         }
         return path.get(path.size() - 1);
     }
@@ -176,12 +171,7 @@ final class ChangeReader {
         tokens.expect("FROM");
         Target target = target(true);
         SqlNode using = tokens.accept("USING") ? tokens.read(Grammar::FromClause) : null;
-        SqlNode where = where();
-        if (using != null) {
-            where = SqlStdOperatorTable.EXISTS.createCall(
-                    Nodes.NOWHERE, Nodes.select(List.of(Nodes.number(1)), using, where));
-        }
-        return new Statement.Delete(target, where);
+        return new Statement.Delete(target, using, where());
     }
 
     private @Nullable SqlNode where() {
@@ -237,7 +227,7 @@ final class ChangeReader {
             if (tokens.accept("*")) {
                 return new MergeClause(match, condition, Action.INSERT, null, null);
             }
-            List<String> columns = columnNames();
+            List<String> columns = columnNames(target);
             tokens.expect("VALUES");
             return new MergeClause(match, condition, Action.INSERT, columns, row());
         }

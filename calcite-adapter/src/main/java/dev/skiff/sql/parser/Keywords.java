@@ -196,7 +196,7 @@ final class Keywords {
         if (at(-1).is(".") || (at(-1).is("AS") && (!startsQuery(word) || endsItem()))) {
             return GrammarConstants.IDENTIFIER;
         }
-        if (startsAfterSelectStar() && at(1).is("(") && at(0).isAny("EXCEPT", "EXCLUDE", "REPLACE")) {
+        if (at(1).is("(") && at(0).isAny("EXCEPT", "EXCLUDE", "REPLACE") && startsAfterSelectStar()) {
             return word.equals("REPLACE") ? GrammarConstants.REPLACE : GrammarConstants.STAR_EXCLUDE;
         }
         if ((word.equals("NOT") && at(1).isAny("RLIKE", "REGEXP") && endsOperand(-1))
@@ -215,6 +215,10 @@ final class Keywords {
             return GrammarConstants.LATERAL_VIEW;
         }
         if (word.equals("TABLESAMPLE") && (at(1).is("(") || at(1).form == Form.NUMBER || at(2).is("("))) {
+            return GrammarConstants.FOREIGN_TOKEN;
+        }
+        if (word.equals("ASOF") && endsOperand(-1) && at(1).isAny("JOIN", "INNER", "LEFT", "RIGHT", "FULL")) {
+            // Taken for an alias, it would leave an ordinary join, which gives other rows.
             return GrammarConstants.FOREIGN_TOKEN;
         }
         if (startsAtom(word)) {
@@ -375,7 +379,19 @@ final class Keywords {
     }
 
     private boolean startsAfterSelectStar() {
-        return at(-1).is("*") && at(-2).isAny("SELECT", "DISTINCT", ".", ",");
+        return at(-1).is("*") && (at(-2).isAny("SELECT", "DISTINCT", "ALL", ".", ",") || endsDistinctOn(-2));
+    }
+
+    private boolean endsDistinctOn(int distance) {
+        if (!at(distance).is(")")) {
+            return false;
+        }
+        int start = distance;
+        for (int open = 1; open > 0 && at(start).form != Form.END; ) {
+            start--;
+            open += at(start).is(")") ? 1 : at(start).is("(") ? -1 : 0;
+        }
+        return at(start - 1).is("ON") && at(start - 2).is("DISTINCT");
     }
 
     /** After SELECT STREAM, as opposed to after a column called "stream". */

@@ -58,7 +58,10 @@ public sealed interface Statement {
             List<Assignment> assignments,
             @Nullable SqlNode where) implements RowChange {}
 
-    record Delete(Target target, @Nullable SqlNode where) implements RowChange {}
+    record Delete(
+            Target target,
+            @Nullable SqlNode using,
+            @Nullable SqlNode where) implements RowChange {}
 
     record Merge(Target target, SqlNode source, SqlNode on, List<MergeClause> clauses) implements RowChange {}
 

@@ -47,7 +47,7 @@ final class TableReader {
         SqlNode query =
                 tokens.accept("AS") || tokens.at("SELECT") ? queries.select().query() : null;
         boolean withData = tokens.accept("WITH", "DATA") || !tokens.accept("WITH", "NO", "DATA");
-        if (query == null && !columnNames.isEmpty()) {
+        if (!columnNames.isEmpty() && (query == null || !columns.isEmpty())) {
             throw tokens.syntaxError(tokens.peek(), "the column " + columnNames.get(0) + " needs a type");
         }
         if (query == null && like == null && columns.isEmpty()) {

@@ -61,6 +61,13 @@ public final class NewSchemas {
         return unchanged ? current : next;
     }
 
+    /** The schema part way through an ALTER. The rules for a whole schema are not checked, so it must not be stored. */
+    public static TableSchema draft(TableSchema current, List<SchemaChange> changes) {
+        SchemaEditor editor = new SchemaEditor(current, false);
+        changes.forEach(editor::apply);
+        return editor.draft();
+    }
+
     /** Other engines may have stored these options, so they are refused only when they are given. */
     static void checkSettable(String key) {
         if (key.equals("path") || key.equals("branch")) {

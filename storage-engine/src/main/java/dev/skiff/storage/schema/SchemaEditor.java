@@ -42,6 +42,18 @@ final class SchemaEditor {
         this.comment = original.comment();
     }
 
+    TableSchema draft() {
+        return new TableSchema(
+                original.id(),
+                columns,
+                ids.highest(),
+                original.partitionKeys(),
+                primaryKeys,
+                new TableOptions(options),
+                comment,
+                original.timeMillis());
+    }
+
     TableSchema result() {
         if (hasFiles
                 && original.bucketCount() > 1

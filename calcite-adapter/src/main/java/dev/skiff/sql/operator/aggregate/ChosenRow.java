@@ -1,7 +1,7 @@
 package dev.skiff.sql.operator.aggregate;
 
+import dev.skiff.sql.function.Comparisons;
 import dev.skiff.sql.hash.ArraySizes;
-import dev.skiff.sql.hash.NormalizedKeys;
 import dev.skiff.sql.operator.AggregateFunction;
 import dev.skiff.sql.operator.Columns;
 import dev.skiff.sql.operator.MoreThanOneRow;
@@ -80,7 +80,7 @@ final class ChosenRow implements Accumulator {
             int best = chosen[groups[row]];
             int order = best == NONE
                     ? better
-                    : NormalizedKeys.compare(
+                    : Comparisons.compareRows(
                             keys, row, best < keptRows ? keptKeys : keys, best < keptRows ? best : best - keptRows);
             if (Integer.signum(order) == better) {
                 chosen[groups[row]] = keptRows + row;

@@ -8,6 +8,7 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
 import dev.skiff.storage.type.Layout;
+import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.DoubleVector;
 import dev.skiff.storage.vector.FlatVector;
@@ -160,6 +161,10 @@ final class ExactSum implements Accumulator {
                 out.appendNull();
             } else if (out instanceof DoubleVector.Builder doubles) {
                 doubles.append(((double) carriesOf(group) * 0x1p64 + (double) total) / (double) values);
+            } else if (average && resultType == SimpleType.INTERVAL_MONTHS && total % values != 0) {
+                throw new SkiffException(
+                        ErrorCode.INVALID_ARGUMENT,
+                        "The average is not a whole number of months; count in days instead");
             } else if (carriesOf(group) == 0 && Math.multiplyHigh(total, scaleFactor) == scaled >> 63) {
                 append(out, average ? divideHalfUp(scaled, values) : scaled);
             } else {

@@ -1,7 +1,7 @@
 package dev.skiff.sql.operator.aggregate;
 
+import dev.skiff.sql.function.Comparisons;
 import dev.skiff.sql.hash.KeyTable;
-import dev.skiff.sql.hash.NormalizedKeys;
 import dev.skiff.sql.operator.AggregateFunction;
 import dev.skiff.sql.operator.Columns;
 import dev.skiff.sql.operator.GroupFunction;
@@ -126,7 +126,7 @@ record WholeGroups(GroupFunction.Bound function, TaskContext context) {
 
     private static int repeats(FlatVector sorted, int row, int end) {
         int next = row + 1;
-        while (next < end && NormalizedKeys.compare(sorted, row, sorted, next) == 0) {
+        while (next < end && Comparisons.compareRows(sorted, row, sorted, next) == 0) {
             next++;
         }
         return next - row;

@@ -1,5 +1,6 @@
 package dev.skiff.sql.operator.sort;
 
+import dev.skiff.sql.function.Comparisons;
 import dev.skiff.sql.hash.NormalizedKeys;
 import dev.skiff.sql.hash.SortKey;
 import dev.skiff.storage.type.Layout;
@@ -52,7 +53,7 @@ public final class Cutoff {
             int nullsLast = Boolean.compare(left.isNull(leftRow), right.isNull(rightRow));
             return key.nullsFirst() ? -nullsLast : nullsLast;
         }
-        int order = Integer.signum(NormalizedKeys.compare(left, leftRow, right, rightRow));
+        int order = Integer.signum(Comparisons.compareRows(left, leftRow, right, rightRow));
         return key.descending() ? -order : order;
     }
 
