@@ -58,7 +58,7 @@ final class MergeReader implements BatchReader {
         Predicate keys = Predicate.and(keyRange, table.onKeys(spec.pruning().within(partition)));
         KeyMatcher matcher = keys.equals(Predicate.always()) ? null : new KeyMatcher(keys, table.keyType());
         RunCursor.Setup setup = new RunCursor.Setup(table, columns, keys, matcher, heldBytes, context);
-        Optional<List<List<ManifestEntry>>> newestFirst = KeyLookup.newestFirst(table, section, keys, context);
+        Optional<List<List<ManifestEntry>>> newestFirst = SingleKeyMerge.newestFirst(table, section, keys, context);
         stopsAtFirstHit = newestFirst.isPresent();
         newestFirst.orElse(section.runs()).forEach(run -> runs.add(new RunCursor(setup, run)));
     }

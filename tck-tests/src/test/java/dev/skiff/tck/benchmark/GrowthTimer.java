@@ -11,6 +11,7 @@ import java.util.Map;
 final class GrowthTimer {
     private static final int FLAT_REPEATS = 21;
     private static final int LINEAR_REPEATS = 3;
+    private static final int WARM_UP_QUERIES = 300;
 
     private final Map<String, Timing> timings = new LinkedHashMap<>();
 
@@ -39,6 +40,10 @@ final class GrowthTimer {
     }
 
     void query(String name, Need need, Skiff skiff, String sql) throws SQLException {
+        // A query of a few milliseconds would otherwise show the JIT's progress, and not the table's size.
+        for (int i = 0; need == Need.FLAT && i < WARM_UP_QUERIES; i++) {
+            skiff.query(sql);
+        }
         repeated(name, need, repeat -> skiff.query(sql));
     }
 

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** Tells when a merge seeks one key, and may stop at the newest run that has it. */
-final class KeyLookup {
-    private KeyLookup() {}
+final class SingleKeyMerge {
+    private SingleKeyMerge() {}
 
     /**
      * The runs in the order in which to try them, or nothing if all must be read. They must also where files are remote,
@@ -27,7 +27,8 @@ final class KeyLookup {
             return Optional.empty();
         }
         List<List<ManifestEntry>> runs = section.runs().stream()
-                .sorted(Comparator.comparingLong(KeyLookup::highestSequence).reversed())
+                .sorted(Comparator.comparingLong(SingleKeyMerge::highestSequence)
+                        .reversed())
                 .toList();
         for (int i = 1; i < runs.size(); i++) {
             if (highestSequence(runs.get(i)) >= lowestSequence(runs.get(i - 1))) {
