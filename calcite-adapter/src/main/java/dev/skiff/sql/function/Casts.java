@@ -21,7 +21,9 @@ import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Converts values between types. What a cast means is in {@link ScalarCasts}; {@link QuickCasts} only gets there sooner. */
@@ -159,7 +161,36 @@ public final class Casts {
         if (type instanceof ArrayType array && !array.elementNullable()) {
             requireValues(entries, null, "an element");
         }
-        return new ListVector(type, entries, offsets, lists.validity(), lists.size());
+        ListVector converted = new ListVector(type, entries, offsets, lists.validity(), lists.size());
+        return type instanceof ArrayType || keyType(lists).equals(keyType(converted))
+                ? converted
+                : withDistinctKeys(converted);
+    }
+
+    private static DataType keyType(ListVector maps) {
+        return ((RowType) maps.entries().type()).field(0).type();
+    }
+
+    /** Keys can become equal: then the last value counts, or a multiset's counts add up. One that fails spoils its map. */
+    private FlatVector withDistinctKeys(ListVector maps) {
+        FlatVector keys = ((RowVector) maps.entries()).extract(0);
+        FlatVector values = ((RowVector) maps.entries()).extract(1);
+        VectorBuilder results = VectorBuilder.of(maps.type(), maps.size());
+        for (int row = 0; row < maps.size(); row++) {
+            Map<@Nullable Object, @Nullable Object> pairs = new LinkedHashMap<>();
+            for (int entry = maps.start(row); entry < maps.start(row) + maps.length(row); entry++) {
+                Object key = keys.getObject(entry);
+                Object value = values.getObject(entry);
+                if (maps.type().kind() == TypeKind.MULTISET
+                        && pairs.get(key) instanceof Integer before
+                        && value instanceof Integer count) {
+                    value = before + count;
+                }
+                pairs.put(key, value);
+            }
+            results.appendObject(maps.isNull(row) || (lenient && pairs.containsKey(null)) ? null : pairs);
+        }
+        return results.build();
     }
 
     private FlatVector convertRows(RowVector rows, RowType type) {
