@@ -183,6 +183,9 @@
             <version>3.11.0</version>
             <configuration>
               <java>
+                <includes>
+                  <include>src/**/*.java</include>
+                </includes>
                 <palantirJavaFormat>
                   <version>2.103.0</version>
                 </palantirJavaFormat>
@@ -211,6 +214,10 @@
               <sourceDirectories>
                 <sourceDirectory>${project.build.sourceDirectory}</sourceDirectory>
               </sourceDirectories>
+              <testSourceDirectories>
+                <testSourceDirectory>${project.build.testSourceDirectory}</testSourceDirectory>
+                <testSourceDirectory>${project.basedir}/src/test/resources</testSourceDirectory>
+              </testSourceDirectories>
               <includeTestSourceDirectory>true</includeTestSourceDirectory>
               <includeResources>false</includeResources>
               <includeTestResources>false</includeTestResources>

@@ -68,7 +68,7 @@ final class SortWords {
         if (end - start > BYTES_PER_WORD) {
             return (((long) BIG_ENDIAN_LONGS.get(data, start) & ~0xFFL) | (BYTES_PER_WORD + 1)) ^ Long.MIN_VALUE;
         }
-        long word = end - start;
+        long word = (long) end - start;
         for (int i = 0; i < end - start; i++) {
             word |= (data[start + i] & 0xFFL) << (56 - 8 * i);
         }
