@@ -36,9 +36,16 @@ public class FlinkBatch {
     private static String text(Row row) {
         StringJoiner cells = new StringJoiner(" | ");
         for (int i = 0; i < row.getArity(); i++) {
-            Object value = row.getField(i);
-            cells.add(value instanceof BigDecimal number ? number.toPlainString() : String.valueOf(value));
+            cells.add(cell(row.getField(i)));
         }
         return cells.toString();
+    }
+
+    /** Numbers and strings as the tests' RowText spells them, which is not on Flink's class path. */
+    private static String cell(Object value) {
+        if (value instanceof BigDecimal number) {
+            return number.stripTrailingZeros().toPlainString();
+        }
+        return value instanceof String text && !text.strip().equals(text) ? "'" + text + "'" : String.valueOf(value);
     }
 }
