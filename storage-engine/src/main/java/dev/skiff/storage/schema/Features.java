@@ -22,7 +22,6 @@ public final class Features {
             "data-evolution.enabled",
             "chain-table.enabled",
             "pk-clustering-override",
-            "sequence.snapshot-ordering",
             "query-auth.enabled",
             "postpone.merge-on-read");
     private static final List<String> UNREADABLE_OPTIONS = List.of(

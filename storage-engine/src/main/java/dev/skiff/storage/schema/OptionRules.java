@@ -70,6 +70,7 @@ final class OptionRules {
         checkValues(options);
         checkBuckets(schema);
         checkChangelog(schema);
+        checkSnapshotOrdering(schema);
         checkRetention(options, "snapshot");
         checkRetention(options, "changelog");
         checkColumnsInOptions(schema);
@@ -161,6 +162,17 @@ final class OptionRules {
         refuseIf(
                 firstRow && !options.list("sequence.field").isEmpty(),
                 "'merge-engine' = 'first-row' cannot be combined with 'sequence.field'");
+    }
+
+    private static void checkSnapshotOrdering(TableSchema schema) {
+        if (schema.options().flag("sequence.snapshot-ordering")) {
+            String option = "The option 'sequence.snapshot-ordering' ";
+            refuseIf(!schema.hasPrimaryKey(), option + "needs a primary key");
+            refuseIf(
+                    !schema.options().list("sequence.field").isEmpty(),
+                    option + "cannot be combined with 'sequence.field'");
+            refuseIf(!schema.isWriteOnly(), option + "needs 'write-only' = 'true'");
+        }
     }
 
     /** The changelog's limits default to the snapshots'. */
