@@ -4,6 +4,7 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -60,6 +61,29 @@ public final class SchemaStore {
         }
     }
 
+    /** The schema with this id, if it is there. */
+    public Optional<TableSchema> find(long id) {
+        Location file = files.file(id);
+        try {
+            return Optional.of(SchemaJson.decode(file, io.read(file)));
+        } catch (SkiffException e) {
+            if (e.code() == ErrorCode.FILE_NOT_FOUND) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    /** What the schema's file would hold. */
+    public static String toText(TableSchema schema) {
+        return new String(SchemaJson.encode(schema), StandardCharsets.UTF_8);
+    }
+
+    /** Reads what {@link #toText} gave, and was kept in the given file. */
+    public static TableSchema fromText(Location file, String text) {
+        return SchemaJson.decode(file, text.getBytes(StandardCharsets.UTF_8));
+    }
+
     /** Schemas by id for the length of one statement, each read once. Several threads may use it. */
     public LongFunction<TableSchema> remembering() {
         Map<Long, TableSchema> known = new ConcurrentHashMap<>();
@@ -85,7 +109,9 @@ public final class SchemaStore {
     }
 
     private boolean holds(TableSchema schema) {
-        return io.exists(files.file(schema.id())) && byId(schema.id()).timeMillis() == schema.timeMillis();
+        return find(schema.id())
+                .filter(stored -> stored.timeMillis() == schema.timeMillis())
+                .isPresent();
     }
 
     /** The error for a table that was there when the work began. */

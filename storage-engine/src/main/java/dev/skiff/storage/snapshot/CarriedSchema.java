@@ -1,0 +1,110 @@
+package dev.skiff.storage.snapshot;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.schema.SchemaStore;
+import dev.skiff.storage.schema.TableSchema;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a table gets new rows and a new schema in one step, though they are two files. The snapshot comes first, and carries
+ * the schema in its properties. It counts once that schema is stored, which anyone who finds it may do. If another schema
+ * takes the id, it never counts, and its writer removes it.
+ */
+public final class CarriedSchema {
+    private static final String PROPERTY = "skiff.schema.v1";
+
+    /** A writer that is alive has removed a snapshot that does not count long before this. */
+    private static final Duration ABANDONED = Duration.ofSeconds(30);
+
+    private CarriedSchema() {}
+
+    /** The properties of a snapshot that carries the schema. */
+    public static Map<String, String> properties(TableSchema schema) {
+        return Map.of(PROPERTY, SchemaStore.toText(schema));
+    }
+
+    public static boolean isCarriedBy(Snapshot snapshot) {
+        return snapshot.properties().containsKey(PROPERTY);
+    }
+
+    /** Whether the table was replaced by one with a later schema than the given, as far as its snapshots still tell. */
+    public static boolean isReplacedSince(TableStore store, @Nullable Snapshot latest, long schemaId) {
+        Snapshot snapshot = latest;
+        while (snapshot != null && snapshot.schemaId() > schemaId) {
+            if (isCarriedBy(snapshot)) {
+                return true;
+            }
+            snapshot = store.snapshots().find(snapshot.id() - 1).orElse(null);
+        }
+        return false;
+    }
+
+    /** Stores the schema of a snapshot that replaces a table, unless its id is taken, and tells whether the snapshot counts. */
+    public static boolean settle(TableStore store, Snapshot snapshot) {
+        SchemaStore schemas = store.schemas();
+        TableSchema carried = of(store, snapshot);
+        // Only its creator makes a table: a first snapshot without a schema may be what a drop has left.
+        if (carried.id() > 0 && schemas.find(carried.id()).isEmpty()) {
+            TableSchema previous = schemas.byId(carried.id() - 1);
+            if (store.snapshots().find(snapshot.id()).equals(Optional.of(snapshot))) {
+                schemas.publishAfter(previous, carried);
+            }
+        }
+        return counts(store, snapshot);
+    }
+
+    /** Whether the schema that the snapshot carries is the table's schema of that id. */
+    public static boolean counts(TableStore store, Snapshot snapshot) {
+        TableSchema carried = of(store, snapshot);
+        return store.schemas()
+                .find(carried.id())
+                .filter(stored -> stored.timeMillis() == carried.timeMillis()
+                        && stored.rowType().equals(carried.rowType()))
+                .isPresent();
+    }
+
+    /** Keeps a writer that has lost this id from trying for ever. No other than its own writer can remove it without a race. */
+    public static void checkNotAbandoned(TableStore store, long id) {
+        store.snapshots()
+                .find(id)
+                .filter(CarriedSchema::isCarriedBy)
+                .filter(snapshot -> System.currentTimeMillis() - snapshot.timeMillis() > ABANDONED.toMillis())
+                .filter(snapshot -> !settle(store, snapshot))
+                .ifPresent(snapshot -> {
+                    throw new SkiffException(
+                            ErrorCode.IO_ERROR,
+                            "Cannot commit to " + store.name() + ": a CREATE TABLE that failed has left the file "
+                                    + store.snapshots().location(id) + ", which is no part of the table. Delete it");
+                });
+    }
+
+    /** The newest snapshot that counts, given the newest of all. */
+    static Optional<Snapshot> lastCounting(TableStore store, Snapshot newest) {
+        Optional<Snapshot> found = Optional.of(newest);
+        while (found.isPresent() && isCarriedBy(found.get()) && !settleOrCount(store, found.get())) {
+            found = store.snapshots().find(found.get().id() - 1);
+        }
+        return found;
+    }
+
+    /** One who may not write reads the table as it was. */
+    private static boolean settleOrCount(TableStore store, Snapshot snapshot) {
+        try {
+            return settle(store, snapshot);
+        } catch (SkiffException e) {
+            if (e.code() == ErrorCode.UNKNOWN_TABLE) {
+                throw e;
+            }
+            return counts(store, snapshot);
+        }
+    }
+
+    private static TableSchema of(TableStore store, Snapshot snapshot) {
+        return SchemaStore.fromText(
+                store.snapshots().location(snapshot.id()), snapshot.properties().getOrDefault(PROPERTY, ""));
+    }
+}
