@@ -124,6 +124,10 @@ final class Plans {
         if (value.isNull(0)) {
             return ConstantVector.of(expected, null, 1);
         }
+        if (expected.kind().isNested()) {
+            // JSON is read in its place, since a lenient cast would turn the elements that do not fit into NULLs.
+            return value.withType(StringType.STRING);
+        }
         DataType type =
                 TypeRules.comparisonType(new Argument(StringType.STRING, value.getObject(0)), new Argument(expected));
         Vector converted =

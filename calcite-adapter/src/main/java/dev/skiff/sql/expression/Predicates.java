@@ -12,12 +12,15 @@ import dev.skiff.sql.expression.Expression.Or;
 import dev.skiff.sql.function.Comparisons;
 import dev.skiff.sql.function.Environment;
 import dev.skiff.sql.function.LikePattern;
+import dev.skiff.sql.function.Padding;
+import dev.skiff.sql.function.TypeRules;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.predicate.Predicate.Operator;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,6 +92,9 @@ public final class Predicates {
     }
 
     private @Nullable Predicate leaf(Expression condition, boolean wanted) {
+        if (countsSpacesBesideChar(condition)) {
+            return null;
+        }
         Bound bound = Bound.of(condition);
         if (bound != null) {
             return comparison(bound, wanted ? bound.operator() : Comparisons.negate(bound.operator()));
@@ -110,6 +116,19 @@ public final class Predicates {
             return membership(field, in, wanted);
         }
         return condition instanceof Call call ? function(field, call, wanted) : null;
+    }
+
+    /** Storage judges a CHAR as if no text had trailing spaces, but after a cast to a string a literal's do count. */
+    private boolean countsSpacesBesideChar(Expression condition) {
+        Field field = condition.children().isEmpty()
+                ? null
+                : field(condition.children().get(0));
+        return field != null
+                && Padding.isChar(field.type())
+                && condition.children().stream()
+                        .anyMatch(part -> part instanceof Literal literal
+                                && literal.value() instanceof String text
+                                && text.matches("(?s).* %*"));
     }
 
     private @Nullable Predicate comparison(Bound bound, Operator operator) {
@@ -194,6 +213,11 @@ public final class Predicates {
     /** The field, if the expression is a column that has statistics. */
     private @Nullable Field field(Expression expression) {
         Expression inner = expression.type().layout() == Layout.BYTES ? Bound.unwidened(expression) : expression;
+        if (inner instanceof Expression.Cast cast
+                && Padding.isChar(cast.input().type())
+                && (cast.type().equals(StringType.STRING) || cast.type().equals(TypeRules.UNPADDED_CHAR))) {
+            inner = cast.input();
+        }
         if (inner instanceof Column column) {
             TypeKind kind = column.type().kind();
             return kind.isNested() || kind == TypeKind.OPAQUE ? null : rowType.field(column.index());

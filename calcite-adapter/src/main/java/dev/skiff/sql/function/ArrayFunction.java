@@ -30,7 +30,7 @@ enum ArrayFunction implements ScalarFunction {
             "cardinality(ARRAY[7, 8]) => 2"),
     ELEMENT_AT(
             "element_at, try_element_at, list_extract(list ARRAY, index INT) ANY; (pairs MAP, key ANY) ANY",
-            "As `list[index]`, but a negative index counts from the end.",
+            "As `list[index]` and `pairs[key]`.",
             "element_at(ARRAY[7, 8], -1) => 8"),
     ELEMENT(
             "element(list ARRAY) ANY",
@@ -145,7 +145,7 @@ enum ArrayFunction implements ScalarFunction {
                         .seesNulls()
                         .kernel(NestedKernels::array);
             case CARDINALITY -> cardinality(call);
-            case ELEMENT_AT -> NestedKernels.bindElement(call, true);
+            case ELEMENT_AT -> NestedKernels.bindElement(call);
             case ELEMENT -> call.returns(elementType(call, 0)).eachRow(ArrayFunction::onlyElement);
             case ARRAY_CONTAINS ->
                 withSought(call)

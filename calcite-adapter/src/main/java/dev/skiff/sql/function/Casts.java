@@ -137,10 +137,10 @@ public final class Casts {
         for (int row = 0; row < text.size(); row++) {
             Object value;
             try {
-                value = text.isNull(row) ? null : JsonShapes.read(text.getString(row), type);
+                value = text.isNull(row) ? null : JsonShapes.read(text.getString(row), type, column != null);
             } catch (IllegalArgumentException e) {
                 value = fail(
-                        ErrorCode.INVALID_CAST, text.getString(row), text.type(), type, "it is not JSON of that shape");
+                        ErrorCode.INVALID_CAST, text.getString(row), text.type(), type, String.valueOf(e.getMessage()));
             }
             results.appendObject(value);
         }
@@ -228,7 +228,7 @@ public final class Casts {
         }
         Object cut = ScalarCasts.cut(converted, to);
         return cut == converted || column == null
-                ? cut
+                ? Padding.pad(cut, to)
                 : fail(ErrorCode.VALUE_TOO_LONG, value, from, to, "the value is too long");
     }
 

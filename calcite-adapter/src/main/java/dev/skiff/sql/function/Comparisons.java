@@ -15,8 +15,10 @@ import dev.skiff.storage.vector.Int128Vector;
 import dev.skiff.storage.vector.IntVector;
 import dev.skiff.storage.vector.ListVector;
 import dev.skiff.storage.vector.RowVector;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** SQL's order of values: that of Paimon's keys, except that -0.0 equals 0.0. NaN equals itself and is above all else. */
@@ -118,9 +120,10 @@ public final class Comparisons {
         int order = 0;
         if (left instanceof ListVector lists && right instanceof ListVector others) {
             int common = Math.min(lists.length(leftRow), others.length(rightRow));
+            IntUnaryOperator entry = entriesInOrder(lists, leftRow);
+            IntUnaryOperator otherEntry = entriesInOrder(others, rightRow);
             for (int i = 0; i < common && order == 0; i++) {
-                order = compareParts(
-                        lists.entries(), lists.start(leftRow) + i, others.entries(), others.start(rightRow) + i);
+                order = compareParts(lists.entries(), entry.applyAsInt(i), others.entries(), otherEntry.applyAsInt(i));
             }
             return order != 0 ? order : Integer.compare(lists.length(leftRow), others.length(rightRow));
         }
@@ -130,7 +133,28 @@ public final class Comparisons {
             }
             return order;
         }
+        if (left instanceof BytesVector text && right instanceof BytesVector other) {
+            return Arrays.compareUnsigned(
+                    text.data(),
+                    text.start(leftRow),
+                    Padding.end(text, leftRow),
+                    other.data(),
+                    other.start(rightRow),
+                    Padding.end(other, rightRow));
+        }
         return left.compare(leftRow, right, rightRow);
+    }
+
+    /** Which entry is a value's first, second and so on. Those of a map or multiset count in the order of their keys. */
+    public static IntUnaryOperator entriesInOrder(ListVector lists, int row) {
+        int start = lists.start(row);
+        if (lists.type().kind() == TypeKind.ARRAY) {
+            return place -> start + place;
+        }
+        Integer[] entries = new Integer[lists.length(row)];
+        Arrays.setAll(entries, place -> start + place);
+        Arrays.sort(entries, (a, b) -> compareParts(lists.entries(), a, lists.entries(), b));
+        return place -> entries[place];
     }
 
     private static int compareParts(FlatVector left, int leftRow, FlatVector right, int rightRow) {
@@ -162,7 +186,7 @@ public final class Comparisons {
         return Objects.requireNonNull(keys(values, 1))[0];
     }
 
-    /** Strings need no cast. Nor do decimals get one that could overflow: they are compared at their own scales. */
+    /** Strings need no cast, but beside a CHAR. Nor do decimals get one that could overflow: they are compared at their own scales. */
     static Binding alignTypes(Binding call) {
         DataType common = TypeRules.comparisonType(call.argument(0), call.argument(1));
         if (common == null) {
@@ -179,7 +203,7 @@ public final class Comparisons {
                                 DecimalType.MAX_PRECISION,
                                 Decimals.scale(call.type(side)),
                                 Decimals.scale(call.type(side))));
-            } else if (common.layout() != Layout.BYTES || call.kind(side) != common.kind()) {
+            } else if (common.layout() != Layout.BYTES || call.kind(side) != common.kind() || Padding.isChar(common)) {
                 call.cast(side, common);
             }
         }
@@ -303,7 +327,7 @@ public final class Comparisons {
         FlatVector left = call.argument(0);
         FlatVector right = call.argument(1);
         boolean unaligned = Decimals.scale(left.type()) != Decimals.scale(right.type());
-        boolean unordered = left instanceof ListVector && left.type().kind() != TypeKind.ARRAY;
+
         long[] bits = Bits.none(call.size());
         for (int row = 0; row < call.size(); row++) {
             int a = call.index(0, row);
@@ -316,9 +340,7 @@ public final class Comparisons {
                 order = Scalars.compare(
                         Objects.requireNonNull(left.getObject(a)), Objects.requireNonNull(right.getObject(b)));
             } else {
-                order = unordered && Objects.equals(left.getObject(a), right.getObject(b))
-                        ? 0
-                        : compareRows(left, a, right, b);
+                order = compareRows(left, a, right, b);
             }
             bits[row >>> 6] |= (operator.holds(order) ? 1L : 0L) << row;
         }

@@ -1,11 +1,20 @@
 package dev.skiff.sql.function;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonPointer;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.POJONode;
+import com.fasterxml.jackson.databind.util.RawValue;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -15,10 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the JSON text in a function's first argument, at the path in its second. Jackson is loaded at first use. */
 final class JsonDocuments {
-    private static final JsonMapper MAPPER = JsonMapper.builder()
-            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS, DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-            .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
-            .build();
+    private static final JsonFactory PARSERS = new JsonFactory();
 
     private JsonDocuments() {}
 
@@ -51,6 +57,9 @@ final class JsonDocuments {
 
     static @Nullable String typeName(Row row) {
         JsonNode node = target(row);
+        if (node.isPojo()) {
+            return "number";
+        }
         return node.isMissingNode() ? null : node.getNodeType().name().toLowerCase(Locale.ROOT);
     }
 
@@ -84,21 +93,62 @@ final class JsonDocuments {
 
     private static JsonNode follow(Row row, JsonNode document) {
         String path = row.string(1, "$");
-        return row.remember(path, () -> JsonPath.parse(path)).follow(document);
+        // PostgreSQL takes "/a/b" for one key, and DuckDB for a JSON pointer.
+        return path.startsWith("/") && !document.has(path)
+                ? document.at(row.remember(List.of(path), () -> JsonPointer.compile(path)))
+                : row.remember(path, () -> JsonPath.parse(path)).follow(document);
     }
 
     /** The missing node if the text is not JSON. */
-    static JsonNode parse(String json) {
-        try {
-            return MAPPER.readTree(json);
-        } catch (JsonProcessingException | NumberFormatException e) {
+    private static JsonNode parse(String json) {
+        return parse(json, false);
+    }
+
+    /** The missing node also if keys have to be distinct, and an object repeats one. */
+    static JsonNode parse(String json, boolean distinctKeys) {
+        try (JsonParser parser = PARSERS.createParser(json)) {
+            parser.configure(JsonParser.Feature.STRICT_DUPLICATE_DETECTION, distinctKeys);
+            JsonNode document = parser.nextToken() == null ? MissingNode.getInstance() : read(parser);
+            return parser.nextToken() == null ? document : MissingNode.getInstance();
+        } catch (StreamConstraintsException e) {
+            throw new SkiffException(
+                    ErrorCode.LIMIT_EXCEEDED, "A JSON document is too large: " + e.getOriginalMessage(), e);
+        } catch (IOException e) {
             return MissingNode.getInstance();
         }
+    }
+
+    /** As Jackson's own tree, but a number stays the text that it was written as. */
+    private static JsonNode read(JsonParser parser) throws IOException {
+        JsonNodeFactory nodes = JsonNodeFactory.instance;
+        return switch (parser.currentToken()) {
+            case START_OBJECT -> {
+                ObjectNode object = nodes.objectNode();
+                while (parser.nextValue() != JsonToken.END_OBJECT) {
+                    object.set(parser.currentName(), read(parser));
+                }
+                yield object;
+            }
+            case START_ARRAY -> {
+                ArrayNode array = nodes.arrayNode();
+                while (parser.nextToken() != JsonToken.END_ARRAY) {
+                    array.add(read(parser));
+                }
+                yield array;
+            }
+            case VALUE_STRING -> nodes.textNode(parser.getText());
+            case VALUE_TRUE, VALUE_FALSE -> nodes.booleanNode(parser.getBooleanValue());
+            case VALUE_NULL -> nodes.nullNode();
+            default -> nodes.rawValueNode(new RawValue(parser.getText()));
+        };
     }
 
     static @Nullable String text(JsonNode node) {
         if (node.isMissingNode() || node.isNull()) {
             return null;
+        }
+        if (node instanceof POJONode number) {
+            return ((RawValue) number.getPojo()).rawValue().toString();
         }
         return node.isContainerNode() ? node.toString() : node.asText();
     }

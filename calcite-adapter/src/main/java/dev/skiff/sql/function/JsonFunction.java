@@ -8,7 +8,7 @@ enum JsonFunction implements ScalarFunction {
             "json_value('{\"a\": [1, \"x\"]}', '$.a[1]') => x"),
     JSON_EXTRACT(
             "json_extract, json_query(json STRING, path STRING) STRING",
-            "Whatever is at the path, as JSON. A path without `$` is one key or index. Also `json -> path`.",
+            "Whatever is at the path, as JSON. A path without `$` is one key or index, or else a JSON pointer such as `/a/0`. Also `json -> path`.",
             "json_extract('{\"a\": [1, \"x\"]}', '$.a') => [1,\"x\"]"),
     JSON_EXTRACT_STRING(
             "json_extract_string, get_json_object(json STRING, path STRING) STRING",

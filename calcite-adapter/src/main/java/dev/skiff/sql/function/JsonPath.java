@@ -19,8 +19,9 @@ import java.util.stream.Stream;
  */
 record JsonPath(List<Object> steps) {
     private static final Character WILDCARD = '*';
-    private static final Pattern STEP = Pattern.compile("\\G(?:(?<all>\\.\\*|\\[\\*])|\\[(?<index>-?\\d{1,9})]"
-            + "|\\.\"(?<quoted>[^\"]*)\"|\\['(?<single>[^']*)']|\\[\"(?<double>[^\"]*)\"]|\\.(?<bare>[^.\\[]+))");
+    private static final Pattern STEP = Pattern.compile(
+            "\\G(?:(?<all>\\.\\*|\\[\\*])|\\[(?:#(?=-))?(?<index>-?\\d{1,9})]"
+                    + "|\\.\"(?<quoted>[^\"]*)\"|\\['(?<single>[^']*)']|\\[\"(?<double>[^\"]*)\"]|\\.(?<bare>[^.\\[]+))");
 
     /** A text that does not start with a dollar sign is one key. */
     static JsonPath parse(String text) {

@@ -35,7 +35,7 @@ enum MapFunction implements ScalarFunction {
             "map_contains_key(MAP['a', 1], 'b') => false"),
     MAP_FROM_ARRAYS(
             "map_from_arrays(keys ARRAY, values ARRAY) MAP",
-            "A map from two arrays of one length.",
+            "A map from two arrays of one length. Also `map([key, ...], [value, ...])`.",
             "map_from_arrays(ARRAY['a'], ARRAY[1]) => {a=1}"),
     MAP_FROM_ENTRIES(
             "map_from_entries(entries ARRAY) MAP",

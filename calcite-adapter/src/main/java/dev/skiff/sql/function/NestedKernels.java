@@ -27,7 +27,7 @@ final class NestedKernels {
     private NestedKernels() {}
 
     /** {@code array[index]} and {@code map[key]}; NULL where there is no such element. */
-    static BoundFunction bindElement(Binding call, boolean negativeFromEnd) {
+    static BoundFunction bindElement(Binding call) {
         DataType container =
                 call.type(0) instanceof MultisetType bag ? new MapType(bag.element(), SimpleType.INT) : call.type(0);
         if (container instanceof MapType map) {
@@ -42,8 +42,7 @@ final class NestedKernels {
             int[] entries = new int[invocation.size()];
             for (int row = 0; row < entries.length; row++) {
                 int list = invocation.index(0, row);
-                long offset =
-                        (indexes[row] < 0 && negativeFromEnd) ? lists.length(list) + indexes[row] : indexes[row] - 1L;
+                long offset = indexes[row] < 0 ? lists.length(list) + indexes[row] : indexes[row] - 1L;
                 boolean present = invocation.isLive(row) && offset >= 0 && offset < lists.length(list);
                 entries[row] = present ? lists.start(list) + (int) offset : -1;
             }
@@ -57,7 +56,7 @@ final class NestedKernels {
         if (key == null) {
             throw call.mismatch();
         }
-        boolean comparable = key.kind() == map.key().kind() && key.layout() == Layout.BYTES;
+        boolean comparable = key.kind() == map.key().kind() && key.layout() == Layout.BYTES && !Padding.isChar(key);
         return call.cast(0, comparable || key.equals(map.key()) ? map : new MapType(key, map.value()))
                 .cast(1, key);
     }
@@ -123,7 +122,7 @@ final class NestedKernels {
         for (int entry = 0; entry < keys.size(); entry++) {
             boolean irregular = keys.isNull(entry);
             for (int earlier = entry - entry % count; earlier < entry && !irregular; earlier++) {
-                irregular = keys.compare(entry, keys, earlier) == 0;
+                irregular = Comparisons.compareRows(keys, entry, keys, earlier) == 0;
             }
             if (irregular) {
                 return Row.map(call, NestedKernels::mapOfArguments);

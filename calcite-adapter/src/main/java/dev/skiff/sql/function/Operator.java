@@ -20,7 +20,10 @@ enum Operator implements ScalarFunction {
             "-7 / 2 => -3"),
     REMAINDER("%, mod(a ANY, b ANY) ANY", "The remainder, with the sign of `a`.", "-7 % 3 => -1"),
     NEGATE("negate, negative(x NUMBER) NUMBER; (x INTERVAL) INTERVAL", "`-x`.", "negative(2) => -2"),
-    EQUAL("=(a ANY, b ANY) BOOLEAN", "Equality. NaN equals itself, and -0.0 equals 0.0.", "1.50 = 1.5 => true"),
+    EQUAL(
+            "=(a ANY, b ANY) BOOLEAN",
+            "Equality. NaN equals itself, and -0.0 equals 0.0. Maps are equal in any order. A string beside an array, map or row is read as JSON.",
+            "1.50 = 1.5 => true"),
     NOT_EQUAL("<>, !=(a ANY, b ANY) BOOLEAN", "Inequality.", "'a' <> 'a ' => true"),
     LESS(
             "<(a ANY, b ANY) BOOLEAN",
@@ -46,7 +49,7 @@ enum Operator implements ScalarFunction {
             "'row ' || 7 => row 7"),
     ITEM(
             "item(list ARRAY, index INT) ANY; (pairs MAP, key ANY) ANY; (bag MULTISET, element ANY) INT",
-            "`list[index]`, counted from 1, `pairs[key]`, or the count `bag[element]`; NULL if there is no such element.",
+            "`list[index]`, counted from 1, or from the end if negative; `pairs[key]`; or the count `bag[element]`. NULL if there is no such element.",
             "ARRAY[5, 6, 7][2] => 6");
 
     private final Declaration declaration;
@@ -72,7 +75,7 @@ enum Operator implements ScalarFunction {
             case IS_NOT_DISTINCT_FROM -> Comparisons.bindDistinct(false, call);
             case CONCATENATE ->
                 call.kind(0) == TypeKind.ARRAY ? ArrayFunction.concatenate(call) : call.kernel(StringKernels::concat);
-            case ITEM -> NestedKernels.bindElement(call, false);
+            case ITEM -> NestedKernels.bindElement(call);
         };
     }
 }

@@ -42,7 +42,11 @@ final class QuickCasts {
             }
             return target == TypeKind.DOUBLE ? toDouble(values, unscaled) : rescale(values, unscaled, to);
         }
-        if (values instanceof BytesVector text) {
+        if (Padding.isChar(to) && !to.equals(TypeRules.UNPADDED_CHAR)) {
+            return null;
+        }
+        if (values instanceof BytesVector given) {
+            BytesVector text = Padding.isChar(from) || Padding.isChar(to) ? Padding.strip(given) : given;
             return source == target || target == TypeKind.BINARY
                     ? relabelIfShort(text, to)
                     : QuickParser.parse(text, to);

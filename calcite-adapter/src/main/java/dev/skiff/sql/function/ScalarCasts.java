@@ -19,14 +19,15 @@ final class ScalarCasts {
     private ScalarCasts() {}
 
     /**
-     * The value in the other type, not yet cut to that type's length; null if it spells no such value.
+     * The value in the other type, not yet cut or padded to that type's length; null if it spells no such value.
      *
      * @throws ArithmeticException if it is out of the type's range
      */
     static @Nullable Object convert(Object value, DataType from, DataType to, ZoneId zone) {
         TypeKind target = to.kind();
-        if (value instanceof String text && target != TypeKind.STRING) {
-            return parse(text, to, zone);
+        if (value instanceof String text) {
+            String bare = Padding.isChar(from) || Padding.isChar(to) ? Padding.strip(text) : text;
+            return target == TypeKind.STRING ? bare : parse(bare, to, zone);
         }
         if (target.isNumeric()) {
             return number(value instanceof Boolean truth ? Integer.valueOf(truth ? 1 : 0) : value, to);

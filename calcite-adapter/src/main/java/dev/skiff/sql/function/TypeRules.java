@@ -28,12 +28,17 @@ public final class TypeRules {
     public static final TimestampType TIMESTAMP = new TimestampType(6, false);
     public static final TimestampType INSTANT = new TimestampType(6, true);
 
+    /** What strings are compared as where one is a CHAR: a cast to it drops trailing spaces, and adds none. */
+    public static final StringType UNPADDED_CHAR = new StringType(Integer.MAX_VALUE, true);
+
     private static final int MAX_DIGITS = DecimalType.MAX_PRECISION;
     private static final int MIN_QUOTIENT_SCALE = 6;
 
     // When a result could need more than 38 digits, these many places are kept, and large values overflow.
     private static final int WIDE_QUOTIENT_SCALE = 12;
     private static final int WIDE_PRODUCT_SCALE = 18;
+
+    private static final Argument ANY_TEXT = new Argument(StringType.STRING);
 
     private TypeRules() {}
 
@@ -108,7 +113,10 @@ public final class TypeRules {
             return comparisonType(right, left);
         }
         if (a == TypeKind.STRING && b != TypeKind.STRING && b != TypeKind.NULL) {
-            return b.isNested() ? null : commonType(readAs(left, right.type()), right.type());
+            return b.isNested() ? readAsJson(left, right.type()) : commonType(readAs(left, right.type()), right.type());
+        }
+        if (a == b && (Padding.isChar(left.type()) || Padding.isChar(right.type()))) {
+            return UNPADDED_CHAR;
         }
         // The float nearest to 0.1 is what someone means who compares a FLOAT with 0.1.
         boolean floatAndDecimal =
@@ -163,7 +171,13 @@ public final class TypeRules {
         }
         return switch (target) {
             case DOUBLE -> source.isApproximate() || (source.isInteger() && source != TypeKind.BIGINT);
-            case STRING -> from instanceof StringType text && text.length() <= ((StringType) to).length();
+            case STRING ->
+                from.equals(to)
+                        || (from instanceof StringType text
+                                && to instanceof StringType other
+                                && !text.fixed()
+                                && !other.fixed()
+                                && text.length() <= other.length());
             case BINARY -> from instanceof BinaryType data && data.length() <= ((BinaryType) to).length();
             case TIME, TIMESTAMP_LTZ -> source == target && precision(from) <= precision(to);
             case TIMESTAMP -> (source == target || source == TypeKind.DATE) && precision(from) <= precision(to);
@@ -269,8 +283,34 @@ public final class TypeRules {
             case TIMESTAMP, TIMESTAMP_LTZ ->
                 new TimestampType(Math.max(6, precision(other)), ((TimestampType) other).localZone());
             case BINARY -> BinaryType.BYTES;
+            case STRING -> Padding.isChar(other) ? UNPADDED_CHAR : StringType.STRING;
+            case ARRAY -> new ArrayType(readAs(ANY_TEXT, ((ArrayType) other).element()));
+            case MULTISET -> new MultisetType(readAs(ANY_TEXT, ((MultisetType) other).element()), true);
+            case MAP ->
+                new MapType(readAs(ANY_TEXT, ((MapType) other).key()), readAs(ANY_TEXT, ((MapType) other).value()));
+            case ROW ->
+                new RowType(((RowType) other)
+                        .fields().stream()
+                                .map(field -> new Field(field.name(), readAs(ANY_TEXT, field.type())))
+                                .toList());
             default -> other;
         };
+    }
+
+    /** A cast would pass over a literal's misspelled field, and the comparison would find rows without it. */
+    private static DataType readAsJson(Argument string, DataType nested) {
+        if (string.constant() instanceof String literal) {
+            try {
+                JsonShapes.read(literal, nested, true);
+            } catch (IllegalArgumentException e) {
+                throw new SkiffException(
+                        ErrorCode.INVALID_CAST,
+                        "Cannot compare " + ValueText.quoted(literal, string.type(), ZoneOffset.UTC) + " with " + nested
+                                + ": " + e.getMessage(),
+                        e);
+            }
+        }
+        return readAs(ANY_TEXT, nested);
     }
 
     /** A type like the other that holds the literal's value exactly; null if the literal spells no such value. */

@@ -1,6 +1,7 @@
 package dev.skiff.sql.hash;
 
 import dev.skiff.sql.function.Comparisons;
+import dev.skiff.sql.function.Padding;
 import dev.skiff.storage.type.BinaryType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BooleanVector;
@@ -17,6 +18,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -131,7 +133,7 @@ public final class NormalizedKeys {
         if (column instanceof LongVector longs) {
             writeLong(longs.get(row) ^ Long.MIN_VALUE);
         } else if (column instanceof BytesVector bytes) {
-            writeBytes(bytes.data(), bytes.start(row), bytes.end(row));
+            writeBytes(bytes.data(), bytes.start(row), Padding.end(bytes, row));
         } else if (column instanceof IntVector ints) {
             reserve(Integer.BYTES);
             INTS.set(data, used, ints.get(row) ^ Integer.MIN_VALUE);
@@ -144,8 +146,9 @@ public final class NormalizedKeys {
         } else if (column instanceof BooleanVector booleans) {
             writeByte((byte) (booleans.get(row) ? 1 : 0));
         } else if (column instanceof ListVector lists) {
-            for (int entry = lists.start(row); entry < lists.end(row); entry++) {
-                writeNested(lists.entries(), entry);
+            IntUnaryOperator entry = Comparisons.entriesInOrder(lists, row);
+            for (int place = 0; place < lists.length(row); place++) {
+                writeNested(lists.entries(), entry.applyAsInt(place));
             }
             writeByte(END);
         } else {

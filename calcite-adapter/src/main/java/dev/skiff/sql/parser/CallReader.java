@@ -11,6 +11,7 @@ import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -57,6 +58,7 @@ final class CallReader {
             case "CEIL", "CEILING" -> rounding(first, "date_ceil");
             case "ROW" -> SqlStdOperatorTable.ROW.createCall(first.position(), tokens.list(tokens::expression));
             case "ARRAY" -> atBareQuery() ? arrayOfQuery(first) : ordinary(name, first);
+            case "MAP" -> map(name, first);
             case "JSON_OBJECT" -> jsonObject(first);
             case "JSON_VALUE" -> jsonValue(name, first);
             default -> ordinary(name, first);
@@ -65,6 +67,21 @@ final class CallReader {
             throw tokens.unexpected(tokens.peek());
         }
         return call;
+    }
+
+    /** As {@link #readRest}, inside {@code {fn ...}}, where some names have JDBC's meaning. */
+    SqlCall readEscaped(Lexeme name) {
+        if (!name.isAny("LENGTH", "CHAR_LENGTH", "CHARACTER_LENGTH")) {
+            return readRest(new SqlIdentifier(name.is("LOG") ? "ln" : name.image, name.position()));
+        }
+        SqlNode text = tokens.expression();
+        boolean octets = tokens.accept(",", "OCTETS");
+        if (!octets) {
+            tokens.accept(",", "CHARACTERS");
+        }
+        tokens.expect(")");
+        SqlNode counted = name.is("LENGTH") ? Nodes.call("rtrim", name.position(), text) : text;
+        return Nodes.call(octets ? "octet_length" : "length", tokens.positionSince(name), counted);
     }
 
     private SqlCall ordinary(SqlIdentifier name, Lexeme first) {
@@ -191,10 +208,23 @@ final class CallReader {
     /** Arguments with these words, or commas, between them; the later ones may be missing. */
     private List<SqlNode> separatedBy(String... words) {
         List<SqlNode> arguments = new ArrayList<>(List.of(tokens.expression()));
-        for (int i = 0; i < words.length && tokens.acceptAny(words[i], ","); i++) {
+        for (int i = 0; i < words.length && !atLengthUnit() && tokens.acceptAny(words[i], ","); i++) {
             arguments.add(tokens.expression());
         }
+        if (atLengthUnit()) {
+            tokens.next();
+            if (tokens.next().is("OCTETS")) {
+                throw Tokens.unsupported("Positions in a string count CHARACTERS; to count OCTETS, cast it to BYTES");
+            }
+        }
         return arguments;
+    }
+
+    /** The standard's {@code USING CHARACTERS}, or JDBC's form with a comma, in which the word is no column. */
+    private boolean atLengthUnit() {
+        return (tokens.at("USING") || (tokens.at(",") && tokens.peek(3).is("}")))
+                && tokens.peek(1).isAny("CHARACTERS", "OCTETS")
+                && tokens.peek(2).is(")");
     }
 
     private SqlCall trim(Lexeme first) {
@@ -225,6 +255,21 @@ final class CallReader {
 
     private SqlCall arrayOfQuery(Lexeme first) {
         return SqlStdOperatorTable.ARRAY_QUERY.createCall(first.position(), tokens.read(Grammar::WholeQuery));
+    }
+
+    /** DuckDB's {@code map([keys], values)}. Spark, in which the first array would be one key, has no such brackets. */
+    private SqlCall map(SqlIdentifier name, Lexeme first) {
+        boolean bracketed = tokens.at("[") || tokens.at("ARRAY", "[");
+        SqlCall call = ordinary(name, first);
+        boolean ofLists = bracketed
+                && call.getFunctionQuantifier() == null
+                && call.getKind() == SqlKind.OTHER_FUNCTION
+                && call.operandCount() == 2
+                && call.operand(0).getKind() == SqlKind.OTHER_FUNCTION
+                && !(call.operand(1) instanceof SqlLiteral);
+        return ofLists
+                ? Nodes.call("map_from_arrays", call.getParserPosition(), call.operand(0), call.operand(1))
+                : call;
     }
 
     /** Pairs may be written {@code KEY k VALUE v}, {@code k VALUE v}, {@code k: v} or {@code k, v}. */

@@ -1,12 +1,15 @@
 package dev.skiff.sql.parser;
 
 import dev.skiff.sql.parser.Lexeme.Form;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
- * Reads {@code OPTIONS} hints; hints for other engines' optimisers are comments to us. The options also carry what
+ * Reads {@code OPTIONS} hints; hints for other engines' optimisers only get a warning. The options also carry what
  * other clauses say about a table, under keys that users may not write.
  */
 public final class Hints {
@@ -36,6 +39,39 @@ public final class Hints {
                 throw tokens.syntaxError(token, "an OPTIONS hint belongs right after the name or alias of a table");
             }
         }
+    }
+
+    /** A warning for each hint but OPTIONS. It must be called before the readers take any. */
+    static List<String> warnings(Tokens tokens) {
+        Set<String> names = new LinkedHashSet<>();
+        for (Lexeme holder : tokens.all()) {
+            for (String hint : holder.hints) {
+                for (String name : names(hint)) {
+                    if (name.matches("OPT[INOS]{0,5}") && !name.equals("OPTIONS")) {
+                        throw tokens.syntaxError(holder, "there is no hint " + name + "; did you mean OPTIONS?");
+                    }
+                    names.add(name);
+                }
+            }
+        }
+        names.remove("OPTIONS");
+        return names.stream()
+                .map(name -> "The hint " + name + " has no effect: Skiff follows only OPTIONS")
+                .toList();
+    }
+
+    /** The words outside parentheses. */
+    private static List<String> names(String hint) {
+        List<String> names = new ArrayList<>();
+        Lexer lexer = new Lexer(hint);
+        int depth = 0;
+        for (Lexeme token = lexer.next(); token.form != Form.END; token = lexer.next()) {
+            depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+            if (depth == 0 && token.form != Form.SYMBOL && token.form != Form.INVALID) {
+                names.add(token.text);
+            }
+        }
+        return names;
     }
 
     private static Map<String, String> parse(Tokens tokens, Lexeme holder) {

@@ -2,6 +2,7 @@ package dev.skiff.sql.parser;
 
 import dev.skiff.sql.parser.generated.Token;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** A token, with what the hand-written readers need besides the kind that the generated grammar goes by. */
@@ -58,5 +59,27 @@ final class Lexeme extends Token {
 
     SqlParserPos position() {
         return new SqlParserPos(beginLine, beginColumn, endLine, endColumn);
+    }
+
+    /** Another token in this one's place. */
+    Lexeme as(Form newForm, String newText) {
+        return placed(new Lexeme(newForm, newText, newText, start, end), this);
+    }
+
+    /** This token, reaching to the end of a later one. */
+    Lexeme through(Lexeme last) {
+        return placed(new Lexeme(form, text, image, start, last.end), last);
+    }
+
+    private Lexeme placed(Lexeme copy, Lexeme last) {
+        copy.hints = Stream.of(this, last)
+                .distinct()
+                .flatMap(token -> token.hints.stream())
+                .toList();
+        copy.beginLine = beginLine;
+        copy.beginColumn = beginColumn;
+        copy.endLine = last.endLine;
+        copy.endColumn = last.endColumn;
+        return copy;
     }
 }

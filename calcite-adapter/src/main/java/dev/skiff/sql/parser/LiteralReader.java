@@ -117,10 +117,7 @@ final class LiteralReader {
             if (name.form != Form.WORD) {
                 throw tokens.syntaxError(name, "expected the name of a function");
             }
-            // JDBC's LOG is the natural logarithm, and SQL's the decimal one.
-            value = tokens.accept("(")
-                    ? calls.readRest(new SqlIdentifier(name.is("LOG") ? "ln" : name.image, name.position()))
-                    : Nodes.call(name.image, name.position());
+            value = tokens.accept("(") ? calls.readEscaped(name) : Nodes.call(name.image, name.position());
         } else {
             throw tokens.expected("one of the JDBC escapes {d ...}, {t ...}, {ts ...} and {fn ...}");
         }

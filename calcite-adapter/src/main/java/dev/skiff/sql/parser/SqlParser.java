@@ -3,6 +3,8 @@ package dev.skiff.sql.parser;
 import dev.skiff.sql.parser.Lexeme.Form;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.type.DataType;
+import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
@@ -25,22 +27,29 @@ public final class SqlParser {
 
     static final int MAX_TYPE_NESTING = 50;
 
-    /** A statement, and the number of its {@code ?} marks. */
-    public record Parsed(Statement statement, int parameterCount) {}
+    /** A statement, the number of its {@code ?} marks, and a warning for each part of its text that has no effect. */
+    public record Parsed(Statement statement, int parameterCount, List<String> warnings) {}
 
     private SqlParser() {}
 
     public static Parsed parse(String sql) {
         return readWhole(sql, (tokens, queries) -> {
+            List<String> warnings = Hints.warnings(tokens);
             Statement statement = new StatementReader(tokens, queries).statement();
             queries.checkStreams(statement);
-            return new Parsed(statement, (int)
-                    tokens.all().stream().filter(token -> token.is("?")).count());
+            return new Parsed(
+                    statement,
+                    (int) tokens.all().stream().filter(token -> token.is("?")).count(),
+                    warnings);
         });
     }
 
     public static SqlNode parseExpression(String sql) {
         return readWhole(sql, (tokens, queries) -> tokens.expression());
+    }
+
+    public static DataType parseType(String sql) {
+        return readWhole(sql, (tokens, queries) -> TypeReader.castType(tokens));
     }
 
     public static QualifiedName parseName(String sql) {

@@ -32,6 +32,9 @@ final class StatementReader {
             return queries.select();
         }
         if (tokens.accept("{")) {
+            if (tokens.at("?", "=")) {
+                throw Tokens.unsupported("A procedure returns a row, and no value for ? =; write {call name(...)}");
+            }
             tokens.expect("CALL");
             Statement call = call();
             tokens.expect("}");

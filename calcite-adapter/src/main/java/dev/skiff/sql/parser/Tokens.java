@@ -31,7 +31,10 @@ final class Tokens {
 
     Tokens(String sql) {
         this.sql = sql;
-        all = tokenize();
+        all = ClauseEscapes.unwrap(tokenize());
+        for (int i = 0; i < all.size(); i++) {
+            all.get(i).index = i;
+        }
         Keywords.classify(all);
         grammar = new Grammar(() -> all.get(Math.min(fetched++, all.size() - 1)));
         grammar.setUnquotedCasing(Casing.UNCHANGED);
@@ -53,7 +56,6 @@ final class Tokens {
             token = lexer.next();
             dropMaterialized(tokens, token);
             dropLateralBeforeFunction(tokens, token);
-            token.index = tokens.size();
             tokens.add(token);
             if (token.form == Form.INVALID) {
                 throw syntaxError(token, token.text);
@@ -89,7 +91,7 @@ final class Tokens {
                 && tokens.get(size - 3).isAny(",", "FROM", "JOIN")) {
             Lexeme function = tokens.get(size - 1);
             if (function.form == Form.WORD && !Keywords.isReserved(function.text)) {
-                tokens.remove(--function.index);
+                tokens.remove(size - 2);
             }
         }
     }

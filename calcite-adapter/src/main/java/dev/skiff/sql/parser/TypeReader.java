@@ -65,6 +65,9 @@ final class TypeReader {
             throw tokens.expected("a data type");
         }
         Lexeme word = tokens.next();
+        if (word.is("SQL_FLOAT")) {
+            return SimpleType.DOUBLE;
+        }
         // JDBC's escapes put SQL_ before the name.
         String name = word.text.startsWith("SQL_") ? word.text.substring("SQL_".length()) : word.text;
         DataType type = numberType(name);
@@ -100,7 +103,7 @@ final class TypeReader {
         };
     }
 
-    /** MySQL's {@code INT(11)} says only how wide to show the number. */
+    /** MySQL's {@code INT(11)} says only how wide to show the number, and tools write {@code STRING(100)} unasked. */
     private DataType ignoringWidth(DataType type) {
         size(0);
         return type;
@@ -127,11 +130,11 @@ final class TypeReader {
                     "NCLOB",
                     "LONGVARCHAR",
                     "LONGNVARCHAR",
-                    "LONGTEXT" -> StringType.STRING;
+                    "LONGTEXT" -> ignoringWidth(StringType.STRING);
             case "VARCHAR", "NVARCHAR" -> varchar();
             case "CHAR", "CHARACTER", "NCHAR", "BPCHAR" ->
                 tokens.accept("VARYING") || (inCast && !tokens.at("(")) ? varchar() : new StringType(length(1), true);
-            case "BYTES", "BYTEA", "BLOB", "LONGVARBINARY" -> BinaryType.BYTES;
+            case "BYTES", "BYTEA", "BLOB", "LONGVARBINARY" -> ignoringWidth(BinaryType.BYTES);
             case "VARBINARY" -> varbinary();
             case "BINARY" ->
                 tokens.accept("VARYING") || !tokens.at("(") ? varbinary() : new BinaryType(length(1), true);
