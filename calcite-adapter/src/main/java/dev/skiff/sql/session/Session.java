@@ -49,7 +49,10 @@ public final class Session implements AutoCloseable {
 
     /** The database of the settings need not exist yet, since the session may be about to create it. */
     public static Session open(FileIo io, Location root, SessionSettings settings) {
-        Warehouse warehouse = Warehouse.open(io, root);
+        return open(Warehouse.open(io, root), settings);
+    }
+
+    public static Session open(Warehouse warehouse, SessionSettings settings) {
         String database = warehouse.resolveDatabase(settings.database()).orElse(settings.database());
         return new Session(warehouse, settings.with(SessionSettings.Key.DATABASE, database));
     }

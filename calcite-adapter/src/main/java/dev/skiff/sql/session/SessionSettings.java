@@ -3,6 +3,7 @@ package dev.skiff.sql.session;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.TableOptions;
+import dev.skiff.storage.snapshot.StreamingJobs;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
 import java.nio.file.InvalidPathException;
@@ -16,7 +17,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The settings of a session, which come from the connection's properties and from SET.
@@ -38,6 +41,9 @@ public record SessionSettings(
         THREADS("threads", "The most threads that one step of a statement keeps busy."),
         TEMP_DIR("tempDir", "The folder for what does not fit in memory."),
         TIME_ZONE("timeZone", "The zone in which instants are shown and read, such as Europe/Paris."),
+        STOPPED_JOBS(
+                StreamingJobs.SETTING,
+                "The streaming jobs that have stopped, by commit user, with commas between them."),
         BATCH_SIZE("batchSize", "The number of rows that operators pass on at a time."),
         DISABLE("disable", "The fast paths to switch off, with commas between them, or all.");
 
@@ -93,6 +99,7 @@ public record SessionSettings(
             case THREADS -> with(task.withThreads(count(key, value, MAX_THREADS)));
             case TEMP_DIR -> with(task.withTempDirectory(folder(key, value)));
             case TIME_ZONE -> with(task.withZone(zone(key, value)));
+            case STOPPED_JOBS -> with(task.withStoppedJobs(items(value).collect(Collectors.toSet())));
             case BATCH_SIZE -> with(task.withBatchSize(count(key, value, MAX_BATCH_SIZE)));
             case DISABLE -> with(task.withDisabled(fastPaths(key, value)));
         };
@@ -108,6 +115,7 @@ public record SessionSettings(
             case THREADS -> Integer.toString(task.threads());
             case TEMP_DIR -> task.tempDirectory().toString();
             case TIME_ZONE -> task.zone().getId();
+            case STOPPED_JOBS -> String.join(",", new TreeSet<>(task.stoppedJobs()));
             case BATCH_SIZE -> Integer.toString(task.batchSize());
             case DISABLE -> names(task.disabled());
         };
@@ -161,14 +169,17 @@ public record SessionSettings(
         if (value.strip().equalsIgnoreCase("all")) {
             return all;
         }
-        return Arrays.stream(value.split(",", -1))
-                .map(String::strip)
-                .filter(name -> !name.isEmpty() && !name.equalsIgnoreCase("none"))
+        return items(value)
+                .filter(name -> !name.equalsIgnoreCase("none"))
                 .map(name -> all.stream()
                         .filter(path -> path.name().equalsIgnoreCase(name.replace('-', '_')))
                         .findFirst()
                         .orElseThrow(() -> invalid(key, name, "all, none, or some of " + names(all))))
                 .collect(Collectors.toSet());
+    }
+
+    private static Stream<String> items(String list) {
+        return Arrays.stream(list.split(",", -1)).map(String::strip).filter(item -> !item.isEmpty());
     }
 
     private static String names(Set<FastPath> paths) {

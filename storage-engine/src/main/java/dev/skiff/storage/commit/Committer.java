@@ -77,7 +77,7 @@ public final class Committer {
         if (commit.changes().isEmpty()) {
             return Optional.empty();
         }
-        Attempt attempt = SnapshotWriter.write(latest, commit);
+        Attempt attempt = SnapshotWriter.write(latest, commit, context);
         io.syncNew(attempt.files(), context);
         context.checkCancelled();
         return Optional.of(attempt);

@@ -8,11 +8,14 @@ import dev.skiff.storage.manifest.ManifestList;
 import dev.skiff.storage.manifest.ManifestStore;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.snapshot.OtherWriters;
 import dev.skiff.storage.snapshot.Snapshot;
+import dev.skiff.storage.snapshot.SnapshotNotes;
+import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.FileChanges;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -23,15 +26,17 @@ import org.jspecify.annotations.Nullable;
 final class SnapshotWriter {
     private final TableState parent;
     private final ManifestStore store;
+    private final TaskContext context;
     private final Set<Location> written = new HashSet<>();
 
-    private SnapshotWriter(TableState parent) {
+    private SnapshotWriter(TableState parent, TaskContext context) {
+        this.context = context;
         this.parent = parent;
         this.store = parent.store().manifests();
     }
 
-    static Attempt write(TableState parent, Commit commit) {
-        SnapshotWriter writer = new SnapshotWriter(parent);
+    static Attempt write(TableState parent, Commit commit, TaskContext context) {
+        SnapshotWriter writer = new SnapshotWriter(parent, context);
         return new Attempt(parent, writer.snapshot(commit), commit.changes(), writer.written);
     }
 
@@ -40,8 +45,9 @@ final class SnapshotWriter {
         FileChanges changes = commit.changes();
         boolean logs = !changes.changelog().isEmpty();
         long delta = Section.storedRows(changes.added()) - Section.storedRows(changes.removed());
+        long id = parent.nextSnapshotId();
         return new Snapshot(
-                previous.map(snapshot -> snapshot.id() + 1).orElse(Snapshot.FIRST_ID),
+                id,
                 UUID.randomUUID().toString(),
                 parent.schema().id(),
                 baseList(previous.map(snapshot -> snapshot.dataManifests(store)).orElse(List.of())),
@@ -65,9 +71,15 @@ final class SnapshotWriter {
                                 snapshot.schemaId() == parent.schema().id())
                         .map(Snapshot::statistics)
                         .orElse(null),
-                Map.of(),
+                notes().asProperties(id),
                 previous.map(Snapshot::nextRowId).orElse(0L),
                 null);
+    }
+
+    private SnapshotNotes notes() {
+        TableStore table = parent.store();
+        OtherWriters others = table.otherWriters(parent.snapshot(), context).withoutLostJobs(table.snapshots());
+        return new SnapshotNotes(table.paths().branch(), others, 0, false, List.of(), null);
     }
 
     private ManifestList baseList(List<ManifestFile> inherited) {

@@ -39,6 +39,8 @@ public enum ErrorCode {
     CONFLICT("40001"),
     /** The commit may or may not have landed, so its files must be kept. */
     COMMIT_UNKNOWN("40003"),
+    /** The change is not safe beside a job that is writing the table. */
+    IN_USE("55006"),
     CANCELLED("57014"),
     TIMEOUT("HYT00"),
     IO_ERROR("58030"),

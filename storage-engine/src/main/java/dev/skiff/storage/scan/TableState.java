@@ -107,6 +107,11 @@ public final class TableState {
         return snapshot;
     }
 
+    /** The id that a commit on top of this state gets. */
+    public long nextSnapshotId() {
+        return snapshot == null ? Snapshot.FIRST_ID : snapshot.id() + 1;
+    }
+
     /** The schema that a file was written with. */
     public TableSchema schemaOf(ManifestEntry entry) {
         return entry.file().schemaId() == schema.id()

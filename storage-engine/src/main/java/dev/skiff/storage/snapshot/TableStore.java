@@ -9,7 +9,9 @@ import dev.skiff.storage.manifest.ManifestStore;
 import dev.skiff.storage.schema.SchemaStore;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TablePaths;
+import dev.skiff.storage.task.TaskContext;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The handle on one branch of one table. It pins no state: each of its stores shows what is on disk now. */
 public final class TableStore {
@@ -17,12 +19,18 @@ public final class TableStore {
     private final FileIo io;
     private final TablePaths paths;
     private final ManifestCache cache;
+    private final WriterSearch writers;
 
     public TableStore(TableName name, FileIo io, TablePaths paths, ManifestCache cache) {
+        this(name, io, paths, cache, new WriterSearch());
+    }
+
+    private TableStore(TableName name, FileIo io, TablePaths paths, ManifestCache cache, WriterSearch writers) {
         this.name = name;
         this.io = io;
         this.paths = paths;
         this.cache = cache;
+        this.writers = writers;
     }
 
     /** The main branch of the table in a folder, with a cache of its own. */
@@ -33,6 +41,11 @@ public final class TableStore {
     /** The table's name, without the branch. */
     public TableName name() {
         return name;
+    }
+
+    /** The branch's name within its warehouse, with which SQL finds it. */
+    public String key() {
+        return name + (paths.isMain() ? "" : "$branch_" + paths.branch());
     }
 
     public FileIo io() {
@@ -58,6 +71,11 @@ public final class TableStore {
     /** The expired snapshots whose changelog is still kept. They end where {@link #snapshots} start. */
     public SnapshotStore changelogs() {
         return new SnapshotStore(io, paths.changelogs());
+    }
+
+    /** What the history up to the snapshot shows of other engines. */
+    public OtherWriters otherWriters(@Nullable Snapshot snapshot, TaskContext context) {
+        return snapshot == null ? OtherWriters.NONE : writers.at(this, snapshot, context);
     }
 
     public TagStore tags() {
@@ -89,6 +107,6 @@ public final class TableStore {
 
     /** The same table through a wrapper of its file system, with the same cache. */
     public TableStore withIo(FileIo wrapper) {
-        return new TableStore(name, wrapper, paths, cache);
+        return new TableStore(name, wrapper, paths, cache, writers);
     }
 }

@@ -27,12 +27,20 @@ public record TaskContext(
      * @param threads the most threads that one step of the work keeps busy
      * @param batchSize the number of rows that a batch aims for; consumers accept batches of any size
      * @param zone the zone in which instants are shown and wall-clock text is understood
+     * @param stoppedJobs the streaming jobs that the user knows to have stopped
      */
-    public record Settings(int threads, int batchSize, Path tempDirectory, ZoneId zone, Set<FastPath> disabled) {
+    public record Settings(
+            int threads,
+            int batchSize,
+            Path tempDirectory,
+            ZoneId zone,
+            Set<FastPath> disabled,
+            Set<String> stoppedJobs) {
         public static final int DEFAULT_BATCH_SIZE = 4096;
 
         public Settings {
             disabled = Set.copyOf(disabled);
+            stoppedJobs = Set.copyOf(stoppedJobs);
         }
 
         public static Settings defaults() {
@@ -41,27 +49,32 @@ public record TaskContext(
                     DEFAULT_BATCH_SIZE,
                     Path.of(System.getProperty("java.io.tmpdir")),
                     ZoneId.systemDefault(),
+                    Set.of(),
                     Set.of());
         }
 
         public Settings withThreads(int count) {
-            return new Settings(count, batchSize, tempDirectory, zone, disabled);
+            return new Settings(count, batchSize, tempDirectory, zone, disabled, stoppedJobs);
         }
 
         public Settings withBatchSize(int rows) {
-            return new Settings(threads, rows, tempDirectory, zone, disabled);
+            return new Settings(threads, rows, tempDirectory, zone, disabled, stoppedJobs);
         }
 
         public Settings withTempDirectory(Path directory) {
-            return new Settings(threads, batchSize, directory, zone, disabled);
+            return new Settings(threads, batchSize, directory, zone, disabled, stoppedJobs);
         }
 
         public Settings withZone(ZoneId newZone) {
-            return new Settings(threads, batchSize, tempDirectory, newZone, disabled);
+            return new Settings(threads, batchSize, tempDirectory, newZone, disabled, stoppedJobs);
         }
 
         public Settings withDisabled(Set<FastPath> paths) {
-            return new Settings(threads, batchSize, tempDirectory, zone, paths);
+            return new Settings(threads, batchSize, tempDirectory, zone, paths, stoppedJobs);
+        }
+
+        public Settings withStoppedJobs(Set<String> jobs) {
+            return new Settings(threads, batchSize, tempDirectory, zone, disabled, jobs);
         }
     }
 
