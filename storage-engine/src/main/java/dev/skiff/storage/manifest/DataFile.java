@@ -4,8 +4,10 @@ import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.type.Bytes;
+import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.TypeKind;
+import dev.skiff.storage.vector.Chars;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
@@ -58,13 +60,39 @@ public record DataFile(
         return deleteRowCount == null || deleteRowCount > 0;
     }
 
+    public boolean isOrc() {
+        return fileName.endsWith(".orc");
+    }
+
+    /** A key at or below all that a read gives. ORC drops the trailing spaces of a CHAR, which the manifest may have. */
+    public BinaryRow lowestKey(List<DataType> keyTypes) {
+        return trimsKeys(keyTypes) ? minKey.respelled(keyTypes, Chars::trim) : minKey;
+    }
+
+    /** A key at or above all that a read gives, and all that other manifest entries may call them. */
+    public BinaryRow highestKey(List<DataType> keyTypes) {
+        return trimsKeys(keyTypes) ? maxKey.respelled(keyTypes, Chars::pad) : maxKey;
+    }
+
+    private boolean trimsKeys(List<DataType> keyTypes) {
+        return isOrc() && keyTypes.stream().anyMatch(Chars::isChar);
+    }
+
     public DataFile withLevel(int newLevel) {
+        return with(maxKey, newLevel);
+    }
+
+    public DataFile withMaxKey(BinaryRow newMaxKey) {
+        return with(newMaxKey, level);
+    }
+
+    private DataFile with(BinaryRow newMaxKey, int newLevel) {
         return new DataFile(
                 fileName,
                 fileSize,
                 rowCount,
                 minKey,
-                maxKey,
+                newMaxKey,
                 keyStats,
                 valueStats,
                 minSequenceNumber,
@@ -94,11 +122,7 @@ public record DataFile(
             return ColumnBounds.ALL_NULL;
         }
         Field stored = fileSchema.rowType().field(position);
-        int statsPosition = statsPosition(fileSchema, position);
-        if (statsPosition < 0) {
-            return ColumnBounds.UNKNOWN;
-        }
-        ColumnBounds bounds = valueStats.bounds(statsPosition, stored.type(), rowCount);
+        ColumnBounds bounds = TrustedBounds.of(recordedBounds(fileSchema, position), stored.type(), this);
         if (stored.type().equals(column.type()) || !bounds.mayHaveValues()) {
             return bounds;
         }
@@ -110,6 +134,15 @@ public record DataFile(
         return to == TypeKind.BIGINT
                 ? new ColumnBounds(widen(bounds.min()), widen(bounds.max()), bounds.mayHaveNulls(), true)
                 : bounds;
+    }
+
+    /** The value statistics of the column at a position of the file's schema, right or wrong. */
+    public ColumnBounds recordedBounds(TableSchema fileSchema, int position) {
+        int statsPosition = statsPosition(fileSchema, position);
+        return statsPosition < 0
+                ? ColumnBounds.UNKNOWN
+                : valueStats.bounds(
+                        statsPosition, fileSchema.rowType().field(position).type(), rowCount);
     }
 
     /** The number of NULLs that were stored in a column, which is found by its id; null if that is unknown. */
@@ -124,7 +157,7 @@ public record DataFile(
 
     /** What the key statistics say of the key's column at a position. Key columns never change their type or order. */
     public ColumnBounds keyBounds(int keyPosition, Field column) {
-        return keyStats.bounds(keyPosition, column.type(), rowCount);
+        return TrustedBounds.of(keyStats.bounds(keyPosition, column.type(), rowCount), column.type(), this);
     }
 
     private int statsPosition(TableSchema fileSchema, int position) {

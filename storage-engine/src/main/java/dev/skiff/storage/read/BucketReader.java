@@ -2,6 +2,7 @@ package dev.skiff.storage.read;
 
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.merge.Records;
+import dev.skiff.storage.predicate.CharPredicates;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.predicate.RowFilter;
 import dev.skiff.storage.scan.FileFilter;
@@ -94,6 +95,23 @@ public final class BucketReader {
                         .readAll());
         return new Found(
                 probe.matchedRows(), asRecords(found), found.column(width + 2), (LongVector) found.column(width + 3));
+    }
+
+    /**
+     * As {@link #lookup}, but a CHAR matches with any trailing spaces, so a key may have several records.
+     *
+     * @param keys without trailing spaces
+     */
+    public Records lookupSpellings(List<ManifestEntry> files, Batch keys) {
+        KeyProbe probe = new KeyProbe(table, keys);
+        FileFilter pruning = table.filter(probe.predicate().rewrite(CharPredicates::onStored));
+        List<Integer> columns = RecordColumns.all(width, RecordColumns.SEQUENCE, RecordColumns.KIND);
+        ReadSpec spec = new ReadSpec(table, columns, pruning, List.of(probe.inAnySpelling()), true);
+        List<Batch> found =
+                merge(files.stream().filter(pruning::mayMatch).toList(), spec).readAll();
+        return Records.concat(
+                table.schema().rowType().types(),
+                found.stream().map(this::asRecords).toList());
     }
 
     private BatchReader merge(List<ManifestEntry> files, ReadSpec spec) {

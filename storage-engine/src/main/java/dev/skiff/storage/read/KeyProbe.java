@@ -7,6 +7,7 @@ import dev.skiff.storage.predicate.Predicate.Operator;
 import dev.skiff.storage.predicate.RowFilter;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.Chars;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Vector;
 import java.util.ArrayList;
@@ -55,6 +56,31 @@ final class KeyProbe implements RowFilter {
             }
         }
         return table.onKeys(Predicate.and(parts));
+    }
+
+    /** Passes the rows that have one of the keys once their CHARs are trimmed, which may change their order. */
+    RowFilter inAnySpelling() {
+        return new RowFilter() {
+            @Override
+            public List<Integer> columns() {
+                return table.keyPositions();
+            }
+
+            @Override
+            public int select(Batch batch, int[] passed) {
+                List<FlatVector> stored = batch.columns().stream()
+                        .map(column -> Chars.trim(column).flatten())
+                        .toList();
+                int count = 0;
+                for (int row = 0; row < batch.size(); row++) {
+                    int key = firstNotBelow(keys, -1, matched.length, stored, row);
+                    if (key < matched.length && KeyCodes.compare(keys, key, stored, row) == 0) {
+                        passed[count++] = row;
+                    }
+                }
+                return count;
+            }
+        };
     }
 
     /** For each row that passed, the row of its key. */

@@ -3,6 +3,7 @@ package dev.skiff.storage.read;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.merge.KeyCodes;
 import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.FlatVector;
@@ -159,10 +160,10 @@ final class RunCursor implements AutoCloseable {
     private RunKey nextFileStart() {
         if (nextFileStart == null) {
             List<DataType> types = setup.table().keyType().types();
+            BinaryRow lowest = files.get(nextFile).file().lowestKey(types);
             List<FlatVector> columns = new ArrayList<>();
             for (int i = 0; i < types.size(); i++) {
-                columns.add(Vector.of(
-                        types.get(i), files.get(nextFile).file().minKey().value(i, types.get(i))));
+                columns.add(Vector.of(types.get(i), lowest.value(i, types.get(i))));
             }
             nextFileStart = new RunKey(columns, 0);
         }

@@ -2,6 +2,7 @@ package dev.skiff.storage.scan;
 
 import dev.skiff.storage.bucket.BucketFunction;
 import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.manifest.TrustedBounds;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.TableSchema;
@@ -67,7 +68,9 @@ final class BucketPruning {
         for (Field column : columns) {
             // -0.0 equals 0.0 in a condition, and hashes to another bucket.
             List<Object> values = column.type().kind().isApproximate() ? null : possibleValues(predicate, column);
-            if (values == null || (long) rows.size() * values.size() > MAX_KEYS) {
+            if (values == null
+                    || values.stream().anyMatch(TrustedBounds::isJulian)
+                    || (long) rows.size() * values.size() > MAX_KEYS) {
                 return null;
             }
             rows = rows.stream()

@@ -22,6 +22,7 @@ public final class FileFilter implements EntrySelection {
     private final PartitionFilter partitions;
     private final BucketPruning buckets;
     private final Map<BinaryRow, Predicate> residuals = new ConcurrentHashMap<>();
+    private final Map<Long, Boolean> hasSameKey = new ConcurrentHashMap<>();
 
     public FileFilter(TableState state, Predicate predicate) {
         TableSchema schema = state.schema();
@@ -65,7 +66,7 @@ public final class FileFilter implements EntrySelection {
         return Match.NONE
                 != Match.of(within(entry.partition()), field -> {
                     int position = keyType.indexOfId(field.id());
-                    return position < 0 ? ColumnBounds.UNKNOWN : entry.file().keyBounds(position, field);
+                    return position < 0 ? ColumnBounds.UNKNOWN : keyBounds(entry, position, field);
                 });
     }
 
@@ -101,12 +102,21 @@ public final class FileFilter implements EntrySelection {
     public ColumnBounds bounds(ManifestEntry entry, Field column) {
         int keyPosition = keyType.indexOfId(column.id());
         if (keyPosition >= 0) {
-            return entry.file().keyBounds(keyPosition, column);
+            return keyBounds(entry, keyPosition, column);
         }
         if (partitionType.indexOfId(column.id()) >= 0
                 || state.schema().rowType().indexOfId(column.id()) < 0) {
             return partitionBounds(entry.partition(), column);
         }
         return entry.file().valueBounds(state.schemaOf(entry), column);
+    }
+
+    /** A table that was replaced in place still lists the deleted files of its predecessor, which had other keys. */
+    private ColumnBounds keyBounds(ManifestEntry entry, int position, Field column) {
+        long schemaId = entry.file().schemaId();
+        boolean sameKey = schemaId == state.schema().id()
+                || hasSameKey.computeIfAbsent(
+                        schemaId, id -> state.schemaOf(entry).keyType().types().equals(keyType.types()));
+        return sameKey ? entry.file().keyBounds(position, column) : ColumnBounds.UNKNOWN;
     }
 }

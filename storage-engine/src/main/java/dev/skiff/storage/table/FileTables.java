@@ -206,8 +206,8 @@ final class FileTables {
         TableSchema fileSchema = state.schemaOf(entry);
         return byColumn(column -> {
             int position = fileSchema.rowType().indexOfId(column.id());
-            Field stored = position < 0 ? column : fileSchema.rowType().field(position);
-            return PaimonText.internal(end.apply(entry.file().valueBounds(fileSchema, stored)));
+            return PaimonText.internal(
+                    position < 0 ? null : end.apply(entry.file().recordedBounds(fileSchema, position)));
         });
     }
 

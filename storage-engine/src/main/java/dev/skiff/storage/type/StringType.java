@@ -1,6 +1,6 @@
 package dev.skiff.storage.type;
 
-/** Text of at most {@code length} code points. CHAR ({@code fixed}) differs from VARCHAR only in name: nothing is padded. */
+/** Text of at most {@code length} code points. A CHAR ({@code fixed}) is written padded with spaces, and read as it is stored. */
 public record StringType(int length, boolean fixed) implements DataType {
     public static final StringType STRING = new StringType(Integer.MAX_VALUE, false);
 

@@ -34,6 +34,11 @@ record FileSettings(
                 atLevel(schema, STATS_MODE, level));
     }
 
+    /** Whether the files' readers drop the trailing spaces of a CHAR. */
+    boolean trimsChars() {
+        return format.extension().equals("orc");
+    }
+
     static FileSettings forChangelog(TableSchema schema) {
         TableOptions options = schema.options();
         return of(

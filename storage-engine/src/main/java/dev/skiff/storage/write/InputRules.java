@@ -11,6 +11,7 @@ import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TimeType;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.Chars;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.ListVector;
 import dev.skiff.storage.vector.LongVector;
@@ -23,7 +24,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** What a table's columns ask of new rows: their defaults, NOT NULL, and times in whole milliseconds. */
+/** What a table's columns ask of new rows: their defaults, NOT NULL, padded CHARs, and times in whole milliseconds. */
 public final class InputRules {
     private static final long NANOS_PER_MILLI = 1_000_000;
 
@@ -54,6 +55,7 @@ public final class InputRules {
     /** Checks NOT NULL, and returns the rows as files will hold them, so that keys which are equal there are so here. */
     public Batch admit(Batch rows) {
         List<Vector> stored = new ArrayList<>(rows.columns());
+        stored.replaceAll(Chars::pad);
         for (int i = 0; i < columns.size(); i++) {
             Field column = columns.field(i);
             check(rows.column(i), column.nullable(), column.name());

@@ -108,7 +108,7 @@ public final class KeyedChanges {
         return withImages(oldRows, Records.DELETE, markers, Records.DELETE | BufferedKinds.STORE_ONLY);
     }
 
-    public Update update(Batch oldRows, Batch newRows) {
+    public Update update(Batch oldRows, Batch admitted) {
         if (engine.kind() == MergeEngine.Kind.AGGREGATION || engine.kind() == MergeEngine.Kind.FIRST_ROW) {
             throw refusal(
                     "update rows of",
@@ -117,6 +117,7 @@ public final class KeyedChanges {
         }
         List<Integer> place = Stream.concat(schema.partitionPositions().stream(), schema.keyPositions().stream())
                 .toList();
+        Batch newRows = CharKeys.keepSpelling(oldRows, admitted, place);
         List<FlatVector> oldPlaces = flat(oldRows.project(place));
         List<FlatVector> newPlaces = flat(newRows.project(place));
         IntPredicate moves = row -> RowSorter.compare(oldPlaces, row, newPlaces, row) != 0;
@@ -138,7 +139,7 @@ public final class KeyedChanges {
 
     /** The buffered form of rows that an update gave new keys, after checking that no row has one of those. */
     public Batch arrive(Batch movedRows, TableState state) {
-        StoredKeys keys = StoredKeys.find(state, movedRows, context);
+        StoredKeys keys = find(movedRows, state);
         for (int position = 0; position < keys.byKey().size(); position++) {
             int row = keys.byKey().order()[position];
             if (!keys.byKey().startsGroup(position) && !keys.isStored(row)) {
@@ -159,13 +160,18 @@ public final class KeyedChanges {
         if (engine.sequenceFields().isEmpty()) {
             return;
         }
-        StoredKeys keys = StoredKeys.find(state, movedRows, context);
+        StoredKeys keys = find(movedRows, state);
         for (int position = 0; position < keys.byKey().size(); position++) {
             if (keys.byKey().startsGroup(position)
                     && !keys.isStored(keys.byKey().order()[position])) {
                 throw refusal("update a key of", "the row would lose to a deleted one by " + sequenceOption());
             }
         }
+    }
+
+    private StoredKeys find(Batch rows, TableState state) {
+        Batch stored = CharKeys.asStored(state, BufferedKinds.attach(rows, Records.INSERT), context);
+        return StoredKeys.find(state, BufferedKinds.values(stored), context);
     }
 
     private String sequenceOption() {

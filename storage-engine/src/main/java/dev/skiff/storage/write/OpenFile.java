@@ -1,5 +1,7 @@
 package dev.skiff.storage.write;
 
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.DataFileWriter;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.manifest.DataFile;
@@ -12,6 +14,8 @@ import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.Chars;
+import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,6 +30,7 @@ final class OpenFile implements AutoCloseable {
     private final FileSettings settings;
     private final List<Integer> keyPositions;
     private final boolean copiesKeys;
+    private final boolean checksOrder;
     private final List<ColumnStatistics> keyStatistics;
     private final List<ColumnStatistics> valueStatistics;
     private final DataFileWriter writer;
@@ -51,6 +56,9 @@ final class OpenFile implements AutoCloseable {
         RowType stored = schema.storedType();
         keyPositions = schema.keyPositions();
         copiesKeys = stored.size() > schema.rowType().size() + 2;
+        checksOrder = settings.trimsChars()
+                && placement.level() > 0
+                && schema.keyType().types().stream().anyMatch(Chars::isChar);
         keyStatistics = keyPositions.stream()
                 .map(key -> new ColumnStatistics(StatsMode.KEYS))
                 .toList();
@@ -63,13 +71,17 @@ final class OpenFile implements AutoCloseable {
     void write(Batch rows, long firstSequence) {
         minSequence = Math.min(minSequence, firstSequence);
         maxSequence = firstSequence + rows.size() - 1;
-        count(rows);
+        count(asRead(rows));
         writer.write(rows);
     }
 
     void write(Records records) {
-        Batch values = records.values();
-        lastKeys = values.project(keyPositions).columns();
+        Batch values = asRead(records.values());
+        List<Vector> keys = values.project(keyPositions).columns();
+        if (checksOrder) {
+            checkAscending(keys);
+        }
+        lastKeys = keys;
         if (rowCount == 0) {
             minKey = BinaryRow.of(lastKeys, 0);
         }
@@ -136,6 +148,29 @@ final class OpenFile implements AutoCloseable {
     @Override
     public void close() {
         writer.close();
+    }
+
+    private Batch asRead(Batch values) {
+        return settings.trimsChars()
+                ? new Batch(values.columns().stream().map(Chars::trim).toList(), values.size())
+                : values;
+    }
+
+    /** Keys from files of another format can fall together, or change places, when they lose their trailing spaces. */
+    private void checkAscending(List<Vector> keys) {
+        List<FlatVector> current = keys.stream().map(Vector::flatten).toList();
+        List<FlatVector> before = lastKeys.stream().map(Vector::flatten).toList();
+        boolean ascends =
+                before.isEmpty() || RowSorter.compare(before, before.get(0).size() - 1, current, 0) < 0;
+        for (int row = 1; ascends && row < current.get(0).size(); row++) {
+            ascends = RowSorter.compare(current, row - 1, current, row) < 0;
+        }
+        if (!ascends) {
+            throw new SkiffException(
+                    ErrorCode.UNSUPPORTED,
+                    "The file " + file.location()
+                            + " cannot be written: ORC drops the trailing spaces of a CHAR, and without them some keys repeat or are out of order. Rewrite the table with INSERT OVERWRITE");
+        }
     }
 
     private void count(Batch values) {

@@ -4,6 +4,7 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.predicate.CharPredicates;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.scan.TableState;
@@ -13,6 +14,7 @@ import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.Chars;
 import dev.skiff.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -28,7 +30,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Some partitions of a table, named whole or by the values of some of their columns. They need not exist. */
+/** Some partitions of a table, named whole or by the values of some of their columns. They need not exist. A CHAR value stands for all its spellings, whatever their trailing spaces. */
 public final class Partitions implements BucketTest {
     private final RowType type;
     private final List<DataType> types;
@@ -52,10 +54,10 @@ public final class Partitions implements BucketTest {
 
     public static Partitions of(TableSchema schema, Collection<BinaryRow> partitions) {
         RowType type = schema.partitionType();
+        List<Integer> columns = IntStream.range(0, type.size()).boxed().toList();
         Set<List<@Nullable Object>> values = new HashSet<>();
-        partitions.forEach(partition -> values.add(partition.values(type.types())));
-        return new Partitions(
-                type, Map.of(IntStream.range(0, type.size()).boxed().toList(), values));
+        partitions.forEach(partition -> values.add(valuesOf(partition, columns, type.types())));
+        return new Partitions(type, Map.of(columns, values));
     }
 
     public static Partitions holding(TableSchema schema, Collection<BucketId> buckets) {
@@ -77,7 +79,7 @@ public final class Partitions implements BucketTest {
                             "'" + name + "' is not among the table's partition columns " + type.names());
                 }
                 columns.add(type.indexOf(name));
-                values.add(spec.get(name));
+                values.add(bare(spec.get(name), type.field(type.indexOf(name)).type()));
             }
             wanted.computeIfAbsent(columns, key -> new HashSet<>()).add(values);
         }
@@ -115,9 +117,7 @@ public final class Partitions implements BucketTest {
 
     public boolean contains(BinaryRow partition) {
         for (Map.Entry<List<Integer>, Set<List<@Nullable Object>>> choice : wanted.entrySet()) {
-            List<@Nullable Object> values = new ArrayList<>();
-            choice.getKey().forEach(column -> values.add(partition.value(column, types.get(column))));
-            if (choice.getValue().contains(values)) {
+            if (choice.getValue().contains(valuesOf(partition, choice.getKey(), types))) {
                 return true;
             }
         }
@@ -139,6 +139,16 @@ public final class Partitions implements BucketTest {
         return new FileChanges(List.of(), liveFiles(state, context), List.of(), List.of(), index(state.indexEntries()));
     }
 
+    private static List<@Nullable Object> valuesOf(BinaryRow partition, List<Integer> columns, List<DataType> types) {
+        List<@Nullable Object> values = new ArrayList<>();
+        columns.forEach(column -> values.add(bare(partition.value(column, types.get(column)), types.get(column))));
+        return values;
+    }
+
+    private static @Nullable Object bare(@Nullable Object value, DataType type) {
+        return Chars.isChar(type) && value instanceof String text ? Chars.trim(text) : value;
+    }
+
     /** Holds for these partitions and perhaps for more; it serves to skip manifests. */
     private Predicate bounds() {
         List<Predicate> choices = new ArrayList<>();
@@ -151,7 +161,7 @@ public final class Partitions implements BucketTest {
                     Optional.ofNullable(combination.get(i)).ifPresent(values::add);
                 }
                 if (values.size() == combinations.size()) {
-                    conditions.add(new Predicate.In(field, values));
+                    conditions.add(CharPredicates.onStored(new Predicate.In(field, values)));
                 }
             }
             choices.add(Predicate.and(conditions));

@@ -2,7 +2,9 @@ package dev.skiff.storage.write;
 
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.merge.Records;
+import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,13 +17,15 @@ public final class RollingWriter implements AutoCloseable {
     private static final int LEAST_STEP = 500;
 
     private final long targetSize;
+    private final List<DataType> keyTypes;
     private final TaskContext context;
     private final Supplier<OpenFile> newFile;
     private final List<ManifestEntry> finished = new ArrayList<>();
     private @Nullable OpenFile current;
     private long nextSequence;
 
-    RollingWriter(long targetSize, TaskContext context, Supplier<OpenFile> newFile) {
+    RollingWriter(long targetSize, List<DataType> keyTypes, TaskContext context, Supplier<OpenFile> newFile) {
+        this.keyTypes = keyTypes;
         this.targetSize = targetSize;
         this.context = context;
         this.newFile = newFile;
@@ -60,6 +64,9 @@ public final class RollingWriter implements AutoCloseable {
             finished.add(current.finish());
             close();
         }
+        for (int i = 0; i < finished.size(); i++) {
+            finished.set(i, widened(finished.get(i), i + 1 < finished.size() ? finished.get(i + 1) : null));
+        }
         return List.copyOf(finished);
     }
 
@@ -69,6 +76,20 @@ public final class RollingWriter implements AutoCloseable {
             current.close();
             current = null;
         }
+    }
+
+    /**
+     * Paimon merges only files whose ranges of keys overlap, and Flink's ranges are padded even where ORC reads the keys
+     * bare. So a range takes in both spellings, unless it would then reach the next file of its run.
+     */
+    private ManifestEntry widened(ManifestEntry entry, @Nullable ManifestEntry next) {
+        BinaryRow highest = entry.file().highestKey(keyTypes);
+        boolean stays = highest.equals(entry.file().maxKey())
+                || (next != null
+                        && BinaryRow.comparator(keyTypes)
+                                        .compare(highest, next.file().minKey())
+                                >= 0);
+        return stays ? entry : entry.withFile(entry.file().withMaxKey(highest));
     }
 
     private OpenFile fileWithRoom() {

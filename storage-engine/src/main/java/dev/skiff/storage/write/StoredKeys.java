@@ -66,7 +66,7 @@ record StoredKeys(Batch rows, List<BucketId> homes, SortedRows byKey) {
         return row < homes.size();
     }
 
-    private static Batch distinct(Batch keys, TaskContext context) {
+    static Batch distinct(Batch keys, TaskContext context) {
         SortedRows sorted = RowSorter.sort(keys.columns(), keys.size(), context);
         int[] firsts = IntStream.range(0, sorted.size())
                 .filter(sorted::startsGroup)

@@ -50,7 +50,7 @@ public final class TableOutput {
     public RollingWriter changelogFiles(BucketId bucket, int totalBuckets, TaskContext context) {
         FileSettings settings = FileSettings.forChangelog(schema);
         Placement placement = new Placement(bucket, totalBuckets, 0, DataFile.Source.APPEND);
-        return new RollingWriter(settings.targetSize(), context, () -> {
+        return new RollingWriter(settings.targetSize(), schema.keyType().types(), context, () -> {
             DataPaths.NewFile file = paths.newChangelogFile(
                     bucket.partition(), bucket.bucket(), settings.format().extension());
             return new OpenFile(store.io(), file, placement, schema, settings, context);
@@ -60,7 +60,7 @@ public final class TableOutput {
     private RollingWriter dataFiles(Placement placement, TaskContext context) {
         FileSettings settings = settings(placement.level());
         BucketId bucket = placement.bucket();
-        return new RollingWriter(settings.targetSize(), context, () -> {
+        return new RollingWriter(settings.targetSize(), schema.keyType().types(), context, () -> {
             DataPaths.NewFile file = paths.newDataFile(
                     bucket.partition(), bucket.bucket(), settings.format().extension());
             return new OpenFile(store.io(), file, placement, schema, settings, context);

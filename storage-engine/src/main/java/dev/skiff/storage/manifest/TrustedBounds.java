@@ -1,0 +1,60 @@
+package dev.skiff.storage.manifest;
+
+import dev.skiff.storage.predicate.CharPredicates;
+import dev.skiff.storage.predicate.ColumnBounds;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.TimestampType;
+import dev.skiff.storage.type.Timestamps;
+import dev.skiff.storage.vector.Chars;
+import java.time.Instant;
+import java.time.LocalDateTime;
+
+/** What a manifest's statistics prove of the values that a read of the file gives. Some prove less than they claim. */
+public final class TrustedBounds {
+    private static final Instant FIRST_GREGORIAN_YEAR = Instant.parse("1583-01-01T00:00:00Z");
+
+    /** ORC moves the last second before 1970 up by one, and its older writers kept bounds in milliseconds. */
+    private static final int ORC_SLACK_SECONDS = 2;
+
+    private TrustedBounds() {}
+
+    /** Whether this is a timestamp that Paimon writes to ORC by the Julian calendar, and then reads some days off. */
+    public static boolean isJulian(Object value) {
+        return (value instanceof Instant || value instanceof LocalDateTime)
+                && Timestamps.asInstant(value).isBefore(FIRST_GREGORIAN_YEAR);
+    }
+
+    static ColumnBounds of(ColumnBounds stored, DataType type, DataFile file) {
+        boolean isOrc = file.isOrc();
+        Object min = stored.min();
+        Object max = stored.max();
+        if (max instanceof String text && !text.isEmpty()) {
+            max = upperBound(text, file.fileName().endsWith(".avro"));
+        }
+        if (isOrc && type.kind().isApproximate()) {
+            // ORC overlooks a NaN, or takes it for both bounds if it comes first.
+            min = null;
+            max = null;
+        } else if (isOrc && type instanceof TimestampType timestamp) {
+            min = min == null || isJulian(min) ? null : min;
+            max = max == null || isJulian(max)
+                    ? null
+                    : Timestamps.asScalar(Timestamps.asInstant(max).plusSeconds(ORC_SLACK_SECONDS), timestamp);
+        } else if (isOrc && Chars.isChar(type) && min instanceof String padded) {
+            min = CharPredicates.stem(padded);
+        }
+        return min == stored.min() && max == stored.max()
+                ? stored
+                : new ColumnBounds(min, max, stored.mayHaveNulls(), stored.mayHaveValues());
+    }
+
+    /**
+     * Paimon raises the last character of a maximum that it cuts. After U+D7FF comes a surrogate, which it stores as a
+     * question mark. Where it cuts row by row, a later value can then take that maximum's place.
+     */
+    private static String upperBound(String max, boolean cutRowByRow) {
+        char last = max.charAt(max.length() - 1);
+        boolean mayBeLow = last == '?' || (cutRowByRow && last > '?' && last < Character.MIN_SURROGATE);
+        return mayBeLow ? max.substring(0, max.length() - 1) + (char) (Character.MAX_SURROGATE + 1) : max;
+    }
+}
