@@ -80,7 +80,7 @@ public final class Transaction {
         Snapshot snapshot = table.store().snapshots().latest(context.warnings()).orElse(null);
         boolean outdated =
                 snapshot != null && snapshot.schemaId() > table.schema().id();
-        return new TableState(table.store(), outdated ? table.store().schemas().latest() : table.schema(), snapshot);
+        return outdated ? TableState.latest(table.store()) : new TableState(table.store(), table.schema(), snapshot);
     }
 
     /** Whether a snapshot that was read has since expired, which explains why a file of it is missing. */

@@ -4,6 +4,8 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.snapshot.CarriedSchema;
+import dev.skiff.storage.snapshot.RenameFence;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.TrackingFileIo;
@@ -48,6 +50,7 @@ public final class Committer {
                         store, prepared.get().parent().schema(), prepared.get().snapshot()));
             }
             io.discard(prepared.get().manifests(), context::warn);
+            CarriedSchema.checkNotAbandoned(store, prepared.get().snapshot().id());
             int longest = Math.min(LONGEST_PAUSE_MILLIS, 1 + attempt);
             context.cancellation()
                     .sleep(Duration.ofNanos(ThreadLocalRandom.current().nextLong(longest * 1_000_000L)));
@@ -74,9 +77,10 @@ public final class Committer {
     }
 
     private Optional<Attempt> prepare(TableState latest, Commit commit) {
-        if (commit.changes().isEmpty()) {
+        if (commit.isEmpty()) {
             return Optional.empty();
         }
+        RenameFence.check(store, latest.snapshot());
         Attempt attempt = SnapshotWriter.write(latest, commit, context);
         io.syncNew(attempt.files(), context);
         context.checkCancelled();

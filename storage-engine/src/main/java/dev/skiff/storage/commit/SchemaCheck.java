@@ -3,6 +3,7 @@ package dev.skiff.storage.commit;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.Features;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.type.Field;
 import java.util.List;
@@ -35,6 +36,9 @@ public final class SchemaCheck {
         }
         if (!isSameTable(latest.store(), used)) {
             throw Conflicts.conflict(latest, "it was dropped and made again");
+        }
+        if (CarriedSchema.isReplacedSince(latest.store(), latest.snapshot(), used.id())) {
+            throw Conflicts.conflict(latest, "it was replaced");
         }
         Features.checkStoredOptions(current, latest.store().paths().branch());
         Features.checkWritable(current);

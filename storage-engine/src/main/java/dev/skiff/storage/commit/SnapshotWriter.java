@@ -8,14 +8,17 @@ import dev.skiff.storage.manifest.ManifestList;
 import dev.skiff.storage.manifest.ManifestStore;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.scan.TableState;
-import dev.skiff.storage.snapshot.OtherWriters;
+import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotNotes;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.FileChanges;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -25,65 +28,85 @@ import org.jspecify.annotations.Nullable;
 /** Writes the manifests and lists of the snapshot that follows a given one. */
 final class SnapshotWriter {
     private final TableState parent;
+    /** What the changes apply to: the parent, unless the table is being replaced. */
+    private final TableState base;
+
+    private final Commit commit;
     private final ManifestStore store;
-    private final TaskContext context;
     private final Set<Location> written = new HashSet<>();
 
-    private SnapshotWriter(TableState parent, TaskContext context) {
-        this.context = context;
+    private SnapshotWriter(TableState parent, Commit commit) {
+        Successor successor = commit.successor();
         this.parent = parent;
+        this.base = successor == null ? parent : successor.base(parent);
+        this.commit = commit;
         this.store = parent.store().manifests();
     }
 
     static Attempt write(TableState parent, Commit commit, TaskContext context) {
-        SnapshotWriter writer = new SnapshotWriter(parent, context);
-        return new Attempt(parent, writer.snapshot(commit), commit.changes(), writer.written);
+        SnapshotWriter writer = new SnapshotWriter(parent, commit);
+        return new Attempt(parent, writer.snapshot(context), commit.changes(), writer.written);
     }
 
-    private Snapshot snapshot(Commit commit) {
-        Optional<Snapshot> previous = Optional.ofNullable(parent.snapshot());
+    private Snapshot snapshot(TaskContext context) {
+        Optional<Snapshot> previous = Optional.ofNullable(base.snapshot());
         FileChanges changes = commit.changes();
         boolean logs = !changes.changelog().isEmpty();
-        long delta = Section.storedRows(changes.added()) - Section.storedRows(changes.removed());
-        long id = parent.nextSnapshotId();
+        long rows = Section.storedRows(changes.added()) - Section.storedRows(changes.removed());
+        Map<Boolean, List<ManifestEntry>> byInserted = changes.entries().stream()
+                .collect(Collectors.partitioningBy(entry ->
+                        entry.isAdd() && commit.inserted().contains(entry.file().fileName())));
+        List<ManifestFile> delta = new ArrayList<>(manifestsOf(byInserted.getOrDefault(false, List.of())));
+        List<ManifestFile> inserted = manifestsOf(byInserted.getOrDefault(true, List.of()));
+        delta.addAll(inserted);
+        // Time travel bisects the snapshots by time, so a clock that was set back must not reorder them.
+        long millis = Math.max(
+                System.currentTimeMillis(),
+                parent.snapshot() == null ? 0 : parent.snapshot().timeMillis());
         return new Snapshot(
-                id,
+                parent.nextSnapshotId(),
                 UUID.randomUUID().toString(),
-                parent.schema().id(),
+                base.schema().id(),
                 baseList(previous.map(snapshot -> snapshot.dataManifests(store)).orElse(List.of())),
-                listOf(changes.entries()),
-                logs ? listOf(changes.changelog()) : null,
+                list(delta),
+                logs ? list(manifestsOf(changes.changelog())) : null,
                 changes.addedIndex().isEmpty() && changes.removedIndex().isEmpty()
                         ? previous.map(Snapshot::indexManifest).orElse(null)
-                        : indexManifest(changes.applyTo(parent.indexEntries())),
+                        : indexManifest(changes.applyTo(base.indexEntries())),
                 UUID.randomUUID().toString(),
                 Snapshot.BATCH_IDENTIFIER,
                 commit.kind(),
-                // Time travel bisects the snapshots by time, so a clock that was set back must not reorder them.
-                Math.max(
-                        System.currentTimeMillis(),
-                        previous.map(Snapshot::timeMillis).orElse(0L)),
-                previous.map(Snapshot::totalRecordCount).orElse(0L) + delta,
-                delta,
+                millis,
+                previous.map(Snapshot::totalRecordCount).orElse(0L) + rows,
+                rows,
                 logs ? Long.valueOf(Section.storedRows(changes.changelog())) : null,
                 previous.map(Snapshot::watermark).orElse(null),
-                previous.filter(snapshot ->
-                                snapshot.schemaId() == parent.schema().id())
+                previous.filter(snapshot -> snapshot.schemaId() == base.schema().id())
                         .map(Snapshot::statistics)
                         .orElse(null),
-                notes().asProperties(id),
+                properties(millis, inserted, context),
                 previous.map(Snapshot::nextRowId).orElse(0L),
                 null);
     }
 
-    private SnapshotNotes notes() {
+    private Map<String, String> properties(long millis, List<ManifestFile> inserted, TaskContext context) {
         TableStore table = parent.store();
-        OtherWriters others = table.otherWriters(parent.snapshot(), context).withoutLostJobs(table.snapshots());
-        return new SnapshotNotes(table.paths().branch(), others, 0, false, List.of(), null);
+        SnapshotNotes notes = new SnapshotNotes(
+                table.paths().branch(),
+                table.otherWriters(parent.snapshot(), context).withoutLostJobs(table.snapshots()),
+                commit.share() == null ? SnapshotNotes.lastSharedMillis(parent.snapshot()) : millis,
+                commit.afterReading(),
+                inserted.stream().map(ManifestFile::fileName).toList(),
+                commit.share());
+        Map<String, String> properties = new HashMap<>(notes.asProperties(parent.nextSnapshotId()));
+        if (commit.successor() != null) {
+            properties.putAll(CarriedSchema.properties(base.schema()));
+        }
+        return properties;
     }
 
     private ManifestList baseList(List<ManifestFile> inherited) {
-        List<ManifestFile> merged = store.merge(inherited, parent.schema());
+        List<ManifestFile> merged = store.merge(inherited, base.schema());
         Set<String> old = inherited.stream().map(ManifestFile::fileName).collect(Collectors.toSet());
         merged.stream()
                 .map(ManifestFile::fileName)
@@ -92,10 +115,10 @@ final class SnapshotWriter {
         return list(merged);
     }
 
-    private ManifestList listOf(List<ManifestEntry> entries) {
-        List<ManifestFile> manifests = store.writeManifests(entries, parent.schema());
+    private List<ManifestFile> manifestsOf(List<ManifestEntry> entries) {
+        List<ManifestFile> manifests = store.writeManifests(entries, base.schema());
         manifests.forEach(manifest -> note(manifest.fileName()));
-        return list(manifests);
+        return manifests;
     }
 
     private ManifestList list(List<ManifestFile> manifests) {

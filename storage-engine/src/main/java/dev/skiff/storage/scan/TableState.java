@@ -11,6 +11,7 @@ import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.task.TaskContext;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
@@ -62,9 +63,24 @@ public final class TableState {
     }
 
     public static TableState latest(TableStore store) {
+        return latest(store, warning -> {});
+    }
+
+    /** The latest snapshot with the schema that went with it. */
+    public static TableState latest(TableStore store, Consumer<String> warnings) {
         // The snapshot first: a schema that is read afterwards knows the columns of all its files.
-        Snapshot snapshot = store.snapshots().latest().orElse(null);
-        return new TableState(store, store.schemas().latest(), snapshot);
+        Snapshot snapshot = store.snapshots().latest(warnings).orElse(null);
+        while (true) {
+            TableSchema schema = store.schemas().latest();
+            // A newer schema may be that of a table which has replaced this one meanwhile.
+            Snapshot again = schema.id() > (snapshot == null ? 0 : snapshot.schemaId())
+                    ? store.snapshots().latest().orElse(null)
+                    : snapshot;
+            if (Objects.equals(again, snapshot)) {
+                return new TableState(store, schema, snapshot);
+            }
+            snapshot = again;
+        }
     }
 
     /**

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * pass over. {@code docs/features.md} lists its members.
  *
  * @param branch where the snapshot was made; a copy in another branch has other writers
- * @param sharedMillis the time of the newest snapshot, up to this one, of a transaction over several tables, or 0
+ * @param sharedMillis no snapshot of a transaction over several tables, up to this one, is newer
  * @param afterReading whether the commit depends on rows of the table, unlike a plain INSERT
  * @param insertedManifests of an OVERWRITE, the manifests of its delta that hold what it inserted
  */
@@ -53,6 +53,17 @@ public record SnapshotNotes(
                     "The property " + PROPERTY + " of snapshot " + snapshot.id() + " is corrupt: " + e.getMessage(),
                     e);
         }
+    }
+
+    /** The snapshot's {@link #sharedMillis}. Another engine's tells only its own time. */
+    public static long lastSharedMillis(@Nullable Snapshot snapshot) {
+        return snapshot == null
+                ? 0
+                : of(snapshot).map(SnapshotNotes::sharedMillis).orElse(snapshot.timeMillis());
+    }
+
+    public static Optional<Share> shareOf(@Nullable Snapshot snapshot) {
+        return Optional.ofNullable(snapshot).flatMap(SnapshotNotes::of).map(SnapshotNotes::share);
     }
 
     /** The properties of the snapshot with these notes. */

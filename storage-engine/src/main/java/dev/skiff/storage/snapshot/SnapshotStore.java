@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -25,8 +26,11 @@ public final class SnapshotStore {
 
     private final FileIo io;
     private final NumberedFiles files;
+    private final Function<Snapshot, Optional<Snapshot>> lastCounting;
 
-    SnapshotStore(FileIo io, NumberedFiles files) {
+    /** The function gives the newest snapshot that counts, from the newest of all. */
+    SnapshotStore(FileIo io, NumberedFiles files, Function<Snapshot, Optional<Snapshot>> lastCounting) {
+        this.lastCounting = lastCounting;
         this.io = io;
         this.files = files;
     }
@@ -75,7 +79,7 @@ public final class SnapshotStore {
     public Optional<Snapshot> latest(Consumer<String> warnings) {
         long hint = readHint(LATEST);
         Optional<Snapshot> hinted = isLast(hint) ? find(hint) : Optional.empty();
-        return hinted.or(() -> readEnd(() -> listLatestId(hint, warnings)));
+        return hinted.or(() -> readEnd(() -> listLatestId(hint, warnings))).flatMap(lastCounting);
     }
 
     public Optional<Snapshot> earliest() {

@@ -11,6 +11,7 @@ import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.task.TaskContext;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The handle on one branch of one table. It pins no state: each of its stores shows what is on disk now. */
@@ -65,12 +66,12 @@ public final class TableStore {
     }
 
     public SnapshotStore snapshots() {
-        return new SnapshotStore(io, paths.snapshots());
+        return new SnapshotStore(io, paths.snapshots(), newest -> CarriedSchema.lastCounting(this, newest));
     }
 
     /** The expired snapshots whose changelog is still kept. They end where {@link #snapshots} start. */
     public SnapshotStore changelogs() {
-        return new SnapshotStore(io, paths.changelogs());
+        return new SnapshotStore(io, paths.changelogs(), Optional::of);
     }
 
     /** What the history up to the snapshot shows of other engines. */

@@ -10,7 +10,6 @@ import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.Features;
 import dev.skiff.storage.schema.TableSchema;
-import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
@@ -47,10 +46,9 @@ public final class TableTransaction {
 
     private TableTransaction(TableStore store, TaskContext context) {
         workspace = Workspace.of(store);
-        Snapshot snapshot = store.snapshots().latest(context.warnings()).orElse(null);
-        // The snapshot first: a schema that is read afterwards knows the columns of all its files.
-        schema = store.schemas().latest();
-        draft = Draft.on(new TableState(workspace.store(), schema, snapshot));
+        TableState latest = TableState.latest(store, context.warnings());
+        schema = latest.schema();
+        draft = Draft.on(new TableState(workspace.store(), schema, latest.snapshot()));
         hinted = schema;
         buffer = new WriteBuffer(context.memory(), WriteBuffer.limitOf(schema));
         warnings = context.warnings();
