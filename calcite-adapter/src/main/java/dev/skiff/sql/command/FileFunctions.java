@@ -4,7 +4,6 @@ import dev.skiff.sql.transfer.FileTables;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.source.Relation;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,9 +25,9 @@ final class FileFunctions {
                     ErrorCode.INVALID_ARGUMENT,
                     name + " takes the path of a file, or a glob" + (csv ? ", and then options as name => value" : ""));
         }
-        Map<String, String> text = new HashMap<>();
-        options.forEach((key, value) -> text.put(key, value == null ? "" : value.toString()));
         return Optional.of(
-                csv ? FileTables.csv(file, text, execution.context()) : FileTables.parquet(file, execution.context()));
+                csv
+                        ? FileTables.csv(file, options, execution.context())
+                        : FileTables.parquet(file, execution.context()));
     }
 }

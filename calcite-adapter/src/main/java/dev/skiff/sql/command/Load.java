@@ -20,16 +20,19 @@ public record Load(Target target, @Nullable List<String> columns, Function<RowTy
     static Command ofFile(Statement.CopyFrom copy) {
         return (execution, parameters) -> {
             execution.checkFileAccess("COPY");
-            return new Load(
-                            copy.target(),
-                            copy.columns(),
-                            type -> FileImport.open(copy.file(), type, copy.options(), execution.context()))
-                    .run(execution);
+            FileImport files = new FileImport(copy.file(), copy.options(), execution.context());
+            TargetTable table = new TargetTable(execution, copy.target());
+            List<String> columns =
+                    copy.columns() == null ? null : files.withFolderColumns(copy.columns(), table.columns());
+            return new Load(copy.target(), columns, files::open).run(execution, table);
         };
     }
 
     public Outcome.Count run(Execution execution) {
-        TargetTable table = new TargetTable(execution, target);
+        return run(execution, new TargetTable(execution, target));
+    }
+
+    private Outcome.Count run(Execution execution, TargetTable table) {
         List<Integer> filled = columns == null ? table.allPositions() : table.positions(columns);
         return table.write(writer -> Batches.forEach(rows.apply(table.columns().project(filled)), batch -> {
             execution.context().checkCancelled();

@@ -44,4 +44,13 @@ final class ColumnMatch {
         }
         return positions;
     }
+
+    /** As {@link #positions}, where every column has to have a name. */
+    static List<Integer> allPositions(RowType table, List<String> names, String source) {
+        List<Integer> positions = positions(table, names, source);
+        if (positions.contains(-1)) {
+            throw new SkiffException(ErrorCode.UNKNOWN_COLUMN, source + " has a column without a name");
+        }
+        return positions;
+    }
 }

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 
 /** A cursor over the records of a CSV file. The current record's fields lie in one array as UTF-8, so that none needs a String. */
@@ -37,6 +38,7 @@ final class CsvRecords implements AutoCloseable {
     private int undecodableField;
     private long line;
     private boolean ended;
+    private boolean followsBlank;
 
     CsvRecords(Path file, char delimiter, boolean spaced, FileOptions options, Tally tally) {
         this.spaced = spaced;
@@ -47,27 +49,43 @@ final class CsvRecords implements AutoCloseable {
         } catch (IOException e) {
             throw LocalFiles.failure(file, e);
         }
-        records = CsvReader.builder()
+        CsvReader<Boolean> reader = CsvReader.builder()
                 .fieldSeparator(delimiter)
                 .trimWhitespacesAroundQuotes(spaced)
+                .skipEmptyLines(false)
                 .allowExtraFields(true)
                 .allowMissingFields(true)
                 .maxBufferSize(Math.max(SMALLEST_BUFFER, options.maxRecordSize()))
-                .build(new Collector(), text)
-                .iterator();
+                .build(new Collector(), text);
+        try {
+            // Lines, not records: a title may have a stray quote.
+            reader.skipLines(Objects.requireNonNullElse(options.skipLines(), 0));
+        } catch (CsvParseException | UncheckedIOException e) {
+            close();
+            throw e instanceof UncheckedIOException
+                    ? LocalFiles.failure(file, e)
+                    : FileOptions.refusal(FileOption.SKIP_LINES, "is more than the lines of " + file);
+        }
+        records = reader.iterator();
     }
 
     /** Moves to the next record that is not blank. */
     boolean next() {
+        followsBlank = false;
         while (!ended && advance()) {
-            if (!ended && line > options.skipLines() && !isBlank()) {
+            if (!ended && !isBlank()) {
                 if (undecodableField >= 0) {
-                    throw LocalFiles.undecodable(file, line, String.valueOf(undecodableField + 1), options.encoding());
+                    throw LocalFiles.undecodable(file, line, ", column " + (undecodableField + 1), options.encoding());
                 }
                 return true;
             }
+            followsBlank = true;
         }
         return false;
+    }
+
+    boolean followsBlank() {
+        return followsBlank;
     }
 
     long line() {
@@ -129,7 +147,7 @@ final class CsvRecords implements AutoCloseable {
 
     /** Spreadsheets save an empty row as a row of empty cells. */
     private boolean isBlank() {
-        if (ends[count - 1] > 0 && bytes[0] > ' ') {
+        if (count > 0 && ends[count - 1] > 0 && bytes[0] > ' ') {
             return false;
         }
         return IntStream.range(0, count)

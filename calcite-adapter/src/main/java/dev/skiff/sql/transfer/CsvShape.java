@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * Where the table is in a CSV file.
  *
- * @param headerLine the line of the header, or of the last title if there is no header; the data comes after it
+ * @param headerLine the line of the header, or 0 if there is none; the data comes after it
  * @param names a name for each field of a record; empty for a field that has none
  * @param spaced whether a space follows each delimiter, as the header shows; that space is then no part of a value
  */

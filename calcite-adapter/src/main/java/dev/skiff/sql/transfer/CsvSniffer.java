@@ -1,105 +1,66 @@
 package dev.skiff.sql.transfer;
 
+import dev.skiff.sql.transfer.CsvSample.Line;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.TypeKind;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.Set;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Finds a CSV file's delimiter and header from its first records, and refuses to guess where they leave it open. */
 final class CsvSniffer {
     private static final String DELIMITERS = ",;\t|";
-    private static final int SAMPLE_RECORDS = 100;
-
-    private record Line(long number, List<String> cells, boolean spaced) {
-        long filled() {
-            return cells.stream().filter(cell -> !cell.isEmpty()).count();
-        }
-    }
-
-    /** The first records under one delimiter, up to a fault if it leads to one. */
-    private record Sample(
-            char delimiter, List<Line> lines, @Nullable SkiffException fault) {
-        /** The most common number of fields. */
-        int width() {
-            return lines.stream()
-                    .collect(Collectors.groupingBy(line -> line.cells().size(), Collectors.counting()))
-                    .entrySet()
-                    .stream()
-                    .max(Map.Entry.<Integer, Long>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
-                    .map(Map.Entry::getKey)
-                    .orElse(0);
-        }
-
-        long regularLines() {
-            int width = width();
-            return width < 2
-                    ? 0
-                    : lines.stream()
-                            .filter(line -> line.cells().size() == width)
-                            .count();
-        }
-    }
 
     private final Path file;
     private final FileOptions options;
-    private final List<Sample> samples;
+    private final Spellings spellings;
+    private final List<CsvSample> samples;
 
     CsvSniffer(Path file, FileOptions options) {
         this.file = file;
         this.options = options;
-        samples = (options.delimiter() == null
+        spellings = new Spellings(options);
+        List<CsvSample> all = (options.delimiter() == null
                         ? DELIMITERS
                         : options.delimiter().toString())
                 .chars()
-                .mapToObj(delimiter -> sample((char) delimiter))
+                .mapToObj(delimiter -> CsvSample.read(file, (char) delimiter, options))
                 .toList();
-        Sample first = samples.get(0);
-        if (first.lines().stream().limit(1).anyMatch(line -> line.cells().get(0).indexOf(0) >= 0)) {
-            throw LocalFiles.undecodable(file, first.lines().get(0).number(), "1", options.encoding());
+        samples = all.size() > 1 && commasAreInNumbers(all.get(1)) ? all.subList(1, all.size()) : all;
+        List<Line> first = samples.get(0).lines();
+        if (first.stream().limit(1).anyMatch(line -> line.cells().get(0).indexOf(0) >= 0)) {
+            throw LocalFiles.undecodable(file, first.get(0).number(), ", column 1", options.encoding());
         }
     }
 
-    /** For loading a table: the header is the line that names most of its columns. */
-    CsvShape shapeFor(RowType table, Spellings spellings) {
-        CsvShape best = null;
-        long mostNamed = 0;
-        for (Sample sample : Boolean.FALSE.equals(options.header()) ? List.<Sample>of() : samples) {
-            for (Line line : sample.lines()) {
-                long named = line.cells().stream()
-                        .filter(cell -> ColumnMatch.find(table, cell) >= 0)
-                        .count();
-                // A title or a value may happen to be a column's name, so a header has to be mostly names.
-                if (named > mostNamed
-                        && 2 * named >= line.filled()
-                        && (line == sample.lines().get(0) || line.cells().size() > 1 || line == headerOf(sample))) {
-                    best = new CsvShape(sample.delimiter(), line.number(), line.cells(), line.spaced());
-                    mostNamed = named;
-                }
-                if (line == headerOf(sample) && named > 0) {
-                    break;
-                }
-            }
+    /**
+     * For loading a table: the header is the line that names most of its columns.
+     *
+     * @param inFolders the columns that a file without a header may leave out
+     */
+    CsvShape shapeFor(RowType table, Set<Integer> inFolders) {
+        Optional<CsvShape> named = Boolean.FALSE.equals(options.header()) ? Optional.empty() : shapeByNames(table);
+        if (named.isPresent()) {
+            return named.get();
         }
-        if (best != null) {
-            return best;
-        }
-        Sample sample = table.size() == 1 ? samples.get(0) : mostRegular();
+        List<Integer> others = IntStream.range(0, table.size())
+                .filter(column -> !inFolders.contains(column))
+                .boxed()
+                .toList();
+        CsvSample sample = table.size() == 1 ? samples.get(0) : mostRegular();
+        RowType columns = sample.width() == others.size() ? table.project(others) : table;
         if (sample.lines().isEmpty()
                 || Boolean.FALSE.equals(options.header())
                 || (options.header() == null
-                        && holdsValuesOf(table, sample.lines().get(0), spellings))) {
-            return new CsvShape(sample.delimiter(), 0, table.names(), false);
+                        && holdsValuesOf(columns, sample.lines().get(0)))) {
+            return new CsvShape(sample.delimiter(), 0, columns.names(), false);
         }
-        Line first = headerOf(sample);
+        Line first = sample.lines().get(sample.firstFull());
         throw LocalFiles.malformed(
                 file,
                 first.number(),
@@ -108,22 +69,18 @@ final class CsvSniffer {
                         + "' if this line is no data");
     }
 
-    /** For reading the file by itself: the header is the first line that is as wide as the data. */
-    CsvShape shape(Spellings spellings) {
-        Sample sample = mostRegular();
-        if (sample.lines().isEmpty()) {
+    /** For reading the file by itself. A column that has values but no name gets the empty one. */
+    CsvShape shape() {
+        CsvSample sample = mostRegular();
+        List<Line> lines = sample.lines();
+        if (lines.isEmpty()) {
             throw LocalFiles.malformed(file, 1, ": the file is empty, so it has no columns");
         }
         if (Boolean.FALSE.equals(options.header())) {
-            return new CsvShape(
-                    sample.delimiter(),
-                    0,
-                    IntStream.rangeClosed(1, sample.width())
-                            .mapToObj(i -> "column" + i)
-                            .toList(),
-                    false);
+            return new CsvShape(sample.delimiter(), 0, Collections.nCopies(sample.width(), ""), false);
         }
-        Line header = options.skipLines() > 0 ? sample.lines().get(0) : headerOf(sample);
+        int index = options.skipLines() == null ? findHeader(sample) : 0;
+        Line header = lines.get(index);
         Optional<String> value =
                 header.cells().stream().filter(spellings::looksLikeNumberOrDate).findFirst();
         if (options.header() == null && value.isPresent()) {
@@ -133,27 +90,125 @@ final class CsvSniffer {
                     ", column " + (header.cells().indexOf(value.get()) + 1) + ": '" + value.get()
                             + "' could be a column's name or a value; set 'header' to true or false");
         }
-        return new CsvShape(sample.delimiter(), header.number(), header.cells(), header.spaced());
+        int used = lines.stream().skip(index).mapToInt(Line::extent).max().orElse(0);
+        return new CsvShape(
+                sample.delimiter(),
+                header.number(),
+                header.cells().stream().limit(Math.max(1, used)).toList(),
+                header.spaced());
     }
 
-    /** A title is a cell or two at the start of a line, which a spreadsheet fills up with empty ones. */
-    private static Line headerOf(Sample sample) {
-        int width = sample.width();
-        long widest = sample.lines().stream().mapToLong(Line::filled).max().orElse(0);
-        return sample.lines().stream()
-                .filter(line -> 2 * line.filled() > widest
-                        || (line.cells().size() == width
-                                && !line.cells().get(width - 1).isEmpty()))
-                .filter(line -> line.cells().size() >= Math.min(width, widest))
+    private Optional<CsvShape> shapeByNames(RowType table) {
+        CsvSample best = null;
+        int bestIndex = 0;
+        long mostNamed = 0;
+        for (CsvSample sample : samples) {
+            int firstFull = sample.firstFull();
+            for (int i = 0; i < sample.lines().size(); i++) {
+                Line line = sample.lines().get(i);
+                long named = line.cells().stream()
+                        .filter(cell -> ColumnMatch.find(table, cell) >= 0)
+                        .count();
+                // A title or a value may happen to be a column's name, so a header has to be mostly names.
+                if (named > mostNamed
+                        && 2 * named >= line.filled()
+                        && (i == 0 || line.cells().size() > 1 || i == firstFull)) {
+                    best = sample;
+                    bestIndex = i;
+                    mostNamed = named;
+                }
+                if (i == firstFull && named > 0) {
+                    break;
+                }
+            }
+        }
+        if (best == null) {
+            return Optional.empty();
+        }
+        Line header = best.lines().get(bestIndex);
+        if (!best.startsBlock(bestIndex) && mayBeData(best.lines().get(bestIndex - 1), header, table)) {
+            throw LocalFiles.malformed(
+                    file,
+                    header.number(),
+                    ": this is the header, but the line above it looks like data; move the header to the top, or set"
+                            + " 'skip-lines' = '" + (header.number() - 1) + "' to leave out what is above it");
+        }
+        return Optional.of(new CsvShape(best.delimiter(), header.number(), header.cells(), header.spaced()));
+    }
+
+    /** As when a file was sorted together with its header. */
+    private boolean mayBeData(Line line, Line header, RowType table) {
+        return line.cells().size() == header.cells().size()
+                && 2 * line.filled() > header.filled()
+                && (hasValues(line) || table.types().stream().allMatch(type -> type.kind() == TypeKind.STRING));
+    }
+
+    /** A wrong choice would lose a row or make one up, so a line is passed over only where it is plainly a title. */
+    private int findHeader(CsvSample sample) {
+        List<Line> lines = sample.lines();
+        int full = sample.firstFull();
+        Line line = lines.get(full);
+        int nextBlock = IntStream.range(full + 1, lines.size())
+                .filter(sample::startsBlock)
                 .findFirst()
-                .orElse(sample.lines().get(0));
+                .orElse(-1);
+        if (nextBlock > 0 && standsOverValues(lines, nextBlock)) {
+            throw eitherIsHeader(line, lines.get(nextBlock), "");
+        }
+        if (sample.startsBlock(full) || standsOverValues(lines, full)) {
+            return full;
+        }
+        Line above = lines.get(full - 1);
+        boolean alone = above.cells().size() == 1;
+        // One column of phrases with commas looks just like a short title over several columns.
+        boolean title = above.filled() == 1
+                && !hasValues(line)
+                && line.filled() > 2
+                && (!alone || (above.cell(0).contains(" ") && !line.spaced()));
+        if (title || above.cell(0).startsWith("sep=")) {
+            return full;
+        }
+        if (above.filled() > 1
+                && above.filled() == above.extent()
+                && !hasValues(above)
+                && sample.startsBlock(full - 1)) {
+            return full - 1;
+        }
+        throw eitherIsHeader(
+                above,
+                line,
+                alone ? "; in one column, a value with '" + sample.delimiter() + "' in it needs quotes" : "");
     }
 
-    private Sample mostRegular() {
-        List<Sample> ranked = samples.stream()
-                .sorted(Comparator.comparingLong(Sample::regularLines).reversed())
+    /** Whether the line has only words, and one of them has only numbers or dates below it. */
+    private boolean standsOverValues(List<Line> lines, int index) {
+        Line line = lines.get(index);
+        return !hasValues(line)
+                && IntStream.range(0, line.cells().size()).anyMatch(column -> {
+                    List<String> below = lines.stream()
+                            .skip(index + 1L)
+                            .map(other -> other.cell(column))
+                            .filter(cell -> !isNull(cell))
+                            .toList();
+                    return !isNull(line.cell(column))
+                            && !below.isEmpty()
+                            && below.stream().allMatch(spellings::looksLikeNumberOrDate);
+                });
+    }
+
+    private SkiffException eitherIsHeader(Line upper, Line lower, String remark) {
+        return LocalFiles.malformed(
+                file,
+                upper.number(),
+                ": the header may be " + upper.cells() + " or, on line " + lower.number() + ", " + lower.cells()
+                        + "; set 'skip-lines' to " + (upper.number() - 1) + " or " + (lower.number() - 1) + remark);
+    }
+
+    private CsvSample mostRegular() {
+        List<CsvSample> ranked = samples.stream()
+                .sorted(Comparator.comparingLong(CsvSample::regularLines).reversed())
                 .toList();
-        Sample best = ranked.get(0);
+        CsvSample best = ranked.get(0);
         if (ranked.size() > 1 && best.regularLines() > 0 && ranked.get(1).regularLines() == best.regularLines()) {
             throw LocalFiles.malformed(
                     file,
@@ -167,28 +222,31 @@ final class CsvSniffer {
         return best;
     }
 
+    /** Whether the option says that commas start fractions, and all those in the sample can. */
+    private boolean commasAreInNumbers(CsvSample bySemicolon) {
+        return options.hasDecimalComma()
+                && bySemicolon.fault() == null
+                && bySemicolon.lines().stream()
+                        .flatMap(line -> line.cells().stream())
+                        .allMatch(cell -> cell.indexOf(',') < 0
+                                || (Spellings.looksLikeNumber(cell) && cell.indexOf(',') == cell.lastIndexOf(',')));
+    }
+
     /** True only if some value proves it, by having a type that no name has. */
-    private static boolean holdsValuesOf(RowType table, Line line, Spellings spellings) {
+    private boolean holdsValuesOf(RowType table, Line line) {
         return line.cells().size() == table.size()
                 && IntStream.range(0, table.size())
                         .anyMatch(i -> table.field(i).type().kind() != TypeKind.STRING
                                 && spellings.looksLikeNumberOrDate(line.cells().get(i)));
     }
 
-    private Sample sample(char delimiter) {
-        List<Line> lines = new ArrayList<>();
-        try (CsvRecords records = new CsvRecords(file, delimiter, false, options, new Tally())) {
-            while (lines.size() < SAMPLE_RECORDS && records.next()) {
-                List<String> cells = records.texts();
-                boolean spaced = cells.size() > 1
-                        && !cells.get(0).startsWith(" ")
-                        && cells.stream().skip(1).allMatch(cell -> cell.startsWith(" "));
-                lines.add(new Line(
-                        records.line(), cells.stream().map(Spellings::trim).toList(), spaced));
-            }
-            return new Sample(delimiter, lines, null);
-        } catch (SkiffException e) {
-            return new Sample(delimiter, lines, e);
-        }
+    private boolean hasValues(Line line) {
+        return line.cells().stream().anyMatch(spellings::looksLikeNumberOrDate);
+    }
+
+    private boolean isNull(String cell) {
+        return TextCasts.meansNull(cell)
+                || cell.equals(CsvExport.NULL_MARK)
+                || options.nullStrings().contains(cell);
     }
 }

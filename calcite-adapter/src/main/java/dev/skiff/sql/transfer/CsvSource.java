@@ -1,6 +1,7 @@
 package dev.skiff.sql.transfer;
 
 import dev.skiff.sql.function.ValueText;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.StringType;
@@ -8,7 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.Arrays;
-import java.util.Objects;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,12 +29,17 @@ final class CsvSource implements TextRows.Source {
     /** The spellings of NULL besides the empty field, in UTF-8. */
     private final byte[][] nullMarks;
 
-    CsvSource(Path file, CsvShape shape, RowType table, FileOptions options, TaskContext context) {
+    CsvSource(
+            Path file,
+            CsvShape shape,
+            RowType table,
+            Map<Integer, String> folderValues,
+            FileOptions options,
+            TaskContext context) {
         this.file = file;
         this.shape = shape;
         this.options = options;
-        nullMarks = Stream.of(CsvExport.NULL_MARK, options.nullString())
-                .filter(Objects::nonNull)
+        nullMarks = Stream.concat(Stream.of(CsvExport.NULL_MARK), options.nullStrings().stream())
                 .map(mark -> mark.getBytes(StandardCharsets.UTF_8))
                 .toArray(byte[][]::new);
         columnOfField =
@@ -45,13 +51,12 @@ final class CsvSource implements TextRows.Source {
                         .max()
                         .orElse(0)
                 + 1;
-        rows = new TextRows.Builder(table.size(), context.batchSize());
+        rows = new TextRows.Builder(table.size(), folderValues, context.batchSize());
         records = new CsvRecords(file, shape.delimiter(), shape.spaced(), options, context.tally());
     }
 
     @Override
     public @Nullable TextRows next() {
-
         while (!rows.isFull() && records.next()) {
             if (records.line() > shape.headerLine()) {
                 addRecord();
@@ -73,15 +78,26 @@ final class CsvSource implements TextRows.Source {
         for (int field = 0; field < records.size(); field++) {
             int column = field < columnOfField.length ? columnOfField[field] : -1;
             if (column < 0 && !records.text(field).isBlank()) {
-                throw records.malformed(", column " + (field + 1) + ": the record " + shown()
-                        + " has a value that belongs to no column; a value with '" + shape.delimiter()
-                        + "' in it needs quotes");
+                throw homeless(field);
             }
-            if (column >= 0 && !isNull(field)) {
+            if (column >= 0 && isNull(field)) {
+                rows.setNull(column);
+            } else if (column >= 0) {
                 addField(column, field);
             }
         }
         rows.endRecord(records.line());
+    }
+
+    private SkiffException homeless(int field) {
+        String start = ", column " + (field + 1) + ": the record " + shown();
+        if (field < columnOfField.length) {
+            return records.malformed(start + " has a value here, but column " + (field + 1)
+                    + " has no name in the header; name it, or leave it out with INSERT ... SELECT from read_csv");
+        }
+        return records.malformed(start + " has " + records.size() + " fields for the columns " + shape.names()
+                + "; a value with '" + shape.delimiter() + "' in it needs quotes"
+                + (shape.headerLine() > 0 ? ", and every column a name in the header, also one of row labels" : ""));
     }
 
     private boolean isNull(int field) {
@@ -96,7 +112,7 @@ final class CsvSource implements TextRows.Source {
 
     private void addField(int column, int field) {
         if (options.spreadsheet()) {
-            rows.set(column, CsvExport.withoutFormulaGuard(records.text(field)));
+            rows.set(column, CsvExport.withoutGuard(records.text(field)));
         } else {
             rows.set(column, records.bytes(), records.start(field), records.end(field));
         }

@@ -55,11 +55,13 @@ public final class FileExport {
     /** Writes the rows, over any file of that name, and returns their number. The caller closes the rows. */
     public static long write(
             String place, RowType columns, BatchReader rows, Map<String, String> options, TaskContext context) {
-        return new FileExport(Storage.of(place), columns, FileOptions.parse(options), context).publish(rows);
+        return new FileExport(Storage.of(place), columns, FileOptions.parse(options, FileOption.Use.EXPORT), context)
+                .publish(rows);
     }
 
     private long publish(BatchReader rows) {
         FileKind kind = FileKind.of(file, options);
+        options.checkApplyTo(List.of(file));
         checkTarget(kind);
         BatchReader counted = () -> {
             Batch batch = rows.next();
@@ -108,7 +110,9 @@ public final class FileExport {
         }
     }
 
-    private void writeParquet(BatchReader rows) {
+    private void writeParquet(BatchReader given) {
+        // The writer is the tables' own, so the file takes only what a table would keep whole.
+        BatchReader rows = new TypedConversion(given, columns, "Cannot write " + file, columns, context);
         try (DataFileWriter writer =
                 FileFormats.named("parquet", Map.of()).create(io, draft, columns, PARQUET_COMPRESSION, context)) {
             for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
@@ -137,7 +141,7 @@ public final class FileExport {
     private void writeText(FileKind kind, BatchReader rows, Writer out) throws IOException {
         ZoneId zone = context.settings().zone();
         if (kind == FileKind.CSV) {
-            boolean isTabbed = FileKind.extension(file).equals("tsv") || "tsv".equalsIgnoreCase(options.format());
+            boolean isTabbed = FileKind.extension(file).equals("tsv");
             CsvExport.write(
                     columns,
                     rows,

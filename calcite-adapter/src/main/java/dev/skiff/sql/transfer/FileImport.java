@@ -10,44 +10,97 @@ import dev.skiff.storage.vector.BatchReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads files as rows for a table. */
 public final class FileImport {
-    private FileImport() {}
+    private final List<Path> files;
+    private final FileOptions options;
+    private final TaskContext context;
 
-    /**
-     * The rows of the files that {@code place} names, which may be a glob, with exactly the given columns and their types.
-     * A file's columns are matched by name; those that it lacks are NULL.
-     */
-    public static BatchReader open(String place, RowType table, Map<String, String> options, TaskContext context) {
-        FileOptions parsed = FileOptions.parse(options);
-        List<Path> files = LocalFiles.find(place);
-        files.forEach(file ->
-                context.tally().add(Tally.Counter.WORK_PLANNED, file.toFile().length()));
-        return ChainedReader.of(files, file -> openFile(file, table, parsed, context));
+    /** The place names a file, or is a glob. */
+    public FileImport(String place, Map<String, String> options, TaskContext context) {
+        this.options = FileOptions.parse(options, FileOption.Use.LOAD);
+        this.context = context;
+        files = LocalFiles.find(place);
+        this.options.checkApplyTo(files);
     }
 
-    private static BatchReader openFile(Path file, RowType table, FileOptions options, TaskContext context) {
-        Spellings spellings = new Spellings(options);
-        TextConversion conversion = new TextConversion(table, spellings, context);
+    /** The named columns of the table, and after them those that the files' folders have values for. */
+    public List<String> withFolderColumns(List<String> names, RowType table) {
+        Set<Integer> taken = new HashSet<>();
+        names.forEach(name -> taken.add(ColumnMatch.find(table, name)));
+        List<String> all = new ArrayList<>(names);
+        for (Path file : files) {
+            for (int column : FolderValues.forColumns(file, table, options).keySet()) {
+                if (taken.add(column)) {
+                    all.add(table.field(column).name());
+                }
+            }
+        }
+        return all;
+    }
+
+    /**
+     * The rows, with exactly the given columns and their types. A file's columns are matched by name; those that it lacks
+     * come from its folders, or are NULL.
+     */
+    public BatchReader open(RowType table) {
+        files.forEach(file ->
+                context.tally().add(Tally.Counter.WORK_PLANNED, file.toFile().length()));
+        warnOfUnusedFolders(table);
+        Destination destination = Destination.of(table, options, context);
+        return ChainedReader.of(files, file -> openFile(file, destination));
+    }
+
+    /** A folder that all the files share tells no rows apart. */
+    private void warnOfUnusedFolders(RowType table) {
+        FolderValues.of(files.get(0)).forEach((name, value) -> {
+            if (ColumnMatch.find(table, name) < 0
+                    && files.stream()
+                            .anyMatch(
+                                    file -> !value.equals(FolderValues.of(file).get(name)))) {
+                context.warn("The table has no column '" + name + "', so the values of folders such as " + name + "="
+                        + value + " are not loaded");
+            }
+        });
+    }
+
+    private BatchReader openFile(Path file, Destination destination) {
+        RowType table = destination.table();
+        Map<Integer, String> folderValues = FolderValues.forColumns(file, table, options);
         return switch (FileKind.of(file, options)) {
-            case CSV ->
-                conversion.reader(new CsvSource(
-                        file, new CsvSniffer(file, options).shapeFor(table, spellings), table, options, context));
-            case JSON_LINES -> conversion.reader(new JsonLinesSource(file, table, options, context));
+            case CSV -> {
+                CsvShape shape = new CsvSniffer(file, options).shapeFor(table, folderValues.keySet());
+                CsvSource source = new CsvSource(file, shape, table, folderValues, options, context);
+                yield new TextConversion(
+                        new CsvReview(source, shape, table, options, context), destination.columns(), context);
+            }
+            case JSON_LINES ->
+                new TextConversion(
+                        new JsonLinesSource(file, table, folderValues, options, context),
+                        destination.columns(),
+                        context);
             case PARQUET -> {
                 ParquetFile parquet = ParquetFile.describe(file, context);
-
-                yield new TypedConversion(parquet.readAll(context), parquet.columns(), file.toString(), table, context);
+                yield new TypedConversion(
+                        parquet.readAll(context),
+                        parquet.columns(),
+                        file.toString(),
+                        destination,
+                        folderValues,
+                        context);
             }
-            case ARROW_FILE, ARROW_STREAM -> openArrow(file, table, context);
+            case ARROW_FILE, ARROW_STREAM -> openArrow(file, destination, folderValues);
         };
     }
 
-    private static BatchReader openArrow(Path file, RowType table, TaskContext context) {
+    private BatchReader openArrow(Path file, Destination destination, Map<Integer, String> folderValues) {
         InputStream input;
         try {
             input = LocalFiles.open(file, context.tally());
@@ -67,7 +120,7 @@ public final class FileImport {
                     LocalFiles.close(input, file);
                 }
             };
-            return new TypedConversion(rows, arrow.rowType(), file.toString(), table, context);
+            return new TypedConversion(rows, arrow.rowType(), file.toString(), destination, folderValues, context);
         } catch (RuntimeException e) {
             LocalFiles.close(input, file);
             throw e;

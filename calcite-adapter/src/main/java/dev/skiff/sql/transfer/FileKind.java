@@ -3,8 +3,10 @@ package dev.skiff.sql.transfer;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
 /** The formats that can be loaded and exported. */
 enum FileKind {
@@ -23,15 +25,28 @@ enum FileKind {
     static FileKind of(Path file, FileOptions options) {
         String wanted =
                 options.format() == null ? extension(file) : options.format().toLowerCase(Locale.ROOT);
-        for (FileKind kind : values()) {
-            if (kind.names.contains(wanted)) {
-                return kind;
-            }
+        Optional<FileKind> named = Arrays.stream(values())
+                .filter(kind -> kind.names.contains(wanted))
+                .findFirst();
+        if (options.use() == FileOption.Use.READ_CSV
+                && (named.isPresent() ? named.get() != CSV : options.format() != null)) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "read_csv cannot read " + file + " in the format '" + wanted
+                            + "'; use COPY or read_parquet, or set 'format' to csv if that is what the file holds");
+        }
+        if (named.isPresent() || options.use() == FileOption.Use.READ_CSV) {
+            return named.orElse(CSV);
         }
         throw new SkiffException(
                 ErrorCode.INVALID_ARGUMENT,
                 "The format '" + wanted + "' of " + file
                         + " is not known; set 'format' to csv, jsonl, parquet, arrow or arrows");
+    }
+
+    @Override
+    public String toString() {
+        return names.get(0);
     }
 
     /** What the name ends in, before any {@code .gz}. */

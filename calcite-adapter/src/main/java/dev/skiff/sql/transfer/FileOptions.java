@@ -1,117 +1,146 @@
 package dev.skiff.sql.transfer;
 
+import dev.skiff.sql.transfer.FileOption.Use;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.TableOptions;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.ResolverStyle;
-import java.time.temporal.ChronoField;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The options of a load or an export. One that is null is left to the file: it is found out, or reported as ambiguous.
  *
  * @param skipLines the lines before the header or, without one, before the data
+ * @param nullStrings the spellings of NULL besides the empty field
  */
 record FileOptions(
+        Use use,
+        Set<FileOption> given,
         @Nullable String format,
         @Nullable Character delimiter,
         @Nullable Boolean header,
-        int skipLines,
+        @Nullable Integer skipLines,
         Charset encoding,
-        @Nullable String nullString,
-        @Nullable DateTimeFormatter dateFormat,
+        List<String> nullStrings,
+        @Nullable DatePattern dateFormat,
         @Nullable Character decimalSeparator,
         boolean allText,
         boolean spreadsheet,
         int maxRecordSize) {
-    private static final List<String> NAMES = List.of(
-            "format",
-            "delimiter",
-            "header",
-            "skip-lines",
-            "encoding",
-            "null-string",
-            "date-format",
-            "decimal-separator",
-            "all-text",
-            "spreadsheet",
-            "max-record-size");
-    private static final long DEFAULT_MAX_RECORD_SIZE = 4 << 20;
+    private static final int DEFAULT_MAX_RECORD_SIZE = 4 << 20;
+    private static final int LARGEST_RECORD_SIZE = 1 << 30;
 
-    /** Names may have underscores for hyphens, as a function's arguments must. */
-    static FileOptions parse(Map<String, String> given) {
-        Map<String, String> values = new TreeMap<>();
-        given.forEach((name, value) -> values.put(name.toLowerCase(Locale.ROOT).replace('_', '-'), value));
-        for (String name : values.keySet()) {
-            if (!NAMES.contains(name)) {
-                throw new SkiffException(
-                        ErrorCode.INVALID_ARGUMENT,
-                        "There is no file option '" + name + "'; the options are " + String.join(", ", NAMES));
+    FileOptions {
+        for (FileOption typing : List.of(FileOption.DATE_FORMAT, FileOption.DECIMAL_SEPARATOR)) {
+            if (allText && given.contains(typing)) {
+                throw refusal(typing, "has no effect beside 'all-text'; leave one of them out");
+            }
+        }
+    }
+
+    /** Each value is a scalar, but 'null-string' may have a list of them. */
+    static FileOptions parse(Map<String, ? extends @Nullable Object> written, Use use) {
+        Set<FileOption> given = EnumSet.noneOf(FileOption.class);
+        Map<String, String> values = new HashMap<>();
+        List<String> nullStrings = List.of();
+        for (Map.Entry<String, ? extends @Nullable Object> entry : written.entrySet()) {
+            FileOption option = FileOption.named(entry.getKey());
+            Object value = entry.getValue();
+            if (!given.add(option)) {
+                throw refusal(option, "is given twice");
+            } else if (option == FileOption.NULL_STRING && value instanceof List<?> several) {
+                nullStrings = several.stream().map(one -> text(option, one)).toList();
+            } else if (option == FileOption.NULL_STRING) {
+                nullStrings = List.of(text(option, value));
+            } else {
+                values.put(option.key(), text(option, value));
             }
         }
         TableOptions typed = new TableOptions(values);
-        String delimiter = values.get("delimiter");
-        String separator = values.get("decimal-separator");
+        if (typed.integer("skip-lines", 0) < 0) {
+            throw typed.invalid("skip-lines", "at least 0");
+        }
+        long maxRecordSize = typed.bytes("max-record-size", DEFAULT_MAX_RECORD_SIZE);
+        if (maxRecordSize < 1 || maxRecordSize > LARGEST_RECORD_SIZE) {
+            throw typed.invalid("max-record-size", "between 1 byte and 1 gb");
+        }
         return new FileOptions(
+                use,
+                given,
                 values.get("format"),
-                delimiter == null
-                        ? null
-                        : character(
-                                "delimiter",
-                                delimiter.replaceFirst("^(\\\\t|tab)$", "\t"),
-                                "[^\"\\r\\n]",
-                                "one character"),
-                values.containsKey("header") ? typed.flag("header", true) : null,
-                Math.max(0, typed.integer("skip-lines", 0)),
-                charset(values.getOrDefault("encoding", StandardCharsets.UTF_8.name())),
-                values.get("null-string"),
-                values.containsKey("date-format") ? datePattern(values.get("date-format")) : null,
-                separator == null ? null : character("decimal-separator", separator, "[.,]", "a point or a comma"),
-                typed.flag("all-text", false),
-                typed.flag("spreadsheet", false),
-                (int) Math.max(1, Math.min(typed.bytes("max-record-size", DEFAULT_MAX_RECORD_SIZE), 1 << 30)));
+                delimiter(typed),
+                typed.has("header") ? typed.flag("header") : null,
+                typed.integer("skip-lines").orElse(null),
+                charset(typed, use),
+                nullStrings.stream().filter(mark -> !mark.isEmpty()).toList(),
+                typed.string("date-format")
+                        .map(pattern -> new DatePattern(pattern, use))
+                        .orElse(null),
+                typed.has("decimal-separator")
+                        ? typed.choice("decimal-separator", List.of(".", ",")).charAt(0)
+                        : null,
+                typed.flag("all-text"),
+                typed.flag("spreadsheet"),
+                (int) maxRecordSize);
     }
 
-    private static char character(String option, String value, String allowed, String description) {
-        if (value.length() != 1 || !value.matches(allowed)) {
-            throw invalid(option, value, description);
+    /** Refuses an option that has an effect on none of the files. */
+    void checkApplyTo(List<Path> files) {
+        List<FileKind> kinds =
+                files.stream().map(file -> FileKind.of(file, this)).distinct().toList();
+        for (FileOption option : given) {
+            if (kinds.stream().noneMatch(kind -> option.appliesTo(kind, use))) {
+                throw refusal(
+                        option,
+                        "has no effect on " + use.statement + " with the format " + kinds.get(0) + "; leave it out");
+            }
         }
-        return value.charAt(0);
     }
 
-    private static Charset charset(String name) {
+    boolean hasDecimalComma() {
+        return decimalSeparator != null && decimalSeparator == ',';
+    }
+
+    static SkiffException refusal(FileOption option, String problem) {
+        return new SkiffException(ErrorCode.INVALID_ARGUMENT, "The option '" + option.key() + "' " + problem);
+    }
+
+    private static String text(FileOption option, @Nullable Object value) {
+        if (!(value instanceof String || value instanceof Number || value instanceof Boolean)) {
+            throw refusal(option, "must be a string, a number or a boolean, not " + (value == null ? "NULL" : value));
+        }
+        return value.toString();
+    }
+
+    private static @Nullable Character delimiter(TableOptions values) {
+        boolean tabbed = values.string("format", "").equalsIgnoreCase("tsv");
+        if (!values.has("delimiter") && !tabbed) {
+            return null;
+        }
+        String delimiter = values.string("delimiter", "\t").replaceFirst("^(\\\\t|tab)$", "\t");
+        if (delimiter.length() != 1 || !delimiter.matches("[^\"\\r\\n]")) {
+            throw values.invalid("delimiter", "one character");
+        }
+        return delimiter.charAt(0);
+    }
+
+    private static Charset charset(TableOptions values, Use use) {
+        Charset charset;
         try {
-            return Charset.forName(name);
+            charset = values.string("encoding").map(Charset::forName).orElse(StandardCharsets.UTF_8);
         } catch (IllegalArgumentException e) {
-            throw invalid("encoding", name, "a character set such as UTF-8, UTF-16, windows-1252 or GBK");
+            throw values.invalid("encoding", "a character set such as UTF-8, UTF-16, windows-1252 or GBK");
         }
-    }
-
-    private static DateTimeFormatter datePattern(String pattern) {
-        try {
-            // A strict parser takes yyyy only together with an era.
-            return new DateTimeFormatterBuilder()
-                    .parseCaseInsensitive()
-                    .parseLenient()
-                    .appendPattern(pattern)
-                    .parseDefaulting(ChronoField.ERA, 1)
-                    .toFormatter(Locale.ENGLISH)
-                    .withResolverStyle(ResolverStyle.STRICT);
-        } catch (IllegalArgumentException e) {
-            throw invalid("date-format", pattern, "a pattern such as dd/MM/yyyy");
+        if (use == Use.EXPORT && !charset.canEncode()) {
+            throw values.invalid("encoding", "a character set that Java can write");
         }
-    }
-
-    private static SkiffException invalid(String option, String value, String wanted) {
-        return new SkiffException(
-                ErrorCode.INVALID_ARGUMENT, "The option '" + option + "' must be " + wanted + ", not '" + value + "'");
+        return charset;
     }
 }

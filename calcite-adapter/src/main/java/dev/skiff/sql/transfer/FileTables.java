@@ -1,5 +1,6 @@
 package dev.skiff.sql.transfer;
 
+import dev.skiff.sql.function.ValueText;
 import dev.skiff.storage.read.ChainedReader;
 import dev.skiff.storage.source.ComputedRelation;
 import dev.skiff.storage.source.Relation;
@@ -9,6 +10,7 @@ import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.StringType;
 import java.nio.file.Path;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,46 +18,68 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Files as tables, for {@code read_csv} and {@code read_parquet}. The files of a glob must have the same columns. */
 public final class FileTables {
     private FileTables() {}
 
     /** Reads the files once to find their types, because a sample could miss the value that a type would damage. */
-    public static Relation csv(String place, Map<String, String> given, TaskContext context) {
-        FileOptions options = FileOptions.parse(given);
-        Spellings spellings = new Spellings(options);
+    public static Relation csv(String place, Map<String, @Nullable Object> given, TaskContext context) {
+        FileOptions options = FileOptions.parse(given, FileOption.Use.READ_CSV);
         List<Path> files = LocalFiles.find(place);
+        options.checkApplyTo(files);
         Map<Path, CsvShape> shapes = new LinkedHashMap<>();
         for (Path file : files) {
-            shapes.put(file, named(new CsvSniffer(file, options).shape(spellings)));
+            shapes.put(file, named(new CsvSniffer(file, options).shape()));
             context.tally().add(Tally.Counter.WORK_PLANNED, 2 * file.toFile().length());
         }
         List<String> names = shapes.values().iterator().next().names();
         RowType texts = new RowType(
                 names.stream().map(name -> new Field(name, StringType.STRING)).toList());
-        List<TypeGuess> guesses =
-                names.stream().map(name -> new TypeGuess(spellings)).toList();
+        // The conversion gets these too, so that its first rows already know what the last ones showed.
+        List<Spellings> spellings =
+                names.stream().map(name -> new Spellings(options)).toList();
+        List<TypeGuess> guesses = spellings.stream().map(TypeGuess::new).toList();
         long rowCount = 0;
         for (Map.Entry<Path, CsvShape> file : shapes.entrySet()) {
+            CsvSource source = new CsvSource(file.getKey(), file.getValue(), texts, Map.of(), options, context);
             rowCount += survey(
-                    new CsvSource(file.getKey(), file.getValue(), texts, options, context),
+                    new CsvReview(source, file.getValue(), texts, options, context),
                     options.allText() ? List.of() : guesses,
                     context);
         }
-        RowType columns = new RowType(IntStream.range(0, names.size())
-                .mapToObj(i -> texts.field(i).withType(guesses.get(i).type()))
-                .toList());
+        List<Field> fields = new ArrayList<>();
+        List<ColumnConversion> conversions = new ArrayList<>();
+        for (int i = 0; i < names.size(); i++) {
+            Field field = texts.field(i).withType(guesses.get(i).type());
+            fields.add(field);
+            conversions.add(new ColumnConversion(
+                    field, spellings.get(i), context.settings().zone()));
+            guesses.get(i)
+                    .stray()
+                    .ifPresent(stray -> context.warn(stray.place() + ": the column '" + field.name()
+                            + "' is text because of "
+                            + ValueText.quoted(stray.text(), StringType.STRING, ZoneOffset.UTC)
+                            + "; if that stands for no value, set 'null-string'"));
+        }
+        RowType columns = new RowType(fields);
         return new ComputedRelation(
                 "read_csv(" + place + ")",
                 columns,
                 rowCount,
                 run -> ChainedReader.of(
                         files,
-                        file -> new TextConversion(columns, spellings, run)
-                                .reader(new CsvSource(
-                                        file, Objects.requireNonNull(shapes.get(file)), columns, options, run))));
+                        file -> new TextConversion(
+                                new CsvSource(
+                                        file,
+                                        Objects.requireNonNull(shapes.get(file)),
+                                        columns,
+                                        Map.of(),
+                                        options,
+                                        run),
+                                conversions,
+                                run)));
     }
 
     public static Relation parquet(String place, TaskContext context) {
@@ -64,7 +88,7 @@ public final class FileTables {
                 context.map(LocalFiles.find(place), file -> ParquetFile.describe(file, context)));
     }
 
-    private static long survey(CsvSource source, List<TypeGuess> guesses, TaskContext context) {
+    private static long survey(TextRows.Source source, List<TypeGuess> guesses, TaskContext context) {
         long rowCount = 0;
         try (ParseAhead<TextRows> batches = new ParseAhead<>(source, rows -> rows, context)) {
             for (TextRows next = batches.next(); next != null; next = batches.next()) {
@@ -73,22 +97,18 @@ public final class FileTables {
                         .forEach(
                                 guesses.size(),
                                 context.threads(),
-                                column -> guesses.get(column).add(rows.columns().get(column)));
+                                column -> guesses.get(column).add(rows, column));
                 rowCount += rows.size();
             }
         }
         return rowCount;
     }
 
-    /** Drops the empty names that a delimiter at the end of the header makes, and makes up the other missing or repeated ones. */
+    /** Makes up the names that are missing or repeated. */
     private static CsvShape named(CsvShape shape) {
-        int count = shape.names().size();
-        while (count > 1 && shape.names().get(count - 1).isEmpty()) {
-            count--;
-        }
         Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         List<String> names = new ArrayList<>();
-        for (String given : shape.names().subList(0, count)) {
+        for (String given : shape.names()) {
             String name = given.isEmpty() ? "column" + (names.size() + 1) : given;
             while (!taken.add(name)) {
                 name += "_" + (names.size() + 1);

@@ -5,6 +5,9 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import java.io.IOException;
@@ -23,14 +26,16 @@ final class JsonLinesSource implements TextRows.Source {
     private final JsonParser json;
     private final Map<String, Integer> columnOfKey = new HashMap<>();
 
-    JsonLinesSource(Path file, RowType table, FileOptions options, TaskContext context) {
+    JsonLinesSource(
+            Path file, RowType table, Map<Integer, String> folderValues, FileOptions options, TaskContext context) {
         this.file = file;
         this.table = table;
         this.options = options;
-        rows = new TextRows.Builder(table.size(), context.batchSize());
+        rows = new TextRows.Builder(table.size(), folderValues, context.batchSize());
         try {
             json = JsonValues.FACTORY
                     .rebuild()
+                    .enable(JsonReadFeature.ALLOW_TRAILING_COMMA, JsonReadFeature.ALLOW_JAVA_COMMENTS)
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxStringLength(options.maxRecordSize())
                             .build())
@@ -43,7 +48,6 @@ final class JsonLinesSource implements TextRows.Source {
 
     @Override
     public @Nullable TextRows next() {
-
         try {
             while (!rows.isFull() && json.nextToken() != null) {
                 boolean isOuterBracket =
@@ -57,7 +61,7 @@ final class JsonLinesSource implements TextRows.Source {
                 }
             }
         } catch (JsonProcessingException e) {
-            throw LocalFiles.malformed(file, line(), ": " + e.getOriginalMessage());
+            throw malformed(e);
         } catch (IOException e) {
             throw LocalFiles.failure(file, e);
         }
@@ -73,22 +77,58 @@ final class JsonLinesSource implements TextRows.Source {
         long line = line();
         for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
             int column = columnOfKey.computeIfAbsent(key, name -> ColumnMatch.find(table, name));
+            if (column < 0 && LocalFiles.isUndecodable(key)) {
+                throw LocalFiles.undecodable(file, line, "", options.encoding());
+            }
             if (column < 0 || rows.has(column)) {
                 throw LocalFiles.malformed(
                         file,
                         line,
                         ", column '" + key + "': "
-                                + (column < 0 ? "it is not among " + table.names() : "it occurs twice"));
+                                + (column < 0
+                                        ? "it is not among " + table.names() + "; rename it, or add it to the table"
+                                        : "it occurs twice"));
             }
-            if (json.nextToken() != JsonToken.VALUE_NULL) {
-                String text = json.currentToken().isScalarValue() ? json.getText() : nestedText(line);
-                if (LocalFiles.isUndecodable(text)) {
-                    throw LocalFiles.undecodable(file, line, "'" + key + "'", options.encoding());
-                }
-                rows.set(column, text);
+            if (json.nextToken() == JsonToken.VALUE_NULL) {
+                rows.setNull(column);
+            } else if (json.currentToken().isNumeric()) {
+                rows.set(
+                        column,
+                        Spellings.ofPlainNumber(
+                                json.getText(), table.field(column).type(), options));
+            } else {
+                rows.set(column, text(key, line));
             }
         }
         rows.endRecord(line);
+    }
+
+    private String text(String key, long line) throws IOException {
+        String text = json.currentToken().isScalarValue() ? json.getText() : nestedText(line);
+        if (JsonValues.hasHalfCharacter(text)) {
+            String column = ", column '" + key + "'";
+            throw LocalFiles.isUndecodable(text)
+                    ? LocalFiles.undecodable(file, line, column, options.encoding())
+                    : LocalFiles.malformed(file, line, column + ": " + JsonValues.HALF_CHARACTER);
+        }
+        return text;
+    }
+
+    private SkiffException malformed(JsonProcessingException fault) {
+        long line = json.currentLocation().getLineNr();
+        String problem = fault.getOriginalMessage();
+        if (problem.contains("code " + (int) LocalFiles.UNDECODABLE) || problem.contains("code 0)")) {
+            return LocalFiles.undecodable(file, line, "", options.encoding());
+        }
+        if (fault instanceof JsonEOFException) {
+            return LocalFiles.malformed(file, line, ": the file ends in the middle of a JSON value");
+        }
+        return LocalFiles.malformed(
+                file, line, problem.startsWith("String value length") ? tooLong() : ": it is not JSON: " + problem);
+    }
+
+    private String tooLong() {
+        return ": a value is longer than " + options.maxRecordSize() + " characters; raise 'max-record-size'";
     }
 
     /** Numbers are copied as they are spelled, so that none passes through a double. */
@@ -102,11 +142,7 @@ final class JsonLinesSource implements TextRows.Source {
                     copy.copyCurrentEvent(json);
                 }
                 if (text.getBuffer().length() > options.maxRecordSize()) {
-                    throw LocalFiles.malformed(
-                            file,
-                            line,
-                            ": a value is longer than " + options.maxRecordSize()
-                                    + " characters; raise 'max-record-size'");
+                    throw LocalFiles.malformed(file, line, tooLong());
                 }
             } while (!copy.getOutputContext().inRoot() && json.nextToken() != null);
         }

@@ -17,11 +17,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Values as JSON. A ROW is an object with its field names, and so is a map, with the text of its keys. */
@@ -31,6 +30,8 @@ public final class JsonValues {
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .build();
 
+    static final String HALF_CHARACTER = "an escape gives only half of a surrogate pair, which is no character";
+
     private JsonValues() {}
 
     /** The text of a value where it stands alone: JSON if it is nested, and otherwise plain. */
@@ -39,7 +40,7 @@ public final class JsonValues {
     }
 
     /** Reads a nested value; {@code cells} converts the text of each part that is not written as an object or array. */
-    static @Nullable Object parse(String text, DataType type, BiFunction<String, DataType, @Nullable Object> cells) {
+    static @Nullable Object parse(String text, DataType type, TextCasts cells) {
         try (JsonParser json = FACTORY.createParser(text)) {
             if (json.nextToken() == null || json.currentToken().isScalarValue()) {
                 throw mismatch(type);
@@ -56,10 +57,9 @@ public final class JsonValues {
         }
     }
 
-    private static @Nullable Object read(
-            JsonParser json, DataType type, BiFunction<String, DataType, @Nullable Object> cells) throws IOException {
+    private static @Nullable Object read(JsonParser json, DataType type, TextCasts cells) throws IOException {
         if (json.currentToken().isScalarValue()) {
-            return json.hasToken(JsonToken.VALUE_NULL) ? null : cells.apply(json.getText(), type);
+            return json.hasToken(JsonToken.VALUE_NULL) ? null : scalar(json, type, cells);
         }
         if (!type.kind().isNested() || json.hasToken(JsonToken.START_ARRAY) != (type instanceof ArrayType)) {
             throw mismatch(type);
@@ -69,25 +69,58 @@ public final class JsonValues {
             while (json.nextToken() != JsonToken.END_ARRAY) {
                 elements.add(read(json, array.element(), cells));
             }
-            return elements;
+            return NestedValues.array(elements, array);
         }
-        RowType parts = (RowType) (type instanceof ListType map ? map.entryType() : type);
-        Map<@Nullable Object, @Nullable Object> members = new LinkedHashMap<>();
-        for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
-            int part = type instanceof RowType ? ColumnMatch.find(parts, name) : 1;
-            if (part < 0) {
-                throw new SkiffException(ErrorCode.INVALID_CAST, type + " has no field '" + name + "'");
-            }
+        if (type instanceof RowType row) {
+            return readRow(json, row, cells);
+        }
+        ListType map = (ListType) type;
+        List<DataType> parts = ((RowType) map.entryType()).types();
+        Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
+        while (json.nextFieldName() != null) {
+            Object key = scalar(json, parts.get(0), cells);
             json.nextToken();
-            members.put(
-                    type instanceof RowType
-                            ? part
-                            : cells.apply(name, parts.field(0).type()),
-                    read(json, parts.field(part).type(), cells));
+            NestedValues.put(entries, key, read(json, parts.get(1), cells), map);
         }
-        return type instanceof RowType
-                ? IntStream.range(0, parts.size()).mapToObj(members::get).toList()
-                : members;
+        return entries;
+    }
+
+    private static List<@Nullable Object> readRow(JsonParser json, RowType type, TextCasts cells) throws IOException {
+        @Nullable Object[] fields = new Object[type.size()];
+        boolean[] seen = new boolean[type.size()];
+        for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+            int field = ColumnMatch.find(type, name);
+            if (field < 0 || seen[field]) {
+                throw new SkiffException(
+                        ErrorCode.INVALID_CAST,
+                        field < 0 ? type + " has no field '" + name + "'" : "it has the field '" + name + "' twice");
+            }
+            seen[field] = true;
+            json.nextToken();
+            fields[field] = read(json, type.field(field).type(), cells);
+        }
+        return NestedValues.row(Arrays.asList(fields), type);
+    }
+
+    private static @Nullable Object scalar(JsonParser json, DataType type, TextCasts cells) throws IOException {
+        String text = json.getText();
+        if (hasHalfCharacter(text)) {
+            throw new SkiffException(ErrorCode.MALFORMED_INPUT, HALF_CHARACTER);
+        }
+        // An export writes a map's keys as it writes numbers, but in quotes.
+        boolean plain = !json.hasToken(JsonToken.VALUE_STRING);
+        return cells.one(
+                plain ? Spellings.ofPlainNumber(text, type, cells.spellings().options()) : text, type);
+    }
+
+    /** UTF-8 has no bytes for such a half, and would store a question mark. */
+    static boolean hasHalfCharacter(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i))) {
+                return text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE);
+            }
+        }
+        return false;
     }
 
     private static SkiffException mismatch(DataType type) {

@@ -66,10 +66,9 @@ final class LocalFiles {
                 glob.contains("**") ? Integer.MAX_VALUE : glob.split("/", -1).length,
                 FileVisitOption.FOLLOW_LINKS)) {
             PathMatcher matcher = FileSystems.getDefault().getPathMatcher("glob:" + glob);
-            // As in a shell, a wildcard passes over hidden files.
             List<Path> found = below.filter(file -> matcher.matches(folder.relativize(file))
                             && Files.isRegularFile(file)
-                            && !String.valueOf(file.getFileName()).startsWith("."))
+                            && !isHidden(folder.relativize(file), glob))
                     .sorted()
                     .toList();
             if (found.isEmpty()) {
@@ -84,6 +83,18 @@ final class LocalFiles {
             throw new SkiffException(
                     ErrorCode.INVALID_ARGUMENT, "'" + glob + "' is not a glob: " + e.getDescription(), e);
         }
+    }
+
+    /** As in a shell, a wildcard passes over hidden names; also over a Hadoop job's marker and its unfinished files. */
+    private static boolean isHidden(Path relative, String glob) {
+        for (Path part : relative) {
+            String name = part.toString();
+            if ((name.startsWith(".") || name.equals("_SUCCESS") || name.equals("_temporary"))
+                    && !List.of(glob.split("/", -1)).contains(name)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     static boolean isCompressed(Path file) {
@@ -146,12 +157,14 @@ final class LocalFiles {
         return new SkiffException(ErrorCode.MALFORMED_INPUT, file + ", line " + line + problem);
     }
 
+    /** The column is empty, or continues the place as in {@link #malformed}. */
     static SkiffException undecodable(Path file, long line, String column, Charset encoding) {
         return malformed(
                 file,
                 line,
-                ", column " + column + ": the text is not " + encoding
-                        + "; set 'encoding' to the file's, such as windows-1252, UTF-16 or GBK");
+                column + ": the file's encoding is not " + encoding
+                        + "; set 'encoding' = 'UTF-16' for Excel's Unicode Text and for what Windows PowerShell saves,"
+                        + " or else to the file's code page, such as windows-1252 or GBK");
     }
 
     static boolean isUndecodable(String text) {

@@ -2,20 +2,24 @@ package dev.skiff.sql.transfer;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import java.text.ParsePosition;
+import dev.skiff.storage.type.DataType;
 import java.time.DateTimeException;
-import java.time.LocalDate;
-import java.time.LocalTime;
 import java.time.Month;
-import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalQueries;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Rewrites numbers, dates and times as people spell them into the spelling that CAST takes, or says what is ambiguous. */
-record Spellings(FileOptions options) {
+/**
+ * Rewrites the numbers, dates and times of one column as people spell them into the spelling that CAST takes, or says what
+ * is ambiguous. Several threads may use it at once.
+ */
+final class Spellings {
+    static final String AMBIGUOUS_POINT =
+            "its point may start a fraction or part the thousands; set 'decimal-separator' to '.' or ','";
+
+    private static final Pattern ONE_POINT_GROUP = Pattern.compile("[-+−]?[1-9]\\d{0,2}\\.\\d{3}");
     private static final Pattern OUTER_SPACE = Pattern.compile("^[\\s\\h]+|[\\s\\h]+$");
     private static final Pattern NUMBER = Pattern.compile("[-+−]?(\\d[\\d.,'\\h]*|[.,]\\d+)([eE][-+]?\\d+)?");
     private static final Pattern GROUPED =
@@ -27,6 +31,29 @@ record Spellings(FileOptions options) {
     private static final Pattern TIME =
             Pattern.compile("(?i)[T ,]*(\\d{1,2})(:\\d\\d)(:\\d\\d(?:[.,]\\d+)?)?\\h*([ap]m)?(.*)");
     private static final int MONTHS = 12;
+    private static final int DAYS = 31;
+
+    private final FileOptions options;
+
+    // A date of the column that was read in that order.
+    private volatile @Nullable String dayFirst;
+    private volatile @Nullable String monthFirst;
+
+    Spellings(FileOptions options) {
+        this.options = options;
+    }
+
+    FileOptions options() {
+        return options;
+    }
+
+    /** A number of JSON or of a folder's name, whose point is beyond doubt, as these options will read it right. */
+    static String ofPlainNumber(String text, DataType type, FileOptions options) {
+        if (type.kind().isInteger() && text.endsWith(".000")) {
+            return text.substring(0, text.length() - ".000".length());
+        }
+        return type.kind().isNumeric() && options.hasDecimalComma() ? text.replace('.', ',') : text;
+    }
 
     static String trim(String text) {
         boolean plain =
@@ -43,13 +70,34 @@ record Spellings(FileOptions options) {
     }
 
     boolean looksLikeDate(String text) {
-        if (options.dateFormat() != null && options.dateFormat().parseUnresolved(text, new ParsePosition(0)) != null) {
-            return true;
+        try {
+            if (options.dateFormat() != null && options.dateFormat().toIso(text) != null) {
+                return true;
+            }
+        } catch (DateTimeException e) {
+            // A pattern such as yyyyMMdd begins to match any long number.
+            return !looksLikeNumber(text);
         }
-        Matcher named = NAMED_MONTH.matcher(text);
-        return YEAR_FIRST.matcher(text).lookingAt()
-                || YEAR_LAST.matcher(text).lookingAt()
-                || (named.lookingAt() && monthOf(named) > 0);
+        Matcher date = YEAR_FIRST.matcher(text);
+        boolean begins = date.lookingAt()
+                || (date.usePattern(YEAR_LAST).reset().lookingAt() && hasDayAndMonth(date))
+                || (date.usePattern(NAMED_MONTH).reset().lookingAt() && monthOf(date) > 0);
+        return begins
+                && (date.end() == text.length()
+                        || TIME.matcher(text.substring(date.end())).matches());
+    }
+
+    /** As {@link #number}, for a column in which 1.000 is as likely a thousand as one. */
+    String wholeNumber(String spelled) {
+        if (options.decimalSeparator() == null
+                && ONE_POINT_GROUP.matcher(spelled).matches()) {
+            throw new SkiffException(
+                    ErrorCode.MALFORMED_INPUT,
+                    spelled.endsWith("000")
+                            ? AMBIGUOUS_POINT
+                            : "it is not a whole number; if the point parts thousands, set 'decimal-separator' to ','");
+        }
+        return number(spelled);
     }
 
     /** The number with a point and without groups. Text that is no number comes back as it is. */
@@ -72,25 +120,23 @@ record Spellings(FileOptions options) {
             throw ambiguous(
                     "its comma may start a fraction or part the thousands; set 'decimal-separator' to ',' or '.'");
         }
-        if (point != null && point == ',' && text.indexOf('.') >= 0 && looksLikeNumber(text)) {
+        if (options.hasDecimalComma() && text.indexOf('.') >= 0 && looksLikeNumber(text)) {
             throw ambiguous("it has a point, but 'decimal-separator' is a comma");
         }
-        return point != null && point == ',' ? text.replace(',', '.') : text;
+        return options.hasDecimalComma() ? text.replace(',', '.') : text;
     }
 
     /** The date, and the time of day if one follows, in ISO's order. Text that is no date comes back as it is. */
     String dateTime(String text) {
-        ParsePosition position = new ParsePosition(0);
-        if (options.dateFormat() != null && options.dateFormat().parseUnresolved(text, position) != null) {
-            try {
-                TemporalAccessor parsed = options.dateFormat().parse(text.substring(0, position.getIndex()));
-                LocalTime time = parsed.query(TemporalQueries.localTime());
-                return LocalDate.from(parsed)
-                        + (time == null
-                                ? clock(text.substring(position.getIndex()))
-                                : " " + time + text.substring(position.getIndex()));
-            } catch (DateTimeException e) {
-                throw ambiguous("it is no date under the 'date-format'");
+        DatePattern pattern = options.dateFormat();
+        try {
+            String iso = pattern == null ? null : pattern.toIso(text);
+            if (iso != null) {
+                return iso;
+            }
+        } catch (DateTimeException e) {
+            if (!YEAR_FIRST.matcher(text).lookingAt()) {
+                throw ambiguous("it is no date under the 'date-format' " + pattern + " (" + e.getMessage() + ")");
             }
         }
         Matcher date = YEAR_FIRST.matcher(text);
@@ -104,22 +150,48 @@ record Spellings(FileOptions options) {
                     date.group(date.group(1) == null ? 4 : 1),
                     text.substring(date.end()));
         }
-        if (!date.usePattern(YEAR_LAST).reset().lookingAt()) {
+        if (!date.usePattern(YEAR_LAST).reset().lookingAt() || !hasDayAndMonth(date)) {
             return text;
         }
         int first = Integer.parseInt(date.group(1));
         int second = Integer.parseInt(date.group(3));
-        // Wherever dates are written with points, the day comes first.
+        String remedy = "; set 'date-format' to " + "'dd/MM/yyyy' or 'MM/dd/yyyy'".replace("/", date.group(2));
+        // Dates with points have the day first, unless the pattern or another date of the column casts doubt on that.
         if (first <= MONTHS
                 && second <= MONTHS
                 && first != second
-                && !date.group(2).equals(".")) {
-            throw ambiguous("the day or the month may come first; set 'date-format' to "
-                    + "'dd/MM/yyyy' or 'MM/dd/yyyy'".replace("/", date.group(2)));
+                && (pattern != null || !date.group(2).equals("."))) {
+            throw ambiguous("the day or the month may come first" + remedy);
+        }
+        if (first != second) {
+            keepOrder(text, second > MONTHS, remedy);
         }
         return second > MONTHS
                 ? iso(date.group(4), first, date.group(3), text.substring(date.end()))
                 : iso(date.group(4), second, date.group(1), text.substring(date.end()));
+    }
+
+    private void keepOrder(String text, boolean isMonthFirst, String remedy) {
+        if (isMonthFirst && monthFirst == null) {
+            monthFirst = text;
+        } else if (!isMonthFirst && dayFirst == null) {
+            dayFirst = text;
+        }
+        if (dayFirst != null && monthFirst != null) {
+            throw ambiguous("the column has the month first in '" + monthFirst
+                    + "', but seems to have the day first in '" + dayFirst + "'" + remedy);
+        }
+    }
+
+    /** Whether a match of YEAR_LAST can be a date in either order, and is not rather a version such as 1.2.10. */
+    private static boolean hasDayAndMonth(Matcher date) {
+        int first = Integer.parseInt(date.group(1));
+        int second = Integer.parseInt(date.group(3));
+        boolean version = date.group(2).equals(".") && date.group(4).length() == 2 && date.end() < "31.12.26".length();
+        return !version
+                && Math.min(first, second) >= 1
+                && Math.min(first, second) <= MONTHS
+                && Math.max(first, second) <= DAYS;
     }
 
     /** A space and the time on a 24-hour clock, with whatever follows it; the text itself if it is no time. */
@@ -136,7 +208,7 @@ record Spellings(FileOptions options) {
                 + (time.group(3) == null ? ":00" : time.group(3).replace(',', '.')) + time.group(5);
     }
 
-    private static String iso(String year, int month, String day, String rest) {
+    private String iso(String year, int month, String day, String rest) {
         if (year.length() < 4) {
             throw ambiguous("its year has no century; set 'date-format', in which yy means the years from 2000");
         }
@@ -161,7 +233,9 @@ record Spellings(FileOptions options) {
         return character > ' ' && character < 0x7f;
     }
 
-    private static SkiffException ambiguous(String reason) {
-        return new SkiffException(ErrorCode.MALFORMED_INPUT, reason);
+    private SkiffException ambiguous(String reason) {
+        return new SkiffException(
+                ErrorCode.MALFORMED_INPUT,
+                reason + (options.use() == FileOption.Use.READ_CSV ? "; 'all-text' would keep it as text" : ""));
     }
 }

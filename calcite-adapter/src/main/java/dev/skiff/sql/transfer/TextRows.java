@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +15,10 @@ import org.jspecify.annotations.Nullable;
  * @param lines the line on which each record starts
  */
 record TextRows(Path file, List<BytesVector> columns, long[] lines, int size) {
+    String place(int row) {
+        return file + ", line " + lines[row];
+    }
+
     /** A file's records, a batch at a time. */
     interface Source extends AutoCloseable {
         /** Null at the end. */
@@ -30,11 +35,16 @@ record TextRows(Path file, List<BytesVector> columns, long[] lines, int size) {
         private static final int SLACK_DIVISOR = 16;
 
         private final BytesVector.Builder[] columns;
+        private final byte[][] fallbacks;
         private long[] lines;
         private int size;
         private long bytes;
 
-        Builder(int columnCount, int capacity) {
+        /** The fallbacks are for the columns that a record does not set, which are otherwise NULL. */
+        Builder(int columnCount, Map<Integer, String> fallbacks, int capacity) {
+            this.fallbacks = new byte[columnCount][];
+            fallbacks.forEach((column, text) ->
+                    this.fallbacks[column] = text == null ? null : text.getBytes(StandardCharsets.UTF_8));
             columns = new BytesVector.Builder[columnCount];
             Arrays.setAll(columns, i -> new BytesVector.Builder(StringType.STRING, capacity));
             lines = new long[capacity];
@@ -58,11 +68,20 @@ record TextRows(Path file, List<BytesVector> columns, long[] lines, int size) {
             set(column, utf8, 0, utf8.length);
         }
 
-        /** The columns that were not set are NULL. */
+        void setNull(int column) {
+            columns[column].appendNull();
+        }
+
         void endRecord(long line) {
             for (int i = 0; i < columns.length; i++) {
-                if (!has(i)) {
-                    columns[i].appendNull();
+                if (has(i)) {
+                    continue;
+                }
+                byte[] fallback = fallbacks[i];
+                if (fallback == null) {
+                    setNull(i);
+                } else {
+                    set(i, fallback, 0, fallback.length);
                 }
             }
             lines[size++] = line;

@@ -7,14 +7,17 @@ import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.StringType;
-import dev.skiff.storage.type.TimeType;
 import dev.skiff.storage.type.TimestampType;
 import dev.skiff.storage.vector.BytesVector;
 import dev.skiff.storage.vector.Vector;
 import java.time.ZoneOffset;
-import java.util.Objects;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the type of a CSV column from all its values: the most specific one that keeps every one of them as it is. */
 final class TypeGuess {
@@ -25,6 +28,7 @@ final class TypeGuess {
     private static final Pattern SCIENTIFIC =
             Pattern.compile("-?\\d(\\.\\d{1,16}[eE][-+]?|[eE][-+])([12]?\\d?\\d|30[0-7])|NaN|-?Infinity");
 
+    private static final Pattern TRUTH = Pattern.compile("(?i)true|false|yes|no");
     private static final Pattern TIME_OF_DAY = Pattern.compile("\\d\\d:\\d\\d:\\d\\d(?:\\.(\\d{1,9}))?(.*)");
     private static final int DOUBLE_DIGITS = 17;
     private static final int DATE_LENGTH = "2000-01-01".length();
@@ -47,19 +51,26 @@ final class TypeGuess {
     private boolean approximate;
     private boolean hasTime;
     private boolean hasOffset;
+    private final Set<String> truthWords = new HashSet<>();
+    private @Nullable Stray stray;
+
+    /** The one text in a column whose other values have a type, such as n/a or a unit. */
+    record Stray(String place, String text) {}
 
     TypeGuess(Spellings spellings) {
         this.spellings = spellings;
     }
 
-    void add(BytesVector texts) {
-        if (form == Form.DATE_TIME && addsNothing(texts)) {
+    void add(TextRows rows, int column) {
+        BytesVector texts = rows.columns().get(column);
+        // The column is text from its stray value on; the rest of that batch is enough to show what else it holds.
+        if (stray != null || (form == Form.DATE_TIME && addsNothing(texts))) {
             return;
         }
         for (int row = 0; row < texts.size() && form != Form.TEXT; row++) {
             if (!texts.isNull(row)
                     && !(form == Form.NUMBER && addPlainNumber(texts.data(), texts.start(row), texts.end(row)))) {
-                add(texts.getString(row));
+                add(Spellings.trim(texts.getString(row)), rows, row);
             }
         }
     }
@@ -84,7 +95,7 @@ final class TypeGuess {
                         || (text[point] == '.'
                                 && fraction > 0
                                 && endOfDigits(text, point + 1, end) == end
-                                && !Objects.equals(spellings.options().decimalSeparator(), ',')));
+                                && !spellings.options().hasDecimalComma()));
         if (plain) {
             wholeDigits = Math.max(wholeDigits, whole);
             scale = Math.max(scale, fraction);
@@ -100,21 +111,36 @@ final class TypeGuess {
         return position;
     }
 
-    private void add(String spelled) {
-        String text = Spellings.trim(spelled);
-        if (!TextConversion.meansNull(text)) {
-            Form found = formOf(text);
+    private void add(String text, TextRows rows, int row) {
+        if (TextCasts.meansNull(text)
+                || (stray != null && form != Form.NONE && stray.text().equals(text))) {
+            return;
+        }
+        Form found = formOf(text);
+        if (found == Form.TEXT && stray == null) {
+            stray = new Stray(rows.place(row), text);
+        } else {
             form = form == Form.NONE || form == found ? found : Form.TEXT;
         }
     }
 
+    /** What keeps a column of numbers or dates from having their type. A code such as 007 is meant as text. */
+    Optional<Stray> stray() {
+        return Optional.ofNullable(stray)
+                .filter(value -> (form == Form.NUMBER || form == Form.DATE_TIME)
+                        && !value.text().matches("[+\\d ]+"));
+    }
+
     DataType type() {
-        return switch (form) {
-            case BOOLEAN -> SimpleType.BOOLEAN;
+        return switch (stray == null ? form : Form.TEXT) {
+            // NO by itself may as well be Norway.
+            case BOOLEAN ->
+                truthWords.equals(Set.of("no")) || truthWords.equals(Set.of("yes"))
+                        ? StringType.STRING
+                        : SimpleType.BOOLEAN;
             case NUMBER -> numberType();
             case DATE_TIME -> hasTime ? new TimestampType(scale > 6 ? 9 : 6, hasOffset) : SimpleType.DATE;
-            // A table keeps only the milliseconds of a time.
-            case TIME -> scale <= 3 ? new TimeType(3) : StringType.STRING;
+            case TIME -> scale <= ExactCasts.STORED_TIME.precision() ? ExactCasts.STORED_TIME : StringType.STRING;
             case NONE, TEXT -> StringType.STRING;
         };
     }
@@ -151,11 +177,12 @@ final class TypeGuess {
                 return Form.NUMBER;
             }
         }
-        if (text.matches("(?i)true|false|yes|no")) {
+        if (TRUTH.matcher(text).matches()) {
+            truthWords.add(text.toLowerCase(Locale.ROOT));
             return Form.BOOLEAN;
         }
         Matcher time = TIME_OF_DAY.matcher(text);
-        return time.matches() && time.group(2).isEmpty() && casts(text, new TimeType(9))
+        return time.matches() && time.group(2).isEmpty() && casts(text, ExactCasts.FINEST_TIME)
                 ? addTime(time, Form.TIME)
                 : Form.TEXT;
     }
@@ -190,7 +217,7 @@ final class TypeGuess {
         }
         Matcher time = TIME_OF_DAY.matcher(Spellings.clock(iso.substring(Math.min(DATE_LENGTH, iso.length())))
                 .strip());
-        if (!time.matches() || !casts(iso, TypeRules.INSTANT)) {
+        if (!time.matches() || TextCasts.hasSharedZoneName(iso) || !casts(iso, TypeRules.INSTANT)) {
             return Form.TEXT;
         }
         hasTime = true;

@@ -1,0 +1,68 @@
+package dev.skiff.sql.transfer;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** The options that there are, and where each has an effect. Anywhere else it is refused. */
+enum FileOption {
+    FORMAT,
+    DELIMITER,
+    HEADER,
+    SKIP_LINES,
+    ENCODING,
+    NULL_STRING,
+    DATE_FORMAT,
+    DECIMAL_SEPARATOR,
+    ALL_TEXT,
+    SPREADSHEET,
+    MAX_RECORD_SIZE;
+
+    /** What a statement does with a file. */
+    enum Use {
+        LOAD("COPY FROM"),
+        EXPORT("COPY TO"),
+        READ_CSV("read_csv");
+
+        final String statement;
+
+        Use(String statement) {
+            this.statement = statement;
+        }
+    }
+
+    /** The name may have underscores for hyphens, as a function's arguments must. */
+    static FileOption named(String name) {
+        String key = name.toLowerCase(Locale.ROOT).replace('_', '-');
+        return Arrays.stream(values())
+                // PostgreSQL's COPY says NULL.
+                .filter(option -> option.key().equals(key) || (option == NULL_STRING && key.equals("null")))
+                .findFirst()
+                .orElseThrow(() -> new SkiffException(
+                        ErrorCode.INVALID_ARGUMENT,
+                        "There is no file option '" + key + "'; the options are "
+                                + Arrays.stream(values()).map(FileOption::key).collect(Collectors.joining(", "))));
+    }
+
+    String key() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    boolean appliesTo(FileKind kind, Use use) {
+        boolean csv = kind == FileKind.CSV;
+        boolean text = csv || kind == FileKind.JSON_LINES;
+        boolean reading = use != Use.EXPORT;
+        return switch (this) {
+            case FORMAT -> true;
+            case DELIMITER, HEADER, NULL_STRING, SPREADSHEET -> csv;
+            case SKIP_LINES -> csv && reading;
+            case ENCODING -> text;
+            // A file of any format may hold dates and numbers as strings.
+            case DATE_FORMAT, DECIMAL_SEPARATOR -> csv || reading;
+            case ALL_TEXT -> use == Use.READ_CSV;
+            case MAX_RECORD_SIZE -> text && reading;
+        };
+    }
+}
