@@ -31,12 +31,14 @@ final class PreparedCommand implements Prepared {
     private final Session session;
     private final Statement statement;
     private final int parameterCount;
+    private final List<String> warnings;
     private final Command command;
 
     private PreparedCommand(Session session, SqlParser.Parsed parsed) {
         this.session = session;
         statement = parsed.statement();
         parameterCount = parsed.parameterCount();
+        warnings = parsed.warnings();
         command = statement instanceof Statement.Control control
                 ? (execution, parameters) -> {
                     session.control(control, execution.context());
@@ -91,6 +93,7 @@ final class PreparedCommand implements Prepared {
 
     private <T> T run(long maxRows, TaskContext context, Function<Execution, T> work) {
         context.checkCancelled();
+        warnings.forEach(context::warn);
         if (changesRows()
                 || statement instanceof Statement.Definition
                 || statement instanceof Statement.Call
