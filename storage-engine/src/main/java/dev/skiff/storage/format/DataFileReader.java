@@ -10,6 +10,8 @@ import java.util.NavigableMap;
 public interface DataFileReader extends AutoCloseable {
     long rowCount();
 
+    StoredNames names();
+
     /** About the bytes that a row takes before compression, or 0 if the format does not record that. */
     default long rowBytes() {
         return 0;

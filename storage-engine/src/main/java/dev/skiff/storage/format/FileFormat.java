@@ -2,8 +2,10 @@ package dev.skiff.storage.format;
 
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
+import java.util.function.Function;
 
 /** Parquet, ORC or Avro, set up with a table's options. */
 public interface FileFormat {
@@ -14,6 +16,12 @@ public interface FileFormat {
     void checkCanWrite(RowType columns, Compression compression);
 
     DataFileReader open(FileIo io, Location file, long size, TaskContext context);
+
+    /** Opens a table's file, given the bounds that its manifest records for a column's name. */
+    default DataFileReader open(
+            FileIo io, Location file, long size, Function<String, ColumnBounds> recorded, TaskContext context) {
+        return open(io, file, size, context);
+    }
 
     /** Starts a file with the given columns, whose ids become the format's field ids. */
     DataFileWriter create(FileIo io, Location file, RowType columns, Compression compression, TaskContext context);

@@ -79,14 +79,44 @@ public record DataFile(
     }
 
     public DataFile withLevel(int newLevel) {
-        return with(maxKey, newLevel);
+        return with(maxKey, minSequenceNumber, maxSequenceNumber, newLevel);
     }
 
     public DataFile withMaxKey(BinaryRow newMaxKey) {
-        return with(newMaxKey, level);
+        return with(newMaxKey, minSequenceNumber, maxSequenceNumber, level);
     }
 
-    private DataFile with(BinaryRow newMaxKey, int newLevel) {
+    public DataFile withSequences(long min, long max) {
+        return with(maxKey, min, max, level);
+    }
+
+    /** The entry of a copy of this file. */
+    public DataFile copiedAs(
+            String newName, long newSchemaId, List<String> newExtraFiles, @Nullable String newExternalPath) {
+        return new DataFile(
+                newName,
+                fileSize,
+                rowCount,
+                minKey,
+                maxKey,
+                keyStats,
+                valueStats,
+                minSequenceNumber,
+                maxSequenceNumber,
+                newSchemaId,
+                level,
+                newExtraFiles,
+                creationTime,
+                deleteRowCount,
+                embeddedIndex,
+                source,
+                valueStatsColumns,
+                newExternalPath,
+                firstRowId,
+                writeColumns);
+    }
+
+    private DataFile with(BinaryRow newMaxKey, long minSequence, long maxSequence, int newLevel) {
         return new DataFile(
                 fileName,
                 fileSize,
@@ -95,8 +125,8 @@ public record DataFile(
                 newMaxKey,
                 keyStats,
                 valueStats,
-                minSequenceNumber,
-                maxSequenceNumber,
+                minSequence,
+                maxSequence,
                 schemaId,
                 newLevel,
                 extraFiles,

@@ -5,6 +5,7 @@ import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.format.RowRanges;
 import dev.skiff.storage.index.DeletionVector;
+import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.merge.Records;
 import dev.skiff.storage.predicate.Predicate;
@@ -196,7 +197,13 @@ final class FileCursor implements AutoCloseable {
             if (!table.schema().hasPrimaryKey() || (column != RecordColumns.SEQUENCE && column != RecordColumns.KIND)) {
                 return null;
             }
-            return column == RecordColumns.SEQUENCE ? SystemFields.SEQUENCE_NUMBER : SystemFields.VALUE_KIND;
+            if (column == RecordColumns.KIND) {
+                return SystemFields.VALUE_KIND;
+            }
+            // Under this option a commit numbers all the records of a new file in its manifest entry.
+            boolean numberedByCommit = entry().file().source() == DataFile.Source.APPEND
+                    && table.schema().options().flag("sequence.snapshot-ordering");
+            return numberedByCommit ? null : SystemFields.SEQUENCE_NUMBER;
         }
         int stored =
                 fileColumns.indexOfId(table.schema().rowType().field(column).id());

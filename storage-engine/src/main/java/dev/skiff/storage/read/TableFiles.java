@@ -4,8 +4,12 @@ import dev.skiff.storage.datafile.FileFormats;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.DataFileReader;
+import dev.skiff.storage.format.TableFileReader;
+import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.merge.MergeEngine;
+import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.scan.FileFilter;
 import dev.skiff.storage.scan.TableState;
@@ -89,18 +93,35 @@ final class TableFiles {
         if (entry.file().writeColumns() != null) {
             throw Features.refusal("read", "rows that are spread over several files (data evolution)");
         }
+        DataFile file = entry.file();
+        TableSchema written = state.schemaOf(entry);
+        Location location = entry.location(paths);
         DataFileReader reader = FileFormats.ofFile(
-                        entry.file().fileName(), schema().options().asMap())
-                .open(state.store().io(), entry.location(paths), entry.file().fileSize(), context);
+                        file.fileName(), written.options().asMap())
+                .open(
+                        state.store().io(),
+                        location,
+                        file.fileSize(),
+                        name -> recordedBounds(file, written, name),
+                        context);
         long rows = reader.rowCount();
-        if (rows != entry.file().rowCount()) {
+        if (rows != file.rowCount()) {
             reader.close();
             throw new SkiffException(
                     ErrorCode.CORRUPT_FILE,
-                    "The data file " + entry.location(paths) + " has " + rows + " rows, but its manifest says "
-                            + entry.file().rowCount());
+                    "The data file " + location + " has " + rows + " rows, but its manifest says " + file.rowCount());
         }
-        return reader;
+        return new TableFileReader(reader, location, schema().options().flag("case-sensitive", true));
+    }
+
+    private static ColumnBounds recordedBounds(DataFile file, TableSchema written, String column) {
+        RowType keys = written.keyType();
+        int key = keys.indexOf(column);
+        if (key >= 0) {
+            return file.keyStats().bounds(key, keys.field(key).type(), file.rowCount());
+        }
+        int position = written.rowType().indexOf(column);
+        return position < 0 ? ColumnBounds.UNKNOWN : file.recordedBounds(written, position);
     }
 
     /** Whether a reader can start in the middle of the file without decoding what comes before. */

@@ -43,9 +43,7 @@ public final class Flush {
      * @param gap how many sequence numbers to leave free in each bucket, for writers that commit sooner
      */
     public FileChanges write(Batch buffered, long gap) {
-        Routing routing = schema.bucketMode() == BucketMode.CROSS_PARTITION
-                ? CrossPartitionRouter.route(state, buffered, context)
-                : route(buffered);
+        Routing routing = CharKeys.route(state, buffered, context, this::route);
         Map<BucketId, Long> nextSequences = nextSequences(routing.buckets().keySet());
         KeyedRows keyed = schema.hasPrimaryKey() ? new KeyedRows(output, routing.rows(), context) : null;
         List<FileChanges> changes =
@@ -60,6 +58,9 @@ public final class Flush {
     }
 
     private Routing route(Batch rows) {
+        if (schema.bucketMode() == BucketMode.CROSS_PARTITION) {
+            return CrossPartitionRouter.route(state, rows, context);
+        }
         Map<BinaryRow, int[]> partitions = Partitions.group(schema, rows, context);
         Map<BucketId, int[]> buckets = new LinkedHashMap<>();
         List<FileChanges> index = new ArrayList<>();

@@ -9,6 +9,7 @@ import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.format.MeteredInput;
 import dev.skiff.storage.format.PiecewiseReader;
 import dev.skiff.storage.format.RowRange;
+import dev.skiff.storage.format.StoredNames;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
@@ -20,10 +21,13 @@ import org.apache.avro.Schema;
 
 /** An open Avro file. */
 final class AvroReader implements DataFileReader {
+    private static final int MAX_DEPTH = 256;
+
     private final MeteredInput file;
     private final BlockIndex index;
     private final BlockSource blocks;
     private final Schema record;
+    private final StoredNames names;
     private final long maxKeptBytes;
 
     AvroReader(MeteredInput file, BlockIndex index, TaskContext context) throws IOException {
@@ -38,6 +42,7 @@ final class AvroReader implements DataFileReader {
                 ? schema.getTypes().get(1)
                 : schema;
         Corruption.check(record.getType() == Schema.Type.RECORD, "it has no columns");
+        names = namesIn(record, 0);
         if ("xz".equals(blocks.getMetaString("avro.codec"))) {
             throw new SkiffException(
                     ErrorCode.UNSUPPORTED,
@@ -48,6 +53,11 @@ final class AvroReader implements DataFileReader {
     @Override
     public long rowCount() {
         return index.rowCount();
+    }
+
+    @Override
+    public StoredNames names() {
+        return names;
     }
 
     @Override
@@ -85,5 +95,25 @@ final class AvroReader implements DataFileReader {
     @Override
     public void close() {
         file.close();
+    }
+
+    private static StoredNames namesIn(Schema schema, int depth) {
+        Corruption.check(depth < MAX_DEPTH, "its schema contains itself");
+        return switch (schema.getType()) {
+            case RECORD ->
+                StoredNames.of(
+                        schema.getFields().stream().map(Schema.Field::name).toList(),
+                        schema.getFields(),
+                        field -> namesIn(field.schema(), depth + 1));
+            case ARRAY -> StoredNames.listOf(namesIn(schema.getElementType(), depth + 1));
+            case MAP -> StoredNames.mapOf(StoredNames.SCALAR, namesIn(schema.getValueType(), depth + 1));
+            case UNION ->
+                schema.getTypes().stream()
+                        .filter(branch -> branch.getType() != Schema.Type.NULL)
+                        .findFirst()
+                        .map(branch -> namesIn(branch, depth))
+                        .orElse(StoredNames.SCALAR);
+            default -> StoredNames.SCALAR;
+        };
     }
 }

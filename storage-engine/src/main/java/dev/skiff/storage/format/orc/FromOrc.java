@@ -26,6 +26,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongUnaryOperator;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.storage.ql.exec.vector.BytesColumnVector;
 import org.apache.orc.storage.ql.exec.vector.ColumnVector;
@@ -39,8 +40,12 @@ import org.apache.orc.storage.ql.exec.vector.StructColumnVector;
 import org.apache.orc.storage.ql.exec.vector.TimestampColumnVector;
 import org.jspecify.annotations.Nullable;
 
-/** Copies ORC's column vectors, which its reader fills again and again, into ours. */
-record FromOrc(OrcTimestamps timestamps) {
+/**
+ * Copies ORC's column vectors, which its reader fills again and again, into ours.
+ *
+ * @param shift for the milliseconds of a stored instant, those that must be added to it
+ */
+record FromOrc(LongUnaryOperator shift) {
     FlatVector convert(ColumnVector source, TypeDescription stored, DataType type, int size) {
         if (size == 0) {
             return Vector.of(type);
@@ -71,7 +76,7 @@ record FromOrc(OrcTimestamps timestamps) {
             } else if (source instanceof BytesColumnVector strings) {
                 appendBytes(strings, row, (BytesVector.Builder) builder);
             } else if (source instanceof TimestampColumnVector times) {
-                appendTimestamp(timestamps.get(times, row, (TimestampType) type), builder);
+                appendTimestamp(OrcTimestamps.get(times, row, (TimestampType) type, shift), builder);
             } else {
                 builder.appendObject(((DecimalColumnVector) source)
                         .vector[row]

@@ -8,9 +8,11 @@ import dev.skiff.storage.format.FormatOptions;
 import dev.skiff.storage.format.MeteredInput;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import java.io.IOException;
+import java.util.function.Function;
 
 /** ORC, as Paimon writes it. */
 public final class OrcFormat implements FileFormat {
@@ -33,10 +35,16 @@ public final class OrcFormat implements FileFormat {
 
     @Override
     public DataFileReader open(FileIo io, Location file, long size, TaskContext context) {
-        OrcTimestamps timestamps = OrcTimestamps.of(options);
+        return open(io, file, size, column -> ColumnBounds.UNKNOWN, context);
+    }
+
+    @Override
+    public DataFileReader open(
+            FileIo io, Location file, long size, Function<String, ColumnBounds> recorded, TaskContext context) {
+        boolean shifted = OrcTimestamps.areShifted(options);
         MeteredInput input = new MeteredInput(io, file, size, context);
         try {
-            return new OrcReader(input, timestamps, context);
+            return new OrcReader(input, shifted, recorded, context);
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             input.close();
             throw Corruption.report(file, e);

@@ -9,7 +9,9 @@ import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.format.PiecewiseReader;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.format.RowsReader;
+import dev.skiff.storage.format.StoredNames;
 import dev.skiff.storage.fs.InputFile;
+import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
@@ -17,11 +19,13 @@ import dev.skiff.storage.type.Field;
 import java.io.IOException;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.orc.CompressionKind;
 import org.apache.orc.OrcFile;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.impl.ReaderImpl;
+import org.jspecify.annotations.Nullable;
 
 /** An open ORC file. Each column has a reader of its own, so that it can skip rows whatever the others do. */
 final class OrcReader implements DataFileReader {
@@ -31,12 +35,18 @@ final class OrcReader implements DataFileReader {
     private final FromOrc converter;
     private final TaskContext context;
     private final StripeSource source;
+    private final StoredNames names;
+    private final Function<String, ColumnBounds> recorded;
+    private @Nullable WriterZone writerZone;
 
-    OrcReader(InputFile file, OrcTimestamps timestamps, TaskContext context) throws IOException {
+    /** See {@link WriterZone} for a file whose instants are shifted. */
+    OrcReader(InputFile file, boolean shifted, Function<String, ColumnBounds> recorded, TaskContext context)
+            throws IOException {
         Corruption.check(file.size() > OrcFile.MAGIC.length(), "it is too short to be an ORC file");
         this.file = file;
         this.context = context;
-        converter = new FromOrc(timestamps);
+        this.recorded = recorded;
+        converter = new FromOrc(shifted ? stored -> writerZone().applyAsLong(stored) : stored -> 0);
         OrcFile.ReaderOptions options = OrcFile.readerOptions(new Configuration(false))
                 .filesystem(new OneFileSystem(file))
                 .maxLength(file.size());
@@ -50,6 +60,7 @@ final class OrcReader implements DataFileReader {
                     missingCodec);
         }
         Corruption.check(reader.getSchema().getCategory() == TypeDescription.Category.STRUCT, "it has no columns");
+        names = OrcSchema.names(reader.getSchema());
         stripes = Stripe.allOf(reader);
         source = new StripeSource(reader, file);
     }
@@ -57,6 +68,11 @@ final class OrcReader implements DataFileReader {
     @Override
     public long rowCount() {
         return reader.getNumberOfRows();
+    }
+
+    @Override
+    public StoredNames names() {
+        return names;
     }
 
     @Override
@@ -98,6 +114,22 @@ final class OrcReader implements DataFileReader {
         } catch (IOException e) {
             throw Corruption.report(file.location(), e);
         }
+    }
+
+    private WriterZone writerZone() {
+        if (writerZone == null) {
+            try {
+                writerZone = WriterZone.of(
+                        file.location(),
+                        reader,
+                        source.zoneOf(stripes.get(0)),
+                        recorded,
+                        context.settings().zone());
+            } catch (IOException e) {
+                throw Corruption.report(file.location(), e);
+            }
+        }
+        return writerZone;
     }
 
     private RowsReader open(Field column, List<RowRange> rows) {

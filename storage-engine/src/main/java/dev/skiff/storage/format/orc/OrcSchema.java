@@ -3,6 +3,7 @@ package dev.skiff.storage.format.orc;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.FieldIds;
+import dev.skiff.storage.format.StoredNames;
 import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
@@ -62,6 +63,22 @@ final class OrcSchema {
                         });
             default -> false;
         };
+    }
+
+    static StoredNames names(TypeDescription stored) {
+        List<TypeDescription> children = stored.getChildren();
+        return switch (stored.getCategory()) {
+            case STRUCT -> StoredNames.of(stored.getFieldNames(), children, OrcSchema::names);
+            case LIST -> StoredNames.listOf(names(children.get(0)));
+            case MAP -> StoredNames.mapOf(names(children.get(0)), names(children.get(1)));
+            default -> StoredNames.SCALAR;
+        };
+    }
+
+    /** Whether a value has an instant in it, at any depth. */
+    static boolean hasInstants(TypeDescription type) {
+        return type.getCategory() == Category.TIMESTAMP_INSTANT
+                || (type.getChildren() != null && type.getChildren().stream().anyMatch(OrcSchema::hasInstants));
     }
 
     /** The types of a map's or multiset's key and value. */

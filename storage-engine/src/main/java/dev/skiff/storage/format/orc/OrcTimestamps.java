@@ -8,6 +8,7 @@ import dev.skiff.storage.type.Timestamps;
 import java.time.Instant;
 import java.time.temporal.ChronoField;
 import java.util.TimeZone;
+import java.util.function.LongUnaryOperator;
 import org.apache.orc.storage.ql.exec.vector.TimestampColumnVector;
 
 /**
@@ -17,17 +18,20 @@ import org.apache.orc.storage.ql.exec.vector.TimestampColumnVector;
  *     with the zone of the JVM, and shifts back when it reads
  */
 record OrcTimestamps(TimeZone shift) {
-    private static final String LEGACY_OPTION = "orc.timestamp-ltz.legacy.type";
+    static final String LEGACY_OPTION = "orc.timestamp-ltz.legacy.type";
     private static final int NANOS_PER_MILLI = 1_000_000;
 
     static OrcTimestamps of(FormatOptions options) {
-        return new OrcTimestamps(
-                options.flag(LEGACY_OPTION, true) ? TimeZone.getDefault() : TimeZone.getTimeZone("UTC"));
+        return new OrcTimestamps(areShifted(options) ? TimeZone.getDefault() : TimeZone.getTimeZone("UTC"));
     }
 
-    Instant get(TimestampColumnVector vector, int index, TimestampType type) {
+    static boolean areShifted(FormatOptions options) {
+        return options.flag(LEGACY_OPTION, true);
+    }
+
+    static Instant get(TimestampColumnVector vector, int index, TimestampType type, LongUnaryOperator shift) {
         long millis = vector.time[index];
-        return Instant.ofEpochMilli(type.localZone() ? millis + shift.getOffset(millis) : millis)
+        return Instant.ofEpochMilli(type.localZone() ? millis + shift.applyAsLong(millis) : millis)
                 .plusNanos(vector.nanos[index] % NANOS_PER_MILLI);
     }
 

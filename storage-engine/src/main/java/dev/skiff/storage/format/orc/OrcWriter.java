@@ -14,6 +14,7 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.Properties;
 import org.apache.hadoop.conf.Configuration;
@@ -45,6 +46,11 @@ final class OrcWriter implements DataFileWriter {
         out = new FileOutput(io, file);
         try {
             writer = OrcFile.createWriter(OneFileSystem.FILE, options.fileSystem(new OneFileSystem(out)));
+            if (OrcSchema.hasInstants(options.getSchema())) {
+                writer.addUserMetadata(
+                        WriterZone.PROPERTY,
+                        StandardCharsets.UTF_8.encode(timestamps.shift().getID()));
+            }
         } catch (IOException e) {
             out.close();
             throw out.failure(e);

@@ -50,6 +50,11 @@ final class StripeSource implements AutoCloseable {
         return TreeReaderFactory.createTreeReader(column, decoding);
     }
 
+    /** The zone of the writer, or the empty string if the stripe has none. */
+    String zoneOf(Stripe stripe) throws IOException {
+        return bytes.readStripeFooter(stripe.stored()).getWriterTimezone();
+    }
+
     /** Reads the stripe's footer, and returns what fetches the indexes and streams of these top-level columns. */
     StripePlanner open(Stripe stripe, List<TypeDescription> columns) throws IOException {
         TypeDescription schema = file.getSchema();

@@ -1,6 +1,7 @@
 package dev.skiff.storage.format.parquet;
 
 import dev.skiff.storage.format.Corruption;
+import dev.skiff.storage.format.StoredNames;
 import dev.skiff.storage.format.parquet.SchemaNode.Group;
 import dev.skiff.storage.format.parquet.SchemaNode.Leaf;
 import dev.skiff.storage.format.parquet.SchemaNode.Levels;
@@ -23,12 +24,14 @@ final class FileSchema {
     private final Map<String, SchemaNode> columns = new HashMap<>();
     private final List<String> path = new ArrayList<>();
     private final Group root;
+    private final StoredNames names;
     private int next;
 
     FileSchema(List<SchemaElement> elements) {
         this.elements = elements;
         root = group(take(), Levels.ROOT);
         Corruption.check(next == elements.size(), "its schema has elements that belong to no column");
+        names = root.names();
         for (SchemaNode column : root.fields()) {
             columns.putIfAbsent(column.name(), column);
         }
@@ -36,6 +39,10 @@ final class FileSchema {
 
     Group root() {
         return root;
+    }
+
+    StoredNames names() {
+        return names;
     }
 
     List<Leaf> leaves() {

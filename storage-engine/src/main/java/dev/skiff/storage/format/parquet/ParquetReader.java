@@ -8,6 +8,7 @@ import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.format.MeteredInput;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.format.RowsReader;
+import dev.skiff.storage.format.StoredNames;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
@@ -53,6 +54,11 @@ public final class ParquetReader implements DataFileReader {
     @Override
     public long rowCount() {
         return footer.rowCount();
+    }
+
+    @Override
+    public StoredNames names() {
+        return footer.schema().names();
     }
 
     @Override

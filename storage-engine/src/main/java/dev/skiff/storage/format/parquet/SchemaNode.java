@@ -1,5 +1,6 @@
 package dev.skiff.storage.format.parquet;
 
+import dev.skiff.storage.format.StoredNames;
 import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
@@ -16,6 +17,14 @@ sealed interface SchemaNode {
 
     /** The type in which the node is read when nobody asks for another. */
     DataType naturalType();
+
+    default StoredNames names() {
+        if (this instanceof Group group) {
+            return StoredNames.of(
+                    group.fields().stream().map(SchemaNode::name).toList(), group.fields(), SchemaNode::names);
+        }
+        return this instanceof Sequence list ? StoredNames.listOf(list.entry().names()) : StoredNames.SCALAR;
+    }
 
     /** The first leaf at or below the node. Its levels, like those of any other, tell the node's shape. */
     Leaf firstLeaf();
