@@ -3,7 +3,9 @@ package dev.skiff.storage.fs;
 import java.io.OutputStream;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A file system. Every failure is a {@link dev.skiff.storage.error.SkiffException} that names the file, with the code
@@ -47,10 +49,27 @@ public interface FileIo extends AutoCloseable {
         return list(folder).stream().map(entry -> entry.location().name()).toList();
     }
 
+    /** The files at any depth below a folder, in no order. */
+    default List<FileStatus> filesBelow(Location folder) {
+        return list(folder).stream()
+                .flatMap(entry -> entry.isDirectory() ? filesBelow(entry.location()).stream() : Stream.of(entry))
+                .toList();
+    }
+
     void makeFolders(Location folder);
 
     /** Removes a file, if it exists. */
     void delete(Location file);
+
+    /** Removes those of the files that exist, in no order. */
+    default void deleteAll(Collection<Location> files) {
+        files.forEach(this::delete);
+    }
+
+    /** Removes a folder that was found empty. Whatever has been put into it since stays, and the call may fail. */
+    default void deleteEmptyFolder(Location folder) {
+        delete(folder);
+    }
 
     /** Removes a folder and all that is in it, if it exists. */
     void deleteTree(Location folder);
@@ -64,6 +83,17 @@ public interface FileIo extends AutoCloseable {
     /** The file system that really has the location, if this one only passes calls on. Caches belong to that one. */
     default FileIo holderOf(Location location) {
         return this;
+    }
+
+    /** Copies each file to its target, which is on the same file system and does not exist yet. */
+    default void copyAll(Map<Location, Location> targets) {
+        targets.forEach((from, to) -> replace(to, read(from)));
+        sync(targets.values());
+    }
+
+    /** Whether a folder there is renamed in one step. An object store copies it, file by file. */
+    default boolean movesAtOnce(Location location) {
+        return true;
     }
 
     /** Moves a file or folder to a name that does not exist yet. */

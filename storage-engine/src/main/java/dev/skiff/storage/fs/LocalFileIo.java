@@ -6,10 +6,13 @@ import java.io.BufferedOutputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.AtomicMoveNotSupportedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
@@ -27,9 +30,26 @@ import java.util.UUID;
 
 /** The local disk, through {@code java.nio}. */
 public final class LocalFileIo implements FileIo {
+    private final boolean singleWriter;
+    private final Linker linker;
+
+    /** Makes a hard link, where the file system has them. */
+    interface Linker {
+        void link(Path name, Path file) throws IOException;
+    }
+
+    public LocalFileIo() {
+        this(false, Files::createLink);
+    }
+
+    LocalFileIo(boolean singleWriter, Linker linker) {
+        this.singleWriter = singleWriter;
+        this.linker = linker;
+    }
+
     @Override
     public InputFile open(Location file, long size) {
-        return attempt("read", file, path -> new LocalInputFile(file, size, FileChannel.open(path)));
+        return attempt("read", file, path -> new LocalInputFile(file, size, path));
     }
 
     @Override
@@ -67,7 +87,7 @@ public final class LocalFileIo implements FileIo {
             Path draft = draftOf(path);
             try {
                 Files.write(draft, content, StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
-                Files.createLink(path, draft);
+                publish(draft, path);
                 return true;
             } catch (FileAlreadyExistsException e) {
                 return false;
@@ -79,6 +99,21 @@ public final class LocalFileIo implements FileIo {
             syncFolder(file.parent());
         }
         return created;
+    }
+
+    private void publish(Path draft, Path path) throws IOException {
+        try {
+            linker.link(path, draft);
+        } catch (FileAlreadyExistsException | NoSuchFileException e) {
+            throw e;
+        } catch (FileSystemException | UnsupportedOperationException e) {
+            if (!singleWriter) {
+                throw StorageProperties.needsSingleWriter(
+                        Location.of(path), "its file system made no hard link (" + e.getMessage() + ")");
+            }
+            // It looks for the name and then renames, between which only another writer could come.
+            Files.move(draft, path);
+        }
     }
 
     @Override
@@ -162,13 +197,28 @@ public final class LocalFileIo implements FileIo {
     @Override
     public void rename(Location from, Location to) {
         makeFolders(to.parent());
-        perform("rename", from, path -> Files.move(path, Path.of(to.path())));
+        perform("rename", from, path -> {
+            Path target = Path.of(to.path());
+            // Where case does not count, a name that changes only its case finds the file itself.
+            if (Files.exists(target, LinkOption.NOFOLLOW_LINKS) && !Files.isSameFile(path, target)) {
+                throw new FileAlreadyExistsException(to.path());
+            }
+            try {
+                Files.move(path, target, StandardCopyOption.ATOMIC_MOVE);
+            } catch (AtomicMoveNotSupportedException e) {
+                throw new SkiffException(
+                        ErrorCode.UNSUPPORTED, "Cannot rename " + from + ": " + to + " is on another device", e);
+            }
+        });
         syncFolder(from.parent());
         syncFolder(to.parent());
     }
 
     static SkiffException failure(String action, Location location, IOException cause) {
         String start = "Cannot " + action + " " + location + ": ";
+        if (Interrupts.caused(cause)) {
+            return Interrupts.cancelled(location, cause);
+        }
         if (cause instanceof NoSuchFileException) {
             return new SkiffException(ErrorCode.FILE_NOT_FOUND, start + "no such file", cause);
         }
@@ -188,6 +238,9 @@ public final class LocalFileIo implements FileIo {
                 for (Path entry : entries) {
                     deleteBelow(entry);
                 }
+            } catch (NoSuchFileException e) {
+                // Another process is deleting it too.
+                return;
             }
         }
         Files.deleteIfExists(path);
@@ -197,7 +250,8 @@ public final class LocalFileIo implements FileIo {
         perform("sync", folder, path -> {
             // Windows cannot open a folder, and its file systems journal their names.
             if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-                try (FileChannel channel = FileChannel.open(path)) {
+                // It follows a change that has been made, so it uses the kind of channel that no interrupt closes.
+                try (AsynchronousFileChannel channel = AsynchronousFileChannel.open(path)) {
                     channel.force(true);
                 }
             }

@@ -35,6 +35,11 @@ public record Location(String path) {
         return new Location(path.substring(0, Math.max(1, path.lastIndexOf('/'))));
     }
 
+    /** Where this entry of a folder, at any depth, is once that folder has moved. */
+    public Location moved(Location from, Location to) {
+        return new Location(to.path + path.substring(from.path.length()));
+    }
+
     public String name() {
         return path.substring(path.lastIndexOf('/') + 1);
     }

@@ -4,6 +4,7 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -16,6 +17,8 @@ public record Storage(FileIo io, Location location) {
     /** Caches belong to a file system, so all users of the local disk share this one. */
     private static final FileIo LOCAL = new LocalFileIo();
 
+    private static final FileIo LOCAL_FOR_SINGLE_WRITER = new LocalFileIo(true, Files::createLink);
+
     /** Resolves a warehouse on any file system. Nothing is read or created. The caller closes the {@link #io}. */
     public static Storage open(String place, Map<String, String> properties) {
         StorageProperties settings = new StorageProperties(properties);
@@ -26,7 +29,8 @@ public record Storage(FileIo io, Location location) {
                     "The warehouse's URI has a password or a wrong port before its path. Keys go into properties, such as 's3.access-key' and 's3.secret-key'");
         }
         if (name == null || name.scheme().equals("file")) {
-            return new Storage(new RoutingFileIo(LOCAL, settings), of(place).location());
+            FileIo local = settings.isSingleWriter() ? LOCAL_FOR_SINGLE_WRITER : LOCAL;
+            return new Storage(new RoutingFileIo(local, settings), of(place).location());
         }
         if (name.isS3()
                 && (name.authority().isEmpty()

@@ -2,8 +2,11 @@ package dev.skiff.storage.fs;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.s3.S3Properties;
+import java.io.File;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** The properties of a connection that say how to reach remote storage. They hold secrets, so this is no record. */
 public final class StorageProperties {
@@ -12,7 +15,7 @@ public final class StorageProperties {
 
     public static final String HADOOP_CONF_DIR = "hadoop-conf-dir";
 
-    private static final List<String> PREFIXES = List.of("s3.", "s3a.", "fs.", "dfs.", "hadoop.");
+    private static final List<String> PREFIXES = List.of("fs.", "dfs.", "hadoop.");
 
     private final Map<String, String> values;
 
@@ -21,6 +24,9 @@ public final class StorageProperties {
     }
 
     public static boolean isKnown(String name) {
+        if (S3Properties.isForS3(name)) {
+            return S3Properties.isKnown(name);
+        }
         return name.equals(SINGLE_WRITER)
                 || name.equals(HADOOP_CONF_DIR)
                 || PREFIXES.stream().anyMatch(name::startsWith);
@@ -46,6 +52,22 @@ public final class StorageProperties {
 
     public Map<String, String> values() {
         return values;
+    }
+
+    /** The files of Hadoop's configuration that are there. */
+    public List<File> hadoopSiteFiles() {
+        String given = values.get(HADOOP_CONF_DIR);
+        if (given != null && !new File(given).isDirectory()) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "The property '" + HADOOP_CONF_DIR + "' names " + given + ", which is no folder");
+        }
+        String folder = given == null ? System.getenv("HADOOP_CONF_DIR") : given;
+        return Stream.of("core-site.xml", "hdfs-site.xml")
+                .filter(site -> folder != null)
+                .map(site -> new File(folder, site))
+                .filter(File::isFile)
+                .toList();
     }
 
     public boolean isSingleWriter() {

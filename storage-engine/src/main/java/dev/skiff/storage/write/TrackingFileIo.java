@@ -2,15 +2,13 @@ package dev.skiff.storage.write;
 
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
-import dev.skiff.storage.fs.FileStatus;
-import dev.skiff.storage.fs.InputFile;
+import dev.skiff.storage.fs.ForwardingFileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.task.TaskContext;
 import java.io.OutputStream;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -20,7 +18,7 @@ import java.util.stream.Collectors;
  * Remembers the files that are created through it and that no snapshot names yet, so that none is left behind,
  * wherever the work fails.
  */
-public final class TrackingFileIo implements FileIo {
+public final class TrackingFileIo extends ForwardingFileIo {
     private static final int SYNCS_AT_ONCE = 8;
 
     private final FileIo io;
@@ -95,47 +93,7 @@ public final class TrackingFileIo implements FileIo {
     }
 
     @Override
-    public InputFile open(Location file, long size) {
-        return io.open(file, size);
-    }
-
-    @Override
-    public byte[] read(Location file) {
-        return io.read(file);
-    }
-
-    @Override
-    public boolean createIfAbsent(Location file, byte[] content) {
-        return io.createIfAbsent(file, content);
-    }
-
-    @Override
-    public void replace(Location file, byte[] content) {
-        io.replace(file, content);
-    }
-
-    @Override
-    public Optional<FileStatus> status(Location location) {
-        return io.status(location);
-    }
-
-    @Override
-    public List<FileStatus> list(Location folder) {
-        return io.list(folder);
-    }
-
-    @Override
-    public void makeFolders(Location folder) {
-        io.makeFolders(folder);
-    }
-
-    @Override
-    public void deleteTree(Location folder) {
-        io.deleteTree(folder);
-    }
-
-    @Override
-    public void rename(Location from, Location to) {
-        io.rename(from, to);
+    protected FileIo next(Location location) {
+        return io;
     }
 }

@@ -2,6 +2,7 @@ package dev.skiff.storage.fs.hadoop;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.Interrupts;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.fs.RemoteName;
 import java.io.FileNotFoundException;
@@ -30,7 +31,9 @@ final class HadoopCalls {
             throw e;
         } catch (IOException | RuntimeException e) {
             // Some file systems let the unchecked exceptions of their store's client through.
-            throw failure("Cannot " + action + " " + location + ": ", e);
+            throw Interrupts.caused(e)
+                    ? Interrupts.cancelled(location, e)
+                    : failure("Cannot " + action + " " + location + ": ", e);
         } catch (LinkageError e) {
             throw HadoopSetup.missingJar(RemoteName.of(location).scheme(), e);
         } finally {

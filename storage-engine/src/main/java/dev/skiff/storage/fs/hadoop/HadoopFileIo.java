@@ -15,34 +15,41 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import org.apache.hadoop.fs.CreateFlag;
+import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 
 /** One Hadoop file system. */
 public final class HadoopFileIo implements FileIo {
     /** Where a rename is one step that fails if its target exists. On the other schemes it may be a check and then a copy. */
-    private static final Set<String> EXCLUSIVE_RENAME = Set.of("hdfs", "viewfs", "webhdfs", "swebhdfs");
+    private static final Set<String> HDFS_SCHEMES = Set.of("hdfs", "webhdfs", "swebhdfs");
+
+    private static final int BUFFER_BYTES = 64 * 1024;
 
     private final FileSystem files;
     private final Location root;
-    private final boolean mayWrite;
+    private final boolean singleWriter;
 
-    private HadoopFileIo(FileSystem files, Location root, boolean mayWrite) {
+    private HadoopFileIo(FileSystem files, Location root, boolean singleWriter) {
         this.files = files;
         this.root = root;
-        this.mayWrite = mayWrite;
+        this.singleWriter = singleWriter;
     }
 
     public static FileIo connect(RemoteName name, StorageProperties properties) {
         Location root = new Location(name.scheme() + "://" + name.authority());
-        boolean mayWrite = properties.isSingleWriter() || EXCLUSIVE_RENAME.contains(name.scheme());
-        return new HadoopFileIo(attempt("open", root, () -> HadoopSetup.open(name, properties)), root, mayWrite);
+        return new HadoopFileIo(
+                attempt("open", root, () -> HadoopSetup.open(name, properties)), root, properties.isSingleWriter());
     }
 
     @Override
@@ -61,7 +68,26 @@ public final class HadoopFileIo implements FileIo {
 
     @Override
     public OutputStream create(Location file) {
-        return attempt("write", file, () -> new HadoopOutput(file, files.create(writable(file), false)));
+        return attempt(
+                "write",
+                file,
+                () -> new HadoopOutput(
+                        file,
+                        movesAtOnce(file) ? createSyncingBlocks(path(file)) : files.create(writable(file), false)));
+    }
+
+    /** An hsync covers only the last block, and an erasure-coded file has none. This syncs each block as it is closed. */
+    private FSDataOutputStream createSyncingBlocks(Path path) throws IOException {
+        // Of the calls that take flags, only this one passes them through a mount table or WebHDFS.
+        confirm(files.mkdirs(path.getParent()));
+        return files.createNonRecursive(
+                path,
+                FsPermission.getFileDefault().applyUMask(FsPermission.getUMask(files.getConf())),
+                EnumSet.of(CreateFlag.CREATE, CreateFlag.SYNC_BLOCK),
+                BUFFER_BYTES,
+                files.getDefaultReplication(path),
+                files.getDefaultBlockSize(path),
+                null);
     }
 
     /** A file can only be synced while it is open, so each is when it is closed. */
@@ -71,7 +97,7 @@ public final class HadoopFileIo implements FileIo {
     @Override
     public boolean createIfAbsent(Location file, byte[] content) {
         // A declared single writer's rename may be one that replaces.
-        if (!EXCLUSIVE_RENAME.contains(RemoteName.of(file).scheme()) && exists(file)) {
+        if (singleWriter && exists(file)) {
             return false;
         }
         Location draft = writeDraft(file, content);
@@ -151,6 +177,31 @@ public final class HadoopFileIo implements FileIo {
     }
 
     @Override
+    public void copyAll(Map<Location, Location> targets) {
+        targets.forEach((from, to) -> perform("copy", from, () -> {
+            try (InputStream input = files.open(path(from));
+                    OutputStream out = create(to)) {
+                input.transferTo(out);
+            }
+        }));
+    }
+
+    /** A mount table or another wrapper, under whatever scheme, is as good as the file system that the path leads to. */
+    @Override
+    public boolean movesAtOnce(Location location) {
+        return files.getClass() == DistributedFileSystem.class
+                || attempt("read", location, () -> HDFS_SCHEMES.contains(resolvedScheme(path(location))));
+    }
+
+    private String resolvedScheme(Path path) throws IOException {
+        try {
+            return files.resolvePath(path).toUri().getScheme();
+        } catch (FileNotFoundException e) {
+            return path.isRoot() ? "" : resolvedScheme(path.getParent());
+        }
+    }
+
+    @Override
     public void rename(Location from, Location to) {
         makeFolders(to.parent());
         perform("rename", from, () -> {
@@ -182,7 +233,7 @@ public final class HadoopFileIo implements FileIo {
     }
 
     private Path writable(Location location) {
-        if (!mayWrite) {
+        if (!singleWriter && !movesAtOnce(location)) {
             throw StorageProperties.needsSingleWriter(
                     location, "its file system is not known to create a file only if it is absent");
         }

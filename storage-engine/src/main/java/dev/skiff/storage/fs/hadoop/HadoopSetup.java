@@ -2,12 +2,14 @@ package dev.skiff.storage.fs.hadoop;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.fs.RemoteName;
 import dev.skiff.storage.fs.StorageProperties;
 import java.io.File;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -15,7 +17,7 @@ import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.security.UserGroupInformation;
 
 /** Finds and configures the file system of a scheme. */
-final class HadoopSetup {
+public final class HadoopSetup {
     private static final String PREFIX = "hadoop.";
 
     /** Hadoop's defaults wait up to a quarter of an hour for a server that is not there. */
@@ -32,6 +34,12 @@ final class HadoopSetup {
     private static final Map<String, String> UNLISTED = Map.of(
             "fs.oss.impl", "org.apache.hadoop.fs.aliyun.oss.AliyunOSSFileSystem",
             "fs.cosn.impl", "org.apache.hadoop.fs.cosn.CosNFileSystem");
+
+    /** Only Paimon's own client for OSS reads these, so data would be stored without the encryption that they ask for. */
+    private static final List<String> PAIMON_OSS_ENCRYPTION = List.of(
+            "fs.oss.server-side-encryption",
+            "fs.oss.server-side-encryption-key-id",
+            "fs.oss.server-side-data-encryption");
 
     private static final Map<String, String> JARS = Map.of(
             "oss",
@@ -56,6 +64,14 @@ final class HadoopSetup {
     /** An instance outside Hadoop's cache, which would share it between connections whatever their settings. */
     static FileSystem open(RemoteName name, StorageProperties properties) throws IOException {
         Configuration configuration = configuration(properties);
+        for (String key : PAIMON_OSS_ENCRYPTION) {
+            if (name.scheme().equals("oss") && configuration.get(key) != null) {
+                throw new SkiffException(
+                        ErrorCode.UNSUPPORTED,
+                        "Skiff cannot follow the property '" + key
+                                + "'; use Hadoop's 'fs.oss.server-side-encryption-algorithm'");
+            }
+        }
         if ("kerberos".equalsIgnoreCase(configuration.get("hadoop.security.authentication"))
                 && !UserGroupInformation.isSecurityEnabled()) {
             UserGroupInformation.setConfiguration(configuration);
@@ -70,25 +86,25 @@ final class HadoopSetup {
         }
     }
 
+    /** The settings in the site files whose names start with the prefix, with their variables replaced. */
+    public static Map<String, String> siteSettings(List<File> sites, String prefix) {
+        return HadoopCalls.attempt("read", Location.of(sites.get(0).toPath()), () -> {
+            Configuration configuration = new Configuration(false);
+            sites.forEach(site -> configuration.addResource(new Path(site.toURI())));
+            return configuration.getValByRegex("^" + Pattern.quote(prefix));
+        });
+    }
+
     private static Configuration configuration(StorageProperties properties) {
         Configuration configuration = new Configuration();
         Configuration defaults = new Configuration(false);
         DEFAULTS.forEach(defaults::set);
         configuration.addResource(defaults);
-        String given = properties.values().get(StorageProperties.HADOOP_CONF_DIR);
-        if (given != null && !new File(given).isDirectory()) {
-            throw new SkiffException(
-                    ErrorCode.INVALID_ARGUMENT,
-                    "The property '" + StorageProperties.HADOOP_CONF_DIR + "' names " + given + ", which is no folder");
-        }
-        String folder = given == null ? System.getenv("HADOOP_CONF_DIR") : given;
-        for (String site : List.of("core-site.xml", "hdfs-site.xml")) {
-            if (folder != null && new File(folder, site).isFile()) {
-                configuration.addResource(new Path(new File(folder, site).toURI()));
-            }
-        }
+        properties.hadoopSiteFiles().forEach(site -> configuration.addResource(new Path(site.toURI())));
         properties.values().forEach((name, value) -> {
             if (name.startsWith(PREFIX)) {
+                // Some of Hadoop's own names, such as hadoop.security.authentication, start with the prefix.
+                configuration.set(name, value);
                 configuration.set(name.substring(PREFIX.length()), value);
             } else if (name.startsWith("fs.") || name.startsWith("dfs.")) {
                 configuration.set(name, value);

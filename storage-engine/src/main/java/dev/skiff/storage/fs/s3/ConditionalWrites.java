@@ -16,13 +16,13 @@ final class ConditionalWrites {
     private final Requests requests;
     private boolean proven;
 
-    /** AWS itself needs no proof. */
-    ConditionalWrites(Requests requests, boolean proven) {
+    ConditionalWrites(Requests requests) {
         this.requests = requests;
-        this.proven = proven;
     }
 
-    /** Some stores accept the condition and ignore it, so it is tried on a scratch object beside the first file written. */
+    /** Some stores accept the condition and ignore it, so it is tried on a scratch object beside the first file
+     * written. AWS is no exception, since the environment and profiles can name another endpoint.
+     */
     synchronized void checkSupported(Location file) {
         if (proven) {
             return;

@@ -2,6 +2,7 @@ package dev.skiff.storage.fs.s3;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.Interrupts;
 import dev.skiff.storage.task.Cancellation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -52,6 +53,9 @@ final class Requests implements AutoCloseable {
                 everAnswered = true;
                 return result;
             } catch (SdkException | IOException | UncheckedIOException | IllegalArgumentException e) {
+                if (Interrupts.caused(e) || Thread.currentThread().isInterrupted()) {
+                    throw Interrupts.cancelled(name.location(), e);
+                }
                 if (e instanceof AwsServiceException) {
                     everAnswered = true;
                 }
@@ -62,7 +66,9 @@ final class Requests implements AutoCloseable {
                 }
             }
             long pause = FIRST_PAUSE_MILLIS << (attempt - 1);
-            closing.sleep(Duration.ofMillis(ThreadLocalRandom.current().nextLong(pause / 2, pause)));
+            // An interrupt cancels what it wakes, which must be this request alone.
+            closing.newChild()
+                    .sleep(Duration.ofMillis(ThreadLocalRandom.current().nextLong(pause / 2, pause)));
         }
     }
 

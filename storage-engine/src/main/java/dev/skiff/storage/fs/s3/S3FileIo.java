@@ -10,10 +10,10 @@ import dev.skiff.storage.fs.StorageProperties;
 import dev.skiff.storage.task.Workers;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.URI;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -22,16 +22,18 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.model.CommonPrefix;
+import software.amazon.awssdk.services.s3.model.CopyObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
-/** An S3 endpoint as a file system. A folder exists if any key starts with its name and a slash. */
+/** An S3 bucket as a file system. A folder exists if any key starts with its name and a slash. */
 public final class S3FileIo implements FileIo {
     private static final int PAGE_KEYS = 1000;
     private static final int NEARBY_KEYS = 16;
     private static final int PARALLEL_REQUESTS = 32;
 
+    private final S3Settings settings;
     private final Requests requests;
     private final ConditionalWrites conditional;
     private final boolean singleWriter;
@@ -39,14 +41,14 @@ public final class S3FileIo implements FileIo {
 
     private S3FileIo(S3Settings settings, boolean singleWriter) {
         this.singleWriter = singleWriter;
-        requests = new Requests(
-                settings.newClient(), settings.endpoint().map(URI::toString).orElse("AWS"));
-        conditional = new ConditionalWrites(requests, settings.endpoint().isEmpty());
+        this.settings = settings;
+        requests = new Requests(settings.newClient(), settings.server());
+        conditional = new ConditionalWrites(requests);
     }
 
     /** Makes a client of its own, and sends nothing yet. */
-    public static FileIo connect(StorageProperties properties) {
-        return new S3FileIo(new S3Settings(properties), properties.isSingleWriter());
+    public static FileIo connect(String bucket, StorageProperties properties) {
+        return new S3FileIo(new S3Settings(new S3Properties(bucket, properties)), properties.isSingleWriter());
     }
 
     @Override
@@ -146,6 +148,17 @@ public final class S3FileIo implements FileIo {
     }
 
     @Override
+    public List<FileStatus> filesBelow(Location folder) {
+        ObjectName name = ObjectName.of(folder);
+        int start = name.prefix().length();
+        return objectsBelow(name).stream()
+                .filter(object -> !object.key().endsWith("/"))
+                .map(object ->
+                        file(new Location(folder.path() + "/" + object.key().substring(start)), object))
+                .toList();
+    }
+
+    @Override
     public void makeFolders(Location folder) {
         ObjectName name = writable(folder);
         if (!name.key().isEmpty()) {
@@ -160,9 +173,24 @@ public final class S3FileIo implements FileIo {
     }
 
     @Override
+    public void deleteAll(Collection<Location> files) {
+        List<Location> all = List.copyOf(files);
+        workers.forEach(all.size(), PARALLEL_REQUESTS, index -> delete(all.get(index)));
+    }
+
+    @Override
+    public void deleteEmptyFolder(Location folder) {
+        // Some stores have real folders, and would delete what is in one.
+        if (list(folder).isEmpty()) {
+            ObjectName name = writable(folder);
+            deleteKey(name, name.prefix());
+        }
+    }
+
+    @Override
     public void deleteTree(Location folder) {
         ObjectName name = writable(folder);
-        deleteKeys(name, keysBelow(name));
+        deleteKeys(name, objectsBelow(name).stream().map(S3Object::key).toList());
     }
 
     /** Moving it away first would copy all of it. */
@@ -171,40 +199,41 @@ public final class S3FileIo implements FileIo {
         deleteTree(folder);
     }
 
+    @Override
+    public void copyAll(Map<Location, Location> targets) {
+        workers.map(
+                List.copyOf(targets.entrySet()),
+                PARALLEL_REQUESTS,
+                pair -> copy(ObjectName.of(pair.getKey()), writable(pair.getValue())));
+    }
+
+    @Override
+    public boolean movesAtOnce(Location location) {
+        return false;
+    }
+
     /** Copies everything, and only then deletes what it copied. Others can see both halves, and a failure leaves both. */
     @Override
     public void rename(Location from, Location to) {
         ObjectName source = writable(from);
-        ObjectName target = ObjectName.of(to);
         FileStatus status = status(from)
                 .orElseThrow(
                         () -> new SkiffException(ErrorCode.FILE_NOT_FOUND, "Cannot rename " + from + ": no such file"));
         if (exists(to)) {
             throw new SkiffException(ErrorCode.IO_ERROR, "Cannot rename " + from + ": " + to + " already exists");
         }
-        List<String> keys = status.isDirectory() ? keysBelow(source) : List.of(source.key());
-        workers.forEach(keys.size(), PARALLEL_REQUESTS, index -> {
-            String key = keys.get(index);
-            String newKey = target.key() + key.substring(source.key().length());
-            if (key.endsWith("/")) {
-                put(target, newKey, new byte[0]);
-            } else {
-                requests.send(
-                        "rename",
-                        source,
-                        client -> client.copyObject(copy -> copy.sourceBucket(source.bucket())
-                                .sourceKey(key)
-                                .destinationBucket(target.bucket())
-                                .destinationKey(newKey)));
-            }
-        });
-        deleteKeys(source, keys);
+        List<Location> files = status.isDirectory()
+                ? filesBelow(from).stream().map(FileStatus::location).toList()
+                : List.of(from);
+        copyAll(files.stream().collect(Collectors.toMap(file -> file, file -> file.moved(from, to))));
+        deleteKeys(source, files.stream().map(file -> ObjectName.of(file).key()).toList());
     }
 
     @Override
     public void close() {
         workers.close();
         requests.close();
+        settings.close();
     }
 
     /** Refuses the first change already, and not only the commit that would end it. */
@@ -247,13 +276,23 @@ public final class S3FileIo implements FileIo {
         } while (token != null);
     }
 
-    private List<String> keysBelow(ObjectName folder) {
-        List<String> keys = new ArrayList<>();
+    private List<S3Object> objectsBelow(ObjectName folder) {
+        List<S3Object> objects = new ArrayList<>();
         walk(folder, folder.prefix(), null, PAGE_KEYS, page -> {
-            page.contents().forEach(object -> keys.add(object.key()));
+            objects.addAll(page.contents());
             return true;
         });
-        return keys;
+        return objects;
+    }
+
+    private CopyObjectResponse copy(ObjectName from, ObjectName to) {
+        return requests.send(
+                "copy",
+                from,
+                client -> client.copyObject(copy -> copy.sourceBucket(from.bucket())
+                        .sourceKey(from.key())
+                        .destinationBucket(to.bucket())
+                        .destinationKey(to.key())));
     }
 
     /** Also deletes the folders that held the keys, innermost first: some stores have real ones, which would stay. */

@@ -1,19 +1,11 @@
 package dev.skiff.storage.fs.s3;
 
-import dev.skiff.storage.error.ErrorCode;
-import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.fs.StorageProperties;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
-import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
-import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
-import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
-import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
@@ -26,28 +18,33 @@ import software.amazon.awssdk.regions.providers.AwsRegionProviderChain;
 import software.amazon.awssdk.regions.providers.SystemSettingsRegionProvider;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
+import software.amazon.awssdk.services.sts.StsClient;
+import software.amazon.awssdk.services.sts.StsClientBuilder;
+import software.amazon.awssdk.services.sts.auth.StsAssumeRoleCredentialsProvider;
 
-/** The {@code s3.*} properties. As in Paimon, they may also start with {@code s3a.} or {@code fs.s3a.}, and - stands for a dot. */
-final class S3Settings {
+/** Makes the client that a bucket's properties ask for. Closing it ends what the client's credentials need. */
+final class S3Settings implements AutoCloseable {
     private static final int MAX_CONNECTIONS = 128;
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(3);
     private static final Duration SILENCE_TIMEOUT = Duration.ofSeconds(20);
 
-    private final Map<String, String> values = new HashMap<>();
+    private final S3Properties properties;
+    private @Nullable StsClient sts;
 
-    S3Settings(StorageProperties properties) {
-        properties.values().forEach((name, value) -> {
-            String rest = name.replaceFirst("^(s3|s3a|(hadoop\\.)?fs\\.s3a)\\.", "");
-            if (!rest.equals(name)) {
-                values.put(rest.replace('-', '.'), value.strip());
-            }
-        });
+    S3Settings(S3Properties properties) {
+        this.properties = properties;
     }
 
-    Optional<URI> endpoint() {
-        return find("endpoint").map(text -> {
+    /** The server's name, for messages. */
+    String server() {
+        return endpoint("endpoint").map(URI::toString).orElse("S3");
+    }
+
+    private Optional<URI> endpoint(String name) {
+        String scheme = properties.flag("connection.ssl.enabled", true) ? "https://" : "http://";
+        return properties.find(name).map(text -> {
             try {
-                URI uri = new URI(text.contains("://") ? text : "https://" + text).parseServerAuthority();
+                URI uri = new URI(text.contains("://") ? text : scheme + text).parseServerAuthority();
                 if (uri.getHost() != null
                         && uri.getUserInfo() == null
                         && uri.getScheme().matches("https?")) {
@@ -56,50 +53,73 @@ final class S3Settings {
                 throw new URISyntaxException(text, "not the address of a web server");
             } catch (URISyntaxException e) {
                 // The text is not repeated: it may have a secret in it.
-                throw invalid("The property 's3.endpoint' must have the form https://host or http://host:port");
+                throw S3Properties.invalid(
+                        "The property 's3." + name + "' must have the form https://host or http://host:port");
             }
         });
     }
 
     S3Client newClient() {
+        Optional<URI> endpoint = endpoint("endpoint");
+        Optional<Encryption> encryption = Encryption.of(properties);
         S3ClientBuilder builder = S3Client.builder()
-                .credentialsProvider(credentials())
-                .region(find("region")
-                        .or(() -> find("endpoint.region"))
-                        .map(Region::of)
-                        .orElseGet(S3Settings::usualRegion))
+                .region(region("region", "endpoint.region"))
                 .defaultsMode(DefaultsMode.STANDARD)
-                .forcePathStyle(StorageProperties.parseFlag(
-                        "s3.path.style.access", find("path.style.access").orElse("false")))
+                .forcePathStyle(properties.flag("path.style.access", false))
+                .credentialsProvider(credentials())
                 // Many compatible stores reject the checksums and the chunked bodies that the SDK sends by default.
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
                 .serviceConfiguration(s3 -> s3.chunkedEncodingEnabled(false))
-                .overrideConfiguration(overrides -> overrides.retryStrategy(AwsRetryStrategy.doNotRetry()))
-                .httpClientBuilder(Apache5HttpClient.builder()
-                        .maxConnections(MAX_CONNECTIONS)
-                        .connectionTimeout(CONNECT_TIMEOUT)
-                        .socketTimeout(SILENCE_TIMEOUT)
-                        .expectContinueEnabled(false)
-                        .useIdleConnectionReaper(false));
-        endpoint().ifPresentOrElse(builder::endpointOverride, () -> builder.crossRegionAccessEnabled(true));
+                .overrideConfiguration(overrides -> {
+                    overrides.retryStrategy(AwsRetryStrategy.doNotRetry());
+                    encryption.ifPresent(overrides::addExecutionInterceptor);
+                })
+                .httpClientBuilder(httpClient());
+        endpoint.ifPresentOrElse(builder::endpointOverride, () -> builder.crossRegionAccessEnabled(true));
         return builder.build();
     }
 
+    @Override
+    public void close() {
+        if (sts != null) {
+            sts.close();
+        }
+    }
+
+    private static Apache5HttpClient.Builder httpClient() {
+        return Apache5HttpClient.builder()
+                .maxConnections(MAX_CONNECTIONS)
+                .connectionTimeout(CONNECT_TIMEOUT)
+                .socketTimeout(SILENCE_TIMEOUT)
+                .expectContinueEnabled(false)
+                .useIdleConnectionReaper(false);
+    }
+
     private AwsCredentialsProvider credentials() {
-        Optional<String> key = find("access.key");
-        Optional<String> secret = find("secret.key");
-        if (key.isPresent() != secret.isPresent()) {
-            throw invalid("The properties 's3.access-key' and 's3.secret-key' go together, but only one is set");
+        Optional<String> role = properties.find("assumed.role.arn");
+        if (role.isEmpty()) {
+            return Credentials.of(properties, "aws.credentials.provider");
         }
-        if (key.isEmpty() || secret.isEmpty()) {
-            return DefaultCredentialsProvider.builder().build();
-        }
-        Optional<String> token = find("session.token");
-        return StaticCredentialsProvider.create(
-                token.isPresent()
-                        ? AwsSessionCredentials.create(key.get(), secret.get(), token.get())
-                        : AwsBasicCredentials.create(key.get(), secret.get()));
+        StsClientBuilder builder = StsClient.builder()
+                .credentialsProvider(Credentials.of(properties, "assumed.role.credentials.provider"))
+                .region(region("assumed.role.sts.endpoint.region", "region", "endpoint.region"))
+                .defaultsMode(DefaultsMode.STANDARD)
+                .httpClientBuilder(httpClient());
+        endpoint("assumed.role.sts.endpoint").ifPresent(builder::endpointOverride);
+        sts = builder.build();
+        return StsAssumeRoleCredentialsProvider.builder()
+                .stsClient(sts)
+                .refreshRequest(request -> request.roleArn(role.get())
+                        .roleSessionName(
+                                properties.find("assumed.role.session.name").orElse("skiff"))
+                        .externalId(properties.find("assumed.role.external.id").orElse(null))
+                        .policy(properties.find("assumed.role.policy").orElse(null)))
+                .build();
+    }
+
+    private Region region(String... names) {
+        return properties.find(names).map(Region::of).orElseGet(S3Settings::usualRegion);
     }
 
     /** Any region will do to start with: AWS redirects to a bucket's own, and most other stores ignore it. */
@@ -110,13 +130,5 @@ final class S3Settings {
         } catch (SdkClientException noneIsSet) {
             return Region.US_EAST_1;
         }
-    }
-
-    private Optional<String> find(String name) {
-        return Optional.ofNullable(values.get(name)).filter(value -> !value.isEmpty());
-    }
-
-    private static SkiffException invalid(String message) {
-        return new SkiffException(ErrorCode.INVALID_ARGUMENT, message);
     }
 }
