@@ -33,7 +33,7 @@ record AlterTable(Statement.AlterTable statement) implements Command {
             }
             checkDefaults(execution, table.schema().rowType(), draft.rowType());
             if (!changes.isEmpty()) {
-                table.alter(changes);
+                table.alter(changes, execution.context());
             }
         }
         return new Outcome.Count(0);

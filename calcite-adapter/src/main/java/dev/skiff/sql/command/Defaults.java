@@ -1,17 +1,22 @@
 package dev.skiff.sql.command;
 
 import dev.skiff.sql.function.Casts;
+import dev.skiff.sql.function.JsonText;
 import dev.skiff.sql.function.ValueText;
 import dev.skiff.sql.parser.Nodes;
 import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.sql.parser.Statement.Column;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.read.StoredCasts;
 import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TimestampType;
 import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.Vector;
+import java.time.ZoneOffset;
 import java.util.List;
+import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
@@ -28,10 +33,19 @@ final class Defaults {
         if (value == null) {
             return null;
         }
+        TypeKind kind = column.type().kind();
         if (!Cells.isLiteral(value)) {
             throw new SkiffException(
                     ErrorCode.UNSUPPORTED,
-                    "The default of '" + column.name() + "' must be a literal: Paimon stores only those");
+                    "The default of '" + column.name() + "' must be a literal: Paimon stores only those"
+                            + (kind.isNested()
+                                    ? ". Give it as text, such as 'ARRAY(1, 2)', 'MAP(1, 2)' or 'STRUCT(1, 2)'"
+                                    : ""));
+        }
+        if ((kind.isNested() || kind == TypeKind.BINARY) && value instanceof SqlCharStringLiteral literal) {
+            String text = literal.getValueAs(String.class);
+            asWritersRead(text, column);
+            return kind.isNested() ? text : "'" + text + "'";
         }
         Vector constant = new Cells(List.of(value))
                 .evaluate(execution, List.of(column), Cells.NO_PARAMETERS)
@@ -39,11 +53,10 @@ final class Defaults {
         if (constant.isNull(0)) {
             return null;
         }
-        TypeKind kind = column.type().kind();
         if (kind.isNested() || kind == TypeKind.BINARY) {
             throw new SkiffException(
                     ErrorCode.UNSUPPORTED,
-                    "The column '" + column.name() + "' is " + column.type() + ", which cannot have a default");
+                    "The column '" + column.name() + "' is " + column.type() + ", whose default must be given as text");
         }
         if (column.type() instanceof TimestampType type && type.localZone()) {
             // Writers read the text as a wall-clock time in their own zone.
@@ -55,8 +68,9 @@ final class Defaults {
 
     /** Refuses a column whose stored default is no value of its type. */
     static void check(Execution execution, Field column) {
+        String text = text(column);
         try {
-            stored(execution, column, orDefault(null, column));
+            stored(execution, column, text == null ? null : Nodes.string(text, Nodes.NOWHERE));
         } catch (SkiffException e) {
             throw new SkiffException(
                     ErrorCode.INVALID_DEFINITION,
@@ -84,7 +98,19 @@ final class Defaults {
             return value;
         }
         String text = text(column);
-        return text == null ? SqlLiteral.createNull(Nodes.NOWHERE) : Nodes.string(text, Nodes.NOWHERE);
+        if (text == null) {
+            return SqlLiteral.createNull(Nodes.NOWHERE);
+        }
+        if (!column.type().kind().isNested()) {
+            return Nodes.string(text, Nodes.NOWHERE);
+        }
+        String json = JsonText.of(asWritersRead(text, column), column.type(), ZoneOffset.UTC);
+        return Nodes.cast(Nodes.string(json, Nodes.NOWHERE), column.type(), Nodes.NOWHERE);
+    }
+
+    private static @Nullable Object asWritersRead(String text, Field column) {
+        return StoredCasts.cast(Vector.of(StringType.STRING, text), column, ZoneOffset.UTC)
+                .getObject(0);
     }
 
     private static @Nullable String text(Field column) {

@@ -50,7 +50,7 @@ final class KeyedCompactor implements Compactor {
         this.context = context;
         schema = state.schema();
         engine = MergeEngine.of(schema);
-        policy = UniversalPolicy.of(schema.options());
+        policy = UniversalPolicy.of(schema);
         producer = ChangelogProducer.of(schema);
         output = new TableOutput(state.store(), schema);
         reader = new BucketReader(state, context);

@@ -20,7 +20,7 @@ public final class Level0 {
 
     /** Of the given files, which are all that their buckets have, moves those to the top level that need no merge. */
     public static FileChanges upgrade(TableOutput table, List<ManifestEntry> files) {
-        int top = UniversalPolicy.of(table.schema().options()).levels() - 1;
+        int top = table.schema().levelCount() - 1;
         List<ManifestEntry> moving = FileScan.byBucket(files).values().stream()
                 .filter(bucket -> bucket.stream()
                         .allMatch(entry -> !entry.file().mayHaveRetractions() && table.suitsLevel(entry.file(), top)))

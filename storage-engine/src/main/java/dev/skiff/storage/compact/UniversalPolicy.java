@@ -1,6 +1,7 @@
 package dev.skiff.storage.compact;
 
 import dev.skiff.storage.schema.TableOptions;
+import dev.skiff.storage.schema.TableSchema;
 import java.util.List;
 
 /**
@@ -10,13 +11,13 @@ import java.util.List;
  */
 record UniversalPolicy(int trigger, int maxAmplificationPercent, int sizeRatioPercent, int levels) {
 
-    static UniversalPolicy of(TableOptions options) {
-        int trigger = options.positive("num-sorted-run.compaction-trigger", 5);
+    static UniversalPolicy of(TableSchema schema) {
+        TableOptions options = schema.options();
         return new UniversalPolicy(
-                trigger,
+                options.positive("num-sorted-run.compaction-trigger", 5),
                 options.integer("compaction.max-size-amplification-percent", 200),
                 options.integer("compaction.size-ratio", 1),
-                Math.max(2, options.positive("num-levels", Math.min(trigger, Integer.MAX_VALUE - 1) + 1)));
+                schema.levelCount());
     }
 
     /** The number of runs that are due, or 0. */

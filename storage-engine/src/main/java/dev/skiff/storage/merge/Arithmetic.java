@@ -2,10 +2,8 @@ package dev.skiff.storage.merge;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
 import dev.skiff.storage.type.Field;
-import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.DoubleVector;
 import dev.skiff.storage.vector.FlatVector;
@@ -15,17 +13,21 @@ import dev.skiff.storage.vector.LongVector;
 import dev.skiff.storage.vector.Vector;
 import dev.skiff.storage.vector.VectorBuilder;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.Objects;
 
-/** The functions sum and product. NULLs are skipped, and a retraction subtracts or divides. */
-record Arithmetic(Field field, boolean product) implements Aggregator {
+/**
+ * The functions sum and product. NULLs are skipped, and a retraction subtracts or divides.
+ *
+ * @param exact whether a decimal that outgrows its precision is an error, as for a write. A read does as Paimon: a sum of
+ *     up to 18 digits goes on while it fits a long, and any other result becomes NULL
+ */
+record Arithmetic(Field field, boolean product, boolean exact) implements Aggregator {
     @Override
     public Vector fold(Vector values, Versions versions, byte[] steps) {
         FlatVector column = values.flatten();
         VectorBuilder results = VectorBuilder.of(field.type(), versions.keyCount());
-        Total total = newTotal(column);
+        Running total = newTotal(column);
         try {
             for (int key = 0; key < versions.keyCount(); key++) {
                 if (foldKey(total, column, versions, key, steps)) {
@@ -45,7 +47,7 @@ record Arithmetic(Field field, boolean product) implements Aggregator {
     }
 
     /** Returns whether the total has a value. */
-    private boolean foldKey(Total total, FlatVector column, Versions versions, int key, byte[] steps) {
+    private boolean foldKey(Running total, FlatVector column, Versions versions, int key, byte[] steps) {
         boolean hasValue = false;
         for (int i = versions.starts()[key]; i < versions.starts()[key + 1]; i++) {
             int row = versions.rows()[i];
@@ -60,7 +62,7 @@ record Arithmetic(Field field, boolean product) implements Aggregator {
             }
             boolean retracts = Step.has(step, Step.RETRACT);
             if (hasValue && (retracts || Step.has(step, Step.APPLY))) {
-                total.combine(row, retracts);
+                hasValue = combine(total, row, retracts);
             } else if (Step.has(step, Step.APPLY) || (retracts && !product)) {
                 total.set(row);
                 hasValue = true;
@@ -72,7 +74,20 @@ record Arithmetic(Field field, boolean product) implements Aggregator {
         return hasValue;
     }
 
-    private Total newTotal(FlatVector column) {
+    /** Returns whether there is a result. */
+    private boolean combine(Running total, int row, boolean retracts) {
+        try {
+            total.combine(row, retracts);
+            return true;
+        } catch (ArithmeticException e) {
+            if (exact || field.type().kind() != TypeKind.DECIMAL) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    private Running newTotal(FlatVector column) {
         if (column instanceof DoubleVector doubles) {
             return new FloatingTotal(doubles);
         }
@@ -100,7 +115,7 @@ record Arithmetic(Field field, boolean product) implements Aggregator {
     }
 
     /** The running value of one key. */
-    private interface Total {
+    private interface Running {
         void set(int row);
 
         void negate();
@@ -110,7 +125,7 @@ record Arithmetic(Field field, boolean product) implements Aggregator {
         void appendTo(VectorBuilder results);
     }
 
-    private final class IntegerTotal implements Total {
+    private final class IntegerTotal implements Running {
         private final FlatVector column;
         private final long max;
         private final long min;
@@ -118,20 +133,11 @@ record Arithmetic(Field field, boolean product) implements Aggregator {
 
         IntegerTotal(FlatVector column) {
             this.column = column;
-            max = largest(column.type());
-            min = column.type() instanceof DecimalType ? -max : -max - 1;
-        }
-
-        private static long largest(DataType type) {
-            if (type instanceof DecimalType decimal && decimal.layout() == Layout.LONG) {
-                return BigInteger.TEN.pow(decimal.precision()).longValue() - 1;
-            }
-            return switch (type.kind()) {
-                case TINYINT -> Byte.MAX_VALUE;
-                case SMALLINT -> Short.MAX_VALUE;
-                case INT -> Integer.MAX_VALUE;
-                default -> Long.MAX_VALUE;
-            };
+            boolean decimal = column.type() instanceof DecimalType;
+            max = decimal && (!exact || column instanceof Int128Vector)
+                    ? Long.MAX_VALUE
+                    : new Total(field, product).largest().unscaledValue().longValue();
+            min = decimal ? -max : -max - 1;
         }
 
         private long input(int row) {
@@ -184,7 +190,7 @@ record Arithmetic(Field field, boolean product) implements Aggregator {
         }
     }
 
-    private final class FloatingTotal implements Total {
+    private final class FloatingTotal implements Running {
         private final DoubleVector column;
         private double value;
 
@@ -220,7 +226,7 @@ record Arithmetic(Field field, boolean product) implements Aggregator {
         }
     }
 
-    private final class DecimalTotal implements Total {
+    private final class DecimalTotal implements Running {
         private final FlatVector column;
         private final DecimalType type;
         private BigDecimal value = BigDecimal.ZERO;
@@ -254,7 +260,10 @@ record Arithmetic(Field field, boolean product) implements Aggregator {
             } else if (input.signum() == 0) {
                 throw divisionByZero();
             } else {
-                value = value.divide(input, type.scale(), RoundingMode.HALF_UP);
+                // Paimon's merge fails on a quotient that has no end.
+                value = exact
+                        ? value.divide(input).setScale(type.scale(), RoundingMode.HALF_UP)
+                        : value.divide(input, type.scale(), RoundingMode.HALF_UP);
             }
             if (value.precision() > type.precision()) {
                 throw new ArithmeticException("overflow");

@@ -2,6 +2,7 @@ package dev.skiff.storage.merge;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.schema.MergeChanges;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.Field;
@@ -13,15 +14,29 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** The {@code fields.<column>.*} options of one column, and the aggregate function that they describe. */
-record FunctionOptions(Field column, TableOptions options) {
-    static final String DEFAULT_FUNCTION = "last_non_null_value";
-
-    private static final Set<String> RETRACTABLE =
-            Set.of("sum", "product", "last_value", DEFAULT_FUNCTION, "collect", "merge_map", "nested_update");
-
+/**
+ * The {@code fields.<column>.*} options of one column, and the aggregate function that they describe.
+ *
+ * @param exact see {@link Arithmetic}
+ */
+record FunctionOptions(Field column, TableOptions options, boolean exact) {
     Optional<String> functionName() {
         return options.string(key("aggregate-function")).or(() -> options.string("fields.default-aggregate-function"));
+    }
+
+    /** The column as a total that can overflow, if it is one. */
+    Optional<Total> total() {
+        return functionName()
+                .filter(name -> Set.of("sum", "product").contains(name)
+                        && column.type().kind().isNumeric()
+                        && !column.type().kind().isApproximate())
+                .map(name -> new Total(column, name.equals("product")));
+    }
+
+    /** Whether the function fails on some values, whatever they are merged with. */
+    boolean refusesSomeValues() {
+        return functionName().filter(name -> name.startsWith("rbm")).isPresent()
+                || options.string(key("nested-key-null-strategy"), "").equalsIgnoreCase("error");
     }
 
     /** The named function, with the column's rule for retractions. */
@@ -33,7 +48,7 @@ record FunctionOptions(Field column, TableOptions options) {
             }
             return (values, versions, steps) -> function.fold(values, versions, Step.withoutRetractions(steps));
         }
-        if (RETRACTABLE.contains(name)) {
+        if (MergeChanges.RETRACTABLE.contains(name)) {
             return function;
         }
         return (values, versions, steps) -> {
@@ -51,7 +66,7 @@ record FunctionOptions(Field column, TableOptions options) {
         TypeKind kind = column.type().kind();
         return switch (name) {
             case "sum", "product" ->
-                require(name, kind.isNumeric(), "a number", new Arithmetic(column, name.equals("product")));
+                require(name, kind.isNumeric(), "a number", new Arithmetic(column, name.equals("product"), exact));
             case "min", "max" ->
                 require(
                         name,
@@ -61,7 +76,7 @@ record FunctionOptions(Field column, TableOptions options) {
             case "bool_and", "bool_or" ->
                 require(name, kind == TypeKind.BOOLEAN, "BOOLEAN", name.equals("bool_and") ? Choice.MIN : Choice.MAX);
             case "last_value" -> Choice.LAST;
-            case DEFAULT_FUNCTION -> Choice.LAST_NON_NULL;
+            case MergeChanges.DEFAULT_FUNCTION -> Choice.LAST_NON_NULL;
             case "first_value" -> Choice.FIRST;
             case "first_non_null_value", "first_not_null_value" -> Choice.FIRST_NON_NULL;
             case "listagg" ->

@@ -1,8 +1,13 @@
 package dev.skiff.storage.merge;
 
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.ConstantVector;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.IntVector;
 import dev.skiff.storage.vector.Vector;
@@ -22,7 +27,12 @@ public final class MergeEngine {
     }
 
     private final Kind kind;
+    private final RowType columns;
     private final MergeRule rule;
+    /** The rule for new records, which must fit their columns. */
+    private final MergeRule exactRule;
+
+    private final List<FunctionOptions> functions;
     private final List<Integer> keyPositions;
     private final List<Integer> placePositions;
     private final List<Integer> sequenceFields;
@@ -32,14 +42,17 @@ public final class MergeEngine {
 
     private MergeEngine(TableSchema schema, MergeOptions options) {
         kind = options.kind();
-        rule = options.rule();
+        columns = schema.rowType();
+        rule = options.rule(false);
+        exactRule = keepsRecordsWhole() ? rule : options.rule(true);
+        functions = options.functions();
         keyPositions = schema.keyPositions();
         placePositions = Stream.concat(keyPositions.stream(), schema.partitionPositions().stream())
                 .toList();
         sequenceFields = options.sequenceFields();
         descendingSequence = options.descendingSequence();
-        ignoresDeletes = options.ignoresDeletes();
-        completesLiftedRecords = options.completesLiftedRecords();
+        ignoresDeletes = schema.ignoresDeletes();
+        completesLiftedRecords = schema.completesLiftedRecords();
     }
 
     /** Refuses, by name, options that are unknown, unsupported or at odds with each other. */
@@ -105,6 +118,10 @@ public final class MergeEngine {
 
     /** Merges versions that are in the order of their sequence numbers. */
     public Merged merge(Versions versions, MergeInput input) {
+        return merge(versions, input, rule);
+    }
+
+    private Merged merge(Versions versions, MergeInput input, MergeRule chosen) {
         if (!sequenceFields.isEmpty()) {
             versions.sortEachKey(new ColumnOrder(
                     sequenceFields.stream()
@@ -112,7 +129,56 @@ public final class MergeEngine {
                             .toList(),
                     descendingSequence));
         }
-        return rule.merge(versions, input);
+        return chosen.merge(versions, input);
+    }
+
+    /** The columns that can overflow in a merge. */
+    public List<Total> totals() {
+        return functions.stream().flatMap(function -> function.total().stream()).toList();
+    }
+
+    /** Whether {@link #checkMergeable} can throw for a record that is no retraction. */
+    public boolean refusesSomeValues() {
+        return functions.stream().anyMatch(FunctionOptions::refusesSomeValues);
+    }
+
+    /**
+     * Throws what a merge would throw for one of the records once its key has another. Each is merged into a row of its
+     * own values.
+     */
+    public void checkMergeable(Records records) {
+        int size = records.size();
+        List<Vector> earlier = new ArrayList<>(records.values().columns());
+        int[] pairs =
+                IntStream.range(0, 2 * size).map(i -> i / 2 + i % 2 * size).toArray();
+        for (Total total : totals()) {
+            // The record's own value could overflow with itself. Zero is in every type, and overflows with none.
+            Field column = total.column();
+            earlier.set(columns.indexOfId(column.id()), ConstantVector.of(column.type(), total.zero(), size));
+        }
+        Records inserts = new Records(
+                new Batch(earlier, size),
+                records.sequences(),
+                new IntVector(SimpleType.TINYINT, new int[size], null, size));
+        Records merged = fold(
+                        Records.concat(columns.types(), List.of(inserts, records)),
+                        new Versions(
+                                pairs,
+                                IntStream.rangeClosed(0, size)
+                                        .map(key -> 2 * key)
+                                        .toArray(),
+                                size))
+                .withoutRetractions();
+        for (int position = 0; position < columns.size(); position++) {
+            Vector values = merged.values().column(position);
+            if (!columns.field(position).nullable()
+                    && IntStream.range(0, merged.size()).anyMatch(values::isNull)) {
+                throw new SkiffException(
+                        ErrorCode.NULL_NOT_ALLOWED,
+                        "A merge would put NULL in the NOT NULL column "
+                                + columns.field(position).name());
+            }
+        }
     }
 
     /** One record for each key of whole rows that are sorted by key and then by sequence number. Retractions stay. */
@@ -129,7 +195,7 @@ public final class MergeEngine {
 
     /** As {@link #fold(Records)}, for rows that are grouped already. It may reorder the versions of a key in place. */
     public Records fold(Records records, Versions versions) {
-        Merged merged = merge(versions, new MergeInput() {
+        MergeInput input = new MergeInput() {
             @Override
             public Vector column(int position) {
                 return records.values().column(position);
@@ -139,15 +205,16 @@ public final class MergeEngine {
             public int[] kinds() {
                 return records.kinds().values();
             }
-        });
+        };
+        Merged merged = merge(versions, input, exactRule);
         int[] rows = merged.records();
         Merged.Fold fold = merged.fold();
         if (fold == null) {
             return records.gather(rows, rows.length);
         }
-        List<Vector> columns = new ArrayList<>();
+        List<Vector> values = new ArrayList<>();
         for (int position = 0; position < records.values().columnCount(); position++) {
-            columns.add(
+            values.add(
                     isFixedByKey(position)
                             ? records.values().column(position).gather(rows, rows.length)
                             : fold.columns().apply(position));
@@ -157,7 +224,7 @@ public final class MergeEngine {
             kinds[i] = fold.kind(i, records.kinds().get(rows[i]));
         }
         return new Records(
-                new Batch(columns, rows.length),
+                new Batch(values, rows.length),
                 records.sequences().gather(rows, rows.length),
                 new IntVector(SimpleType.TINYINT, kinds, null, rows.length));
     }

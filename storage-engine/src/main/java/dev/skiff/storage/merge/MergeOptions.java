@@ -3,6 +3,7 @@ package dev.skiff.storage.merge;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.merge.PartialUpdateRule.Group;
+import dev.skiff.storage.schema.MergeChanges;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.type.Field;
@@ -13,7 +14,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Reads a table's merge options, and refuses those that contradict each other or the columns. */
 final class MergeOptions {
@@ -34,15 +34,6 @@ final class MergeOptions {
 
     MergeEngine.Kind kind() {
         return options.choice("merge-engine", MergeEngine.Kind.DEDUPLICATE);
-    }
-
-    boolean ignoresDeletes() {
-        return Stream.of("", "first-row.", "deduplicate.", "partial-update.")
-                .map(prefix -> prefix + "ignore-delete")
-                .filter(options::has)
-                .findFirst()
-                .map(options::flag)
-                .orElse(false);
     }
 
     List<Integer> sequenceFields() {
@@ -67,40 +58,41 @@ final class MergeOptions {
                 .equals("descending");
     }
 
-    /** In these tables a compaction folds the older record of a key into the newer, and leaves the older where it is. */
-    boolean completesLiftedRecords() {
-        return kind() != MergeEngine.Kind.FIRST_ROW
-                && (schema.hasDeletionVectors()
-                        || options.flag("force-lookup")
-                        || options.string("changelog-producer", "").equalsIgnoreCase("lookup"));
-    }
-
-    MergeRule rule() {
+    MergeRule rule(boolean exact) {
         return switch (kind()) {
-            case DEDUPLICATE -> new WholeRecordRule(false, ignoresDeletes());
-            case FIRST_ROW -> new WholeRecordRule(true, ignoresDeletes());
-            case AGGREGATION -> aggregation();
-            case PARTIAL_UPDATE -> partialUpdate();
+            case DEDUPLICATE -> new WholeRecordRule(false, schema.ignoresDeletes());
+            case FIRST_ROW -> new WholeRecordRule(true, schema.ignoresDeletes());
+            case AGGREGATION -> aggregation(exact);
+            case PARTIAL_UPDATE -> partialUpdate(exact);
         };
     }
 
-    private MergeRule aggregation() {
+    /** The options of the columns that a merge may combine. */
+    List<FunctionOptions> functions() {
+        boolean folds = kind() == MergeEngine.Kind.AGGREGATION || kind() == MergeEngine.Kind.PARTIAL_UPDATE;
+        return valueColumns().stream()
+                .filter(position -> folds)
+                .map(position -> new FunctionOptions(column(position), options, true))
+                .toList();
+    }
+
+    private MergeRule aggregation(boolean exact) {
         List<Integer> sequence = sequenceFields();
         Map<Integer, Aggregator> functions = new HashMap<>();
         for (int position : valueColumns()) {
-            FunctionOptions column = new FunctionOptions(column(position), options);
+            FunctionOptions column = new FunctionOptions(column(position), options, exact);
             String name = sequence.contains(position)
                     ? "last_value"
-                    : column.functionName().orElse(FunctionOptions.DEFAULT_FUNCTION);
+                    : column.functionName().orElse(MergeChanges.DEFAULT_FUNCTION);
             functions.put(position, column.create(name));
         }
         return new AggregationRule(functions, options.flag(AGGREGATION_REMOVES));
     }
 
-    private MergeRule partialUpdate() {
+    private MergeRule partialUpdate(boolean exact) {
         List<Group> groups = groups();
         boolean removesOnDelete = options.flag(REMOVE_ON_DELETE);
-        if (ignoresDeletes() && (removesOnDelete || options.has(REMOVE_ON_GROUP))) {
+        if (schema.ignoresDeletes() && (removesOnDelete || options.has(REMOVE_ON_GROUP))) {
             throw conflict(removesOnDelete ? REMOVE_ON_DELETE : REMOVE_ON_GROUP, "'ignore-delete'");
         }
         if (removesOnDelete && !groups.isEmpty()) {
@@ -108,7 +100,7 @@ final class MergeOptions {
         }
         Map<Integer, Aggregator> functions = new HashMap<>();
         for (int position : valueColumns()) {
-            FunctionOptions column = new FunctionOptions(column(position), options);
+            FunctionOptions column = new FunctionOptions(column(position), options, exact);
             String name = column.functionName().orElse(null);
             if (name == null
                     || groups.stream().anyMatch(group -> group.sequence().contains(position))) {
@@ -116,14 +108,14 @@ final class MergeOptions {
             }
             if (groups.stream().anyMatch(group -> group.members().contains(position))) {
                 functions.put(position, column.create(name));
-            } else if (!name.equals(FunctionOptions.DEFAULT_FUNCTION)) {
+            } else if (!name.equals(MergeChanges.DEFAULT_FUNCTION)) {
                 throw new SkiffException(
                         ErrorCode.INVALID_DEFINITION,
                         "Under partial-update, column " + column(position).name()
                                 + " must be in a sequence-group to have the aggregate function " + name);
             }
         }
-        return new PartialUpdateRule(groups, functions, ignoresDeletes(), removesOnDelete);
+        return new PartialUpdateRule(groups, functions, schema.ignoresDeletes(), removesOnDelete);
     }
 
     private List<Group> groups() {

@@ -1,6 +1,5 @@
 package dev.skiff.storage.read;
 
-import dev.skiff.storage.scan.TimeText;
 import dev.skiff.storage.schema.PaimonText;
 import dev.skiff.storage.type.BinaryType;
 import dev.skiff.storage.type.Bytes;
@@ -33,24 +32,6 @@ record ScalarCast(DataType from, DataType to, ZoneId zone) {
     private static final long NANOS_PER_MILLI = 1_000_000;
     private static final long MILLIS_PER_DAY = 86_400_000;
 
-    boolean exists() {
-        TypeKind source = from.kind();
-        TypeKind target = to.kind();
-        if (source.isNested() || target.isNested() || source == TypeKind.OPAQUE || target == TypeKind.OPAQUE) {
-            return false;
-        }
-        if (source == target || source == TypeKind.STRING || target == TypeKind.STRING) {
-            return true;
-        }
-        if (target.isNumeric()) {
-            return source.isNumeric() || source == TypeKind.BOOLEAN || source.isTimestamp();
-        }
-        if (target.isTimestamp()) {
-            return source.isNumeric() || source.isTimestamp() || source == TypeKind.DATE || source == TypeKind.TIME;
-        }
-        return target == TypeKind.BOOLEAN ? source.isNumeric() : target != TypeKind.BINARY && source.isTimestamp();
-    }
-
     @Nullable
     Object apply(Object value) {
         return switch (to.kind()) {
@@ -64,20 +45,26 @@ record ScalarCast(DataType from, DataType to, ZoneId zone) {
             case FLOAT -> number(value).floatValue();
             case DOUBLE -> number(value).doubleValue();
             case DECIMAL -> decimal(number(value), (DecimalType) to);
-            case DATE ->
-                value instanceof LocalDateTime reading
-                        ? LocalDate.ofEpochDay(Timestamps.asInstant(reading).toEpochMilli() / MILLIS_PER_DAY)
-                        : wallClock(value).toLocalDate();
+            case DATE -> date(value);
             case TIME ->
-                (value instanceof String text
-                                ? TimeText.time(text)
-                                : wallClock(value).toLocalTime())
-                        .truncatedTo(ChronoUnit.MILLIS);
+                value instanceof String text
+                        ? StoredText.time(text)
+                        : wallClock(value).toLocalTime().truncatedTo(ChronoUnit.MILLIS);
             default -> timestamp(value, (TimestampType) to);
         };
     }
 
-    private Number number(Object value) {
+    private LocalDate date(Object value) {
+        if (value instanceof LocalDateTime reading) {
+            return LocalDate.ofEpochDay(Timestamps.asInstant(reading).toEpochMilli() / MILLIS_PER_DAY);
+        }
+        return value instanceof String text
+                ? StoredText.date(text)
+                : wallClock(value).toLocalDate();
+    }
+
+    /** The value as the number that is then fitted to the new type. */
+    Number number(Object value) {
         if (value instanceof Number number) {
             return number;
         }
@@ -139,9 +126,11 @@ record ScalarCast(DataType from, DataType to, ZoneId zone) {
             return LocalDate.EPOCH.atTime(time);
         }
         if (value instanceof Number seconds) {
-            return LocalDateTime.ofEpochSecond(seconds.longValue(), 0, ZoneOffset.UTC);
+            return LocalDateTime.ofInstant(
+                    Instant.ofEpochSecond(seconds.longValue()),
+                    to.kind() == TypeKind.TIMESTAMP_LTZ ? zone : ZoneOffset.UTC);
         }
-        return value instanceof String text ? TimeText.dateTime(text) : (LocalDateTime) value;
+        return value instanceof String text ? StoredText.timestamp(text, (TimestampType) to) : (LocalDateTime) value;
     }
 
     private Object timestamp(Object value, TimestampType type) {
@@ -164,11 +153,14 @@ record ScalarCast(DataType from, DataType to, ZoneId zone) {
     }
 
     private String fit(String text, StringType type) {
+        if (from.kind() == TypeKind.BINARY) {
+            return text;
+        }
         int length = text.codePointCount(0, text.length());
         if (length > type.length()) {
             return text.substring(0, text.offsetByCodePoints(0, type.length()));
         }
-        return type.fixed() && from.kind() != TypeKind.BINARY ? text + " ".repeat(type.length() - length) : text;
+        return type.fixed() ? text + " ".repeat(type.length() - length) : text;
     }
 
     private static Bytes bytes(Object value, BinaryType type) {

@@ -2,6 +2,7 @@ package dev.skiff.storage.read;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.schema.TypeChanges;
 import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
@@ -109,7 +110,10 @@ public final class StoredCasts {
 
     private static FlatVector convertScalars(FlatVector values, DataType to, String column, ZoneId zone) {
         ScalarCast cast = new ScalarCast(values.type(), to, zone);
-        if (!cast.exists()) {
+        // Only a default is text for a nested column.
+        boolean parsesNested =
+                values.type().kind() == TypeKind.STRING && to.kind().isNested();
+        if (!parsesNested && !TypeChanges.canCast(values.type(), to)) {
             throw new SkiffException(
                     ErrorCode.UNSUPPORTED,
                     "Column " + column + " was stored as " + values.type() + ", which cannot be read as " + to);
@@ -118,7 +122,11 @@ public final class StoredCasts {
         for (int row = 0; row < values.size(); row++) {
             Object value = values.getObject(row);
             try {
-                results.appendObject(value == null ? null : cast.apply(value));
+                if (parsesNested && value instanceof String text) {
+                    results.appendObject(new NestedText(zone).read(text, to));
+                } else {
+                    results.appendObject(value == null ? null : cast.apply(value));
+                }
             } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
                 throw new SkiffException(
                         ErrorCode.INVALID_CAST,

@@ -1,6 +1,5 @@
 package dev.skiff.storage.scan;
 
-import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;
 
 /** The levels of a primary-key table that a read takes. An append table is always read whole. */
@@ -12,22 +11,15 @@ public enum Levels {
     /** What the last full compaction left. */
     TOP;
 
-    private static final int DEFAULT_COMPACTION_TRIGGER = 5;
-
     int lowest(TableSchema schema) {
         if (!schema.hasPrimaryKey()) {
             return 0;
         }
-        TableOptions options = schema.options();
         return switch (this) {
             case VISIBLE -> schema.hidesLevel0() ? 1 : 0;
             case ALL -> 0;
             case ABOVE_ZERO -> 1;
-            case TOP ->
-                options.integer(
-                                "num-levels",
-                                options.integer("num-sorted-run.compaction-trigger", DEFAULT_COMPACTION_TRIGGER) + 1)
-                        - 1;
+            case TOP -> schema.levelCount() - 1;
         };
     }
 }

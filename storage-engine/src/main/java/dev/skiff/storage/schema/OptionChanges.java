@@ -2,9 +2,13 @@ package dev.skiff.storage.schema;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.type.RowType;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Which options may change once a table has files, for good or for one statement. */
 final class OptionChanges {
@@ -41,12 +45,37 @@ final class OptionChanges {
             "primary-key",
             "partition");
 
+    /** These decide where a row goes or what a write owes, so a write that began under another value cannot land. */
+    private static final List<String> BINDING = List.of("bucket", "changelog-producer", "deletion-vectors.enabled");
+
     private static final String VECTORS = "deletion-vectors.enabled";
+    private static final String LEVELS = "num-levels";
 
     private OptionChanges() {}
 
-    static void checkHints(TableOptions stored, Map<String, String> hints) {
-        TableOptions hinted = stored.with(hints);
+    /** The number of levels follows the compaction trigger unless it is set, and files that are there need it to stay. */
+    static TableSchema keepingLevels(TableSchema before, TableSchema after) {
+        return before.hasPrimaryKey()
+                        && !before.options().has(LEVELS)
+                        && !after.options().has(LEVELS)
+                        && before.levelCount() != after.levelCount()
+                ? after.with(after.options().with(Map.of(LEVELS, Integer.toString(before.levelCount()))))
+                : after;
+    }
+
+    /** An option whose change a write that is under way cannot follow. */
+    static Optional<String> changedForWriters(TableSchema before, TableSchema after) {
+        TableOptions old = withColumnIds(before);
+        TableOptions now = withColumnIds(after);
+        return Stream.concat(
+                        BINDING.stream().filter(key -> !old.string(key).equals(now.string(key))),
+                        FIXED.keySet().stream().filter(key -> changesFixed(key, old, now)))
+                .findFirst();
+    }
+
+    static void checkHints(TableSchema schema, TableSchema withHints, Map<String, String> hints) {
+        TableOptions stored = schema.options();
+        TableOptions hinted = withHints.options();
         hints.forEach((key, value) -> {
             boolean guarded =
                     NOT_HINTS.contains(key) || Features.guardsWrites(key) || key.startsWith(ExternalPaths.OPTION);
@@ -55,11 +84,19 @@ final class OptionChanges {
                 throw refusal(key, "be changed by a hint");
             }
         });
-        checkStaysOn(stored, hinted);
+        checkStaysOn(schema, withHints);
+        MergeChanges.between(schema, withHints).stream().findFirst().ifPresent(demand -> {
+            throw new SkiffException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "The " + demand.subject() + " cannot be changed by a hint: the table's files would be read as"
+                            + " other rows. ALTER TABLE can change it");
+        });
     }
 
     /** Checks ALTER TABLE on a table that has files. */
-    static void checkAlter(TableOptions before, TableOptions after) {
+    static void checkAlter(TableSchema old, TableSchema next) {
+        TableOptions before = withColumnIds(old);
+        TableOptions after = withColumnIds(next);
         Set<String> keys = new HashSet<>(before.asMap().keySet());
         keys.addAll(after.asMap().keySet());
         for (String key : keys) {
@@ -71,18 +108,29 @@ final class OptionChanges {
             throw refusal("bucket", "change to or from -1 once the table has data");
         }
         if (before.flag(VECTORS) != after.flag(VECTORS) && !before.flag("deletion-vectors.modifiable")) {
-            throw refusal(
-                    VECTORS,
-                    "change once the table has data, unless it is fully compacted and 'deletion-vectors.modifiable' is set");
+            throw refusal(VECTORS, "change once the table has data, unless 'deletion-vectors.modifiable' is set");
         }
-        checkStaysOn(before, after);
+        checkStaysOn(old, next);
     }
 
-    private static void checkStaysOn(TableOptions before, TableOptions after) {
-        for (String key : Set.of("ignore-delete", "ignore-update-before")) {
-            if (before.flag(key) && !after.flag(key)) {
-                throw refusal(key, "be switched off once the table has data");
-            }
+    /** The options with each column named by its id, so that a rename makes no difference. */
+    static TableOptions withColumnIds(TableSchema schema) {
+        RowType columns = schema.rowType();
+        return new TableOptions(ColumnOptions.mapNames(
+                schema.options().asMap(),
+                (key, name) -> Names.match(name, columns.names())
+                        .map(exact -> Integer.toString(
+                                columns.field(columns.indexOf(exact)).id()))
+                        .orElse("?")));
+    }
+
+    private static void checkStaysOn(TableSchema before, TableSchema after) {
+        String updates = "ignore-update-before";
+        if (before.ignoresDeletes() && !after.ignoresDeletes()) {
+            throw refusal("ignore-delete", "be switched off once the table has data");
+        }
+        if (before.options().flag(updates) && !after.options().flag(updates)) {
+            throw refusal(updates, "be switched off once the table has data");
         }
     }
 

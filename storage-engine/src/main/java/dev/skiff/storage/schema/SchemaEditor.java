@@ -26,9 +26,6 @@ final class SchemaEditor {
     private final List<String> primaryKeys;
     private RowType columns;
     private Map<String, String> options;
-    /** The original options under the columns' new names, against which changes are judged. */
-    private Map<String, String> optionsBefore;
-
     private @Nullable String comment;
 
     SchemaEditor(TableSchema original, boolean hasFiles) {
@@ -38,7 +35,6 @@ final class SchemaEditor {
         this.primaryKeys = new ArrayList<>(original.primaryKeys());
         this.columns = original.rowType();
         this.options = new LinkedHashMap<>(original.options().asMap());
-        this.optionsBefore = ColumnOptions.mapNames(options, (key, name) -> name);
         this.comment = original.comment();
     }
 
@@ -61,13 +57,21 @@ final class SchemaEditor {
             throw ColumnRules.invalid(
                     "This table has buckets but no 'bucket-key', which Paimon no longer accepts, and its rows do not lie where a key would put them. Copy it to a new table");
         }
+        TableSchema next = draft();
+        TypeChanges.checkReadableAs(original.rowType(), columns, "");
+        FlinkColumns.checkChange(original, next);
         if (hasFiles) {
-            OptionChanges.checkAlter(
-                    new TableOptions(optionsBefore),
-                    new TableOptions(ColumnOptions.mapNames(options, (key, name) -> name)));
+            OptionChanges.checkAlter(original, next);
+            next = OptionChanges.keepingLevels(original, next);
         }
         return NewSchemas.assemble(
-                original.id() + 1, columns, ids, original.partitionKeys(), primaryKeys, options, comment);
+                original.id() + 1,
+                columns,
+                ids,
+                original.partitionKeys(),
+                primaryKeys,
+                next.options().asMap(),
+                comment);
     }
 
     void apply(SchemaChange change) {
@@ -83,7 +87,10 @@ final class SchemaEditor {
             editField(
                     nullability.path(), field -> changeNullability(nullability.path(), field, nullability.nullable()));
         } else if (change instanceof SchemaChange.MoveColumn move) {
-            editSiblings(parent(move.path()), fields -> move(fields, last(move.path()), move.position()));
+            editSiblings(parent(move.path()), fields -> {
+                String name = move(fields, last(move.path()), move.position());
+                placeForFlink(parent(move.path()), fields, name, move.position() instanceof Position.Last);
+            });
         } else if (change instanceof SchemaChange.SetColumnComment set) {
             editField(set.path(), field -> field.withComment(set.comment()));
         } else if (change instanceof SchemaChange.SetDefault set) {
@@ -117,6 +124,11 @@ final class SchemaEditor {
                         .orElse(position);
             }
             fields.add(position, ids.assign(column));
+            placeForFlink(
+                    add.parent(),
+                    fields,
+                    column.name(),
+                    add.position() instanceof Position.Last && position == fields.size() - 1);
         });
     }
 
@@ -129,6 +141,7 @@ final class SchemaEditor {
             }
             if (path.size() == 1) {
                 checkNoKey(name, "be dropped");
+                placeForFlink(List.of(), fields, name, false);
                 ColumnOptions.ownedBy(name, options).forEach(options::remove);
                 ColumnOptions.mapNames(options, (key, named) -> {
                     if (named.equals(name)) {
@@ -154,9 +167,16 @@ final class SchemaEditor {
                 UnaryOperator<String> renamed = name -> name.equals(field.name()) ? newName : name;
                 primaryKeys.replaceAll(renamed);
                 options = ColumnOptions.mapNames(options, (key, name) -> renamed.apply(name));
-                optionsBefore = ColumnOptions.mapNames(optionsBefore, (key, name) -> renamed.apply(name));
+                FlinkColumns.rename(options, field.name(), newName);
             }
         });
+    }
+
+    /** Called while the columns are still those from before the edit. */
+    private void placeForFlink(List<String> parent, List<Field> edited, String name, boolean last) {
+        if (parent.isEmpty()) {
+            options = FlinkColumns.placed(options, columns, new RowType(edited), name, last);
+        }
     }
 
     private Field changeType(List<String> path, Field field, DataType wanted) {
@@ -237,8 +257,8 @@ final class SchemaEditor {
     private void checkNullability(boolean before, boolean after, String path) {
         String option = "alter-column-null-to-not-null.disabled";
         if (before && !after && original.options().flag(option, true)) {
-            throw ColumnRules.invalid("The column '" + path + "' cannot become NOT NULL, since its files may hold NULL."
-                    + " If they do not, set '" + option + "' = 'false' first");
+            throw ColumnRules.invalid(
+                    "The column '" + path + "' cannot become NOT NULL unless you set '" + option + "' = 'false' first");
         }
     }
 
@@ -267,10 +287,12 @@ final class SchemaEditor {
         }
     }
 
-    private static void move(List<Field> fields, String name, Position position) {
+    private static String move(List<Field> fields, String name, Position position) {
         int from = find(fields, name);
         int to = position(fields, position);
-        fields.add(to > from ? to - 1 : to, fields.remove(from));
+        Field moved = fields.remove(from);
+        fields.add(to > from ? to - 1 : to, moved);
+        return moved.name();
     }
 
     private static int position(List<Field> fields, Position position) {

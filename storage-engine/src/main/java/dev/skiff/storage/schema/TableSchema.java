@@ -7,6 +7,7 @@ import dev.skiff.storage.type.RowType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -105,6 +106,30 @@ public record TableSchema(
                 : options.string("merge-engine", "").equalsIgnoreCase("first-row");
     }
 
+    /** Whether a compaction folds the older record of a key into the newer, and leaves the older where it is. */
+    public boolean completesLiftedRecords() {
+        return !options.string("merge-engine", "").equalsIgnoreCase("first-row")
+                && (hasDeletionVectors()
+                        || options.flag("force-lookup")
+                        || options.string("changelog-producer", "").equalsIgnoreCase("lookup"));
+    }
+
+    /** Whether retractions are dropped. The option has an older name for each engine. */
+    public boolean ignoresDeletes() {
+        return Stream.of("", "first-row.", "deduplicate.", "partial-update.")
+                .map(prefix -> prefix + "ignore-delete")
+                .filter(options::has)
+                .findFirst()
+                .map(options::flag)
+                .orElse(false);
+    }
+
+    /** The levels of a primary-key table's buckets. A full compaction leaves its files on the last. */
+    public int levelCount() {
+        int trigger = options.positive("num-sorted-run.compaction-trigger", 5);
+        return Math.max(2, options.positive("num-levels", Math.min(trigger, Integer.MAX_VALUE - 1) + 1));
+    }
+
     /**
      * The columns of a new data file. An append table stores its own; a primary-key table stores copies of the key
      * (unless in thin mode), the sequence number and the kind, and then its own.
@@ -128,9 +153,13 @@ public record TableSchema(
         if (hints.isEmpty()) {
             return this;
         }
-        OptionChanges.checkHints(options, hints);
-        return new TableSchema(
-                id, rowType, highestFieldId, partitionKeys, primaryKeys, options.with(hints), comment, timeMillis);
+        TableSchema hinted = OptionChanges.keepingLevels(this, with(options.with(hints)));
+        OptionChanges.checkHints(this, hinted, hints);
+        return hinted;
+    }
+
+    TableSchema with(TableOptions other) {
+        return new TableSchema(id, rowType, highestFieldId, partitionKeys, primaryKeys, other, comment, timeMillis);
     }
 
     private List<Integer> positionsOf(List<String> names) {

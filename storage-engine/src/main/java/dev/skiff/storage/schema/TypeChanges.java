@@ -4,38 +4,56 @@ import dev.skiff.storage.type.BinaryType;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
 import dev.skiff.storage.type.Field;
-import dev.skiff.storage.type.ListType;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TimeType;
 import dev.skiff.storage.type.TimestampType;
 import dev.skiff.storage.type.TypeKind;
+import java.util.Map;
 
-/** The changes of type under which Paimon still reads a column's old files. */
-final class TypeChanges {
+/** Which types a column can change between, and which of those changes no value can suffer from. */
+public final class TypeChanges {
+    /** The most characters that a value has as text, where its type has no parameter to say so. */
+    private static final Map<TypeKind, Integer> TEXT_LENGTHS = Map.of(
+            TypeKind.BOOLEAN, 5, TypeKind.TINYINT, 4, TypeKind.SMALLINT, 6, TypeKind.INT, 11, TypeKind.BIGINT, 20);
+
     private TypeChanges() {}
 
-    /**
-     * A read casts straight from a file's type to the current one, so INT to STRING to DATE fails though each step is
-     * allowed. This checks every field that both types have.
-     */
-    static void checkReadableAs(DataType stored, DataType wanted, String path) {
-        if (stored instanceof RowType from && wanted instanceof RowType to) {
-            for (Field field : to.fields()) {
-                int position = field.id() == Field.NO_ID ? from.indexOf(field.name()) : from.indexOfId(field.id());
-                if (position >= 0) {
-                    checkReadableAs(from.field(position).type(), field.type(), ColumnRules.join(path, field.name()));
-                }
+    /** Refuses a field that Paimon could not read from files with the first columns. */
+    static void checkReadableAs(RowType stored, RowType wanted, String parent) {
+        Map<FieldPath, Field> old = FieldPath.all(stored);
+        FieldPath.all(wanted).forEach((path, field) -> {
+            Field was = old.get(path);
+            if (was != null && !paimonCasts(was.type(), field)) {
+                throw ColumnRules.invalid("The column '" + ColumnRules.join(parent, field.name()) + "' cannot change: "
+                        + noCast(was.type(), field));
             }
-        } else if (stored instanceof ListType from && wanted instanceof ListType to && from.kind() == to.kind()) {
-            checkReadableAs(from.entryType(), to.entryType(), path);
-        } else if (!canCast(stored, wanted)) {
-            throw ColumnRules.invalid("The column '" + path + "' cannot become " + wanted + ": files may hold it as "
-                    + stored + ", which has no cast to that");
-        }
+        });
     }
 
-    static boolean canCast(DataType stored, DataType wanted) {
+    /** Whether Paimon's reader has a cast to the field's type. The parts of a nested type are not looked at. */
+    public static boolean paimonCasts(DataType stored, Field wanted) {
+        TypeKind from = stored.kind();
+        if (stored.equals(wanted.type())
+                || (from.isNested() && from == wanted.type().kind())) {
+            return true;
+        }
+        if (isTemporal(from) && wanted.type() instanceof StringType text) {
+            return text.equals(StringType.STRING) && wanted.nullable();
+        }
+        return canCast(stored, wanted.type())
+                && !(from == TypeKind.TIME && from == wanted.type().kind());
+    }
+
+    /** The reason for a refusal where {@link #paimonCasts} is false. */
+    public static String noCast(DataType stored, Field wanted) {
+        boolean toText = isTemporal(stored.kind()) && wanted.type().kind() == TypeKind.STRING;
+        return "files may hold it as " + stored + ", and Paimon has no cast from that to " + wanted.type()
+                + (wanted.nullable() ? "" : " NOT NULL") + (toText ? ", only to a STRING that allows NULL" : "");
+    }
+
+    /** Whether Skiff's reader has a cast. It has a few more than Paimon's. */
+    public static boolean canCast(DataType stored, DataType wanted) {
         TypeKind from = stored.kind();
         TypeKind to = wanted.kind();
         if (from.isNested() || to.isNested() || from == TypeKind.OPAQUE || to == TypeKind.OPAQUE) {
@@ -60,6 +78,56 @@ final class TypeChanges {
                         || to == TypeKind.INT
                         || to == TypeKind.BIGINT;
             default -> false;
+        };
+    }
+
+    /** Whether there is no value of the first type that the second would wrap, cut or fail on. */
+    public static boolean keepsEveryValue(DataType stored, DataType wanted) {
+        TypeKind from = stored.kind();
+        TypeKind to = wanted.kind();
+        if (stored.equals(wanted) || (from.isNested() && from == to)) {
+            return true;
+        }
+        if (wanted instanceof StringType text && from != TypeKind.BINARY) {
+            return text.length()
+                    >= (stored instanceof StringType old
+                            ? old.length()
+                            : TEXT_LENGTHS.getOrDefault(from, StringType.STRING.length()));
+        }
+        if (from.isApproximate() || (from.isInteger() && to.isInteger()) || from == TypeKind.BINARY) {
+            return widens(stored, wanted) && to != TypeKind.DECIMAL;
+        }
+        if (from.isNumeric() && to.isNumeric()) {
+            // Rounding a fraction can carry into a further digit.
+            boolean rounds = stored instanceof DecimalType old
+                    && wanted instanceof DecimalType decimal
+                    && decimal.scale() < old.scale();
+            return wholeDigits(stored) + (rounds || to.isInteger() ? 1 : 0) <= wholeDigits(wanted);
+        }
+        return isTemporal(from) && isTemporal(to);
+    }
+
+    /** Whether values that differ stay different, and in their order. */
+    static boolean keepsOrder(DataType stored, DataType wanted) {
+        return widens(stored, wanted) && keepsEveryValue(stored, wanted);
+    }
+
+    private static boolean isTemporal(TypeKind kind) {
+        return kind == TypeKind.DATE || kind == TypeKind.TIME || kind.isTimestamp();
+    }
+
+    /** The digits before the point; for a floating-point type, those that it holds exactly. */
+    private static int wholeDigits(DataType number) {
+        if (number instanceof DecimalType decimal) {
+            return decimal.precision() - decimal.scale();
+        }
+        return switch (number.kind()) {
+            case TINYINT -> 3;
+            case SMALLINT -> 5;
+            case FLOAT -> 7;
+            case INT -> 10;
+            case DOUBLE -> 15;
+            default -> 19;
         };
     }
 

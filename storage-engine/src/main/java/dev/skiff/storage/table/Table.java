@@ -7,9 +7,9 @@ import dev.skiff.storage.read.TableRelations;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.scan.TimeTravel;
 import dev.skiff.storage.schema.Features;
+import dev.skiff.storage.schema.FlinkColumns;
 import dev.skiff.storage.schema.NewSchemas;
 import dev.skiff.storage.schema.SchemaChange;
-import dev.skiff.storage.schema.SchemaStore;
 import dev.skiff.storage.schema.TableDefinition;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
@@ -68,6 +68,7 @@ public final class Table {
     /** The schema that a new table gets, checked by every part that will use it. */
     public static TableSchema firstSchema(TableDefinition definition) {
         TableSchema first = NewSchemas.create(definition);
+        FlinkColumns.check(first);
         checkUsable(first);
         return first;
     }
@@ -91,20 +92,13 @@ public final class Table {
     }
 
     /** Applies the changes to the current schema, all or none, and returns the table with the result. */
+    public Table alter(List<SchemaChange> changes, TaskContext context) {
+        return new Table(store, new SchemaUpdate(store, changes, context).run());
+    }
+
+    /** As {@link #alter(List, TaskContext)}, with the default settings. */
     public Table alter(List<SchemaChange> changes) {
-        SchemaStore schemas = store.schemas();
-        while (true) {
-            List<TableSchema> history = schemas.all();
-            TableSchema next = NewSchemas.alter(
-                    history, changes, store.snapshots().latestId().isPresent());
-            if (history.contains(next)) {
-                return new Table(store, next);
-            }
-            checkUsable(next);
-            if (schemas.publishAfter(history.get(history.size() - 1), next)) {
-                return new Table(store, next);
-            }
-        }
+        return alter(changes, TaskContext.standalone());
     }
 
     /** The table's rows at the snapshot that the hints choose, by default the latest. */
@@ -181,7 +175,7 @@ public final class Table {
         return hinted;
     }
 
-    private static void checkUsable(TableSchema schema) {
+    static void checkUsable(TableSchema schema) {
         if (schema.hasPrimaryKey()) {
             MergeEngine.of(schema);
         }

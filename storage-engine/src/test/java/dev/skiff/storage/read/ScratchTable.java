@@ -7,6 +7,7 @@ import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.predicate.Match;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.predicate.RowFilter;
+import dev.skiff.storage.schema.NewSchemas;
 import dev.skiff.storage.schema.SchemaChange;
 import dev.skiff.storage.schema.TableDefinition;
 import dev.skiff.storage.schema.TableName;
@@ -53,8 +54,10 @@ final class ScratchTable {
         return columns.field(columns.indexOf(name));
     }
 
+    /** Changes the schema as Paimon does, without a look at the files. */
     void alter(SchemaChange... changes) {
-        table = table.alter(List.of(changes));
+        table.store().schemas().publish(NewSchemas.alter(List.of(table.schema()), List.of(changes), true));
+        table = Table.open(table.store());
     }
 
     void commit(List<? extends List<?>> rows) {
