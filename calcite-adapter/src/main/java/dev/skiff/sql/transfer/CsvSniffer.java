@@ -148,8 +148,11 @@ final class CsvSniffer {
         List<Line> lines = sample.lines();
         int full = sample.firstFull();
         Line line = lines.get(full);
+        // A title block ends at a blank row, and comments where their mark does.
         int nextBlock = IntStream.range(full + 1, lines.size())
-                .filter(sample::startsBlock)
+                .filter(i -> sample.startsBlock(i)
+                        || (line.cell(0).startsWith("#")
+                                && !lines.get(i).cell(0).startsWith("#")))
                 .findFirst()
                 .orElse(-1);
         if (nextBlock > 0 && standsOverValues(lines, nextBlock)) {
@@ -201,7 +204,8 @@ final class CsvSniffer {
                 file,
                 upper.number(),
                 ": the header may be " + upper.cells() + " or, on line " + lower.number() + ", " + lower.cells()
-                        + "; set 'skip-lines' to " + (upper.number() - 1) + " or " + (lower.number() - 1) + remark);
+                        + "; set 'skip-lines' to the number of lines above it, such as " + (upper.number() - 1) + " or "
+                        + (lower.number() - 1) + remark);
     }
 
     private CsvSample mostRegular() {

@@ -29,6 +29,8 @@ final class CsvSource implements TextRows.Source {
     /** The spellings of NULL besides the empty field, in UTF-8. */
     private final byte[][] nullMarks;
 
+    private final int longestNullMark;
+
     CsvSource(
             Path file,
             CsvShape shape,
@@ -42,6 +44,8 @@ final class CsvSource implements TextRows.Source {
         nullMarks = Stream.concat(Stream.of(CsvExport.NULL_MARK), options.nullStrings().stream())
                 .map(mark -> mark.getBytes(StandardCharsets.UTF_8))
                 .toArray(byte[][]::new);
+        longestNullMark =
+                Arrays.stream(nullMarks).mapToInt(mark -> mark.length).max().orElse(0);
         columnOfField =
                 ColumnMatch.positions(table, shape.names(), file + ", line " + shape.headerLine() + ",").stream()
                         .mapToInt(Integer::intValue)
@@ -103,6 +107,9 @@ final class CsvSource implements TextRows.Source {
     private boolean isNull(int field) {
         int start = records.start(field);
         int end = records.end(field);
+        if (end - start > longestNullMark) {
+            return false;
+        }
         boolean marked = start == end;
         for (byte[] mark : nullMarks) {
             marked |= mark.length == end - start && Arrays.equals(records.bytes(), start, end, mark, 0, mark.length);

@@ -19,18 +19,22 @@ import org.jspecify.annotations.Nullable;
 
 /** The objects of a JSON Lines file, or of one JSON array, with each value as text under its column of the table. */
 final class JsonLinesSource implements TextRows.Source {
+    private static final int SHORT_VALUE = 1024;
+
     private final Path file;
     private final RowType table;
     private final FileOptions options;
     private final TextRows.Builder rows;
     private final JsonParser json;
     private final Map<String, Integer> columnOfKey = new HashMap<>();
+    private final byte[] ascii;
 
     JsonLinesSource(
             Path file, RowType table, Map<Integer, String> folderValues, FileOptions options, TaskContext context) {
         this.file = file;
         this.table = table;
         this.options = options;
+        ascii = new byte[Math.min(SHORT_VALUE, options.maxRecordSize())];
         rows = new TextRows.Builder(table.size(), folderValues, context.batchSize());
         try {
             json = JsonValues.FACTORY
@@ -91,16 +95,35 @@ final class JsonLinesSource implements TextRows.Source {
             }
             if (json.nextToken() == JsonToken.VALUE_NULL) {
                 rows.setNull(column);
-            } else if (json.currentToken().isNumeric()) {
+            } else if (json.hasToken(JsonToken.VALUE_NUMBER_FLOAT)) {
                 rows.set(
                         column,
                         Spellings.ofPlainNumber(
                                 json.getText(), table.field(column).type(), options));
-            } else {
+            } else if (!json.currentToken().isScalarValue() || !setIfAscii(column)) {
                 rows.set(column, text(key, line));
             }
         }
         rows.endRecord(line);
+    }
+
+    /** Most values are, and then need neither a String nor a check. */
+    private boolean setIfAscii(int column) throws IOException {
+        char[] source = json.getTextCharacters();
+        int offset = json.getTextOffset();
+        int length = json.getTextLength();
+        if (length > ascii.length) {
+            return false;
+        }
+        int bits = 0;
+        for (int i = 0; i < length; i++) {
+            bits |= source[offset + i];
+            ascii[i] = (byte) source[offset + i];
+        }
+        if (bits < 0x80) {
+            rows.set(column, ascii, 0, length);
+        }
+        return bits < 0x80;
     }
 
     private String text(String key, long line) throws IOException {

@@ -25,6 +25,8 @@ record TextCasts(Spellings spellings, ZoneId zone) {
     private static final Pattern HEXADECIMAL = Pattern.compile("(?:[xX]'|\\\\x|0x)((?:\\p{XDigit}{2})*+)'?");
     private static final Pattern COMPACT_DATE = Pattern.compile("^(\\d{4})(\\d\\d)(\\d\\d)$");
     private static final Pattern SHARED_ZONE_NAME = Pattern.compile("[ABCIS]ST$");
+    private static final int DATE_LENGTH = "2026-12-31".length();
+    private static final int TIMESTAMP_LENGTH = "2026-12-31 23:59:59".length();
 
     /** Whether a value of a column that is not text says that there is none. */
     static boolean meansNull(String trimmed) {
@@ -113,13 +115,22 @@ record TextCasts(Spellings spellings, ZoneId zone) {
     }
 
     private @Nullable Vector allTemporal(BytesVector texts, DataType type) {
+        byte[] data = texts.data();
+        int places = ExactCasts.places(type);
         boolean zoned = false;
         boolean local = false;
         for (int row = 0; row < texts.size(); row++) {
-            if (texts.length(row) > 0 && !texts.isNull(row)) {
-                Clock clock = Clock.of(texts.data(), texts.start(row), texts.end(row));
+            int start = texts.start(row);
+            int end = texts.end(row);
+            if (type.kind() == TypeKind.DATE
+                    ? end - start <= DATE_LENGTH
+                    : type.kind().isTimestamp() && isPlainTimestamp(data, start, end, places)) {
+                local = true;
+            } else if (start < end) {
+                Clock clock = Clock.of(data, start, end);
+                boolean mayNameZone = clock.zoned() && (data[end - 1] == 'T' || data[end - 1] == ' ');
                 if (!clock.fits(type)
-                        || (clock.zoned()
+                        || (mayNameZone
                                 && hasSharedZoneName(texts.getString(row).strip()))) {
                     return null;
                 }
@@ -136,31 +147,52 @@ record TextCasts(Spellings spellings, ZoneId zone) {
         return Casts.cast(texts, type, zone);
     }
 
-    /** False for an exponent too, and for any point in a whole number, where it may part thousands. */
+    /** A short cut past {@link Clock} for the usual spelling, with at most so many digits after the second and no zone. */
+    private static boolean isPlainTimestamp(byte[] text, int start, int end, int places) {
+        int secondsEnd = start + TIMESTAMP_LENGTH;
+        boolean plain = end >= secondsEnd
+                && end <= secondsEnd + 1 + places
+                && text[secondsEnd - 3] == ':'
+                && text[secondsEnd - 6] == ':';
+        for (int i = secondsEnd - 1; plain && i < end; i++) {
+            plain = text[i] >= '.' && text[i] <= '9';
+        }
+        return plain;
+    }
+
+    /** Looks at the end of each number. False for an exponent too, and for any point in a whole number, where it may part thousands. */
     private static boolean hasRoomForFractions(BytesVector texts, DataType type) {
         byte[] data = texts.data();
         int scale = ExactCasts.places(type);
         boolean whole = type.kind().isInteger();
-        int row = 0;
-        for (int i = texts.start(0), end = texts.offsets()[texts.size()]; i < end; i++) {
-            if (data[i] > '9' || data[i] < 0) {
+        for (int row = 0; row < texts.size(); row++) {
+            int start = texts.start(row);
+            int end = texts.end(row);
+            int digitsStart = end;
+            while (digitsStart > start && isDigit(data[digitsStart - 1])) {
+                digitsStart--;
+            }
+            boolean fits = digitsStart == start
+                    || (data[digitsStart - 1] == '.'
+                            ? !whole
+                                    && (end - digitsStart <= scale
+                                            || significantDigits(data, digitsStart, end) <= scale)
+                            : digitsStart == start + 1);
+            if (!fits) {
                 return false;
-            } else if (data[i] == '.') {
-                while (texts.end(row) <= i) {
-                    row++;
-                }
-                if (whole || significantDigits(data, i + 1, texts.end(row)) > scale) {
-                    return false;
-                }
             }
         }
         return true;
     }
 
+    private static boolean isDigit(byte character) {
+        return character >= '0' && character <= '9';
+    }
+
     /** The length of the run of digits that starts there, without the zeros at its end. */
     private static int significantDigits(byte[] text, int from, int end) {
         int count = 0;
-        for (int i = from; i < end && text[i] >= '0' && text[i] <= '9'; i++) {
+        for (int i = from; i < end && isDigit(text[i]); i++) {
             count = text[i] == '0' ? count : i + 1 - from;
         }
         return count;

@@ -55,6 +55,8 @@ class FileOptionsTest extends FileScenario {
         assertRefused(() -> read(file, "delimiter => [',']"), "delimiter");
         assertRefused(() -> read(file, "skip_lines => -1"), "skip-lines");
         assertRefused(() -> read(file, "max_record_size => '2gb'"), "max-record-size");
+        Path json = write("in.jsonl", "{\"a\": \"" + "x".repeat(100) + "\"}");
+        assertRefused(() -> load("a STRING", json, "'max-record-size' = '50'"), "max-record-size");
         assertRefused(() -> read(file, "all_text => true", "date_format => 'dd/MM/yyyy'"), "all-text");
         assertRefused(() -> skiff.query("SELECT * FROM read_parquet('" + file + "', header => true)"), "read_parquet");
         assertRefused(() -> load("a STRING, b STRING", file, "'null-string' = 'a'", "null_string 'b'"), "twice");

@@ -40,6 +40,8 @@ class LoadedValuesTest extends FileScenario {
             new Lost("1.255", "DECIMAL(5, 2)"),
             new Lost("CAST(0.00001 AS DOUBLE)", "DECIMAL(5, 2)"),
             new Lost("'1.255'", "DECIMAL(30, 2)"),
+            new Lost("'1255e-3'", "DECIMAL(5, 2)"),
+            new Lost("'1.255 '", "DECIMAL(5, 2)"),
             new Lost("300", "TINYINT"),
             new Lost("2", "BOOLEAN"),
             new Lost("'abcd'", "VARCHAR(3)"),

@@ -124,11 +124,12 @@ class SavedFilesTest extends FileScenario {
     @Test
     void linesAboveTheHeaderArePassedOverOnlyIfTheyAreTitles() throws Exception {
         Path block = csv("Shop,Oslo\r\n,\r\nid,qty\r\n1,2\r\n2,3\r\n");
-        assertRefused(() -> read(block), "[Shop, Oslo]", "[id, qty]", "'skip-lines' to 0 or 2");
+        assertRefused(() -> read(block), "[Shop, Oslo]", "[id, qty]", "skip-lines", "0 or 2");
         assertThat(read(block, "skip_lines => 2")).containsExactly("1 | 2", "2 | 3");
         assertThat(read(block, "skip_lines => 0")).hasSize(3);
         assertThat(load("id INT, qty INT", block)).containsExactly("1 | 2", "2 | 3");
 
+        assertRefused(() -> read(csv("# Oslo, in May\nid,qty\n1,2\n")), "skip-lines");
         assertThat(read(csv("Shop,Oslo,,\nid,a,b,c\n1,x,y,z\n"))).containsExactly("1 | x | y | z");
         assertThat(read(csv("Stock,,\nname,city,note\nLamp,Lyon,old\n"))).containsExactly("Lamp | Lyon | old");
         assertRefused(() -> load("id INT, qty INT", csv("1,2\n2,3\nid,qty\n")), "line 3", "skip-lines");
