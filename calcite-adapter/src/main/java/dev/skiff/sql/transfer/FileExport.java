@@ -8,6 +8,7 @@ import dev.skiff.storage.format.DataFileWriter;
 import dev.skiff.storage.format.FileFormat;
 import dev.skiff.storage.format.arrow.ArrowIpcWriter;
 import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.fs.Interrupts;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.fs.Storage;
 import dev.skiff.storage.task.TaskContext;
@@ -160,6 +161,9 @@ public final class FileExport {
     }
 
     private SkiffException failure(IOException cause) {
+        if (Interrupts.caused(cause)) {
+            return Interrupts.cancelled(Location.of(file), cause);
+        }
         String reason = cause instanceof CharacterCodingException
                 ? "a value has a character that the 'encoding' " + options.encoding() + " lacks"
                 : cause.toString();

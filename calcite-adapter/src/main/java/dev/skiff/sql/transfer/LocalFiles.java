@@ -2,6 +2,8 @@ package dev.skiff.sql.transfer;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.Interrupts;
+import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.fs.Storage;
 import dev.skiff.storage.task.Tally;
 import java.io.BufferedReader;
@@ -145,6 +147,9 @@ final class LocalFiles {
     }
 
     static SkiffException failure(Path file, Exception cause) {
+        if (Interrupts.caused(cause)) {
+            return Interrupts.cancelled(Location.of(file), cause);
+        }
         Throwable fault = cause instanceof UncheckedIOException ? cause.getCause() : cause;
         String reason = fault instanceof ZipException || fault instanceof EOFException
                 ? "it is cut off, or not gzip (" + fault.getMessage() + ")"
