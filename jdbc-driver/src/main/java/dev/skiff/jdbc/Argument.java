@@ -1,8 +1,11 @@
 package dev.skiff.jdbc;
 
 import dev.skiff.sql.function.Casts;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.SimpleType;
+import dev.skiff.storage.vector.ConstantVector;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
@@ -20,5 +23,21 @@ record Argument(DataType type, @Nullable Object value) {
     @Nullable
     Object as(DataType other, ZoneId zone) {
         return value == null || other.equals(type) ? value : Casts.castScalar(value, type, other, zone);
+    }
+
+    ConstantVector toVector() {
+        try {
+            return ConstantVector.of(type, value, 1);
+        } catch (ArithmeticException e) {
+            throw outOfRange(e);
+        }
+    }
+
+    /** The classes of {@code java.time} reach further than a vector's numbers. */
+    static SkiffException outOfRange(RuntimeException cause) {
+        return new SkiffException(
+                ErrorCode.NUMERIC_OVERFLOW,
+                "A parameter's date, time or interval is beyond the range of its type",
+                cause);
     }
 }

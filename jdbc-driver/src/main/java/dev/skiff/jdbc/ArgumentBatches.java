@@ -1,5 +1,6 @@
 package dev.skiff.jdbc;
 
+import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
 import dev.skiff.storage.type.SimpleType;
@@ -32,15 +33,43 @@ final class ArgumentBatches {
 
     ArgumentBatches(int parameterCount) {
         columns = new VectorBuilder[parameterCount];
-        Arrays.setAll(columns, i -> VectorBuilder.of(SimpleType.NULL, FIRST_CAPACITY));
+        clear();
     }
 
     /**
-     * Adds a row.
+     * Adds a row, whole or not at all. If the heap is full, all rows are dropped to make room.
      *
      * @param expected gives the types that the statement will convert its values to, which takes planning
      */
     void add(Parameter[] row, SqlErrors.Work<List<DataType>> expected) throws SQLException {
+        try {
+            append(row, expected);
+        } catch (RuntimeException e) {
+            // Some columns have taken their value, which must not become part of the next row.
+            finishBatch();
+            forgetTypes();
+            throw SqlErrors.translate(e instanceof ArithmeticException ? Argument.outOfRange(e) : e);
+        } catch (OutOfMemoryError e) {
+            clear();
+            throw SqlErrors.of(
+                    ErrorCode.OUT_OF_MEMORY,
+                    "The Java heap is full, so all rows of the batch were dropped; call executeBatch more often, or raise -Xmx",
+                    e);
+        }
+    }
+
+    void clear() {
+        finished.clear();
+        Arrays.fill(columns, null);
+        rows = 0;
+        forgetTypes();
+    }
+
+    private void forgetTypes() {
+        Arrays.setAll(columns, i -> VectorBuilder.of(SimpleType.NULL, FIRST_CAPACITY));
+    }
+
+    private void append(Parameter[] row, SqlErrors.Work<List<DataType>> expected) throws SQLException {
         for (int i = 0; i < columns.length; i++) {
             DataType held = columns[i].type();
             if (!row[i].hasType(held) && !accepts(held, row[i].argument(), i, expected)) {
@@ -101,7 +130,11 @@ final class ArgumentBatches {
     private void finishBatch() {
         if (rows > 0) {
             Batch batch = new Batch(
-                    Arrays.stream(columns).<Vector>map(VectorBuilder::build).toList(), rows);
+                    Arrays.stream(columns)
+                            .<Vector>map(VectorBuilder::build)
+                            .map(values -> values.size() == rows ? values : values.slice(0, rows))
+                            .toList(),
+                    rows);
             finished.add(batch);
             Arrays.setAll(columns, i -> builderLike(batch.column(i)));
             rows = 0;

@@ -18,14 +18,18 @@ import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TimeType;
 import dev.skiff.storage.type.TimestampType;
 import dev.skiff.storage.type.TypeKind;
+import java.io.InputStream;
+import java.io.Reader;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.net.URL;
+import java.nio.charset.StandardCharsets;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.Date;
 import java.sql.SQLException;
+import java.sql.SQLXML;
 import java.sql.Struct;
 import java.sql.Time;
 import java.time.Duration;
@@ -67,11 +71,31 @@ record Arguments(ZoneId zone) {
                         || value instanceof Temporal);
     }
 
+    static boolean hasSurrogate(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Half of a surrogate pair has no form in UTF-8, and would be stored as a question mark. */
+    static String wellFormed(String text) {
+        if (hasSurrogate(text) && !StandardCharsets.UTF_8.newEncoder().canEncode(text)) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_CAST, "The text is not Unicode: it has half of a surrogate pair");
+        }
+        return text;
+    }
+
     Argument of(@Nullable Object value, DataType expected, @Nullable Calendar calendar) throws SQLException {
         if (value == null) {
             return Argument.NULL;
-        } else if (value instanceof String) {
-            return new Argument(StringType.STRING, value);
+        } else if (value instanceof Argument converted) {
+            return converted;
+        } else if (value instanceof String text) {
+            return new Argument(StringType.STRING, wellFormed(text));
         } else if (value instanceof Number number) {
             return number(number);
         } else if (value instanceof Temporal temporal) {
@@ -95,7 +119,13 @@ record Arguments(ZoneId zone) {
                 || value instanceof Character
                 || value instanceof UUID
                 || value instanceof URL) {
-            return new Argument(StringType.STRING, value.toString());
+            return of(value.toString(), expected, null);
+        } else if (value instanceof InputStream bytes) {
+            return of(StreamArguments.bytes(bytes, StreamArguments.TO_THE_END), expected, null);
+        } else if (value instanceof Reader text) {
+            return of(StreamArguments.text(text, StreamArguments.TO_THE_END), expected, null);
+        } else if (value instanceof SQLXML xml) {
+            return of(xml.getString(), expected, null);
         } else if (value instanceof Duration) {
             return new Argument(SimpleType.INTERVAL_MICROS, value);
         } else if (value instanceof Period period && period.equals(period.withDays(0))) {
@@ -116,7 +146,7 @@ record Arguments(ZoneId zone) {
     }
 
     /** The precision is one of two, so that the values of a batch mostly share their type. */
-    private static Argument decimal(BigDecimal number) {
+    static Argument decimal(BigDecimal number) {
         long wholeDigits = number.signum() == 0 ? 0 : Math.max(0, (long) number.precision() - number.scale());
         if (wholeDigits > DecimalType.MAX_PRECISION) {
             throw new SkiffException(
@@ -164,7 +194,7 @@ record Arguments(ZoneId zone) {
 
     private Argument nested(Object value, DataType expected) throws SQLException {
         if (value instanceof SkiffArray array && keepsItsMeaning(array.type(), expected)) {
-            return new Argument(array.type(), array.elements());
+            return new Argument(array.type(), array.content());
         } else if (value instanceof SkiffStruct struct && keepsItsMeaning(struct.type(), expected)) {
             return new Argument(struct.type(), struct.fields());
         } else if (value instanceof Array array) {
@@ -193,9 +223,15 @@ record Arguments(ZoneId zone) {
 
     Argument array(Collection<?> items, DataType expectedElement) throws SQLException {
         List<Argument> elements = new ArrayList<>();
-        DataType common = SimpleType.NULL;
         for (Object item : items) {
-            Argument element = of(item, expectedElement, null);
+            elements.add(of(item, expectedElement, null));
+        }
+        return arrayOf(elements, expectedElement);
+    }
+
+    Argument arrayOf(List<Argument> elements, DataType expectedElement) {
+        DataType common = SimpleType.NULL;
+        for (Argument element : elements) {
             DataType wider = TypeRules.commonType(common, element.type());
             if (wider == null) {
                 throw new SkiffException(
@@ -203,7 +239,6 @@ record Arguments(ZoneId zone) {
                         "One collection cannot hold both " + common + " and " + element.type());
             }
             common = wider;
-            elements.add(element);
         }
         DataType type = common == SimpleType.NULL ? expectedElement : common;
         return new Argument(
@@ -235,6 +270,9 @@ record Arguments(ZoneId zone) {
         for (int i = 0; i < pairs.size(); i++) {
             converted.put(keys.items().get(i), values.items().get(i));
         }
+        if (converted.size() < pairs.size()) {
+            throw new SkiffException(ErrorCode.INVALID_ARGUMENT, "Two keys of the map are the same value in SQL");
+        }
         DataType keyType = ((ArrayType) keys.type()).element();
         DataType valueType = ((ArrayType) values.type()).element();
         return new Argument(
@@ -246,7 +284,7 @@ record Arguments(ZoneId zone) {
 
     private static List<?> byName(Map<?, ?> pairs, RowType row) {
         for (Object name : pairs.keySet()) {
-            if (row.indexOf(String.valueOf(name)) < 0) {
+            if (!(name instanceof String field) || row.indexOf(field) < 0) {
                 throw new SkiffException(ErrorCode.UNKNOWN_COLUMN, row + " has no field '" + name + "'");
             }
         }

@@ -32,8 +32,14 @@ record ArrowLoader(SkiffConnection connection) implements ArrowImport {
     }
 
     private long insert(String table, BatchReader rows, RowType columns) throws SQLException {
-        return connection.inSession(context -> connection
-                .session()
-                .load(table, target -> new TypedConversion(rows, columns, "The Arrow data", target, context), context));
+        return connection.inSession(context -> {
+            Headroom.beforeWrite(connection.session().settings());
+            return connection
+                    .session()
+                    .load(
+                            table,
+                            target -> new TypedConversion(rows, columns, "The Arrow data", target, context),
+                            context);
+        });
     }
 }

@@ -7,6 +7,7 @@ import java.sql.Connection;
 import java.sql.NClob;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.SQLXML;
@@ -29,6 +30,8 @@ abstract class ConnectionOptions implements Connection, SelfWrapper {
 
     abstract void checkOpen() throws SQLException;
 
+    abstract boolean isRemote();
+
     final Warnings warnings() {
         return warnings;
     }
@@ -47,29 +50,32 @@ abstract class ConnectionOptions implements Connection, SelfWrapper {
 
     @Override
     public final Statement createStatement(int type, int concurrency) throws SQLException {
-        warnUnlessPlain(type, concurrency);
+        checkKindOfResult(type, concurrency);
         return createStatement();
     }
 
     @Override
     public final Statement createStatement(int type, int concurrency, int holdability) throws SQLException {
+        setHoldability(holdability);
         return createStatement(type, concurrency);
     }
 
     @Override
     public final PreparedStatement prepareStatement(String sql, int type, int concurrency) throws SQLException {
-        warnUnlessPlain(type, concurrency);
+        checkKindOfResult(type, concurrency);
         return prepareStatement(sql);
     }
 
     @Override
     public final PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
             throws SQLException {
+        setHoldability(holdability);
         return prepareStatement(sql, type, concurrency);
     }
 
     @Override
     public final PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
+        StatementOptions.checkGeneratedKeys(generatedKeys);
         return prepareStatement(sql);
     }
 
@@ -102,7 +108,7 @@ abstract class ConnectionOptions implements Connection, SelfWrapper {
     @Override
     public final String nativeSQL(String sql) throws SQLException {
         checkOpen();
-        return sql;
+        return SqlErrors.notNull(sql, "SQL");
     }
 
     @Override
@@ -132,11 +138,12 @@ abstract class ConnectionOptions implements Connection, SelfWrapper {
                     "SERIALIZABLE isolation",
                     "a transaction reads one snapshot of each table, which is REPEATABLE READ");
         }
-        if (level != TRANSACTION_READ_UNCOMMITTED
-                && level != TRANSACTION_READ_COMMITTED
-                && level != TRANSACTION_REPEATABLE_READ) {
-            throw SqlErrors.invalidArgument(level + " is not an isolation level");
-        }
+        SqlErrors.checkConstant(
+                level,
+                "an isolation level",
+                TRANSACTION_READ_UNCOMMITTED,
+                TRANSACTION_READ_COMMITTED,
+                TRANSACTION_REPEATABLE_READ);
     }
 
     @Override
@@ -147,6 +154,8 @@ abstract class ConnectionOptions implements Connection, SelfWrapper {
 
     @Override
     public final void setHoldability(int holdability) throws SQLException {
+        SqlErrors.checkConstant(
+                holdability, "a holdability", ResultSet.HOLD_CURSORS_OVER_COMMIT, ResultSet.CLOSE_CURSORS_AT_COMMIT);
         if (holdability != getHoldability()) {
             warnings.accept("Result sets stay open after a commit");
         }
@@ -161,13 +170,13 @@ abstract class ConnectionOptions implements Connection, SelfWrapper {
     @Override
     public final void setTypeMap(Map<String, Class<?>> map) throws SQLException {
         checkOpen();
-        if (!map.isEmpty()) {
-            throw SqlErrors.unsupported("A custom type map");
-        }
+        SqlErrors.checkNoTypeMap(map);
     }
 
+    /** Only remembered, since there is no server to tell. */
     @Override
-    public final void setClientInfo(String name, @Nullable String value) {
+    public final void setClientInfo(String name, @Nullable String value) throws SQLClientInfoException {
+        checkClientInfo(name);
         if (value == null) {
             clientInfo.remove(name);
         } else {
@@ -176,15 +185,16 @@ abstract class ConnectionOptions implements Connection, SelfWrapper {
     }
 
     @Override
-    public final void setClientInfo(Properties properties) {
+    public final void setClientInfo(Properties properties) throws SQLClientInfoException {
+        checkClientInfo(properties);
         clientInfo.clear();
-        clientInfo.putAll(properties);
+        properties.stringPropertyNames().forEach(name -> clientInfo.setProperty(name, properties.getProperty(name)));
     }
 
     @Override
     public final @Nullable String getClientInfo(String name) throws SQLException {
         checkOpen();
-        return clientInfo.getProperty(name);
+        return clientInfo.getProperty(SqlErrors.notNull(name, "name"));
     }
 
     @Override
@@ -199,11 +209,14 @@ abstract class ConnectionOptions implements Connection, SelfWrapper {
         return networkTimeout;
     }
 
-    /** Only remembered: there is no server to wait for. */
+    /** Only remembered: there is no server to wait for, and a remote store's client has timeouts of its own. */
     @Override
     public final void setNetworkTimeout(@Nullable Executor executor, int milliseconds) throws SQLException {
         checkOpen();
         SqlErrors.checkNotNegative(milliseconds, "network timeout");
+        if (milliseconds > 0 && isRemote()) {
+            warnings.accept("The network timeout does not apply to requests to the store; use setQueryTimeout");
+        }
         networkTimeout = milliseconds;
     }
 
@@ -247,7 +260,23 @@ abstract class ConnectionOptions implements Connection, SelfWrapper {
         throw SqlErrors.unsupported("SQLXML", "use setString");
     }
 
-    private void warnUnlessPlain(int type, int concurrency) {
+    private void checkClientInfo(@Nullable Object given) throws SQLClientInfoException {
+        try {
+            checkOpen();
+            SqlErrors.notNull(given, "client info");
+        } catch (SQLException e) {
+            throw new SQLClientInfoException(e.getMessage(), e.getSQLState(), Map.of(), e);
+        }
+    }
+
+    private void checkKindOfResult(int type, int concurrency) throws SQLException {
+        SqlErrors.checkConstant(
+                type,
+                "a type of result set",
+                ResultSet.TYPE_FORWARD_ONLY,
+                ResultSet.TYPE_SCROLL_INSENSITIVE,
+                ResultSet.TYPE_SCROLL_SENSITIVE);
+        SqlErrors.checkConstant(concurrency, "a concurrency", ResultSet.CONCUR_READ_ONLY, ResultSet.CONCUR_UPDATABLE);
         if (type != ResultSet.TYPE_FORWARD_ONLY || concurrency != ResultSet.CONCUR_READ_ONLY) {
             warnings.accept("Result sets are forward-only and read-only");
         }

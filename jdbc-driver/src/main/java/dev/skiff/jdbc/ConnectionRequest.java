@@ -7,7 +7,7 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Storage;
 import dev.skiff.storage.fs.StorageProperties;
 import java.sql.DriverPropertyInfo;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,6 +26,11 @@ record ConnectionRequest(String warehouse, Map<String, String> properties) {
     /** Tools send these whether or not a database has users. */
     private static final Set<String> IGNORED = Set.of("user", "password");
 
+    private static final List<String> SETTINGS = Stream.concat(
+                    SessionSettings.Key.spellings().stream(),
+                    Presentation.PROPERTIES.stream().map(Map.Entry::getKey))
+            .toList();
+
     private static final List<Map.Entry<String, String>> STORAGE_PROPERTIES = List.of(
             Map.entry("s3.endpoint", "The URL of a store that is compatible with S3."),
             Map.entry("s3.region", "The region of the S3 bucket."),
@@ -42,33 +47,44 @@ record ConnectionRequest(String warehouse, Map<String, String> properties) {
     }
 
     static ConnectionRequest parse(String url, @Nullable Properties given) {
-        String warehouse = accepts(url) ? url.substring(PREFIX.length()).split("\\?", 2)[0] : "";
-        if (warehouse.isBlank()) {
+        Map<String, String> properties = properties(url, given);
+        CatalogProperties.check(properties);
+        String inUrl = accepts(url) ? url.substring(PREFIX.length()).split("\\?", 2)[0] : "";
+        String warehouse = properties.getOrDefault(CatalogProperties.WAREHOUSE, inUrl);
+        if (!accepts(url) || warehouse.isBlank()) {
             throw new SkiffException(
                     ErrorCode.INVALID_ARGUMENT,
                     "The URL names no warehouse; its form is jdbc:paimon:<warehouse>[?key=value&...]");
         }
-        return new ConnectionRequest(warehouse, properties(url, given));
+        if (!inUrl.isBlank() && !inUrl.equals(warehouse)) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "The property warehouse differs from the warehouse in the URL; give only one of them");
+        }
+        return new ConnectionRequest(warehouse, properties);
     }
 
     static DriverPropertyInfo[] describeProperties(String url, @Nullable Properties given) {
-        SessionSettings settings = SessionSettings.of(properties(url, given));
-        Stream<DriverPropertyInfo> ofSession = Arrays.stream(SessionSettings.Key.values())
-                .map(key -> {
-                    DriverPropertyInfo info = new DriverPropertyInfo(key.spelling(), settings.text(key));
-                    info.description = key.description();
-                    if (key == SessionSettings.Key.READ_ONLY || key == SessionSettings.Key.FILE_ACCESS) {
-                        info.choices = new String[] {"false", "true"};
-                    }
-                    return info;
-                });
+        Map<String, String> properties = properties(url, given);
+        SessionSettings settings = SessionSettings.of(properties);
+        List<DriverPropertyInfo> all = new ArrayList<>();
+        for (SessionSettings.Key key : SessionSettings.Key.values()) {
+            all.add(describe(key.spelling(), settings.text(key), key.description()));
+        }
+        Presentation.PROPERTIES.forEach(property -> all.add(
+                describe(property.getKey(), properties.getOrDefault(property.getKey(), "false"), property.getValue())));
         // Their values are left out, because some are secrets.
-        Stream<DriverPropertyInfo> ofStorage = STORAGE_PROPERTIES.stream().map(property -> {
-            DriverPropertyInfo info = new DriverPropertyInfo(property.getKey(), null);
-            info.description = property.getValue();
-            return info;
-        });
-        return Stream.concat(ofSession, ofStorage).toArray(DriverPropertyInfo[]::new);
+        STORAGE_PROPERTIES.forEach(property -> all.add(describe(property.getKey(), null, property.getValue())));
+        return all.toArray(DriverPropertyInfo[]::new);
+    }
+
+    private static DriverPropertyInfo describe(String name, @Nullable String value, String description) {
+        DriverPropertyInfo info = new DriverPropertyInfo(name, value);
+        info.description = description;
+        if (description.startsWith("If true")) {
+            info.choices = new String[] {"false", "true"};
+        }
+        return info;
     }
 
     SessionSettings settings(int usualThreads) {
@@ -77,10 +93,10 @@ record ConnectionRequest(String warehouse, Map<String, String> properties) {
         return SessionSettings.of(all);
     }
 
-    /** A URL for the same connection. It has only the session's settings, since any other property may be a secret. */
+    /** A URL for the same connection. It has only Skiff's own settings, since any other property may be a secret. */
     String publicUrl() {
         String query = properties.entrySet().stream()
-                .filter(property -> SessionSettings.Key.find(property.getKey()).isPresent())
+                .filter(property -> SETTINGS.contains(property.getKey()))
                 .map(property -> property.getKey() + "="
                         + property.getValue().replace("%", "%25").replace("&", "%26"))
                 .collect(Collectors.joining("&"));
@@ -89,11 +105,18 @@ record ConnectionRequest(String warehouse, Map<String, String> properties) {
 
     void warnAboutUnknownProperties(Consumer<String> warnings) {
         for (String name : properties.keySet()) {
-            if (SessionSettings.Key.find(name).isEmpty()
+            if (!SETTINGS.contains(name)
+                    && !CatalogProperties.isKnown(name)
                     && !StorageProperties.isKnown(name)
                     && !IGNORED.contains(name.toLowerCase(Locale.ROOT))) {
-                warnings.accept("The property '" + name + "' is not known, and is ignored"
-                        + Spelling.suggestion(name, SessionSettings.Key.spellings()));
+                List<String> known = Stream.of(
+                                SETTINGS.stream(),
+                                STORAGE_PROPERTIES.stream().map(Map.Entry::getKey),
+                                CatalogProperties.spellings(name))
+                        .flatMap(names -> names)
+                        .toList();
+                warnings.accept(
+                        "The property '" + name + "' is not known, and is ignored" + Spelling.suggestion(name, known));
             }
         }
     }
@@ -106,15 +129,20 @@ record ConnectionRequest(String warehouse, Map<String, String> properties) {
     private static Map<String, String> properties(String url, @Nullable Properties given) {
         Map<String, String> properties = new LinkedHashMap<>();
         if (given != null) {
-            given.stringPropertyNames().forEach(name -> put(properties, name, given.getProperty(name)));
+            given.stringPropertyNames().stream()
+                    .filter(name -> !given.containsKey(name))
+                    .forEach(inherited -> put(properties, inherited, given.getProperty(inherited)));
             // Programs also put numbers and booleans there, which the method above leaves out.
-            given.forEach((name, value) -> put(properties, name.toString(), value.toString()));
+            Map<String, String> own = new LinkedHashMap<>();
+            given.forEach((name, value) -> put(own, name.toString(), value.toString()));
+            properties.putAll(own);
         }
+        Map<String, String> inUrl = new LinkedHashMap<>();
         String[] parts = url.split("\\?", 2);
         for (String pair : parts.length == 1 ? new String[0] : parts[1].split("&", -1)) {
             String[] nameAndValue = pair.split("=", 2);
             if (nameAndValue.length == 2) {
-                put(properties, Storage.percentDecode(nameAndValue[0]).strip(), Storage.percentDecode(nameAndValue[1]));
+                put(inUrl, Storage.percentDecode(nameAndValue[0]).strip(), Storage.percentDecode(nameAndValue[1]));
             } else if (!pair.isEmpty()) {
                 // The text is not repeated: it may be the tail of a secret that has an & in it.
                 throw new SkiffException(
@@ -122,17 +150,25 @@ record ConnectionRequest(String warehouse, Map<String, String> properties) {
                         "A property in the URL has no value; write key=value, and %26 or %3F for an & or ? that is part of a value or path");
             }
         }
+        properties.putAll(inUrl);
         return properties;
     }
 
     /** Tools send a property that the user left blank as an empty string. */
     private static void put(Map<String, String> properties, String name, String value) {
-        if (!value.isEmpty()) {
-            properties.put(
-                    SessionSettings.Key.find(name)
-                            .map(SessionSettings.Key::spelling)
-                            .orElse(name),
-                    value);
+        String earlier = value.isEmpty() ? null : properties.put(spelling(name), value);
+        if (earlier != null && !earlier.equals(value)) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_ARGUMENT, "The property " + spelling(name) + " is given two different values");
         }
+    }
+
+    /** The names of settings match without regard to case, underscores and hyphens. */
+    private static String spelling(String name) {
+        if (CatalogProperties.DEFAULT_DATABASE.contains(name)) {
+            return SessionSettings.Key.DATABASE.spelling();
+        }
+        String plain = name.replace("_", "").replace("-", "");
+        return SETTINGS.stream().filter(plain::equalsIgnoreCase).findFirst().orElse(name);
     }
 }

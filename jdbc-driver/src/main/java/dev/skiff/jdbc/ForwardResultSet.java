@@ -3,7 +3,6 @@ package dev.skiff.jdbc;
 import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.vector.Batch;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +23,11 @@ abstract class ForwardResultSet extends LabelledResultSet {
                 columns.stream().map(column -> new ColumnCursor(column.type())).toArray(ColumnCursor[]::new);
     }
 
+    @Override
+    final void checkOpen() throws SQLException {
+        cursor.checkOpen();
+    }
+
     final RowCursor cursor() {
         return cursor;
     }
@@ -38,7 +42,7 @@ abstract class ForwardResultSet extends LabelledResultSet {
 
     @Override
     public final boolean next() throws SQLException {
-        cursor.checkOpen();
+        checkOpen();
         if (cursor.step()) {
             return true;
         }
@@ -51,7 +55,7 @@ abstract class ForwardResultSet extends LabelledResultSet {
 
     @Override
     public final int findColumn(String label) throws SQLException {
-        cursor.checkOpen();
+        checkOpen();
         for (int i = positions.isEmpty() ? 0 : columns.size(); i < columns.size(); i++) {
             positions.putIfAbsent(columns.get(i).label(), i + 1);
         }
@@ -67,25 +71,19 @@ abstract class ForwardResultSet extends LabelledResultSet {
     }
 
     @Override
-    public final ResultSetMetaData getMetaData() throws SQLException {
-        cursor.checkOpen();
-        return new SkiffResultSetMetaData(columns);
-    }
-
-    @Override
     public final boolean isClosed() {
         return cursor.isClosed();
     }
 
     @Override
     public final int getRow() throws SQLException {
-        cursor.checkOpen();
+        checkOpen();
         return (int) Math.min(cursor.rowNumber(), Integer.MAX_VALUE);
     }
 
     @Override
     public final boolean isBeforeFirst() throws SQLException {
-        cursor.checkOpen();
+        checkOpen();
         return !cursor.hasStarted() && cursor.peek() != null;
     }
 
@@ -96,20 +94,20 @@ abstract class ForwardResultSet extends LabelledResultSet {
 
     @Override
     public final boolean isLast() throws SQLException {
-        cursor.checkOpen();
+        checkOpen();
         return cursor.isLast();
     }
 
     @Override
     public final boolean isAfterLast() throws SQLException {
-        cursor.checkOpen();
+        checkOpen();
         return cursor.isAfterLast();
     }
 
     /** Tools that asked for a scrollable result call this before they read, which needs no move. */
     @Override
     public final void beforeFirst() throws SQLException {
-        cursor.checkOpen();
+        checkOpen();
         if (cursor.hasStarted()) {
             throw cannotGoBack();
         }
@@ -156,35 +154,41 @@ abstract class ForwardResultSet extends LabelledResultSet {
     }
 
     @Override
-    public final int getType() {
+    public final int getType() throws SQLException {
+        checkOpen();
         return TYPE_FORWARD_ONLY;
     }
 
     @Override
-    public final int getHoldability() {
+    public final int getHoldability() throws SQLException {
+        checkOpen();
         return HOLD_CURSORS_OVER_COMMIT;
     }
 
     @Override
-    public final int getFetchDirection() {
+    public final int getFetchDirection() throws SQLException {
+        checkOpen();
         return FETCH_FORWARD;
     }
 
     @Override
     public final void setFetchDirection(int direction) throws SQLException {
+        checkOpen();
         if (direction != FETCH_FORWARD) {
             throw cannotGoBack();
         }
     }
 
     @Override
-    public final int getFetchSize() {
+    public final int getFetchSize() throws SQLException {
+        checkOpen();
         return fetchSize;
     }
 
     /** A hint that changes nothing: rows always arrive in the engine's batches. */
     @Override
     public final void setFetchSize(int rows) throws SQLException {
+        checkOpen();
         SqlErrors.checkNotNegative(rows, "fetch size");
         fetchSize = rows;
     }

@@ -49,8 +49,8 @@ import org.jspecify.annotations.Nullable;
  * @param zone the connection's zone, which relates instants to wall-clock readings
  */
 record JavaValues(SkiffConnection connection, ZoneId zone) {
-    private static final DataType WALL_CLOCK = new TimestampType(TimestampType.MAX_PRECISION, false);
-    private static final DataType INSTANT = new TimestampType(TimestampType.MAX_PRECISION, true);
+    static final DataType WALL_CLOCK = new TimestampType(TimestampType.MAX_PRECISION, false);
+    static final DataType INSTANT = new TimestampType(TimestampType.MAX_PRECISION, true);
     /** More digits than any integer type has; a larger exponent must not be expanded to find that out. */
     private static final int MAX_WHOLE_DIGITS = 400;
 

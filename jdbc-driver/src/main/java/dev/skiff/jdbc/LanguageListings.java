@@ -140,7 +140,7 @@ abstract class LanguageListings extends EmptyListings {
         Listing listing =
                 new Listing("FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS FUNCTION_TYPE:SMALLINT SPECIFIC_NAME");
         Map<String, String> functions = new TreeMap<>();
-        if (NamePattern.like(schemas).test("")) {
+        if (NamePattern.like(schemas).inCatalog(catalog).test("")) {
             FunctionCatalog.all().stream()
                     .filter(function -> function.category() != Category.OPERATOR)
                     .map(ScalarFunction::declaration)
@@ -161,7 +161,7 @@ abstract class LanguageListings extends EmptyListings {
             throws SQLException {
         Listing listing = new Listing(
                 "PROCEDURE_CAT PROCEDURE_SCHEM PROCEDURE_NAME RESERVED1 RESERVED2 RESERVED3 REMARKS PROCEDURE_TYPE:SMALLINT SPECIFIC_NAME");
-        procedures(schemas, names)
+        procedures(catalog, schemas, names)
                 .forEach(procedure -> listing.add(
                         null,
                         Procedure.DATABASE,
@@ -184,7 +184,7 @@ abstract class LanguageListings extends EmptyListings {
                         + "PRECISION:INT LENGTH:INT SCALE:SMALLINT RADIX:SMALLINT NULLABLE:SMALLINT REMARKS COLUMN_DEF SQL_DATA_TYPE:INT "
                         + "SQL_DATETIME_SUB:INT CHAR_OCTET_LENGTH:INT ORDINAL_POSITION:INT IS_NULLABLE SPECIFIC_NAME");
         Predicate<String> wanted = NamePattern.like(columns);
-        procedures(schemas, names).forEach(procedure -> {
+        procedures(catalog, schemas, names).forEach(procedure -> {
             for (int i = 0; i < procedure.parameters().size(); i++) {
                 Field parameter = procedure.parameters().get(i);
                 JdbcType type = JdbcType.of(parameter.type());
@@ -216,9 +216,11 @@ abstract class LanguageListings extends EmptyListings {
         return listing.toResultSet(getConnection());
     }
 
-    private static List<Procedure> procedures(@Nullable String schemas, @Nullable String names) {
-        Predicate<String> wanted =
-                NamePattern.like(schemas).test(Procedure.DATABASE) ? NamePattern.like(names) : name -> false;
+    private static List<Procedure> procedures(
+            @Nullable String catalog, @Nullable String schemas, @Nullable String names) {
+        Predicate<String> wanted = NamePattern.like(schemas).inCatalog(catalog).test(Procedure.DATABASE)
+                ? NamePattern.like(names)
+                : name -> false;
         return Session.procedures().stream()
                 .filter(procedure -> wanted.test(procedure.sqlName()))
                 .sorted(Comparator.comparing(Procedure::sqlName))

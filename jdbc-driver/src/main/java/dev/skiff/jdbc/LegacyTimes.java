@@ -1,5 +1,7 @@
 package dev.skiff.jdbc;
 
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
 import java.sql.Date;
 import java.sql.Time;
 import java.sql.Timestamp;
@@ -25,13 +27,21 @@ final class LegacyTimes {
             LocalDate.of(1900, 1, 2).atStartOfDay().toInstant(ZoneOffset.UTC);
 
     private static final int NANOS_PER_MILLI = 1_000_000;
+    private static final int SECONDS_PER_DAY = 86_400;
 
     private LegacyTimes() {}
 
     static Date toDate(LocalDate date, @Nullable Calendar calendar) {
-        return needsNoCalendar(date.getYear(), calendar)
+        Date result = needsNoCalendar(date.getYear(), calendar)
                 ? Date.valueOf(date)
                 : new Date(millisOf(date.atStartOfDay(), calendar));
+        if (!(hasFields(result, date.toEpochDay() * SECONDS_PER_DAY, calendar)
+                || toWallClock(result, calendar).toLocalDate().equals(date))) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_DATETIME,
+                    "java.sql.Date has no day " + date + " in this zone; read it as a LocalDate or a string");
+        }
+        return result;
     }
 
     static Time toTime(LocalTime time, @Nullable Calendar calendar) {
@@ -40,12 +50,17 @@ final class LegacyTimes {
 
     @SuppressWarnings("JavaLocalDateTimeGetNano")
     static Timestamp toTimestamp(LocalDateTime wallClock, @Nullable Calendar calendar) {
+        Timestamp timestamp;
         if (needsNoCalendar(wallClock.getYear(), calendar)) {
-            return Timestamp.valueOf(wallClock);
+            timestamp = Timestamp.valueOf(wallClock);
+        } else {
+            timestamp = new Timestamp(millisOf(wallClock, calendar));
+            timestamp.setNanos(wallClock.getNano());
         }
-        Timestamp timestamp = new Timestamp(millisOf(wallClock, calendar));
-        timestamp.setNanos(wallClock.getNano());
-        return timestamp;
+        return hasFields(timestamp, wallClock.toEpochSecond(ZoneOffset.UTC), calendar)
+                        || toWallClock(timestamp, calendar).equals(wallClock)
+                ? timestamp
+                : new SkippedTimestamp(timestamp, wallClock);
     }
 
     static Timestamp toTimestamp(Instant instant) {
@@ -54,9 +69,16 @@ final class LegacyTimes {
                 : Timestamp.from(instant);
     }
 
-    @SuppressWarnings("JavaUtilDate")
+    @SuppressWarnings({"JavaUtilDate", "JavaLocalDateTimeGetNano"})
     static LocalDateTime toWallClock(java.util.Date value, @Nullable Calendar calendar) {
-        if (calendar == null && value instanceof Timestamp exact && exact.getTime() >= AGREED_SINCE.toEpochMilli()) {
+        if (value instanceof SkippedTimestamp skipped) {
+            if (skipped.getTime() == millisOf(skipped.reading(), calendar)
+                    && skipped.getNanos() == skipped.reading().getNano()) {
+                return skipped.reading();
+            }
+        } else if (calendar == null
+                && value instanceof Timestamp exact
+                && exact.getTime() >= AGREED_SINCE.toEpochMilli()) {
             return exact.toLocalDateTime();
         }
         Calendar fields = blank(calendar);
@@ -86,6 +108,15 @@ final class LegacyTimes {
     /** The JDK's own conversions are quicker, but know only the JVM's zone, and no year before the first. */
     private static boolean needsNoCalendar(int year, @Nullable Calendar calendar) {
         return calendar == null && year > 1900 && year <= 9999;
+    }
+
+    /** A quick proof, for the usual case, that the value reads as the wall clock with that many seconds since 1970. */
+    @SuppressWarnings({"JavaUtilDate", "deprecation"})
+    private static boolean hasFields(java.util.Date value, long seconds, @Nullable Calendar calendar) {
+        long instant = Math.floorDiv(value.getTime(), 1000);
+        return calendar == null
+                && instant >= AGREED_SINCE.getEpochSecond()
+                && instant - value.getTimezoneOffset() * 60L == seconds;
     }
 
     private static int nanosOf(java.util.Date value, Calendar fields) {

@@ -1,38 +1,59 @@
 package dev.skiff.jdbc;
 
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The name arguments of the metadata's listings. They match without regard to case, as names do in SQL; null matches all. */
-final class NamePattern {
-    private NamePattern() {}
-
+/**
+ * A name argument of the metadata's listings. It matches without regard to case, as names do in SQL; null matches all.
+ *
+ * @param plainName the one name that is asked for, if there is no wildcard
+ */
+record NamePattern(Predicate<String> matcher, Optional<String> plainName) implements Predicate<String> {
     /** {@code %} stands for any text and {@code _} for one character, unless a backslash comes before. */
-    static Predicate<String> like(@Nullable String pattern) {
+    static NamePattern like(@Nullable String pattern) {
         if (pattern == null) {
-            return name -> true;
+            return exactly(null);
         }
         StringBuilder regex = new StringBuilder();
+        StringBuilder plain = new StringBuilder();
+        boolean hasWildcard = false;
         int[] characters = pattern.codePoints().toArray();
         int next = 0;
         while (next < characters.length) {
             int character = characters[next++];
-            if (character == '%') {
+            if (character == '%' || character == '_') {
                 // Each part is matched at its first place and never again, so many wildcards stay cheap.
-                regex.append(")(?>.*?");
-            } else if (character == '_') {
-                regex.append('.');
+                regex.append(character == '%' ? ")(?>.*?" : ".");
+                hasWildcard = true;
             } else {
                 boolean escapes = character == '\\' && next < characters.length;
-                regex.append(Pattern.quote(Character.toString(escapes ? characters[next++] : character)));
+                String literal = Character.toString(escapes ? characters[next++] : character);
+                regex.append(Pattern.quote(literal));
+                plain.append(literal);
             }
         }
-        return Pattern.compile("(?>" + regex + "\\z)", Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL)
-                .asMatchPredicate();
+        if (!hasWildcard) {
+            return exactly(plain.toString());
+        }
+        int flags = Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL;
+        return new NamePattern(Pattern.compile("(?>" + regex + "\\z)", flags).asMatchPredicate(), Optional.empty());
     }
 
-    static Predicate<String> exactly(@Nullable String wanted) {
-        return name -> wanted == null || wanted.equalsIgnoreCase(name);
+    static NamePattern exactly(@Nullable String wanted) {
+        return new NamePattern(name -> wanted == null || wanted.equalsIgnoreCase(name), Optional.ofNullable(wanted));
+    }
+
+    /** This pattern for schemas, of which a named catalog has none. */
+    NamePattern inCatalog(@Nullable String catalog) {
+        return catalog == null || catalog.isEmpty() || catalog.equals("%")
+                ? this
+                : new NamePattern(name -> false, Optional.empty());
+    }
+
+    @Override
+    public boolean test(String name) {
+        return matcher.test(name);
     }
 }

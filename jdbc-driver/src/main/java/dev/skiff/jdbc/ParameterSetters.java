@@ -1,21 +1,16 @@
 package dev.skiff.jdbc;
 
-import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.StringType;
-import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.Reader;
-import java.io.StringWriter;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.net.URL;
-import java.nio.charset.StandardCharsets;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.Date;
+import java.sql.JDBCType;
 import java.sql.NClob;
 import java.sql.PreparedStatement;
 import java.sql.Ref;
@@ -27,11 +22,12 @@ import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.util.Calendar;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** JDBC's many setters, each in terms of {@link #bind} or, for the most frequent, of a {@link Parameter}. */
 abstract class ParameterSetters extends SkiffStatement implements PreparedStatement {
-    private static final long TO_THE_END = Long.MAX_VALUE;
+    private static final long TO_THE_END = StreamArguments.TO_THE_END;
 
     ParameterSetters(SkiffConnection connection) {
         super(connection);
@@ -42,6 +38,16 @@ abstract class ParameterSetters extends SkiffStatement implements PreparedStatem
     /** Sets a parameter to a Java object. The calendar gives the zone in which the date classes of {@code java.sql} are read. */
     abstract void bind(int position, @Nullable Object value, @Nullable Calendar calendar) throws SQLException;
 
+    /** Sets a parameter to an object, converted to a type of {@link Types} and, if it is a decimal, to any scale. */
+    abstract void bindAs(int position, @Nullable Object value, int type, @Nullable Integer scale) throws SQLException;
+
+    abstract void set(int position, SqlErrors.Work<Argument> conversion) throws SQLException;
+
+    @Override
+    public final void setObject(int position, @Nullable Object value, int type) throws SQLException {
+        bindAs(position, value, type, null);
+    }
+
     @Override
     public final void setObject(int position, @Nullable Object value) throws SQLException {
         bind(position, value, null);
@@ -50,32 +56,36 @@ abstract class ParameterSetters extends SkiffStatement implements PreparedStatem
     /** The type is not needed: libraries send OTHER or a guess, and the statement knows better. */
     @Override
     public final void setNull(int position, int type) throws SQLException {
+        TargetTypes.checkCode(type);
         setObject(position, null);
     }
 
     @Override
     public final void setNull(int position, int type, String typeName) throws SQLException {
-        setObject(position, null);
+        setNull(position, type);
     }
 
     @Override
     public final void setObject(int position, @Nullable Object value, SQLType type) throws SQLException {
-        setObject(position, value, type.getVendorTypeNumber());
+        setObject(position, value, codeOf(type));
     }
 
     @Override
     public final void setObject(int position, @Nullable Object value, SQLType type, int scale) throws SQLException {
-        setObject(position, value, type.getVendorTypeNumber(), scale);
+        setObject(position, value, codeOf(type), scale);
     }
 
     @Override
     public final void setObject(int position, @Nullable Object value, int type, int scaleOrLength) throws SQLException {
-        if (value instanceof InputStream bytes) {
+        if (type == Types.DECIMAL || type == Types.NUMERIC) {
+            SqlErrors.checkNotNegative(scaleOrLength, "scale");
+            bindAs(position, value, type, scaleOrLength);
+        } else if (value instanceof InputStream bytes) {
             setBinaryStream(position, bytes, scaleOrLength);
+            setObject(position, parameter(position).argument(), type);
         } else if (value instanceof Reader text) {
             setCharacterStream(position, text, scaleOrLength);
-        } else if (value instanceof BigDecimal number && (type == Types.DECIMAL || type == Types.NUMERIC)) {
-            setObject(position, number.setScale(scaleOrLength, RoundingMode.HALF_UP));
+            setObject(position, parameter(position).argument(), type);
         } else {
             setObject(position, value, type);
         }
@@ -133,7 +143,11 @@ abstract class ParameterSetters extends SkiffStatement implements PreparedStatem
 
     @Override
     public final void setString(int position, @Nullable String value) throws SQLException {
-        parameter(position).set(value == null ? SimpleType.NULL : StringType.STRING, value);
+        if (value == null || Arguments.hasSurrogate(value)) {
+            setObject(position, value);
+        } else {
+            parameter(position).set(StringType.STRING, value);
+        }
     }
 
     @Override
@@ -194,35 +208,17 @@ abstract class ParameterSetters extends SkiffStatement implements PreparedStatem
 
     @Override
     public final void setBinaryStream(int position, @Nullable InputStream bytes, long length) throws SQLException {
-        SqlErrors.checkNotNegative(length, "length of a stream");
-        try {
-            setObject(position, bytes == null ? null : bytes.readNBytes(narrow(length)));
-        } catch (IOException e) {
-            throw unreadable(position, e);
-        }
+        setStream(position, bytes, length, StreamArguments::bytes);
     }
 
     @Override
     public final void setCharacterStream(int position, @Nullable Reader text, long length) throws SQLException {
-        SqlErrors.checkNotNegative(length, "length of a stream");
-        if (text == null) {
-            setObject(position, null);
-            return;
-        }
-        try {
-            StringWriter all = new StringWriter();
-            text.transferTo(all);
-            setObject(position, all.getBuffer().substring(0, (int)
-                    Math.min(length, all.getBuffer().length())));
-        } catch (IOException e) {
-            throw unreadable(position, e);
-        }
+        setStream(position, text, length, StreamArguments::text);
     }
 
     @Override
     public final void setAsciiStream(int position, @Nullable InputStream bytes, long length) throws SQLException {
-        setCharacterStream(
-                position, bytes == null ? null : new InputStreamReader(bytes, StandardCharsets.US_ASCII), length);
+        setStream(position, bytes, length, StreamArguments::ascii);
     }
 
     @Override
@@ -316,10 +312,19 @@ abstract class ParameterSetters extends SkiffStatement implements PreparedStatem
         throw SqlErrors.unsupported("The type ROWID");
     }
 
-    private static SQLException unreadable(int position, IOException cause) {
-        return SqlErrors.of(
-                ErrorCode.IO_ERROR,
-                "Cannot read the stream for parameter " + position + ": " + cause.getMessage(),
-                cause);
+    private <T> void setStream(int position, @Nullable T stream, long length, BiFunction<T, Long, Object> reader)
+            throws SQLException {
+        set(position, () -> {
+            SqlErrors.checkNotNegative(length, "length of a stream");
+            return new Arguments(connection().zone())
+                    .of(stream == null ? null : reader.apply(stream, length), SimpleType.NULL, null);
+        });
+    }
+
+    private static int codeOf(@Nullable SQLType type) throws SQLException {
+        if (SqlErrors.notNull(type, "type") instanceof JDBCType standard) {
+            return standard.getVendorTypeNumber();
+        }
+        throw SqlErrors.unsupported("The type " + type, "use one of JDBCType");
     }
 }

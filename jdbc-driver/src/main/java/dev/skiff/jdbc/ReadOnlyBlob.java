@@ -9,38 +9,43 @@ import java.sql.SQLException;
 import java.util.Arrays;
 
 /** A binary value for callers that ask for a Blob. */
-record ReadOnlyBlob(byte[] bytes) implements Blob {
+final class ReadOnlyBlob extends Freeable<byte[]> implements Blob {
+    ReadOnlyBlob(byte[] bytes) {
+        super(bytes);
+    }
+
     @Override
-    public long length() {
-        return bytes.length;
+    public long length() throws SQLException {
+        return content().length;
     }
 
     @Override
     public byte[] getBytes(long position, int length) throws SQLException {
-        Span span = Span.of(position, length, bytes.length);
-        return Arrays.copyOfRange(bytes, span.from(), span.to());
+        Span span = Span.of(position, length, content().length);
+        return Arrays.copyOfRange(content(), span.from(), span.to());
     }
 
     @Override
-    public InputStream getBinaryStream() {
-        return new ByteArrayInputStream(bytes);
+    public InputStream getBinaryStream() throws SQLException {
+        return new ByteArrayInputStream(content());
     }
 
     @Override
     public InputStream getBinaryStream(long position, long length) throws SQLException {
-        return new ByteArrayInputStream(getBytes(position, StatementOptions.narrow(length)));
+        Span span = Span.within(position, length, content().length);
+        return new ByteArrayInputStream(content(), span.from(), span.to() - span.from());
     }
 
     /** Latin-1 has one character for each byte, so a search in text finds the same place. */
     @Override
     public long position(byte[] pattern, long start) throws SQLException {
-        return new ReadOnlyClob(new String(bytes, StandardCharsets.ISO_8859_1))
-                .position(new String(pattern, StandardCharsets.ISO_8859_1), start);
+        return new ReadOnlyClob(new String(content(), StandardCharsets.ISO_8859_1))
+                .position(new String(SqlErrors.notNull(pattern, "pattern"), StandardCharsets.ISO_8859_1), start);
     }
 
     @Override
     public long position(Blob pattern, long start) throws SQLException {
-        return position(pattern.getBytes(1, (int) pattern.length()), start);
+        return position(SqlErrors.notNull(pattern, "pattern").getBytes(1, (int) pattern.length()), start);
     }
 
     @Override
@@ -61,11 +66,6 @@ record ReadOnlyBlob(byte[] bytes) implements Blob {
     @Override
     public void truncate(long length) throws SQLException {
         throw readOnly();
-    }
-
-    @Override
-    public void free() {
-        // Only heap is held.
     }
 
     private static SQLException readOnly() {

@@ -1,5 +1,6 @@
 package dev.skiff.jdbc;
 
+import dev.skiff.storage.error.ErrorCode;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -12,42 +13,53 @@ import java.sql.NClob;
 import java.sql.SQLException;
 
 /** A string for callers that ask for a Clob. */
-record ReadOnlyClob(String text) implements NClob {
+final class ReadOnlyClob extends Freeable<String> implements NClob {
+    ReadOnlyClob(String text) {
+        super(text);
+    }
+
     @Override
-    public long length() {
-        return text.length();
+    public long length() throws SQLException {
+        return content().length();
     }
 
     @Override
     public String getSubString(long position, int length) throws SQLException {
-        Span span = Span.of(position, length, text.length());
-        return text.substring(span.from(), span.to());
+        Span span = Span.of(position, length, content().length());
+        return content().substring(span.from(), span.to());
     }
 
     @Override
-    public Reader getCharacterStream() {
-        return new StringReader(text);
+    public Reader getCharacterStream() throws SQLException {
+        return new StringReader(content());
     }
 
     @Override
     public Reader getCharacterStream(long position, long length) throws SQLException {
-        return new StringReader(getSubString(position, StatementOptions.narrow(length)));
+        Span span = Span.within(position, length, content().length());
+        return new StringReader(content().substring(span.from(), span.to()));
     }
 
     @Override
-    public InputStream getAsciiStream() {
-        return new ByteArrayInputStream(text.getBytes(StandardCharsets.US_ASCII));
+    public InputStream getAsciiStream() throws SQLException {
+        if (!StandardCharsets.US_ASCII.newEncoder().canEncode(content())) {
+            throw SqlErrors.of(ErrorCode.INVALID_CAST, "The text is not ASCII; use getCharacterStream", null);
+        }
+        return new ByteArrayInputStream(content().getBytes(StandardCharsets.US_ASCII));
     }
 
     @Override
     public long position(String pattern, long start) throws SQLException {
-        int found = text.indexOf(pattern, Span.of(start, 0, text.length()).from());
+        int found = content()
+                .indexOf(
+                        SqlErrors.notNull(pattern, "pattern"),
+                        Span.of(start, 0, content().length()).from());
         return found < 0 ? -1 : found + 1;
     }
 
     @Override
     public long position(Clob pattern, long start) throws SQLException {
-        return position(pattern.getSubString(1, (int) pattern.length()), start);
+        return position(SqlErrors.notNull(pattern, "pattern").getSubString(1, (int) pattern.length()), start);
     }
 
     @Override
@@ -76,12 +88,7 @@ record ReadOnlyClob(String text) implements NClob {
     }
 
     @Override
-    public void free() {
-        // Only heap is held.
-    }
-
-    @Override
-    public String toString() {
+    String text(String text) {
         return text;
     }
 

@@ -18,23 +18,29 @@ import java.sql.Timestamp;
 
 /** The half of {@link ResultSet} that changes rows in place, which Skiff leaves to SQL. */
 abstract class ReadOnlyResultSet implements ResultSet, SelfWrapper {
+    abstract void checkOpen() throws SQLException;
+
     @Override
-    public final int getConcurrency() {
+    public final int getConcurrency() throws SQLException {
+        checkOpen();
         return CONCUR_READ_ONLY;
     }
 
     @Override
-    public final boolean rowUpdated() {
+    public final boolean rowUpdated() throws SQLException {
+        checkOpen();
         return false;
     }
 
     @Override
-    public final boolean rowInserted() {
+    public final boolean rowInserted() throws SQLException {
+        checkOpen();
         return false;
     }
 
     @Override
-    public final boolean rowDeleted() {
+    public final boolean rowDeleted() throws SQLException {
+        checkOpen();
         return false;
     }
 

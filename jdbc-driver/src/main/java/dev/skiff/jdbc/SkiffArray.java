@@ -13,19 +13,35 @@ import java.util.Map;
 import java.util.stream.LongStream;
 
 /** An ARRAY value, which outlives its result set. The elements are the engine's scalars. */
-record SkiffArray(ArrayType type, List<?> elements, JavaValues values) implements Array {
+final class SkiffArray extends Freeable<List<?>> implements Array {
+    private final ArrayType type;
+    private final JavaValues values;
+
+    SkiffArray(ArrayType type, List<?> elements, JavaValues values) {
+        super(elements);
+        this.type = type;
+        this.values = values;
+    }
+
+    ArrayType type() {
+        return type;
+    }
+
     @Override
-    public String getBaseTypeName() {
+    public String getBaseTypeName() throws SQLException {
+        content();
         return JdbcType.of(type.element()).name();
     }
 
     @Override
-    public int getBaseType() {
+    public int getBaseType() throws SQLException {
+        content();
         return JdbcType.of(type.element()).code();
     }
 
     @Override
-    public Object[] getArray() {
+    public Object[] getArray() throws SQLException {
+        List<?> elements = content();
         Object[] array = (Object[])
                 java.lang.reflect.Array.newInstance(JdbcType.of(type.element()).javaClass(), elements.size());
         for (int i = 0; i < array.length; i++) {
@@ -35,7 +51,8 @@ record SkiffArray(ArrayType type, List<?> elements, JavaValues values) implement
     }
 
     @Override
-    public Object getArray(Map<String, Class<?>> typeMap) {
+    public Object getArray(Map<String, Class<?>> typeMap) throws SQLException {
+        SqlErrors.checkNoTypeMap(typeMap);
         return getArray();
     }
 
@@ -46,16 +63,18 @@ record SkiffArray(ArrayType type, List<?> elements, JavaValues values) implement
 
     @Override
     public Object getArray(long index, int count, Map<String, Class<?>> typeMap) throws SQLException {
+        SqlErrors.checkNoTypeMap(typeMap);
         return getArray(index, count);
     }
 
     @Override
     public ResultSet getResultSet() throws SQLException {
-        return getResultSet(1, elements.size());
+        return getResultSet(1, content().size());
     }
 
     @Override
     public ResultSet getResultSet(Map<String, Class<?>> typeMap) throws SQLException {
+        SqlErrors.checkNoTypeMap(typeMap);
         return getResultSet();
     }
 
@@ -74,21 +93,17 @@ record SkiffArray(ArrayType type, List<?> elements, JavaValues values) implement
 
     @Override
     public ResultSet getResultSet(long index, int count, Map<String, Class<?>> typeMap) throws SQLException {
+        SqlErrors.checkNoTypeMap(typeMap);
         return getResultSet(index, count);
     }
 
     @Override
-    public void free() {
-        // Only heap is held.
-    }
-
-    @Override
-    public String toString() {
+    String text(List<?> elements) {
         return values.text(elements, type);
     }
 
     private List<?> part(long index, int count) throws SQLException {
-        Span span = Span.of(index, count, elements.size());
-        return elements.subList(span.from(), span.to());
+        Span span = Span.of(index, count, content().size());
+        return content().subList(span.from(), span.to());
     }
 }

@@ -2,13 +2,14 @@ package dev.skiff.jdbc;
 
 import dev.skiff.sql.session.Prepared;
 import dev.skiff.sql.session.Session;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Storage;
 import dev.skiff.storage.task.Cancellation;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.RowType;
-import dev.skiff.storage.type.SimpleType;
 import java.sql.Array;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -18,9 +19,16 @@ import java.sql.Struct;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -31,24 +39,30 @@ import org.jspecify.annotations.Nullable;
  * any thread may cancel or close at any time.
  */
 final class SkiffConnection extends ConnectionOptions {
-    private final FileIo io;
+    private final Storage storage;
     private final Session session;
     private final ConnectionRequest request;
+    private final Presentation presentation;
     private final ReentrantLock turn = new ReentrantLock();
     private final Set<RowCursor> openCursors = ConcurrentHashMap.newKeySet();
+    /** Tools seldom close these, and they hold only heap, so the connection does not keep them alive. */
+    private final Set<RowCursor> listings = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile @Nullable Cancellation running;
 
     private SkiffConnection(Storage storage, ConnectionRequest request) {
         this.request = request;
-        io = storage.io();
-        session = Session.open(io, storage.location(), request.settings(storage.usualThreads()));
+        this.storage = storage;
+        presentation = Presentation.of(request.properties());
+        session = Session.open(storage.io(), storage.location(), request.settings(storage.usualThreads()));
     }
 
-    static SkiffConnection open(ConnectionRequest request) {
+    static SkiffConnection open(ConnectionRequest request, int timeoutSeconds) {
+        Headroom.check();
         Storage storage = Storage.open(request.warehouse(), request.properties());
         try {
-            boolean exists = storage.io().exists(storage.location());
+            boolean exists = exists(storage, timeoutSeconds);
             SkiffConnection connection = new SkiffConnection(storage, request);
             request.warnAboutUnknownProperties(connection.warnings());
             if (!exists) {
@@ -61,6 +75,31 @@ final class SkiffConnection extends ConnectionOptions {
         } catch (RuntimeException e) {
             storage.io().close();
             throw e;
+        }
+    }
+
+    /** The first request to a store, and so the one that finds out whether it answers. */
+    private static boolean exists(Storage storage, int timeoutSeconds) {
+        if (timeoutSeconds <= 0 || !storage.location().isRemote()) {
+            return storage.io().exists(storage.location());
+        }
+        FutureTask<Boolean> request = new FutureTask<>(() -> storage.io().exists(storage.location()));
+        Thread thread = new Thread(request, "skiff-connect");
+        thread.setDaemon(true);
+        thread.start();
+        try {
+            return request.get(timeoutSeconds, TimeUnit.SECONDS);
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e.getCause());
+        } catch (TimeoutException e) {
+            throw new SkiffException(
+                    ErrorCode.TIMEOUT,
+                    storage.location() + " gave no answer within the login timeout of " + timeoutSeconds + " s");
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new SkiffException(ErrorCode.CANCELLED, "The thread was interrupted while it connected", e);
+        } finally {
+            request.cancel(true);
         }
     }
 
@@ -95,12 +134,24 @@ final class SkiffConnection extends ConnectionOptions {
 
     @Override
     public void commit() throws SQLException {
-        change(session::commit);
+        change(context -> {
+            if (!session.inTransaction()) {
+                context.warn(
+                        "There is nothing to commit: auto-commit is on, so each statement has committed by itself");
+            }
+            Headroom.beforeWrite(session.settings());
+            session.commit(context);
+        });
     }
 
     @Override
     public void rollback() throws SQLException {
-        change(context -> session.rollback());
+        change(context -> {
+            if (!session.inTransaction()) {
+                context.warn("There is nothing to roll back: auto-commit is on, so each statement commits by itself");
+            }
+            session.rollback();
+        });
     }
 
     @Override
@@ -111,7 +162,12 @@ final class SkiffConnection extends ConnectionOptions {
 
     @Override
     public void setReadOnly(boolean readOnly) throws SQLException {
-        change(context -> session.setReadOnly(readOnly));
+        change(context -> {
+            session.setReadOnly(readOnly);
+            if (session.readOnly() != readOnly) {
+                context.warn("The connection stays read-only, because it was opened with readOnly=true");
+            }
+        });
     }
 
     @Override
@@ -122,26 +178,30 @@ final class SkiffConnection extends ConnectionOptions {
 
     @Override
     public void setSchema(@Nullable String database) throws SQLException {
+        checkOpen();
         if (database != null) {
             change(context -> session.useDatabase(database));
         }
     }
 
-    /** The elements give the array its type, and the statement converts them to the column's. */
     @Override
     public Array createArrayOf(String typeName, @Nullable Object[] elements) throws SQLException {
-        Argument array = SqlErrors.guard(() -> new Arguments(zone()).array(Arrays.asList(elements), SimpleType.NULL));
+        Argument array = SqlErrors.guard(() -> new TargetTypes(javaValues())
+                .array(SqlErrors.notNull(typeName, "type name"), Arrays.asList(SqlErrors.notNull(elements, "array"))));
         return new SkiffArray((ArrayType) array.type(), array.items(), javaValues());
     }
 
     @Override
     public Struct createStruct(String typeName, @Nullable Object[] attributes) throws SQLException {
-        Argument row = SqlErrors.guard(() -> new Arguments(zone()).row(Arrays.asList(attributes), SimpleType.NULL));
+        Argument row = SqlErrors.guard(() -> new TargetTypes(javaValues())
+                .struct(
+                        SqlErrors.notNull(typeName, "type name"),
+                        Arrays.asList(SqlErrors.notNull(attributes, "array"))));
         return new SkiffStruct((RowType) row.type(), row.items(), javaValues());
     }
 
     @Override
-    public boolean isWrapperFor(Class<?> type) {
+    public boolean isWrapperFor(@Nullable Class<?> type) {
         return type == ArrowImport.class || super.isWrapperFor(type);
     }
 
@@ -164,35 +224,55 @@ final class SkiffConnection extends ConnectionOptions {
     /** Stops what is running, closes the open results, and rolls back a transaction that was not committed. */
     @Override
     public void close() throws SQLException {
-        if (closed.getAndSet(true)) {
-            return;
+        if (stop()) {
+            release();
         }
+    }
+
+    /** Unlike {@link #close}, this leaves the wait for running work to the executor. */
+    @Override
+    public void abort(@Nullable Executor executor) throws SQLException {
+        Executor given = SqlErrors.notNull(executor, "executor");
+        if (stop()) {
+            try {
+                given.execute(new FutureTask<>(() -> {
+                    release();
+                    return null;
+                }));
+            } catch (RejectedExecutionException e) {
+                release();
+            }
+        }
+    }
+
+    /** False if the connection was closed already. */
+    private boolean stop() {
+        boolean wasOpen = !closed.getAndSet(true);
         Cancellation work = running;
         if (work != null) {
             work.cancel();
         }
+        return wasOpen;
+    }
+
+    private void release() throws SQLException {
         turn.lock();
         try {
             for (RowCursor cursor : openCursors) {
                 cursor.close();
             }
+            for (RowCursor listing : listings.toArray(new RowCursor[0])) {
+                listing.close();
+            }
         } finally {
             openCursors.clear();
             turn.unlock();
             SqlErrors.perform(() -> {
-                try (io) {
+                try (FileIo io = storage.io()) {
                     session.close();
                 }
             });
         }
-    }
-
-    @Override
-    public void abort(@Nullable Executor executor) throws SQLException {
-        if (executor == null) {
-            throw SqlErrors.invalidArgument("The executor is null");
-        }
-        close();
     }
 
     @Override
@@ -202,12 +282,25 @@ final class SkiffConnection extends ConnectionOptions {
         }
     }
 
+    @Override
+    boolean isRemote() {
+        return storage.location().isRemote();
+    }
+
     Session session() {
         return session;
     }
 
     ConnectionRequest request() {
         return request;
+    }
+
+    Presentation presentation() {
+        return presentation;
+    }
+
+    Set<RowCursor> listings() {
+        return listings;
     }
 
     Set<RowCursor> openCursors() {
@@ -224,10 +317,12 @@ final class SkiffConnection extends ConnectionOptions {
     }
 
     Prepared prepare(@Nullable String sql, TaskContext context) throws SQLException {
-        if (sql == null) {
-            throw SqlErrors.invalidArgument("The SQL is null");
-        }
-        return session.prepare(sql, context);
+        Headroom.check();
+        return session.prepare(checkSql(sql), context);
+    }
+
+    static String checkSql(@Nullable String sql) throws SQLException {
+        return SqlErrors.guard(() -> Arguments.wellFormed(SqlErrors.notNull(sql, "SQL")));
     }
 
     /** Runs work that belongs to no statement. */

@@ -40,7 +40,7 @@ public final class SkiffDataSource implements DataSource, Serializable {
 
     @Override
     public Connection getConnection() throws SQLException {
-        return SqlErrors.guard(() -> SkiffConnection.open(ConnectionRequest.parse(url, properties)));
+        return SqlErrors.guard(() -> SkiffConnection.open(ConnectionRequest.parse(url, properties), loginTimeout));
     }
 
     /** A warehouse has no users, so both arguments are ignored. */
@@ -65,7 +65,8 @@ public final class SkiffDataSource implements DataSource, Serializable {
     }
 
     @Override
-    public void setLoginTimeout(int seconds) {
+    public void setLoginTimeout(int seconds) throws SQLException {
+        SqlErrors.checkNotNegative(seconds, "login timeout");
         loginTimeout = seconds;
     }
 

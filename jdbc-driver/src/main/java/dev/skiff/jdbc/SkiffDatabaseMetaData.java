@@ -1,7 +1,6 @@
 package dev.skiff.jdbc;
 
-import dev.skiff.storage.catalog.Warehouse;
-import dev.skiff.storage.schema.TableName;
+import dev.skiff.sql.command.Procedure;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
@@ -9,6 +8,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -57,9 +58,12 @@ final class SkiffDatabaseMetaData extends LanguageListings {
     @Override
     public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemas) throws SQLException {
         Listing listing = new Listing("TABLE_SCHEM TABLE_CATALOG");
-        connection.inSession(context -> connection.session().warehouse().databases()).stream()
-                .filter(databases(catalog, NamePattern.like(schemas)))
-                .forEach(listing::add);
+        Set<String> names = connection.inSession(
+                context -> new TreeSet<>(connection.session().warehouse().databases()));
+        if (connection.presentation().detailedMetadata()) {
+            names.add(Procedure.DATABASE);
+        }
+        names.stream().filter(NamePattern.like(schemas).inCatalog(catalog)).forEach(listing::add);
         return listing.toResultSet(connection);
     }
 
@@ -108,7 +112,7 @@ final class SkiffDatabaseMetaData extends LanguageListings {
             List<Field> fields = table.columns(connection.session(), context);
             for (int i = 0; i < fields.size(); i++) {
                 Field field = fields.get(i);
-                JdbcType type = JdbcType.of(field.type());
+                JdbcType type = connection.presentation().describe(field.type());
                 if (wanted.test(field.name())) {
                     listing.add(
                             null,
@@ -145,7 +149,7 @@ final class SkiffDatabaseMetaData extends LanguageListings {
     public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, @Nullable String name)
             throws SQLException {
         Listing listing = new Listing("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ:SMALLINT PK_NAME");
-        forTheTable(catalog, schema, name, (table, context) -> {
+        forEachTable(catalog, NamePattern.exactly(schema), NamePattern.exactly(name), (table, context) -> {
             List<String> key = table.schema(connection.session(), context)
                     .map(TableSchema::primaryKeys)
                     .orElse(List.of());
@@ -166,17 +170,20 @@ final class SkiffDatabaseMetaData extends LanguageListings {
     public ResultSet getBestRowIdentifier(
             @Nullable String catalog, @Nullable String schema, @Nullable String name, int scope, boolean nullable)
             throws SQLException {
+        SqlErrors.checkConstant(scope, "a scope", bestRowTemporary, bestRowTransaction, bestRowSession);
         Listing listing = new Listing(ROW_IDENTIFIERS);
-        forTheTable(
+        forEachTable(
                 catalog,
-                schema,
-                name,
+                NamePattern.exactly(schema),
+                NamePattern.exactly(name),
                 (table, context) -> table.schema(connection.session(), context).ifPresent(definition -> {
                     for (String column : definition.primaryKeys()) {
-                        JdbcType type = JdbcType.of(definition
-                                .rowType()
-                                .field(definition.rowType().indexOf(column))
-                                .type());
+                        JdbcType type = connection
+                                .presentation()
+                                .describe(definition
+                                        .rowType()
+                                        .field(definition.rowType().indexOf(column))
+                                        .type());
                         listing.add(
                                 bestRowSession,
                                 column,
@@ -217,10 +224,10 @@ final class SkiffDatabaseMetaData extends LanguageListings {
             throws SQLException {
         Listing listing =
                 new Listing("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME GRANTOR GRANTEE PRIVILEGE IS_GRANTABLE");
-        forTheTable(
+        forEachTable(
                 catalog,
-                schema,
-                name,
+                NamePattern.exactly(schema),
+                NamePattern.exactly(name),
                 (table, context) -> table.columns(connection.session(), context).stream()
                         .map(Field::name)
                         .filter(NamePattern.like(columns))
@@ -243,38 +250,15 @@ final class SkiffDatabaseMetaData extends LanguageListings {
         return table.isView() || isReadOnly() ? List.of("SELECT") : List.of("DELETE", "INSERT", "SELECT", "UPDATE");
     }
 
-    /** Tools ask about each table in turn, so a name is looked up and not searched for in a listing. */
-    private void forTheTable(
-            @Nullable String catalog, @Nullable String schema, @Nullable String name, Describer describer)
-            throws SQLException {
-        if (name == null) {
-            forEachTable(catalog, NamePattern.exactly(schema), NamePattern.exactly(null), describer);
-            return;
-        }
-        connection.inSession(context -> {
-            Warehouse warehouse = connection.session().warehouse();
-            warehouse.databases().stream()
-                    .filter(databases(catalog, NamePattern.exactly(schema)))
-                    .flatMap(database -> warehouse.resolve(new TableName(database, name)).stream())
-                    .forEach(found -> describer.describe(new ListedTable(found, warehouse.hasView(found)), context));
-            return context;
-        });
-    }
-
-    private void forEachTable(
-            @Nullable String catalog, Predicate<String> schemas, Predicate<String> names, Describer describer)
+    private void forEachTable(@Nullable String catalog, NamePattern schemas, NamePattern names, Describer describer)
             throws SQLException {
         connection.inSession(context -> {
             for (ListedTable table :
-                    ListedTable.matching(connection.session().warehouse(), databases(catalog, schemas), names)) {
+                    ListedTable.matching(connection.session().warehouse(), schemas.inCatalog(catalog), names)) {
                 context.checkCancelled();
                 describer.describe(table, context);
             }
             return context;
         });
-    }
-
-    private static Predicate<String> databases(@Nullable String catalog, Predicate<String> names) {
-        return catalog == null || catalog.isEmpty() || catalog.equals("%") ? names : name -> false;
     }
 }

@@ -32,16 +32,14 @@ public final class SkiffDriver implements Driver {
     @Override
     public @Nullable Connection connect(String url, @Nullable Properties properties) throws SQLException {
         return acceptsURL(url)
-                ? SqlErrors.guard(() -> SkiffConnection.open(ConnectionRequest.parse(url, properties)))
+                ? SqlErrors.guard(() ->
+                        SkiffConnection.open(ConnectionRequest.parse(url, properties), DriverManager.getLoginTimeout()))
                 : null;
     }
 
     @Override
     public boolean acceptsURL(@Nullable String url) throws SQLException {
-        if (url == null) {
-            throw SqlErrors.invalidArgument("The URL is null");
-        }
-        return ConnectionRequest.accepts(url);
+        return ConnectionRequest.accepts(SqlErrors.notNull(url, "URL"));
     }
 
     @Override

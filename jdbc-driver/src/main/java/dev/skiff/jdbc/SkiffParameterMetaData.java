@@ -6,7 +6,8 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** The types that a statement expects for its parameters. A value of another type is converted when it runs. */
-record SkiffParameterMetaData(List<DataType> types) implements ParameterMetaData, SelfWrapper {
+record SkiffParameterMetaData(List<DataType> types, Presentation presentation)
+        implements ParameterMetaData, SelfWrapper {
     @Override
     public int getParameterCount() {
         return types.size();
@@ -43,16 +44,18 @@ record SkiffParameterMetaData(List<DataType> types) implements ParameterMetaData
     }
 
     @Override
-    public int isNullable(int parameter) {
+    public int isNullable(int parameter) throws SQLException {
+        type(parameter);
         return parameterNullableUnknown;
     }
 
     @Override
-    public int getParameterMode(int parameter) {
+    public int getParameterMode(int parameter) throws SQLException {
+        type(parameter);
         return parameterModeIn;
     }
 
     private JdbcType type(int position) throws SQLException {
-        return JdbcType.of(types.get(SqlErrors.indexOf(position, types.size(), "parameter")));
+        return presentation.describe(types.get(SqlErrors.indexOf(position, types.size(), "parameter")));
     }
 }

@@ -1,14 +1,10 @@
 package dev.skiff.jdbc;
 
-import dev.skiff.sql.function.TypeRules;
 import dev.skiff.sql.session.Prepared;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.SimpleType;
-import dev.skiff.storage.type.StringType;
-import dev.skiff.storage.type.TimeType;
-import dev.skiff.storage.type.TimestampType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.ConstantVector;
 import java.sql.ParameterMetaData;
@@ -70,12 +66,12 @@ final class SkiffPreparedStatement extends ParameterSetters {
     @Override
     public void clearBatch() throws SQLException {
         checkOpen();
-        batches.drain();
+        batches.clear();
     }
 
     @Override
     public long[] executeLargeBatch() throws SQLException {
-        List<Batch> rows = batches.drain();
+        List<Batch> rows = SqlErrors.guard(batches::drain);
         expectedTypes = null;
         return runBatch(context -> {
             checkKind(prepared, Expected.COUNT);
@@ -100,29 +96,14 @@ final class SkiffPreparedStatement extends ParameterSetters {
         }
         return connection()
                 .inSession(context -> Optional.ofNullable(prepared.resultColumns(context)))
-                .map(SkiffResultSetMetaData::new)
+                .map(columns -> new SkiffResultSetMetaData(columns, connection().presentation()))
                 .orElse(null);
     }
 
     @Override
     public ParameterMetaData getParameterMetaData() throws SQLException {
         checkOpen();
-        return new SkiffParameterMetaData(expectedTypes());
-    }
-
-    @Override
-    public void setObject(int position, @Nullable Object value, int type) throws SQLException {
-        setObject(position, value);
-        Parameter parameter = parameter(position);
-        DataType declared = declaredType(type);
-        if (declared != null
-                && declared.kind() != parameter.type().kind()
-                && TypeRules.canCast(parameter.type(), declared)) {
-            Argument given = parameter.argument();
-            parameter.clear();
-            SqlErrors.perform(() ->
-                    parameter.set(declared, given.as(declared, connection().zone())));
-        }
+        return new SkiffParameterMetaData(expectedTypes(), connection().presentation());
     }
 
     @Override
@@ -137,15 +118,39 @@ final class SkiffPreparedStatement extends ParameterSetters {
         if (parameter.trySetUnboxed(value)) {
             return;
         }
-        DataType expected = Arguments.needsExpectedType(value) ? expectedTypes().get(position - 1) : SimpleType.NULL;
+        set(position, () -> argument(position, value, calendar));
+    }
+
+    @Override
+    void bindAs(int position, @Nullable Object value, int type, @Nullable Integer scale) throws SQLException {
+        set(position, () -> {
+            Argument given = value instanceof java.util.Date && type == Types.TIMESTAMP_WITH_TIMEZONE
+                    ? new Arguments(connection().zone()).of(value, JavaValues.INSTANT, null)
+                    : argument(position, value, null);
+            Argument converted = new TargetTypes(connection().javaValues())
+                    .toCode(given, type, () -> expectedTypes().get(position - 1));
+            return scale == null ? converted : TargetTypes.toScale(converted, scale);
+        });
+    }
+
+    /** A failure leaves the parameter without a value, so that its last one is not sent in the new one's place. */
+    @Override
+    void set(int position, SqlErrors.Work<Argument> conversion) throws SQLException {
+        Parameter parameter = parameter(position);
+        parameter.clear();
         try {
-            Argument argument = new Arguments(connection().zone()).of(value, expected, calendar);
+            Argument argument = conversion.run();
             parameter.set(argument.type(), argument.value());
         } catch (SkiffException e) {
             throw SqlErrors.of(e.code(), "Parameter " + position + ": " + e.getMessage(), e);
         } catch (RuntimeException e) {
-            throw SqlErrors.of(ErrorCode.INVALID_CAST, "Parameter " + position + " cannot take the value " + value, e);
+            throw SqlErrors.of(ErrorCode.INVALID_CAST, "Parameter " + position + " cannot take the value: " + e, e);
         }
+    }
+
+    private Argument argument(int position, @Nullable Object value, @Nullable Calendar calendar) throws SQLException {
+        DataType expected = Arguments.needsExpectedType(value) ? expectedTypes().get(position - 1) : SimpleType.NULL;
+        return new Arguments(connection().zone()).of(value, expected, calendar);
     }
 
     @Override
@@ -163,7 +168,7 @@ final class SkiffPreparedStatement extends ParameterSetters {
         expectedTypes = null;
         List<ConstantVector> values = SqlErrors.guard(() -> Arrays.stream(parameters)
                 .map(Parameter::argument)
-                .map(argument -> ConstantVector.of(argument.type(), argument.value(), 1))
+                .map(Argument::toVector)
                 .toList());
         return run(context -> prepared, values, expected);
     }
@@ -182,24 +187,6 @@ final class SkiffPreparedStatement extends ParameterSetters {
             expectedTypes = connection().inSession(prepared::parameterTypes);
         }
         return expectedTypes;
-    }
-
-    /** The type that a code of {@link Types} asks for; null where the code leaves too much open to convert to it. */
-    private static @Nullable DataType declaredType(int code) {
-        return switch (code) {
-            case Types.BOOLEAN, Types.BIT -> SimpleType.BOOLEAN;
-            case Types.TINYINT -> SimpleType.TINYINT;
-            case Types.SMALLINT -> SimpleType.SMALLINT;
-            case Types.INTEGER -> SimpleType.INT;
-            case Types.BIGINT -> SimpleType.BIGINT;
-            case Types.REAL -> SimpleType.FLOAT;
-            case Types.FLOAT, Types.DOUBLE -> SimpleType.DOUBLE;
-            case Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.NCHAR, Types.NVARCHAR, Types.LONGNVARCHAR ->
-                StringType.STRING;
-            case Types.DATE -> SimpleType.DATE;
-            case Types.TIME -> new TimeType(TimestampType.MAX_PRECISION);
-            default -> null;
-        };
     }
 
     private static SQLException takesNoText() {

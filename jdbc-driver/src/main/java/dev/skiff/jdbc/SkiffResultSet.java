@@ -3,6 +3,7 @@ package dev.skiff.jdbc;
 import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.task.Cancellation;
+import dev.skiff.storage.type.Bytes;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
 import dev.skiff.storage.type.SimpleType;
@@ -19,12 +20,16 @@ import java.io.StringReader;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.net.URL;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.StandardCharsets;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.Date;
 import java.sql.NClob;
 import java.sql.Ref;
+import java.sql.ResultSetMetaData;
 import java.sql.RowId;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
@@ -41,6 +46,7 @@ import org.jspecify.annotations.Nullable;
 /** The getters of a result set. A getter that matches its column's type reads the vector directly. */
 final class SkiffResultSet extends ForwardResultSet {
     private static final int NULL_SLOT = -1;
+    private static final int MAX_BYTES_PER_CHAR = 3;
 
     private final SkiffConnection connection;
     private final @Nullable SkiffStatement statement;
@@ -50,6 +56,7 @@ final class SkiffResultSet extends ForwardResultSet {
 
     /** A getter's conversion of a value that is not NULL. */
     private interface Conversion<T> {
+        @Nullable
         T apply(Object value, DataType type) throws SQLException;
     }
 
@@ -64,6 +71,7 @@ final class SkiffResultSet extends ForwardResultSet {
         this.statement = statement;
         values = connection.javaValues();
         maxFieldSize = statement == null ? 0 : statement.getMaxFieldSize();
+        setFetchSize(statement == null ? 0 : statement.getFetchSize());
     }
 
     /** The result of a statement, which the connection closes if nobody else does. */
@@ -76,12 +84,16 @@ final class SkiffResultSet extends ForwardResultSet {
 
     /** Rows that the driver already has. */
     static SkiffResultSet of(SkiffConnection connection, List<ResultColumn> columns, Batch rows) throws SQLException {
-        return new SkiffResultSet(
-                connection, null, columns, new RowCursor(BatchReader.of(List.of(rows)), new Cancellation()));
+        RowCursor cursor = new RowCursor(BatchReader.of(List.of(rows)), new Cancellation());
+        connection.listings().add(cursor);
+        return new SkiffResultSet(connection, null, columns, cursor);
     }
 
     @Override
     public void close() throws SQLException {
+        if (isClosed()) {
+            return;
+        }
         connection.openCursors().remove(cursor());
         cursor().close();
         if (statement != null) {
@@ -90,7 +102,7 @@ final class SkiffResultSet extends ForwardResultSet {
     }
 
     @Override
-    public boolean isWrapperFor(Class<?> type) {
+    public boolean isWrapperFor(@Nullable Class<?> type) {
         return type == ArrowExport.class || super.isWrapperFor(type);
     }
 
@@ -100,21 +112,27 @@ final class SkiffResultSet extends ForwardResultSet {
     }
 
     @Override
+    public ResultSetMetaData getMetaData() throws SQLException {
+        checkOpen();
+        return new SkiffResultSetMetaData(columns(), connection.presentation());
+    }
+
+    @Override
     public @Nullable Statement getStatement() throws SQLException {
-        cursor().checkOpen();
+        checkOpen();
         return statement;
     }
 
     /** Rows are made while the statement's work goes on, so the two share their warnings. */
     @Override
     public @Nullable SQLWarning getWarnings() throws SQLException {
-        cursor().checkOpen();
+        checkOpen();
         return statement == null ? null : statement.getWarnings();
     }
 
     @Override
     public void clearWarnings() throws SQLException {
-        cursor().checkOpen();
+        checkOpen();
         if (statement != null) {
             statement.clearWarnings();
         }
@@ -122,7 +140,7 @@ final class SkiffResultSet extends ForwardResultSet {
 
     @Override
     public boolean wasNull() throws SQLException {
-        cursor().checkOpen();
+        checkOpen();
         return wasNull;
     }
 
@@ -191,6 +209,7 @@ final class SkiffResultSet extends ForwardResultSet {
     @Deprecated
     @Override
     public @Nullable BigDecimal getBigDecimal(int position, int scale) throws SQLException {
+        SqlErrors.checkNotNegative(scale, "scale");
         BigDecimal number = getBigDecimal(position);
         return number == null ? null : number.setScale(scale, RoundingMode.HALF_UP);
     }
@@ -198,23 +217,16 @@ final class SkiffResultSet extends ForwardResultSet {
     @Override
     public @Nullable String getString(int position) throws SQLException {
         ColumnCursor column = column(position);
-        if (!(column.type() instanceof StringType)) {
+        if (!(column.type() instanceof StringType) || maxFieldSize > 0) {
             return convert(position, values::text);
         }
         int slot = slot(column);
-        if (slot == NULL_SLOT) {
-            return null;
-        }
-        String text = column.string(slot);
-        return maxFieldSize > 0 && text.length() > maxFieldSize ? text.substring(0, maxFieldSize) : text;
+        return slot == NULL_SLOT ? null : column.string(slot);
     }
 
     @Override
     public byte @Nullable [] getBytes(int position) throws SQLException {
-        byte[] bytes = convert(position, values::bytes);
-        return bytes != null && maxFieldSize > 0 && bytes.length > maxFieldSize
-                ? Arrays.copyOf(bytes, maxFieldSize)
-                : bytes;
+        return convert(position, values::bytes);
     }
 
     @Override
@@ -250,23 +262,22 @@ final class SkiffResultSet extends ForwardResultSet {
     @Override
     public @Nullable Object getObject(int position) throws SQLException {
         ColumnCursor column = column(position);
-        return switch (column.type().kind()) {
-            case STRING -> getString(position);
-            case BINARY -> getBytes(position);
-            default -> values.standard(scalar(column), column.type());
-        };
+        return column.type() instanceof StringType || connection.presentation().showsAsJson(column.type())
+                ? getString(position)
+                : convert(position, values::standard);
     }
 
     @Override
     public <T> @Nullable T getObject(int position, @Nullable Class<T> wanted) throws SQLException {
-        if (wanted == null) {
-            throw SqlErrors.invalidArgument("The class to read a value as is null");
-        }
-        return convert(position, (value, type) -> values.as(value, type, wanted));
+        Class<T> given = SqlErrors.notNull(wanted, "class to read a value as");
+        return given == Object.class
+                ? given.cast(getObject(position))
+                : convert(position, (value, type) -> values.as(value, type, given));
     }
 
     @Override
     public @Nullable Object getObject(int position, Map<String, Class<?>> typeMap) throws SQLException {
+        SqlErrors.checkNoTypeMap(typeMap);
         return getObject(position);
     }
 
@@ -350,10 +361,23 @@ final class SkiffResultSet extends ForwardResultSet {
     private @Nullable Object scalar(ColumnCursor column) throws SQLException {
         int slot = slot(column);
         try {
-            return slot == NULL_SLOT ? null : column.values().getObject(slot);
+            return slot == NULL_SLOT ? null : limited(column.values().getObject(slot));
         } catch (RuntimeException e) {
             throw SqlErrors.translate(e);
         }
+    }
+
+    /** Cuts text and binary values to the statement's limit, which counts bytes. A character stays whole or goes. */
+    private @Nullable Object limited(@Nullable Object value) {
+        if (maxFieldSize > 0 && value instanceof Bytes binary && binary.array().length > maxFieldSize) {
+            return new Bytes(Arrays.copyOf(binary.array(), maxFieldSize));
+        }
+        if (maxFieldSize > 0 && value instanceof String text && text.length() > maxFieldSize / MAX_BYTES_PER_CHAR) {
+            CharBuffer characters = CharBuffer.wrap(text);
+            StandardCharsets.UTF_8.newEncoder().encode(characters, ByteBuffer.allocate(maxFieldSize), true);
+            return text.substring(0, characters.position());
+        }
+        return value;
     }
 
     private long whole(int position, long min, long max) throws SQLException {

@@ -7,7 +7,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** Describes a result's columns. One that comes straight from a table names that table, so tools can edit it. */
-record SkiffResultSetMetaData(List<ResultColumn> columns) implements ResultSetMetaData, SelfWrapper {
+record SkiffResultSetMetaData(List<ResultColumn> columns, Presentation presentation)
+        implements ResultSetMetaData, SelfWrapper {
     @Override
     public int getColumnCount() {
         return columns.size();
@@ -34,7 +35,8 @@ record SkiffResultSetMetaData(List<ResultColumn> columns) implements ResultSetMe
     }
 
     @Override
-    public String getCatalogName(int column) {
+    public String getCatalogName(int column) throws SQLException {
+        column(column);
         return "";
     }
 
@@ -84,17 +86,20 @@ record SkiffResultSetMetaData(List<ResultColumn> columns) implements ResultSetMe
     }
 
     @Override
-    public boolean isSearchable(int column) {
+    public boolean isSearchable(int column) throws SQLException {
+        column(column);
         return true;
     }
 
     @Override
-    public boolean isAutoIncrement(int column) {
+    public boolean isAutoIncrement(int column) throws SQLException {
+        column(column);
         return false;
     }
 
     @Override
-    public boolean isCurrency(int column) {
+    public boolean isCurrency(int column) throws SQLException {
+        column(column);
         return false;
     }
 
@@ -109,7 +114,8 @@ record SkiffResultSetMetaData(List<ResultColumn> columns) implements ResultSetMe
     }
 
     @Override
-    public boolean isDefinitelyWritable(int column) {
+    public boolean isDefinitelyWritable(int column) throws SQLException {
+        column(column);
         return false;
     }
 
@@ -122,6 +128,6 @@ record SkiffResultSetMetaData(List<ResultColumn> columns) implements ResultSetMe
     }
 
     private JdbcType type(int position) throws SQLException {
-        return JdbcType.of(column(position).type());
+        return presentation.describe(column(position).type());
     }
 }

@@ -61,7 +61,7 @@ class SkiffStatement extends StatementOptions implements Progress {
     @Override
     public void addBatch(String sql) throws SQLException {
         checkOpen();
-        batch.add(sql);
+        batch.add(SkiffConnection.checkSql(sql));
     }
 
     @Override
@@ -100,23 +100,39 @@ class SkiffStatement extends StatementOptions implements Progress {
     @Override
     public final boolean getMoreResults(int current) throws SQLException {
         checkOpen();
-        if (current != CLOSE_CURRENT_RESULT && current != CLOSE_ALL_RESULTS) {
+        SqlErrors.checkConstant(
+                current,
+                "a way to treat the current result",
+                CLOSE_CURRENT_RESULT,
+                KEEP_CURRENT_RESULT,
+                CLOSE_ALL_RESULTS);
+        if (current == KEEP_CURRENT_RESULT) {
             throw SqlErrors.unsupported("Keeping a result open while moving to the next");
+        }
+        SkiffResultSet open = result;
+        if (open != null) {
+            // Unlike a new execution, this completes the statement.
+            open.close();
         }
         dropOutcome();
         return false;
     }
 
-    /** No column generates its values, so there are never any keys. */
     @Override
     public final ResultSet getGeneratedKeys() throws SQLException {
         checkOpen();
+        warnings().accept("No column generates its values, so there are no generated keys");
         return new Listing("").toResultSet(connection());
     }
 
     /** Stops the execution that is running, or the result that is being read. A later execution is not affected. */
     @Override
-    public final void cancel() {
+    public final void cancel() throws SQLException {
+        checkOpen();
+        stop();
+    }
+
+    private void stop() {
         TaskContext context = lastContext;
         if (context != null) {
             context.cancellation().cancel();
@@ -141,7 +157,7 @@ class SkiffStatement extends StatementOptions implements Progress {
     @Override
     public final void close() throws SQLException {
         markClosed();
-        cancel();
+        stop();
         dropOutcome();
     }
 
@@ -151,6 +167,9 @@ class SkiffStatement extends StatementOptions implements Progress {
         return start(context -> {
             Prepared prepared = statement.run(context);
             checkKind(prepared, expected);
+            if (!prepared.returnsRows()) {
+                Headroom.beforeWrite(connection().session().settings());
+            }
             Outcome outcome = prepared.execute(parameters, getLargeMaxRows(), context);
             if (!(outcome instanceof Outcome.Rows rows)) {
                 updateCount = ((Outcome.Count) outcome).rows();
@@ -171,7 +190,10 @@ class SkiffStatement extends StatementOptions implements Progress {
     final long[] runBatch(Execution<long[]> commands) throws SQLException {
         checkOpen();
         try {
-            return start(commands);
+            return start(context -> {
+                Headroom.beforeWrite(connection().session().settings());
+                return commands.run(context);
+            });
         } catch (SQLException e) {
             long[] counts = e.getCause() instanceof BatchFailure partial ? partial.counts() : new long[0];
             BatchUpdateException failure = new BatchUpdateException(e.getMessage(), e.getSQLState(), 0, counts, e);
@@ -188,7 +210,7 @@ class SkiffStatement extends StatementOptions implements Progress {
         return current;
     }
 
-    /** Called by the result set when the user closes it. */
+    /** Called by the result set when it is first closed. */
     final void resultClosed(SkiffResultSet closed) throws SQLException {
         if (closed == result && !isClosed() && isCloseOnCompletion()) {
             close();

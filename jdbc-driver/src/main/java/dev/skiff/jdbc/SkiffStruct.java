@@ -1,6 +1,7 @@
 package dev.skiff.jdbc;
 
 import dev.skiff.storage.type.RowType;
+import java.sql.SQLException;
 import java.sql.Struct;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +22,8 @@ record SkiffStruct(RowType type, List<?> fields, JavaValues values) implements S
     }
 
     @Override
-    public Object[] getAttributes(Map<String, Class<?>> typeMap) {
+    public Object[] getAttributes(Map<String, Class<?>> typeMap) throws SQLException {
+        SqlErrors.checkNoTypeMap(typeMap);
         return getAttributes();
     }
 

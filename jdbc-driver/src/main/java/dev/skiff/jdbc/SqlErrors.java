@@ -11,6 +11,8 @@ import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLTransactionRollbackException;
+import java.util.Arrays;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The border between the engine's unchecked failures and JDBC's exceptions. */
@@ -50,7 +52,16 @@ final class SqlErrors {
         if (failure instanceof SkiffException known) {
             return of(known.code(), known.getMessage(), known);
         }
-        if (failure instanceof OutOfMemoryError) {
+        if (failure instanceof NoClassDefFoundError
+                && failure.getCause() instanceof ExceptionInInitializerError first) {
+            String reason = String.valueOf(first.getMessage());
+            return of(
+                    reason.contains(OutOfMemoryError.class.getName()) ? ErrorCode.OUT_OF_MEMORY : ErrorCode.INTERNAL,
+                    failure.getMessage() + ": that failed earlier (" + reason
+                            + "), and the JVM never tries again. Restart the program, with a larger -Xmx if its heap was full",
+                    failure);
+        }
+        if (isCausedBy(failure, OutOfMemoryError.class)) {
             return of(
                     ErrorCode.OUT_OF_MEMORY,
                     "The Java heap is full; raise -Xmx, or lower the connection's memory property",
@@ -63,7 +74,9 @@ final class SqlErrors {
     }
 
     static SQLException of(ErrorCode code, String message, @Nullable Throwable failure) {
-        Throwable cause = hasSocketFailure(failure) ? null : failure;
+        // DBeaver takes a socket's failure for a lost connection and runs the statement again, although it may have
+        // committed.
+        Throwable cause = isCausedBy(failure, SocketException.class) ? null : failure;
         String state = code.sqlState();
         if (code == ErrorCode.TIMEOUT) {
             return new SQLTimeoutException(message, state, cause);
@@ -99,6 +112,27 @@ final class SqlErrors {
         }
     }
 
+    static <T> T notNull(@Nullable T value, String what) throws SQLException {
+        if (value == null) {
+            throw invalidArgument("The " + what + " is null");
+        }
+        return value;
+    }
+
+    /** Checks that a value is one of JDBC's constants of some kind. */
+    static void checkConstant(int value, String what, int... constants) throws SQLException {
+        if (Arrays.stream(constants).noneMatch(constant -> constant == value)) {
+            throw invalidArgument(value + " is not " + what);
+        }
+    }
+
+    /** There are no named types for a map to apply to. */
+    static void checkNoTypeMap(@Nullable Map<String, Class<?>> typeMap) throws SQLException {
+        if (typeMap != null && !typeMap.isEmpty()) {
+            throw unsupported("A custom type map");
+        }
+    }
+
     /** Checks a position that counts from 1, and returns the index that counts from 0. */
     static int indexOf(int position, int count, String what) throws SQLException {
         if (position < 1 || position > count) {
@@ -120,8 +154,7 @@ final class SqlErrors {
         return new SQLException(message, "24000");
     }
 
-    /** DBeaver takes such a cause for a lost connection and runs the statement again, although it may have committed. */
-    private static boolean hasSocketFailure(@Nullable Throwable failure) {
-        return failure != null && (failure instanceof SocketException || hasSocketFailure(failure.getCause()));
+    private static boolean isCausedBy(@Nullable Throwable failure, Class<? extends Throwable> kind) {
+        return failure != null && (kind.isInstance(failure) || isCausedBy(failure.getCause(), kind));
     }
 }

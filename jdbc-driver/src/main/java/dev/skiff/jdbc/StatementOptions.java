@@ -33,6 +33,11 @@ abstract class StatementOptions implements Statement, SelfWrapper {
         return (int) Math.min(count, Integer.MAX_VALUE);
     }
 
+    static void checkGeneratedKeys(int flag) throws SQLException {
+        SqlErrors.checkConstant(
+                flag, "RETURN_GENERATED_KEYS or NO_GENERATED_KEYS", RETURN_GENERATED_KEYS, NO_GENERATED_KEYS);
+    }
+
     final SkiffConnection connection() {
         return connection;
     }
@@ -146,11 +151,12 @@ abstract class StatementOptions implements Statement, SelfWrapper {
     @Override
     public final void setFetchDirection(int direction) throws SQLException {
         checkOpen();
-        if (direction != ResultSet.FETCH_FORWARD
-                && direction != ResultSet.FETCH_REVERSE
-                && direction != ResultSet.FETCH_UNKNOWN) {
-            throw SqlErrors.invalidArgument(direction + " is not a fetch direction");
-        }
+        SqlErrors.checkConstant(
+                direction,
+                "a fetch direction",
+                ResultSet.FETCH_FORWARD,
+                ResultSet.FETCH_REVERSE,
+                ResultSet.FETCH_UNKNOWN);
         fetchDirection = direction;
     }
 
@@ -191,17 +197,20 @@ abstract class StatementOptions implements Statement, SelfWrapper {
     }
 
     @Override
-    public final int getResultSetType() {
+    public final int getResultSetType() throws SQLException {
+        checkOpen();
         return ResultSet.TYPE_FORWARD_ONLY;
     }
 
     @Override
-    public final int getResultSetConcurrency() {
+    public final int getResultSetConcurrency() throws SQLException {
+        checkOpen();
         return ResultSet.CONCUR_READ_ONLY;
     }
 
     @Override
-    public final int getResultSetHoldability() {
+    public final int getResultSetHoldability() throws SQLException {
+        checkOpen();
         return ResultSet.HOLD_CURSORS_OVER_COMMIT;
     }
 
@@ -217,6 +226,7 @@ abstract class StatementOptions implements Statement, SelfWrapper {
 
     @Override
     public final boolean execute(String sql, int generatedKeys) throws SQLException {
+        checkGeneratedKeys(generatedKeys);
         return execute(sql);
     }
 
@@ -237,6 +247,7 @@ abstract class StatementOptions implements Statement, SelfWrapper {
 
     @Override
     public final int executeUpdate(String sql, int generatedKeys) throws SQLException {
+        checkGeneratedKeys(generatedKeys);
         return executeUpdate(sql);
     }
 
@@ -252,6 +263,7 @@ abstract class StatementOptions implements Statement, SelfWrapper {
 
     @Override
     public final long executeLargeUpdate(String sql, int generatedKeys) throws SQLException {
+        checkGeneratedKeys(generatedKeys);
         return executeLargeUpdate(sql);
     }
 
@@ -267,7 +279,10 @@ abstract class StatementOptions implements Statement, SelfWrapper {
 
     /** The default quotes only what is not a simple name, which would leave reserved words bare. */
     @Override
-    public final String enquoteIdentifier(String name, boolean alwaysQuote) {
+    public final String enquoteIdentifier(String name, boolean alwaysQuote) throws SQLException {
+        if (name.isEmpty() || name.contains("\0")) {
+            throw SqlErrors.invalidArgument("A name cannot be empty or hold the character U+0000");
+        }
         boolean quoted = name.matches("\"([^\"]|\"\")++\"");
         return quoted || (!alwaysQuote && isSimpleIdentifier(name)) ? name : '"' + name.replace("\"", "\"\"") + '"';
     }

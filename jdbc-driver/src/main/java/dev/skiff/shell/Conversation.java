@@ -16,6 +16,9 @@ import org.jline.terminal.Terminal;
 
 /** The shell on a terminal: reads statements over several lines, and goes on after an error. */
 final class Conversation {
+    /** What a decoder puts in the place of bytes that it does not know. */
+    static final char UNDECODED = '\uFFFD';
+
     private final Connection connection;
     private final Screen screen;
     private final ScriptRunner runner;
@@ -45,7 +48,12 @@ final class Conversation {
         screen.message("Skiff " + SkiffDriver.version() + ". Enter .help for help.");
         while (!runner.hasQuit()) {
             try {
-                runner.run(new Script("", reader.readLine(prompt())));
+                String typed = reader.readLine(prompt());
+                if (typed.indexOf(UNDECODED) >= 0) {
+                    screen.message("Error: the terminal sent text that is not UTF-8, so it was not run");
+                } else {
+                    runner.run(new Script("", typed));
+                }
             } catch (UserInterruptException e) {
                 // Ctrl-C at the prompt drops what was typed.
             } catch (EndOfFileException e) {

@@ -11,6 +11,7 @@ import java.util.Locale;
 final class ScriptRunner {
     static final List<String> COMMANDS = List.of(".format", ".help", ".layout", ".quit", ".schema", ".tables");
 
+    private static final List<String> WITHOUT_ARGUMENT = List.of(".exit", ".help", ".quit", ".tables");
     private static final String HELP = """
             End a statement with a semicolon. Tab completes, Ctrl-C cancels, Ctrl-D leaves.
             .tables          List the tables of the current database
@@ -70,6 +71,9 @@ final class ScriptRunner {
 
     private void command(String line) throws SQLException {
         String[] words = line.replaceFirst(";$", "").split("\\s+", 2);
+        if (words.length > 1 && !words[1].isEmpty() && WITHOUT_ARGUMENT.contains(words[0])) {
+            throw new SQLException(words[0] + " takes no argument");
+        }
         switch (words[0]) {
             case ".help" -> screen.out().println(HELP);
             case ".quit", ".exit" -> quit = true;

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +41,7 @@ import picocli.CommandLine.Parameters;
         })
 public final class Shell {
     private static final int FAILED = 1;
+    private static final String DEMO = "demo";
     private static final String URL_PREFIX = "jdbc:paimon:";
 
     @Parameters(
@@ -104,13 +106,23 @@ public final class Shell {
         CommandLine commandLine =
                 new CommandLine(shell).setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false);
         try {
-            commandLine.parseArgs(args);
+            // The JVM has put this character for each byte that the locale's encoding does not know.
+            if (Arrays.stream(args).anyMatch(argument -> argument.indexOf(Conversation.UNDECODED) >= 0)) {
+                throw new CommandLine.ParameterException(
+                        commandLine,
+                        "An argument is not text in the locale's encoding, " + System.getProperty("native.encoding")
+                                + ", so nothing was run. Use UTF-8 text with a locale such as LC_ALL=C.UTF-8, or put the SQL in a file for -f.");
+            }
+            CommandLine.ParseResult given = commandLine.parseArgs(args);
             if (shell.help) {
                 commandLine.usage(out);
             } else if (shell.version) {
                 out.println("Skiff " + SkiffDriver.version());
             } else if (shell.warehouse == null) {
                 throw new CommandLine.ParameterException(commandLine, "Name a warehouse, or try: skiff demo");
+            } else if (shell.warehouse.equals(DEMO) && !given.matchedOptions().isEmpty()) {
+                throw new CommandLine.ParameterException(
+                        commandLine, "The demo takes no options; write a warehouse of that name as ./demo");
             } else {
                 return shell.open(shell.warehouse, out, err) ? 0 : FAILED;
             }
@@ -128,7 +140,7 @@ public final class Shell {
     }
 
     private boolean open(String place, PrintWriter out, PrintWriter err) throws SQLException, IOException {
-        if (place.equals("demo")) {
+        if (place.equals(DEMO)) {
             return Demo.play(out, err);
         }
         List<Script> scripts = new ArrayList<>();
@@ -154,8 +166,9 @@ public final class Shell {
     }
 
     static Connection connect(String place, Map<String, String> settings) throws SQLException {
-        Properties all = new Properties();
-        all.setProperty("fileAccess", "true");
+        Properties defaults = new Properties();
+        defaults.setProperty("fileAccess", "true");
+        Properties all = new Properties(defaults);
         all.putAll(settings);
         // In a URL a question mark starts the properties, but in a folder's name it is just a character.
         String target = place.contains("?") && !place.contains(":")
