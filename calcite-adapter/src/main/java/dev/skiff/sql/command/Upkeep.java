@@ -11,6 +11,7 @@ import dev.skiff.storage.compact.CompactionRequest.Strategy;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.maintain.Branches;
+import dev.skiff.storage.maintain.FastForward;
 import dev.skiff.storage.maintain.OrphanFiles;
 import dev.skiff.storage.maintain.Retention;
 import dev.skiff.storage.maintain.Rollback;
@@ -94,7 +95,7 @@ final class Upkeep {
                                 required("branch"),
                                 arguments.string("tag").orElse(null)));
             case DELETE_BRANCH -> arguments.list("branch").forEach(branch -> Branches.delete(store, branch));
-            case FAST_FORWARD -> Branches.fastForward(store, required("branch"), context);
+            case FAST_FORWARD -> FastForward.run(store, required("branch"), context);
             default -> resetConsumer(store);
         }
         return SUCCESS;
@@ -168,7 +169,7 @@ final class Upkeep {
                         arguments.integer("retain_max").orElse(null),
                         olderThan(),
                         arguments.integer("max_deletes").orElse(null));
-        return List.of((long) SnapshotExpiry.run(table.store(), retention, context));
+        return List.of((long) SnapshotExpiry.run(table.store(), options(), retention, context));
     }
 
     /** Flink's {@code parallelism} and {@code mode} say how a cluster is to share the work, and change nothing here. */
@@ -200,8 +201,8 @@ final class Upkeep {
         boolean byId = tag.isEmpty()
                 || (tag.matches("\\d{1,18}") && store.tags().find(tag).isEmpty());
         Rollback.Result result = byId
-                ? Rollback.toSnapshot(store, arguments.longInteger(tag.isEmpty() ? "snapshot_id" : "tag", 0))
-                : Rollback.toTag(store, tag);
+                ? Rollback.toSnapshot(store, arguments.longInteger(tag.isEmpty() ? "snapshot_id" : "tag", 0), context)
+                : Rollback.toTag(store, tag, context);
         return List.of(result.previousId(), result.currentId());
     }
 

@@ -2,120 +2,148 @@ package dev.skiff.storage.maintain;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.manifest.ManifestFile;
+import dev.skiff.storage.manifest.PartitionFilter;
+import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.snapshot.Snapshot;
+import dev.skiff.storage.snapshot.SnapshotStore;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.snapshot.Tag;
+import dev.skiff.storage.type.RowType;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.function.BooleanSupplier;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 
 /**
- * Collects the files that must stay because a snapshot, a tag or a kept changelog needs them. Unlike Paimon's expiry it
- * looks at every branch, since branches share files.
+ * The one place that decides that a file is unused: it spares every candidate that a snapshot, a tag or a kept changelog
+ * of any branch names. It assumes nothing of how they came about, since a fast-forward joins two lines of history, and
+ * Paimon's {@code rollback_to_as_latest} brings dropped files back.
  */
 final class Holders {
     private static final int MAX_ATTEMPTS = 20;
 
-    private final FileSet needed;
-    private final boolean withDataFiles;
+    private final NamedBy named;
+    private final Candidates candidates;
+    private final PartitionFilter partitions;
 
-    /** Finding the live data files means reading every manifest, so it is done only when one might be deleted. */
-    Holders(FileSet needed, boolean withDataFiles) {
-        this.needed = needed;
-        this.withDataFiles = withDataFiles;
-    }
+    /** Many tags share a manifest, so the entries of candidates are picked out of it once. */
+    private final Map<String, List<ManifestEntry>> picked = new HashMap<>();
 
-    /** Everything that any branch of the table needs. */
-    void addAll(TableStore store) {
-        addHistory(store);
-        addAllButHistoryOf(store);
+    Holders(NamedBy named, RowType partitionType, Candidates candidates) {
+        this.named = named;
+        this.candidates = candidates;
+        Set<BinaryRow> known = candidates.partitions();
+        this.partitions = known == null ? PartitionFilter.ALL : PartitionFilter.anyOf(partitionType, known);
     }
 
     /**
-     * Everything but the snapshots and changelogs of the given branch. Every tag is read, not only the nearest: after a
-     * fast-forward that one may be of another line than an older one.
+     * Goes the way that files are handed on, from a snapshot to a changelog or a tag, from there to a branch, and back to
+     * the snapshots by a rollback or a fast-forward, so that one which changes hands meanwhile is still seen.
      */
-    void addAllButHistoryOf(TableStore store) {
-        List<String> branches = new ArrayList<>(store.branchNames());
-        branches.add(TablePaths.MAIN_BRANCH);
-        for (String name : branches) {
-            TableStore branch = store.onBranch(name);
-            for (Tag tag : branch.tags().all()) {
-                read(
-                        () -> addState(tag.snapshot()),
-                        () -> branch.tags().find(tag.name()).isPresent());
-            }
-            if (!name.equals(store.paths().branch())) {
-                addHistory(branch);
-            }
+    void spareAll() {
+        if (candidates.isEmpty()) {
+            return;
+        }
+        TableStore main = named.store().onBranch(TablePaths.MAIN_BRANCH);
+        List<Long> seen = spareBranch(main);
+        main.branchNames().forEach(name -> spareBranch(main.onBranch(name)));
+        if (!main.snapshots().ids().equals(seen)) {
+            spareBranch(main);
         }
     }
 
-    private void addHistory(TableStore branch) {
-        // Were the snapshots to expire under the reader, the ones that took over their files would go unseen.
-        for (int attempt = 1; !addSnapshots(branch); attempt++) {
-            if (attempt == MAX_ATTEMPTS) {
-                throw new SkiffException(
-                        ErrorCode.CONFLICT,
-                        "The snapshots of " + branch.name() + " expire faster than they can be read");
+    /** Returns the ids of the snapshots that it found. */
+    private List<Long> spareBranch(TableStore branch) {
+        List<Long> seen = readRun(branch, branch.snapshots(), ids -> {
+            Snapshot first = Lineage.read(branch.snapshots(), ids.get(0));
+            spareState(first);
+            named.changelog(first, candidates::spare);
+            Lineage.ofSnapshots(named, branch).spare(ids, candidates, partitions);
+        });
+        readRun(
+                branch,
+                branch.changelogs(),
+                ids -> Lineage.ofChangelogs(named, branch).spare(ids, candidates, partitions));
+        for (Tag tag : branch.tags().all()) {
+            try {
+                spareState(tag.snapshot());
+            } catch (SkiffException e) {
+                // A tag that has gone needs nothing. One that is there and lacks a file stops the upkeep.
+                if (e.code() != ErrorCode.FILE_NOT_FOUND
+                        || branch.tags().find(tag.name()).isPresent()) {
+                    throw e;
+                }
             }
         }
-        for (Snapshot expired : branch.changelogs().all()) {
-            FileSet.unlessGone(() -> needed.addChangelog(expired));
-            // Without a changelog producer, the files that a snapshot added are its changelog.
-            FileSet.unlessGone(() -> {
-                needed.addMetadata(expired);
-                needed.addNewFiles(expired);
+        return seen;
+    }
+
+    /** Starts again if the run expires under the reader, since those that took its files over would go unseen. */
+    private static List<Long> readRun(TableStore branch, SnapshotStore run, Consumer<List<Long>> reader) {
+        List<Long> ids = run.ids();
+        for (int attempt = 1; !ids.isEmpty(); attempt++) {
+            try {
+                reader.accept(ids);
+                break;
+            } catch (SkiffException e) {
+                List<Long> now = e.code() == ErrorCode.FILE_NOT_FOUND ? run.ids() : ids;
+                if (now.equals(ids)) {
+                    throw e;
+                }
+                if (attempt == MAX_ATTEMPTS) {
+                    throw new SkiffException(
+                            ErrorCode.CONFLICT,
+                            "The snapshots of " + branch.name() + " change faster than they can be read",
+                            e);
+                }
+                ids = now;
+            }
+        }
+        return ids;
+    }
+
+    /** Spares the snapshot's metadata, and every data file that is live in it, whether or not a read would see it. */
+    private void spareState(Snapshot snapshot) {
+        named.metadata(snapshot, candidates::spare);
+        if (!candidates.hasDataFiles()) {
+            return;
+        }
+        List<ManifestFile> manifests = snapshot.dataManifests(named.manifests());
+        Set<ManifestEntry.Identity> deleted = new HashSet<>();
+        for (ManifestFile manifest : manifests) {
+            if (manifest.deletedFiles() > 0) {
+                pick(manifest).stream().filter(entry -> !entry.isAdd()).forEach(entry -> deleted.add(entry.identity()));
+            }
+        }
+        for (ManifestFile manifest : manifests) {
+            List<ManifestEntry> entries = pick(manifest);
+            entries.stream()
+                    .filter(entry -> entry.isAdd() && !deleted.contains(entry.identity()))
+                    .forEach(entry -> named.files(entry, candidates::spare));
+            entries.removeIf(entry -> !isCandidate(entry));
+        }
+    }
+
+    private List<ManifestEntry> pick(ManifestFile manifest) {
+        return picked.computeIfAbsent(manifest.fileName(), name -> {
+            List<ManifestEntry> entries = new ArrayList<>();
+            named.entries(List.of(manifest), partitions, entry -> {
+                if (isCandidate(entry)) {
+                    entries.add(entry);
+                }
             });
-        }
+            return entries;
+        });
     }
 
-    /** Returns false if the newest snapshot expired before it was read. */
-    private boolean addSnapshots(TableStore branch) {
-        long lastRead = -1;
-        List<Long> ids = branch.snapshots().ids();
-        for (long id : ids) {
-            Snapshot snapshot = branch.snapshots().find(id).orElse(null);
-            boolean follows = lastRead == id - 1;
-            if (snapshot != null
-                    && read(
-                            () -> addSnapshot(snapshot, follows),
-                            () -> branch.snapshots().exists(id))) {
-                lastRead = id;
-            }
-        }
-        return ids.isEmpty() || lastRead == ids.get(ids.size() - 1);
-    }
-
-    private void addSnapshot(Snapshot snapshot, boolean followsTheLast) {
-        if (followsTheLast && withDataFiles) {
-            needed.addMetadata(snapshot);
-            needed.addNewFiles(snapshot);
-        } else {
-            addState(snapshot);
-        }
-        // A snapshot that came from a tag may have lost its changelog, which tags do not hold.
-        FileSet.unlessGone(() -> needed.addChangelog(snapshot));
-    }
-
-    private void addState(Snapshot snapshot) {
-        needed.addMetadata(snapshot);
-        if (withDataFiles) {
-            needed.addLiveFiles(snapshot);
-        }
-    }
-
-    /** A holder that has gone needs nothing. One that is there and lacks a file stops the upkeep. */
-    private static boolean read(Runnable step, BooleanSupplier stillThere) {
-        try {
-            step.run();
-            return true;
-        } catch (SkiffException e) {
-            if (e.code() != ErrorCode.FILE_NOT_FOUND || stillThere.getAsBoolean()) {
-                throw e;
-            }
-            return false;
-        }
+    private boolean isCandidate(ManifestEntry entry) {
+        return candidates.contains(entry.file().fileName())
+                || entry.file().extraFiles().stream().anyMatch(candidates::contains);
     }
 }

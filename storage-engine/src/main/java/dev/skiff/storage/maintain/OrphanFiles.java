@@ -7,6 +7,8 @@ import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.schema.Features;
 import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.StreamingJob;
+import dev.skiff.storage.snapshot.StreamingJobs;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.task.TaskContext;
 import java.time.Duration;
@@ -18,7 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Removes the files that no snapshot, tag or branch names: what crashed writers, rollbacks and deleted branches left.
- * External paths are not searched, since other tables may share them.
+ * External paths are not searched, since other tables may share them: there it takes only what a {@link Dropped} snapshot
+ * names.
  */
 public final class OrphanFiles {
     /** A younger file may belong to a write that has yet to commit. */
@@ -47,20 +50,44 @@ public final class OrphanFiles {
         }
         TableSchema schema = store.schemas().latest();
         Features.checkWritable(schema);
+        long spareFrom = beforeJobs(store, cutoff, context);
         List<FileStatus> orphans = new OrphanFiles(store, context).list(schema);
-        FileSet needed = new FileSet(store, schema, context);
-        new Holders(needed, true).addAll(store);
-        orphans.removeIf(file -> file.modifiedMillis() >= cutoff
-                || needed.contains(file.location().name()));
+        orphans.removeIf(file -> file.modifiedMillis() >= spareFrom);
+        Candidates candidates = new Candidates(store, schema, context);
+        orphans.forEach(file -> candidates.addFound(file.location()));
+        candidates.keepUnused();
+        orphans.removeIf(file -> !candidates.contains(file.location().name()));
         if (!dryRun) {
-            orphans.forEach(file -> store.io().delete(file.location()));
+            orphans.forEach(file -> candidates.delete(file.location()));
+            new Dropped(store).forget(spareFrom);
         }
         return new Result(
                 orphans.size(), orphans.stream().mapToLong(FileStatus::size).sum());
     }
 
+    /**
+     * A job commits, at its next checkpoint or when it is restored, the files that it wrote around its last commit and since.
+     * It has named none of them yet, however long ago that was.
+     */
+    private static long beforeJobs(TableStore table, long cutoff, TaskContext context) {
+        long earliest = cutoff;
+        for (TableStore branch : Branches.all(table)) {
+            for (StreamingJob job : StreamingJobs.of(branch, context).unfinished()) {
+                long spareFrom = job.millis() - DEFAULT_AGE.toMillis();
+                earliest = Math.min(earliest, spareFrom);
+                if (spareFrom < cutoff - StreamingJob.LATELY.toMillis()) {
+                    context.warn("The files of " + table.name() + " from " + Instant.ofEpochMilli(spareFrom)
+                            + " on were spared, since "
+                            + job.describe(context.settings().zone()) + " may yet commit them. " + job.howToRelease());
+                }
+            }
+        }
+        return earliest;
+    }
+
     private List<FileStatus> list(TableSchema schema) {
         TablePaths paths = store.paths();
+        addExternalFilesOfDropped(schema);
         Stream.of(paths.manifestFolder(), paths.indexFolder(), paths.statisticsFolder())
                 .forEach(folder -> files(folder).forEach(found::add));
         Stream.of(
@@ -72,17 +99,26 @@ public final class OrphanFiles {
                 .filter(file -> file.location().name().startsWith(".")
                         && file.location().name().endsWith(".tmp"))
                 .forEach(found::add);
-        addBuckets(paths.data(schema).dataRoot(), schema.partitionKeys().size());
+        addBuckets(paths.data(schema).dataRoot());
         return found;
     }
 
-    private void addBuckets(Location folder, int partitionLevels) {
+    private void addExternalFilesOfDropped(TableSchema schema) {
+        Candidates named = new Candidates(store, schema, context);
+        new Dropped(store).snapshots().forEach(named::addAll);
+        named.files()
+                .filter(file -> ExternalFiles.isExternal(store, file))
+                .forEach(file -> store.io().status(file).ifPresent(found::add));
+    }
+
+    /** At any depth, since a table that was replaced may have had other partition columns. */
+    private void addBuckets(Location folder) {
         context.checkCancelled();
         for (FileStatus entry : store.io().list(folder)) {
             String name = entry.location().name();
-            if (entry.isDirectory() && partitionLevels > 0 && name.contains("=")) {
-                addBuckets(entry.location(), partitionLevels - 1);
-            } else if (entry.isDirectory() && partitionLevels == 0 && name.startsWith("bucket-")) {
+            if (entry.isDirectory() && name.contains("=")) {
+                addBuckets(entry.location());
+            } else if (entry.isDirectory() && name.matches("bucket-(\\d+|postpone)")) {
                 files(entry.location()).forEach(found::add);
             }
         }

@@ -50,6 +50,11 @@ public record Retention(int min, int max, long olderThanMillis, int limit) {
                 || changelogTime(options).compareTo(snapshotTime(options)) > 0;
     }
 
+    /** Whether the files that a snapshot added are its changelog, as in a table without a producer. */
+    static boolean deltasAreChangelog(TableOptions options) {
+        return options.string("changelog-producer", "none").equalsIgnoreCase("none");
+    }
+
     /** The time that lies so long before now. */
     static long ago(Duration age) {
         return System.currentTimeMillis() - (age.compareTo(FOREVER) < 0 ? age : FOREVER).toMillis();
@@ -69,7 +74,7 @@ public record Retention(int min, int max, long olderThanMillis, int limit) {
                 newLimit == null ? limit : newLimit);
     }
 
-    private static Duration snapshotTime(TableOptions options) {
+    static Duration snapshotTime(TableOptions options) {
         return options.duration("snapshot.time-retained", Duration.ofHours(1));
     }
 

@@ -2,81 +2,186 @@ package dev.skiff.storage.maintain;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.read.SchemaFit;
+import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.Features;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotStore;
+import dev.skiff.storage.snapshot.StreamingJobs;
 import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.Tag;
+import dev.skiff.storage.task.TaskContext;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * Takes a branch back to an earlier snapshot. Later snapshots and tags go, and their ids are used again; schemas stay.
- * The files of what went are left for the removal of orphans, since a query may still be reading them.
+ *
+ * <p>Snapshots go from the newest down, so each state in between is one that the table once had, and running it again
+ * finishes one that was interrupted. A commit that lands meanwhile stands on rows that are to go, and goes with them.
  */
 public final class Rollback {
     /** The latest snapshot before the rollback, and after it. */
     public record Result(long previousId, long currentId) {}
 
-    private Rollback() {}
+    private final TableStore store;
+    private final SnapshotStore snapshots;
+    private final Snapshot target;
+    private final TaskContext context;
+    private final Dropped dropped;
+
+    private Rollback(TableStore store, Snapshot target, TaskContext context) {
+        this.store = store;
+        this.snapshots = store.snapshots();
+        this.target = target;
+        this.context = context;
+        this.dropped = new Dropped(store);
+    }
 
     /** The snapshot may have expired, if a tag holds it. */
-    public static Result toSnapshot(TableStore store, long id) {
-        return to(
-                store,
-                Tags.findHeld(store, id, "").orElseGet(() -> store.snapshots().byId(id)));
+    public static Result toSnapshot(TableStore store, long id, TaskContext context) {
+        Snapshot target =
+                Tags.findHeld(store, id, "").orElseGet(() -> store.snapshots().byId(id));
+        return new Rollback(store, target, context).run();
     }
 
-    public static Result toTag(TableStore store, String tag) {
-        return to(store, store.tags().byName(tag).snapshot());
+    public static Result toTag(TableStore store, String tag, TaskContext context) {
+        return new Rollback(store, store.tags().byName(tag).snapshot(), context).run();
     }
 
-    /** Removes every snapshot, changelog and tag after the id, and takes consumers back that had read beyond it. */
-    static void removeAfter(TableStore store, long id) {
-        removeAfter(store.snapshots(), id);
-        removeAfter(store.changelogs(), id - 1);
-        store.tags().all().stream()
-                .filter(tag -> tag.snapshot().id() > id)
-                .forEach(tag -> store.tags().delete(tag.name()));
+    private Result run() {
+        Snapshot latest = snapshots.latest().orElse(target);
+        check(latest);
+        // The slow part comes first, so that the removal is over before most writers can commit.
+        Set<Snapshot> doomed = new HashSet<>();
+        for (SnapshotStore run : List.of(store.changelogs(), snapshots)) {
+            run.ids().stream()
+                    .filter(id -> id >= target.id())
+                    .forEach(id -> run.find(id).ifPresent(doomed::add));
+        }
+        laterTags().forEach(tag -> doomed.add(tag.snapshot()));
+        doomed.stream().filter(snapshot -> !snapshot.equals(target)).forEach(dropped::add);
+        context.checkCancelled();
+        // An expired target comes back before the others go, so that the table is never seen empty.
+        if (!snapshots.exists(target.id()) && snapshots.store(target)) {
+            snapshots.hintEarliest(Math.min(target.id(), snapshots.ids().get(0)));
+        }
+        List<Snapshot> overtaken = removeLaterSnapshots(latest, doomed);
+        overtaken.forEach(dropped::add);
+        removeChangelogs();
+        laterTags().forEach(tag -> store.tags().delete(tag.name()));
         store.consumers().all().forEach((consumer, next) -> {
-            if (next > id + 1) {
-                store.consumers().save(consumer, id + 1);
+            if (next > target.id() + 1) {
+                store.consumers().save(consumer, target.id() + 1);
             }
         });
+        if (!overtaken.isEmpty()) {
+            context.warn("The rollback of " + store.name() + " also removed " + overtaken.size()
+                    + " snapshots that other writers committed while it ran");
+        }
+        return new Result(latest.id(), target.id());
     }
 
-    static Result to(TableStore store, Snapshot target) {
-        Features.checkWritable(store.schemas().latest());
-        SnapshotStore snapshots = store.snapshots();
-        long previous = snapshots.latestId().orElse(target.id());
-        if (snapshots
-                .find(target.id())
-                .filter(found -> !found.deltaManifestList()
-                        .fileName()
-                        .equals(target.deltaManifestList().fileName()))
-                .isPresent()) {
+    private void check(Snapshot latest) {
+        TableSchema schema = store.schemas().latest();
+        Features.checkWritable(schema);
+        StreamingJobs.at(store, latest, context)
+                .refuseIfRunning("roll back", "the job would go on from files that the table no longer has");
+        if (snapshots.exists(target.id()) && !isTargetThere()) {
             throw new SkiffException(
                     ErrorCode.INVALID_ARGUMENT,
                     "The tag holds another snapshot " + target.id() + " than " + store.name()
                             + " has: an interrupted rollback left it. Make a branch of the tag, and fast-forward to that");
         }
-        // An expired target comes back before the others go, so that the table is never seen empty.
-        if (!snapshots.exists(target.id()) && snapshots.store(target)) {
-            snapshots.hintEarliest(target.id());
+        TableSchema old = store.schemas().byId(target.schemaId());
+        if (CarriedSchema.isReplacedSince(store, latest, target.schemaId()) && !onlyAddsColumns(old, schema)) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "Cannot roll " + store.name() + " back to snapshot " + target.id()
+                            + ": its definition has since been replaced, and a rollback keeps the new one. To get the old"
+                            + " rows and columns back, run CREATE OR REPLACE TABLE " + store.name()
+                            + " AS SELECT * FROM " + store.name() + " VERSION AS OF " + target.id());
         }
-        removeAfter(store, target.id());
-        return new Result(previous, target.id());
+        SchemaFit.check(new TableState(store, schema, target), old, context);
     }
 
-    /** Newest first, so that each state in between is one that the table once had; again if a writer got in. */
-    private static void removeAfter(SnapshotStore run, long id) {
-        for (List<Long> ids = run.ids(); !ids.isEmpty() && ids.get(ids.size() - 1) > id; ids = run.ids()) {
-            run.dropLatestHint();
-            for (int i = ids.size() - 1; i >= 0 && ids.get(i) > id; i--) {
-                run.delete(ids.get(i));
+    private static boolean onlyAddsColumns(TableSchema old, TableSchema now) {
+        return now.options().equals(old.options())
+                && now.primaryKeys().equals(old.primaryKeys())
+                && now.partitionKeys().equals(old.partitionKeys())
+                && now.rowType().fields().containsAll(old.rowType().fields())
+                && now.rowType().fields().stream()
+                        .allMatch(column -> column.nullable() || old.rowType().indexOfId(column.id()) >= 0);
+    }
+
+    /**
+     * A writer is acknowledged only if its parent is still there after its own snapshot is. So once a listing shows nothing
+     * after the target, every later commit stands on the target. Returns the snapshots that came meanwhile.
+     */
+    private List<Snapshot> removeLaterSnapshots(Snapshot latest, Set<Snapshot> doomed) {
+        List<Snapshot> overtaken = new ArrayList<>();
+        for (long top = lastListed(); top > target.id(); top = lastListed()) {
+            // Readers pass over this hint while the target has a successor, and afterwards it hides a stray from them.
+            // Across a gap they would believe it at once, and a crash would leave the later snapshots dangling.
+            if (snapshots.exists(target.id() + 1)) {
+                snapshots.hintLatest(target.id());
+            } else {
+                snapshots.dropLatestHint();
+            }
+            while (top > target.id()) {
+                if (!isTargetThere()) {
+                    throw new SkiffException(
+                            ErrorCode.CONFLICT,
+                            "Snapshot " + target.id() + " of " + store.name()
+                                    + " expired during the rollback, which has stopped at snapshot " + top);
+                }
+                Optional<Snapshot> removed = snapshots.find(top);
+                if (removed.isEmpty()) {
+                    break;
+                }
+                snapshots.delete(top);
+                removed.filter(snapshot -> snapshot.id() > latest.id() || !doomed.contains(snapshot))
+                        .ifPresent(overtaken::add);
+                // A commit on the removed one goes next, before more can follow it.
+                top = snapshots.exists(top + 1) ? top + 1 : top - 1;
             }
         }
-        if (run.exists(id)) {
-            run.sync(id);
-            run.hintLatest(id);
+        snapshots.sync(target.id());
+        snapshots.hintLatest(target.id());
+        return overtaken;
+    }
+
+    private long lastListed() {
+        return snapshots.ids().stream().reduce(0L, Math::max);
+    }
+
+    private boolean isTargetThere() {
+        return snapshots
+                .find(target.id())
+                .filter(found -> found.deltaManifestList()
+                        .fileName()
+                        .equals(target.deltaManifestList().fileName()))
+                .isPresent();
+    }
+
+    /** The kept changelogs end where the snapshots start. */
+    private void removeChangelogs() {
+        SnapshotStore changelogs = store.changelogs();
+        List<Long> ids = changelogs.ids();
+        for (int i = ids.size() - 1; i >= 0 && ids.get(i) >= target.id(); i--) {
+            changelogs.dropLatestHint();
+            changelogs.delete(ids.get(i));
         }
+    }
+
+    private List<Tag> laterTags() {
+        return store.tags().all().stream()
+                .filter(tag -> tag.snapshot().id() > target.id())
+                .toList();
     }
 }

@@ -9,18 +9,28 @@ import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.task.TaskContext;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 
 /** Removes a branch's oldest snapshots, and the files that only they needed. */
 public final class SnapshotExpiry {
+    /** A run that is longer than this is not read for the sake of a few snapshots. */
+    private static final int SHORT_RUN = 200;
+
+    /** So many snapshots of a long run may be read for each one that expires. */
+    private static final int READS_PER_EXPIRED = 10;
+
     private final TableStore store;
     private final TableSchema schema;
+    private final boolean onRequest;
     private final TaskContext context;
 
-    private SnapshotExpiry(TableStore store, TableSchema schema, TaskContext context) {
+    private SnapshotExpiry(TableStore store, TableSchema schema, boolean onRequest, TaskContext context) {
         this.store = store;
         this.schema = schema;
+        this.onRequest = onRequest;
         this.context = context;
     }
 
@@ -39,7 +49,7 @@ public final class SnapshotExpiry {
             if (options.flag("tag.time-expire-enabled", true)) {
                 Tags.deleteExpired(store, context);
             }
-            new SnapshotExpiry(store, schema, context).expire(Retention.ofSnapshots(options));
+            new SnapshotExpiry(store, schema, false, context).expire(Retention.ofSnapshots(options));
         } catch (RuntimeException | OutOfMemoryError e) {
             context.warn("The change was committed, but old snapshots of " + store.name() + " were not cleaned up: "
                     + e.getMessage());
@@ -48,110 +58,136 @@ public final class SnapshotExpiry {
 
     /** Returns the number of snapshots that were removed. */
     public static int run(TableStore store, Retention retention, TaskContext context) {
+        return run(store, Map.of(), retention, context);
+    }
+
+    /** As {@link #run(TableStore, Retention, TaskContext)}, with options in the place of the table's. */
+    public static int run(TableStore store, Map<String, String> hints, Retention retention, TaskContext context) {
         TableSchema schema = store.schemas().latest();
         Features.checkWritable(schema);
-        return new SnapshotExpiry(store, schema, context).expire(retention);
+        return new SnapshotExpiry(store, schema.withOptions(hints), true, context).expire(retention);
     }
 
     private int expire(Retention retention) {
-        SnapshotStore snapshots = store.snapshots();
-        OptionalLong latest = snapshots.latestId();
-        if (latest.isEmpty()) {
+        OptionalLong found = store.snapshots().latestId();
+        if (found.isEmpty()) {
             return 0;
         }
-        boolean keepChangelog = Retention.changelogOutlivesSnapshots(schema.options());
-        int removed = expireRun(snapshots, latest.getAsLong(), latest.getAsLong(), retention, keepChangelog);
+        long latest = found.getAsLong();
+        TableOptions options = schema.options();
+        boolean keepChangelog = Retention.changelogOutlivesSnapshots(options);
+        int removed = expireSnapshots(latest, retention, keepChangelog);
         // Changelogs also remain from a time when the options kept them.
         if (keepChangelog || removed > 0) {
-            SnapshotStore changelogs = store.changelogs();
-            changelogs
-                    .latestId()
-                    .ifPresent(last -> expireRun(
-                            changelogs, last + 1, latest.getAsLong(), Retention.ofChangelogs(schema.options()), false));
+            expireChangelogs(latest, Retention.ofChangelogs(options));
+        }
+        if (onRequest || removed > 0) {
+            new Dropped(store).sweep(schema, retention.olderThanMillis(), context);
         }
         return removed;
     }
 
-    /** Removes the start of a run of snapshots or changelogs, up to {@code bound} at most. */
-    private int expireRun(SnapshotStore run, long bound, long latest, Retention retention, boolean keepChangelog) {
-        long first = run.earliestId().orElse(bound);
-        long most = Math.min(Math.min(bound, latest - retention.min() + 1), first + retention.limit());
-        long end = Math.min(most, Math.max(first, latest - retention.max() + 1));
-        // A snapshot is current, and may be read, until its successor is committed.
-        while (end < most
-                && find(end + 1)
-                        .filter(next -> next.timeMillis() >= retention.olderThanMillis())
-                        .isEmpty()) {
-            end++;
-        }
-        if (end <= first) {
+    private int expireSnapshots(long latest, Retention retention, boolean keepChangelog) {
+        SnapshotStore run = store.snapshots();
+        int most = mostToExpire(run, latest, retention);
+        if (most == 0) {
             return 0;
         }
-        for (long next : store.consumers().all().values()) {
-            end = Math.min(end, next);
-        }
-        List<Snapshot> expired = new ArrayList<>();
-        for (long id = first; id < end; id++) {
-            run.find(id).ifPresent(expired::add);
-        }
-        Optional<Snapshot> survivor = find(end);
-        if (expired.isEmpty() || survivor.isEmpty()) {
+        Holds holds = new Holds(store, schema.options(), onRequest, context);
+        List<Long> ids = run.ids().stream().filter(id -> id <= latest).toList();
+        List<Snapshot> expired = due(run, ids, latest, retention, most, holds::keeps);
+        Optional<Snapshot> survivor = expired.isEmpty() ? Optional.empty() : successor(run, ids, expired);
+        if (survivor.isEmpty()) {
             return 0;
         }
-        remove(run, expired, survivor.get(), keepChangelog);
-        return expired.size();
-    }
-
-    private void remove(SnapshotStore run, List<Snapshot> expired, Snapshot survivor, boolean keepChangelog) {
-        FileSet unused = new FileSet(store, schema, context);
-        FileSet needed = unused.emptySubset();
-        boolean deltasAreChangelog =
-                schema.options().string("changelog-producer", "none").equalsIgnoreCase("none");
-        boolean keepAll = keepChangelog && deltasAreChangelog;
-        if (!keepAll) {
-            for (Snapshot snapshot : expired) {
-                FileSet.unlessGone(() -> unused.addDroppedFiles(snapshot));
-                FileSet.unlessGone(() -> unused.addMetadata(snapshot));
-                if (!keepChangelog) {
-                    FileSet.unlessGone(() -> unused.addChangelog(snapshot));
-                }
-            }
-            FileSet.unlessGone(() -> unused.addDroppedFiles(survivor));
-            if (!addSurvivors(needed, survivor)) {
-                return;
-            }
+        Candidates candidates = new Candidates(store, schema, context);
+        if (!keepChangelog || !Retention.deltasAreChangelog(schema.options())) {
+            expired.forEach(snapshot -> candidates.addExpired(snapshot, !keepChangelog));
+            candidates.addDroppedBy(survivor.get());
         }
         for (Snapshot snapshot : expired) {
+            // Another expiry has got further, or a rollback has come and needs the older ones.
+            if (!run.exists(survivor.get().id())) {
+                return 0;
+            }
             if (keepChangelog) {
                 store.changelogs().publish(snapshot);
             }
             run.delete(snapshot.id());
         }
-        if (run.exists(survivor.id())) {
-            run.hintEarliest(survivor.id());
-        } else if (run.ids().isEmpty()) {
-            run.dropLatestHint();
+        run.hintEarliest(survivor.get().id());
+        // Or a power cut could bring the snapshots back without their files.
+        NamedBy.unlessGone(() -> run.sync(survivor.get().id()));
+        candidates.deleteUnused();
+        return expired.size();
+    }
+
+    private void expireChangelogs(long latest, Retention retention) {
+        SnapshotStore run = store.changelogs();
+        int most = mostToExpire(run, latest, retention);
+        List<Long> ids = most == 0 ? List.of() : run.ids();
+        List<Snapshot> expired = due(run, ids, latest, retention, most, changelog -> false);
+        if (expired.isEmpty()) {
+            return;
         }
-        if (!keepAll) {
-            // Or a power cut could bring the snapshots back without their files.
-            FileSet.unlessGone(() -> store.snapshots().sync(survivor.id()));
-            new Holders(needed, unused.hasDataFiles()).addAllButHistoryOf(store);
-            unused.deleteAllBut(needed);
-        }
+        Candidates candidates = new Candidates(store, schema, context);
+        expired.forEach(changelog -> candidates.addExpired(changelog, true));
+        find(expired.get(expired.size() - 1).id() + 1).ifPresent(candidates::addDroppedBy);
+        expired.forEach(changelog -> run.delete(changelog.id()));
+        successor(run, ids, expired).ifPresentOrElse(next -> run.hintEarliest(next.id()), run::dropLatestHint);
+        candidates.deleteUnused();
     }
 
     /**
-     * A manifest that an expired snapshot shares with any later one, it shares with the first of those. Returns false if
-     * another writer's expiry has got further already.
+     * Zero if there is nothing to do, which takes no listing to find out. Before it deletes a file, a connection reads every
+     * snapshot that stays, once. So after a commit it starts on a long run only when a fair share of it is due, and then takes
+     * all of that share, as the commits that waited would have.
      */
-    private boolean addSurvivors(FileSet needed, Snapshot survivor) {
-        if (store.snapshots().exists(survivor.id())) {
-            return FileSet.unlessGone(() -> needed.addMetadata(survivor));
+    private int mostToExpire(SnapshotStore run, long latest, Retention retention) {
+        long first = run.earliestId().orElse(latest);
+        if (onRequest || latest - first <= SHORT_RUN || Lineage.isKnown(store, run)) {
+            return onRequest || isDue(first, latest, retention) ? retention.limit() : 0;
         }
-        // The survivor is a changelog, which may have kept nothing else.
-        FileSet.unlessGone(() -> needed.addMetadata(survivor));
-        Optional<Snapshot> earliest = store.snapshots().earliest();
-        return earliest.isPresent() && FileSet.unlessGone(() -> needed.addMetadata(earliest.get()));
+        int share = Math.toIntExact((latest - first) / READS_PER_EXPIRED);
+        return retention.limit() > 0 && isDue(first + share, latest, retention)
+                ? Math.max(retention.limit(), share)
+                : 0;
+    }
+
+    /** The start of the run that nothing keeps. */
+    private List<Snapshot> due(
+            SnapshotStore run, List<Long> ids, long latest, Retention retention, int most, Predicate<Snapshot> isKept) {
+        List<Snapshot> due = new ArrayList<>();
+        if (ids.isEmpty()) {
+            return due;
+        }
+        long unread = store.consumers().all().values().stream().reduce(Long.MAX_VALUE, Math::min);
+        for (long id : ids) {
+            if (due.size() == most || id >= unread || !isDue(id, latest, retention)) {
+                break;
+            }
+            Optional<Snapshot> snapshot = run.find(id);
+            if (snapshot.filter(isKept).isPresent()) {
+                break;
+            }
+            snapshot.ifPresent(due::add);
+        }
+        return due;
+    }
+
+    /** A snapshot is current, and may be read, until its successor is committed. */
+    private boolean isDue(long id, long latest, Retention retention) {
+        return id <= latest - retention.min()
+                && (id <= latest - retention.max()
+                        || find(id + 1)
+                                .filter(next -> next.timeMillis() >= retention.olderThanMillis())
+                                .isEmpty());
+    }
+
+    /** Paimon's fast-forward can leave a gap in the ids. */
+    private static Optional<Snapshot> successor(SnapshotStore run, List<Long> ids, List<Snapshot> expired) {
+        long last = expired.get(expired.size() - 1).id();
+        return ids.stream().filter(id -> id > last).findFirst().flatMap(run::find);
     }
 
     private Optional<Snapshot> find(long id) {

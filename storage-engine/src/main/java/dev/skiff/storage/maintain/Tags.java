@@ -5,6 +5,7 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.schema.Features;
 import dev.skiff.storage.schema.Names;
+import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableStore;
@@ -33,13 +34,11 @@ public final class Tags {
                                 ErrorCode.UNKNOWN_OBJECT, "The table " + store.name() + " has no snapshot to tag yet"))
                 : findHeld(store, snapshotId, name)
                         .orElseGet(() -> store.snapshots().byId(snapshotId));
+        TableOptions options = store.schemas().latest().options();
+        AutomaticTags.of(options).ifPresent(automatic -> automatic.checkNew(store.tags(), name, snapshot));
         Duration retained = timeRetained != null
                 ? timeRetained
-                : store.schemas()
-                        .latest()
-                        .options()
-                        .duration("tag.default-time-retained")
-                        .orElse(null);
+                : options.duration("tag.default-time-retained").orElse(null);
         Tag tag = new Tag(name, snapshot, retained == null ? null : DataFile.now(), retained);
         if (!store.tags().publish(tag)) {
             throw new SkiffException(ErrorCode.ALREADY_EXISTS, "The tag '" + name + "' already exists");
@@ -60,9 +59,7 @@ public final class Tags {
 
     static void deleteExpired(TableStore store, TaskContext context) {
         for (Tag tag : store.tags().all()) {
-            if (tag.createTime() != null
-                    && tag.timeRetained() != null
-                    && Duration.between(tag.createTime(), DataFile.now()).compareTo(tag.timeRetained()) > 0) {
+            if (tag.hasExpired(DataFile.now())) {
                 delete(store, tag, context);
             }
         }
@@ -86,12 +83,9 @@ public final class Tags {
             return;
         }
         try {
-            FileSet released = new FileSet(store, schema, context);
-            released.addMetadata(tag.snapshot());
-            released.addLiveFiles(tag.snapshot());
-            FileSet needed = released.emptySubset();
-            new Holders(needed, true).addAll(store);
-            released.deleteAllBut(needed);
+            Candidates released = new Candidates(store, schema, context);
+            released.addAll(tag.snapshot());
+            released.deleteUnused();
         } catch (SkiffException e) {
             context.warn("The tag '" + tag.name() + "' was deleted, but not all of its files: " + e.getMessage());
         }

@@ -55,6 +55,12 @@ public final class ManifestCache {
         }
     }
 
+    synchronized @Nullable Object take(Location file) {
+        Object content = get(file);
+        remove(file);
+        return content;
+    }
+
     synchronized void remove(Location file) {
         Entry removed = entries.remove(file);
         used -= removed == null ? 0 : removed.bytes();

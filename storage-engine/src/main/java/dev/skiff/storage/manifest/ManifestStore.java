@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -136,6 +137,23 @@ public final class ManifestStore {
      */
     public List<ManifestFile> merge(List<ManifestFile> manifests, TableSchema schema) {
         return new ManifestMerger(this, schema).merge(manifests);
+    }
+
+    /**
+     * Keeps something that was worked out from the table's files for as long as the cache has room. Unlike a manifest it can
+     * go stale, so whoever takes it must check it.
+     */
+    public void keepNote(Location key, Object note, long bytes) {
+        cache.put(key, note, bytes);
+    }
+
+    public boolean hasNote(Location key) {
+        return cache.get(key) != null;
+    }
+
+    /** Takes a note out of the cache, so that no other thread has it. */
+    public <T> Optional<T> takeNote(Location key, Class<T> type) {
+        return Optional.ofNullable(type.cast(cache.take(key)));
     }
 
     public void delete(String fileName) {

@@ -13,4 +13,11 @@ public record Tag(
         String name,
         Snapshot snapshot,
         @Nullable LocalDateTime createTime,
-        @Nullable Duration timeRetained) {}
+        @Nullable Duration timeRetained) {
+    /** Whether its retention, if it has one, was over at a time of the wall clock. */
+    public boolean hasExpired(LocalDateTime now) {
+        return createTime != null
+                && timeRetained != null
+                && Duration.between(createTime, now).compareTo(timeRetained) > 0;
+    }
+}

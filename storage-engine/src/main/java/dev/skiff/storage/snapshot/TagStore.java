@@ -22,14 +22,18 @@ public final class TagStore {
     private final FileIo io;
     private final NamedFiles files;
 
-    TagStore(FileIo io, NamedFiles files) {
+    public TagStore(FileIo io, NamedFiles files) {
         this.io = io;
         this.files = files;
     }
 
+    public List<String> names() {
+        return files.names(io);
+    }
+
     /** Every tag, by name. */
     public List<Tag> all() {
-        return files.names(io).stream().flatMap(name -> find(name).stream()).toList();
+        return names().stream().flatMap(name -> find(name).stream()).toList();
     }
 
     public Optional<Tag> find(String name) {

@@ -190,7 +190,7 @@ class RaceTest {
         TableTransaction update = table.begin();
         table.change(update, 2, row -> "1 2 50");
 
-        Rollback.toSnapshot(table.store(), 1);
+        Rollback.toSnapshot(table.store(), 1, table.context());
 
         assertFails(() -> update.commit(table.context()), ErrorCode.CONFLICT);
         blind.commit(table.context());

@@ -1,0 +1,236 @@
+package dev.skiff.storage.maintain;
+
+import dev.skiff.storage.commit.Commit;
+import dev.skiff.storage.commit.Committer;
+import dev.skiff.storage.commit.Succession;
+import dev.skiff.storage.commit.Successor;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.schema.Features;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.CarriedSchema;
+import dev.skiff.storage.snapshot.CommitKind;
+import dev.skiff.storage.snapshot.Snapshot;
+import dev.skiff.storage.snapshot.StreamingJobs;
+import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.Tag;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.write.TrackingFileIo;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives a table the rows, the schema and the tags of one of its branches, in one step, and removes nothing.
+ *
+ * <p>A table that has not changed since the branch left it takes the branch's snapshots as they are. Any other is
+ * overwritten. Then each state that the branch has tagged gets a snapshot of the table's too, because Paimon's upkeep takes
+ * tags and snapshots for one line in the order of their ids, and would delete live files for a tag that is not on it.
+ */
+public final class FastForward {
+    private final TrackingFileIo io;
+    private final TableStore target;
+    private final TableStore source;
+    private final TaskContext context;
+    private final Committer committer;
+    private final FileGraft files;
+
+    /** The branch as it was when the work began. */
+    private final List<Tag> tags;
+
+    private final List<Snapshot> history;
+    private final List<TableSchema> wanted;
+
+    /** The target's snapshots that show a state of the branch, by that state. */
+    private final Map<Snapshot, Snapshot> counterparts = new HashMap<>();
+
+    private FastForward(TableStore target, TableStore source, TaskContext context) {
+        this.io = new TrackingFileIo(target.io());
+        this.target = target.withIo(io);
+        this.source = source;
+        this.context = context;
+        this.committer = new Committer(this.target, io, context);
+        this.tags = source.tags().all();
+        this.history = source.snapshots().all();
+        this.wanted = source.schemas().all();
+        this.files = new FileGraft(this.target, wantedSchema(), context);
+    }
+
+    /** If it is interrupted, the table has the old rows or the new, and running it again brings the tags that are missing. */
+    public static void run(TableStore target, String branch, TaskContext context) {
+        TableStore source = target.existingBranch(branch);
+        if (source.paths().isMain() || branch.equals(target.paths().branch())) {
+            throw new SkiffException(ErrorCode.INVALID_ARGUMENT, "Cannot fast-forward to the branch '" + branch + "'");
+        }
+        FastForward work = new FastForward(target, source, context);
+        try {
+            work.run();
+        } finally {
+            work.io.discard(work.io.unpublished(), context::warn);
+        }
+    }
+
+    private void run() {
+        if (history.isEmpty()) {
+            throw new SkiffException(
+                    ErrorCode.UNKNOWN_OBJECT,
+                    "The branch '" + source.paths().branch() + "' has no snapshot to fast-forward to");
+        }
+        Features.checkWritable(wantedSchema());
+        Features.checkStoredOptions(wantedSchema(), target.paths().branch());
+        while (!committer.onLatest(this::attempt)) {
+            counterparts.clear();
+        }
+        for (Tag tag : tags) {
+            Snapshot snapshot = counterparts.getOrDefault(tag.snapshot(), tag.snapshot());
+            if (!target.tags().publish(new Tag(tag.name(), snapshot, tag.createTime(), tag.timeRetained()))
+                    && !target.tags().byName(tag.name()).snapshot().equals(snapshot)) {
+                context.warn(
+                        "The tag '" + tag.name() + "' of the branch was not copied: the table has one of that name");
+            }
+        }
+    }
+
+    /** Returns false if another writer was first. */
+    private boolean attempt(TableState latest) {
+        Features.checkWritable(latest.schema());
+        StreamingJobs.at(target, latest.snapshot(), context)
+                .refuseIfRunning("fast-forward", "the job would go on from files that the table no longer has");
+        List<TableSchema> own = target.schemas().all();
+        Snapshot head = history.get(history.size() - 1);
+        List<Snapshot> ahead = history.stream()
+                .filter(snapshot -> snapshot.id() >= latest.nextSnapshotId())
+                .toList();
+        boolean unchanged = (latest.snapshot() == null || history.contains(latest.snapshot()))
+                && ahead.size() == head.id() - latest.nextSnapshotId() + 1
+                && own.equals(wanted.subList(0, Math.min(own.size(), wanted.size())));
+        // The branch's jobs would be taken for the table's, and a replaced schema must not show before its rows.
+        if (unchanged
+                && ahead.stream().noneMatch(CarriedSchema::isCarriedBy)
+                && StreamingJobs.at(source, head, context).unfinished().isEmpty()) {
+            publishSchemas(wanted.subList(own.size(), wanted.size()));
+            return adopt(latest, ahead);
+        }
+        checkGraft(latest.schema(), wantedSchema());
+        return graft(latest, new SchemaGraft(own, wanted), head);
+    }
+
+    private boolean adopt(TableState latest, List<Snapshot> ahead) {
+        if (ahead.isEmpty()) {
+            // An interrupted run may have left a gap.
+            List<Long> ids = target.snapshots().ids();
+            history.stream()
+                    .filter(snapshot -> snapshot.id() > ids.get(0) && !ids.contains(snapshot.id()))
+                    .forEach(target.snapshots()::store);
+            return true;
+        }
+        Succession succession = new Succession(latest, io, context);
+        ahead.forEach(succession::add);
+        return succession.publish(this::keepDisplaced);
+    }
+
+    private void checkGraft(TableSchema own, TableSchema branch) {
+        String problem = null;
+        if (!branch.partitionType().types().equals(own.partitionType().types())
+                || !branch.partitionKeys().equals(own.partitionKeys())) {
+            problem = "it has other partition columns. Copy its rows with CREATE OR REPLACE TABLE ... AS SELECT";
+        } else if (branch.options().flag("sequence.snapshot-ordering")) {
+            problem =
+                    "the two have gone different ways, and with 'sequence.snapshot-ordering' its rows are ordered by its own"
+                            + " snapshots. Copy them with INSERT OVERWRITE";
+        }
+        if (problem != null) {
+            throw new SkiffException(
+                    ErrorCode.UNSUPPORTED,
+                    "Cannot fast-forward " + target.name() + " to the branch '"
+                            + source.paths().branch() + "': " + problem);
+        }
+    }
+
+    private boolean graft(TableState latest, SchemaGraft schemas, Snapshot head) {
+        List<Snapshot> tagged = tags.stream()
+                .filter(tag -> target.tags().find(tag.name()).isEmpty())
+                .map(Tag::snapshot)
+                .filter(state -> !state.equals(head)
+                        && !Tags.findHeld(target, state.id(), "").equals(Optional.of(state)))
+                .distinct()
+                .sorted(Comparator.comparingLong(Snapshot::id))
+                .toList();
+        publishSchemas(schemas.hidden());
+        files.startAt(latest);
+        Succession succession = new Succession(latest, io, context);
+        for (Snapshot state : tagged) {
+            Commit commit = new Commit(CommitKind.OVERWRITE, files.moveTo(stateOf(state), schemas));
+            counterparts.put(state, succession.add(commit, schemas.of(state.schemaId())));
+        }
+        TableSchema schema = schemas.current();
+        Commit last = new Commit(
+                CommitKind.OVERWRITE,
+                files.moveTo(stateOf(head), schemas),
+                schema.id() == latest.schema().id() ? null : new Successor(schema, true));
+        Snapshot before = latest.snapshot();
+        Snapshot after;
+        if (tagged.isEmpty()) {
+            after = commitOn(before, last);
+        } else {
+            Snapshot prepared = succession.add(last, schema);
+            after = succession.publish(this::keepDisplaced) ? prepared : null;
+        }
+        if (after == null) {
+            return false;
+        }
+        counterparts.put(head, after);
+        if (before != null && !before.equals(after)) {
+            context.warn("The branch '" + source.paths().branch() + "' does not lead on from " + target.name()
+                    + ", so snapshot " + after.id() + " has replaced the table's rows. Until it expires, VERSION AS OF "
+                    + before.id() + " shows what the table had, and its tags stay");
+        }
+        return true;
+    }
+
+    /** The snapshot that shows the commit; null if the parent is no longer the latest. */
+    private @Nullable Snapshot commitOn(@Nullable Snapshot parent, Commit commit) {
+        boolean[] overtaken = {false};
+        Optional<TableState> committed = committer.commit(latest -> {
+            overtaken[0] = !Objects.equals(latest.snapshot(), parent)
+                    || (commit.successor() != null
+                            && latest.schema().id()
+                                    >= commit.successor().schema().id());
+            return overtaken[0] ? Commit.NOTHING : commit;
+        });
+        return overtaken[0] ? null : committed.map(TableState::snapshot).orElse(parent);
+    }
+
+    private TableSchema wantedSchema() {
+        return wanted.get(wanted.size() - 1);
+    }
+
+    private TableState stateOf(Snapshot snapshot) {
+        return new TableState(source, source.schemas().byId(snapshot.schemaId()), snapshot);
+    }
+
+    /** The last first, since that is the one that readers see. */
+    private void publishSchemas(List<TableSchema> schemas) {
+        for (int i = schemas.size() - 1; i >= 0; i--) {
+            if (!target.schemas().publish(schemas.get(i))) {
+                throw new SkiffException(
+                        ErrorCode.CONFLICT,
+                        "Another writer altered " + target.name() + " during the fast-forward: run it again");
+            }
+        }
+    }
+
+    /** A commit that came at the same instant is overwritten like those before it, and so must stay in reach. */
+    private void keepDisplaced(Snapshot snapshot) {
+        String name = "before-fast-forward-" + UUID.randomUUID();
+        target.tags().publish(new Tag(name, snapshot, null, null));
+        context.warn("Another writer committed to " + target.name() + " during the fast-forward. The tag '" + name
+                + "' shows the table as that left it");
+    }
+}
