@@ -1,21 +1,26 @@
 package dev.skiff.sql.command;
 
+import dev.skiff.storage.commit.Intents;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.snapshot.Snapshot;
+import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.table.Table;
-import dev.skiff.storage.task.Cancellation;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.transaction.JointCommit;
+import dev.skiff.storage.transaction.ReadCut;
 import dev.skiff.storage.transaction.TableTransaction;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The tables that a transaction has touched, each as of its first use. In auto-commit a statement has one to itself,
@@ -27,25 +32,57 @@ public final class Transaction {
         TableName name() {
             return nameOf(table);
         }
+
+        String wayBack() {
+            long before = changes.baseSnapshotId();
+            return before == 0
+                    ? name() + " had no rows before it"
+                    : name() + " was at snapshot " + before + " before it, to which CALL sys.rollback_to('"
+                            + name().toString().replace("'", "''") + "', snapshot_id => " + before + ") goes back";
+        }
     }
 
-    private final boolean writable;
+    private enum Kind {
+        /** One statement that changes no rows. */
+        QUERY,
+        /** One statement, or one batch, that commits by itself. */
+        CHANGE,
+        EXPLICIT
+    }
+
+    private final Kind kind;
+    /** Whether it may finish another's transaction that it comes across. */
+    private final BooleanSupplier mayWrite;
+
     private final Map<TableName, Table> tables = new HashMap<>();
     private final Map<TableName, Member> members = new LinkedHashMap<>();
     /** What was last read of each table. */
     private final Map<TableName, TableState> states = new HashMap<>();
 
-    private Transaction(boolean writable) {
-        this.writable = writable;
+    private @Nullable ReadCut cut;
+
+    private Transaction(Kind kind, BooleanSupplier mayWrite) {
+        this.kind = kind;
+        this.mayWrite = mayWrite;
     }
 
+    /** For the transactions that a user begins and ends, one after the other. */
+    public static Transaction explicit(BooleanSupplier mayWrite) {
+        return new Transaction(Kind.EXPLICIT, mayWrite);
+    }
+
+    /** For one statement that changes rows. */
     public static Transaction forWriting() {
-        return new Transaction(true);
+        return new Transaction(Kind.CHANGE, () -> true);
     }
 
     /** For one statement that changes no rows. It needs no ending. */
+    public static Transaction forReading(BooleanSupplier mayWrite) {
+        return new Transaction(Kind.QUERY, mayWrite);
+    }
+
     public static Transaction forReading() {
-        return new Transaction(false);
+        return forReading(() -> false);
     }
 
     /** The name that finds the table again, which for a branch says so. */
@@ -62,25 +99,58 @@ public final class Transaction {
 
     TableTransaction changes(Table table, TaskContext context) {
         tables.putIfAbsent(nameOf(table), table);
-        return members.computeIfAbsent(nameOf(table), name -> new Member(table, table.begin(context)))
+        return members.computeIfAbsent(nameOf(table), name -> new Member(table, begin(table, context)))
                 .changes();
     }
 
     /** The table's rows as this transaction sees them. */
     TableState read(Table table, TaskContext context) {
         tables.putIfAbsent(nameOf(table), table);
-        if (writable) {
+        if (kind != Kind.QUERY) {
             states.put(nameOf(table), changes(table, context).state(context));
         }
-        return states.computeIfAbsent(nameOf(table), name -> latest(table, context));
+        return states.computeIfAbsent(nameOf(table), name -> choose(latest(table, context), context));
     }
 
-    /** The schema that came with the table serves, unless a commit with a newer one has landed since. */
+    /** The result, with the files of this transaction's own rows kept until it is closed, and with causes for missing ones. */
+    public Outcome.Rows guard(Outcome.Rows rows, TaskContext context) {
+        List<Runnable> kept = members.values().stream()
+                .map(member -> member.changes().keepFiles(context))
+                .toList();
+        return new Outcome.Rows(
+                rows.columns(), new SnapshotRows(rows.batches(), List.copyOf(states.values()), kept), rows.endless());
+    }
+
+    /** The error with its cause, if that is a snapshot which has gone since it was read. */
+    public SkiffException explain(SkiffException error) {
+        return SnapshotRows.explain(error, List.copyOf(states.values()));
+    }
+
+    private TableTransaction begin(Table table, TaskContext context) {
+        TableTransaction changes =
+                TableTransaction.on(choose(TableState.latest(table.store(), context.warnings()), context), context);
+        if (kind == Kind.CHANGE) {
+            changes.allowGoingFirst();
+        }
+        return changes;
+    }
+
+    private TableState choose(TableState latest, TaskContext context) {
+        cut = cut == null ? new ReadCut() : cut;
+        return cut.choose(Intents.honour(latest, mayWrite.getAsBoolean(), context));
+    }
+
+    /**
+     * On a remote store the schema that came with the table serves, unless a commit with a newer one has landed since. On a local
+     * disk another table can take the name between two reads, so the schema is read again after the snapshot.
+     */
     private static TableState latest(Table table, TaskContext context) {
-        Snapshot snapshot = table.store().snapshots().latest(context.warnings()).orElse(null);
-        boolean outdated =
-                snapshot != null && snapshot.schemaId() > table.schema().id();
-        return outdated ? TableState.latest(table.store()) : new TableState(table.store(), table.schema(), snapshot);
+        TableStore store = table.store();
+        Optional<Snapshot> snapshot =
+                store.paths().root().isRemote() ? store.snapshots().latest(context.warnings()) : Optional.empty();
+        return snapshot.filter(found -> found.schemaId() <= table.schema().id())
+                .map(found -> new TableState(store, table.schema(), found))
+                .orElseGet(() -> TableState.latest(store, context.warnings()));
     }
 
     /** Whether a snapshot that was read has since expired, which explains why a file of it is missing. */
@@ -109,6 +179,7 @@ public final class Transaction {
             members.remove(member.name());
             tables.remove(member.name());
             states.remove(member.name());
+            Objects.requireNonNull(cut).forget(member.table().store());
             member.changes().rollback();
         }
     }
@@ -121,39 +192,17 @@ public final class Transaction {
                 .toList();
     }
 
-    /** Paimon has no commit across tables, so all are checked before the first is published. This ends the transaction. */
-    public void commit(TaskContext context) {
-        List<Member> changed = members.values().stream()
-                .filter(member -> member.changes().hasChanges())
-                .toList();
-        List<TableName> landed = new ArrayList<>();
+    /** Commits all the tables or none, ends the transaction, and says of each changed table where its old rows are. */
+    public List<String> commit(TaskContext context) {
         try {
-            if (changed.size() > 1) {
-                changed.forEach(member -> member.changes().checkConflicts(context));
-            }
-            for (Member member : changed) {
-                // Once one table has landed, stopping would do more harm than going on.
-                member.changes().commit(landed.isEmpty() ? context : context.withCancellation(new Cancellation()));
-                landed.add(member.name());
-                members.remove(member.name());
-            }
-        } catch (SkiffException e) {
-            throw landed.isEmpty() ? e : partlyCommitted(e, landed, changed);
+            List<Member> changed = members.values().stream()
+                    .filter(member -> member.changes().hasChanges())
+                    .toList();
+            JointCommit.run(members.values().stream().map(Member::changes).toList(), kind == Kind.EXPLICIT, context);
+            return changed.stream().map(Member::wayBack).toList();
         } finally {
             rollback();
         }
-    }
-
-    /** Never CONFLICT, which would invite running again what has partly landed. */
-    private static SkiffException partlyCommitted(SkiffException cause, List<TableName> landed, List<Member> changed) {
-        List<TableName> rest =
-                changed.stream().map(Member::name).skip(landed.size()).toList();
-        return new SkiffException(
-                ErrorCode.COMMIT_UNKNOWN,
-                "The transaction was committed only in part. Committed: " + landed + ". Failed: " + rest.get(0)
-                        + (rest.size() > 1 ? ". Rolled back: " + rest.subList(1, rest.size()) : "") + ". The cause: "
-                        + cause.getMessage(),
-                cause);
     }
 
     public void rollback() {
@@ -161,6 +210,7 @@ public final class Transaction {
         members.clear();
         tables.clear();
         states.clear();
+        cut = null;
         ended.forEach(member -> member.changes().rollback());
     }
 }

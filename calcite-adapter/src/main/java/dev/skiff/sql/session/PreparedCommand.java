@@ -88,7 +88,12 @@ final class PreparedCommand implements Prepared {
         Batch row = new Batch(
                 parameters.stream().<Vector>map(value -> value.withSize(1)).toList(), 1);
         checkParameters(row);
-        return run(maxRows, context, execution -> command.execute(execution, row));
+        return run(maxRows, context, execution -> {
+            Outcome outcome = command.execute(execution, row);
+            return outcome instanceof Outcome.Rows rows
+                    ? execution.transaction().guard(rows, context)
+                    : outcome;
+        });
     }
 
     private <T> T run(long maxRows, TaskContext context, Function<Execution, T> work) {
@@ -104,7 +109,9 @@ final class PreparedCommand implements Prepared {
                 transaction -> work.apply(session.execution(transaction, maxRows, context));
         return withinStack(() -> changesRows()
                 ? session.transactions().write(inTransaction, context)
-                : session.transactions().read(inTransaction));
+                : statement instanceof Statement.Select
+                        ? session.transactions().query(inTransaction, context)
+                        : session.transactions().read(inTransaction));
     }
 
     @Override

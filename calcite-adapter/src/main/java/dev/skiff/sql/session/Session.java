@@ -24,6 +24,7 @@ import dev.skiff.storage.vector.BatchReader;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -34,7 +35,7 @@ public final class Session implements AutoCloseable {
     private final Warehouse warehouse;
     private final SessionSettings initial;
     private final SharedResources shared;
-    private final TransactionControl transactions = new TransactionControl();
+    private final TransactionControl transactions = new TransactionControl(() -> !readOnly());
     private SessionSettings settings;
     private MemoryBudget memory;
     private boolean closed;
@@ -143,6 +144,11 @@ public final class Session implements AutoCloseable {
         transactions.rollback();
     }
 
+    /** Why a rollback would now undo nothing, if a change has committed by itself since the last one, and what would. */
+    public Optional<String> autoCommitted() {
+        return transactions.wayBack().map(way -> "The last change committed by itself: " + way);
+    }
+
     public boolean readOnly() {
         return settings.readOnly();
     }
@@ -202,8 +208,13 @@ public final class Session implements AutoCloseable {
             transactions.begin(begin.readOnly());
         } else if (statement instanceof Statement.Commit) {
             commit(context);
-        } else {
+        } else if (inTransaction()) {
             rollback();
+        } else {
+            throw new SkiffException(
+                    ErrorCode.INVALID_TRANSACTION_STATE,
+                    "ROLLBACK has undone nothing, because no transaction is open; START TRANSACTION opens one"
+                            + autoCommitted().map(text -> ". " + text).orElse(""));
         }
     }
 

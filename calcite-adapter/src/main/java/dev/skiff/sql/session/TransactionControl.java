@@ -5,8 +5,13 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.task.TaskContext;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Decides which transaction a statement runs in, and when that commits. */
 final class TransactionControl {
@@ -15,12 +20,25 @@ final class TransactionControl {
 
     private static final int MAX_PAUSE_MILLIS = 128;
 
-    private final Transaction open = Transaction.forWriting();
+    private final BooleanSupplier mayWrite;
+    private final Transaction open;
     private boolean autoCommit = true;
     /** Whether BEGIN has suspended auto-commit. */
     private boolean begun;
 
     private boolean begunReadOnly;
+
+    /** How to undo the last change that committed by itself; null if a transaction has begun or ended since. */
+    private @Nullable String wayBack;
+
+    TransactionControl(BooleanSupplier mayWrite) {
+        this.mayWrite = mayWrite;
+        this.open = Transaction.explicit(mayWrite);
+    }
+
+    Optional<String> wayBack() {
+        return Optional.ofNullable(wayBack);
+    }
 
     boolean autoCommit() {
         return autoCommit;
@@ -38,6 +56,7 @@ final class TransactionControl {
         if (on && !autoCommit) {
             commit(context);
         }
+        wayBack = on == autoCommit ? wayBack : null;
         autoCommit = on;
     }
 
@@ -46,17 +65,20 @@ final class TransactionControl {
             throw new SkiffException(
                     ErrorCode.INVALID_TRANSACTION_STATE, "A transaction is open already; COMMIT or ROLLBACK it first");
         }
+        wayBack = null;
         begun = true;
         begunReadOnly = readOnly;
     }
 
     void commit(TaskContext context) {
+        wayBack = null;
         begun = false;
         begunReadOnly = false;
         open.commit(context);
     }
 
     void rollback() {
+        wayBack = null;
         begun = false;
         begunReadOnly = false;
         open.rollback();
@@ -64,18 +86,24 @@ final class TransactionControl {
 
     /** Runs work that changes no rows. */
     <T> T read(Function<Transaction, T> work) {
-        return work.apply(inTransaction() ? open : Transaction.forReading());
+        return explained(work, inTransaction() ? open : Transaction.forReading(mayWrite));
+    }
+
+    /** As {@link #read}, but in auto-commit the work runs again if it could not read its tables as of one moment. */
+    <T> T query(Function<Transaction, T> work, TaskContext context) {
+        return againAfterConflicts(() -> read(work), context);
     }
 
     /** Runs work that changes rows, and in auto-commit commits it. */
     <T> T writeOnce(Function<Transaction, T> work, TaskContext context) {
         if (inTransaction()) {
-            return work.apply(open);
+            return explained(work, open);
         }
         Transaction own = Transaction.forWriting();
         try {
             T result = work.apply(own);
-            own.commit(context);
+            List<String> ways = own.commit(context);
+            wayBack = ways.isEmpty() ? wayBack : String.join(", ", ways);
             return result;
         } catch (SkiffException e) {
             if (e.code() == ErrorCode.FILE_NOT_FOUND && own.outlivedSnapshot()) {
@@ -90,10 +118,22 @@ final class TransactionControl {
 
     /** As {@link #writeOnce}, but in auto-commit the work runs again if another writer got in its way. */
     <T> T write(Function<Transaction, T> work, TaskContext context) {
+        return againAfterConflicts(() -> writeOnce(work, context), context);
+    }
+
+    private static <T> T explained(Function<Transaction, T> work, Transaction transaction) {
+        try {
+            return work.apply(transaction);
+        } catch (SkiffException e) {
+            throw transaction.explain(e);
+        }
+    }
+
+    private <T> T againAfterConflicts(Supplier<T> work, TaskContext context) {
         long start = System.nanoTime();
         for (int pause = 2; ; pause = Math.min(2 * pause, MAX_PAUSE_MILLIS)) {
             try {
-                return writeOnce(work, context);
+                return work.get();
             } catch (SkiffException e) {
                 if (inTransaction()
                         || e.code() != ErrorCode.CONFLICT

@@ -35,7 +35,7 @@ public record Commit(
         return new Commit(kind, changes, successor, reading, insertedFiles, share);
     }
 
-    Commit as(Share part) {
+    public Commit as(Share part) {
         return new Commit(kind, changes, successor, afterReading, inserted, part);
     }
 

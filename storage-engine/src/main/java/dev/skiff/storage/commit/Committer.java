@@ -41,13 +41,15 @@ public final class Committer {
      */
     public Optional<TableState> commit(Function<TableState, Commit> proposal) {
         for (int attempt = 0; ; attempt++) {
-            Optional<Attempt> prepared = onLatest(latest -> prepare(latest, proposal.apply(latest)));
+            Optional<Attempt> prepared = onLatest(latest -> Optional.of(proposal.apply(latest))
+                    .filter(commit -> !commit.isEmpty())
+                    .map(commit -> prepare(latest, commit)));
             if (prepared.isEmpty()) {
                 return Optional.empty();
             }
             if (publish(prepared.get())) {
-                return Optional.of(new TableState(
-                        store, prepared.get().parent().schema(), prepared.get().snapshot()));
+                SchemaCheck.confirm(prepared.get(), context);
+                return Optional.of(prepared.get().result());
             }
             io.discard(prepared.get().manifests(), context::warn);
             CarriedSchema.checkNotAbandoned(store, prepared.get().snapshot().id());
@@ -57,15 +59,20 @@ public final class Committer {
         }
     }
 
-    /** Runs work on the latest state, and again if a file vanishes because that state has been expired meanwhile. */
+    /**
+     * Runs work on the latest state once no transaction holds it, and again if a file vanishes because that state has been
+     * expired meanwhile.
+     */
     public <T> T onLatest(Function<TableState, T> work) {
-        for (int vanished = 0; ; vanished++) {
+        for (int vanished = 0; ; ) {
             context.checkCancelled();
             TableState latest = TableState.latest(store);
             try {
-                return work.apply(latest);
+                if (Intents.isFree(store, latest.snapshot(), context)) {
+                    return work.apply(latest);
+                }
             } catch (SkiffException e) {
-                if (e.code() != ErrorCode.FILE_NOT_FOUND || vanished == MOST_VANISHED_FILES || !isOutdated(latest)) {
+                if (e.code() != ErrorCode.FILE_NOT_FOUND || vanished++ == MOST_VANISHED_FILES || !isOutdated(latest)) {
                     throw e;
                 }
             }
@@ -76,15 +83,13 @@ public final class Committer {
         return !store.snapshots().latest().equals(Optional.ofNullable(state.snapshot()));
     }
 
-    private Optional<Attempt> prepare(TableState latest, Commit commit) {
-        if (commit.isEmpty()) {
-            return Optional.empty();
-        }
+    /** Writes and syncs all that the snapshot after the given state needs, but for its own file. */
+    public Attempt prepare(TableState latest, Commit commit) {
         RenameFence.check(store, latest.snapshot());
         Attempt attempt = SnapshotWriter.write(latest, commit, context);
         io.syncNew(attempt.files(), context);
         context.checkCancelled();
-        return Optional.of(attempt);
+        return attempt;
     }
 
     private boolean publish(Attempt attempt) {

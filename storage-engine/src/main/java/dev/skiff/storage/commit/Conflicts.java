@@ -7,12 +7,18 @@ import dev.skiff.storage.manifest.IndexEntry;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.manifest.ManifestStore;
 import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.read.BucketReader;
 import dev.skiff.storage.scan.FileFilter;
+import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.snapshot.Snapshot;
+import dev.skiff.storage.snapshot.SnapshotNotes;
 import dev.skiff.storage.snapshot.SnapshotStore;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.storage.write.BucketTest;
 import dev.skiff.storage.write.FileChanges;
 import java.util.ArrayList;
@@ -23,6 +29,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +39,16 @@ public final class Conflicts {
     private final TableState base;
     private final TableState latest;
     private final TaskContext context;
+    private @Nullable Commits commits;
+
+    /**
+     * What was committed between the two states.
+     *
+     * @param files those whose rows came, went or were masked
+     * @param onlyAdded whether they all came
+     * @param blind whether they all came from commits that had read nothing of the table
+     */
+    private record Commits(List<ManifestEntry> files, boolean onlyAdded, boolean blind) {}
 
     public Conflicts(TableState base, TableState latest, TaskContext context) {
         this.base = base;
@@ -56,21 +73,58 @@ public final class Conflicts {
 
     /** Checks that no other writer has changed a row that one of the scans, given by their predicates, could return. */
     public void checkReads(List<Predicate> scans) {
-        if (scans.isEmpty()) {
-            return;
+        checkHiddenRows(scans);
+        if (hasChanged(scans)) {
+            throw changedRows();
         }
-        List<ManifestEntry> changed = new ArrayList<>(changedFiles());
-        if (base.schema().hidesLevel0()) {
-            // These were committed before the scans, which could not see them yet.
-            changed.addAll(level0Files());
+    }
+
+    /** Rows on a hidden level 0 were committed before the scans, which could not see them yet. */
+    public void checkHiddenRows(List<Predicate> scans) {
+        if (!scans.isEmpty()
+                && base.schema().hidesLevel0()
+                && mayMatch(scans, unlessExpired(() -> base.level0Files(context)))) {
+            throw changedRows();
         }
-        TableState view = latest.withSchema(base.schema());
-        for (Predicate scan : changed.isEmpty() ? List.<Predicate>of() : scans) {
-            FileFilter filter = new FileFilter(view, scan);
-            if (changed.stream().anyMatch(filter::mayMatch)) {
-                throw conflict(latest, "another writer changed rows that this one had read");
-            }
+    }
+
+    /** Whether other writers have changed a row that one of the scans could return. */
+    public boolean hasChanged(List<Predicate> scans) {
+        return !scans.isEmpty() && mayMatch(scans, changedFiles());
+    }
+
+    /** Checks that the others' commits would have been the same after these changes: plain inserts, of other keys. */
+    public void checkCouldHaveGoneFirst(FileChanges changes) {
+        if (!commits().blind() || sharesKeys(changes)) {
+            throw changedRows();
         }
+    }
+
+    /** Whether other writers have written a key that the changes write. It reads the keys of their files. */
+    public boolean sharesKeys(FileChanges changes) {
+        if (!base.schema().hasPrimaryKey()) {
+            return false;
+        }
+        BucketMode mode = base.schema().bucketMode();
+        BucketReader reader = new BucketReader(latest, context);
+        Map<BucketId, List<ManifestEntry>> ours = FileScan.byBucket(changes.added());
+        return unlessExpired(() -> FileScan.byBucket(changedFiles()).entrySet().stream()
+                .anyMatch(theirs -> {
+                    BucketId bucket = theirs.getKey();
+                    List<List<ManifestEntry>> candidates = ours.entrySet().stream()
+                            .filter(own -> mode == BucketMode.CROSS_PARTITION
+                                    || own.getKey().equals(bucket)
+                                    || (mode == BucketMode.DYNAMIC
+                                            && own.getKey().partition().equals(bucket.partition())))
+                            .map(Map.Entry::getValue)
+                            .toList();
+                    return !candidates.isEmpty() && hasKeyOf(theirs.getValue(), candidates, reader);
+                }));
+    }
+
+    /** The files that other writers have added, if that and compacting is all that they did. */
+    public Optional<List<ManifestEntry>> onlyAdditions() {
+        return commits().onlyAdded() ? Optional.of(changedFiles()) : Optional.empty();
     }
 
     /** Checks that the files which the changes remove or mask are still there, with the same deletion vectors. */
@@ -126,21 +180,53 @@ public final class Conflicts {
 
     /** The files whose rows came, went or were masked between the two states. */
     public List<ManifestEntry> changedFiles() {
-        if (isSameSnapshot()) {
-            return List.of();
+        return commits().files();
+    }
+
+    private Commits commits() {
+        if (commits == null) {
+            commits = isSameSnapshot()
+                    ? new Commits(List.of(), true, true)
+                    : unlessExpired(() -> changedByCommits().orElseGet(() -> new Commits(difference(), false, false)));
         }
+        return commits;
+    }
+
+    private <T> T unlessExpired(Supplier<T> work) {
         try {
-            return changedByCommits().orElseGet(this::difference);
+            return work.get();
         } catch (SkiffException e) {
-            if (e.code() == ErrorCode.FILE_NOT_FOUND) {
-                throw expired(latest);
-            }
-            throw e;
+            throw e.code() == ErrorCode.FILE_NOT_FOUND && !isSameSnapshot() ? expired(latest) : e;
         }
     }
 
+    private boolean mayMatch(List<Predicate> scans, List<ManifestEntry> files) {
+        TableState view = latest.withSchema(base.schema());
+        return !files.isEmpty()
+                && scans.stream()
+                        .map(scan -> new FileFilter(view, scan))
+                        .anyMatch(filter -> files.stream().anyMatch(filter::mayMatch));
+    }
+
+    private static boolean hasKeyOf(List<ManifestEntry> files, List<List<ManifestEntry>> buckets, BucketReader reader) {
+        try (BatchReader keys = reader.keys(files)) {
+            for (Batch batch = keys.next(); batch != null; batch = keys.next()) {
+                for (List<ManifestEntry> bucket : buckets) {
+                    if (reader.lookup(bucket, batch).keyRows().length > 0) {
+                        return true;
+                    }
+                }
+            }
+            return false;
+        }
+    }
+
+    private SkiffException changedRows() {
+        return conflict(latest, "another writer changed rows that this one had read");
+    }
+
     /** Goes through the commits in between, to leave out the compactions; none if they are not all there. */
-    private Optional<List<ManifestEntry>> changedByCommits() {
+    private Optional<Commits> changedByCommits() {
         SnapshotStore snapshots = latest.store().snapshots();
         ManifestStore manifests = latest.store().manifests();
         Snapshot previous = base.snapshot();
@@ -149,6 +235,8 @@ public final class Conflicts {
             return Optional.empty();
         }
         List<ManifestEntry> changed = new ArrayList<>();
+        boolean onlyAdded = true;
+        boolean blind = true;
         for (long id = previous == null ? Snapshot.FIRST_ID : previous.id() + 1; id <= last.id(); id++) {
             context.checkCancelled();
             Snapshot next = snapshots.find(id).orElse(null);
@@ -158,10 +246,15 @@ public final class Conflicts {
             if (next.commitKind() != CommitKind.COMPACT) {
                 manifests.read(next.deltaManifestList()).forEach(manifest -> changed.addAll(manifests.read(manifest)));
                 changed.addAll(newlyMasked(at(previous), at(next)));
+                onlyAdded &= next.commitKind() == CommitKind.APPEND;
+                blind &= SnapshotNotes.of(next)
+                        .filter(SnapshotNotes::afterReading)
+                        .isEmpty();
             }
             previous = next;
         }
-        return Optional.of(changed);
+        onlyAdded &= changed.stream().allMatch(ManifestEntry::isAdd);
+        return Optional.of(new Commits(changed, onlyAdded, onlyAdded && blind));
     }
 
     private List<ManifestEntry> difference() {
@@ -189,17 +282,6 @@ public final class Conflicts {
         return after.liveFiles(changed, context).stream()
                 .filter(entry -> before.deletedRows(entry) != after.deletedRows(entry))
                 .toList();
-    }
-
-    private List<ManifestEntry> level0Files() {
-        try {
-            return base.level0Files(context);
-        } catch (SkiffException e) {
-            if (e.code() == ErrorCode.FILE_NOT_FOUND && !isSameSnapshot()) {
-                throw expired(latest);
-            }
-            throw e;
-        }
     }
 
     private TableState at(@Nullable Snapshot snapshot) {

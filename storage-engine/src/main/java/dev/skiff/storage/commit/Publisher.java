@@ -8,13 +8,18 @@ import dev.skiff.storage.manifest.ManifestFile;
 import dev.skiff.storage.manifest.ManifestStore;
 import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.snapshot.Snapshot;
+import dev.skiff.storage.snapshot.SnapshotNotes;
 import dev.skiff.storage.snapshot.SnapshotStore;
+import dev.skiff.storage.snapshot.StreamingJob;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.write.FileChanges;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,9 +28,14 @@ import org.jspecify.annotations.Nullable;
  * <p>Creating the snapshot file is not yet proof of a commit. A writer that stalls can find its id free because others
  * have used and expired it, rolled the table back, or dropped it; its file is then a stray that no reader follows. All of
  * these remove the parent, so a parent that is still there afterwards is the proof.
+ *
+ * <p>Paimon looks for the file and then renames its own over it, so where another engine has committed lately the snapshot is
+ * read again once such a rename must have ended.
  */
 final class Publisher {
     private static final int INQUIRIES = 5;
+    private static final Duration LOCAL_RENAME = Duration.ofMillis(20);
+    private static final Duration REMOTE_RENAME = Duration.ofSeconds(1);
 
     private final Attempt attempt;
     private final TableStore store;
@@ -89,6 +99,11 @@ final class Publisher {
             }
             store.io().sync(List.of(snapshots.location(snapshot.id())));
         }
+        if (mayBeReplaced() && isReplaced()) {
+            // A writer that built on ours before that has either withdrawn by now, or kept our change in the history.
+            awaitRename();
+            return snapshots.find(snapshot.id() + 1).filter(this::inherits).isPresent();
+        }
         if (hasParent() || isInHistory()) {
             return true;
         }
@@ -96,6 +111,38 @@ final class Publisher {
             snapshots.delete(snapshot.id());
         }
         return false;
+    }
+
+    /** HDFS refuses a rename onto a file. */
+    private boolean mayBeReplaced() {
+        return !store.paths().root().path().startsWith("hdfs:")
+                && SnapshotNotes.of(snapshot)
+                        .filter(notes -> StreamingJob.isLately(notes.others().lastCommitMillis()))
+                        .isPresent();
+    }
+
+    private boolean isReplaced() {
+        awaitRename();
+        return snapshots.find(snapshot.id()).filter(found -> !isOurs(found)).isPresent();
+    }
+
+    private void awaitRename() {
+        long end = System.nanoTime() + (store.paths().root().isRemote() ? REMOTE_RENAME : LOCAL_RENAME).toNanos();
+        while (end - System.nanoTime() > 0) {
+            LockSupport.parkNanos(end - System.nanoTime());
+        }
+    }
+
+    /** Whether the later snapshot has a manifest or a data file of this one. */
+    private boolean inherits(Snapshot later) {
+        ManifestStore manifests = store.manifests();
+        List<ManifestFile> all = later.dataManifests(manifests);
+        Set<ManifestEntry.Identity> added =
+                attempt.changes().added().stream().map(ManifestEntry::identity).collect(Collectors.toSet());
+        return all.stream().anyMatch(manifest -> attempt.manifests().contains(manifests.location(manifest.fileName())))
+                || all.stream()
+                        .flatMap(manifest -> manifests.read(manifest).stream())
+                        .anyMatch(entry -> entry.isAdd() && added.contains(entry.identity()));
     }
 
     /** After a failed request whose file is not there: it may have expired already or, on a remote store, still arrive. */
@@ -126,18 +173,17 @@ final class Publisher {
 
     private boolean showsIn(Snapshot later) {
         FileChanges changes = attempt.changes();
+        if (inherits(later)) {
+            return true;
+        }
+        if (!changes.added().isEmpty()) {
+            return false;
+        }
         ManifestStore manifests = store.manifests();
         Set<ManifestEntry.Identity> named = new HashSet<>();
         Set<ManifestEntry.Identity> deleted = new HashSet<>();
-        List<ManifestFile> all = later.dataManifests(manifests);
-        if (all.stream().anyMatch(manifest -> attempt.manifests().contains(manifests.location(manifest.fileName())))) {
-            return true;
-        }
-        for (ManifestFile manifest : all) {
+        for (ManifestFile manifest : later.dataManifests(manifests)) {
             manifests.read(manifest).forEach(entry -> (entry.isAdd() ? named : deleted).add(entry.identity()));
-        }
-        if (!changes.added().isEmpty()) {
-            return changes.added().stream().anyMatch(entry -> named.contains(entry.identity()));
         }
         // A commit without new data files has done its work if what it deletes is gone, whoever deleted it.
         named.removeAll(deleted);

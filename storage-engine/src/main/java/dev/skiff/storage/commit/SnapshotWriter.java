@@ -45,7 +45,7 @@ final class SnapshotWriter {
 
     static Attempt write(TableState parent, Commit commit, TaskContext context) {
         SnapshotWriter writer = new SnapshotWriter(parent, commit);
-        return new Attempt(parent, writer.snapshot(context), commit.changes(), writer.written);
+        return new Attempt(parent, writer.base.schema(), writer.snapshot(context), commit.changes(), writer.written);
     }
 
     private Snapshot snapshot(TaskContext context) {

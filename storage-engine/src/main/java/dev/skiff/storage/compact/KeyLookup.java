@@ -10,6 +10,7 @@ import dev.skiff.storage.read.RecordReader;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.write.Renumbering;
 import dev.skiff.storage.write.RollingWriter;
 import dev.skiff.storage.write.RowPositions;
 import dev.skiff.storage.write.TableOutput;
@@ -64,6 +65,9 @@ final class KeyLookup {
         ManifestEntry sample = fresh.get(0);
         List<ManifestEntry> all =
                 Stream.concat(settled.stream(), fresh.stream()).toList();
+        // A record that was written beside a job can reach level 0 with a lower number than the job's later one.
+        long highestSettled = Renumbering.highest(settled);
+        boolean mayBeOutranked = fresh.stream().anyMatch(entry -> entry.file().minSequenceNumber() < highestSettled);
         try (RecordReader merged = reader.merged(fresh, true);
                 RollingWriter changelog = output.changelogFiles(sample.bucketId(), sample.totalBuckets(), context);
                 RollingWriter completed = output.rewrittenFiles(sample, level, context)) {
@@ -75,7 +79,8 @@ final class KeyLookup {
                 if (engine.kind() == MergeEngine.Kind.FIRST_ROW) {
                     after = without(step, old.keyRows());
                     before = before.slice(0, 0);
-                } else if (!engine.highestSequenceWins() && old.records().size() > 0) {
+                } else if ((!engine.highestSequenceWins() || mayBeOutranked)
+                        && old.records().size() > 0) {
                     after = reader.lookup(all, keys).records();
                 }
                 if (tasks.locate() && engine.kind() != MergeEngine.Kind.FIRST_ROW) {

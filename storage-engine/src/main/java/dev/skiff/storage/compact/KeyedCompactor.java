@@ -1,11 +1,13 @@
 package dev.skiff.storage.compact;
 
 import dev.skiff.storage.index.DeletionVector;
+import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.merge.MergeEngine;
 import dev.skiff.storage.merge.Records;
 import dev.skiff.storage.read.BucketReader;
 import dev.skiff.storage.read.RecordReader;
+import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.scan.SortedRuns;
@@ -18,6 +20,7 @@ import dev.skiff.storage.write.FileChanges;
 import dev.skiff.storage.write.RollingWriter;
 import dev.skiff.storage.write.TableOutput;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -131,7 +134,7 @@ final class KeyedCompactor implements Compactor {
     private List<ManifestEntry> condense(List<ManifestEntry> files) {
         List<ManifestEntry> level0 =
                 files.stream().filter(entry -> entry.file().level() == 0).toList();
-        if (level0.size() <= MOST_RUNS_AT_ONCE || foldsRetractions(level0)) {
+        if (level0.size() <= MOST_RUNS_AT_ONCE || foldsRetractions(level0) || foldsOutOfOrder(level0)) {
             return files;
         }
         List<ManifestEntry> condensed = new ArrayList<>(without(files, level0));
@@ -152,6 +155,22 @@ final class KeyedCompactor implements Compactor {
             runs.forEach(condensed::addAll);
         }
         return condensed;
+    }
+
+    /** Files that were written beside a job have numbers in among the job's, so no order of the files is that of their records. */
+    private boolean foldsOutOfOrder(List<ManifestEntry> level0) {
+        if (engine.keepsRecordsWhole()) {
+            return false;
+        }
+        Comparator<BinaryRow> keyOrder = BinaryRow.comparator(schema.keyType().types());
+        List<DataFile> files = level0.stream().map(ManifestEntry::file).toList();
+        return files.stream()
+                .anyMatch(one -> files.stream()
+                        .anyMatch(other -> one != other
+                                && one.minSequenceNumber() <= other.maxSequenceNumber()
+                                && other.minSequenceNumber() <= one.maxSequenceNumber()
+                                && keyOrder.compare(one.minKey(), other.maxKey()) <= 0
+                                && keyOrder.compare(other.minKey(), one.maxKey()) <= 0));
     }
 
     /** Among complete records the one on the lowest level counts, so the merge is shown the new ones below all others. */

@@ -4,6 +4,7 @@ import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.scan.SortedRuns;
+import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.write.FileChanges;
 import dev.skiff.storage.write.TableOutput;
 import java.util.List;
@@ -35,5 +36,15 @@ public final class Level0 {
                         .map(entry -> entry.withFile(entry.file().withLevel(top)))
                         .toList(),
                 moving);
+    }
+
+    /** Whether a writer that compacts would have work in one of the buckets, of which these are all the files. */
+    public static boolean isCompactionDue(TableSchema schema, List<ManifestEntry> files) {
+        int trigger = UniversalPolicy.of(schema).trigger();
+        boolean liftsAll = schema.hidesLevel0() || schema.completesLiftedRecords();
+        return FileScan.byBucket(files).values().stream()
+                .map(SortedRun::of)
+                .anyMatch(runs ->
+                        runs.size() >= trigger || (liftsAll && runs.get(0).level() == 0));
     }
 }

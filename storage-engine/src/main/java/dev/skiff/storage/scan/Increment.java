@@ -5,8 +5,10 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.manifest.ManifestFile;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.snapshot.Snapshot;
+import dev.skiff.storage.snapshot.SnapshotNotes;
 import dev.skiff.storage.snapshot.SnapshotStore;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.snapshot.Tag;
@@ -38,6 +40,24 @@ public sealed interface Increment {
             case TimeTravel.INCREMENTAL_TIMES -> Optional.of(betweenTimes(store, schema));
             default -> Optional.empty();
         };
+    }
+
+    /** The manifests with the rows that an OVERWRITE of Skiff's has inserted, beside what it removed or replaced. */
+    static List<ManifestFile> insertedBy(TableStore store, Snapshot overwrite) {
+        if (CarriedSchema.isCarriedBy(overwrite) && overwrite.id() > Snapshot.FIRST_ID) {
+            throw new SkiffException(
+                    ErrorCode.UNSUPPORTED,
+                    "The changes of " + store.name() + " cannot be read across snapshot " + overwrite.id()
+                            + ", which replaced the table");
+        }
+        List<String> names = SnapshotNotes.of(overwrite)
+                .map(SnapshotNotes::insertedManifests)
+                .orElse(List.of());
+        return names.isEmpty()
+                ? List.of()
+                : store.manifests().read(overwrite.deltaManifestList()).stream()
+                        .filter(manifest -> names.contains(manifest.fileName()))
+                        .toList();
     }
 
     static boolean hasChangelog(TableSchema schema) {
@@ -98,7 +118,9 @@ public sealed interface Increment {
         List<ManifestFile> manifests = new ArrayList<>();
         for (long id = start + 1; id <= end; id++) {
             Snapshot snapshot = snapshots.byId(id);
-            if (mode == Mode.CHANGELOG) {
+            if (snapshot.commitKind() == CommitKind.OVERWRITE) {
+                manifests.addAll(insertedBy(store, snapshot));
+            } else if (mode == Mode.CHANGELOG) {
                 manifests.addAll(snapshot.changelogManifests(store.manifests()));
             } else if (snapshot.commitKind() == CommitKind.APPEND) {
                 manifests.addAll(store.manifests().read(snapshot.deltaManifestList()));

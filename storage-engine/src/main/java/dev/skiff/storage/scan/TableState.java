@@ -6,6 +6,7 @@ import dev.skiff.storage.manifest.IndexEntry;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.manifest.ManifestFile;
 import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableStore;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Files are listed by partition in order of creation, then by bucket, then oldest first.
  */
 public final class TableState {
+    /** A folder for snapshots can be empty for good, after a first commit that failed. */
+    private static final int LOOKS_FOR_A_SNAPSHOT = 16;
+
     private final TableStore store;
     private final TableSchema schema;
     private final @Nullable Snapshot snapshot;
@@ -70,6 +74,9 @@ public final class TableState {
     public static TableState latest(TableStore store, Consumer<String> warnings) {
         // The snapshot first: a schema that is read afterwards knows the columns of all its files.
         Snapshot snapshot = store.snapshots().latest(warnings).orElse(null);
+        for (int look = 0; snapshot == null && look < LOOKS_FOR_A_SNAPSHOT && !isUnwritten(store); look++) {
+            snapshot = store.snapshots().latest().orElse(null);
+        }
         while (true) {
             TableSchema schema = store.schemas().latest();
             // A newer schema may be that of a table which has replaced this one meanwhile.
@@ -81,6 +88,16 @@ public final class TableState {
             }
             snapshot = again;
         }
+    }
+
+    /** A table that is being renamed has no snapshot under its old name either. Only one listing of both tells the two apart. */
+    private static boolean isUnwritten(TableStore store) {
+        TablePaths paths = store.paths();
+        List<String> names = store.io().names(paths.branchRoot());
+        if (!names.contains(paths.schemas().folder().name())) {
+            throw store.schemas().gone();
+        }
+        return !names.contains(paths.snapshots().folder().name());
     }
 
     /**

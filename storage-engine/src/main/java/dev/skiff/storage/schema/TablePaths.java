@@ -5,6 +5,7 @@ import dev.skiff.storage.fs.Location;
 /** The folders of one branch of a table. Data files, manifests and index files are shared by all its branches. */
 public record TablePaths(Location root, String branch) {
     public static final String MAIN_BRANCH = "main";
+    public static final String DATABASE_SUFFIX = ".db";
 
     public TablePaths(Location root) {
         this(root, MAIN_BRANCH);

@@ -87,6 +87,19 @@ public final class TableStore {
         return new ConsumerStore(io, paths.consumers());
     }
 
+    /** The transactions of the table's warehouse. */
+    public IntentStore intents() {
+        return new IntentStore(io, warehouse());
+    }
+
+    /** A branch of any table of the same warehouse, which need not exist. */
+    public TableStore beside(TableName table, String branch) {
+        Location root = warehouse()
+                .resolve(table.database() + TablePaths.DATABASE_SUFFIX)
+                .resolve(table.table());
+        return new TableStore(table, io, new TablePaths(root, branch), cache);
+    }
+
     /** The names of the table's branches, without main. */
     public List<String> branchNames() {
         return paths.branches().folderNames(io);
@@ -109,5 +122,9 @@ public final class TableStore {
     /** The same table through a wrapper of its file system, with the same cache. */
     public TableStore withIo(FileIo wrapper) {
         return new TableStore(name, wrapper, paths, cache, writers);
+    }
+
+    private Location warehouse() {
+        return paths.root().parent().parent();
     }
 }

@@ -57,15 +57,13 @@ record CommitChanges(
 
     private BatchReader overwritten(Snapshot snapshot, @Nullable Snapshot previous) {
         String event = "Snapshot " + snapshot.id() + " of " + store.name() + " overwrote, changed or deleted rows";
-        if (!schema.hasPrimaryKey()) {
-            boolean shown = schema.options().flag("streaming-read-append-overwrite");
-            context.warn(event + ". The stream of an append table shows "
-                    + (shown ? "only the files that it added" : "none of that"));
-            return stored(shown ? delta(snapshot) : List.of());
-        }
-        if (!schema.options().flag("streaming-read-overwrite", true)) {
-            context.warn(event + ", which the stream skips because 'streaming-read-overwrite' is false");
-            return stored(List.of());
+        List<ManifestFile> inserted = Increment.insertedBy(store, snapshot);
+        if (!schema.options().flag("streaming-read-overwrite", schema.hasPrimaryKey())) {
+            boolean showsFiles = !schema.hasPrimaryKey() && schema.options().flag("streaming-read-append-overwrite");
+            context.warn(event + ". The stream shows only "
+                    + (showsFiles ? "the files that it added" : "the rows that it also inserted")
+                    + "; 'streaming-read-overwrite' = 'true' shows all its changes");
+            return stored(showsFiles ? delta(snapshot) : inserted);
         }
         if (snapshot.id() > Snapshot.FIRST_ID && !store.snapshots().exists(snapshot.id() - 1)) {
             context.warn(event + ". The old rows have expired, so the stream shows only the new ones");

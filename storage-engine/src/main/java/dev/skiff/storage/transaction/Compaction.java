@@ -26,20 +26,19 @@ final class Compaction {
     private final TaskContext context;
     private @Nullable Plan plan;
 
-    /** Chooses the buckets to look at and compacts them. */
+    /** Chooses the work, which must leave out the buckets that the running jobs compact. */
     interface Planner {
-        Plan plan(TableState state);
+        Work plan(TableState state, List<JobPresence> jobs);
     }
 
     /** Changes that were worked out on a state, with all the files that their buckets had there. */
-    record Plan(TableState base, List<ManifestEntry> seen, FileChanges changes) {
-        static Plan of(TableState state, List<ManifestEntry> files, Compactor compactor) {
-            return new Plan(state, files, compactor.compact(files));
-        }
-    }
+    private record Plan(TableState base, List<ManifestEntry> seen, FileChanges changes) {}
+
+    /** The files of the buckets to look at, and what is to compact them. */
+    record Work(List<ManifestEntry> files, Compactor compactor) {}
 
     Compaction(TableStore store, Map<String, String> hints, TaskContext context) {
-        this.workspace = Workspace.of(store);
+        this.workspace = new Workspace(store);
         this.hints = hints;
         this.context = context;
     }
@@ -54,14 +53,17 @@ final class Compaction {
     }
 
     private Commit propose(TableState latest, Planner planner) {
-        if (plan == null || !holdsOn(plan, latest)) {
+        List<JobPresence> jobs = JobPresence.at(latest, context);
+        if (plan == null
+                || !plan.changes().onlyIn(JobPresence.compactedBy(jobs)).isEmpty()
+                || !holdsOn(plan, latest)) {
             plan = null;
             workspace.discardAll(context::warn);
             TableSchema schema = latest.schema().withOptions(hints);
             Features.checkStoredOptions(latest.schema(), latest.store().paths().branch());
             Features.checkWritable(schema);
-            Plan made = planner.plan(latest.withSchema(schema));
-            plan = new Plan(latest, made.seen(), made.changes());
+            Work work = planner.plan(latest.withSchema(schema), jobs);
+            plan = new Plan(latest, work.files(), work.compactor().compact(work.files()));
         }
         return new Commit(CommitKind.COMPACT, plan.changes());
     }

@@ -24,16 +24,34 @@ public final class CompactionJob {
     public static void run(
             TableStore store, CompactionRequest request, Map<String, String> hints, TaskContext context) {
         new Compaction(store, hints, context)
-                .run(state -> {
+                .run((state, jobs) -> {
                     Partitions partitions = request.partitions().isEmpty()
                             ? Partitions.all(state.schema())
                             : Partitions.matching(state.schema(), request.partitions());
-                    return Compaction.Plan.of(
-                            state,
-                            inIdlePartitions(partitions.liveFiles(state, context), request.idleTime()),
-                            Compactor.of(state, request, context));
+                    List<ManifestEntry> files =
+                            inIdlePartitions(partitions.liveFiles(state, context), request.idleTime());
+                    return new Compaction.Work(notLeftTo(jobs, files, context), Compactor.of(state, request, context));
                 })
                 .ifPresent(new Upkeep(store, hints, context)::expire);
+    }
+
+    /** A job's own compaction fails if its files have gone, and the job restarts. */
+    private static List<ManifestEntry> notLeftTo(
+            List<JobPresence> jobs, List<ManifestEntry> files, TaskContext context) {
+        List<ManifestEntry> free = files;
+        for (JobPresence job : jobs) {
+            List<ManifestEntry> rest = job.compacts() ? job.negate().files(free) : free;
+            if (rest.isEmpty() && !free.isEmpty()) {
+                throw job.refusal("compact", "it compacts these files itself, and would fail if they went");
+            }
+            if (rest.size() < free.size()) {
+                context.warn("Some partitions were left to "
+                        + job.job().describe(context.settings().zone()) + ", which compacts them. "
+                        + job.job().howToRelease());
+            }
+            free = rest;
+        }
+        return free;
     }
 
     private static List<ManifestEntry> inIdlePartitions(List<ManifestEntry> files, @Nullable Duration idleTime) {

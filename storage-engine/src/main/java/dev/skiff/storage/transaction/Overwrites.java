@@ -1,10 +1,8 @@
 package dev.skiff.storage.transaction;
 
 import dev.skiff.storage.commit.Commit;
-import dev.skiff.storage.compact.Compactor;
 import dev.skiff.storage.compact.Effort;
 import dev.skiff.storage.compact.Level0;
-import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.manifest.IndexEntry;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableSchema;
@@ -13,7 +11,6 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.FileChanges;
 import dev.skiff.storage.write.TableOutput;
 import java.util.List;
-import java.util.Set;
 
 /** Decides whether a draft is an APPEND or an OVERWRITE, and gives an overwrite its final shape. */
 final class Overwrites {
@@ -40,8 +37,7 @@ final class Overwrites {
     private static FileChanges lift(Draft draft, TableState state, TaskContext context) {
         TableSchema schema = state.schema();
         if (schema.hidesLevel0()) {
-            Set<BucketId> buckets = Level0.buckets(state.level0Files(context));
-            return Compactor.of(state, Effort.DUE, context).compact(state.liveFiles(buckets, context));
+            return Upkeep.lifting(state, Effort.DUE, context);
         }
         if (!schema.options().flag("overwrite-upgrade", true)) {
             return FileChanges.NONE;

@@ -17,6 +17,7 @@ import dev.skiff.storage.write.BucketTest;
 import dev.skiff.storage.write.FileChanges;
 import dev.skiff.storage.write.HashIndex;
 import dev.skiff.storage.write.Partitions;
+import dev.skiff.storage.write.Renumbering;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -40,15 +41,27 @@ final class Rebase {
     private final TableSchema schema;
     private final Comparator<BinaryRow> keyOrder;
     private final Conflicts conflicts;
+    private final boolean keysAreApart;
     private final int lostRaces;
     private final TaskContext context;
 
-    /** The latest state must have the draft's schema. */
-    Rebase(Draft draft, TableState latest, int lostRaces, TaskContext context) {
+    /**
+     * The latest state must have the draft's schema.
+     *
+     * @param keysAreApart whether it is known that nobody has written a key of the draft's meanwhile
+     */
+    Rebase(
+            Draft draft,
+            TableState latest,
+            Conflicts conflicts,
+            boolean keysAreApart,
+            int lostRaces,
+            TaskContext context) {
         this.draft = draft;
         this.latest = latest;
         this.schema = latest.schema();
-        this.conflicts = new Conflicts(draft.base(), latest, context);
+        this.conflicts = conflicts;
+        this.keysAreApart = keysAreApart;
         this.keyOrder = BinaryRow.comparator(schema.keyType().types());
         this.lostRaces = lostRaces;
         this.context = context;
@@ -58,12 +71,13 @@ final class Rebase {
 
         Partitions cleared = draft.cleared();
         FileChanges inCleared = draft.changes().onlyIn(cleared);
-        FileChanges elsewhere = draft.changes().onlyIn(cleared.negate());
+        FileChanges elsewhere =
+                Uncompaction.adapt(draft.changes().onlyIn(cleared.negate()), draft.base(), latest, conflicts, context);
         conflicts.checkRemovals(elsewhere);
         Draft moved = new Draft(latest, cleared.removal(latest, context), cleared);
         FileChanges replacements =
                 new FileChanges(inCleared.added(), List.of(), inCleared.changelog(), inCleared.addedIndex(), List.of());
-        if (schema.bucketMode() == BucketMode.CROSS_PARTITION && mayKeysHaveMoved()) {
+        if (schema.bucketMode() == BucketMode.CROSS_PARTITION && !keysAreApart && mayKeysHaveMoved()) {
             List<ManifestEntry> files = draft.changes().added();
             return new Replay(moved, gap(files), context).deletesFirst(files);
         }
@@ -108,11 +122,7 @@ final class Rebase {
         Map<BucketId, List<ManifestEntry>> removed = FileScan.byBucket(changes.removed());
         List<ManifestEntry> added = new ArrayList<>();
         FileScan.byBucket(changes.added()).forEach((bucket, files) -> {
-            long next = 1
-                    + theirs.getOrDefault(bucket, List.of()).stream()
-                            .mapToLong(entry -> entry.file().maxSequenceNumber())
-                            .max()
-                            .orElse(-1);
+            long next = 1 + Renumbering.highest(theirs.getOrDefault(bucket, List.of()));
             List<ManifestEntry> inOrder = new ArrayList<>(files);
             inOrder.sort(Comparator.comparingLong(entry -> entry.file().minSequenceNumber()));
             for (ManifestEntry entry : inOrder) {
@@ -121,7 +131,11 @@ final class Rebase {
                         && removed.getOrDefault(bucket, List.of()).stream()
                                 .anyMatch(old -> old.file().minSequenceNumber() <= first
                                         && first <= old.file().maxSequenceNumber());
-                added.add(rewritten ? entry : entry.withFile(numberedFrom(entry.file(), next)));
+                added.add(
+                        rewritten
+                                ? entry
+                                : entry.withFile(entry.file()
+                                        .withSequences(next, next + entry.file().rowCount() - 1)));
                 next += rewritten ? 0 : entry.file().rowCount();
             }
         });
@@ -133,7 +147,7 @@ final class Rebase {
         Map<BucketId, List<ManifestEntry>> ours = FileScan.byBucket(changes.added());
         Set<BucketId> stale = new HashSet<>();
         ours.forEach((bucket, files) -> {
-            if (isOutranked(files, theirs.getOrDefault(bucket, List.of()))) {
+            if (!keysAreApart && isOutranked(files, theirs.getOrDefault(bucket, List.of()))) {
                 stale.add(bucket);
             }
         });
@@ -196,29 +210,5 @@ final class Rebase {
      */
     private long gap(List<ManifestEntry> files) {
         return Section.storedRows(files) << Math.min(MOST_GAP_SHIFT, LEAST_GAP_SHIFT + lostRaces);
-    }
-
-    private static DataFile numberedFrom(DataFile file, long first) {
-        return new DataFile(
-                file.fileName(),
-                file.fileSize(),
-                file.rowCount(),
-                file.minKey(),
-                file.maxKey(),
-                file.keyStats(),
-                file.valueStats(),
-                first,
-                first + file.rowCount() - 1,
-                file.schemaId(),
-                file.level(),
-                file.extraFiles(),
-                file.creationTime(),
-                file.deleteRowCount(),
-                file.embeddedIndex(),
-                file.source(),
-                file.valueStatsColumns(),
-                file.externalPath(),
-                file.firstRowId(),
-                file.writeColumns());
     }
 }

@@ -9,16 +9,22 @@ import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.FlatVector;
+import dev.skiff.storage.vector.Vector;
+import dev.skiff.storage.write.FileChanges;
+import dev.skiff.storage.write.Flush;
 import dev.skiff.storage.write.InputRules;
 import dev.skiff.storage.write.KeyedChanges;
 import dev.skiff.storage.write.Partitions;
 import dev.skiff.storage.write.RowPositions;
 import dev.skiff.storage.write.RowRemoval;
 import dev.skiff.storage.write.WriteBuffer;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,10 +43,15 @@ final class StatementWriter implements TableWriter {
     /** Rows with new keys wait for all the deletes, since one may take the key that another gives up. */
     private final HeldRows movedRows;
 
+    /** The new versions of an append table's committed rows, which get files of their own. */
+    private final HeldRows updatedRows;
+
     private @Nullable Draft draft;
     /** The partitions that a dynamic overwrite has replaced so far; null in any other statement. */
     private @Nullable Set<BinaryRow> replaced;
 
+    private boolean inserts;
+    private boolean overwrites;
     private boolean changesStoredRows;
     private boolean deletes;
     private boolean closed;
@@ -55,11 +66,13 @@ final class StatementWriter implements TableWriter {
         keyed = schema.hasPrimaryKey() ? new KeyedChanges(table, schema, context) : null;
         buffer = new WriteBuffer(context.memory(), WriteBuffer.limitOf(schema));
         movedRows = new HeldRows(schema.rowType(), context);
+        updatedRows = new HeldRows(schema.rowType(), context);
     }
 
     @Override
     public void insert(Batch rows) {
         checkOpen();
+        inserts = true;
         Batch complete = rules.admit(rules.withDefaults(rows));
         add(keyed == null ? complete : keyed.insert(complete));
     }
@@ -90,7 +103,7 @@ final class StatementWriter implements TableWriter {
         Batch admitted = rules.admit(newRows);
         if (keyed == null) {
             delete(oldRows);
-            add(admitted);
+            addUpdated(oldRows.column(schema.rowType().size()), admitted);
         } else {
             KeyedChanges.Update update = keyed.update(oldRows, admitted);
             add(update.buffered());
@@ -102,6 +115,7 @@ final class StatementWriter implements TableWriter {
     @Override
     public void overwrite(Map<String, ? extends @Nullable Object> staticPartition) {
         checkOpen();
+        overwrites = true;
         if (!schema.partitionKeys().isEmpty() && schema.options().flag("dynamic-partition-overwrite", true)) {
             replaced = new HashSet<>();
         } else {
@@ -126,9 +140,19 @@ final class StatementWriter implements TableWriter {
         checkOpen();
         if (!removedRows.isEmpty()) {
             Draft current = ownDraft();
-            draft = current.with(new RowRemoval(current.state().withSchema(schema), removedRows, context)
+            draft = current.with(new RowRemoval(
+                            current.state().withSchema(schema),
+                            removedRows,
+                            transaction.insertions().in(current),
+                            context)
                     .write(transaction.scanned(context)));
         }
+        updatedRows.forEach(rows -> {
+            Draft current = ownDraft();
+            FileChanges files = new Flush(current.state().withSchema(schema), context).write(rows, 0);
+            transaction.insertions().noteUpdates(files.added());
+            draft = current.with(files);
+        });
         if (keyed != null && !movedRows.isEmpty()) {
             transaction.noteRead(Predicate.always());
             movedRows.forEach(rows -> {
@@ -138,6 +162,9 @@ final class StatementWriter implements TableWriter {
         }
         if (!buffer.isEmpty() && (replaced != null || (deletes && keyed != null && keyed.foldsDeletesAway()))) {
             flush();
+        }
+        if (inserts && !overwrites) {
+            transaction.insertions().noteStatement();
         }
         transaction.accept(draft, buffer, schema, changesStoredRows);
         close();
@@ -150,7 +177,26 @@ final class StatementWriter implements TableWriter {
             buffer.close();
             transaction.endStatement(filesBefore);
             movedRows.close();
+            updatedRows.close();
         }
+    }
+
+    /** To everyone else, a row that this transaction has inserted and then changed is just inserted. */
+    private void addUpdated(Vector oldFiles, Batch rows) {
+        Set<String> inserted = transaction.insertedFiles();
+        if (inserted.isEmpty()) {
+            updatedRows.add(rows);
+            return;
+        }
+        FlatVector files = oldFiles.flatten();
+        int[] own = IntStream.range(0, rows.size())
+                .filter(row -> inserted.contains(files.getObject(row)))
+                .toArray();
+        int[] others = IntStream.range(0, rows.size())
+                .filter(row -> Arrays.binarySearch(own, row) < 0)
+                .toArray();
+        add(rows.gather(own, own.length));
+        updatedRows.add(rows.gather(others, others.length));
     }
 
     private void add(Batch buffered) {

@@ -1,8 +1,13 @@
 package dev.skiff.storage.transaction;
 
+import dev.skiff.storage.commit.Attempt;
 import dev.skiff.storage.commit.Commit;
+import dev.skiff.storage.commit.Committer;
 import dev.skiff.storage.commit.Conflicts;
+import dev.skiff.storage.commit.Intents;
 import dev.skiff.storage.commit.SchemaCheck;
+import dev.skiff.storage.compact.Effort;
+import dev.skiff.storage.compact.MergeCheck;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Location;
@@ -10,27 +15,36 @@ import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.Features;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.CommitKind;
+import dev.skiff.storage.snapshot.SnapshotNotes;
+import dev.skiff.storage.snapshot.StreamingJobs;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.write.FileChanges;
 import dev.skiff.storage.write.WriteBuffer;
 import dev.skiff.storage.write.WriteOptions;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A transaction on one table, used by one thread at a time. It reads one snapshot and its own writes, and commits as one
  * snapshot, as if it had run at the moment of its commit: if that cannot be, because another writer has changed what it
- * read, it fails with CONFLICT. One that read nothing never fails for a lost race.
+ * read, it fails with CONFLICT. One that read nothing never fails for a lost race. {@link JointCommit} commits several together.
  */
 public final class TableTransaction {
     private final Workspace workspace;
     private final TableSchema schema;
     private final ReadSet reads = new ReadSet();
+    private final Insertions insertions = new Insertions();
+    private final JobRules jobRules;
     private final WriteBuffer buffer;
 
     private Draft draft;
@@ -40,22 +54,37 @@ public final class TableTransaction {
     private @Nullable StatementWriter writer;
     private Consumer<String> warnings;
     private boolean pinned;
+    private boolean mayGoFirst;
+    private boolean wentFirst;
     private boolean changesStoredRows;
     private boolean ended;
     private int rebases;
 
-    private TableTransaction(TableStore store, TaskContext context) {
-        workspace = Workspace.of(store);
-        TableState latest = TableState.latest(store, context.warnings());
-        schema = latest.schema();
-        draft = Draft.on(new TableState(workspace.store(), schema, latest.snapshot()));
+    private TableTransaction(TableState start, TaskContext context) {
+        workspace = new Workspace(start.store());
+        schema = start.schema();
+        draft = Draft.on(new TableState(workspace.store(), schema, start.snapshot()));
+        jobRules = new JobRules(schema);
         hinted = schema;
         buffer = new WriteBuffer(context.memory(), WriteBuffer.limitOf(schema));
         warnings = context.warnings();
     }
 
     public static TableTransaction begin(TableStore store, TaskContext context) {
-        return new TableTransaction(store, context);
+        return on(Intents.honour(TableState.latest(store, context.warnings()), true, context), context);
+    }
+
+    /** Begins with a committed state that the caller has chosen. */
+    public static TableTransaction on(TableState start, TaskContext context) {
+        return new TableTransaction(start, context);
+    }
+
+    /**
+     * Lets the commit count as having come just before plain inserts of other keys that overtake it, where it would else fail
+     * for not having read them. Nobody can tell that from the other order if the transaction is a single statement.
+     */
+    public void allowGoingFirst() {
+        mayGoFirst = true;
     }
 
     public TableSchema schema() {
@@ -71,7 +100,7 @@ public final class TableTransaction {
         if (!pinned
                 && writer != null
                 && schema.hidesLevel0()
-                && !draft.base().level0Files(context).isEmpty()) {
+                && !Upkeep.hiddenFiles(draft.base(), context).isEmpty()) {
             new Upkeep(workspace.untracked(), Map.of(), context).liftLevel0();
             catchUp(context);
         }
@@ -97,41 +126,28 @@ public final class TableTransaction {
         return writer;
     }
 
+    /** The snapshot that the changes apply to, or have been committed on; 0 if there is none. */
+    public long baseSnapshotId() {
+        return draft.base().nextSnapshotId() - 1;
+    }
+
     public boolean hasChanges() {
         return !ended && !(draft.isEmpty() && buffer.isEmpty());
     }
 
-    /** Throws what a commit would throw now for a conflict, and otherwise gets as ready for one as it can. */
-    public void checkConflicts(TaskContext context) {
-        checkIdle();
-        workspace.committer(context).onLatest(latest -> {
-            moveOnto(latest, context);
-            flush(context);
-            return latest;
-        });
+    /**
+     * Keeps the files that a result on the transaction's own rows may read, whatever becomes of the transaction, until the
+     * returned action has run.
+     */
+    public Runnable keepFiles(TaskContext context) {
+        return workspace.keepFiles(context.warnings());
     }
 
     /**
      * Commits, and ends the transaction whatever comes of it. After any error but COMMIT_UNKNOWN the table is unchanged.
      */
     public void commit(TaskContext context) {
-        checkIdle();
-        Upkeep upkeep = new Upkeep(workspace.untracked(), hints(), context);
-        Optional<TableState> committed;
-        try {
-            committed = hasChanges()
-                    ? workspace.committer(context).commit(latest -> propose(latest, context))
-                    : Optional.empty();
-        } catch (SkiffException e) {
-            if (e.code() == ErrorCode.CONFLICT && schema.hidesLevel0()) {
-                upkeep.afterConflict();
-            }
-            throw e;
-        } finally {
-            warnings = context.warnings();
-            rollback();
-        }
-        committed.ifPresent(state -> upkeep.afterCommit(state, draft.changes().buckets(), changesStoredRows));
+        land(() -> {}, context).ifPresent(committed -> afterCommit(committed, context));
     }
 
     /** Ends the transaction and removes its files. It does nothing to one that has ended. */
@@ -146,6 +162,93 @@ public final class TableTransaction {
 
     Workspace workspace() {
         return workspace;
+    }
+
+    Insertions insertions() {
+        return insertions;
+    }
+
+    /** The names of the files in which finished statements have inserted rows into an append table. */
+    Set<String> insertedFiles() {
+        return insertions.in(draft);
+    }
+
+    boolean hasRead() {
+        return !reads.scans().isEmpty();
+    }
+
+    /** For a table that was only read: throws CONFLICT if others have changed what was read. It waits for nobody. */
+    void checkReads(TaskContext context) {
+        TableState base = draft.base();
+        if (!workspace.store().schemas().exists()) {
+            throw Conflicts.conflict(base, "it was dropped or renamed");
+        }
+        TableState latest = Intents.honour(TableState.latest(workspace.store()), false, context);
+        SchemaCheck.checkSameTable(schema, latest);
+        Conflicts conflicts = new Conflicts(base, latest, context);
+        if (conflicts.hasChanged(reads.scans())) {
+            throw Conflicts.conflict(latest, "another writer changed rows that this one had read");
+        }
+    }
+
+    /** Throws what a commit would throw now, and otherwise does as much of its work as it can. */
+    void getReady(TaskContext context) {
+        checkIdle();
+        attempting(committer -> committer.onLatest(latest -> fitOnto(latest, context)), context);
+    }
+
+    /** As {@link #commit} without the upkeep, and with a check that runs in each attempt. */
+    Optional<TableState> land(Runnable check, TaskContext context) {
+        checkIdle();
+        try {
+            return !hasChanges()
+                    ? Optional.empty()
+                    : attempting(
+                            committer -> committer.commit(latest -> {
+                                Commit commit = propose(latest, context);
+                                check.run();
+                                return commit;
+                            }),
+                            context);
+        } finally {
+            warnings = context.warnings();
+            rollback();
+        }
+    }
+
+    /** Commits a snapshot that changes nothing, on a state that the changes fit. No writer of Skiff's follows it unasked. */
+    TableState hold(SnapshotNotes.Share share, TaskContext context) {
+        return attempting(
+                        committer -> committer.commit(latest -> {
+                            fitOnto(latest, context);
+                            return new Commit(CommitKind.COMPACT, FileChanges.NONE).as(share);
+                        }),
+                        context)
+                .orElseThrow();
+    }
+
+    /** The snapshots that are to follow the one that holds the table: the changes, and any that brings them into view. */
+    List<Attempt> prepareAfter(TableState held, UUID id, Map<String, Long> holds, TaskContext context) {
+        Committer committer = workspace.committer(context);
+        Commit commit = propose(held, context);
+        boolean lifts = commit.kind() == CommitKind.APPEND && Upkeep.lifts(hinted, changesStoredRows);
+        Attempt first = committer.prepare(held, commit.as(new SnapshotNotes.Share(id, !lifts, holds)));
+        if (!lifts) {
+            return List.of(first);
+        }
+        FileChanges lifting = Upkeep.lifting(
+                first.result().withSchema(held.schema().withOptions(hints())), Effort.AFTER_WRITE, context);
+        return List.of(
+                first,
+                committer.prepare(
+                        first.result(),
+                        new Commit(CommitKind.COMPACT, lifting).as(new SnapshotNotes.Share(id, true, holds))));
+    }
+
+    void afterCommit(TableState committed, TaskContext context) {
+        jobRules.warnings().forEach(context::warn);
+        new Upkeep(workspace.untracked(), hints(), context)
+                .afterCommit(committed, draft.changes().buckets(), changesStoredRows);
     }
 
     /** Flushes the rows of the finished statements if they, or the open one's, have run out of room. */
@@ -175,13 +278,15 @@ public final class TableTransaction {
                 throw e;
             }
             return workspace.committer(context).onLatest(latest -> {
-                if (new Conflicts(start.base(), latest, context).isSameSnapshot()) {
+                Conflicts conflicts = new Conflicts(start.base(), latest, context);
+                if (conflicts.isSameSnapshot()) {
                     throw e;
                 }
                 if (pinned) {
                     throw Conflicts.expired(latest);
                 }
-                return step.apply(moved(start, latest, context));
+                SchemaCheck.check(schema, latest);
+                return step.apply(moved(start, latest, conflicts, context));
             });
         }
     }
@@ -209,11 +314,40 @@ public final class TableTransaction {
         workspace.discardAllBut(filesBefore, draft, warnings);
     }
 
+    private <T> T attempting(Function<Committer, T> work, TaskContext context) {
+        try {
+            return JobRules.patiently(workspace.store(), () -> work.apply(workspace.committer(context)), context);
+        } catch (SkiffException e) {
+            if (e.code() == ErrorCode.CONFLICT && schema.hidesLevel0()) {
+                new Upkeep(workspace.untracked(), hints(), context).afterConflict();
+            }
+            throw e;
+        }
+    }
+
     private Commit propose(TableState latest, TaskContext context) {
+        Draft ready = SnapshotOrder.stamp(fitOnto(latest, context), context);
+        MergeCheck.check(latest, ready.changes(), context);
+        Commit commit = Overwrites.commitOf(ready, latest.schema().withOptions(hints()), context);
+        return commit.from(hasRead(), insertions.in(commit, ready));
+    }
+
+    /** Makes the draft hold all the rows, and be safe to commit on the state. */
+    private Draft fitOnto(TableState latest, TaskContext context) {
         workspace.discardAllBut(Set.of(), draft, context::warn);
+        List<JobPresence> jobs = JobPresence.at(latest, context);
+        boolean lifts = Upkeep.lifts(hinted, changesStoredRows);
+        if (!jobs.isEmpty()) {
+            // A refusal must come before a conflict with the job, after which the statement would only run again.
+            flush(context);
+            jobRules.check(jobs, draft.changes(), lifts, context);
+        }
         moveOnto(latest, context);
         flush(context);
-        return Overwrites.commitOf(draft, latest.schema().withOptions(hints()), context);
+        jobRules.check(jobs, draft.changes(), lifts, context);
+        jobRules.noteSilent(StreamingJobs.at(latest.store(), latest.snapshot(), context), context);
+        draft = jobRules.admit(jobs, draft, context);
+        return draft;
     }
 
     private void catchUp(TaskContext context) {
@@ -221,17 +355,27 @@ public final class TableTransaction {
     }
 
     private Draft moveOnto(TableState latest, TaskContext context) {
-        draft = moved(draft, latest, context);
+        SchemaCheck.check(schema, latest);
+        Conflicts conflicts = new Conflicts(draft.base(), latest, context);
+        List<Predicate> scans = reads.scans();
+        if (mayGoFirst && draft.cleared().isEmpty() && (wentFirst || conflicts.hasChanged(scans))) {
+            conflicts.checkHiddenRows(scans);
+            flush(context);
+            conflicts.checkCouldHaveGoneFirst(draft.changes());
+            wentFirst = true;
+        } else {
+            conflicts.checkReads(scans);
+        }
+        draft = moved(draft, latest, conflicts, context);
         return draft;
     }
 
-    private Draft moved(Draft start, TableState latest, TaskContext context) {
-        SchemaCheck.check(schema, latest);
-        Conflicts conflicts = new Conflicts(start.base(), latest, context);
-        conflicts.checkReads(reads.scans());
-        return conflicts.isSameSnapshot()
-                ? start
-                : new Rebase(start, latest.withSchema(schema), rebases++, context).run();
+    private Draft moved(Draft start, TableState latest, Conflicts conflicts, TaskContext context) {
+        if (conflicts.isSameSnapshot()) {
+            return start;
+        }
+        boolean keysAreApart = wentFirst || (jobRules.hasRenumbered() && !conflicts.sharesKeys(start.changes()));
+        return new Rebase(start, latest.withSchema(schema), conflicts, keysAreApart, rebases++, context).run();
     }
 
     private void flush(TaskContext context) {

@@ -13,12 +13,15 @@ import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.task.Cancellation;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.write.BucketTest;
 import dev.skiff.storage.write.ChangelogProducer;
+import dev.skiff.storage.write.FileChanges;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** What a writer does for a table beside writing to it: compaction and the expiry of snapshots. */
 final class Upkeep {
@@ -43,7 +46,7 @@ final class Upkeep {
     void afterCommit(TableState committed, Set<BucketId> written, boolean mustShow) {
         TableSchema schema = committed.schema().withOptions(hints);
         boolean writeOnly = schema.isWriteOnly();
-        if (schema.hidesLevel0() && (mustShow || !writeOnly)) {
+        if (lifts(schema, mustShow)) {
             show(committed);
         } else if (schema.hidesLevel0()) {
             context.warn("The table " + store.name() + " is 'write-only', so its new rows show only after sys.compact");
@@ -51,6 +54,22 @@ final class Upkeep {
             optionally("compact", () -> compact(committed.withSchema(schema), written));
         }
         expire(committed);
+    }
+
+    /** Whether a commit is followed by a compaction without which its rows do not show. */
+    static boolean lifts(TableSchema schema, boolean mustShow) {
+        return schema.hidesLevel0() && (mustShow || !schema.isWriteOnly());
+    }
+
+    /** The files on level 0, but for those that a running job will lift. */
+    static List<ManifestEntry> hiddenFiles(TableState state, TaskContext context) {
+        return JobPresence.compactedBy(JobPresence.at(state, context)).negate().files(state.level0Files(context));
+    }
+
+    /** The changes that lift the {@link #hiddenFiles}. */
+    static FileChanges lifting(TableState state, Effort effort, TaskContext context) {
+        Set<BucketId> buckets = Level0.buckets(hiddenFiles(state, context));
+        return Compactor.of(state, effort, context).compact(state.liveFiles(buckets, context));
     }
 
     /** Hidden rows may have been the conflict, and would be so again at each try. */
@@ -61,8 +80,8 @@ final class Upkeep {
     /** Lifts all of level 0 in one snapshot, so that each commit that waits there shows whole. */
     void liftLevel0() {
         Set<ManifestEntry.Identity> awaited = new HashSet<>();
-        new Compaction(store, hints, context).run(state -> {
-            List<ManifestEntry> hidden = state.level0Files(context);
+        new Compaction(store, hints, context).run((state, jobs) -> {
+            List<ManifestEntry> hidden = hiddenFiles(state, context);
             if (awaited.isEmpty()) {
                 hidden.forEach(entry -> awaited.add(entry.identity()));
             }
@@ -93,17 +112,18 @@ final class Upkeep {
         ChangelogProducer producer = ChangelogProducer.of(committed.schema());
         boolean owesChangelog = producer == ChangelogProducer.LOOKUP || producer == ChangelogProducer.FULL_COMPACTION;
         int[] plans = {0};
-        new Compaction(store, hints, context).run(state -> {
-            if (++plans[0] > MOST_OPTIONAL_PLANS && !owesChangelog) {
+        new Compaction(store, hints, context).run((state, jobs) -> {
+            if (!owesChangelog && (++plans[0] > MOST_OPTIONAL_PLANS || !jobs.isEmpty())) {
                 return plan(state, Set.of());
             }
-            return plan(state, written);
+            BucketTest free = JobPresence.compactedBy(jobs).negate();
+            return plan(state, written.stream().filter(free::accepts).collect(Collectors.toSet()));
         });
     }
 
-    private Compaction.Plan plan(TableState state, Set<BucketId> buckets) {
+    private Compaction.Work plan(TableState state, Set<BucketId> buckets) {
         List<ManifestEntry> files = buckets.isEmpty() ? List.of() : state.liveFiles(buckets, context);
-        return Compaction.Plan.of(state, files, Compactor.of(state, Effort.AFTER_WRITE, context));
+        return new Compaction.Work(files, Compactor.of(state, Effort.AFTER_WRITE, context));
     }
 
     private void optionally(String action, Runnable work) {

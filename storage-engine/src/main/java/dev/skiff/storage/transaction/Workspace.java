@@ -5,28 +5,54 @@ import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.TrackingFileIo;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/**
- * A table whose new files are tracked, so that whatever no commit takes can be removed.
- *
- * @param untracked the table for work that commits by itself, whose files must not be removed from here
- */
-record Workspace(TableStore store, TrackingFileIo io, TableStore untracked) {
+/** A table whose new files are tracked, so that whatever no commit takes can be removed once no result is reading it. */
+final class Workspace {
+    private final TableStore untracked;
+    private final TrackingFileIo io;
+    private final TableStore store;
+    private final Map<Location, Integer> readers = new HashMap<>();
+    /** Files that only open results still need. */
+    private final Set<Location> doomed = new HashSet<>();
 
-    static Workspace of(TableStore table) {
-        TrackingFileIo io = new TrackingFileIo(table.io());
-        return new Workspace(table.withIo(io), io, table);
+    Workspace(TableStore table) {
+        untracked = table;
+        io = new TrackingFileIo(table.io());
+        store = table.withIo(io);
+    }
+
+    TableStore store() {
+        return store;
+    }
+
+    TrackingFileIo io() {
+        return io;
+    }
+
+    /** The table for work that commits by itself, whose files must not be removed from here. */
+    TableStore untracked() {
+        return untracked;
     }
 
     Committer committer(TaskContext context) {
         return new Committer(store, io, context);
     }
 
+    /** Keeps the new files until the returned action has run, which any thread may do, once. */
+    synchronized Runnable keepFiles(Consumer<String> warnings) {
+        Set<Location> files = io.unpublished();
+        files.forEach(file -> readers.merge(file, 1, Integer::sum));
+        return () -> letGo(files, warnings);
+    }
+
     void discardAll(Consumer<String> warnings) {
-        io.discard(io.unpublished(), warnings);
+        discard(new HashSet<>(io.unpublished()), warnings);
     }
 
     /** Removes the new files that are neither among the given ones nor part of the draft. */
@@ -36,7 +62,21 @@ record Workspace(TableStore store, TrackingFileIo io, TableStore untracked) {
         if (!files.isEmpty()) {
             files.removeAll(draft.changes()
                     .addedLocations(store.paths().data(draft.base().schema())));
-            io.discard(files, warnings);
+            discard(files, warnings);
         }
+    }
+
+    private synchronized void discard(Set<Location> files, Consumer<String> warnings) {
+        doomed.addAll(io.release(files.stream().filter(readers::containsKey).toList()));
+        files.removeAll(doomed);
+        io.discard(files, warnings);
+    }
+
+    private synchronized void letGo(Set<Location> files, Consumer<String> warnings) {
+        files.forEach(file -> readers.computeIfPresent(file, (key, count) -> count == 1 ? null : count - 1));
+        List<Location> free =
+                doomed.stream().filter(file -> !readers.containsKey(file)).toList();
+        free.forEach(doomed::remove);
+        io.discard(free, warnings);
     }
 }

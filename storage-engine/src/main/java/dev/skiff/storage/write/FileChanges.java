@@ -112,7 +112,7 @@ public record FileChanges(
     /** Where the added data, changelog and index files are. */
     public Set<Location> addedLocations(DataPaths paths) {
         Set<Location> locations = new HashSet<>();
-        Stream.concat(added.stream(), changelog.stream()).forEach(entry -> locations.add(entry.location(paths)));
+        Stream.concat(added.stream(), changelog.stream()).forEach(entry -> locations.addAll(entry.allLocations(paths)));
         addedIndex.forEach(entry -> locations.add(entry.location(paths)));
         return locations;
     }

@@ -24,11 +24,16 @@ import java.util.stream.IntStream;
 public final class RowRemoval {
     private final TableState state;
     private final Map<String, DeletionVector> doomed;
+    private final Set<String> inserted;
     private final TaskContext context;
 
-    public RowRemoval(TableState state, RowPositions rows, TaskContext context) {
+    /**
+     * @param inserted the transaction's own files of inserted rows, which are always rewritten, as files of that kind
+     */
+    public RowRemoval(TableState state, RowPositions rows, Set<String> inserted, TaskContext context) {
         this.state = state;
         this.doomed = rows.byFile();
+        this.inserted = inserted;
         this.context = context;
     }
 
@@ -41,8 +46,9 @@ public final class RowRemoval {
             throw new SkiffException(ErrorCode.INTERNAL, "Rows to remove lie in files that the table does not have");
         }
         boolean masks = state.schema().hasDeletionVectors();
-        List<ManifestEntry> leaving =
-                touched.stream().filter(entry -> !masks || isEmptied(entry)).toList();
+        List<ManifestEntry> leaving = touched.stream()
+                .filter(entry -> !masks || isInserted(entry) || isEmptied(entry))
+                .toList();
         Set<String> leavingNames =
                 leaving.stream().map(entry -> entry.file().fileName()).collect(Collectors.toSet());
         leaving.forEach(entry -> context.tally().planRows(entry.file().rowCount()));
@@ -66,6 +72,10 @@ public final class RowRemoval {
         return doomed.getOrDefault(entry.file().fileName(), DeletionVector.EMPTY);
     }
 
+    private boolean isInserted(ManifestEntry entry) {
+        return inserted.contains(entry.file().fileName());
+    }
+
     private boolean isEmptied(ManifestEntry entry) {
         return doomedIn(entry).union(state.deletionVector(entry)).cardinality()
                 == entry.file().rowCount();
@@ -74,7 +84,9 @@ public final class RowRemoval {
     /** The new file keeps the old one's sequence numbers, and so its place in the bucket's order. */
     private List<ManifestEntry> rewrite(ManifestEntry entry, BucketReader reader, TableOutput output) {
         try (BatchReader all = reader.rowsWithPositions(entry);
-                RollingWriter files = output.rewrittenFiles(entry, 0, context)
+                RollingWriter files = (isInserted(entry)
+                                ? output.newFiles(entry.bucketId(), context)
+                                : output.rewrittenFiles(entry, 0, context))
                         .numberedFrom(entry.file().minSequenceNumber())) {
             DeletionVector removed = doomedIn(entry);
             for (Batch rows = all.next(); rows != null; rows = all.next()) {

@@ -1,0 +1,55 @@
+package dev.skiff.storage.transaction;
+
+import dev.skiff.storage.commit.Commit;
+import dev.skiff.storage.compact.Level0;
+import dev.skiff.storage.manifest.DataFile;
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.snapshot.CommitKind;
+import dev.skiff.storage.write.BucketTest;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Tells which of a transaction's new files hold inserted rows. A transaction that also removes files is an OVERWRITE, which
+ * readers of changes pass over, so its snapshot names these files.
+ */
+final class Insertions {
+    /** An append table's files with the new versions of committed rows. */
+    private final Set<String> updates = new HashSet<>();
+
+    private boolean any;
+
+    /** Notes a statement that added rows and was no INSERT OVERWRITE. */
+    void noteStatement() {
+        any = true;
+    }
+
+    void noteUpdates(List<ManifestEntry> files) {
+        files.forEach(entry -> updates.add(entry.file().fileName()));
+    }
+
+    /** The names of those files of an append table's draft that hold inserted rows. */
+    Set<String> in(Draft draft) {
+        return draft.changes().added().stream()
+                .map(ManifestEntry::file)
+                .filter(file -> file.source() == DataFile.Source.APPEND && !updates.contains(file.fileName()))
+                .map(DataFile::fileName)
+                .collect(Collectors.toSet());
+    }
+
+    /** The names of the files that the draft's commit is to mark. A primary-key table's may have been merged since. */
+    Set<String> in(Commit commit, Draft draft) {
+        if (!any || commit.kind() != CommitKind.OVERWRITE) {
+            return Set.of();
+        }
+        if (!draft.base().schema().hasPrimaryKey()) {
+            return in(draft);
+        }
+        BucketTest written = Level0.buckets(draft.changes().added())::contains;
+        return written.files(commit.changes().added()).stream()
+                .map(entry -> entry.file().fileName())
+                .collect(Collectors.toSet());
+    }
+}
