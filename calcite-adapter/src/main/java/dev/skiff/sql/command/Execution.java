@@ -5,8 +5,12 @@ import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.catalog.Warehouse;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.option.Use;
 import dev.skiff.storage.schema.ExternalPaths;
+import dev.skiff.storage.schema.OptionHints;
+import dev.skiff.storage.schema.OptionWarnings;
 import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.TaskContext;
 import java.time.ZoneId;
@@ -60,8 +64,19 @@ public record Execution(
         }
     }
 
-    /** Checks the table options that a statement sets. */
+    /** Checks the options that a statement is to store, and warns of those that Skiff will not act on. */
     void checkOptions(Map<String, String> options) {
+        checkExternalPaths(options);
+        OptionWarnings.ofGiven(options).forEach(context::warn);
+    }
+
+    /** Checks the options that a statement lays over a table's, and warns of those of both that it will not act on. */
+    void checkHints(TableSchema stored, Map<String, String> hints, Use use) {
+        checkExternalPaths(hints);
+        OptionWarnings.of(OptionHints.check(stored, hints, use).options(), use).forEach(context::warn);
+    }
+
+    private void checkExternalPaths(Map<String, String> options) {
         if (options.containsKey(ExternalPaths.OPTION)) {
             checkFileAccess("The option '" + ExternalPaths.OPTION + "'");
         }

@@ -4,14 +4,13 @@ import dev.skiff.sql.function.Casts;
 import dev.skiff.sql.parser.Hints;
 import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.SqlParser;
-import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.catalog.View;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.option.Use;
 import dev.skiff.storage.read.TableRelations;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.scan.TimeTravel;
-import dev.skiff.storage.schema.Features;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.table.Table;
@@ -111,14 +110,6 @@ final class Sources {
         if (asOf != null) {
             options.put(TimeTravel.TIMESTAMP_MILLIS, Long.toString(epochMillis(execution, asOf)));
         }
-        // Any other option of these families is a slip, or tunes another engine.
-        options.keySet().stream()
-                .filter(key -> key.matches("(scan|incremental|consumer|continuous)\\b.*")
-                        && !Features.READ_OPTIONS.contains(key))
-                .forEach(key -> execution
-                        .context()
-                        .warn("The hint '" + key + "' has no effect"
-                                + Spelling.suggestion(key, Features.READ_OPTIONS)));
         Table table = onBranch(named, options);
         TableName name = Transaction.nameOf(table);
         TableState state = execution.transaction().read(table, execution.context());
@@ -130,20 +121,38 @@ final class Sources {
                     "A stream with a '" + CONSUMER_OPTION
                             + "' saves its position, which a read-only connection cannot");
         }
-        if (system != null) {
-            if (stream) {
-                throw new SkiffException(ErrorCode.UNSUPPORTED, "SELECT STREAM reads a table, not its $" + system);
-            }
-            Relation relation = table.systemTable(system, state, options);
-            return new Source.Rows(new TableName(name.database(), name.table() + "$" + system), relation, List.of())
-                    .withShard();
+        if (target) {
+            PartitionChoice.checkAbsent(state.schema());
+            // It has no shards: each commit deals them anew, so changing a table shard by shard would miss rows.
+            return new Source.Rows(
+                    name,
+                    table.relationForChanging(state, options),
+                    state.schema().primaryKeys());
         }
-        Relation relation = stream
-                ? table.stream(options)
-                : target ? table.relationForChanging(state, options) : table.relation(state, options);
-        Source.Rows rows = new Source.Rows(name, relation, state.schema().primaryKeys());
-        // Each commit deals the shards anew, so changing a table shard by shard would miss rows.
-        return target ? rows : rows.withShard();
+        if (system != null && stream) {
+            throw new SkiffException(ErrorCode.UNSUPPORTED, "SELECT STREAM reads a table, not its $" + system);
+        }
+        Use use = stream ? Use.STREAM : useOf(system);
+        execution.checkHints(state.schema(), options, use);
+        Source.Rows rows = system == null
+                ? new Source.Rows(
+                        name,
+                        stream ? table.stream(options) : table.relation(state, options),
+                        state.schema().primaryKeys())
+                : new Source.Rows(
+                        new TableName(name.database(), name.table() + "$" + system),
+                        table.systemTable(system, state, options),
+                        List.of());
+        return PartitionChoice.apply(rows.withShard(), state, options, use, execution);
+    }
+
+    private static Use useOf(@Nullable String system) {
+        return switch (system == null ? "ro" : system) {
+            case "ro" -> Use.QUERY;
+            case "audit_log" -> Use.AUDIT_LOG;
+            case "buckets", "files", "manifests", "partitions" -> Use.FILE_LISTING;
+            default -> Use.HISTORY_LISTING;
+        };
     }
 
     /** The branch that the options name, which is taken out of them; otherwise the table itself. */

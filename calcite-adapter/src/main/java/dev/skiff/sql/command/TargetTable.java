@@ -11,6 +11,7 @@ import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.option.Use;
 import dev.skiff.storage.read.TableRelations;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.scan.TimeTravel;
@@ -57,7 +58,6 @@ final class TargetTable {
         this.execution = execution;
         this.target = target;
         hints = new HashMap<>(target.hints());
-        execution.checkOptions(hints);
         TimeTravel.positionOption(new TableOptions(hints)).ifPresent(option -> {
             throw new SkiffException(
                     ErrorCode.INVALID_ARGUMENT,
@@ -86,6 +86,7 @@ final class TargetTable {
 
     /** Runs one statement's writes, which are undone if they fail. The target must be read only inside. */
     Outcome.Count write(ToLongFunction<TableWriter> writes) {
+        execution.checkHints(schema(), hints, Use.WRITE);
         try (TableWriter writer = changes.newWriter(hints, execution.context())) {
             long count = writes.applyAsLong(writer);
             writer.finish();

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -21,11 +22,13 @@ public final class FileScan {
     private final TableState state;
     private final FileFilter filter;
     private final TaskContext context;
+    private final Optional<Integer> onlyBucket;
 
     public FileScan(TableState state, Predicate predicate, TaskContext context) {
         this.state = state;
         this.filter = new FileFilter(state, context.allows(FastPath.FILE_PRUNING) ? predicate : Predicate.always());
         this.context = context;
+        this.onlyBucket = state.schema().options().integer("scan.bucket");
     }
 
     /** The files of each bucket, with the buckets in the order in which they first come. */
@@ -44,7 +47,7 @@ public final class FileScan {
                         .sum();
     }
 
-    /** The live files on the given levels that may bear on a match. Postponed files are in no read. */
+    /** The live files on the given levels that may bear on a match. */
     public List<ManifestEntry> files(Levels levels) {
         int lowest = levels.lowest(state.schema());
         Set<String> uncommitted = levels == Levels.VISIBLE
@@ -53,7 +56,7 @@ public final class FileScan {
                         .collect(Collectors.toSet())
                 : Set.of();
         return state.liveFiles(filter, context).stream()
-                .filter(entry -> entry.bucket() != DataPaths.POSTPONED_BUCKET)
+                .filter(this::isInReadBucket)
                 .filter(entry -> entry.file().level() >= lowest
                         || uncommitted.contains(entry.file().fileName()))
                 .toList();
@@ -62,9 +65,12 @@ public final class FileScan {
     /** The files that some delta or changelog manifests add, and that may bear on a match. */
     public List<ManifestEntry> addedBy(List<ManifestFile> manifests) {
         return new FileListing(state.store(), state.schema(), filter)
-                .added(manifests, context).stream()
-                        .filter(entry -> entry.bucket() != DataPaths.POSTPONED_BUCKET)
-                        .toList();
+                .added(manifests, context).stream().filter(this::isInReadBucket).toList();
+    }
+
+    /** Postponed files are in no read. */
+    private boolean isInReadBucket(ManifestEntry entry) {
+        return entry.bucket() != DataPaths.POSTPONED_BUCKET && entry.bucket() == onlyBucket.orElse(entry.bucket());
     }
 
     /**

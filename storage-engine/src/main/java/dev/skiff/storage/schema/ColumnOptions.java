@@ -1,11 +1,12 @@
 package dev.skiff.storage.schema;
 
+import dev.skiff.storage.option.KnownOptions;
+import dev.skiff.storage.option.OptionType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 
@@ -14,14 +15,6 @@ final class ColumnOptions {
     private static final String FIELDS = "fields.";
     private static final String DEFAULT_FUNCTION = "fields.default-aggregate-function";
     private static final String SEQUENCE_GROUP = ".sequence-group";
-    private static final Set<String> COLUMN_LISTS = Set.of(
-            "bucket-key",
-            "sequence.field",
-            "rowkind.field",
-            "record-level.time-field",
-            "clustering.columns",
-            "changelog-producer.row-deduplicate-ignore-fields",
-            "partial-update.remove-record-on-sequence-group");
 
     private ColumnOptions() {}
 
@@ -48,9 +41,9 @@ final class ColumnOptions {
     }
 
     private static boolean listsColumns(String key) {
-        return COLUMN_LISTS.contains(key)
-                || (key.startsWith(FIELDS) && key.endsWith(SEQUENCE_GROUP))
-                || FileIndexRules.listsColumns(key);
+        return KnownOptions.find(key)
+                .filter(option -> option.type() == OptionType.COLUMNS)
+                .isPresent();
     }
 
     /** Paimon does not trim most of these lists, so the spaces go here.  */

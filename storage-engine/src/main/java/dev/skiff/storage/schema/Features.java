@@ -2,76 +2,29 @@ package dev.skiff.storage.schema;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.option.Change;
+import dev.skiff.storage.option.KnownOptions;
+import dev.skiff.storage.option.Needs;
+import dev.skiff.storage.option.Option;
+import dev.skiff.storage.option.UnknownKey;
+import dev.skiff.storage.option.Use;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.ListType;
 import dev.skiff.storage.type.OpaqueType;
 import dev.skiff.storage.type.RowType;
-import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The gate: it refuses, by name, each feature of Paimon that Skiff would otherwise misread or damage. Merge engines and
- * file formats refuse what they do not know where they are chosen.
+ * The gate: it refuses, by name, each feature of Paimon that Skiff would otherwise misread or damage. For options it goes
+ * by their declarations. Merge engines and file formats refuse what they do not know where they are chosen.
  */
 public final class Features {
-    private static final List<String> UNREADABLE_FLAGS = List.of(
-            "data-evolution.enabled",
-            "chain-table.enabled",
-            "pk-clustering-override",
-            "query-auth.enabled",
-            "postpone.merge-on-read");
-    private static final List<String> UNREADABLE_OPTIONS = List.of(
-            "blob-field",
-            "blob-descriptor-field",
-            "blob-view-field",
-            "vector-field",
-            "vector.file.format",
-            "scan.fallback-snapshot-branch",
-            "scan.fallback-delta-branch",
-            "scan.fallback-branch",
-            "scan.primary-branch");
-    private static final List<String> UNWRITABLE_OPTIONS = List.of(
-            "upsert-key",
-            "pk-btree.index.columns",
-            "pk-bitmap.index.columns",
-            "pk-vector.index.columns",
-            "pk-full-text.index.columns");
-    /** Stored in a schema, these would make every reader see another state than the one that writers change. */
-    private static final List<String> TIME_TRAVEL_OPTIONS = List.of(
-            "scan.snapshot-id",
-            "scan.tag-name",
-            "scan.version",
-            "scan.timestamp",
-            "scan.timestamp-millis",
-            "scan.watermark",
-            "scan.creation-time-millis",
-            "scan.file-creation-time-millis",
-            "incremental-between",
-            "incremental-between-timestamp",
-            "incremental-to-auto-tag");
-
-    /** The options that choose what is read, whether they are followed or refused. */
-    public static final List<String> READ_OPTIONS = Stream.of(
-                    TIME_TRAVEL_OPTIONS.stream(),
-                    UNREADABLE_OPTIONS.stream().filter(key -> key.startsWith("scan.")),
-                    Stream.of(
-                            "consumer-id",
-                            "consumer.expiration-time",
-                            "consumer.ignore-progress",
-                            "continuous.discovery-interval",
-                            "incremental-between-scan-mode",
-                            "incremental-between-tag-to-snapshot",
-                            "scan.mode",
-                            "scan.plan-sort-partition"))
-            .flatMap(keys -> keys)
-            .toList();
-
-    private static final String ICEBERG = "metadata.iceberg.storage";
-    private static final Set<String> FILE_FORMATS = Set.of("parquet", "orc", "avro");
+    private static final String BRANCH = "branch";
 
     private Features() {}
 
@@ -80,22 +33,29 @@ public final class Features {
         refuse("read", unreadable(schema));
     }
 
+    /** Checks what only a stream cannot do, beside {@link #checkReadable}. */
+    static void checkStreamable(TableSchema schema) {
+        refuse("stream", refusedOption(schema.options(), Use.STREAM));
+    }
+
     public static void checkColumnReadable(TableSchema schema, Field column) {
         refuse("read", unreadable(schema, column));
     }
 
     /** Checks for any change of rows or files, upkeep included. A branch is chosen by its store, not by a hint here. */
     public static void checkWritable(TableSchema schema) {
-        refuse("write", unreadable(schema).or(() -> unwritable(schema)));
+        refuse("write", unwritable(schema));
     }
 
     /** Whether the option can make a table unwritable, so that a hint must not hide it. */
     static boolean guardsWrites(String key) {
-        return UNWRITABLE_OPTIONS.contains(key) || key.equals(ICEBERG);
+        return KnownOptions.find(key)
+                .filter(option -> option.change() == Change.NOT_BY_HINT)
+                .isPresent();
     }
 
     static boolean isWritable(TableSchema schema) {
-        return unreadable(schema).or(() -> unwritable(schema)).isEmpty();
+        return unwritable(schema).isEmpty();
     }
 
     /** Checks the options as they are stored, before hints are laid over them. */
@@ -115,13 +75,7 @@ public final class Features {
     }
 
     private static Optional<String> unreadable(TableSchema schema) {
-        TableOptions options = schema.options();
-        return unlessOneOf(options, "type", Set.of("table", "materialized-table"))
-                .or(() -> firstSet(
-                        options, UNREADABLE_FLAGS.stream().filter(options::flag).toList()))
-                .or(() -> firstSet(options, UNREADABLE_OPTIONS))
-                .or(() -> unlessOneOf(options, "file.format", FILE_FORMATS))
-                .or(() -> unlessOneOf(options, "manifest.format", Set.of("avro")))
+        return refusedOption(schema.options(), Use.QUERY)
                 .or(() -> schema.rowType().fields().stream()
                         .flatMap(column -> opaqueTypes(column.type())
                                 .filter(type -> Set.of("BLOB", "VECTOR").contains(type.name()))
@@ -134,29 +88,63 @@ public final class Features {
         return opaqueTypes(column.type())
                 .findFirst()
                 .map(type -> describe(column, type) + ", unless that column is left out")
-                .or(() -> unlessOneOf(schema.options(), layout, Set.of("default")));
+                .or(() -> unless(schema.options(), layout, "default"));
     }
 
     private static Optional<String> unwritable(TableSchema schema) {
         TableOptions options = schema.options();
-        return unlessOneOf(options, "type", Set.of("table"))
-                .or(() -> unlessOneOf(options, "row-tracking.enabled", Set.of("false")))
-                .or(() -> unlessOneOf(options, ICEBERG, Set.of("disabled")))
-                .or(() -> firstSet(options, UNWRITABLE_OPTIONS))
+        return refusedOption(options, Use.WRITE)
+                .or(() -> unknownOption(schema))
                 .or(() -> otherState(options, TablePaths.MAIN_BRANCH))
                 .or(() -> schema.bucketMode() == BucketMode.POSTPONE
                         ? Optional.of("postponed buckets ('bucket' = '-2')")
                         : Optional.empty())
                 .or(() -> schema.rowType().fields().stream()
                         .flatMap(column -> opaqueTypes(column.type()).map(type -> describe(column, type)))
-                        .findFirst())
-                .or(() -> schema.rowType().fields().stream()
-                        .flatMap(column -> unreadable(schema, column).stream())
                         .findFirst());
     }
 
+    private static Optional<String> refusedOption(TableOptions options, Use use) {
+        for (Map.Entry<String, String> entry : options.asMap().entrySet()) {
+            Option option = KnownOptions.find(entry.getKey()).orElse(null);
+            if (option != null && !option.allows(use, entry.getValue())) {
+                return Optional.of(describe(options, entry.getKey()));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /**
+     * An option that a later Paimon may have added, and that may change what a write must store. Reads go on with a
+     * warning, since the key may as well be a user's, and tables that earlier releases made must open.
+     */
+    private static Optional<String> unknownOption(TableSchema schema) {
+        for (String key : schema.options().asMap().keySet()) {
+            // Users keep notes on columns under this prefix, and Paimon's own options there tune aggregate functions.
+            boolean note = key.startsWith("fields.") && !GivenOptions.meets(schema, Needs.AGGREGATE_FUNCTIONS);
+            if (!note
+                    && UnknownKey.isStructural(key)
+                    && KnownOptions.find(key).isEmpty()
+                    && UnknownKey.of(key).kind() == UnknownKey.Kind.STRUCTURAL) {
+                return Optional.of(describe(schema.options(), key)
+                        + ", which it does not know and a later Paimon may follow. If no engine needs it,"
+                        + " ALTER TABLE ... RESET it");
+            }
+        }
+        return Optional.empty();
+    }
+
     private static Optional<String> otherState(TableOptions options, String branch) {
-        return firstSet(options, TIME_TRAVEL_OPTIONS).or(() -> unlessOneOf(options, "branch", Set.of(branch)));
+        for (String key : options.asMap().keySet()) {
+            Option option = KnownOptions.find(key).orElse(null);
+            if (option != null
+                    && option.change() == Change.HINT_ONLY
+                    && !options.string(key, "").isBlank()
+                    && !key.equals(BRANCH)) {
+                return Optional.of(describe(options, key));
+            }
+        }
+        return unless(options, BRANCH, branch);
     }
 
     private static Stream<OpaqueType> opaqueTypes(DataType type) {
@@ -169,16 +157,10 @@ public final class Features {
         return type instanceof OpaqueType opaque ? Stream.of(opaque) : Stream.empty();
     }
 
-    private static Optional<String> firstSet(TableOptions options, List<String> keys) {
-        return keys.stream()
-                .filter(key -> !options.string(key, "").isBlank())
-                .findFirst()
-                .map(key -> describe(options, key));
-    }
-
-    private static Optional<String> unlessOneOf(TableOptions options, String key, Set<String> harmless) {
+    private static Optional<String> unless(TableOptions options, String key, String harmless) {
         return options.string(key)
-                .filter(value -> !harmless.contains(value) && !harmless.contains(value.toLowerCase(Locale.ROOT)))
+                .filter(value -> !value.equals(harmless)
+                        && !value.toLowerCase(Locale.ROOT).equals(harmless))
                 .map(value -> describe(options, key));
     }
 

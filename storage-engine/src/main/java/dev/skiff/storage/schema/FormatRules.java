@@ -9,6 +9,7 @@ import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.TimeType;
 import dev.skiff.storage.type.TypeKind;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** Refuses a schema whose file format could not take its first row, from Skiff or from Paimon. */
@@ -21,12 +22,23 @@ final class FormatRules {
     static void check(TableSchema schema) {
         TableOptions options = schema.options();
         checkFormat(schema, options.string("file.format", "parquet"), options.string("file.compression", "zstd"));
-        if (Stream.of("file.format", "file.format.per.level", "changelog-file.format")
-                .anyMatch(
-                        key -> options.string(key, "").toLowerCase(Locale.ROOT).contains(AVRO))) {
+        if (mayWrite(options, AVRO)) {
             checkFormat(schema, AVRO, "zstd");
             schema.rowType().fields().forEach(column -> checkPaimonsAvro(column.type(), column.name()));
         }
+    }
+
+    /** Paimon's default makes an instant in an ORC file depend on the writer's zone, so a new table does without it. */
+    static void addDefaults(Map<String, String> options) {
+        if (mayWrite(new TableOptions(options), "orc")) {
+            options.putIfAbsent("orc.timestamp-ltz.legacy.type", "false");
+        }
+    }
+
+    private static boolean mayWrite(TableOptions options, String format) {
+        return Stream.of("file.format", "file.format.per.level", "changelog-file.format")
+                .anyMatch(
+                        key -> options.string(key, "").toLowerCase(Locale.ROOT).contains(format));
     }
 
     private static void checkFormat(TableSchema schema, String format, String codec) {

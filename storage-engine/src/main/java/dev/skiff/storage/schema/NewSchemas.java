@@ -18,7 +18,8 @@ public final class NewSchemas {
     /** The first schema of a table. */
     public static TableSchema create(TableDefinition definition) {
         Map<String, String> options = new LinkedHashMap<>(definition.options());
-        options.keySet().forEach(NewSchemas::checkSettable);
+        GivenOptions.checkStorable(definition.options());
+        FormatRules.addDefaults(options);
         RowType declared = new RowType(definition.columns());
         ColumnRules.checkNames(declared, "");
         List<String> primaryKeys = keys(declared, definition.primaryKeys(), options, "primary-key");
@@ -29,6 +30,7 @@ public final class NewSchemas {
                 .toList());
         TableSchema schema = assemble(0, columns, ids, partitionKeys, primaryKeys, options, definition.comment());
         Features.checkWritable(schema);
+        GivenOptions.checkHaveEffect(definition.options(), schema);
         return schema;
     }
 
@@ -39,9 +41,12 @@ public final class NewSchemas {
      */
     public static TableSchema alter(List<TableSchema> history, List<SchemaChange> changes, boolean hasFiles) {
         TableSchema current = history.get(history.size() - 1);
+        Map<String, String> given = optionsSetBy(changes);
+        GivenOptions.checkStorable(given);
         SchemaEditor editor = new SchemaEditor(current, hasFiles);
         changes.forEach(editor::apply);
         TableSchema next = editor.result();
+        GivenOptions.checkHaveEffect(given, next);
         // A feature that Skiff lacks can be switched off, but not on, and no column can change while it is on.
         if (Features.isWritable(current) || !next.rowType().equals(current.rowType())) {
             Features.checkWritable(next);
@@ -59,6 +64,16 @@ public final class NewSchemas {
                 current.comment(),
                 next.timeMillis()));
         return unchanged ? current : next;
+    }
+
+    private static Map<String, String> optionsSetBy(List<SchemaChange> changes) {
+        Map<String, String> options = new LinkedHashMap<>();
+        for (SchemaChange change : changes) {
+            if (change instanceof SchemaChange.SetOption set) {
+                options.put(set.key(), set.value());
+            }
+        }
+        return options;
     }
 
     /** The schema part way through an ALTER. The rules for a whole schema are not checked, so it must not be stored. */

@@ -3,65 +3,16 @@ package dev.skiff.storage.schema;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.TypeKind;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /**
- * The values and combinations of options without which Paimon refuses to open a table. Options that neither knows are
- * stored as they are; the merge engine and the writer check their own.
+ * The combinations of options without which Paimon refuses to open a table. {@link GivenOptions} checks each option by
+ * itself; the merge engine and the writer check their own.
  */
 final class OptionRules {
-    private static final List<String> FLAGS = List.of(
-            "write-only",
-            "ignore-delete",
-            "ignore-update-before",
-            "force-lookup",
-            "dynamic-partition-overwrite",
-            "partition.legacy-name",
-            "data-file.thin-mode",
-            "index-file-in-data-file-dir",
-            "file.suffix.include.compression",
-            "metadata.stats-dense-store",
-            "deletion-vectors.bitmap64",
-            "deletion-vectors.merge-on-read",
-            "deletion-vectors.modifiable",
-            "changelog-producer.row-deduplicate",
-            "streaming-read-append-overwrite",
-            "scan.plan-sort-partition",
-            "snapshot.clean-empty-directories",
-            "alter-column-null-to-not-null.disabled",
-            "disable-explicit-type-casting",
-            "add-column-before-partition");
-    private static final List<String> COUNTS = List.of(
-            "num-levels",
-            "num-sorted-run.compaction-trigger",
-            "num-sorted-run.stop-trigger",
-            "compaction.min.file-num",
-            "manifest.merge-min-count",
-            "snapshot.expire.limit",
-            "variant.shredding.maxInferBufferRow");
-    private static final List<String> SIZES = List.of(
-            "target-file-size",
-            "write-buffer-size",
-            "page-size",
-            "file.block-size",
-            "source.split.target-size",
-            "source.split.open-file-cost",
-            "manifest.target-file-size",
-            "manifest.full-compaction-threshold-size");
-    private static final List<String> DURATIONS = List.of(
-            "snapshot.time-retained",
-            "changelog.time-retained",
-            "consumer.expiration-time",
-            "tag.default-time-retained",
-            "continuous.discovery-interval",
-            "partition.expiration-time",
-            "record-level.expire-time");
-    private static final Map<String, List<String>> CHOICES = Map.of(
-            "scan.mode", List.of("default", "latest-full", "full", "latest", "compacted-full"),
-            "sequence.field.sort-order", List.of("ascending", "descending"),
-            "tag.automatic-creation", List.of("none", "process-time", "watermark", "batch"),
-            "tag.creation-period", List.of("daily", "hourly", "two-hours"));
+    /** The other modes need an option that only a hint can give. */
+    private static final List<String> STORED_SCAN_MODES =
+            List.of("default", "latest-full", "full", "latest", "compacted-full");
 
     private OptionRules() {}
 
@@ -88,22 +39,10 @@ final class OptionRules {
                                 || schema.hasDeletionVectors()
                                 || options.flag("bucket-append-ordered", true)),
                 "The option 'clustering.incremental' needs an append table that keeps no order in its buckets");
-        for (String key : List.of("streaming-read-overwrite", "table-read.sequence-number.enabled")) {
-            refuseIf(options.flag(key) && !schema.hasPrimaryKey(), "The option '" + key + "' needs a primary key");
-        }
     }
 
     private static void checkValues(TableOptions options) {
-        FLAGS.forEach(options::flag);
-        COUNTS.forEach(key -> options.positive(key, 1));
-        SIZES.forEach(options::bytes);
-        DURATIONS.forEach(options::duration);
-        CHOICES.forEach(options::choice);
-        for (String key : List.of("target-file-row-num", "dynamic-bucket.target-row-num")) {
-            if (options.longInteger(key, 1) < 1) {
-                throw options.invalid(key, "at least 1");
-            }
-        }
+        options.choice("scan.mode", STORED_SCAN_MODES);
         for (String key : List.of("data-file.prefix", "changelog-file.prefix")) {
             if (!Names.isFileName(options.string(key, "") + "x")) {
                 throw options.invalid(key, "the start of a file's name");
@@ -117,10 +56,6 @@ final class OptionRules {
             refuseIf(
                     key.startsWith("fields") && !key.startsWith("fields."),
                     "The option '" + key + "' cannot start with 'fields': Paimon would look for a column's name in it");
-            if (key.endsWith(".per.level")
-                    && !options.list(key).stream().allMatch(item -> item.matches("\\d{1,9}\\s*:.+"))) {
-                throw options.invalid(key, "a list of levels with a value each, such as '0:x,1:y'");
-            }
         }
         ExternalPaths.forNewFiles(options);
     }
@@ -143,7 +78,6 @@ final class OptionRules {
                         "merge-engine", List.of("deduplicate", "partial-update", "aggregation", "first-row"))
                 .equals("first-row");
         boolean byCompaction = producer.equals("lookup") || producer.equals("full-compaction");
-        refuseIf(!producer.equals("none") && !schema.hasPrimaryKey(), withProducer + "needs a primary key");
         refuseIf(
                 byCompaction && options.flag("streaming-read-overwrite"),
                 withProducer + "cannot be combined with 'streaming-read-overwrite'");
@@ -167,7 +101,6 @@ final class OptionRules {
     private static void checkSnapshotOrdering(TableSchema schema) {
         if (schema.options().flag("sequence.snapshot-ordering")) {
             String option = "The option 'sequence.snapshot-ordering' ";
-            refuseIf(!schema.hasPrimaryKey(), option + "needs a primary key");
             refuseIf(
                     !schema.options().list("sequence.field").isEmpty(),
                     option + "cannot be combined with 'sequence.field'");

@@ -2,6 +2,8 @@ package dev.skiff.storage.schema;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.option.KnownOptions;
+import dev.skiff.storage.option.Option;
 import dev.skiff.storage.type.ByteSizes;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -15,7 +17,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
-/** A table's options as Paimon stores them, text by key. The typed getters refuse a bad value by the option's name. */
+/**
+ * A table's options as Paimon stores them, text by key. The getters find an option under its older names too, and the
+ * typed ones refuse a bad value by the option's name.
+ */
 public record TableOptions(Map<String, String> asMap) {
     public static final TableOptions NONE = new TableOptions(Map.of());
 
@@ -26,7 +31,7 @@ public record TableOptions(Map<String, String> asMap) {
     /** These options with the given ones laid over them. */
     public TableOptions with(Map<String, String> overrides) {
         Map<String, String> merged = new LinkedHashMap<>(asMap);
-        merged.putAll(overrides);
+        overrides.forEach((key, value) -> merged.put(KnownOptions.currentName(key), value));
         return new TableOptions(merged);
     }
 
@@ -38,15 +43,15 @@ public record TableOptions(Map<String, String> asMap) {
     }
 
     public boolean has(String key) {
-        return asMap.containsKey(key);
+        return asMap.containsKey(storedName(key));
     }
 
     public Optional<String> string(String key) {
-        return Optional.ofNullable(asMap.get(key));
+        return Optional.ofNullable(asMap.get(storedName(key)));
     }
 
     public String string(String key, String fallback) {
-        return asMap.getOrDefault(key, fallback);
+        return asMap.getOrDefault(storedName(key), fallback);
     }
 
     public Optional<Integer> integer(String key) {
@@ -132,7 +137,43 @@ public record TableOptions(Map<String, String> asMap) {
     public SkiffException invalid(String key, String expected) {
         return new SkiffException(
                 ErrorCode.INVALID_ARGUMENT,
-                "The option '" + key + "' must be " + expected + ", not '" + asMap.get(key) + "'");
+                "The option '" + storedName(key) + "' must be " + expected + ", not '" + string(key, "") + "'");
+    }
+
+    /** Refuses a value that is not of the option's type. The key is the one that fits its declaration. */
+    void checkValue(String key, Option option) {
+        switch (option.type()) {
+            case TEXT, COLUMNS -> {}
+            case FLAG -> flag(key);
+            case INTEGER -> integer(key);
+            case COUNT -> positive(key, 1);
+            case LONG -> longInteger(key);
+            case LONG_COUNT -> {
+                if (longInteger(key, 1) < 1) {
+                    throw invalid(key, "at least 1");
+                }
+            }
+            case FRACTION -> parse(key, "a number", Double::valueOf);
+            case SIZE -> bytes(key);
+            case DURATION -> duration(key);
+            case CHOICE -> choice(key, option.choices());
+            case PER_LEVEL -> {
+                if (!list(key).stream().allMatch(item -> item.matches("\\d{1,9}\\s*:.+"))) {
+                    throw invalid(key, "a list of levels with a value each, such as '0:x,1:y'");
+                }
+            }
+        }
+    }
+
+    private String storedName(String key) {
+        if (!asMap.isEmpty() && !asMap.containsKey(key)) {
+            for (String older : KnownOptions.olderNames(key)) {
+                if (asMap.containsKey(older)) {
+                    return older;
+                }
+            }
+        }
+        return key;
     }
 
     private <T> Optional<T> parse(String key, String expected, Function<String, T> parser) {

@@ -1,0 +1,79 @@
+package dev.skiff.storage.option;
+
+import static dev.skiff.storage.option.Change.NOT_BY_HINT;
+import static dev.skiff.storage.option.Option.choice;
+import static dev.skiff.storage.option.Option.flag;
+import static dev.skiff.storage.option.Option.option;
+import static dev.skiff.storage.option.OptionType.CHOICE;
+import static dev.skiff.storage.option.OptionType.COLUMNS;
+import static dev.skiff.storage.option.OptionType.FRACTION;
+import static dev.skiff.storage.option.OptionType.INTEGER;
+import static dev.skiff.storage.option.OptionType.LONG;
+import static dev.skiff.storage.option.OptionType.SIZE;
+import static dev.skiff.storage.option.OptionType.TEXT;
+import static dev.skiff.storage.option.Use.WRITES;
+
+/** File indexes, and the indexes that span files. */
+final class IndexOptions {
+    static final Subject SUBJECT = Subject.of(
+                    "Indexes",
+                    option("file-index.#.columns", COLUMNS).leftToPaimon(WRITES, "new files have no such index"),
+                    option("pk-btree.index.columns", TEXT)
+                            .changes(NOT_BY_HINT)
+                            .refused(WRITES, "An index that a write would leave stale."),
+                    option("pk-bitmap.index.columns", TEXT)
+                            .changes(NOT_BY_HINT)
+                            .refused(WRITES, "An index that a write would leave stale."),
+                    option("pk-vector.index.columns", TEXT)
+                            .changes(NOT_BY_HINT)
+                            .refused(WRITES, "An index that a write would leave stale."),
+                    option("pk-full-text.index.columns", TEXT)
+                            .changes(NOT_BY_HINT)
+                            .refused(WRITES, "An index that a write would leave stale."),
+                    option("pk-multivalue.index.columns", TEXT)
+                            .changes(NOT_BY_HINT)
+                            .refused(WRITES, "An index that a write would leave stale. It comes with Paimon 2.1."))
+            .harmless(
+                    "They tune indexes that Skiff neither builds nor reads.",
+                    option("file-index.in-manifest-threshold", SIZE, "500 bytes"),
+                    flag("file-index.read.enabled", true),
+                    option("file-index.bloom-filter.#.items", INTEGER),
+                    option("file-index.bloom-filter.#.fpp", FRACTION),
+                    option("file-index.bitmap.#.version", INTEGER),
+                    option("file-index.bitmap.#.index-block-size", SIZE),
+                    option("file-index.range-bitmap.#.chunk-size", SIZE),
+                    option("global-index.external-path", TEXT),
+                    choice("global-index.column-update-action", "throw_error", "drop_partition_index", "ignore"),
+                    option("global-index.row-count-per-shard", LONG, "100000"),
+                    option("global-index.build.max-shard", INTEGER, "32"),
+                    option("global-index.build.max-parallelism", INTEGER, "4096"),
+                    flag("global-index.enabled", true),
+                    option("global-index.search-mode", CHOICE).among("fast", "full", "detail"),
+                    option("global-index.thread-num", INTEGER, "32"),
+                    choice("scalar-index.search-mode", "fast", "full", "detail"),
+                    choice("vector-index.search-mode", "fast", "full", "detail"),
+                    choice("full-text-index.search-mode", "fast", "full", "detail"),
+                    option("bitmap-index.dictionary-block-size", SIZE, "16 kb"),
+                    option("bitmap-index.compression", TEXT, "none"),
+                    option("bitmap-index.compression-level", INTEGER, "1"),
+                    option("bitmap-index.fallback-scan-max-size", SIZE, "256 mb"),
+                    option("btree-index.compression", TEXT, "none"),
+                    option("btree-index.compression-level", INTEGER, "1"),
+                    option("btree-index.block-size", SIZE, "64 kb"),
+                    option("btree-index.cache-size", SIZE, "128 mb"),
+                    option("btree-index.high-priority-pool-ratio", FRACTION, "0.1"),
+                    option("btree-index.fallback-scan-max-size", SIZE, "256 mb"),
+                    option("btree-index.records-per-range", LONG, "10000000"),
+                    option("btree-index.build.max-parallelism", INTEGER, "4096"),
+                    option("sorted-index.records-per-range", LONG, "10000000")
+                            .formerly("btree-index.records-per-range"),
+                    option("sorted-index.build.max-parallelism", INTEGER, "4096")
+                            .formerly("btree-index.build.max-parallelism"),
+                    flag("vector-search.distribute.enabled", false),
+                    option("vector-search.lateral-join.batch-size", INTEGER, "256"),
+                    option("fields.#.index.options", TEXT),
+                    option("fields.#.pk-vector.index.type", TEXT),
+                    option("fields.#.pk-vector.distance.metric", TEXT));
+
+    private IndexOptions() {}
+}
