@@ -29,7 +29,6 @@
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-text</artifactId>
-      <version>1.14.0</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

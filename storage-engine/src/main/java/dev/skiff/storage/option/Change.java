@@ -13,5 +13,9 @@ public enum Change {
     /** Only by a hint. Stored, it would make readers see other rows than those that writers change. */
     HINT_ONLY,
     /** Not through Skiff, though a table that has it works. */
-    NEVER
+    NEVER;
+
+    public boolean allowsHints() {
+        return this == ANY_TIME || this == STAYS_ON || this == HINT_ONLY;
+    }
 }

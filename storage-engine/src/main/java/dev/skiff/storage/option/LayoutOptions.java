@@ -84,7 +84,7 @@ final class LayoutOptions {
                     flag("disable-explicit-type-casting", false)
                             .followed(NOT_BY_HINT, "Whether ALTER TABLE takes only changes of type that widen."),
                     flag("primary-key.nullable", false)
-                            .changes(WHILE_EMPTY)
+                            .changes(NOT_BY_HINT)
                             .refused(READS_AND_WRITES, "Keys may be NULL. It comes with Paimon 2.1."),
                     option("upsert-key", TEXT)
                             .changes(NOT_BY_HINT)

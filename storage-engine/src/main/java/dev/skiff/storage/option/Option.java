@@ -209,7 +209,7 @@ public final class Option {
         if (mark < 0 || mark >= other.length()) {
             return key;
         }
-        int start = other.lastIndexOf('.', mark) + 1;
+        int start = other.lastIndexOf('.', mark - 1) + 1;
         int end = other.indexOf('.', start);
         return key.substring(0, mark)
                 + other.substring(start, end < 0 ? other.length() : end)

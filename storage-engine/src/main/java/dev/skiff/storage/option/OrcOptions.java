@@ -49,6 +49,12 @@ final class OrcOptions {
                     option("orc.dictionary.implementation", TEXT).followed(WRITES, "rbtree or hash."),
                     option("orc.column.encoding.direct", TEXT)
                             .followed(WRITES, "The columns that never have a dictionary."),
+                    option("orc.dictionary.max.size.bytes", INTEGER)
+                            .followed(WRITES, "The size at which a dictionary is given up."),
+                    option("orc.stripe.size.check.ratio", FRACTION)
+                            .followed(WRITES, "How far past its size a stripe may grow between checks."),
+                    option("orc.compression.zstd.strategy", INTEGER)
+                            .followed(WRITES, "zstd's strategy, by its number."),
                     option("orc.write.format", TEXT).followed(WRITES, "The version of the format."),
                     option("orc.encrypt", TEXT).changes(NOT_BY_HINT).refused(WRITES, "Columns are to be encrypted."),
                     option("orc.key.provider", TEXT)
@@ -67,6 +73,7 @@ final class OrcOptions {
                     option("orc.block.padding", TEXT),
                     option("orc.block.padding.tolerance", TEXT),
                     option("orc.block.size", TEXT),
+                    option("orc.bloom.filter.ignore.non-utf8", TEXT),
                     option("orc.filter.#", TEXT),
                     option("orc.force.positional.evolution.level", TEXT),
                     option("orc.include.columns", TEXT),

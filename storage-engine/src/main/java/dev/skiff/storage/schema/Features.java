@@ -47,13 +47,6 @@ public final class Features {
         refuse("write", unwritable(schema));
     }
 
-    /** Whether the option can make a table unwritable, so that a hint must not hide it. */
-    static boolean guardsWrites(String key) {
-        return KnownOptions.find(key)
-                .filter(option -> option.change() == Change.NOT_BY_HINT)
-                .isPresent();
-    }
-
     static boolean isWritable(TableSchema schema) {
         return unwritable(schema).isEmpty();
     }

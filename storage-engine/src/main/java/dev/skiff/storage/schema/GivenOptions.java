@@ -25,6 +25,8 @@ final class GivenOptions {
                 checkIsUsersOwn(UnknownKey.of(key));
             } else if (option.change() == Change.NEVER) {
                 throw ColumnRules.invalid("The option '" + key + "' cannot be stored. " + option.note());
+            } else if (option.change() == Change.HINT_ONLY) {
+                throw ColumnRules.invalid("The option '" + key + "' cannot be stored: only a hint can give it");
             } else {
                 options.checkValue(key, option);
             }

@@ -34,13 +34,8 @@ public final class NewSchemas {
         return schema;
     }
 
-    /**
-     * The schema that follows the last of the given ones; that one itself if the changes leave it as it is.
-     *
-     * @param history the schemas that the table's files may have been written with, and then the current one
-     */
-    public static TableSchema alter(List<TableSchema> history, List<SchemaChange> changes, boolean hasFiles) {
-        TableSchema current = history.get(history.size() - 1);
+    /** The schema that follows the current one; that one itself if the changes leave it as it is. */
+    public static TableSchema alter(TableSchema current, List<SchemaChange> changes, boolean hasFiles) {
         Map<String, String> given = optionsSetBy(changes);
         GivenOptions.checkStorable(given);
         SchemaEditor editor = new SchemaEditor(current, hasFiles);
@@ -50,9 +45,6 @@ public final class NewSchemas {
         // A feature that Skiff lacks can be switched off, but not on, and no column can change while it is on.
         if (Features.isWritable(current) || !next.rowType().equals(current.rowType())) {
             Features.checkWritable(next);
-        }
-        if (hasFiles && !next.rowType().equals(current.rowType())) {
-            history.forEach(old -> TypeChanges.checkReadableAs(old.rowType(), next.rowType(), ""));
         }
         boolean unchanged = next.equals(new TableSchema(
                 next.id(),

@@ -2,53 +2,23 @@ package dev.skiff.storage.schema;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.option.Change;
+import dev.skiff.storage.option.KnownOptions;
+import dev.skiff.storage.option.Option;
+import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
-/** Which options may change once a table has files, for good or for one statement. */
+/** Which options may change once a table has files, for good or for one statement: see each one's {@link Change}. */
 final class OptionChanges {
-    /** Options that decide where the files are and what their records mean, each with its default. */
-    private static final Map<String, String> FIXED = Map.ofEntries(
-            Map.entry("type", "table"),
-            Map.entry("bucket-key", ""),
-            Map.entry("bucket-function.type", "default"),
-            Map.entry("merge-engine", "deduplicate"),
-            Map.entry("rowkind.field", ""),
-            Map.entry("aggregation.remove-record-on-delete", "false"),
-            Map.entry("partial-update.remove-record-on-delete", "false"),
-            Map.entry("partial-update.remove-record-on-sequence-group", ""),
-            Map.entry("force-lookup", "false"),
-            Map.entry("data-file.path-directory", ""),
-            Map.entry("index-file-in-data-file-dir", "false"),
-            Map.entry("partition.legacy-name", "true"),
-            Map.entry("partition.default-name", "__DEFAULT_PARTITION__"),
-            Map.entry("dynamic-bucket.initial-buckets", ""),
-            Map.entry("sequence.snapshot-ordering", "false"),
-            Map.entry("pk-clustering-override", "false"),
-            Map.entry("row-tracking.enabled", "false"),
-            Map.entry("data-evolution.enabled", "false"),
-            Map.entry("blob-field", ""),
-            Map.entry("blob-descriptor-field", ""),
-            Map.entry("blob-view-field", ""));
-    /** ALTER may change these, within limits; one statement may not. */
-    private static final Set<String> NOT_HINTS = Set.of(
-            "bucket",
-            "deletion-vectors.enabled",
-            "sequence.field",
-            "sequence.field.sort-order",
-            "path",
-            "primary-key",
-            "partition");
-
     /** These decide where a row goes or what a write owes, so a write that began under another value cannot land. */
     private static final List<String> BINDING = List.of("bucket", "changelog-producer", "deletion-vectors.enabled");
 
     private static final String VECTORS = "deletion-vectors.enabled";
+    private static final String NULLABLE_KEYS = "primary-key.nullable";
     private static final String LEVELS = "num-levels";
 
     private OptionChanges() {}
@@ -67,24 +37,19 @@ final class OptionChanges {
     static Optional<String> changedForWriters(TableSchema before, TableSchema after) {
         TableOptions old = withColumnIds(before);
         TableOptions now = withColumnIds(after);
-        return Stream.concat(
-                        BINDING.stream().filter(key -> !old.string(key).equals(now.string(key))),
-                        FIXED.keySet().stream().filter(key -> changesFixed(key, old, now)))
+        return changed(old, now).stream()
+                .filter(option -> option.change() == Change.WHILE_EMPTY || BINDING.contains(option.key()))
+                .map(Option::key)
                 .findFirst();
     }
 
-    static void checkHints(TableSchema schema, TableSchema withHints, Map<String, String> hints) {
-        TableOptions stored = schema.options();
-        TableOptions hinted = withHints.options();
-        hints.forEach((key, value) -> {
-            boolean guarded =
-                    NOT_HINTS.contains(key) || Features.guardsWrites(key) || key.startsWith(ExternalPaths.OPTION);
-            if (changesFixed(key, stored, hinted)
-                    || (guarded && !value.equals(stored.asMap().get(key)))) {
-                throw refusal(key, "be changed by a hint");
+    static void checkHints(TableSchema schema, TableSchema withHints) {
+        for (Option option : changed(schema.options(), withHints.options())) {
+            if (!option.change().allowsHints()) {
+                throw refusal(option.key(), "be changed by a hint");
             }
-        });
-        checkStaysOn(schema, withHints);
+            checkStaysOn(option, withHints.options());
+        }
         MergeChanges.between(schema, withHints).stream().findFirst().ifPresent(demand -> {
             throw new SkiffException(
                     ErrorCode.INVALID_ARGUMENT,
@@ -97,12 +62,11 @@ final class OptionChanges {
     static void checkAlter(TableSchema old, TableSchema next) {
         TableOptions before = withColumnIds(old);
         TableOptions after = withColumnIds(next);
-        Set<String> keys = new HashSet<>(before.asMap().keySet());
-        keys.addAll(after.asMap().keySet());
-        for (String key : keys) {
-            if (changesFixed(key, before, after)) {
-                throw refusal(key, "change once the table has data");
+        for (Option option : changed(before, after)) {
+            if (option.change() == Change.WHILE_EMPTY) {
+                throw refusal(option.key(), "change once the table has data");
             }
+            checkStaysOn(option, after);
         }
         if ((before.integer("bucket", -1) == -1) != (after.integer("bucket", -1) == -1)) {
             throw refusal("bucket", "change to or from -1 once the table has data");
@@ -110,7 +74,12 @@ final class OptionChanges {
         if (before.flag(VECTORS) != after.flag(VECTORS) && !before.flag("deletion-vectors.modifiable")) {
             throw refusal(VECTORS, "change once the table has data, unless 'deletion-vectors.modifiable' is set");
         }
-        checkStaysOn(old, next);
+        // Releases that did not know the option stored it without effect, and their tables may lose it again.
+        if (before.has(NULLABLE_KEYS)
+                && !before.string(NULLABLE_KEYS).equals(after.string(NULLABLE_KEYS))
+                && old.keyType().fields().stream().anyMatch(Field::nullable)) {
+            throw refusal(NULLABLE_KEYS, "change while a column of the key allows NULL");
+        }
     }
 
     /** The options with each column named by its id, so that a rename makes no difference. */
@@ -124,19 +93,23 @@ final class OptionChanges {
                         .orElse("?")));
     }
 
-    private static void checkStaysOn(TableSchema before, TableSchema after) {
-        String updates = "ignore-update-before";
-        if (before.ignoresDeletes() && !after.ignoresDeletes()) {
-            throw refusal("ignore-delete", "be switched off once the table has data");
-        }
-        if (before.options().flag(updates) && !after.options().flag(updates)) {
-            throw refusal(updates, "be switched off once the table has data");
+    private static void checkStaysOn(Option changed, TableOptions after) {
+        if (changed.change() == Change.STAYS_ON && !after.flag(changed.key())) {
+            throw refusal(changed.key(), "be switched off once the table has data");
         }
     }
 
-    private static boolean changesFixed(String key, TableOptions before, TableOptions after) {
-        String fallback = FIXED.get(key);
-        return fallback != null && !before.string(key, fallback).equals(after.string(key, fallback));
+    /** The declared options that mean something else than they did. */
+    private static List<Option> changed(TableOptions before, TableOptions after) {
+        return Stream.concat(before.asMap().keySet().stream(), after.asMap().keySet().stream())
+                .map(KnownOptions::currentName)
+                .distinct()
+                .flatMap(key -> KnownOptions.find(key)
+                        .filter(option -> !option.isSame(
+                                before.string(key).orElse(null),
+                                after.string(key).orElse(null)))
+                        .stream())
+                .toList();
     }
 
     private static SkiffException refusal(String key, String what) {

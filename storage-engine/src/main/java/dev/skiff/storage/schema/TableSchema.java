@@ -7,7 +7,6 @@ import dev.skiff.storage.type.RowType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,9 +90,9 @@ public record TableSchema(
         return options.flag("deletion-vectors.enabled");
     }
 
-    /** Whether writers leave compaction and expiry to a separate job. The option has an older name too. */
+    /** Whether writers leave compaction and expiry to a separate job. */
     public boolean isWriteOnly() {
-        return options.flag("write-only", options.flag("write.compaction-skip"));
+        return options.flag("write-only");
     }
 
     /** Whether reads skip level 0, so that a write shows only once a compaction has lifted it. */
@@ -114,14 +113,9 @@ public record TableSchema(
                         || options.string("changelog-producer", "").equalsIgnoreCase("lookup"));
     }
 
-    /** Whether retractions are dropped. The option has an older name for each engine. */
+    /** Whether retractions are dropped. */
     public boolean ignoresDeletes() {
-        return Stream.of("", "first-row.", "deduplicate.", "partial-update.")
-                .map(prefix -> prefix + "ignore-delete")
-                .filter(options::has)
-                .findFirst()
-                .map(options::flag)
-                .orElse(false);
+        return options.flag("ignore-delete");
     }
 
     /** The levels of a primary-key table's buckets. A full compaction leaves its files on the last. */
@@ -154,7 +148,7 @@ public record TableSchema(
             return this;
         }
         TableSchema hinted = OptionChanges.keepingLevels(this, with(options.with(hints)));
-        OptionChanges.checkHints(this, hinted, hints);
+        OptionChanges.checkHints(this, hinted);
         return hinted;
     }
 

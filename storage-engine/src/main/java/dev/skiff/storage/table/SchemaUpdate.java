@@ -57,7 +57,7 @@ final class SchemaUpdate {
         for (int compactions = 0; ; ) {
             TableState state = TableState.latest(store);
             TableSchema current = state.schema();
-            TableSchema next = NewSchemas.alter(List.of(current), changes, state.snapshot() != null);
+            TableSchema next = NewSchemas.alter(current, changes, state.snapshot() != null);
             if (next.equals(current)) {
                 return current;
             }
@@ -205,7 +205,7 @@ final class SchemaUpdate {
                 return;
             }
             // This refuses what may change only while the table is empty.
-            NewSchemas.alter(List.of(step.before()), changes, true);
+            NewSchemas.alter(step.before(), changes, true);
             check(step, state).stream().findFirst().ifPresent(misfit -> {
                 throw refusal(misfit);
             });

@@ -88,16 +88,6 @@ class NewSchemasTest {
     }
 
     @Test
-    void aTypeMustBeReachableFromEveryTypeThatFilesHold() {
-        TableSchema first = create();
-        TableSchema second = alter(first, new ChangeType(List.of("n"), StringType.STRING));
-        List<SchemaChange> toDate = List.of(new ChangeType(List.of("n"), SimpleType.DATE));
-        assertThatThrownBy(() -> NewSchemas.alter(List.of(first, second), toDate, true))
-                .hasMessageContaining("as INT");
-        assertThat(NewSchemas.alter(List.of(first, second), toDate, false).id()).isEqualTo(2);
-    }
-
-    @Test
     void changesThatWouldHarmTheDataAreRefusedByName() {
         TableSchema schema = create("bucket", "2", "bucket-key", "n", "ignore-delete", "true");
         Map<SchemaChange, String> refused = Map.ofEntries(
@@ -153,6 +143,6 @@ class NewSchemasTest {
     }
 
     private static TableSchema alter(TableSchema schema, SchemaChange... changes) {
-        return NewSchemas.alter(List.of(schema), List.of(changes), true);
+        return NewSchemas.alter(schema, List.of(changes), true);
     }
 }

@@ -13,8 +13,10 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.paimon.catalog.Identifier;
 import org.apache.paimon.data.GenericRow;
 import org.apache.paimon.schema.Schema;
+import org.apache.paimon.schema.SchemaChange;
 import org.apache.paimon.table.Table;
 import org.apache.paimon.types.DataTypes;
 import org.junit.jupiter.api.AfterEach;
@@ -78,7 +80,8 @@ class StoredOptionsTest {
         "end-input.watermark, 5"
     })
     void whatAWriteWouldDisregardStopsWritesUntilItIsReset(String key, String value) throws Exception {
-        create(Map.of(key, value));
+        create(Map.of());
+        paimon.catalog().alterTable(Identifier.create("default", "t"), SchemaChange.setOption(key, value), false);
         assertThat(rows()).isEqualTo(ROWS);
         for (String sql : List.of(
                 INSERT,
@@ -105,6 +108,9 @@ class StoredOptionsTest {
             assertThatThrownBy(() -> skiff.execute(sql)).hasMessageContaining("primary-key.nullable");
         }
         assertThat(skiff.query("SELECT count(*) FROM `t$snapshots`")).containsExactly("1");
+        // This Paimon passed over the option, and made the key NOT NULL.
+        skiff.execute("ALTER TABLE t RESET ('primary-key.nullable')");
+        assertThat(rows()).isEqualTo(ROWS);
     }
 
     @Test
