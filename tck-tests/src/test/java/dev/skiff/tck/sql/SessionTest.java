@@ -106,11 +106,9 @@ class SessionTest {
     }
 
     @Test
-    void aMisspeltHintGetsAWarning() throws SQLException {
-        try (PreparedStatement select = prepare("SELECT COUNT(*) FROM t /*+ OPTIONS('scan.snapshot-idd' = '1') */")) {
-            assertThat(query(select)).containsExactly("3");
-            assertThat((Throwable) select.getWarnings()).hasMessageContaining("did you mean 'scan.snapshot-id'");
-        }
+    void aMisspeltHintIsRefused() {
+        assertThatThrownBy(() -> skiff.query("SELECT COUNT(*) FROM t /*+ OPTIONS('scan.snapshot-idd' = '1') */"))
+                .hasMessageContaining("did you mean 'scan.snapshot-id'");
     }
 
     @Test
