@@ -71,19 +71,27 @@ final class CatalogChanges {
         if (!drop.ifExists() || warehouse.resolveDatabase(drop.name()).isPresent()) {
             String database = Execution.existingDatabase(warehouse, drop.name());
             List<String> tables = warehouse.tables(database);
-            warehouse.dropDatabase(database, drop.cascade());
+            warehouse.dropDatabase(database, drop.cascade(), execution.context());
             tables.forEach(table -> execution.transaction().discard(new TableName(database, table)));
         }
     }
 
     private void dropTables(Statement.DropTables drop) {
+        drop.names().forEach(this::finishInterrupted);
         for (TableName name : existing(drop.names(), drop.ifExists()).stream()
                 .map(execution::tableName)
                 .distinct()
                 .toList()) {
-            warehouse.dropTable(name);
+            warehouse.dropTable(name, execution.context());
             execution.transaction().discard(name);
         }
+    }
+
+    /** Running a statement again finishes it, also if it had got so far that the table is gone. */
+    private void finishInterrupted(QualifiedName name) {
+        warehouse
+                .resolveDatabase(execution.databaseOf(name))
+                .ifPresent(database -> warehouse.finishInterrupted(new TableName(database, name.name())));
     }
 
     private void dropViews(Statement.DropViews drop) {
@@ -117,12 +125,15 @@ final class CatalogChanges {
     }
 
     private void renameTable(Statement.RenameTable rename) {
+        finishInterrupted(rename.name());
         if (!rename.ifExists() || execution.find(rename.name()).isPresent()) {
             TableName from = execution.tableName(rename.name());
             QualifiedName to = rename.newName();
             execution.transaction().release(from);
             warehouse.renameTable(
-                    from, to.database() == null ? new TableName(from.database(), to.name()) : execution.newName(to));
+                    from,
+                    to.database() == null ? new TableName(from.database(), to.name()) : execution.newName(to),
+                    execution.context());
         }
     }
 

@@ -8,9 +8,13 @@ import dev.skiff.sql.parser.Statement.Target;
 import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableDefinition;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.table.Table;
+import dev.skiff.storage.transaction.TableTransaction;
+import dev.skiff.storage.transaction.TableWriter;
 import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
@@ -23,13 +27,17 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
-import java.util.function.Supplier;
+import java.util.Set;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** CREATE TABLE, from declared columns, another table's definition, or a query. */
 final class CreateTable implements Command {
+    /** How often OR REPLACE starts over because another connection made or altered the table meanwhile. */
+    private static final int MOST_ATTEMPTS = 50;
+
+    private static final Set<ErrorCode> LOST_RACES = Set.of(ErrorCode.ALREADY_EXISTS, ErrorCode.CONFLICT);
+
     private final Statement.CreateTable statement;
     private final Plans plans = new Plans();
 
@@ -40,37 +48,55 @@ final class CreateTable implements Command {
     @Override
     public Outcome execute(Execution execution, Batch parameters) {
         TableName name = execution.newName(statement.name());
-        boolean taken = execution.find(statement.name()).isPresent();
-        if (taken && statement.ifExists() == IfExists.SKIP) {
+        if (statement.ifExists() == IfExists.SKIP
+                && execution.find(statement.name()).isPresent()) {
             return new Outcome.Count(0);
         }
-        if (!taken || statement.ifExists() != IfExists.REPLACE) {
-            return create(execution, name, parameters);
+        for (int attempt = 1; ; attempt++) {
+            SqlNode query = statement.query();
+            Plans.Bound source = query == null ? null : plans.bind(execution, query, null, parameters);
+            TableDefinition definition = definition(execution, source);
+            FirstRows rows = new FirstRows(execution, statement.withData() ? source : null);
+            TableName old = statement.ifExists() == IfExists.REPLACE
+                            && execution.find(statement.name()).isPresent()
+                    ? execution.tableName(statement.name())
+                    : null;
+            TableState read = old == null || source == null ? null : stateRead(execution, old);
+            try {
+                if (old != null) {
+                    execution.warehouse().replaceTable(old, definition, rows::overwrite, read, execution.context());
+                } else if (!CatalogChanges.create(
+                        statement.ifExists(),
+                        () -> execution
+                                .warehouse()
+                                .createTable(
+                                        name,
+                                        definition,
+                                        rows.source == null ? null : rows::insert,
+                                        execution.context()))) {
+                    return new Outcome.Count(0);
+                }
+                // The transaction may have read the old table, or an earlier one that another connection has dropped.
+                execution.transaction().discard(old == null ? name : old);
+                return rows.count;
+            } catch (SkiffException e) {
+                // What was made from the table itself would be made from the same state again.
+                if (statement.ifExists() != IfExists.REPLACE
+                        || !LOST_RACES.contains(e.code())
+                        || read != null
+                        || attempt == MOST_ATTEMPTS) {
+                    throw e;
+                }
+            }
         }
-        // The old table goes only once its successor, which may be made from it, is complete under another name.
-        TableName old = execution.tableName(statement.name());
-        TableName draft = new TableName(name.database(), "replacement_" + UUID.randomUUID());
-        Outcome count = create(execution, draft, parameters);
-        orDrop(execution, draft, () -> {
-            execution.warehouse().dropTable(old);
-            return old;
-        });
-        execution.transaction().discard(old);
-        execution.warehouse().renameTable(draft, name);
-        return count;
     }
 
-    private Outcome create(Execution execution, TableName name, Batch parameters) {
-        SqlNode query = statement.query();
-        Plans.Bound source = query == null ? null : plans.bind(execution, query, null, parameters);
-        TableDefinition definition = definition(execution, source);
-        if (!CatalogChanges.create(
-                statement.ifExists(), () -> execution.warehouse().createTable(name, definition))) {
-            return new Outcome.Count(0);
-        }
-        // The transaction may have read an earlier table of this name, which another connection has dropped.
-        execution.transaction().discard(name);
-        return source == null || !statement.withData() ? new Outcome.Count(0) : fill(execution, name, source);
+    private static @Nullable TableState stateRead(Execution execution, TableName name) {
+        Transaction transaction = execution.transaction();
+        return transaction
+                .find(name)
+                .map(table -> transaction.read(table, execution.context()))
+                .orElse(null);
     }
 
     @Override
@@ -151,34 +177,48 @@ final class CreateTable implements Command {
         return type == SimpleType.NULL ? StringType.STRING : type;
     }
 
-    /** The rows land with the table, outside any open transaction. */
-    private static Outcome fill(Execution execution, TableName name, Plans.Bound source) {
-        Target target = new Target(new QualifiedName(name.database(), name.table()), Map.of(), name.table());
-        return orDrop(execution, name, () -> {
+    /** Writes the query's rows, if there is one, to a table that nobody sees yet. They are no part of an open transaction. */
+    private static final class FirstRows {
+        private final Execution execution;
+        private final Plans.@Nullable Bound source;
+        private Outcome count = new Outcome.Count(0);
+
+        FirstRows(Execution execution, Plans.@Nullable Bound source) {
+            this.execution = execution;
+            this.source = source;
+        }
+
+        void insert(Table table) {
+            write(table, false);
+        }
+
+        /** An overwrite shows its rows even in a table that leaves compaction to others. */
+        void overwrite(Table table) {
+            write(table, true);
+        }
+
+        private void write(Table table, boolean overwrites) {
+            Plans.Bound rows = source;
+            if (rows == null) {
+                return;
+            }
+            TableName name = table.name();
+            Target target = new Target(new QualifiedName(name.database(), name.table()), Map.of(), name.table());
             Transaction own = Transaction.forWriting();
             try {
-                Outcome count = new Load(target, null, type -> source.open()).run(execution.withTransaction(own));
+                // From here on, the name finds this table in that transaction.
+                TableTransaction changes = own.changes(table, execution.context());
+                if (overwrites) {
+                    try (TableWriter writer = changes.newWriter(Map.of(), execution.context())) {
+                        writer.truncate();
+                        writer.finish();
+                    }
+                }
+                count = new Load(target, null, type -> rows.open()).run(execution.withTransaction(own));
                 own.commit(execution.context());
-                return count;
             } finally {
                 own.rollback();
             }
-        });
-    }
-
-    /** Runs a step after which, if it fails, the new table must not be left. */
-    private static <T> T orDrop(Execution execution, TableName name, Supplier<T> step) {
-        try {
-            return step.get();
-        } catch (RuntimeException | Error e) {
-            try {
-                execution.warehouse().dropTable(name);
-            } catch (SkiffException dropFailure) {
-                execution
-                        .context()
-                        .warn("The unfinished table " + name + " could not be dropped: " + dropFailure.getMessage());
-            }
-            throw e;
         }
     }
 }

@@ -9,12 +9,14 @@ import dev.skiff.storage.schema.TableName;
 
 /** A view is a JSON file in a folder of its database. That folder has no schema, so Paimon takes it for no table. */
 final class ViewFiles {
+    static final String FOLDER = ".views";
+
     private static final int VERSION = 1;
 
     private ViewFiles() {}
 
     static NamedFiles in(Location database) {
-        return new NamedFiles(database.resolve(".views"), "view-");
+        return new NamedFiles(database.resolve(FOLDER), "view-");
     }
 
     static byte[] encode(View view) {

@@ -6,22 +6,28 @@ import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.FileStatus;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.manifest.ManifestCache;
+import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.Names;
 import dev.skiff.storage.schema.TableDefinition;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TablePaths;
-import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.MetadataFiles;
+import dev.skiff.storage.snapshot.StreamingJobs;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.table.Table;
+import dev.skiff.storage.task.TaskContext;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The databases, tables and views below one folder. Methods take names in their exact case, which the {@code resolve}
@@ -35,17 +41,31 @@ public final class Warehouse {
     private static final String BRANCH_MARK = "$branch_";
     private static final Set<String> RESERVED_DATABASES = Set.of("sys", "information_schema");
 
+    /** A staged table that has been written to within this time may yet be finished. */
+    private static final Duration LONGEST_STALL = Duration.ofDays(1);
+
     private final FileIo io;
     private final Location root;
+    private final Map<String, String> tableDefaults;
     private final ManifestCache cache = new ManifestCache();
+    private final Leftovers leftovers;
+    private final TableFolders folders;
 
-    private Warehouse(FileIo io, Location root) {
+    private Warehouse(FileIo io, Location root, Map<String, String> tableDefaults) {
         this.io = io;
         this.root = root;
+        this.tableDefaults = new TreeMap<>(tableDefaults);
+        leftovers = new Leftovers(io);
+        folders = new TableFolders(io, leftovers, this::store);
     }
 
     public static Warehouse open(FileIo io, Location root) {
-        return new Warehouse(io, root);
+        return open(io, root, Map.of());
+    }
+
+    /** The defaults are options that every new table gets, unless it sets them. */
+    public static Warehouse open(FileIo io, Location root, Map<String, String> tableDefaults) {
+        return new Warehouse(io, root, tableDefaults);
     }
 
     /** The databases' names, sorted. */
@@ -81,18 +101,43 @@ public final class Warehouse {
         io.makeFolders(folder(name));
     }
 
-    /** Drops an empty database or, with {@code cascade}, all that it holds. */
-    public void dropDatabase(String name, boolean cascade) {
+    /** Drops an empty database or, with {@code cascade}, its tables and views too, one by one. */
+    public void dropDatabase(String name, boolean cascade, TaskContext context) {
         checkDatabase(name);
         if (name.equals(DEFAULT_DATABASE)) {
             throw new SkiffException(ErrorCode.INVALID_STATEMENT, "The database 'default' cannot be dropped");
         }
-        if (!cascade && !(tables(name).isEmpty() && views(name).isEmpty())) {
-            throw new SkiffException(
-                    ErrorCode.NOT_EMPTY,
-                    "The database '" + name + "' is not empty: drop its tables and views first, or add CASCADE");
+        List<String> tables = tables(name);
+        if (!cascade && !(tables.isEmpty() && views(name).isEmpty())) {
+            throw notEmpty(name);
         }
-        discard(folder(name));
+        String action = "drop the database '" + name + "'";
+        List<TableStore> remains = new ArrayList<>();
+        for (FileStatus entry : io.list(folder(name))) {
+            String entryName = entry.location().name();
+            TableStore store = TableStore.at(new TableName(name, entryName), io, entry.location());
+            if (tables.contains(entryName)) {
+                FolderContent.checkOurs(io, entry.location(), true, action);
+            } else if (entry.isDirectory() ? !isOwnFolder(entryName) : !FolderContent.isHidden(entry.location())) {
+                folders.checkUnused(store, action);
+                remains.add(store);
+            }
+        }
+        tables.forEach(table -> folders.drop(existing(new TableName(name, table)), context));
+        for (TableStore store : remains) {
+            folders.finishInterrupted(store);
+            if (!store.schemas().exists()) {
+                io.deleteTree(store.paths().root());
+            }
+        }
+        io.deleteTree(ViewFiles.in(folder(name)).folder());
+        io.names(folder(name)).stream()
+                .filter(Leftovers::isHolder)
+                .forEach(holder -> leftovers.removeHolder(folder(name).resolve(holder), context));
+        leftovers.removeEmptyFolders(folder(name));
+        if (hasDatabase(name)) {
+            throw notEmpty(name);
+        }
     }
 
     /** The names of a database's tables, sorted, whether or not Skiff can read them. */
@@ -103,9 +148,7 @@ public final class Warehouse {
     /** As {@link #tables(String)}, but looks only into the folders of the wanted names. */
     public List<String> tables(String database, Predicate<String> wanted) {
         checkDatabase(database);
-        return io.list(folder(database)).stream()
-                .filter(FileStatus::isDirectory)
-                .map(entry -> entry.location().name())
+        return io.names(folder(database)).stream()
                 .filter(wanted)
                 .filter(name -> mayBeTable(new TableName(database, name)))
                 .sorted()
@@ -149,34 +192,88 @@ public final class Warehouse {
         return findTable(name).orElseThrow(() -> unknown("table", name));
     }
 
+    /** Makes an empty table. */
     public Table createTable(TableName name, TableDefinition definition) {
+        createTable(name, definition, null, TaskContext.standalone());
+        return table(name);
+    }
+
+    /**
+     * Makes a table that nobody sees before it has its first rows.
+     *
+     * @param rows commits them to the table that it is given, which is of no use afterwards; null for none
+     */
+    public void createTable(
+            TableName name, TableDefinition definition, @Nullable Consumer<Table> rows, TaskContext context) {
         checkFree("table", name);
-        TableSchema schema = Table.firstSchema(definition);
-        TableStore store = store(name).orElseThrow();
-        if (io.exists(store.paths().snapshots().folder())
-                || io.exists(store.paths().consumers().folder())) {
-            setAsideRemains(name);
-        }
-        if (!store.schemas().publish(schema)) {
+        if (!folders.create(
+                store(name).orElseThrow(), Table.firstSchema(definition.withDefaults(tableDefaults)), rows, context)) {
             throw taken("table", name);
         }
-        return Table.open(store);
     }
 
-    /** Removes the table and all its files, but for those under external paths. */
+    /**
+     * Gives a table another definition and other rows in one step. It keeps its history, unless its partition columns change.
+     *
+     * @param rows as for {@link #createTable}
+     * @param read the state of this table that the rows are made from, if they are; a change to it since is a CONFLICT
+     */
+    public void replaceTable(
+            TableName name,
+            TableDefinition definition,
+            Consumer<Table> rows,
+            @Nullable TableState read,
+            TaskContext context) {
+        new Replacement(existing(name), definition.withDefaults(tableDefaults), read, context).run(rows);
+    }
+
     public void dropTable(TableName name) {
-        checkWholeTable(name);
-        discard(folder(name));
+        dropTable(name, TaskContext.standalone());
     }
 
-    public void renameTable(TableName from, TableName to) {
-        checkWholeTable(from);
-        // A name may change in its case alone.
-        if (to.equals(from) || !resolve(to).equals(Optional.of(from))) {
-            checkFree("table", to);
-            setAsideRemains(to);
+    /** Removes the table and all its files, wherever they lie. */
+    public void dropTable(TableName name, TaskContext context) {
+        TableStore table = existing(name);
+        FolderContent.checkOurs(io, folder(name), true, "drop " + name);
+        folders.drop(table, context);
+        long stalled = System.currentTimeMillis() - LONGEST_STALL.toMillis();
+        Leftovers.optionally(folder(name), () -> leftovers.sweep(folder(name.database()), stalled, context), context);
+    }
+
+    /** Removes what an interrupted drop or rename has left of a table that is gone. */
+    public void finishInterrupted(TableName name) {
+        store(name).filter(store -> store.paths().isMain()).ifPresent(folders::finishInterrupted);
+    }
+
+    /**
+     * Removes what interrupted statements have left in a database: dropped tables, and unfinished ones that nothing has been
+     * written to since the time.
+     */
+    public void sweep(String database, long olderThanMillis, TaskContext context) {
+        leftovers.sweep(root, olderThanMillis, context);
+        leftovers.sweep(folder(database), olderThanMillis, context);
+        if (!io.movesAtOnce(folder(database))) {
+            for (String name : io.names(folder(database))) {
+                Leftovers.optionally(folder(database), () -> finishInterrupted(new TableName(database, name)), context);
+            }
         }
-        io.rename(folder(from), folder(to));
+    }
+
+    public void renameTable(TableName from, TableName to, TaskContext context) {
+        TableStore table = existing(from);
+        Optional<TableStore> target = store(to).filter(store -> store.paths().isMain());
+        // A name may change in its case alone.
+        boolean changesCase = !to.equals(from) && resolve(to).equals(Optional.of(from));
+        if (!changesCase
+                && (to.equals(from)
+                        || target.filter(store -> folders.isHalfRenamed(table, store))
+                                .isEmpty())) {
+            checkFree("table", to);
+        }
+        StreamingJobs.of(table, context).refuseIfRunning("rename", "it would go on writing under the old name");
+        if (!folders.rename(table, target.orElseThrow(), context)) {
+            throw taken("table", to);
+        }
     }
 
     /** The names of a database's views, sorted. */
@@ -217,7 +314,7 @@ public final class Warehouse {
         try {
             return hasTable(name);
         } catch (SkiffException e) {
-            return true;
+            return isFolder(folder(name));
         }
     }
 
@@ -238,7 +335,8 @@ public final class Warehouse {
         });
     }
 
-    private void checkWholeTable(TableName name) {
+    /** A whole table, and not one of its branches. */
+    private TableStore existing(TableName name) {
         if (!hasTable(name)) {
             throw unknown("table", name);
         }
@@ -247,20 +345,11 @@ public final class Warehouse {
                     ErrorCode.INVALID_STATEMENT,
                     name + " is a branch and not a table: remove it with sys.delete_branch");
         }
+        return store(name).orElseThrow();
     }
 
-    private void discard(Location folder) {
-        io.discard(folder, root.resolve(".dropped-" + UUID.randomUUID()));
-    }
-
-    /**
-     * A writer that raced with a drop can leave files in a folder without a schema. They must not become part of a new
-     * table, and are kept in case they are what is left of a damaged one.
-     */
-    private void setAsideRemains(TableName name) {
-        if (io.exists(folder(name)) && !hasTable(name)) {
-            io.rename(folder(name), root.resolve(".remains-" + UUID.randomUUID()));
-        }
+    private static boolean isOwnFolder(String name) {
+        return name.equals(ViewFiles.FOLDER) || Leftovers.isHolder(name);
     }
 
     private Optional<TableStore> store(TableName name) {
@@ -306,7 +395,13 @@ public final class Warehouse {
         return new SkiffException(ErrorCode.UNKNOWN_TABLE, "The " + kind + " " + name + " does not exist");
     }
 
-    private static SkiffException taken(String kind, TableName name) {
+    private static SkiffException notEmpty(String database) {
+        return new SkiffException(
+                ErrorCode.NOT_EMPTY,
+                "The database '" + database + "' is not empty: drop its tables and views first, or add CASCADE");
+    }
+
+    static SkiffException taken(String kind, TableName name) {
         return new SkiffException(ErrorCode.ALREADY_EXISTS, "The " + kind + " " + name + " already exists");
     }
 }

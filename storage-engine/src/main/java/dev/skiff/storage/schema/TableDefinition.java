@@ -1,6 +1,7 @@
 package dev.skiff.storage.schema;
 
 import dev.skiff.storage.type.Field;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,5 +22,12 @@ public record TableDefinition(
         partitionKeys = List.copyOf(partitionKeys);
         primaryKeys = List.copyOf(primaryKeys);
         options = new TableOptions(options).asMap();
+    }
+
+    /** With those of the options that it does not set itself. */
+    public TableDefinition withDefaults(Map<String, String> defaults) {
+        Map<String, String> all = new LinkedHashMap<>(options);
+        defaults.forEach(all::putIfAbsent);
+        return new TableDefinition(columns, partitionKeys, primaryKeys, all, comment);
     }
 }

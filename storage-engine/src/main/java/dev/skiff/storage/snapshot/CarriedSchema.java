@@ -3,8 +3,10 @@ package dev.skiff.storage.snapshot;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.SchemaStore;
+import dev.skiff.storage.schema.SuccessorSchemas;
 import dev.skiff.storage.schema.TableSchema;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +45,28 @@ public final class CarriedSchema {
         return false;
     }
 
+    /** For the writer of a snapshot that replaces a table: stores its schema, or else takes it back and returns false. */
+    public static boolean confirm(TableStore store, Snapshot snapshot) {
+        try {
+            if (settle(store, snapshot)) {
+                return true;
+            }
+            if (store.snapshots().exists(snapshot.id() + 1)) {
+                throw new SkiffException(
+                        ErrorCode.CONFLICT,
+                        "Another engine has altered and written it: roll back to snapshot " + (snapshot.id() - 1));
+            }
+            store.snapshots().dropLatestHint();
+            store.snapshots().delete(snapshot.id());
+            return false;
+        } catch (SkiffException e) {
+            throw new SkiffException(
+                    ErrorCode.COMMIT_UNKNOWN,
+                    "The table " + store.name() + " may or may not have been replaced. " + e.getMessage(),
+                    e);
+        }
+    }
+
     /** Stores the schema of a snapshot that replaces a table, unless its id is taken, and tells whether the snapshot counts. */
     public static boolean settle(TableStore store, Snapshot snapshot) {
         SchemaStore schemas = store.schemas();
@@ -50,8 +74,10 @@ public final class CarriedSchema {
         // Only its creator makes a table: a first snapshot without a schema may be what a drop has left.
         if (carried.id() > 0 && schemas.find(carried.id()).isEmpty()) {
             TableSchema previous = schemas.byId(carried.id() - 1);
-            if (store.snapshots().find(snapshot.id()).equals(Optional.of(snapshot))) {
-                schemas.publishAfter(previous, carried);
+            if (store.snapshots().find(snapshot.id()).equals(Optional.of(snapshot))
+                    && schemas.publishAfter(previous, carried)
+                    && !SuccessorSchemas.canShareHistory(previous, carried)) {
+                startHistoryAt(store, snapshot);
             }
         }
         return counts(store, snapshot);
@@ -67,6 +93,16 @@ public final class CarriedSchema {
                 .isPresent();
     }
 
+    /** Removes the snapshots before one that counts and has inherited nothing from them. */
+    public static void startHistoryAt(TableStore store, Snapshot first) {
+        if (first.id() > Snapshot.FIRST_ID) {
+            for (SnapshotStore run : List.of(store.changelogs(), store.snapshots())) {
+                run.ids().stream().filter(id -> id < first.id()).forEach(run::delete);
+            }
+            store.snapshots().hintEarliest(first.id());
+        }
+    }
+
     /** Keeps a writer that has lost this id from trying for ever. No other than its own writer can remove it without a race. */
     public static void checkNotAbandoned(TableStore store, long id) {
         store.snapshots()
@@ -77,7 +113,7 @@ public final class CarriedSchema {
                 .ifPresent(snapshot -> {
                     throw new SkiffException(
                             ErrorCode.IO_ERROR,
-                            "Cannot commit to " + store.name() + ": a CREATE TABLE that failed has left the file "
+                            "Cannot commit to " + store.name() + ": a statement that failed has left the file "
                                     + store.snapshots().location(id) + ", which is no part of the table. Delete it");
                 });
     }

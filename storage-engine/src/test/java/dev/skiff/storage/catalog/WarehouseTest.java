@@ -2,6 +2,7 @@ package dev.skiff.storage.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.LocalFileIo;
@@ -10,6 +11,7 @@ import dev.skiff.storage.schema.SchemaChange;
 import dev.skiff.storage.schema.TableDefinition;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.table.Table;
+import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.SimpleType;
 import java.io.IOException;
@@ -53,7 +55,7 @@ class WarehouseTest {
         assertThat(warehouse.resolve(new TableName("DEFAULT", "orders"))).contains(name("Orders"));
         assertThatThrownBy(() -> warehouse.createTable(name("ORDERS"), ONE_COLUMN))
                 .hasMessageContaining("Orders already exists");
-        warehouse.renameTable(name("Orders"), name("orders"));
+        warehouse.renameTable(name("Orders"), name("orders"), TaskContext.standalone());
         assertThat(warehouse.tables("default")).containsExactly("orders");
     }
 
@@ -66,7 +68,7 @@ class WarehouseTest {
             assertThat(warehouse.resolve(new TableName(name, "t"))).as(name).isEmpty();
             assertThatThrownBy(() -> warehouse.createTable(name(name), ONE_COLUMN))
                     .isInstanceOf(SkiffException.class);
-            assertThatThrownBy(() -> warehouse.renameTable(name("t"), name(name)))
+            assertThatThrownBy(() -> warehouse.renameTable(name("t"), name(name), TaskContext.standalone()))
                     .isInstanceOf(SkiffException.class);
             assertThatThrownBy(() -> warehouse.createDatabase(name)).isInstanceOf(SkiffException.class);
             assertThatThrownBy(() -> warehouse.dropTable(name(name))).isInstanceOf(SkiffException.class);
@@ -106,6 +108,32 @@ class WarehouseTest {
     }
 
     @Test
+    void aDatabaseMayLieOnAnotherDevice() throws IOException {
+        Path memory = Path.of("/dev/shm");
+        assumeTrue(Files.isWritable(memory), "no second device");
+        Path far = Files.createTempDirectory(memory, "skiff");
+        try {
+            Files.createSymbolicLink(Files.createDirectories(root).resolve("far.db"), far);
+            TableName table = new TableName("far", "t");
+            warehouse.createTable(table, ONE_COLUMN, staged -> {}, TaskContext.standalone());
+            warehouse.dropTable(table);
+            assertThat(far).isEmptyDirectory();
+        } finally {
+            new LocalFileIo().deleteTree(Location.of(far));
+        }
+    }
+
+    @Test
+    void aSweepSparesATableThatIsStillBeingFilled() throws IOException {
+        Path dropped = Files.createDirectories(root.resolve(".dropped-1/schema"));
+        Files.writeString(dropped.resolve("schema-0"), "");
+        TaskContext context = TaskContext.standalone();
+        warehouse.createTable(name("t"), ONE_COLUMN, staged -> warehouse.sweep("default", 0, context), context);
+        assertThat(warehouse.tables("default")).containsExactly("t");
+        assertThat(root.toFile().list()).containsExactly("default.db");
+    }
+
+    @Test
     void racingAltersAllLand() {
         Table table = warehouse.createTable(name("t"), ONE_COLUMN);
         IntStream.range(0, 12)
@@ -127,8 +155,9 @@ class WarehouseTest {
         assertThat(warehouse.tables("db")).isEmpty();
         assertThatThrownBy(() -> warehouse.createTable(new TableName("db", "recent"), ONE_COLUMN))
                 .hasMessageContaining("view");
-        assertThatThrownBy(() -> warehouse.dropDatabase("db", false)).hasMessageContaining("not empty");
-        warehouse.dropDatabase("db", true);
+        assertThatThrownBy(() -> warehouse.dropDatabase("db", false, TaskContext.standalone()))
+                .hasMessageContaining("not empty");
+        warehouse.dropDatabase("db", true, TaskContext.standalone());
         assertThat(root).isEmptyDirectory();
     }
 

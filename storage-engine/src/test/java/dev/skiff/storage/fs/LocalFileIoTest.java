@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.task.Workers;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -57,6 +59,59 @@ class LocalFileIoTest {
         io.replace(second, new byte[] {2});
         assertThatThrownBy(() -> io.rename(first, second)).hasMessageContaining("already exists");
         assertThat(io.read(second)).containsExactly(2);
+    }
+
+    @Test
+    void withoutHardLinksOnlyADeclaredSingleWriterWrites() {
+        LocalFileIo.Linker exFat = (name, file) -> {
+            throw new FileSystemException(name.toString(), null, "Operation not permitted");
+        };
+        Location file = Location.of(folder).resolve("snapshot-1");
+        assertThatThrownBy(() -> new LocalFileIo(false, exFat).createIfAbsent(file, new byte[] {1}))
+                .hasMessageContainingAll("hard link", "single-writer=true");
+        FileIo single = new LocalFileIo(true, exFat);
+        assertThat(single.createIfAbsent(file, new byte[] {2})).isTrue();
+        assertThat(single.createIfAbsent(file, new byte[] {3})).isFalse();
+        assertThat(io.read(file)).containsExactly(2);
+        assertThat(io.names(file.parent())).containsExactly(file.name());
+    }
+
+    @Test
+    void anInterruptCancelsButNeverLeavesACommitInDoubt() {
+        Location file = Location.of(folder).resolve("snapshot").resolve("snapshot-1");
+        Thread.currentThread().interrupt();
+        try {
+            assertThat(io.createIfAbsent(file, new byte[1])).isTrue();
+            assertThatThrownBy(() -> io.sync(List.of(file)))
+                    .isInstanceOfSatisfying(
+                            SkiffException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.CANCELLED));
+        } finally {
+            assertThat(Thread.interrupted()).isTrue();
+        }
+    }
+
+    @Test
+    void anInterruptOfOneReaderLeavesTheFileToTheOthers() throws Exception {
+        Location file = Location.of(folder).resolve("data");
+        io.replace(file, new byte[1 << 20]);
+        try (InputFile shared = io.open(file, 1 << 20)) {
+            for (int round = 0; round < 20; round++) {
+                FutureTask<Void> reading = new FutureTask<>(() -> {
+                    while (true) {
+                        shared.read(0, 1 << 20);
+                    }
+                });
+                Thread reader = new Thread(reading);
+                reader.start();
+                shared.read(0, 1 << 20);
+                reader.interrupt();
+                assertThat(shared.read(0, 1 << 20)).hasSize(1 << 20);
+                assertThatThrownBy(reading::get)
+                        .cause()
+                        .isInstanceOfSatisfying(
+                                SkiffException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.CANCELLED));
+            }
+        }
     }
 
     @ParameterizedTest

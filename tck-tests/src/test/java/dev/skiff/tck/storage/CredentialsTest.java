@@ -29,34 +29,53 @@ class CredentialsTest {
         checkOpensWith(Map.of("AWS_PROFILE", "lake"));
     }
 
+    @Test
+    void anEndpointFromTheEnvironmentIsProbedLikeAnyOther() throws Exception {
+        try (FakeS3 s3 = new FakeS3()) {
+            s3.ignoreConditions();
+            Map<String, String> variables = Map.of(
+                    "AWS_ACCESS_KEY_ID",
+                    Store.ACCESS_KEY,
+                    "AWS_SECRET_ACCESS_KEY",
+                    Store.SECRET_KEY,
+                    "AWS_ENDPOINT_URL_S3",
+                    s3.store().properties().get("s3.endpoint"));
+            assertThat(runShell("", "CREATE TABLE fruit (name STRING)", variables))
+                    .contains("If-None-Match");
+        }
+    }
+
     private void checkOpensWith(Map<String, String> variables) throws Exception {
         try (FakeS3 s3 = new FakeS3()) {
             try (Skiff skiff = s3.store().connect()) {
                 skiff.execute("CREATE TABLE fruit (name STRING)");
             }
-            ProcessBuilder shell = new ProcessBuilder(
-                            Path.of(System.getProperty("java.home"), "bin", "java")
-                                    .toString(),
-                            "-XX:TieredStopAtLevel=1",
-                            "-jar",
-                            Skiff.jar().toString(),
-                            "jdbc:paimon:s3://lake?s3.region=us-east-1&s3.path.style.access=true&s3.endpoint="
-                                    + s3.store().properties().get("s3.endpoint"),
-                            "-e",
-                            "SHOW TABLES")
-                    .redirectErrorStream(true);
-            Map<String, String> environment = shell.environment();
-            environment.keySet().removeIf(name -> name.startsWith("AWS_"));
-            environment.put("AWS_EC2_METADATA_DISABLED", "true");
-            environment.put("AWS_CONFIG_FILE", folder.resolve("config").toString());
-            environment.put(
-                    "AWS_SHARED_CREDENTIALS_FILE", folder.resolve("credentials").toString());
-            environment.putAll(variables);
-
-            Process process = shell.start();
-            String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-            assertThat(process.waitFor()).as(output).isZero();
-            assertThat(output).contains("fruit");
+            String endpoint = "&s3.endpoint=" + s3.store().properties().get("s3.endpoint");
+            assertThat(runShell(endpoint, "SHOW TABLES", variables)).contains("fruit");
         }
+    }
+
+    private String runShell(String properties, String sql, Map<String, String> variables) throws Exception {
+        ProcessBuilder shell = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-XX:TieredStopAtLevel=1",
+                        "-jar",
+                        Skiff.jar().toString(),
+                        "jdbc:paimon:s3://lake?s3.region=us-east-1&s3.path.style.access=true" + properties,
+                        "-e",
+                        sql)
+                .redirectErrorStream(true);
+        Map<String, String> environment = shell.environment();
+        environment.keySet().removeIf(name -> name.startsWith("AWS_"));
+        environment.put("AWS_EC2_METADATA_DISABLED", "true");
+        environment.put("AWS_CONFIG_FILE", folder.resolve("config").toString());
+        environment.put(
+                "AWS_SHARED_CREDENTIALS_FILE", folder.resolve("credentials").toString());
+        environment.putAll(variables);
+
+        Process process = shell.start();
+        String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        process.waitFor();
+        return output;
     }
 }

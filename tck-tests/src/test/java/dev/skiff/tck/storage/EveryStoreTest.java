@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.paimon.catalog.Catalog;
 import org.apache.paimon.catalog.CatalogContext;
 import org.apache.paimon.catalog.CatalogFactory;
@@ -213,6 +214,67 @@ class EveryStoreTest {
             }
             skiff.execute("DROP TABLE t");
             assertThat(skiff.query("SHOW TABLES")).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("stores")
+    void createdReplacedAndDroppedTablesLeaveNothing(Store store) throws SQLException {
+        Storage storage = store.open();
+        try (Skiff skiff = store.connect();
+                FileIo io = storage.io()) {
+            skiff.execute("CREATE DATABASE d", "USE d");
+            assertThatThrownBy(() -> skiff.execute("CREATE TABLE t AS SELECT 1 / (i - 1) x FROM range(3) r(i)"))
+                    .hasMessageContaining("zero");
+            assertThat(io.names(storage.location().resolve("d.db"))).isEmpty();
+            skiff.execute(
+                    "CREATE TABLE t (k INT PRIMARY KEY) WITH ('deletion-vectors.enabled' = 'true') AS VALUES (1)",
+                    "CALL sys.create_tag('d.t', 'old')",
+                    "CREATE OR REPLACE TABLE t AS SELECT k + 1 AS n, 'x' AS s FROM t",
+                    "ALTER TABLE t RENAME TO u",
+                    "CREATE VIEW v AS SELECT * FROM u");
+            assertThat(skiff.query("SELECT * FROM v")).containsExactly("2 | x");
+            assertThat(skiff.query("SELECT * FROM u VERSION AS OF 'old'")).containsExactly("1");
+            skiff.execute("USE default", "DROP DATABASE d CASCADE");
+            assertThat(io.names(storage.location())).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("stores")
+    void anotherProgramsFilesStay(Store store) throws SQLException {
+        Storage storage = store.open();
+        try (Skiff skiff = store.connect();
+                FileIo io = storage.io()) {
+            skiff.execute(
+                    "CREATE DATABASE d",
+                    "CREATE TABLE d.mine (x INT)",
+                    "CREATE TABLE d.mixed (x INT)",
+                    "CREATE DATABASE e");
+            List<Location> files = Stream.of(
+                            "d.db/hive/dt=1/000000_0",
+                            "d.db/iceberg/metadata/v1.metadata.json",
+                            "d.db/delta/_delta_log/0.json",
+                            "d.db/photos/snapshot/cat.jpg",
+                            "d.db/mixed/000000_0",
+                            "e.db/notes.txt")
+                    .map(path -> new Location(storage.location() + "/" + path))
+                    .toList();
+            files.forEach(file -> io.replace(file, new byte[1]));
+            for (String sql : List.of(
+                    "CREATE TABLE d.hive (x INT)",
+                    "CREATE TABLE d.iceberg AS SELECT 1 AS x",
+                    "CREATE OR REPLACE TABLE d.delta (x INT)",
+                    "ALTER TABLE d.mine RENAME TO photos",
+                    "ALTER TABLE d.mixed RENAME TO free",
+                    "DROP TABLE d.mixed",
+                    "DROP DATABASE d CASCADE",
+                    "DROP DATABASE e")) {
+                assertThatThrownBy(() -> skiff.execute(sql)).as(sql).hasMessageContaining("another program");
+            }
+            skiff.execute("DROP TABLE IF EXISTS d.hive");
+            assertThat(files).allMatch(io::exists);
+            assertThat(skiff.query("SHOW TABLES FROM d")).containsExactly("mine", "mixed");
         }
     }
 

@@ -2,6 +2,7 @@ package dev.skiff.tck.storage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
@@ -30,6 +31,9 @@ public final class FakeS3 implements AutoCloseable {
     /** Fewer than a client asks for, as a store may give, so that every test pages. */
     private static final int PAGE_KEYS = 40;
 
+    /** The session token of any role that a client assumes here. */
+    static final String ROLE_TOKEN = "role-token";
+
     private static final String TOKEN_HEADER = "x-amz-meta-skiff-write";
 
     private final HttpServer server;
@@ -55,7 +59,7 @@ public final class FakeS3 implements AutoCloseable {
         CUT_BODY
     }
 
-    public record Request(String method, String key, int answerBytes) {}
+    public record Request(String method, String key, int answerBytes, Headers headers) {}
 
     private record Stored(byte[] content, String token, Instant written) {}
 
@@ -143,7 +147,10 @@ public final class FakeS3 implements AutoCloseable {
                 default -> answer(exchange, body);
             };
             log.add(new Request(
-                    exchange.getRequestMethod(), exchange.getRequestURI().toString(), answer.body().length));
+                    exchange.getRequestMethod(),
+                    exchange.getRequestURI().toString(),
+                    answer.body().length,
+                    exchange.getRequestHeaders()));
         }
         if (fault == Fault.LOSE_ANSWER) {
             throw new IOException("The server drops the connection");
@@ -179,8 +186,17 @@ public final class FakeS3 implements AutoCloseable {
         for (String pair : rawQuery == null ? new String[0] : rawQuery.split("&")) {
             query.put(pair.replaceFirst("=.*", ""), URLDecoder.decode(pair.replaceFirst("[^=]*=?", ""), UTF_8));
         }
-        if (!exchange.getRequestHeaders().getFirst("Authorization").contains("=" + Store.ACCESS_KEY + "/")) {
+        if (!String.valueOf(exchange.getRequestHeaders().getFirst("Authorization"))
+                .contains("=" + Store.ACCESS_KEY + "/")) {
             return Answer.error(403, "InvalidAccessKeyId");
+        }
+        if (new String(body, UTF_8).contains("Action=AssumeRole")) {
+            return Answer.xml(
+                    """
+                    <AssumeRoleResponse><AssumeRoleResult><Credentials><AccessKeyId>%s</AccessKeyId>
+                    <SecretAccessKey>other</SecretAccessKey><SessionToken>%s</SessionToken>
+                    <Expiration>%s</Expiration></Credentials></AssumeRoleResult></AssumeRoleResponse>
+                    """.formatted(Store.ACCESS_KEY, ROLE_TOKEN, Instant.now().plusSeconds(3600)));
         }
         if (!path[1].equals(Store.BUCKET)) {
             return Answer.error(404, "NoSuchBucket");
@@ -209,7 +225,11 @@ public final class FakeS3 implements AutoCloseable {
         }
         String source = exchange.getRequestHeaders().getFirst("x-amz-copy-source");
         if (source != null) {
-            objects.put(key, objects.get(URLDecoder.decode(source, UTF_8).split("/", 2)[1]));
+            Stored original = objects.get(URLDecoder.decode(source, UTF_8).split("/", 2)[1]);
+            if (original == null) {
+                return Answer.error(404, "NoSuchKey");
+            }
+            objects.put(key, original);
             return Answer.xml("<CopyObjectResult/>");
         }
         objects.put(

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.tck.storage.FakeS3.Fault;
@@ -13,10 +14,13 @@ import java.io.OutputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.viewfs.ViewFileSystemOverloadScheme;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -138,6 +142,52 @@ class RemoteFaultsTest {
             assertThat(single.createIfAbsent(root.resolve("new"), new byte[1])).isTrue();
             assertThat(single.createIfAbsent(root.resolve("new"), new byte[2])).isFalse();
         }
+    }
+
+    @Test
+    void aWrapperIsJudgedByTheFileSystemThatItLeadsTo(@TempDir Path folder) {
+        for (Store store : List.of(
+                new Store("mounts", "viewfs://cluster/w", Map.of()),
+                new Store(
+                        "mounts named as HDFS",
+                        "hdfs://cluster/w",
+                        Map.of("fs.hdfs.impl", ViewFileSystemOverloadScheme.class.getName())))) {
+            Store mounted = store.with(
+                            "fs.viewfs.mounttable.cluster.link./w",
+                            folder.toUri().toString())
+                    .with("fs.viewfs.overload.scheme.target.file.impl", RawLocalFileSystem.class.getName());
+            Location file = mounted.open().location().resolve(store.name()).resolve("snapshot-1");
+            try (FileIo anyone = mounted.open().io();
+                    FileIo single = mounted.with("single-writer", "true").open().io()) {
+                assertThatThrownBy(() -> anyone.createIfAbsent(file, new byte[1]))
+                        .hasMessageContaining("single-writer=true");
+                assertThat(single.createIfAbsent(file, new byte[1])).isTrue();
+                assertThat(single.createIfAbsent(file, new byte[2])).isFalse();
+            }
+        }
+    }
+
+    @Test
+    void anInterruptCancelsOneRequestAndLeavesTheClient() throws Exception {
+        s3.failNext(Collections.nCopies(8, Fault.THROTTLE).toArray(Fault[]::new));
+        s3.takeLog();
+        FutureTask<byte[]> reading = new FutureTask<>(() -> io.read(FILE));
+        Thread reader = new Thread(reading);
+        reader.start();
+        for (int answered = 0; answered < 5; answered += s3.takeLog().size()) {
+            Thread.sleep(5);
+        }
+        Thread.sleep(50);
+        reader.interrupt();
+        assertThatThrownBy(reading::get)
+                .cause()
+                .isInstanceOfSatisfying(
+                        SkiffException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.CANCELLED));
+
+        Thread.currentThread().interrupt();
+        assertFails(() -> io.read(FILE), ErrorCode.CANCELLED, FILE);
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(io.read(FILE)).hasSize(6);
     }
 
     @Test

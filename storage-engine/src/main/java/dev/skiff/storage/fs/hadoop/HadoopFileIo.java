@@ -207,11 +207,8 @@ public final class HadoopFileIo implements FileIo {
         perform("rename", from, () -> {
             if (files instanceof DistributedFileSystem hdfs) {
                 hdfs.rename(path(from), path(to), Options.Rename.NONE);
-            } else if (files.exists(path(to))) {
-                // The plain rename would move it inside a folder of that name.
-                throw new IOException(to + " already exists");
             } else {
-                confirm(files.rename(path(from), path(to)));
+                renameToFreeName(path(from), path(to));
             }
         });
     }
@@ -219,6 +216,20 @@ public final class HadoopFileIo implements FileIo {
     @Override
     public void close() {
         perform("close", root, files::close);
+    }
+
+    /** Given the name of a folder, even one that was made a moment ago, the plain rename moves its source inside. */
+    private void renameToFreeName(Path from, Path to) throws IOException {
+        if (!files.exists(to)) {
+            Path inside = new Path(to, new Path(null, null, from.getName()));
+            boolean hasNamesake = files.exists(new Path(from, new Path(null, null, from.getName())));
+            confirm(files.rename(from, to));
+            if (hasNamesake || !files.exists(inside)) {
+                return;
+            }
+            confirm(files.rename(inside, from));
+        }
+        throw new IOException(to + " already exists");
     }
 
     /** Named by Paimon's pattern for temporary files, which its readers pass over. */

@@ -1,0 +1,83 @@
+package dev.skiff.storage.catalog;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.fs.FileStatus;
+import dev.skiff.storage.fs.InputFile;
+import dev.skiff.storage.fs.Location;
+import java.io.OutputStream;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Small files that are written and read whole, kept in memory. Its listings show no folders. */
+final class MemoryFileIo implements FileIo {
+    private final Map<Location, byte[]> files = new ConcurrentHashMap<>();
+
+    @Override
+    public byte[] read(Location file) {
+        byte[] content = files.get(file);
+        if (content == null) {
+            throw new SkiffException(ErrorCode.FILE_NOT_FOUND, "Cannot read " + file + ": no such file");
+        }
+        return content;
+    }
+
+    @Override
+    public boolean createIfAbsent(Location file, byte[] content) {
+        return files.putIfAbsent(file, content) == null;
+    }
+
+    @Override
+    public void replace(Location file, byte[] content) {
+        files.put(file, content);
+    }
+
+    @Override
+    public Optional<FileStatus> status(Location location) {
+        return Optional.ofNullable(files.get(location))
+                .map(content -> new FileStatus(location, false, content.length, System.currentTimeMillis()));
+    }
+
+    @Override
+    public List<FileStatus> list(Location folder) {
+        return files.keySet().stream()
+                .filter(file -> file.parent().equals(folder))
+                .flatMap(file -> status(file).stream())
+                .toList();
+    }
+
+    @Override
+    public void delete(Location file) {
+        files.remove(file);
+    }
+
+    @Override
+    public void deleteTree(Location folder) {
+        files.keySet().removeIf(file -> file.path().startsWith(folder.path() + "/"));
+    }
+
+    @Override
+    public void sync(Collection<Location> written) {}
+
+    @Override
+    public void makeFolders(Location folder) {}
+
+    @Override
+    public InputFile open(Location file, long size) {
+        throw new UnsupportedOperationException("open " + file);
+    }
+
+    @Override
+    public OutputStream create(Location file) {
+        throw new UnsupportedOperationException("create " + file);
+    }
+
+    @Override
+    public void rename(Location from, Location to) {
+        throw new UnsupportedOperationException("rename " + from);
+    }
+}

@@ -1,0 +1,76 @@
+package dev.skiff.storage.catalog;
+
+import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.fs.ForwardingFileIo;
+import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.schema.TablePaths;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.table.Table;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.write.FileChanges;
+import dev.skiff.storage.write.TrackingFileIo;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Rows for a table whose schema is not stored yet. They are written as those of any table, into the folder where they will
+ * stay, but the schema and the snapshots are kept in memory, so nobody else sees them. Closing removes what no commit took.
+ */
+final class TableDraft implements AutoCloseable {
+    private final TrackingFileIo io;
+    private final TableStore store;
+    private final TaskContext context;
+
+    TableDraft(TableStore table, TaskContext context) {
+        io = new TrackingFileIo(table.io());
+        store = table.withIo(io);
+        this.context = context;
+    }
+
+    TrackingFileIo io() {
+        return io;
+    }
+
+    /** The real table, through {@link #io}. */
+    TableStore store() {
+        return store;
+    }
+
+    /** Lets the writer commit to an empty table with the schema, and returns what that then holds. */
+    FileChanges write(TableSchema schema, Consumer<Table> writer) {
+        TablePaths paths = store.paths();
+        TableStore unseen = TableStore.at(store.name(), new HistoryInMemory(paths), paths.root());
+        unseen.schemas().publish(schema);
+        writer.accept(Table.open(unseen));
+        TableState written = TableState.latest(unseen);
+        List<ManifestEntry> changelog = unseen.snapshots().all().stream()
+                .flatMap(snapshot -> snapshot.changelogManifests(unseen.manifests()).stream())
+                .flatMap(manifest -> unseen.manifests().read(manifest).stream())
+                .toList();
+        return new FileChanges(written.liveFiles(context), List.of(), changelog, written.indexEntries(), List.of());
+    }
+
+    @Override
+    public void close() {
+        io.discard(io.unpublished(), context::warn);
+    }
+
+    private final class HistoryInMemory extends ForwardingFileIo {
+        private final FileIo memory = new MemoryFileIo();
+        private final List<String> folders;
+
+        HistoryInMemory(TablePaths paths) {
+            folders = FolderContent.HISTORY.stream()
+                    .map(name -> paths.root().resolve(name).path() + "/")
+                    .toList();
+        }
+
+        @Override
+        protected FileIo next(Location location) {
+            return folders.stream().anyMatch((location.path() + "/")::startsWith) ? memory : io;
+        }
+    }
+}
