@@ -3,9 +3,11 @@ package dev.skiff.storage.manifest;
 import dev.skiff.storage.predicate.CharPredicates;
 import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.DecimalType;
 import dev.skiff.storage.type.TimestampType;
 import dev.skiff.storage.type.Timestamps;
 import dev.skiff.storage.vector.Chars;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDateTime;
 
@@ -28,6 +30,15 @@ public final class TrustedBounds {
         boolean isOrc = file.isOrc();
         Object min = stored.min();
         Object max = stored.max();
+        // ORC and Avro read a decimal that is past its precision as NULL.
+        if (type instanceof DecimalType decimal
+                && stored.mayHaveValues()
+                && !(min instanceof BigDecimal low
+                        && decimal.holds(low)
+                        && max instanceof BigDecimal high
+                        && decimal.holds(high))) {
+            return ColumnBounds.UNKNOWN;
+        }
         if (max instanceof String text && !text.isEmpty()) {
             max = upperBound(text, file.fileName().endsWith(".avro"));
         }

@@ -1,5 +1,7 @@
 package dev.skiff.storage.read;
 
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.manifest.ManifestFile;
 import dev.skiff.storage.predicate.ColumnBounds;
@@ -10,6 +12,7 @@ import dev.skiff.storage.scan.Levels;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.scan.TableEstimates;
 import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.scan.TimeTravel;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.source.RelationStatistics;
 import dev.skiff.storage.source.ScanPlan;
@@ -89,6 +92,9 @@ final class FileRelation implements Relation {
     public ScanPlan plan(ScanRequest request, TaskContext context) {
         int shard = shape.sources().indexOf(RecordColumns.SHARD);
         boolean sharded = request.columns().contains(shard) || request.tested().contains(shard);
+        if (request.tested().contains(shard)) {
+            checkPinned(rowType().field(shard).name());
+        }
         // A change to any row can move the others to another shard.
         table.state().noteScan(sharded ? Predicate.always() : request.predicate());
         ReadSpec spec = new ReadSpec(
@@ -127,6 +133,16 @@ final class FileRelation implements Relation {
                                 .mapToInt(section -> section.files().size())
                                 .sum(),
                         totalFiles));
+    }
+
+    /** Tasks that each take some shards of the latest snapshot would lose or repeat rows at the next commit. */
+    private void checkPinned(String column) {
+        if (TimeTravel.positionOption(table.schema().options()).isEmpty()) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "A condition on " + column + " needs a fixed snapshot, since each commit deals the shards of "
+                            + name + " anew. Give all tasks the same VERSION AS OF, with a snapshot or a tag");
+        }
     }
 
     private ScanPlan planShards(ReadSpec spec, List<SplitPlanner.Share> shares, long totalFiles, TaskContext context) {

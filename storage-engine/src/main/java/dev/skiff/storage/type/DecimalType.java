@@ -2,6 +2,7 @@ package dev.skiff.storage.type;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import java.math.BigDecimal;
 
 /** An exact number of {@code precision} digits, {@code scale} of them after the point. */
 public record DecimalType(int precision, int scale) implements DataType {
@@ -15,6 +16,11 @@ public record DecimalType(int precision, int scale) implements DataType {
                     "DECIMAL(" + precision + ", " + scale
                             + ") is not a type: the precision must be 1 to 38, and the scale 0 to the precision");
         }
+    }
+
+    /** Whether the value has no more digits before the point than this type. */
+    public boolean holds(BigDecimal value) {
+        return value.signum() == 0 || value.precision() - value.scale() <= precision - scale;
     }
 
     @Override

@@ -130,7 +130,7 @@ class SparkIT {
                             "1 | true | -128 | -32768 | 9223372036854775807 | 1.5 | 0.1 | 12345678901234567890.123456"
                                     + " | São 漢 | x'00ff' | 1999-12-31 | 2024-07-01 10:00:00.123456");
         }
-        sharded("typed", store, "SELECT *, _shard FROM t");
+        sharded("typed", store, "SELECT *, _shard FROM t" + latest(store));
         assertThat(spark.ask("sql", "SELECT * EXCEPT (_shard) FROM typed EXCEPT ALL (" + values + ")"))
                 .isEmpty();
         assertThat(spark.ask("sql", "SELECT count(*) FROM typed")).containsExactly("2");
@@ -152,7 +152,7 @@ class SparkIT {
             skiff.execute("""
                     INSERT INTO t VALUES (1, true, -128, -32768, 9223372036854775807, 1.5, 0.1, 12345678901234567890.123456,
                     'São 漢', 'ab', X'00FF', '1999-12-31', '2024-01-02 03:04:05.678901', '2024-07-01 14:00:00.123456')""", "INSERT INTO t (id) VALUES (2)");
-            sharded("source", store, "SELECT *, _shard FROM t");
+            sharded("source", store, "SELECT *, _shard FROM t" + latest(store));
             assertThat(spark.ask("sql", """
                     SELECT flag, tiny, small, big, single, wide, exact, words, code, hex(bytes), day, clock, moment FROM source
                     WHERE clock > '2024-01-02 03:00:00' AND day = '1999-12-31' AND words LIKE 'S%' AND flag AND code IN ('ab', 'c')"""))
@@ -171,7 +171,7 @@ class SparkIT {
         try (Skiff skiff = store.connect()) {
             skiff.execute("CREATE TABLE t (tags ARRAY<STRING>)", "INSERT INTO t VALUES (ARRAY['a', 'b'])");
         }
-        sharded("nested", store, "SELECT to_json(tags) AS tags, _shard FROM t");
+        sharded("nested", store, "SELECT to_json(tags) AS tags, _shard FROM t" + latest(store));
         assertThat(spark.ask("sql", "SELECT from_json(tags, 'ARRAY<STRING>')[1] FROM nested"))
                 .containsExactly("b");
     }
@@ -181,9 +181,16 @@ class SparkIT {
         try (Servers servers = new Servers(folder)) {
             Store store = servers.startHdfs().newFolder();
             spark.ask("write", "SELECT id FROM range(0, 1000, 1, 4)", url(store), "t", "append");
-            sharded("numbers", store, "SELECT *, _shard FROM t");
+            sharded("numbers", store, "SELECT *, _shard FROM t" + latest(store));
             assertThat(spark.ask("sql", "SELECT count(*), sum(id) FROM numbers"))
                     .containsExactly("1000 | 499500");
+        }
+    }
+
+    private static String latest(Store store) throws Exception {
+        try (Skiff skiff = store.connect()) {
+            return " VERSION AS OF "
+                    + skiff.query("SELECT max(snapshot_id) FROM t$snapshots").get(0);
         }
     }
 

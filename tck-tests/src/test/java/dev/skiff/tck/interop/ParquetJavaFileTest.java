@@ -7,8 +7,10 @@ import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.type.Timestamps;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ObjIntConsumer;
@@ -19,6 +21,7 @@ import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.example.data.Group;
+import org.apache.parquet.example.data.simple.NanoTime;
 import org.apache.parquet.example.data.simple.SimpleGroup;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.ParquetWriter;
@@ -166,6 +169,20 @@ class ParquetJavaFileTest {
                             new Predicate.Comparison(type.field(1), Predicate.Operator.GREATER, 1000.0)))
                     .anyMatch(range -> range.start() <= 150 && 150 < range.end());
         }
+    }
+
+    /** Spark adds the days before 1970 in a long of microseconds, and divides what is left after the overflow. */
+    @Test
+    void readsAnInt96ThatSparkWrappedAround() throws IOException {
+        long microsPerDay = 86_400_000_000L;
+        long wrapped = Timestamps.toMicros(Instant.parse("+290000-12-30T23:00:00Z")) + 2_440_588 * microsPerDay;
+        Path file = write(
+                "required int96 t;",
+                1,
+                builder -> builder,
+                (row, i) ->
+                        row.append("t", new NanoTime((int) (wrapped / microsPerDay), wrapped % microsPerDay * 1000)));
+        assertThat(text(file)).singleElement().asString().matches("\\+290000-12-30.23:00(:00)?");
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.skiff.tck.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.skiff.tck.Paimon;
 import dev.skiff.tck.Skiff;
@@ -42,6 +43,8 @@ class ScriptTest {
     @ParameterizedTest
     @MethodSource("scripts")
     void scriptGivesItsResultsAndPaimonReadsTheSameTables(Path file) throws Exception {
+        // Such a script makes a table that Skiff must read, by statements that it refuses.
+        assumeFalse(Files.readString(ROOT.resolve(file)).contains("# Only for the mode \"read\"."));
         Script script = Script.read(ROOT.resolve(file));
         assertHolds(script, script.steps());
     }

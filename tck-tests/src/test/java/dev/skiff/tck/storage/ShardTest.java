@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The hidden column that divides a table among tasks. */
 class ShardTest {
+    private static final String PIN = "CALL sys.create_tag('default.t', 'filled')";
     private static final int TASKS = 8;
     private static final int ROWS = 480_000;
     private static final String VALUES =
@@ -124,13 +125,14 @@ class ShardTest {
     private static void checkShares(Filling filling, Store store, Meter meter) throws SQLException {
         try (Skiff skiff = store.connect()) {
             filling.fill(skiff, ROWS);
+            skiff.execute(PIN);
         }
         List<Scan> shares = new ArrayList<>();
         // The first scan only takes what the filling has read off the meter.
         scan(store, "t WHERE id = 0", meter);
         Scan whole = scan(store, "t", meter);
         for (int task = 0; task < TASKS; task++) {
-            shares.add(scan(store, "(SELECT *, _shard FROM t) t WHERE " + share(task), meter));
+            shares.add(scan(store, "(SELECT *, _shard FROM t VERSION AS OF 'filled') t WHERE " + share(task), meter));
         }
         assertThat(shares.stream().mapToLong(Scan::rows).sum()).isEqualTo(whole.rows());
         assertThat(shares.stream().mapToLong(Scan::checksum).sum()).isEqualTo(whole.checksum());
@@ -153,10 +155,11 @@ class ShardTest {
             names = {"AVRO_FILE", "AVRO_PARTITIONS", "ORC_FILE"},
             mode = EnumSource.Mode.EXCLUDE)
     void aRowsShardDependsOnTheSnapshotAlone(Filling filling) throws SQLException {
-        String query = "SELECT id, _shard FROM t WHERE %s ORDER BY id";
+        String query = "SELECT id, _shard FROM t VERSION AS OF 'filled' WHERE %s ORDER BY id";
         Map<String, List<String>> expected = new LinkedHashMap<>();
         try (Skiff skiff = Skiff.open(warehouse, "disable=push_down")) {
             filling.fill(skiff, 3000);
+            skiff.execute(PIN);
             for (String condition : List.of(
                     "true",
                     "id = 2000",
@@ -179,7 +182,7 @@ class ShardTest {
                     assertThat(skiff.query(query.formatted(each.getKey())))
                             .as("%s with %s", each.getKey(), setting)
                             .isEqualTo(each.getValue());
-                    assertThat(skiff.query("SELECT count(*) FROM t WHERE " + each.getKey()))
+                    assertThat(skiff.query("SELECT count(*) FROM t VERSION AS OF 'filled' WHERE " + each.getKey()))
                             .containsExactly(Integer.toString(each.getValue().size()));
                 }
             }

@@ -139,7 +139,7 @@ record ValueDecoders(Location file, String column) {
             case STRING, BINARY -> isBytes ? bytes(schema) : null;
             case DECIMAL ->
                 logical instanceof LogicalTypes.Decimal decimal && decimal.getScale() == ((DecimalType) type).scale()
-                        ? decimal(schema)
+                        ? decimal(schema, (DecimalType) type)
                         : null;
             default -> null;
         };
@@ -168,11 +168,15 @@ record ValueDecoders(Location file, String column) {
         };
     }
 
-    private static ValueDecoder decimal(Schema schema) {
+    /** As in Paimon, a sum that it stored past its precision reads as NULL. */
+    private static ValueDecoder decimal(Schema schema, DecimalType type) {
+        BigInteger limit = BigInteger.TEN.pow(type.precision());
         return (input, out) -> {
             long length = length(schema, input);
             BigInteger unscaled = new BigInteger(input.readBytes(length), 0, (int) length);
-            if (out instanceof LongVector.Builder narrow) {
+            if (unscaled.abs().compareTo(limit) >= 0) {
+                out.appendNull();
+            } else if (out instanceof LongVector.Builder narrow) {
                 narrow.append(unscaled.longValueExact());
             } else {
                 ((Int128Vector.Builder) out).append(unscaled);

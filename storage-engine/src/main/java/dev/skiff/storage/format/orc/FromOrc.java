@@ -2,6 +2,7 @@ package dev.skiff.storage.format.orc;
 
 import dev.skiff.storage.format.Corruption;
 import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.DecimalType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.type.ListType;
@@ -22,6 +23,8 @@ import dev.skiff.storage.vector.LongVector;
 import dev.skiff.storage.vector.RowVector;
 import dev.skiff.storage.vector.Vector;
 import dev.skiff.storage.vector.VectorBuilder;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -58,7 +61,13 @@ record FromOrc(LongUnaryOperator shift) {
         }
         long[] validity = validity(source, size);
         if (source instanceof LongColumnVector numbers) {
-            return integers(numbers.vector, type, validity, size);
+            return integers(
+                    numbers.vector,
+                    type,
+                    type instanceof DecimalType decimal
+                            ? withinPrecision(numbers.vector, decimal, validity, size)
+                            : validity,
+                    size);
         }
         if (source instanceof DoubleColumnVector numbers) {
             return new DoubleVector(type, Arrays.copyOf(numbers.vector, size), validity, size);
@@ -78,10 +87,11 @@ record FromOrc(LongUnaryOperator shift) {
             } else if (source instanceof TimestampColumnVector times) {
                 appendTimestamp(OrcTimestamps.get(times, row, (TimestampType) type, shift), builder);
             } else {
-                builder.appendObject(((DecimalColumnVector) source)
+                BigDecimal value = ((DecimalColumnVector) source)
                         .vector[row]
                         .getHiveDecimal()
-                        .bigDecimalValue());
+                        .bigDecimalValue();
+                builder.appendObject(((DecimalType) type).holds(value) ? value : null);
             }
         }
         return builder.build();
@@ -95,6 +105,22 @@ record FromOrc(LongUnaryOperator shift) {
         long[] validity = null;
         for (int row = 0; !source.noNulls && !source.isRepeating && row < size; row++) {
             if (source.isNull[row]) {
+                validity = validity == null ? Bits.all(size) : validity;
+                Bits.clear(validity, row);
+            }
+        }
+        return validity;
+    }
+
+    /** As in Paimon, a sum that it stored past its precision reads as NULL. */
+    private static long @Nullable [] withinPrecision(
+            long[] unscaled, DecimalType type, long @Nullable [] present, int size) {
+        long limit = BigInteger.TEN
+                .pow(Math.min(type.precision(), DecimalType.MAX_LONG_PRECISION))
+                .longValue();
+        long[] validity = present;
+        for (int row = 0; row < size; row++) {
+            if (unscaled[row] >= limit || unscaled[row] <= -limit) {
                 validity = validity == null ? Bits.all(size) : validity;
                 Bits.clear(validity, row);
             }

@@ -6,6 +6,7 @@ import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.predicate.Match;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.DecimalType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.TypeKind;
 import java.io.IOException;
@@ -123,9 +124,12 @@ record OrcPruner(ReaderImpl file, StripeSource source, Predicate predicate) {
             return ColumnBounds.of(null, null, nulls, rows);
         }
         OrcProto.DecimalStatistics decimals = statistics.getDecimalStatistics();
-        if (type.kind() == TypeKind.DECIMAL && decimals.hasMinimum() && decimals.hasMaximum()) {
-            return ColumnBounds.of(
-                    new BigDecimal(decimals.getMinimum()), new BigDecimal(decimals.getMaximum()), nulls, rows);
+        if (type instanceof DecimalType decimal && decimals.hasMinimum() && decimals.hasMaximum()) {
+            BigDecimal min = new BigDecimal(decimals.getMinimum());
+            BigDecimal max = new BigDecimal(decimals.getMaximum());
+            return decimal.holds(min) && decimal.holds(max)
+                    ? ColumnBounds.of(min, max, nulls, rows)
+                    : ColumnBounds.UNKNOWN;
         }
         OrcProto.StringStatistics strings = statistics.getStringStatistics();
         boolean isText = type.kind() == TypeKind.STRING && stored.getCategory() != TypeDescription.Category.CHAR;

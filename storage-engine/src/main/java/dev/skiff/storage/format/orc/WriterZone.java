@@ -51,7 +51,7 @@ final class WriterZone implements LongUnaryOperator {
     }
 
     /**
-     * The zone that the file names; or else the connection's or the JVM's, if it explains the difference between the
+     * The zone that the file names; or else the JVM's or the connection's, if it explains the difference between the
      * file's bounds and the recorded ones; or else all zones that do.
      *
      * @param stripeZone what a stripe says. Only files with a plain TIMESTAMP say anything, and Skiff's always say UTC
@@ -70,7 +70,7 @@ final class WriterZone implements LongUnaryOperator {
         }
         List<Sample> samples = samples(file, recorded);
         TimeZone own = TimeZone.getDefault();
-        List<TimeZone> fitting = Stream.of(TimeZone.getTimeZone(connectionZone), own)
+        List<TimeZone> fitting = Stream.of(own, TimeZone.getTimeZone(connectionZone))
                 .filter(zone -> samples.stream().allMatch(sample -> sample.fits(zone)))
                 .limit(1)
                 .toList();

@@ -26,6 +26,15 @@ final class Conversions {
     static final long NANOS_PER_DAY = 86_400_000_000_000L;
     static final int JULIAN_DAY_OF_1970 = 2_440_588;
 
+    /**
+     * Spark counts an INT96's microseconds from the first Julian day in a long, which wraps around for the latest timestamps.
+     * They land before this day, counted from 1970, which is earlier than any that Spark can mean.
+     */
+    static final long FIRST_INT96_DAY = Long.MIN_VALUE / (NANOS_PER_DAY / 1000);
+
+    private static final long DAYS_IN_A_WRAP = -2 * FIRST_INT96_DAY;
+    private static final long NANOS_LEFT_OF_A_WRAP = -2 * (Long.MIN_VALUE % (NANOS_PER_DAY / 1000)) * 1000;
+
     private Conversions() {}
 
     /** Null if the stored values are not of the type. */
@@ -210,6 +219,10 @@ final class Conversions {
             }
             long nanos = Words.getLong(values.data, values.offsets[i]);
             long days = (long) Words.getInt(values.data, values.offsets[i] + 8) - JULIAN_DAY_OF_1970;
+            if (days < FIRST_INT96_DAY) {
+                days += DAYS_IN_A_WRAP;
+                nanos += NANOS_LEFT_OF_A_WRAP;
+            }
             if (wide) {
                 long low = days * NANOS_PER_DAY + nanos;
                 int carry = Long.compareUnsigned(low, nanos) < 0 ? 1 : 0;

@@ -1,5 +1,7 @@
 package dev.skiff.storage.format.parquet;
 
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.TimestampType;
 import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.BooleanVector;
@@ -136,6 +138,10 @@ final class PhysicalValues {
             BigInteger[] parts =
                     nanos.getBigInteger(row).divideAndRemainder(BigInteger.valueOf(Conversions.NANOS_PER_DAY));
             days = parts[0].longValueExact() - (parts[1].signum() < 0 ? 1 : 0);
+        }
+        if (days < Conversions.FIRST_INT96_DAY) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_DATETIME, "A Parquet file cannot store a timestamp before the year -290308");
         }
         // The difference is less than a day, so it is right even where both sides have wrapped around.
         Words.putLong(out, position, nanos.low(row) - days * Conversions.NANOS_PER_DAY);
