@@ -9,6 +9,8 @@ import dev.skiff.sql.function.TypeRules;
 import dev.skiff.storage.predicate.Predicate.Operator;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Layout;
+import dev.skiff.storage.type.TimeType;
+import dev.skiff.storage.type.TimestampType;
 import org.jspecify.annotations.Nullable;
 
 /** A comparison of something with a literal that is not NULL, the literal on the right. */
@@ -37,9 +39,10 @@ record Bound(Expression input, Operator operator, DataType literalType, Object v
         if (type.layout() == Layout.BYTES) {
             return inner == input ? null : Expressions.call(operator.symbol(), inner, new Literal(literalType, value));
         }
-        Object near =
-                type.equals(literalType) || type.kind().isNested() ? null : Casts.nearest(value, literalType, type);
-        Object back = near == null ? null : Casts.nearest(near, type, literalType);
+        Object near = type.equals(literalType) || type.kind().isNested()
+                ? null
+                : Casts.nearest(value, literalType, finest(type));
+        Object back = near == null ? null : Casts.nearest(near, finest(type), finest(literalType));
         if (back == null) {
             return null;
         }
@@ -57,6 +60,16 @@ record Bound(Expression input, Operator operator, DataType literalType, Object v
             case EQUAL -> Expressions.and(below, above);
             case NOT_EQUAL -> Expressions.or(below, above);
         };
+    }
+
+    /** A type with all the values that a column of this one may hold: Paimon stores finer times than it declares. */
+    static DataType finest(DataType type) {
+        if (type instanceof TimestampType timestamp) {
+            return new TimestampType(
+                    type.layout() == Layout.LONG ? TimestampType.MAX_LONG_PRECISION : TimestampType.MAX_PRECISION,
+                    timestamp.localZone());
+        }
+        return type instanceof TimeType ? new TimeType(TimestampType.MAX_PRECISION) : type;
     }
 
     /** The expression without the casts around it that change no value. */

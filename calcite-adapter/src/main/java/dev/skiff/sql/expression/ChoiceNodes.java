@@ -1,8 +1,10 @@
 package dev.skiff.sql.expression;
 
+import dev.skiff.sql.function.BatchTooLarge;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.Bits;
 import dev.skiff.storage.vector.ConstantVector;
+import dev.skiff.storage.vector.DictionaryVector;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Vector;
 import dev.skiff.storage.vector.VectorBuilder;
@@ -27,6 +29,9 @@ final class ChoiceNodes {
         void put(Vector part, int @Nullable [] rows) {
             int first = values.size();
             int step = part instanceof ConstantVector ? 0 : 1;
+            if (part instanceof DictionaryVector) {
+                BatchTooLarge.check(List.of(part), part.size());
+            }
             values.append(part instanceof ConstantVector constant ? constant.value() : part);
             for (int i = 0; i < part.size(); i++) {
                 places[rows == null ? i : rows[i]] = first + i * step;
@@ -36,9 +41,12 @@ final class ChoiceNodes {
         /** Few values stay a dictionary, which is what a CASE that sorts rows into classes gives. */
         Vector build() {
             FlatVector all = values.build();
-            return 8 * all.size() <= places.length
-                    ? all.view(places, places.length)
-                    : all.gather(places, places.length);
+            Vector result = all.view(places, places.length);
+            if (8 * all.size() <= places.length) {
+                return result;
+            }
+            BatchTooLarge.check(List.of(result), places.length);
+            return result.flatten();
         }
     }
 

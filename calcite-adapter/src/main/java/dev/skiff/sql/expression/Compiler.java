@@ -12,6 +12,7 @@ import dev.skiff.sql.expression.Expression.Literal;
 import dev.skiff.sql.expression.Expression.Not;
 import dev.skiff.sql.expression.Expression.Or;
 import dev.skiff.sql.expression.Expression.Parameter;
+import dev.skiff.sql.function.BatchTooLarge;
 import dev.skiff.sql.function.BoundFunction;
 import dev.skiff.sql.function.Casts;
 import dev.skiff.sql.function.Comparisons;
@@ -23,7 +24,9 @@ import dev.skiff.sql.function.Volatility;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TypeKind;
+import dev.skiff.storage.vector.Chars;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.RowVector;
 import dev.skiff.storage.vector.Vector;
@@ -116,6 +119,9 @@ final class Compiler {
                             && cast.input().type().kind() != TypeKind.DATE,
                     call -> {
                         FlatVector values = call.argument(0);
+                        if (Chars.isChar(cast.type()) && !cast.type().equals(TypeRules.UNPADDED_CHAR)) {
+                            BatchTooLarge.check((long) ((StringType) cast.type()).length() * call.size(), call.size());
+                        }
                         return (cast.lenient()
                                         ? Casts.tryCast(values, cast.type(), environment.zone())
                                         : Casts.cast(values, cast.type(), environment.zone()))

@@ -3,15 +3,19 @@ package dev.skiff.sql.expression;
 import dev.skiff.sql.function.FunctionCatalog;
 import dev.skiff.sql.function.MixedInterval;
 import dev.skiff.storage.type.SimpleType;
+import dev.skiff.storage.type.TypeKind;
 import java.time.Duration;
 import java.time.Period;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the calls that involve both months and time, as calls on each of the two; see {@link MixedInterval}. */
+/** Builds the calls that involve both months and time, as calls on each of their parts; see {@link MixedInterval}. */
 final class MixedIntervalCalls {
-    private static final Expression NO_MONTHS = Expressions.literal(SimpleType.INTERVAL_MONTHS, Period.ZERO);
-    private static final Expression NO_TIME = Expressions.literal(SimpleType.INTERVAL_MICROS, Duration.ZERO);
+    private static final List<Expression> ZEROS = List.of(
+            Expressions.literal(SimpleType.INTERVAL_MONTHS, Period.ZERO),
+            Expressions.literal(SimpleType.INTERVAL_MICROS, Duration.ZERO),
+            Expressions.literal(SimpleType.INTERVAL_HOURS, Duration.ZERO));
 
     private MixedIntervalCalls() {}
 
@@ -33,7 +37,7 @@ final class MixedIntervalCalls {
                         ? byParts(function, arguments)
                         : null;
             case "extract", "epoch", "year", "month", "day", "hour", "minute", "second" ->
-                Expressions.call("+", onPart(function, arguments, 0), onPart(function, arguments, 1));
+                sum(index -> onPart(function, arguments, index));
             case "=", "<>", "<", "<=", ">", ">=", "is_distinct_from", "is_not_distinct_from" ->
                 compared(function, arguments.get(0), arguments.get(1));
             case "coalesce", "if" ->
@@ -48,7 +52,7 @@ final class MixedIntervalCalls {
     static List<Expression> alike(List<Expression> values) {
         return mixes(values)
                 ? values.stream()
-                        .map(each -> each.type().kind().isInterval() ? of(part(each, 0), part(each, 1)) : each)
+                        .map(each -> each.type().kind().isInterval() ? of(index -> part(each, index)) : each)
                         .toList()
                 : values;
     }
@@ -58,7 +62,7 @@ final class MixedIntervalCalls {
         boolean time = false;
         for (Expression value : values) {
             months |= isMixed(value) || value.type() == SimpleType.INTERVAL_MONTHS;
-            time |= isMixed(value) || value.type() == SimpleType.INTERVAL_MICROS;
+            time |= isMixed(value) || value.type().kind() == TypeKind.INTERVAL_MICROS;
         }
         return months && time;
     }
@@ -71,9 +75,9 @@ final class MixedIntervalCalls {
         return isMixed(value) || value.type().kind().isInterval();
     }
 
-    /** The months, for the index 0, or the time. */
+    /** The months, the days or the hours, for the indexes 0 to 2. */
     private static Expression part(Expression interval, int index) {
-        Expression none = index == 0 ? NO_MONTHS : NO_TIME;
+        Expression none = ZEROS.get(index);
         if (!isMixed(interval)) {
             return interval.type() == none.type() ? interval : none;
         }
@@ -95,21 +99,29 @@ final class MixedIntervalCalls {
     }
 
     private static Expression byParts(String function, List<Expression> arguments) {
-        return of(onPart(function, arguments, 0), onPart(function, arguments, 1));
+        return of(index -> onPart(function, arguments, index));
     }
 
-    private static Expression of(Expression months, Expression time) {
-        return new Expression.Call(MixedInterval.OF_PARTS, List.of(months, time));
+    private static Expression of(IntFunction<Expression> parts) {
+        return new Expression.Call(MixedInterval.OF_PARTS, List.of(parts.apply(0), parts.apply(1), parts.apply(2)));
     }
 
-    /** The months move a date first, and then the time does. */
+    private static Expression sum(IntFunction<Expression> parts) {
+        return Expressions.call("+", Expressions.call("+", parts.apply(0), parts.apply(1)), parts.apply(2));
+    }
+
+    /** The months move a date first, then the days, and then the hours. */
     private static @Nullable Expression moved(String operator, List<Expression> arguments) {
         int interval = isMixed(arguments.get(0)) && operator.equals("+") ? 0 : 1;
         if (arguments.size() != 2 || !isMixed(arguments.get(interval))) {
             return null;
         }
-        Expression byMonths = Expressions.call(operator, arguments.get(1 - interval), part(arguments.get(interval), 0));
-        return Expressions.call(operator, byMonths, part(arguments.get(interval), 1));
+        Expression moved = arguments.get(1 - interval);
+        for (int index = 0; index < ZEROS.size(); index++) {
+            Expression step = part(arguments.get(interval), index);
+            moved = step.equals(ZEROS.get(index)) && index != 1 ? moved : Expressions.call(operator, moved, step);
+        }
+        return moved;
     }
 
     private static @Nullable Expression compared(String operator, Expression left, Expression right) {
@@ -121,9 +133,7 @@ final class MixedIntervalCalls {
     /** In a comparison a month counts as 30 days. Null if the value is no interval, nor the text of a plain one. */
     private static @Nullable Expression length(Expression interval) {
         if (interval instanceof Expression.Literal literal && literal.value() instanceof String text) {
-            boolean inMonths = !MixedInterval.split(text).get(0).isEmpty();
-            return length(
-                    Expressions.cast(interval, inMonths ? SimpleType.INTERVAL_MONTHS : SimpleType.INTERVAL_MICROS));
+            return length(Expressions.cast(interval, MixedInterval.typeOf(text)));
         }
         if (!isInterval(interval)) {
             return interval.type() == SimpleType.NULL ? interval : null;
@@ -132,6 +142,6 @@ final class MixedIntervalCalls {
                 "/", part(interval, 0), Expressions.literal(SimpleType.INTERVAL_MONTHS, Period.ofMonths(1)));
         Expression days =
                 Expressions.call("*", Expressions.literal(SimpleType.INTERVAL_MICROS, Duration.ofDays(30)), months);
-        return Expressions.call("+", days, part(interval, 1));
+        return sum(index -> index == 0 ? days : part(interval, index));
     }
 }

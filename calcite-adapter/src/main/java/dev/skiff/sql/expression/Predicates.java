@@ -12,8 +12,8 @@ import dev.skiff.sql.expression.Expression.Or;
 import dev.skiff.sql.function.Comparisons;
 import dev.skiff.sql.function.Environment;
 import dev.skiff.sql.function.LikePattern;
-import dev.skiff.sql.function.Padding;
 import dev.skiff.sql.function.TypeRules;
+import dev.skiff.storage.predicate.CharPredicates;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.predicate.Predicate.Operator;
 import dev.skiff.storage.type.DataType;
@@ -22,6 +22,7 @@ import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TypeKind;
+import dev.skiff.storage.vector.Chars;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -83,7 +84,7 @@ public final class Predicates {
             return rowsWhere(choice.operands().get(0), wanted, depth + 1);
         }
         Predicate leaf = leaf(condition, wanted);
-        return leaf == null ? unknown() : leaf;
+        return leaf == null ? unknown() : onStored(leaf);
     }
 
     private Predicate unknown() {
@@ -92,9 +93,7 @@ public final class Predicates {
     }
 
     private @Nullable Predicate leaf(Expression condition, boolean wanted) {
-        if (countsSpacesBesideChar(condition)) {
-            return null;
-        }
+
         Bound bound = Bound.of(condition);
         if (bound != null) {
             return comparison(bound, wanted ? bound.operator() : Comparisons.negate(bound.operator()));
@@ -118,17 +117,20 @@ public final class Predicates {
         return condition instanceof Call call ? function(field, call, wanted) : null;
     }
 
-    /** Storage judges a CHAR as if no text had trailing spaces, but after a cast to a string a literal's do count. */
-    private boolean countsSpacesBesideChar(Expression condition) {
-        Field field = condition.children().isEmpty()
-                ? null
-                : field(condition.children().get(0));
-        return field != null
-                && Padding.isChar(field.type())
-                && condition.children().stream()
-                        .anyMatch(part -> part instanceof Literal literal
-                                && literal.value() instanceof String text
-                                && text.matches("(?s).* %*"));
+    /** A CHAR is stored with or without its padding, so storage can only tell the values that may match. */
+    private Predicate onStored(Predicate predicate) {
+        if (predicate instanceof Predicate.And and) {
+            return Predicate.and(and.parts().stream().map(this::onStored).toList());
+        }
+        if (predicate instanceof Predicate.Or or) {
+            return Predicate.or(or.parts().stream().map(this::onStored).toList());
+        }
+        if (predicate instanceof Predicate.Leaf leaf
+                && Chars.isChar(leaf.field().type())
+                && !(leaf instanceof Predicate.IsNull || leaf instanceof Predicate.IsNotNull)) {
+            return Predicate.and(CharPredicates.onStored(leaf), unknown());
+        }
+        return predicate;
     }
 
     private @Nullable Predicate comparison(Bound bound, Operator operator) {
@@ -214,7 +216,7 @@ public final class Predicates {
     private @Nullable Field field(Expression expression) {
         Expression inner = expression.type().layout() == Layout.BYTES ? Bound.unwidened(expression) : expression;
         if (inner instanceof Expression.Cast cast
-                && Padding.isChar(cast.input().type())
+                && Chars.isChar(cast.input().type())
                 && (cast.type().equals(StringType.STRING) || cast.type().equals(TypeRules.UNPADDED_CHAR))) {
             inner = cast.input();
         }

@@ -149,7 +149,7 @@ final class Specializer {
             } else if (!converted || literal.value() == null) {
                 literals.add(converted ? new Literal(input.type(), null) : literal);
             } else {
-                Object value = Casts.exactly(literal.value(), literal.type(), input.type());
+                Object value = Casts.exactly(literal.value(), Bound.finest(literal.type()), Bound.finest(input.type()));
                 if (value != null) {
                     literals.add(new Literal(input.type(), value));
                 }

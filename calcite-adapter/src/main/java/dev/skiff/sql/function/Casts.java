@@ -206,10 +206,13 @@ public final class Casts {
     }
 
     private void requireValues(FlatVector values, long @Nullable [] present, String part) {
-        for (int row = 0; column != null && values.mayHaveNulls() && row < values.size(); row++) {
+        for (int row = 0; values.mayHaveNulls() && row < values.size(); row++) {
             if (values.isNull(row) && (present == null || Bits.get(present, row))) {
                 throw new SkiffException(
-                        ErrorCode.NULL_NOT_ALLOWED, "Cannot store NULL as " + part + " of " + target(column.type()));
+                        ErrorCode.NULL_NOT_ALLOWED,
+                        column == null
+                                ? "Cannot cast NULL to " + part + " that is NOT NULL"
+                                : "Cannot store NULL as " + part + " of " + target(column.type()));
             }
         }
     }
@@ -228,7 +231,7 @@ public final class Casts {
         }
         Object cut = ScalarCasts.cut(converted, to);
         return cut == converted || column == null
-                ? Padding.pad(cut, to)
+                ? ScalarCasts.pad(cut, to)
                 : fail(ErrorCode.VALUE_TOO_LONG, value, from, to, "the value is too long");
     }
 

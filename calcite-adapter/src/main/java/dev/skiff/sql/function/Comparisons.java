@@ -9,6 +9,7 @@ import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.Bits;
 import dev.skiff.storage.vector.BytesVector;
+import dev.skiff.storage.vector.Chars;
 import dev.skiff.storage.vector.DoubleVector;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Int128Vector;
@@ -128,19 +129,16 @@ public final class Comparisons {
             return order != 0 ? order : Integer.compare(lists.length(leftRow), others.length(rightRow));
         }
         if (left instanceof RowVector rows && right instanceof RowVector others) {
+            if (rows.type().equals(MixedInterval.TYPE)) {
+                return Arrays.compare(MixedInterval.length(rows, leftRow), MixedInterval.length(others, rightRow));
+            }
             for (int i = 0; i < rows.fields().size() && order == 0; i++) {
                 order = compareParts(rows.field(i), leftRow, others.field(i), rightRow);
             }
             return order;
         }
-        if (left instanceof BytesVector text && right instanceof BytesVector other) {
-            return Arrays.compareUnsigned(
-                    text.data(),
-                    text.start(leftRow),
-                    Padding.end(text, leftRow),
-                    other.data(),
-                    other.start(rightRow),
-                    Padding.end(other, rightRow));
+        if (left instanceof BytesVector text && right instanceof BytesVector other && Chars.isChar(left.type())) {
+            return Scalars.compare(Chars.trim(text.getString(leftRow)), Chars.trim(other.getString(rightRow)));
         }
         return left.compare(leftRow, right, rightRow);
     }
@@ -203,7 +201,7 @@ public final class Comparisons {
                                 DecimalType.MAX_PRECISION,
                                 Decimals.scale(call.type(side)),
                                 Decimals.scale(call.type(side))));
-            } else if (common.layout() != Layout.BYTES || call.kind(side) != common.kind() || Padding.isChar(common)) {
+            } else if (common.layout() != Layout.BYTES || call.kind(side) != common.kind() || Chars.isChar(common)) {
                 call.cast(side, common);
             }
         }

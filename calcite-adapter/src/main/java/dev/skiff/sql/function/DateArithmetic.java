@@ -11,6 +11,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalTime;
 import java.time.Period;
 import java.time.ZoneOffset;
@@ -31,7 +32,8 @@ final class DateArithmetic {
         guessType(operator, call, 0);
         guessType(operator, call, 1);
         if (call.kind(0).isInterval() && call.kind(0) == call.kind(1)) {
-            return raw(operator, call.returns(call.type(0)));
+            return raw(
+                    operator, call.returns(call.type(0) == call.type(1) ? call.type(0) : SimpleType.INTERVAL_MICROS));
         }
         if (operator == '-' && isPoint(call.kind(1))) {
             return difference(call);
@@ -61,7 +63,7 @@ final class DateArithmetic {
         if (call.argument(position).constant() instanceof String text) {
             for (DataType interval : List.of(SimpleType.INTERVAL_MONTHS, SimpleType.INTERVAL_MICROS)) {
                 if (TextValues.parse(text, interval, ZoneOffset.UTC) != null) {
-                    call.cast(position, interval);
+                    call.cast(position, MixedInterval.typeOf(text));
                     return;
                 }
             }
@@ -84,10 +86,7 @@ final class DateArithmetic {
         }
         if (by == TypeKind.INTERVAL_MONTHS && call.kind(point) != TypeKind.TIME) {
             return call.returns(call.type(point))
-                    .eachRow(row -> Temporals.convert(
-                            row.wallClock(point).plusMonths((long) sign * row.integer(amount)),
-                            row.resultType(),
-                            row.zone()));
+                    .eachRow(row -> Temporals.move(row, point, DateUnit.MONTH, (long) sign * row.integer(amount)));
         }
         if (by != TypeKind.INTERVAL_MICROS) {
             throw call.mismatch();
@@ -110,11 +109,19 @@ final class DateArithmetic {
         }
         TimestampType type = new TimestampType(precision, call.kind(point) == TypeKind.TIMESTAMP_LTZ);
         call.cast(point, type).returns(type);
-        return type.layout() == Layout.LONG
-                ? raw(operator, call)
-                : call.eachRow(row -> Timestamps.asScalar(
-                        Timestamps.asInstant(row.value(point)).plus(((Duration) row.value(amount)).multipliedBy(sign)),
-                        type));
+        boolean byCalendar = type.localZone() && call.type(amount) == SimpleType.INTERVAL_MICROS;
+        Row.Function moved = row -> {
+            Instant start = Timestamps.asInstant(row.value(point));
+            Duration span = ((Duration) row.value(amount)).multipliedBy(sign);
+            long days = byCalendar ? Temporals.wholeDays(span) : 0;
+            Instant sameTimeOfDay =
+                    days == 0 ? start : Temporals.instant(row.wallClock(point).plusDays(days), row.zone());
+            return Timestamps.asScalar(sameTimeOfDay.plus(span.minusDays(days)), type);
+        };
+        return call.kernel(invocation -> type.layout() == Layout.LONG
+                        && (!byCalendar || invocation.zone().getRules().isFixedOffset())
+                ? IntegerArithmetic.apply(operator, invocation)
+                : Row.map(invocation, moved));
     }
 
     private static BoundFunction difference(Binding call) {
@@ -124,7 +131,8 @@ final class DateArithmetic {
         }
         call.castAll(common).returns(common.kind() == TypeKind.DATE ? SimpleType.INT : SimpleType.INTERVAL_MICROS);
         if (common.kind() == TypeKind.TIME) {
-            return call.eachRow(row -> Duration.between(row.wallClock(1), row.wallClock(0)));
+            return call.returns(SimpleType.INTERVAL_HOURS)
+                    .eachRow(row -> Duration.between(row.wallClock(1), row.wallClock(0)));
         }
         return common.layout() == Layout.INT128
                 ? call.eachRow(

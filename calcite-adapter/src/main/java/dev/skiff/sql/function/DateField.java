@@ -162,13 +162,14 @@ enum DateField {
         }
         long months = kind == TypeKind.INTERVAL_MONTHS ? row.integer(argument) : 0;
         long micros = kind == TypeKind.INTERVAL_MICROS ? row.bigint(argument) : 0;
+        long days = row.type(argument) == SimpleType.INTERVAL_HOURS ? 0 : micros / Temporals.MICROS_PER_DAY;
         return switch (this) {
             case MILLENNIUM, CENTURY, DECADE, YEAR ->
                 months / DateUnit.valueOf(name()).length();
             case MONTH -> months % 12;
-            case DAY -> micros / Temporals.MICROS_PER_DAY;
+            case DAY -> days;
             case HOUR, MINUTE, SECOND, MILLISECOND, MICROSECOND, NANOSECOND ->
-                ofMicros(micros % Temporals.MICROS_PER_DAY);
+                ofMicros(micros - days * Temporals.MICROS_PER_DAY);
             default -> throw row.invalid("an interval has no " + this);
         };
     }

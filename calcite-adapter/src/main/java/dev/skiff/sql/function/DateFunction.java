@@ -122,7 +122,7 @@ enum DateFunction implements ScalarFunction {
             case DATE_FLOOR, DATE_CEIL -> DateTruncation.bind(call, 0, 1, this == DATE_CEIL);
             case TIME_BUCKET -> call.eachRow(row -> Temporals.convert(bucket(row), row.resultType(), row.zone()));
             case DATE_ADD, DATE_SUB -> call.count() == 3 ? addUnits(call) : add(call, this == DATE_ADD ? '+' : '-');
-            case ADD_MONTHS -> dateIfText(call).eachRow(row -> move(row, 0, DateUnit.MONTH, row.integer(1)));
+            case ADD_MONTHS -> dateIfText(call).eachRow(row -> Temporals.move(row, 0, DateUnit.MONTH, row.integer(1)));
             case DATEDIFF ->
                 call.eachRow(row ->
                         row.count() == 2 ? ChronoUnit.DAYS.between(row.date(1), row.date(0)) : between(row, true));
@@ -155,7 +155,7 @@ enum DateFunction implements ScalarFunction {
             return DateArithmetic.bind(operator, call);
         }
         long sign = operator == '+' ? 1 : -1;
-        return dateIfText(call).eachRow(row -> move(row, 0, DateUnit.DAY, sign * row.integer(1)));
+        return dateIfText(call).eachRow(row -> Temporals.move(row, 0, DateUnit.DAY, sign * row.integer(1)));
     }
 
     private static BoundFunction addUnits(Binding call) {
@@ -169,15 +169,7 @@ enum DateFunction implements ScalarFunction {
         } else if (!unit.isWholeDays()) {
             type = new TimestampType(precision, type.kind() == TypeKind.TIMESTAMP_LTZ);
         }
-        return call.returns(type).eachRow(row -> move(row, 2, unit, row.bigint(1)));
-    }
-
-    /** Days and more move the wall clock; hours and less are time that passes, whatever the zone does meanwhile. */
-    private static Object move(Row row, int argument, DateUnit unit, long count) {
-        Object moved = row.value(argument) instanceof Instant instant && !unit.isWholeDays()
-                ? instant.plus(count, unit.fixedUnit())
-                : unit.add(row.wallClock(argument), count);
-        return Temporals.convert(moved, row.resultType(), row.zone());
+        return call.returns(type).eachRow(row -> Temporals.move(row, 2, unit, row.bigint(1)));
     }
 
     private static long between(Row row, boolean boundaries) {
@@ -232,7 +224,7 @@ enum DateFunction implements ScalarFunction {
                             start, row.zone(), row.zone().getRules().getOffset(instant))
                     .toInstant();
         }
-        return start;
+        return row.value(1) instanceof Instant ? start.atZone(row.zone()).toInstant() : start;
     }
 
     private static DayOfWeek weekday(Row row) {

@@ -1,5 +1,7 @@
 package dev.skiff.sql.function;
 
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.TimeType;
@@ -94,6 +96,10 @@ enum DatePartFunction implements ScalarFunction {
     }
 
     private static int precision(Binding call) {
+        if (call.count() == 1 && !(call.argument(0).constant() instanceof Integer)) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_ARGUMENT, "The precision of the current time must be an integer literal");
+        }
         return call.count() == 1 && call.argument(0).constant() instanceof Integer digits
                 ? Math.max(0, Math.min(TimestampType.MAX_PRECISION, digits))
                 : TypeRules.TIMESTAMP.precision();

@@ -17,6 +17,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The three languages in which people write the format of a date, each compiled to a formatter of java.time. */
 enum DatePatterns {
@@ -28,6 +30,10 @@ enum DatePatterns {
     private static final List<String> POSTGRESQL_TOKENS = List.of(
             "YYYY", "YY", "IYYY", "IW", "ID", "MONTH", "MON", "MM", "MI", "MS", "DDD", "DD", "DAY", "DY", "D", "HH24",
             "HH12", "HH", "SS", "US", "FF3", "FF6", "AM", "PM", "Q", "TZ", "OF", "FM");
+
+    /** What else PostgreSQL gives a meaning, and so must not come out as text. Ordinal suffixes follow a field. */
+    private static final Pattern POSTGRESQL_UNSUPPORTED = Pattern.compile(
+            "(?i)SSSS|IDDD|TZ[HM]|FF[1245]|CC|RM|BC|AD|[AP]\\.M\\.|FX|TM|W|J|Y(?!Y)|I(?!YYY|W|D)|(?<=[DMYWQ])TH(?!H)");
 
     /** Each of these means something in Java too, but nothing that anyone wants when reading a date. */
     static DatePatterns javaOrPostgresql(String pattern) {
@@ -74,6 +80,14 @@ enum DatePatterns {
         int position = 0;
         while (position < pattern.length()) {
             int start = position;
+            Matcher unsupported = POSTGRESQL_UNSUPPORTED
+                    .matcher(pattern)
+                    .region(start, pattern.length())
+                    .useTransparentBounds(true);
+            if (unsupported.lookingAt()) {
+                throw new IllegalArgumentException(
+                        unsupported.group() + " is not supported; as text, it needs double quotes");
+            }
             String token = POSTGRESQL_TOKENS.stream()
                     .filter(each -> pattern.regionMatches(true, start, each, 0, each.length()))
                     .findFirst()
@@ -134,6 +148,8 @@ enum DatePatterns {
             char letter = i < pattern.length() ? pattern.charAt(i) : ' ';
             switch (letter) {
                 case '%' -> builder.appendLiteral('%');
+                // C's years of two digits begin a year before PostgreSQL's.
+                case 'y' -> builder.appendValueReduced(ChronoField.YEAR, 2, 2, 1969);
                 case 'F' -> appendC(builder, "%Y-%m-%d");
                 case 'T' -> appendC(builder, "%H:%M:%S");
                 case 'w' ->
@@ -148,7 +164,7 @@ enum DatePatterns {
     private static String tokenFor(char letter) {
         return switch (letter) {
             case 'Y' -> "YYYY";
-            case 'y' -> "YY";
+
             case 'G' -> "IYYY";
             case 'V' -> "IW";
             case 'u' -> "ID";

@@ -33,7 +33,13 @@ final class DateTruncation {
             // Within an hour that a zone repeats, the wall clock alone would not say which instant is meant.
             return row.value(valueArgument) instanceof Instant instant && !unit.isWholeDays()
                     ? instant.plus(Duration.between(value, result))
-                    : Temporals.convert(result, type, row.zone());
+                    : Temporals.convert(
+                            // A day whose first hour is repeated starts with the first pass through it.
+                            type.kind() == TypeKind.TIMESTAMP_LTZ
+                                    ? result.atZone(row.zone()).toInstant()
+                                    : result,
+                            type,
+                            row.zone());
         });
     }
 

@@ -190,6 +190,9 @@ enum EncodingFunction implements ScalarFunction {
     }
 
     private static @Nullable String urlPart(Row row) {
+        if (row.count() > 2 && !row.string(1).equalsIgnoreCase("QUERY")) {
+            throw row.invalid("only the QUERY has keys");
+        }
         URI url;
         try {
             url = new URI(row.string(0));

@@ -6,6 +6,7 @@ import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.Bits;
 import dev.skiff.storage.vector.BooleanVector;
 import dev.skiff.storage.vector.BytesVector;
+import dev.skiff.storage.vector.Chars;
 import dev.skiff.storage.vector.ConstantVector;
 import dev.skiff.storage.vector.DoubleVector;
 import dev.skiff.storage.vector.FlatVector;
@@ -46,8 +47,9 @@ public final class Invocation {
         repeated = new FlatVector[count];
     }
 
-    /** The function of the arguments, which may have any shape. */
+    /** The function of the arguments, which may have any shape. No kernel sees the padding of a CHAR. */
     public Vector apply(Vector[] arguments, int rows) {
+        BatchTooLarge.check(Arrays.asList(arguments), rows);
         size = rows;
         validity = null;
         for (int i = 0; i < arguments.length; i++) {
@@ -55,10 +57,10 @@ public final class Invocation {
                 if (function.strict() && constant.mayHaveNulls()) {
                     return ConstantVector.of(function.resultType(), null, rows);
                 }
-                values[i] = constant.value();
+                values[i] = Chars.trim(constant.value()).flatten();
                 rowMasks[i] = 0;
             } else {
-                values[i] = arguments[i].flatten();
+                values[i] = Chars.trim(arguments[i]).flatten();
                 rowMasks[i] = -1;
                 validity = function.strict() ? Bits.and(validity, values[i].validity(), rows) : null;
             }

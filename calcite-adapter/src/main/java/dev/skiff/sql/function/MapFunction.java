@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 enum MapFunction implements ScalarFunction {
     MAP(
             "map(keyOrValue ANY?...) MAP",
-            "`MAP[key, value, ...]`. Keys may not be NULL, and the last of equal keys counts.",
+            "`MAP[key, value, ...]`. Keys may not be NULL, and the last of equal keys counts. As in Spark, `map(a, b)` of two array columns has one pair; DuckDB's is `map_from_arrays`.",
             "MAP['a', 1, 'b', 2] => {a=1, b=2}"),
     MAP_KEYS("map_keys(pairs MAP) ARRAY", "The keys.", "map_keys(MAP['a', 1]) => [a]"),
     MAP_VALUES("map_values(pairs MAP) ARRAY", "The values.", "map_values(MAP['a', 1]) => [1]"),

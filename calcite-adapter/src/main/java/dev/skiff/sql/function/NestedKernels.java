@@ -9,6 +9,7 @@ import dev.skiff.storage.type.MultisetType;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.Bits;
+import dev.skiff.storage.vector.Chars;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.IntVector;
 import dev.skiff.storage.vector.ListVector;
@@ -56,7 +57,7 @@ final class NestedKernels {
         if (key == null) {
             throw call.mismatch();
         }
-        boolean comparable = key.kind() == map.key().kind() && key.layout() == Layout.BYTES && !Padding.isChar(key);
+        boolean comparable = key.kind() == map.key().kind() && key.layout() == Layout.BYTES && !Chars.isChar(key);
         return call.cast(0, comparable || key.equals(map.key()) ? map : new MapType(key, map.value()))
                 .cast(1, key);
     }

@@ -38,9 +38,7 @@ public enum ParameterType {
     @Nullable
     DataType admit(DataType type) {
         TypeKind kind = type.kind();
-        if (this == STRING && Padding.isChar(type)) {
-            return StringType.STRING;
-        }
+
         if (takesUnchanged(kind)) {
             return type;
         }

@@ -10,6 +10,7 @@ import dev.skiff.storage.type.TimestampType;
 import dev.skiff.storage.type.Timestamps;
 import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.BytesVector;
+import dev.skiff.storage.vector.Chars;
 import dev.skiff.storage.vector.DoubleVector;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Int128Vector;
@@ -42,11 +43,13 @@ final class QuickCasts {
             }
             return target == TypeKind.DOUBLE ? toDouble(values, unscaled) : rescale(values, unscaled, to);
         }
-        if (Padding.isChar(to) && !to.equals(TypeRules.UNPADDED_CHAR)) {
+        if (Chars.isChar(to) && !to.equals(TypeRules.UNPADDED_CHAR)) {
             return null;
         }
         if (values instanceof BytesVector given) {
-            BytesVector text = Padding.isChar(from) || Padding.isChar(to) ? Padding.strip(given) : given;
+            BytesVector text = Chars.isChar(from) || Chars.isChar(to)
+                    ? (BytesVector) Chars.trim(given.withType(TypeRules.UNPADDED_CHAR))
+                    : given;
             return source == target || target == TypeKind.BINARY
                     ? relabelIfShort(text, to)
                     : QuickParser.parse(text, to);

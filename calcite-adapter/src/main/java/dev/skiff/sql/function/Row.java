@@ -3,7 +3,6 @@ package dev.skiff.sql.function;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.DataType;
-import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.DoubleVector;
 import dev.skiff.storage.vector.FlatVector;
@@ -41,13 +40,12 @@ final class Row {
     static FlatVector map(Invocation call, Function function) {
         VectorBuilder results = VectorBuilder.of(call.resultType(), call.size());
         Row cursor = new Row(call);
-        boolean growing =
-                call.resultType().layout() == Layout.BYTES || call.resultType().layout() == Layout.LIST;
+        boolean growing = BatchTooLarge.varies(call.resultType());
         try {
             for (; cursor.row < call.size(); cursor.row++) {
                 results.appendObject(call.isLive(cursor.row) ? function.apply(cursor) : null);
                 if (growing) {
-                    Limits.checkBatch(results, call);
+                    BatchTooLarge.check(results.retainedBytes(), call.size());
                 }
                 if (cursor.row % ROWS_BETWEEN_CHECKS == 0) {
                     call.environment().context().checkCancelled();

@@ -6,6 +6,7 @@ import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TypeKind;
+import dev.skiff.storage.vector.Chars;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
@@ -26,7 +27,7 @@ final class ScalarCasts {
     static @Nullable Object convert(Object value, DataType from, DataType to, ZoneId zone) {
         TypeKind target = to.kind();
         if (value instanceof String text) {
-            String bare = Padding.isChar(from) || Padding.isChar(to) ? Padding.strip(text) : text;
+            String bare = Chars.isChar(from) || Chars.isChar(to) ? Chars.trim(text) : text;
             return target == TypeKind.STRING ? bare : parse(bare, to, zone);
         }
         if (target.isNumeric()) {
@@ -54,6 +55,15 @@ final class ScalarCasts {
             return new Bytes(Arrays.copyOf(bytes.array(), limit.length()));
         }
         return value;
+    }
+
+    /** Fills the text of a CHAR up to its length. */
+    static Object pad(Object value, DataType type) {
+        if (!(value instanceof String text && Chars.isChar(type)) || type.equals(TypeRules.UNPADDED_CHAR)) {
+            return value;
+        }
+        return text
+                + " ".repeat(Limits.checkString(((StringType) type).length()) - text.codePointCount(0, text.length()));
     }
 
     static String expectedForm(DataType type) {

@@ -57,7 +57,10 @@ final class Sequences {
     /** Days and more move the wall clock; any other step is time that passes, whatever the zone does meanwhile. */
     private static List<Object> times(Row row, DataType type) {
         boolean months = row.count() > 2 && row.type(2).kind() == TypeKind.INTERVAL_MONTHS;
-        boolean onWallClock = months || row.count() == 2 || row.intervalLength(2) % Temporals.MICROS_PER_DAY == 0;
+        boolean onWallClock = months
+                || row.count() == 2
+                || (row.intervalLength(2) % Temporals.MICROS_PER_DAY == 0
+                        && (row.type(2) != SimpleType.INTERVAL_HOURS || type.kind() == TypeKind.DATE));
         ZoneId zone = onWallClock ? row.zone() : ZoneOffset.UTC;
         DateUnit unit = months ? DateUnit.MONTH : DateUnit.MICROSECOND;
         LocalDateTime first = Temporals.wallClock(row.value(0), zone);
@@ -70,7 +73,7 @@ final class Sequences {
         return LongStream.range(0, count(row, distance, step))
                 .mapToObj(i -> unit.add(first, i * step))
                 .filter(value -> step > 0 ? !value.isAfter(last) : !value.isBefore(last))
-                .map(value -> Temporals.convert(value, type, zone))
+                .map(value -> value.equals(first) ? row.value(0) : Temporals.convert(value, type, zone))
                 .toList();
     }
 

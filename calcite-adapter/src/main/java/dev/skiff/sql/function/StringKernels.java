@@ -96,7 +96,7 @@ final class StringKernels {
             }
             results.endValue();
             Limits.checkString(length);
-            Limits.checkBatch(results, call);
+            BatchTooLarge.check(results.retainedBytes(), call.size());
         }
         return results.build().withValidity(call.validity());
     }
@@ -191,7 +191,7 @@ final class StringKernels {
             long range = call.isLive(row) ? cutter.cut(row, text.data(), text.start(index), text.end(index)) : 0;
             int start = (int) (range >>> 32);
             results.append(text.data(), start, (int) range - start);
-            Limits.checkBatch(results, call);
+            BatchTooLarge.check(results.retainedBytes(), call.size());
         }
         return results.build().withValidity(call.validity());
     }

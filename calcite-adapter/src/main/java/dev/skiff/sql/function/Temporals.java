@@ -4,6 +4,7 @@ import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.TimeType;
 import dev.skiff.storage.type.TimestampType;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -29,10 +30,16 @@ final class Temporals {
         return value instanceof Instant instant ? LocalDateTime.ofInstant(instant, zone) : (LocalDateTime) value;
     }
 
+    /** The days in a span, cut towards zero. */
+    static long wholeDays(Duration span) {
+        return span.isNegative() ? -span.negated().toDays() : span.toDays();
+    }
+
+    /** As in PostgreSQL, a reading in an hour that the zone repeats is the later of its two instants. */
     static Instant instant(Object value, ZoneId zone) {
         return value instanceof Instant instant
                 ? instant
-                : wallClock(value, zone).atZone(zone).toInstant();
+                : wallClock(value, zone).atZone(zone).withLaterOffsetAtOverlap().toInstant();
     }
 
     /** Any such scalar as one of the type. Digits that the type has no room for are dropped. */
@@ -48,6 +55,17 @@ final class Temporals {
         return type instanceof TimeType time
                 ? clock.toLocalTime().minusNanos(excessNanos(clock, time.precision()))
                 : clock.toLocalDate();
+    }
+
+    /** Days and more move an argument's wall clock; hours and less are time that passes, whatever the zone does meanwhile. */
+    static Object move(Row row, int argument, DateUnit unit, long count) {
+        Object value = row.value(argument);
+        if (count != 0) {
+            value = value instanceof Instant instant && !unit.isWholeDays()
+                    ? instant.plus(count, unit.fixedUnit())
+                    : unit.add(row.wallClock(argument), count);
+        }
+        return convert(value, row.resultType(), row.zone());
     }
 
     private static int excessNanos(LocalDateTime clock, int precision) {

@@ -16,6 +16,7 @@ import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TimeType;
 import dev.skiff.storage.type.TimestampType;
 import dev.skiff.storage.type.TypeKind;
+import dev.skiff.storage.vector.Chars;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -67,6 +68,7 @@ public final class TypeRules {
             case STRING -> new StringType(Math.max(((StringType) left).length(), ((StringType) right).length()), false);
             case BINARY -> new BinaryType(Math.max(((BinaryType) left).length(), ((BinaryType) right).length()), false);
             case TIME -> new TimeType(Math.max(precision(left), precision(right)));
+            case INTERVAL_MICROS -> SimpleType.INTERVAL_MICROS;
             case ARRAY, MAP, MULTISET -> commonList((ListType) left, (ListType) right);
             case ROW -> commonRow((RowType) left, (RowType) right);
             default -> null;
@@ -115,7 +117,7 @@ public final class TypeRules {
         if (a == TypeKind.STRING && b != TypeKind.STRING && b != TypeKind.NULL) {
             return b.isNested() ? readAsJson(left, right.type()) : commonType(readAs(left, right.type()), right.type());
         }
-        if (a == b && (Padding.isChar(left.type()) || Padding.isChar(right.type()))) {
+        if (a == b && (Chars.isChar(left.type()) || Chars.isChar(right.type()))) {
             return UNPADDED_CHAR;
         }
         // The float nearest to 0.1 is what someone means who compares a FLOAT with 0.1.
@@ -179,6 +181,7 @@ public final class TypeRules {
                                 && !other.fixed()
                                 && text.length() <= other.length());
             case BINARY -> from instanceof BinaryType data && data.length() <= ((BinaryType) to).length();
+            case INTERVAL_MICROS -> source == target;
             case TIME, TIMESTAMP_LTZ -> source == target && precision(from) <= precision(to);
             case TIMESTAMP -> (source == target || source == TypeKind.DATE) && precision(from) <= precision(to);
             default -> from.equals(to);
@@ -283,7 +286,7 @@ public final class TypeRules {
             case TIMESTAMP, TIMESTAMP_LTZ ->
                 new TimestampType(Math.max(6, precision(other)), ((TimestampType) other).localZone());
             case BINARY -> BinaryType.BYTES;
-            case STRING -> Padding.isChar(other) ? UNPADDED_CHAR : StringType.STRING;
+            case STRING -> Chars.isChar(other) ? UNPADDED_CHAR : StringType.STRING;
             case ARRAY -> new ArrayType(readAs(ANY_TEXT, ((ArrayType) other).element()));
             case MULTISET -> new MultisetType(readAs(ANY_TEXT, ((MultisetType) other).element()), true);
             case MAP ->

@@ -3,6 +3,7 @@ package dev.skiff.sql.function;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.ListType;
 import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.Vector;
 import java.math.BigDecimal;
@@ -40,7 +41,8 @@ public final class ValueText {
             case TIMESTAMP -> timestamp((LocalDateTime) value);
             case TIMESTAMP_LTZ -> instant((Instant) value, zone);
             case INTERVAL_MONTHS -> months(((Period) value).toTotalMonths());
-            case INTERVAL_MICROS -> duration((Duration) value);
+            case INTERVAL_MICROS ->
+                type == SimpleType.INTERVAL_HOURS ? clock((Duration) value) : duration((Duration) value);
             case ARRAY, MAP, MULTISET, ROW ->
                 type.equals(MixedInterval.TYPE) ? mixed((List<?>) value) : nested(value, type, zone);
             default -> value.toString();
@@ -92,24 +94,36 @@ public final class ValueText {
     }
 
     private static String duration(Duration value) {
-        long days = value.isNegative() ? -value.negated().toDays() : value.toDays();
-        Duration rest = value.minusDays(days);
-        String clock = (rest.isNegative() ? "-" : "")
-                + DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.MIDNIGHT.plus(rest.abs()));
-        return days == 0 ? clock : amount(days, "day") + (rest.isZero() ? "" : " " + clock);
+        long days = Temporals.wholeDays(value);
+        return interval(0, days, value.minusDays(days));
     }
 
     private static String mixed(List<?> parts) {
-        long months = ((Period) parts.get(0)).toTotalMonths();
-        Duration time = (Duration) parts.get(1);
-        return months == 0 ? duration(time) : months(months) + (time.isZero() ? "" : " " + duration(time));
+        Duration daysAndTime = (Duration) parts.get(1);
+        long days = Temporals.wholeDays(daysAndTime);
+        return interval(
+                ((Period) parts.get(0)).toTotalMonths(),
+                days,
+                daysAndTime.minusDays(days).plus((Duration) parts.get(2)));
+    }
+
+    private static String interval(long months, long days, Duration time) {
+        String date = ((months == 0 ? "" : months(months)) + (days == 0 ? "" : " " + amount(days, "day"))).strip();
+        return time.isZero() && !date.isEmpty() ? date : (date + " " + clock(time)).strip();
+    }
+
+    private static String clock(Duration time) {
+        long hours = time.abs().toHours();
+        String rest = DateTimeFormatter.ISO_LOCAL_TIME.format(
+                LocalTime.MIDNIGHT.plus(time.abs().minusHours(hours)));
+        return (time.isNegative() ? "-" : "") + twoDigits(hours) + rest.substring(2);
     }
 
     private static String amount(long count, String unit) {
         return count + " " + unit + (Math.abs(count) == 1 ? "" : "s");
     }
 
-    private static String twoDigits(int number) {
+    private static String twoDigits(long number) {
         return (number < 10 ? "0" : "") + number;
     }
 

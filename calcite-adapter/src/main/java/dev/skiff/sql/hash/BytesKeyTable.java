@@ -2,6 +2,7 @@ package dev.skiff.sql.hash;
 
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BytesVector;
+import dev.skiff.storage.vector.Chars;
 import java.util.Arrays;
 
 /** The table for one string or binary key, and through {@link NormalizedKeys} for keys of any types. */
@@ -42,7 +43,7 @@ final class BytesKeyTable implements KeyTable {
     private int[] lookUp(Batch batch, boolean insert) {
         BytesVector keys = normalize
                 ? NormalizedKeys.encode(batch)
-                : (BytesVector) batch.column(0).flatten();
+                : (BytesVector) Chars.trim(batch.column(0)).flatten();
         int[] ids = new int[batch.size()];
         if (insert) {
             slots.reserve((long) size + ids.length);

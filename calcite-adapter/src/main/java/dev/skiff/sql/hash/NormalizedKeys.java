@@ -1,11 +1,12 @@
 package dev.skiff.sql.hash;
 
 import dev.skiff.sql.function.Comparisons;
-import dev.skiff.sql.function.Padding;
+import dev.skiff.sql.function.MixedInterval;
 import dev.skiff.storage.type.BinaryType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BooleanVector;
 import dev.skiff.storage.vector.BytesVector;
+import dev.skiff.storage.vector.Chars;
 import dev.skiff.storage.vector.DoubleVector;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Int128Vector;
@@ -60,7 +61,7 @@ public final class NormalizedKeys {
         FlatVector[] columns = new FlatVector[keys.length];
         long expected = 32;
         for (int i = 0; i < keys.length; i++) {
-            columns[i] = rows.column(keys[i].column()).flatten();
+            columns[i] = Chars.trim(rows.column(keys[i].column())).flatten();
             expected += expectedBytes(columns[i]);
         }
         NormalizedKeys out = new NormalizedKeys(ArraySizes.checked(expected));
@@ -133,7 +134,7 @@ public final class NormalizedKeys {
         if (column instanceof LongVector longs) {
             writeLong(longs.get(row) ^ Long.MIN_VALUE);
         } else if (column instanceof BytesVector bytes) {
-            writeBytes(bytes.data(), bytes.start(row), Padding.end(bytes, row));
+            writeBytes(bytes.data(), bytes.start(row), bytes.end(row));
         } else if (column instanceof IntVector ints) {
             reserve(Integer.BYTES);
             INTS.set(data, used, ints.get(row) ^ Integer.MIN_VALUE);
@@ -151,6 +152,10 @@ public final class NormalizedKeys {
                 writeNested(lists.entries(), entry.applyAsInt(place));
             }
             writeByte(END);
+        } else if (column.type().equals(MixedInterval.TYPE)) {
+            for (long word : MixedInterval.length((RowVector) column, row)) {
+                writeLong(word ^ Long.MIN_VALUE);
+            }
         } else {
             for (FlatVector field : ((RowVector) column).fields()) {
                 writeNested(field, row);

@@ -2,6 +2,7 @@ package dev.skiff.sql.hash;
 
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BytesVector;
+import dev.skiff.storage.vector.Chars;
 import dev.skiff.storage.vector.DoubleVector;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Int128Vector;
@@ -25,7 +26,7 @@ public final class RowHashes {
     public static long[] of(Batch keys) {
         long[] hashes = new long[keys.size()];
         for (Vector key : keys.columns()) {
-            FlatVector column = key.flatten();
+            FlatVector column = Chars.trim(key).flatten();
             long[] words = words(column);
             for (int row = 0; row < hashes.length; row++) {
                 hashes[row] = mix(hashes[row] * 31 + (column.isNull(row) ? NULL_WORD : words[row]));

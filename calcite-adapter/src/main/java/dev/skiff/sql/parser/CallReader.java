@@ -3,6 +3,8 @@ package dev.skiff.sql.parser;
 import dev.skiff.sql.function.JsonNesting;
 import dev.skiff.sql.parser.Lexeme.Form;
 import dev.skiff.sql.parser.generated.Grammar;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,6 +47,11 @@ final class CallReader {
     /** Reads from after the opening parenthesis through the closing one. */
     SqlCall readRest(SqlIdentifier name) {
         Lexeme first = tokens.peek(-2);
+        if (!name.isSimple() && !name.names.get(0).toUpperCase(Locale.ROOT).matches("PG_CATALOG|SYS|SYSTEM")) {
+            throw new SkiffException(
+                    ErrorCode.UNKNOWN_FUNCTION,
+                    "Function '" + name + "' not found: a database has no functions of its own");
+        }
         SqlCall call = switch (name.isSimple() ? name.getSimple().toUpperCase(Locale.ROOT) : "") {
             case "CAST" -> cast(first, false);
             case "TRY_CAST", "SAFE_CAST" -> cast(first, true);
@@ -99,7 +106,7 @@ final class CallReader {
         }
         boolean ignoreNulls = !tokens.accept("RESPECT", "NULLS") && tokens.accept("IGNORE", "NULLS");
         SqlNodeList order = tokens.at("ORDER") ? tokens.read(grammar -> grammar.OrderBy(true)) : null;
-        if (tokens.accept("SEPARATOR")) {
+        if (first.isAny("GROUP_CONCAT", "STRING_AGG", "LISTAGG") && tokens.accept("SEPARATOR")) {
             arguments.add(tokens.expression());
         }
         SqlParserPos position = tokens.positionSince(first);

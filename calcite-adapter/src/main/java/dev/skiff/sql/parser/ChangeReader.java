@@ -37,7 +37,7 @@ final class ChangeReader {
         Target target = target(false);
         List<String> columns = columnNames(target);
         List<Assignment> partition = tokens.accept("PARTITION") ? partition(tokens, true) : List.of();
-        target.hints().putAll(Hints.take(tokens));
+        Hints.takeInto(target.hints(), tokens);
         columns = columns == null ? columnNames(target) : columns;
         boolean byName = columns == null && tokens.accept("BY", "NAME");
         Source source;
@@ -260,7 +260,7 @@ final class ChangeReader {
                 && (tokens.accept("AS")
                         || (tokens.peek().kind == GrammarConstants.IDENTIFIER && !tokens.at("RETURNING")));
         String alias = aliased ? tokens.name() : name.name();
-        hints.putAll(Hints.take(tokens));
+        Hints.takeInto(hints, tokens);
         return new Target(name, hints, alias);
     }
 }

@@ -45,7 +45,8 @@ final class CopyReader {
     private Map<String, String> options() {
         Map<String, String> options = new LinkedHashMap<>();
         if (tokens.accept("WITH") || tokens.at("(")) {
-            tokens.parenthesized(this::option).forEach(option -> options.put(option.getKey(), option.getValue()));
+            tokens.parenthesized(this::option)
+                    .forEach(option -> Hints.put(options, option.getKey(), option.getValue()));
         }
         return options;
     }

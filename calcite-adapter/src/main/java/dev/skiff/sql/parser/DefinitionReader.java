@@ -109,7 +109,7 @@ final class DefinitionReader {
         Map<String, String> options = new LinkedHashMap<>();
         if (!tokens.accept("(", ")")) {
             for (Map.Entry<String, String> option : tokens.parenthesized(() -> option(tokens))) {
-                options.put(option.getKey(), option.getValue());
+                Hints.put(options, option.getKey(), option.getValue());
             }
         }
         return options;

@@ -2,6 +2,7 @@ package dev.skiff.sql.parser;
 
 import java.util.IdentityHashMap;
 import java.util.List;
+import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -17,7 +18,14 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Turns {@code DISTINCT ON (keys)} into a QUALIFY that keeps the first row of each key, in the query's order. */
-final class DistinctOn {
+public final class DistinctOn {
+    /** The condition that stands for the clause. */
+    public static final class Choice extends SqlBasicCall {
+        private Choice(SqlNode rowNumber, SqlParserPos position) {
+            super(SqlStdOperatorTable.EQUALS, List.of(rowNumber, Nodes.number(1)), position);
+        }
+    }
+
     private final Tokens tokens;
     private final IdentityHashMap<SqlNodeList, List<SqlNode>> keysByKeywords = new IdentityHashMap<>();
     private final IdentityHashMap<SqlNode, SqlWindow> windowsByQualify = new IdentityHashMap<>();
@@ -56,7 +64,7 @@ final class DistinctOn {
                 SqlWindow.createExcludeNoOthers(at),
                 at);
         SqlNode rowNumber = SqlStdOperatorTable.OVER.createCall(at, Nodes.call("row_number", at), window);
-        SqlNode qualify = SqlStdOperatorTable.EQUALS.createCall(at, rowNumber, Nodes.number(1));
+        SqlNode qualify = new Choice(rowNumber, at);
         select.setQualify(qualify);
         windowsByQualify.put(qualify, window);
     }

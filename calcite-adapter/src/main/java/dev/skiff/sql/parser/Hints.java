@@ -1,6 +1,8 @@
 package dev.skiff.sql.parser;
 
 import dev.skiff.sql.parser.Lexeme.Form;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -30,6 +32,11 @@ public final class Hints {
         Map<String, String> options = parse(tokens, holder);
         holder.hints = List.of();
         return options;
+    }
+
+    /** As {@link #take}, into the options that other places have given. */
+    static void takeInto(Map<String, String> options, Tokens tokens) {
+        take(tokens).forEach((key, value) -> put(options, key, value));
     }
 
     /** Options that no table took would be dropped in silence, and the statement would read or write something else. */
@@ -104,10 +111,20 @@ public final class Hints {
             if (!isText(key) || !paired || !isText(value)) {
                 return false;
             }
-            options.put(key.image, value.image);
+            put(options, key.image, value.image);
             separator = lexer.next();
         } while (separator.is(","));
         return separator.is(")");
+    }
+
+    /** Adds an option of a hint, a table or a file. Of two values for one key, one would be dropped. */
+    static void put(Map<String, String> options, String key, String value) {
+        String other = options.put(key, value);
+        if (other != null && !other.equals(value)) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "The option '" + key + "' is given twice, as '" + other + "' and as '" + value + "'");
+        }
     }
 
     static boolean isText(Lexeme token) {

@@ -1,6 +1,7 @@
 package dev.skiff.sql.parser;
 
 import dev.skiff.sql.function.Casts;
+import dev.skiff.sql.function.DateUnit;
 import dev.skiff.sql.function.MixedInterval;
 import dev.skiff.sql.parser.Lexeme.Form;
 import dev.skiff.sql.parser.generated.Grammar;
@@ -8,7 +9,9 @@ import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.vector.Vector;
+import java.time.Duration;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.apache.calcite.sql.SqlCall;
@@ -16,6 +19,7 @@ import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /** Reads intervals, each as a cast of PostgreSQL's text for it, such as {@code 1 day 2 hour}. */
 final class IntervalReader {
@@ -67,26 +71,41 @@ final class IntervalReader {
         if (!isUnit(tokens.peek())) {
             return value instanceof SqlCharStringLiteral text
                     ? ofText(text.getValueAs(String.class), first)
-                    : Nodes.cast(
-                            value,
-                            spellsMonths(value) ? SimpleType.INTERVAL_MONTHS : SimpleType.INTERVAL_MICROS,
-                            first.position());
+                    : Nodes.cast(value, spelledType(value), first.position());
         }
         if (value instanceof SqlCharStringLiteral text) {
             return ofText(withUnits(text.getValueAs(String.class).strip(), first), first);
         }
-        boolean months = MONTH_UNITS.contains(units().get(0));
-        return Nodes.cast(value, months ? SimpleType.INTERVAL_MONTHS : SimpleType.INTERVAL_MICROS, first.position());
+        List<String> units = units();
+        SqlParserPos at = first.position();
+        DataType type = MixedInterval.typeOf("1 " + units.get(0));
+        SqlCall interval = Nodes.cast(value, type, at);
+        String last = units.get(units.size() - 1);
+        if (last.equals("MONTH") || last.equals("SECOND")) {
+            return interval;
+        }
+        // What is finer than the last unit is cut off.
+        SqlCall unit = plain("1 " + last, type, first);
+        SqlCall count = Nodes.call("trunc", at, Nodes.call("/", at, interval, unit));
+        return Nodes.call("*", at, unit, Nodes.cast(count, SimpleType.BIGINT, at));
     }
 
-    /** Whether the value is a text such as {@code n || ' months'}; a cast's type must be known before its values are. */
-    private static boolean spellsMonths(SqlNode value) {
-        return value instanceof SqlCall call
+    /** The type for a text such as {@code n || ' months'}; a cast's type must be known before its values are. */
+    private static DataType spelledType(SqlNode value) {
+        if (!(value instanceof SqlCall call
                 && call.operandCount() > 0
                 && call.getOperandList().get(call.operandCount() - 1) instanceof SqlCharStringLiteral unit
-                && !MixedInterval.split("1" + unit.getValueAs(String.class))
-                        .get(0)
-                        .isEmpty();
+                && DateUnit.find(unit.getValueAs(String.class).strip()) != null)) {
+            return SimpleType.INTERVAL_MICROS;
+        }
+        boolean hasDays = Nodes.any(
+                value,
+                part -> part instanceof SqlCharStringLiteral text
+                        && !MixedInterval.split("1" + text.getValueAs(String.class))
+                                .get(1)
+                                .isEmpty());
+        DataType type = MixedInterval.typeOf("1" + unit.getValueAs(String.class));
+        return hasDays && type == SimpleType.INTERVAL_HOURS ? SimpleType.INTERVAL_MICROS : type;
     }
 
     private SqlNode amount() {
@@ -152,20 +171,37 @@ final class IntervalReader {
     }
 
     private SqlCall withParts(String text, Lexeme first) {
-        SqlParserPos position = tokens.positionSince(first);
-        List<String> parts = MixedInterval.split(text.replace("- ", "-").replace("+ ", "+"));
-        if (parts.get(0).isEmpty()) {
-            return plain(parts.get(1), SimpleType.INTERVAL_MICROS, first);
+        List<String> parts =
+                new ArrayList<>(MixedInterval.split(text.replace("- ", "-").replace("+ ", "+")));
+        if (parts.get(0).isEmpty() && !parts.get(1).isEmpty() && !addsWithinDay(parts.get(1), parts.get(2))) {
+            // Only the type with months keeps such hours apart from the days.
+            parts.set(0, "0 months");
         }
-        SqlCall months = plain(parts.get(0), SimpleType.INTERVAL_MONTHS, first);
-        return parts.get(1).isBlank()
-                ? months
-                : Nodes.call("+", position, months, plain(parts.get(1), SimpleType.INTERVAL_MICROS, first));
+        SqlCall sum = null;
+        for (int i = 0; i < parts.size(); i++) {
+            if (!parts.get(i).isEmpty()) {
+                SqlCall part = plain(parts.get(i), MixedInterval.TYPE.field(i).type(), first);
+                sum = sum == null ? part : Nodes.call("+", tokens.positionSince(first), sum, part);
+            }
+        }
+        return sum != null ? sum : plain(text, SimpleType.INTERVAL_MICROS, first);
+    }
+
+    /** Whether the time is less than 24 hours, and has the sign of the days. */
+    private static boolean addsWithinDay(String days, String time) {
+        return !(read(days, SimpleType.INTERVAL_MICROS) instanceof Duration whole
+                        && read(time, SimpleType.INTERVAL_HOURS) instanceof Duration rest)
+                || rest.isZero()
+                || (rest.abs().toDays() == 0 && (whole.isZero() || whole.isNegative() == rest.isNegative()));
+    }
+
+    private static @Nullable Object read(String text, DataType type) {
+        return Casts.tryCast(Vector.of(StringType.STRING, text), type, ZoneOffset.UTC)
+                .getObject(0);
     }
 
     private SqlCall plain(String text, DataType type, Lexeme first) {
-        if (Casts.tryCast(Vector.of(StringType.STRING, text), type, ZoneOffset.UTC)
-                .isNull(0)) {
+        if (read(text, type) == null) {
             throw tokens.syntaxError(
                     first,
                     "'" + text.strip() + "' is not an interval such as '1 month 2 days 03:00', whose months are whole");

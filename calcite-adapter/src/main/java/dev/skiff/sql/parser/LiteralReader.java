@@ -90,6 +90,9 @@ final class LiteralReader {
 
     private SqlNode dateTime(Lexeme first) {
         boolean instant = first.isAny("TIMESTAMPTZ", "TIMESTAMP_LTZ") || TypeReader.acceptZone(tokens);
+        if (instant && first.is("TIME")) {
+            throw Tokens.unsupported("TIME WITH TIME ZONE is not supported: Paimon has no such type");
+        }
         String text = tokens.string();
         DataType type = switch (first.text) {
             case "DATE", "D" -> SimpleType.DATE;

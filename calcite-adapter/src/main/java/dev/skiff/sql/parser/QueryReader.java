@@ -2,11 +2,14 @@ package dev.skiff.sql.parser;
 
 import dev.skiff.sql.parser.Lexeme.Form;
 import dev.skiff.sql.parser.generated.Grammar;
+import dev.skiff.sql.parser.generated.GrammarConstants;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlHint;
@@ -22,6 +25,7 @@ import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql.SqlStarExclude;
 import org.apache.calcite.sql.SqlStarReplace;
 import org.apache.calcite.sql.SqlTableRef;
+import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
@@ -99,6 +103,13 @@ final class QueryReader {
     }
 
     void afterSelect(SqlSelect select) {
+        Set<String> windows = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        for (SqlNode window : select.getWindowList()) {
+            String name = String.valueOf(((SqlWindow) window).getDeclName());
+            if (!windows.add(name)) {
+                throw tokens.syntaxError(tokens.previous(), "WINDOW defines '" + name + "' twice");
+            }
+        }
         ByAll.expandGroupBy(select);
         distinctOn.apply(select);
         SqlNodeList keywords = (SqlNodeList) select.getOperandList().get(0);
@@ -114,7 +125,32 @@ final class QueryReader {
 
     SqlNode afterOrderBy(SqlOrderBy ordered) {
         distinctOn.order(ordered);
+        if (ordered.offset != null) {
+            checkOneOffset();
+        }
         return ordered;
+    }
+
+    /** The grammar takes both {@code LIMIT skip, count} and OFFSET, and would keep the later. */
+    private void checkOneOffset() {
+        boolean comma = false;
+        int offsets = 0;
+        for (int back = -1, depth = 0; depth >= 0 && tokens.peek(back).index > 0; back--) {
+            Lexeme token = tokens.peek(back);
+            depth += token.isAny(")", "]") ? 1 : token.isAny("(", "[") ? -1 : 0;
+            if (depth == 0) {
+                if (token.isAny("SELECT", "ORDER", "VALUES")) {
+                    break;
+                }
+                offsets += token.kind == GrammarConstants.OFFSET || (comma && token.kind == GrammarConstants.LIMIT)
+                        ? 1
+                        : 0;
+                comma |= token.is(",");
+            }
+        }
+        if (offsets > 1) {
+            throw tokens.syntaxError(tokens.previous(), "LIMIT with two numbers has an offset already");
+        }
     }
 
     SqlNode afterTableName(SqlIdentifier name) {
@@ -124,12 +160,15 @@ final class QueryReader {
             tokens.accept("FOR");
             if (tokens.acceptAny("VERSION", "SYSTEM_VERSION")) {
                 tokens.expect("AS", "OF");
-                options.put("scan.version", tokens.peek().form == Form.NUMBER ? tokens.next().text : tokens.string());
+                Hints.put(
+                        options,
+                        "scan.version",
+                        tokens.peek().form == Form.NUMBER ? tokens.next().text : tokens.string());
             } else if (tokens.acceptAny("TIMESTAMP", "SYSTEM_TIME")) {
                 tokens.expect("AS", "OF");
                 options.put(Hints.AS_OF, pointInTime());
             }
-            options.putAll(Hints.take(tokens));
+            Hints.takeInto(options, tokens);
         }
         return Nodes.table(name, options);
     }
@@ -192,7 +231,7 @@ final class QueryReader {
         if (table instanceof SqlTableRef) {
             SqlHint hint = (SqlHint) ((SqlNodeList) operands.get(1)).get(0);
             Map<String, String> options = new LinkedHashMap<>(hint.getOptionKVPairs());
-            options.putAll(more);
+            more.forEach((key, value) -> Hints.put(options, key, value));
             return Nodes.table((SqlIdentifier) operands.get(0), options);
         }
         SqlNode[] aliased = operands.toArray(SqlNode[]::new);

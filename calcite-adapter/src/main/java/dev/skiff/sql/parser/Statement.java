@@ -93,7 +93,14 @@ public sealed interface Statement {
     }
 
     /** The table to copy the definition of, and which parts of it besides the columns. */
-    record Like(QualifiedName name, boolean key, boolean partitions, boolean options) {}
+    record Like(
+            QualifiedName name,
+            boolean key,
+            boolean partitions,
+            boolean options,
+            boolean generated,
+            boolean metadata,
+            boolean watermarks) {}
 
     /**
      * CREATE TABLE.

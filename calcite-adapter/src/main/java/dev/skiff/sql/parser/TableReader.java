@@ -99,7 +99,7 @@ final class TableReader {
                 field = field.withNullable(false);
             } else if (tokens.accept("COMMENT")) {
                 field = field.withComment(tokens.string());
-            } else if (tokens.accept("DEFAULT")) {
+            } else if (defaultValue == null && tokens.accept("DEFAULT")) {
                 defaultValue = tokens.expression();
             } else if (tokens.accept("PRIMARY", "KEY")) {
                 acceptEnforcement(tokens);
@@ -138,7 +138,7 @@ final class TableReader {
         } else if (tokens.accept("PARTITIONED", "BY") || tokens.accept("PARTITION", "BY")) {
             partitionKeys.addAll(tokens.parenthesized(this::partitionKey));
         } else if (tokens.peek(1).is("(") && tokens.acceptAny("WITH", "TBLPROPERTIES", "OPTIONS")) {
-            options.putAll(DefinitionReader.options(tokens));
+            DefinitionReader.options(tokens).forEach((key, value) -> Hints.put(options, key, value));
         } else if (tokens.accept("USING")) {
             String format = tokens.name();
             if (!format.equalsIgnoreCase("paimon")) {
@@ -170,7 +170,7 @@ final class TableReader {
     }
 
     private Like like() {
-        Like parts = new Like(tokens.qualifiedName(), true, true, true);
+        Like parts = new Like(tokens.qualifiedName(), true, true, true, true, true, true);
         boolean parenthesized = tokens.accept("(");
         while (tokens.acceptAny("INCLUDING", "EXCLUDING", "OVERWRITING")) {
             boolean wanted = !tokens.previous().is("EXCLUDING");
@@ -183,7 +183,10 @@ final class TableReader {
                     parts.name(),
                     part.isAny("ALL", "CONSTRAINTS") ? wanted : parts.key(),
                     part.isAny("ALL", "PARTITIONS") ? wanted : parts.partitions(),
-                    part.isAny("ALL", "OPTIONS") ? wanted : parts.options());
+                    part.isAny("ALL", "OPTIONS") ? wanted : parts.options(),
+                    part.isAny("ALL", "GENERATED") ? wanted : parts.generated(),
+                    part.isAny("ALL", "METADATA") ? wanted : parts.metadata(),
+                    part.isAny("ALL", "WATERMARKS") ? wanted : parts.watermarks());
         }
         if (parenthesized) {
             tokens.expect(")");

@@ -7,6 +7,7 @@ import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.Chars;
 import dev.skiff.storage.vector.FlatVector;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,8 +42,10 @@ final class BuildKeys implements DynamicFilter.Test {
 
     @Override
     public Predicate predicate(Field field) {
-        // Statistics of floating-point numbers tell -0.0 from 0.0, and may leave out NaN.
-        if (field.type().kind().isNested() || field.type().kind().isApproximate()) {
+        // Statistics of floating-point numbers tell -0.0 from 0.0, and may leave out NaN. A CHAR may be stored padded.
+        if (field.type().kind().isNested()
+                || Chars.isChar(field.type())
+                || field.type().kind().isApproximate()) {
             return Predicate.always();
         }
         if (keys.size() <= MAX_LISTED) {

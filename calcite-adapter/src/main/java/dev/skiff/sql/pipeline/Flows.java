@@ -122,7 +122,7 @@ record Flows(Scope scope, List<DynamicFilter> filters) {
                     .toList();
             return input.mapBatches(() -> batch -> batch.project(columns));
         }
-        return input.mapBatches(() -> Evaluator.of(expressions, scope.environment())::project);
+        return input.map(rows -> Evaluator.of(expressions, scope.environment()).project(rows));
     }
 
     private Flow sort(PlanNode.Sort sort) {

@@ -1,12 +1,9 @@
 package dev.skiff.sql.spill;
 
+import dev.skiff.sql.function.FlatSize;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BytesVector;
-import dev.skiff.storage.vector.ConstantVector;
-import dev.skiff.storage.vector.DictionaryVector;
 import dev.skiff.storage.vector.FlatVector;
-import dev.skiff.storage.vector.ListVector;
-import dev.skiff.storage.vector.RowVector;
 import dev.skiff.storage.vector.Vector;
 import dev.skiff.storage.vector.VectorBuilder;
 import java.util.ArrayList;
@@ -39,7 +36,8 @@ public final class Footprint {
         long bytes = VECTOR_OVERHEAD;
         for (int i = 0; i < batch.columnCount(); i++) {
             Vector column = batch.column(i);
-            boolean shared = previous != null && isSameSource(values(previous.column(i)), values(column));
+            boolean shared =
+                    previous != null && isSameSource(FlatSize.values(previous.column(i)), FlatSize.values(column));
             long own = column instanceof FlatVector ? of(column) : VECTOR_OVERHEAD + 4L * batch.size();
             bytes += shared ? own : Math.max(own, Math.min(column.retainedBytes(), MAX_SOURCE_BYTES));
         }
@@ -82,7 +80,7 @@ public final class Footprint {
     private static FlatVector concat(List<Vector> pieces, int size) {
         Vector first = pieces.get(0);
         VectorBuilder builder;
-        if (values(first) instanceof BytesVector) {
+        if (FlatSize.values(first) instanceof BytesVector) {
             long bytes =
                     pieces.stream().mapToLong(Footprint::of).sum() - 4L * size - (long) VECTOR_OVERHEAD * pieces.size();
             builder = new BytesVector.Builder(first.type(), size, (int) Math.min(bytes, Integer.MAX_VALUE - 8));
@@ -93,55 +91,7 @@ public final class Footprint {
         return builder.build();
     }
 
-    private static FlatVector values(Vector column) {
-        if (column instanceof DictionaryVector encoded) {
-            return encoded.dictionary();
-        }
-        return column instanceof ConstantVector constant ? constant.value() : (FlatVector) column;
-    }
-
     private static long of(Vector column) {
-        FlatVector values = values(column);
-        if (column instanceof FlatVector) {
-            return VECTOR_OVERHEAD + ofRange(values, 0, column.size());
-        }
-        boolean varies = values instanceof BytesVector || values.type().kind().isNested();
-        if (!varies || !(column instanceof DictionaryVector encoded)) {
-            return VECTOR_OVERHEAD + (column.size() == 0 ? 0 : column.size() * ofRange(values, 0, 1));
-        }
-        long bytes = VECTOR_OVERHEAD;
-        int[] ids = encoded.ids();
-        if (values instanceof BytesVector strings) {
-            for (int row = 0; row < encoded.size(); row++) {
-                bytes += strings.length(ids[row]) + 4;
-            }
-        } else {
-            for (int row = 0; row < encoded.size(); row++) {
-                bytes += ofRange(values, ids[row], ids[row] + 1);
-            }
-        }
-        return bytes;
-    }
-
-    private static long ofRange(FlatVector column, int from, int to) {
-        long rows = (long) to - from;
-        return switch (column.type().layout()) {
-            case BOOLEAN -> rows;
-            case INT -> 4 * rows;
-            case LONG, DOUBLE -> 8 * rows;
-            case INT128 -> 16 * rows;
-            case BYTES -> 4 * rows + ((BytesVector) column).start(to) - ((BytesVector) column).start(from);
-            case LIST -> {
-                ListVector lists = (ListVector) column;
-                yield 4 * rows + ofRange(lists.entries(), lists.start(from), lists.start(to));
-            }
-            case ROW -> {
-                long bytes = 0;
-                for (FlatVector field : ((RowVector) column).fields()) {
-                    bytes += ofRange(field, from, to);
-                }
-                yield bytes;
-            }
-        };
+        return VECTOR_OVERHEAD + FlatSize.of(column);
     }
 }

@@ -2,6 +2,7 @@ package dev.skiff.sql.spill;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.Interrupts;
 import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
@@ -86,6 +87,9 @@ final class SpillFile implements Resource {
     }
 
     private SkiffException failure(IOException cause) {
+        if (Interrupts.caused(cause)) {
+            return new SkiffException(ErrorCode.CANCELLED, "The statement was interrupted", cause);
+        }
         return new SkiffException(
                 ErrorCode.IO_ERROR,
                 "The query needs more than its memory budget, and cannot use a temporary file in "

@@ -51,7 +51,7 @@ class SqlParserTest {
             ~a & b ==> bitand(bitnot(a), b)
             a || b IS NOT JSON ==> NOT json_valid(a || b)
             a != 0x01 ==> a <> X'01'
-            INTERVAL '-1 02:03' DAY TO MINUTE ==> CAST('-1 day -02 hour -03 minute' AS INTERVAL DAY TO SECOND)
+            INTERVAL '-1 02:03' DAY TO MINUTE ==> +(CAST('-1 day' AS INTERVAL DAY TO SECOND), CAST('-02 hour -03 minute' AS INTERVAL HOUR TO SECOND))
             INTERVAL n MONTHS ==> n * CAST('1 MONTH' AS INTERVAL YEAR TO MONTH)
             interval - 1 ==> interval - 1
             [1, 2][1] ==> array(1, 2)[1]

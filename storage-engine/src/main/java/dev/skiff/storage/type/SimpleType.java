@@ -11,7 +11,10 @@ public enum SimpleType implements DataType {
     DOUBLE(TypeKind.DOUBLE, Layout.DOUBLE),
     DATE(TypeKind.DATE, Layout.INT),
     INTERVAL_MONTHS(TypeKind.INTERVAL_MONTHS, Layout.INT),
+    /** Days of the calendar, and a time of less than 24 hours. */
     INTERVAL_MICROS(TypeKind.INTERVAL_MICROS, Layout.LONG),
+    /** Time that passes, which has no days however long it is. */
+    INTERVAL_HOURS(TypeKind.INTERVAL_MICROS, Layout.LONG),
     NULL(TypeKind.NULL, Layout.BOOLEAN);
 
     private final TypeKind kind;
@@ -37,6 +40,7 @@ public enum SimpleType implements DataType {
         return switch (this) {
             case INTERVAL_MONTHS -> "INTERVAL YEAR TO MONTH";
             case INTERVAL_MICROS -> "INTERVAL DAY TO SECOND";
+            case INTERVAL_HOURS -> "INTERVAL HOUR TO SECOND";
             default -> name();
         };
     }

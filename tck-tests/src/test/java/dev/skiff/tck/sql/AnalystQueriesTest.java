@@ -30,9 +30,7 @@ class AnalystQueriesTest {
                         statement.execute(sql);
                         skiff.execute(sql);
                     } else if (!sql.isBlank() && !sql.startsWith("--")) {
-                        Answers expected = Answers.of(duckDb, sql);
-                        Answers.of(skiff.connection(), sql)
-                                .differenceFrom(expected)
+                        Answers.difference(skiff.connection(), duckDb, sql)
                                 .ifPresent(difference -> wrong.add(sql + "\n  " + difference));
                     }
                 } catch (SQLException e) {

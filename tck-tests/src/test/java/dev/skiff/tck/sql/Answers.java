@@ -1,6 +1,7 @@
 package dev.skiff.tck.sql;
 
 import dev.skiff.tck.RowText;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -8,13 +9,31 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** The rows of a query in no order, for comparing engines whose quotients differ in their last places. */
-record Answers(List<List<Object>> rows) {
-    private static final double TOLERANCE = 1e-6;
+/**
+ * Compares Skiff's rows with DuckDB's. Integers and decimals must be equal, and the order is the query's: only rows that
+ * tie may change places, or stand in for each other at a LIMIT.
+ */
+final class Answers {
+    /** A decimal quotient has as few as six places, where DuckDB's is a double; a FLOAT has no more. */
+    private static final double QUOTIENT_TOLERANCE = 1e-6;
+
+    private static final double DOUBLE_TOLERANCE = 1e-9;
+    private static final Pattern CUT = Pattern.compile("(?i)\\b(LIMIT|OFFSET|FETCH)\\s");
+    private static final Pattern OFFSET = Pattern.compile("(?i)\\bOFFSET\\s+(\\d+(?!\\s*[-+*/\\d]))?");
+    private static final Pattern ORDER = Pattern.compile("(?i)\\bORDER\\s+BY\\s+(?!ALL\\b)");
+    private static final Pattern ORDER_BY_ALL = Pattern.compile("(?i)\\bORDER\\s+BY\\s+ALL\\b");
+
+    private Answers() {}
 
     /** An empty DuckDB that divides integers and orders NULL as Skiff does. */
     static Connection duckDb() throws SQLException {
@@ -26,7 +45,100 @@ record Answers(List<List<Object>> rows) {
         return connection;
     }
 
-    static Answers of(Connection connection, String query) throws SQLException {
+    /** The first way in which Skiff's rows differ from DuckDB's. */
+    static Optional<String> difference(Connection skiff, Connection duckDb, String query) throws SQLException {
+        List<List<Object>> expected = rows(duckDb, query);
+        List<List<Object>> actual = rows(skiff, query);
+        if (actual.size() != expected.size()) {
+            return Optional.of(actual.size() + " rows, but expected " + expected.size());
+        }
+        List<List<List<Object>>> candidates = candidates(duckDb, query, expected);
+        for (int i = 0; i < actual.size(); i++) {
+            List<Object> row = actual.get(i);
+            List<List<Object>> tied = candidates.get(i);
+            Optional<List<Object>> match =
+                    tied.stream().filter(wanted -> agree(row, wanted)).findFirst();
+            if (match.isEmpty()) {
+                return Optional.of("Row " + (i + 1) + " is " + row + ", but DuckDB has " + expected.get(i)
+                        + " and no such row that ties with it");
+            }
+            tied.remove(match.get());
+        }
+        return Optional.empty();
+    }
+
+    /** For each place in the result, the rows that may stand there. */
+    private static List<List<List<Object>>> candidates(Connection duckDb, String query, List<List<Object>> expected)
+            throws SQLException {
+        Matcher offset = OFFSET.matcher(outermost(query));
+        String skipped = offset.find() ? offset.group(1) : "0";
+        if (expected.isEmpty() || skipped == null) {
+            // Nobody knows here where a computed offset starts, so such a query must have no ties.
+            return expected.stream()
+                    .<List<List<Object>>>map(row -> new ArrayList<>(List.of(row)))
+                    .toList();
+        }
+        List<List<List<Object>>> places = ties(duckDb, query, expected.get(0).size());
+        return places.subList(Integer.parseInt(skipped), places.size());
+    }
+
+    /**
+     * For each place in the query's order, without its LIMIT, the rows that tie there, in a list that they share.
+     * Ties are found by breaking them both ways: a run of them ends where the two orders have given the same rows.
+     */
+    private static List<List<List<Object>>> ties(Connection duckDb, String query, int width) throws SQLException {
+        String outermost = outermost(query);
+        Matcher cut = CUT.matcher(outermost);
+        String whole = cut.find() ? query.substring(0, cut.start()) : query;
+        List<List<Object>> up;
+        List<List<Object>> down;
+        if (ORDER.matcher(outermost).find()) {
+            up = rows(duckDb, whole + tieBreakers(width, "ASC NULLS LAST"));
+            down = rows(duckDb, whole + tieBreakers(width, "DESC NULLS FIRST"));
+        } else {
+            up = rows(duckDb, whole);
+            if (!ORDER_BY_ALL.matcher(outermost).find()) {
+                return Collections.nCopies(up.size(), up);
+            }
+            down = up;
+        }
+        List<List<List<Object>>> candidates = new ArrayList<>();
+        Map<List<Object>, Integer> surplus = new HashMap<>();
+        List<List<Object>> tied = new ArrayList<>();
+        for (int i = 0; i < up.size(); i++) {
+            tied = surplus.isEmpty() ? new ArrayList<>() : tied;
+            tied.add(up.get(i));
+            candidates.add(tied);
+            surplus.merge(up.get(i), 1, Answers::sumOrNull);
+            surplus.merge(down.get(i), -1, Answers::sumOrNull);
+        }
+        return candidates;
+    }
+
+    private static @Nullable Integer sumOrNull(int a, int b) {
+        return a + b == 0 ? null : a + b;
+    }
+
+    private static String tieBreakers(int width, String direction) {
+        return IntStream.rangeClosed(1, width)
+                .mapToObj(column -> "\n, " + column + " " + direction)
+                .collect(Collectors.joining());
+    }
+
+    /** The query with blanks for its strings, its comments and what stands in parentheses. */
+    private static String outermost(String query) {
+        char[] text = Pattern.compile("'[^']*'|\"[^\"]*\"|--.*")
+                .matcher(query)
+                .replaceAll(quoted -> " ".repeat(quoted.group().length()))
+                .toCharArray();
+        for (int i = 0, depth = 0; i < text.length; i++) {
+            depth += text[i] == '(' ? 1 : text[i] == ')' ? -1 : 0;
+            text[i] = depth > 0 ? ' ' : text[i];
+        }
+        return new String(text);
+    }
+
+    private static List<List<Object>> rows(Connection connection, String query) throws SQLException {
         List<List<Object>> rows = new ArrayList<>();
         try (Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery(query)) {
@@ -34,55 +146,36 @@ record Answers(List<List<Object>> rows) {
             while (result.next()) {
                 List<Object> row = new ArrayList<>();
                 for (int column = 1; column <= width; column++) {
-                    Object value = result.getObject(column);
-                    row.add(
-                            value instanceof Number number
-                                    ? (Object) (number.doubleValue() + 0.0)
-                                    : RowText.of(Collections.singletonList(value)));
+                    row.add(comparable(result.getObject(column)));
                 }
                 rows.add(row);
             }
         }
-        rows.sort(Comparator.comparing(Answers::sortKey));
-        return new Answers(rows);
+        return rows;
     }
 
-    /** What is exact comes first, so that the last places of the rest seldom decide the order. */
-    private static String sortKey(List<Object> row) {
-        StringBuilder exact = new StringBuilder();
-        StringBuilder rounded = new StringBuilder();
-        for (Object value : row) {
-            if (value instanceof Double number) {
-                rounded.append(Math.round(number * 1000 + 0.123)).append('|');
-            } else {
-                exact.append(value);
-            }
-            exact.append('|');
+    private static Object comparable(@Nullable Object value) throws SQLException {
+        if (value instanceof Double || value instanceof Float) {
+            return value;
         }
-        return exact.append(rounded).toString();
+        return value instanceof Number
+                ? new BigDecimal(value.toString()).stripTrailingZeros()
+                : RowText.of(Collections.singletonList(value));
     }
 
-    /** The first way in which these answers differ from the expected ones. */
-    Optional<String> differenceFrom(Answers expected) {
-        for (int i = 0; i < Math.max(rows.size(), expected.rows.size()); i++) {
-            List<Object> row = i < rows.size() ? rows.get(i) : List.of();
-            List<Object> wanted = i < expected.rows.size() ? expected.rows.get(i) : List.of();
-            if (!areClose(row, wanted)) {
-                return Optional.of(rows.size() + " rows with " + row + ", but expected " + expected.rows.size()
-                        + " with " + wanted);
-            }
-        }
-        return Optional.empty();
+    private static boolean agree(List<Object> row, List<Object> wanted) {
+        return row.size() == wanted.size()
+                && IntStream.range(0, row.size()).allMatch(i -> valuesAgree(row.get(i), wanted.get(i)));
     }
 
-    private static boolean areClose(List<Object> row, List<Object> wanted) {
-        boolean close = row.size() == wanted.size();
-        for (int i = 0; close && i < row.size(); i++) {
-            close = row.get(i).equals(wanted.get(i))
-                    || (row.get(i) instanceof Double a
-                            && wanted.get(i) instanceof Double b
-                            && Math.abs(a - b) <= TOLERANCE * Math.max(1, Math.abs(b)));
+    private static boolean valuesAgree(Object value, Object wanted) {
+        if (!value.equals(wanted)
+                && value instanceof Number a
+                && wanted instanceof Number b
+                && !(a instanceof BigDecimal && b instanceof BigDecimal)) {
+            double tolerance = a instanceof Double && b instanceof Double ? DOUBLE_TOLERANCE : QUOTIENT_TOLERANCE;
+            return Math.abs(a.doubleValue() - b.doubleValue()) <= tolerance * Math.max(1, Math.abs(b.doubleValue()));
         }
-        return close;
+        return value.equals(wanted);
     }
 }

@@ -45,10 +45,9 @@ class CorrelatedQueriesTest {
             for (int i = 0; i < QUERIES; i++) {
                 aliases = 0;
                 String query = select(List.of(), 2);
-                Answers expected = Answers.of(duckDb, query);
+
                 try {
-                    Answers.of(skiff.connection(), query)
-                            .differenceFrom(expected)
+                    Answers.difference(skiff.connection(), duckDb, query)
                             .ifPresent(difference -> wrong.add(query + "\n  " + difference));
                 } catch (SQLException e) {
                     wrong.add(query + "\n  " + e);

@@ -114,7 +114,7 @@ class TpcDsTest {
     @ParameterizedTest
     @MethodSource("queries")
     void givesDuckDbsAnswer(String name) throws IOException, SQLException {
-        // Without the last LIMIT, rows that tie at the cut do not matter.
+
         String query = Files.readString(QUERIES.resolve(name))
                 .replace('`', '"')
                 .replace(") at,", ") morning,")
@@ -122,9 +122,7 @@ class TpcDsTest {
                 // These divisors are zero at a small scale, which is an error in Skiff and not in DuckDB.
                 .replaceFirst(
                         "/ (sum\\(sum\\(ws_ext_sales_price\\)\\)\\s+OVER\\s+\\(.*?\\)|cast\\(pmc .*?\\)\\))",
-                        "/ nullif($1, 0)")
-                .replaceFirst("(?i)LIMIT \\d+\\s*$", "");
-        assertThat(Answers.of(skiff.connection(), query).differenceFrom(Answers.of(duckDb, query)))
-                .isEmpty();
+                        "/ nullif($1, 0)");
+        assertThat(Answers.difference(skiff.connection(), duckDb, query)).isEmpty();
     }
 }

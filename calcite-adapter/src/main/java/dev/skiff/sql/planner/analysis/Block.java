@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -76,12 +77,23 @@ final class Block {
         return query;
     }
 
-    void addEntries(List<SqlCall> unnests, PlannedQuery query) {
+    /** The query has the columns that the calls give, and the terms are their arguments. */
+    void addEntries(List<SqlCall> unnests, PlannedQuery query, List<Term> collections) {
         int next = 0;
         for (SqlCall unnest : unnests) {
             int width = query.labels().get(next).equals("key") ? 2 : 1;
             entries.put(unnest, query.columns().subList(next, next + width));
             next += width;
+        }
+        AtomicBoolean unnested = new AtomicBoolean();
+        for (Column column : query.columns()) {
+            Entry entry = new Entry(column, query.columns(), unnested);
+            locals.put(
+                    column.index(),
+                    new Local(
+                            column,
+                            position -> analysis.terms.call(entry, position, collections, values -> column),
+                            "unnest"));
         }
     }
 

@@ -150,6 +150,7 @@ record ExpressionResolver(Analysis analysis, Block block, Scope scope, Aliases a
                 return new Term.Known(value);
             }
             if (SourceResolver.isUnnest(call)) {
+                refuseQuantifier(call, name);
                 return entry(call, name);
             }
             List<String> known = new ArrayList<>(GroupCallResolver.names());
@@ -160,11 +161,15 @@ record ExpressionResolver(Analysis analysis, Block block, Scope scope, Aliases a
                     call,
                     "Function '" + call.getOperator().getName() + "' not found" + Spelling.suggestion(name, known));
         }
+        refuseQuantifier(call, name);
+        return terms().function(name, call, resolveAll(call.getOperandList()));
+    }
+
+    private static void refuseQuantifier(SqlCall call, String name) {
         if (call.getFunctionQuantifier() != null) {
             throw new QueryError(
                     ErrorCode.INVALID_STATEMENT, call, "DISTINCT and ALL need an aggregate, which " + name + " is not");
         }
-        return terms().function(name, call, resolveAll(call.getOperandList()));
     }
 
     private Term entry(SqlCall unnest, String name) {

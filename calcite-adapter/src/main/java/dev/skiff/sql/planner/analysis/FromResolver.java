@@ -81,6 +81,9 @@ final class FromResolver {
         List<Named> columns = Plans.concat(left.columns(), right.columns());
         JoinKind kind = kind(join);
         List<Term> conditions = new ArrayList<>();
+        if (join.isNatural() && join.getCondition() != null) {
+            throw new QueryError(ErrorCode.SYNTAX_ERROR, join, "A NATURAL join takes neither ON nor USING");
+        }
         if (join.isNatural() || join.getConditionType() == JoinConditionType.USING) {
             columns = mergeCommonColumns(join, left, right, conditions);
         } else if (join.getCondition() != null) {
@@ -106,17 +109,6 @@ final class FromResolver {
                 right,
                 JoinConditionType.ON.symbol(position),
                 analysis.terms.call(kind, position, conditions, Expressions::and));
-    }
-
-    /** Adds the rows that UNNEST in a SELECT list stands for. They bring no names. */
-    From withEntries(@Nullable From from, PlannedQuery entries) {
-        SqlNode node = block.add(entries);
-        return from == null
-                ? new From(node, List.of(), List.of())
-                : new From(
-                        joinNode(JoinKind.INNER, from.node(), node, List.of(), SqlParserPos.ZERO),
-                        from.ranges(),
-                        from.columns());
     }
 
     private static JoinKind kind(SqlJoin join) {

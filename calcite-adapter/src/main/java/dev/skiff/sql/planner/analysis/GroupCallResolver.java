@@ -112,7 +112,8 @@ final class GroupCallResolver {
         SqlLiteral quantifier = call.getFunctionQuantifier();
         boolean distinct = quantifier != null && quantifier.getValue() == SqlSelectKeyword.DISTINCT;
         List<Term> operands = new ArrayList<>(arguments(function, call, nodes, distinct));
-        List<Term> conditions = conditions(call, operands);
+        checkClauses(function, call, operands, distinct);
+        List<Term> conditions = conditions(function, call, operands);
         order.forEach(item -> operands.add(expressions.resolve(item.value())));
         if (!conditions.isEmpty()) {
             operands.add(expressions.terms().and(call, conditions));
@@ -142,7 +143,15 @@ final class GroupCallResolver {
             switch (call.getKind()) {
                 case OVER -> window = inherited(call.operand(1), expressions.windows());
                 case FILTER -> filter = call.operand(1);
-                case WITHIN_GROUP -> order = Plans.each(call.<SqlNodeList>operand(1), SortItem::of);
+                case WITHIN_GROUP -> {
+                    if (!order.isEmpty()) {
+                        throw new QueryError(
+                                ErrorCode.INVALID_STATEMENT,
+                                call,
+                                "An aggregate takes ORDER BY or WITHIN GROUP, not both");
+                    }
+                    order = Plans.each(call.<SqlNodeList>operand(1), SortItem::of);
+                }
                 default -> ignoreNulls = call.getKind() == SqlKind.IGNORE_NULLS;
             }
             if (!(call.operand(0) instanceof SqlCall inner)) {
@@ -153,10 +162,40 @@ final class GroupCallResolver {
         return call;
     }
 
+    /** Refuses the clauses that the function could not follow. */
+    private void checkClauses(@Nullable GroupFunction function, SqlCall call, List<Term> arguments, boolean distinct) {
+        String refused = null;
+        if (function instanceof WindowFunction) {
+            boolean numbersRows = arguments.isEmpty() || function == WindowFunction.NTILE;
+            if (distinct || !order.isEmpty()) {
+                refused = distinct ? "DISTINCT" : "ORDER BY outside its OVER clause";
+            } else if (numbersRows && (filter != null || ignoreNulls)) {
+                refused = ignoreNulls ? "IGNORE NULLS" : "FILTER";
+            }
+        } else if ((isOrderedSet(function) || function == AggregateFunction.MEDIAN)
+                && !order.isEmpty()
+                && !arguments.isEmpty()
+                && (order.size() > 1
+                        || !SelectList.areEqual(
+                                arguments.get(0),
+                                expressions.resolve(order.get(0).value())))) {
+            refused = "an order other than that of its values";
+        }
+        if (refused != null) {
+            throw new QueryError(ErrorCode.INVALID_STATEMENT, call, name(call) + " cannot take " + refused);
+        }
+    }
+
+    private static boolean isOrderedSet(@Nullable GroupFunction function) {
+        return function == AggregateFunction.PERCENTILE_CONT
+                || function == AggregateFunction.PERCENTILE_DISC
+                || function == AggregateFunction.MODE;
+    }
+
     /** What a row must pass to be aggregated. */
-    private List<Term> conditions(SqlCall call, List<Term> arguments) {
+    private List<Term> conditions(@Nullable GroupFunction function, SqlCall call, List<Term> arguments) {
         List<Term> conditions = new ArrayList<>();
-        if (ignoreNulls && window == null && !arguments.isEmpty()) {
+        if (ignoreNulls && function instanceof AggregateFunction && !arguments.isEmpty()) {
             conditions.add(expressions
                     .terms()
                     .apply(
@@ -180,11 +219,8 @@ final class GroupCallResolver {
                 && id.isStar()) {
             return List.of();
         }
-        boolean orderedSet = function == AggregateFunction.PERCENTILE_CONT
-                || function == AggregateFunction.PERCENTILE_DISC
-                || function == AggregateFunction.MODE;
         if (function != null
-                && orderedSet
+                && isOrderedSet(function)
                 && order.size() == 1
                 && nodes.size() < function.declaration().minArguments()) {
             nodes = Plans.concat(List.of(order.get(0).value()), nodes);

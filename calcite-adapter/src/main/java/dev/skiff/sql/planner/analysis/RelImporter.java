@@ -77,7 +77,7 @@ final class RelImporter {
             Expression condition = expressions.convert(filter.getCondition());
             return new Imported(Plans.filter(expressions.plan(), Expressions.conjuncts(condition)), input.fields());
         }
-        List<Expression> values = expressions.convertAll(((Project) rel).getProjects());
+        List<Expression> values = expressions.convertItems(((Project) rel).getProjects());
         return asColumns(expressions.plan(), values);
     }
 

@@ -51,6 +51,67 @@ final class RexImporter {
         return plan;
     }
 
+    /** As {@link #convertAll}, for a SELECT list, whose windows see the rows before UNNEST multiplies them. */
+    List<Expression> convertItems(List<RexNode> items) {
+        if (items.stream().anyMatch(RexImporter::readsEntries)) {
+            items.forEach(this::convertWindows);
+        }
+        return convertAll(items);
+    }
+
+    private void convertWindows(RexNode node) {
+        if (node instanceof RexOver && !readsEntries(node)) {
+            convert(node);
+        } else if (!Entry.AFTERWARDS.equals(meaning(node))) {
+            parts(node).forEach(this::convertWindows);
+        }
+    }
+
+    private static boolean readsEntries(RexNode node) {
+        if (meaning(node) instanceof Entry) {
+            return true;
+        }
+        for (RexNode part : parts(node)) {
+            if (readsEntries(part)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static @Nullable Object meaning(RexNode node) {
+        return node instanceof RexCall call && call.getOperator() instanceof ScalarOperator operator
+                ? operator.meaning()
+                : null;
+    }
+
+    private static List<RexNode> parts(RexNode node) {
+        if (node instanceof RexOver over) {
+            RexWindow window = over.getWindow();
+            return Plans.concat(
+                    Plans.concat(over.getOperands(), window.partitionKeys),
+                    Plans.each(window.orderKeys, key -> key.left));
+        }
+        return node instanceof RexCall call ? call.getOperands() : List.of();
+    }
+
+    private Column entry(Entry entry, ScalarOperator operator, RexCall call) {
+        if (Plans.outputSet(plan).get(entry.column().index())) {
+            return entry.column();
+        }
+        if (!entry.unnested().compareAndSet(false, true)) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_STATEMENT,
+                    "UNNEST comes before the grouping here, so its values must be grouped or aggregated");
+        }
+        List<SkippableArgument> outerPath = path;
+        path = new ArrayList<>();
+        List<Expression> collections = operator.arguments(convertAll(call.getOperands()));
+        path = outerPath;
+        plan = new Plan.Unnest(plan, collections, false, false, entry.all());
+        return entry.column();
+    }
+
     List<Expression> convertAll(List<RexNode> nodes) {
         List<Expression> converted = new ArrayList<>(nodes.size());
         for (RexNode node : nodes) {
@@ -66,6 +127,9 @@ final class RexImporter {
         if (!(node instanceof RexCall call)) {
             // Calcite's only literal is the placeholder in the input of an aggregate that reads no column.
             return Expressions.literal(SimpleType.INT, 0);
+        }
+        if (call.getOperator() instanceof ScalarOperator operator && operator.meaning() instanceof Entry entry) {
+            return entry(entry, operator, call);
         }
         if (call.getOperator() instanceof ScalarOperator operator && !(operator.meaning() instanceof Subquery)) {
             return scalar(operator, call.getOperands());

@@ -8,8 +8,10 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.type.RowType;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -190,9 +192,14 @@ final class SelectList {
 
     private List<Item> replacing(SqlStarReplace replace) {
         List<Item> all = star(replace.getStarIdentifier());
+        Set<Integer> replaced = new HashSet<>();
         for (SqlNode node : replace.getReplaceList()) {
             SqlNode value = ((SqlCall) node).operand(0);
             for (Item item : named(all, ((SqlCall) node).operand(1))) {
+                if (!replaced.add(all.indexOf(item))) {
+                    throw new QueryError(
+                            ErrorCode.INVALID_STATEMENT, node, "REPLACE names '" + item.label() + "' twice");
+                }
                 all.set(all.indexOf(item), new Item(item.label(), expressions.resolve(value), value));
             }
         }

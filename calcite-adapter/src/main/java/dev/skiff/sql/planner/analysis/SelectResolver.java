@@ -1,6 +1,7 @@
 package dev.skiff.sql.planner.analysis;
 
 import dev.skiff.sql.expression.Expressions;
+import dev.skiff.sql.parser.DistinctOn;
 import dev.skiff.sql.parser.Nodes;
 import dev.skiff.sql.planner.logical.PlannedQuery;
 import dev.skiff.sql.planner.logical.Plans;
@@ -18,6 +19,8 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSelectKeyword;
+import org.apache.calcite.sql.fun.SqlInternalOperators;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
@@ -38,22 +41,21 @@ final class SelectResolver {
         this.terms = analysis.terms;
         this.select = select;
         this.analysis = analysis;
-        FromResolver sources = new FromResolver(analysis, block, outer);
-        FromResolver.From own = select.getFrom() == null ? null : sources.resolve(select.getFrom());
-        Scope scope = own == null ? outer.enter(List.of(), List.of()) : outer.enter(own.ranges(), own.columns());
+        from = select.getFrom() == null ? null : new FromResolver(analysis, block, outer).resolve(select.getFrom());
+        Scope scope = from == null ? outer.enter(List.of(), List.of()) : outer.enter(from.ranges(), from.columns());
+        ExpressionResolver expressions =
+                new ExpressionResolver(analysis, block, scope, ExpressionResolver.Aliases.NONE, select.getWindowList());
         List<SqlCall> unnests = SelectList.unnestCalls(select.getSelectList());
+        List<SqlNode> collections = Plans.each(unnests, call -> call.operand(0));
+        // This plan only tells the entries' columns, which the list needs before Calcite has typed anything.
         PlannedQuery entries = unnests.isEmpty()
                 ? null
-                : new SourceResolver(analysis, outer, scope, null, 0)
-                        .entries(unnests.get(0), Plans.each(unnests, call -> call.operand(0)), false);
-        from = entries == null ? own : sources.withEntries(own, entries);
-        if (entries != null) {
-            block.addEntries(unnests, entries);
-        }
+                : new SourceResolver(analysis, outer, scope, null, 0).entries(unnests.get(0), collections, false);
         analysis.openBlocks.add(block);
-        list = new SelectList(
-                new ExpressionResolver(analysis, block, scope, ExpressionResolver.Aliases.NONE, select.getWindowList()),
-                select.getSelectList());
+        if (entries != null) {
+            block.addEntries(unnests, entries, expressions.resolveAll(collections));
+        }
+        list = new SelectList(expressions, select.getSelectList());
     }
 
     /** The order is the SELECT's own, or one that follows it. */
@@ -77,7 +79,7 @@ final class SelectResolver {
                 group,
                 condition(select.getHaving(), afterGrouping),
                 null,
-                condition(select.getQualify(), afterGrouping),
+                qualify(afterGrouping),
                 order.isEmpty()
                         ? null
                         : new SqlNodeList(Plans.each(withoutAll(order), key -> sortKey(key, afterGrouping)), position),
@@ -97,6 +99,16 @@ final class SelectResolver {
 
     private @Nullable SqlNode condition(@Nullable SqlNode node, ExpressionResolver expressions) {
         return node == null ? null : terms.condition(node, expressions.resolve(node));
+    }
+
+    private @Nullable SqlNode qualify(ExpressionResolver expressions) {
+        return select.getQualify() instanceof DistinctOn.Choice choice
+                ? terms.call(
+                        Entry.AFTERWARDS,
+                        choice.getParserPosition(),
+                        List.of(expressions.resolve(choice)),
+                        Expressions::and)
+                : condition(select.getQualify(), expressions);
     }
 
     /** A name that is both a column and an aggregate's alias means the alias, unless the column is a key. */
@@ -157,7 +169,20 @@ final class SelectResolver {
                     group,
                     "GROUP BY may have at most " + MAX_GROUPING_SETS + " grouping sets");
         }
-        return new SqlNodeList(Plans.each(group, this::groupItem), group.getParserPosition());
+        SqlParserPos position = group.getParserPosition();
+        List<List<SqlNode>> sets = product(group);
+        if (sets.size() == 1 && !sets.get(0).isEmpty()) {
+            return new SqlNodeList(sets.get(0), position);
+        }
+        SqlNode all = SqlStdOperatorTable.GROUPING_SETS.createCall(
+                position,
+                Plans.each(
+                        sets,
+                        keys -> keys.isEmpty()
+                                ? new SqlNodeList(position)
+                                : SqlStdOperatorTable.ROW.createCall(position, keys)));
+        boolean distinct = group.get(0).getKind() == SqlKind.GROUP_BY_DISTINCT;
+        return SqlNodeList.of(distinct ? SqlInternalOperators.GROUP_BY_DISTINCT.createCall(position, all) : all);
     }
 
     private static double countSets(List<SqlNode> items, boolean alternatives) {
@@ -176,20 +201,43 @@ final class SelectResolver {
         return count;
     }
 
-    private SqlNode groupItem(SqlNode node) {
-        if (node instanceof SqlNodeList empty) {
-            return new SqlNodeList(empty.getParserPosition());
+    /** The grouping sets of items side by side. Calcite would expand them too, but loses some where a key repeats. */
+    private List<List<SqlNode>> product(List<SqlNode> items) {
+        List<List<SqlNode>> sets = List.of(List.of());
+        for (SqlNode item : items) {
+            sets = product(sets, sets(item));
         }
-        SqlKind kind = node.getKind();
-        if (kind == SqlKind.ROLLUP
-                || kind == SqlKind.CUBE
-                || kind == SqlKind.GROUPING_SETS
-                || kind == SqlKind.GROUP_BY_DISTINCT
-                || kind == SqlKind.ROW) {
-            SqlCall call = (SqlCall) node;
-            List<SqlNode> operands = Plans.each(call.getOperandList(), this::groupItem);
-            return call.getOperator().createCall(call.getParserPosition(), operands);
+        return sets;
+    }
+
+    private static List<List<SqlNode>> product(List<List<SqlNode>> left, List<List<SqlNode>> right) {
+        return left.stream()
+                .flatMap(first -> right.stream().map(second -> Plans.<SqlNode>concat(first, second)))
+                .toList();
+    }
+
+    private List<List<SqlNode>> sets(SqlNode item) {
+        if (item instanceof SqlNodeList) {
+            return List.of(List.of());
         }
+        List<SqlNode> operands = item instanceof SqlCall call ? call.getOperandList() : List.of();
+        return switch (item.getKind()) {
+            case ROW, GROUP_BY_DISTINCT -> product(operands);
+            case GROUPING_SETS ->
+                operands.stream().flatMap(operand -> sets(operand).stream()).toList();
+            case ROLLUP, CUBE -> {
+                List<List<SqlNode>> sets = List.of(List.of());
+                for (SqlNode operand : operands) {
+                    List<List<SqlNode>> extended = item.getKind() == SqlKind.CUBE ? sets : sets.subList(0, 1);
+                    sets = Plans.concat(product(extended, sets(operand)), sets);
+                }
+                yield sets;
+            }
+            default -> List.of(List.of(groupKey(item)));
+        };
+    }
+
+    private SqlNode groupKey(SqlNode node) {
         ExpressionResolver expressions = list.columnsFirst();
         Term item = node instanceof SqlIdentifier id && id.isSimple() && isNoSingleColumn(id)
                 ? list.byName(id)

@@ -176,7 +176,12 @@ final class SourceResolver {
         for (SqlNode operand : call.getOperandList()) {
             if (operand.getKind() == SqlKind.ARGUMENT_ASSIGNMENT) {
                 SqlCall named = (SqlCall) operand;
-                options.put(Scope.text(named.operand(1)).toLowerCase(Locale.ROOT), constant(named.operand(0), name));
+                String option = Scope.text(named.operand(1)).toLowerCase(Locale.ROOT);
+                if (options.containsKey(option)) {
+                    throw new QueryError(
+                            ErrorCode.INVALID_ARGUMENT, named, "The option '" + option + "' is given twice");
+                }
+                options.put(option, constant(named.operand(0), name));
             } else {
                 arguments.add(constant(operand, name));
             }
