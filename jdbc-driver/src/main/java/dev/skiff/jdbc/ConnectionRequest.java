@@ -37,6 +37,10 @@ record ConnectionRequest(String warehouse, Map<String, String> properties) {
             Map.entry("s3.access-key", "The access key for S3; without it, AWS's usual sources of credentials apply."),
             Map.entry("s3.secret-key", "The secret key for S3."),
             Map.entry("s3.path.style.access", "If true, the bucket goes in a request's path and not in its host name."),
+            Map.entry("s3.encryption.algorithm", "How S3 is to encrypt new files, such as SSE-KMS."),
+            Map.entry("s3.encryption.key", "The key for that encryption."),
+            Map.entry("s3.assumed.role.arn", "A role to assume for S3."),
+            Map.entry("s3.aws.credentials.provider", "The source of credentials for S3, by its name in Hadoop."),
             Map.entry(StorageProperties.HADOOP_CONF_DIR, "The folder with core-site.xml and hdfs-site.xml."),
             Map.entry(
                     StorageProperties.SINGLE_WRITER,

@@ -2,6 +2,7 @@ package dev.skiff.jdbc;
 
 import dev.skiff.sql.session.Prepared;
 import dev.skiff.sql.session.Session;
+import dev.skiff.storage.catalog.Warehouse;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
@@ -23,12 +24,9 @@ import java.util.Collections;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -55,14 +53,16 @@ final class SkiffConnection extends ConnectionOptions {
         this.request = request;
         this.storage = storage;
         presentation = Presentation.of(request.properties());
-        session = Session.open(storage.io(), storage.location(), request.settings(storage.usualThreads()));
+        session = Session.open(
+                Warehouse.open(storage.io(), storage.location(), CatalogProperties.tableDefaults(request.properties())),
+                request.settings(storage.usualThreads()));
     }
 
     static SkiffConnection open(ConnectionRequest request, int timeoutSeconds) {
         Headroom.check();
         Storage storage = Storage.open(request.warehouse(), request.properties());
         try {
-            boolean exists = exists(storage, timeoutSeconds);
+            boolean exists = FirstRequest.warehouseExists(storage, timeoutSeconds);
             SkiffConnection connection = new SkiffConnection(storage, request);
             request.warnAboutUnknownProperties(connection.warnings());
             if (!exists) {
@@ -75,31 +75,6 @@ final class SkiffConnection extends ConnectionOptions {
         } catch (RuntimeException e) {
             storage.io().close();
             throw e;
-        }
-    }
-
-    /** The first request to a store, and so the one that finds out whether it answers. */
-    private static boolean exists(Storage storage, int timeoutSeconds) {
-        if (timeoutSeconds <= 0 || !storage.location().isRemote()) {
-            return storage.io().exists(storage.location());
-        }
-        FutureTask<Boolean> request = new FutureTask<>(() -> storage.io().exists(storage.location()));
-        Thread thread = new Thread(request, "skiff-connect");
-        thread.setDaemon(true);
-        thread.start();
-        try {
-            return request.get(timeoutSeconds, TimeUnit.SECONDS);
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e.getCause());
-        } catch (TimeoutException e) {
-            throw new SkiffException(
-                    ErrorCode.TIMEOUT,
-                    storage.location() + " gave no answer within the login timeout of " + timeoutSeconds + " s");
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new SkiffException(ErrorCode.CANCELLED, "The thread was interrupted while it connected", e);
-        } finally {
-            request.cancel(true);
         }
     }
 
@@ -144,10 +119,16 @@ final class SkiffConnection extends ConnectionOptions {
         });
     }
 
+    /** JDBC makes this an error in auto-commit. It is one here only where it misleads, since pools call it when idle. */
     @Override
     public void rollback() throws SQLException {
         change(context -> {
             if (!session.inTransaction()) {
+                session.autoCommitted().ifPresent(wayBack -> {
+                    throw new SkiffException(
+                            ErrorCode.INVALID_TRANSACTION_STATE,
+                            "rollback() has undone nothing, because auto-commit is on. " + wayBack);
+                });
                 context.warn("There is nothing to roll back: auto-commit is on, so each statement commits by itself");
             }
             session.rollback();

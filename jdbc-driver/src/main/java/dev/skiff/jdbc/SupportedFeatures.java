@@ -253,7 +253,7 @@ abstract class SupportedFeatures implements DatabaseMetaData, SelfWrapper {
 
     @Override
     public final boolean supportsOpenCursorsAcrossRollback() {
-        return false;
+        return true;
     }
 
     @Override

@@ -49,7 +49,7 @@ final class StatementRunner {
     void cancel() {
         Statement statement = running;
         try {
-            if (statement != null) {
+            if (statement != null && !statement.isClosed()) {
                 statement.cancel();
             }
         } catch (SQLException e) {

@@ -17,6 +17,7 @@ import java.sql.SQLTimeoutException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import org.apache.paimon.catalog.Identifier;
 import org.apache.paimon.jdbc.JdbcCatalogOptions;
 import org.apache.paimon.options.CatalogOptions;
 import org.apache.paimon.options.ConfigOption;
@@ -85,10 +86,11 @@ class CatalogKeysTest {
                     "CREATE DATABASE shop",
                     "CREATE TABLE t (n INT PRIMARY KEY) WITH ('bucket' = '2')",
                     "INSERT INTO t VALUES (1)");
-            assertThat(skiff.query("SELECT * FROM shop.t$options")).contains("bucket | 2");
+            assertThat(skiff.query("SELECT * FROM shop.t$options")).contains("bucket | 2", "file.format | avro");
         }
         try (Paimon paimon = Paimon.open(folder)) {
-            assertThat(paimon.rows("shop.t")).containsExactly("1");
+            assertThat(Paimon.rows(paimon.catalog().getTable(Identifier.create("shop", "t"))))
+                    .containsExactly("1");
         }
     }
 

@@ -164,6 +164,9 @@ class ContractTest {
         connection.rollback();
         assertThat(connection.getWarnings().getMessage()).contains("nothing to roll back");
         skiff.execute("CREATE TABLE t (n INT)", "INSERT INTO t VALUES (1)", "DELETE FROM t");
+        assertThatThrownBy(connection::rollback)
+                .hasMessageContaining("undone nothing")
+                .hasMessageContaining("snapshot");
         connection.clearWarnings();
         connection.commit();
         assertThat(connection.getWarnings().getMessage()).contains("nothing to commit");
