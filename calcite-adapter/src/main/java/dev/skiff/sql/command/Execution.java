@@ -70,10 +70,16 @@ public record Execution(
         OptionWarnings.ofGiven(options).forEach(context::warn);
     }
 
-    /** Checks the options that a statement lays over a table's, and warns of those of both that it will not act on. */
-    void checkHints(TableSchema stored, Map<String, String> hints, Use use) {
+    /**
+     * Checks the options that a statement lays over a table's, and warns of those of both that it will not act on.
+     *
+     * @return the schema as the statement sees it
+     */
+    TableSchema checkHints(TableSchema stored, Map<String, String> hints, Use use) {
         checkExternalPaths(hints);
-        OptionWarnings.of(OptionHints.check(stored, hints, use).options(), use).forEach(context::warn);
+        TableSchema hinted = OptionHints.check(stored, hints, use);
+        OptionWarnings.of(hinted.options(), use).forEach(context::warn);
+        return hinted;
     }
 
     private void checkExternalPaths(Map<String, String> options) {

@@ -42,9 +42,7 @@ final class PartitionChoice {
     }
 
     /** The rows in the partitions that the table's options or the hints choose; all if they choose none. */
-    static Source.Rows apply(
-            Source.Rows rows, TableState state, Map<String, String> hints, Use use, Execution execution) {
-        TableSchema hinted = state.schema().withOptions(hints);
+    static Source.Rows apply(Source.Rows rows, TableState state, TableSchema hinted, Use use, Execution execution) {
         if (!hinted.options().has(OPTION) || use == Use.FILE_LISTING || use == Use.HISTORY_LISTING) {
             return rows;
         }

@@ -12,6 +12,7 @@ import dev.skiff.storage.read.TableRelations;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.scan.TimeTravel;
 import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.type.Field;
@@ -76,6 +77,7 @@ final class Sources {
             return whole;
         }
         if (reference.database().equalsIgnoreCase(InformationSchema.NAME)) {
+            checkNoHints(reference.database() + "." + reference.name(), reference.hints());
             return InformationSchema.find(execution, reference.name())
                     .map(relation -> new Source.Rows(
                             new TableName(
@@ -94,12 +96,16 @@ final class Sources {
     }
 
     private static Source stored(View view, Map<String, String> hints) {
+        checkNoHints(view.name().toString(), hints);
+        return new Source.Stored(view);
+    }
+
+    private static void checkNoHints(String view, Map<String, String> hints) {
         if (!hints.isEmpty()) {
             throw new SkiffException(
                     ErrorCode.UNSUPPORTED,
-                    "'" + view.name() + "' is a view; hints, time travel and SELECT STREAM work only on tables");
+                    "'" + view + "' is a view; hints, time travel and SELECT STREAM work only on tables");
         }
-        return new Source.Stored(view);
     }
 
     private static Source rows(Execution execution, Table named, @Nullable String system, Map<String, String> hints) {
@@ -133,7 +139,7 @@ final class Sources {
             throw new SkiffException(ErrorCode.UNSUPPORTED, "SELECT STREAM reads a table, not its $" + system);
         }
         Use use = stream ? Use.STREAM : useOf(system);
-        execution.checkHints(state.schema(), options, use);
+        TableSchema hinted = execution.checkHints(state.schema(), options, use);
         Source.Rows rows = system == null
                 ? new Source.Rows(
                         name,
@@ -143,7 +149,7 @@ final class Sources {
                         new TableName(name.database(), name.table() + "$" + system),
                         table.systemTable(system, state, options),
                         List.of());
-        return PartitionChoice.apply(rows.withShard(), state, options, use, execution);
+        return PartitionChoice.apply(rows.withShard(), state, hinted, use, execution);
     }
 
     private static Use useOf(@Nullable String system) {

@@ -1,5 +1,6 @@
 package dev.skiff.storage.option;
 
+import static dev.skiff.storage.option.Change.NOT_BY_HINT;
 import static dev.skiff.storage.option.Option.choice;
 import static dev.skiff.storage.option.Option.flag;
 import static dev.skiff.storage.option.Option.option;
@@ -10,7 +11,6 @@ import static dev.skiff.storage.option.OptionType.FRACTION;
 import static dev.skiff.storage.option.OptionType.INTEGER;
 import static dev.skiff.storage.option.OptionType.SIZE;
 import static dev.skiff.storage.option.OptionType.TEXT;
-import static dev.skiff.storage.option.Use.READS_AND_WRITES;
 import static dev.skiff.storage.option.Use.WRITES;
 
 /** When files are merged or sorted. */
@@ -23,7 +23,7 @@ final class CompactionOptions {
                     option("num-sorted-run.compaction-trigger", COUNT, "5")
                             .followed(WRITES, "The number of sorted runs in a bucket at which a write compacts it."),
                     option("num-levels", COUNT)
-                            .followed(READS_AND_WRITES, "The number of levels; by default one more than the trigger."),
+                            .followed(NOT_BY_HINT, "The number of levels; by default one more than the trigger."),
                     option("compaction.max-size-amplification-percent", INTEGER, "200")
                             .followed(
                                     WRITES,

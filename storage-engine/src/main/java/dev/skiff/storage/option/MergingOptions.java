@@ -38,8 +38,8 @@ final class MergingOptions {
                             .needs(PRIMARY_KEY)
                             .followed(
                                     WHILE_EMPTY,
-                                    "The record of the later commit wins, whoever wrote it. Needs write-only, and no"
-                                            + " sequence field."),
+                                    "The record of the later commit wins, whoever wrote it. The table must be write-only,"
+                                            + " and have no sequence field."),
                     option("rowkind.field", COLUMNS)
                             .needs(PRIMARY_KEY)
                             .followed(WHILE_EMPTY, "The column that says whether an inserted row is +I, -U, +U or -D."),
@@ -70,40 +70,40 @@ final class MergingOptions {
                     option("fields.#.sequence-group", COLUMNS)
                             .needs(PARTIAL_UPDATE)
                             .followed(
-                                    READS_AND_WRITES,
+                                    NOT_BY_HINT,
                                     "The columns that change only when the columns in the key do not fall."),
                     option("fields.default-aggregate-function", TEXT)
                             .needs(AGGREGATE_FUNCTIONS)
-                            .followed(READS_AND_WRITES, "The function of the columns that name none."),
+                            .followed(NOT_BY_HINT, "The function of the columns that name none."),
                     option("fields.#.aggregate-function", TEXT)
                             .needs(AGGREGATE_FUNCTIONS)
                             .followed(
-                                    READS_AND_WRITES,
+                                    NOT_BY_HINT,
                                     "The function that merges a column's values. hll_sketch and theta_sketch are refused."),
                     flag("fields.#.ignore-retract", false)
                             .needs(AGGREGATE_FUNCTIONS)
                             .followed(READS_AND_WRITES, "Whether the function skips retractions."),
                     flag("fields.#.distinct", false)
                             .needs(AGGREGATE_FUNCTIONS)
-                            .followed(READS_AND_WRITES, "Whether collect and listagg keep each value once."),
+                            .followed(NOT_BY_HINT, "Whether collect and listagg keep each value once."),
                     option("fields.#.list-agg-delimiter", TEXT, ",")
                             .needs(AGGREGATE_FUNCTIONS)
-                            .followed(READS_AND_WRITES, "What listagg puts between values."),
+                            .followed(NOT_BY_HINT, "What listagg puts between values."),
                     option("fields.#.nested-key", TEXT)
                             .needs(AGGREGATE_FUNCTIONS)
-                            .followed(READS_AND_WRITES, "The fields that identify a nested row."),
+                            .followed(NOT_BY_HINT, "The fields that identify a nested row."),
                     option("fields.#.nested-key-null-strategy", TEXT)
                             .needs(AGGREGATE_FUNCTIONS)
-                            .followed(READS_AND_WRITES, "What becomes of a nested row whose key has a NULL."),
+                            .followed(NOT_BY_HINT, "What becomes of a nested row whose key has a NULL."),
                     option("fields.#.nested-sequence-field", TEXT)
                             .needs(AGGREGATE_FUNCTIONS)
-                            .followed(READS_AND_WRITES, "The fields that order the versions of a nested row."),
+                            .followed(NOT_BY_HINT, "The fields that order the versions of a nested row."),
                     option("fields.#.count-limit", INTEGER)
                             .needs(AGGREGATE_FUNCTIONS)
-                            .followed(READS_AND_WRITES, "The most rows that nested_update keeps."),
+                            .followed(NOT_BY_HINT, "The most rows that nested_update keeps."),
                     option("fields.#.ts-field", TEXT)
                             .needs(AGGREGATE_FUNCTIONS)
-                            .followed(READS_AND_WRITES, "The field by which merge_map_with_keytime orders values."),
+                            .followed(NOT_BY_HINT, "The field by which merge_map_with_keytime orders values."),
                     flag("deletion-vectors.enabled", false)
                             .followed(
                                     NOT_BY_HINT,

@@ -40,7 +40,9 @@ final class RetentionOptions {
                             .formerly("snapshot.expire.clean-empty-directories")
                             .leftToPaimon(EXPIRIES, "empty folders are not removed"),
                     choice("tag.automatic-creation", "none", "process-time", "watermark", "batch")
-                            .leftToPaimon(WRITES, "no tags are made automatically"),
+                            .leftToPaimon(
+                                    WRITES,
+                                    "no tags are made automatically, and expiry spares the snapshots that wait for one"),
                     option("partition.expiration-time", DURATION)
                             .needs(PARTITIONS)
                             .leftToPaimon(WRITES, "old partitions are not dropped"),

@@ -49,10 +49,11 @@ final class StreamingOptions {
                                     Set.of(STREAM, WRITE, EXPIRY),
                                     "The time after which a consumer that has not moved is forgotten."),
                     flag("streaming-read-overwrite", false)
-                            .needs(PRIMARY_KEY)
                             .followed(
                                     STREAMS,
-                                    "Whether a stream shows what an overwrite changed. Unless it is set, Skiff does."),
+                                    "Whether a stream shows what an overwrite changed. With a primary key it does unless"
+                                            + " this is set. An append table takes it only as a hint, and then shows updates and"
+                                            + " deletes."),
                     flag("streaming-read-append-overwrite", false)
                             .followed(
                                     STREAMS,

@@ -30,6 +30,15 @@ public final class OptionHints {
             check(key, stored.options(), hinted.options(), use);
         }
         GivenOptions.checkHaveEffect(hints, hinted);
+        ColumnOptions.mapNames(hints, (key, column) -> {
+            if (stored.rowType().indexOf(column) < 0) {
+                throw refusal(
+                        key,
+                        "names '" + column + "', which is not among "
+                                + stored.rowType().names());
+            }
+            return column;
+        });
         if (use == Use.STREAM) {
             Features.checkStreamable(hinted);
         }

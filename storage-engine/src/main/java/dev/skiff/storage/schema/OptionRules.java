@@ -39,6 +39,9 @@ final class OptionRules {
                                 || schema.hasDeletionVectors()
                                 || options.flag("bucket-append-ordered", true)),
                 "The option 'clustering.incremental' needs an append table that keeps no order in its buckets");
+        refuseIf(
+                options.flag("streaming-read-overwrite") && !schema.hasPrimaryKey(),
+                "The option 'streaming-read-overwrite' needs a primary key, unless it is a hint");
     }
 
     private static void checkValues(TableOptions options) {

@@ -38,7 +38,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DeclarationsTest {
     private static final Set<String> ORC_KEYS =
             Arrays.stream(OrcConf.values()).map(OrcConf::getAttribute).collect(Collectors.toSet());
-    /** Only ALTER TABLE's own guard, which is among the checks, has a reason to read it. */
+    /** It only lets ALTER TABLE change another option, and so one of the checks is what reads it. */
     private static final String GUARD_ONLY = "deletion-vectors.modifiable";
 
     @ParameterizedTest
@@ -107,9 +107,9 @@ class DeclarationsTest {
     @Test
     void aChangeOfSeparatorsOrCaseIsASlipThatNamesTheOption() {
         for (Option option : KnownOptions.all()) {
-            String key = option.key().replace("#", "n");
+            String key = option.key();
             String slip = key.replace('-', '_').replace("e", "E");
-            if (!option.key().contains("#") && KnownOptions.find(slip).isEmpty()) {
+            if (!key.contains("#") && KnownOptions.find(slip).isEmpty()) {
                 assertThat(UnknownKey.of(slip)).isEqualTo(new UnknownKey(slip, UnknownKey.Kind.SLIP, key));
             }
         }
