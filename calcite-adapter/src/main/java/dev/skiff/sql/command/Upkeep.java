@@ -6,6 +6,7 @@ import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.sql.parser.Statement.Assignment;
 import dev.skiff.sql.parser.Statement.IfExists;
 import dev.skiff.sql.parser.Statement.Target;
+import dev.skiff.storage.commit.Intents;
 import dev.skiff.storage.compact.CompactionRequest;
 import dev.skiff.storage.compact.CompactionRequest.Strategy;
 import dev.skiff.storage.error.ErrorCode;
@@ -17,6 +18,7 @@ import dev.skiff.storage.maintain.Retention;
 import dev.skiff.storage.maintain.Rollback;
 import dev.skiff.storage.maintain.SnapshotExpiry;
 import dev.skiff.storage.maintain.Tags;
+import dev.skiff.storage.option.Use;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableStore;
@@ -80,12 +82,14 @@ final class Upkeep {
                 return rollBack(store);
             }
             case COMPACT -> compact(table);
-            case CREATE_TAG ->
+            case CREATE_TAG -> {
+                Intents.settle(store, context);
                 Tags.create(
                         store,
                         required("tag"),
                         arguments.longInteger("snapshot_id").orElse(null),
                         arguments.duration("time_retained").orElse(null));
+            }
             case DELETE_TAG -> arguments.list("tag").forEach(tag -> Tags.delete(store, tag, context));
             case CREATE_BRANCH ->
                 CatalogChanges.create(
@@ -94,7 +98,7 @@ final class Upkeep {
                                 store,
                                 required("branch"),
                                 arguments.string("tag").orElse(null)));
-            case DELETE_BRANCH -> arguments.list("branch").forEach(branch -> Branches.delete(store, branch));
+            case DELETE_BRANCH -> arguments.list("branch").forEach(branch -> Branches.delete(store, branch, context));
             case FAST_FORWARD -> FastForward.run(store, required("branch"), context);
             default -> resetConsumer(store);
         }
@@ -102,6 +106,7 @@ final class Upkeep {
     }
 
     private void compact(Table table) {
+        Map<String, String> options = options(table, Use.WRITE);
         Duration idleTime = arguments.duration("partition_idle_time").orElse(null);
         List<String> orderBy = arguments.list("order_by");
         String order = arguments.choice("order_strategy", List.of("none", "order", "zorder"));
@@ -110,6 +115,10 @@ final class Upkeep {
                     ErrorCode.INVALID_ARGUMENT, "compact takes order_strategy and order_by only together");
         }
         String extent = arguments.choice("compact_strategy", List.of("full", "minor"));
+        if (extent.equals("minor") && !orderBy.isEmpty()) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_ARGUMENT, "compact sorts whole partitions, so order_by cannot go with 'minor'");
+        }
         Strategy strategy = Strategy.valueOf((orderBy.isEmpty() ? extent : order).toUpperCase(Locale.ROOT));
         if (arguments.has("partitions") && arguments.has("where")) {
             throw new SkiffException(ErrorCode.INVALID_ARGUMENT, "compact takes partitions or where, but not both");
@@ -119,7 +128,7 @@ final class Upkeep {
                 arguments.has("where") ? partitionsWhere(own, table) : namedPartitions(own);
         if (!partitions.isEmpty() || !arguments.has("where")) {
             CompactionJob.run(
-                    table.store(), new CompactionRequest(strategy, partitions, orderBy, idleTime), options(), context);
+                    table.store(), new CompactionRequest(strategy, partitions, orderBy, idleTime), options, context);
         }
     }
 
@@ -162,21 +171,26 @@ final class Upkeep {
     }
 
     private List<Long> expireSnapshots(Table table) {
+        Map<String, String> options = options(table, Use.EXPIRY);
         Retention retention = Retention.ofSnapshots(
-                        table.schema().withOptions(options()).options())
+                        table.schema().withOptions(options).options())
                 .with(
                         arguments.integer("retain_min").orElse(null),
                         arguments.integer("retain_max").orElse(null),
                         olderThan(),
                         arguments.integer("max_deletes").orElse(null));
-        return List.of((long) SnapshotExpiry.run(table.store(), options(), retention, context));
+        return List.of((long) SnapshotExpiry.run(table.store(), options, retention, context));
     }
 
     /** Flink's {@code parallelism} and {@code mode} say how a cluster is to share the work, and change nothing here. */
     private List<Long> removeOrphanFiles() {
+        arguments.choice("mode", List.of("distributed", "local"));
+        arguments.positive("parallelism", 1);
+        long cutoff = OrphanFiles.cutoff(olderThan());
+        boolean dryRun = arguments.flag("dry_run");
+        String database = Execution.existingDatabase(execution.warehouse(), execution.databaseOf(name));
         List<QualifiedName> tables = List.of(name);
         if (name.name().equals("*")) {
-            String database = Execution.existingDatabase(execution.warehouse(), execution.databaseOf(name));
             tables = execution.warehouse().tables(database).stream()
                     .map(table -> new QualifiedName(database, table))
                     .toList();
@@ -184,10 +198,13 @@ final class Upkeep {
         long files = 0;
         long bytes = 0;
         for (QualifiedName table : tables) {
-            OrphanFiles.Result removed = OrphanFiles.remove(
-                    execution.tableToAlter(table).store(), olderThan(), arguments.flag("dry_run"), context);
+            OrphanFiles.Result removed =
+                    OrphanFiles.remove(execution.tableToAlter(table).store(), cutoff, dryRun, context);
             files += removed.files();
             bytes += removed.bytes();
+        }
+        if (!dryRun) {
+            execution.warehouse().sweep(database, cutoff, context);
         }
         return List.of(files, bytes);
     }
@@ -228,9 +245,9 @@ final class Upkeep {
                 .orElse(null);
     }
 
-    private Map<String, String> options() {
+    private Map<String, String> options(Table table, Use use) {
         Map<String, String> options = arguments.has("options") ? pairs("options", required("options")) : Map.of();
-        execution.checkOptions(options);
+        execution.checkHints(table.schema(), options, use);
         return options;
     }
 
@@ -242,9 +259,10 @@ final class Upkeep {
             if (equals <= 0) {
                 throw arguments.invalid(parameter, "pairs such as a=1,b=2");
             }
-            pairs.put(
-                    pair.substring(0, equals).strip(),
-                    pair.substring(equals + 1).strip());
+            String key = pair.substring(0, equals).strip();
+            if (pairs.put(key, pair.substring(equals + 1).strip()) != null) {
+                throw arguments.invalid(parameter, "pairs in which '" + key + "' comes only once");
+            }
         }
         return pairs;
     }

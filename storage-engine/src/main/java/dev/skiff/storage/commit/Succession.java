@@ -46,7 +46,8 @@ public final class Succession {
     /** Adds a new snapshot with the schema. */
     public Snapshot add(Commit commit, TableSchema schema) {
         Snapshot previous = snapshots.isEmpty() ? parent.snapshot() : last();
-        Attempt attempt = SnapshotWriter.write(new TableState(parent.store(), schema, previous), commit, context);
+        Attempt attempt = new Committer(parent.store(), io, context)
+                .prepare(new TableState(parent.store(), schema, previous), commit);
         files.addAll(attempt.files());
         snapshots.add(attempt.snapshot());
         return attempt.snapshot();
@@ -59,7 +60,6 @@ public final class Succession {
      */
     public boolean publish(Consumer<Snapshot> displaced) {
         RenameFence.check(parent.store(), parent.snapshot());
-        io.syncNew(files, context);
         context.checkCancelled();
         store.dropLatestHint();
         if (!store.latest().equals(Optional.ofNullable(parent.snapshot()))) {
@@ -91,11 +91,10 @@ public final class Succession {
         // As for any commit, a parent that has gone means a rollback or a drop, after which the file is a stray.
         Snapshot before = parent.snapshot();
         boolean follows = before == null || isStored(before) || store.exists(last.id() + 1);
-        if (follows && (!CarriedSchema.isCarriedBy(last) || CarriedSchema.settle(parent.store(), last))) {
-            return true;
+        if (!follows) {
+            store.delete(last.id());
         }
-        store.delete(last.id());
-        return false;
+        return follows && (!CarriedSchema.isCarriedBy(last) || CarriedSchema.confirm(parent.store(), last));
     }
 
     private void fill(Snapshot snapshot, Consumer<Snapshot> displaced) {

@@ -1,5 +1,6 @@
 package dev.skiff.storage.maintain;
 
+import dev.skiff.storage.commit.Intents;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.Names;
@@ -7,6 +8,7 @@ import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.snapshot.Tag;
+import dev.skiff.storage.task.TaskContext;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,11 +50,12 @@ public final class Branches {
     }
 
     /** The files that only the branch had go later: see {@link Dropped}. */
-    public static void delete(TableStore table, String name) {
+    public static void delete(TableStore table, String name, TaskContext context) {
         if (name.equals(TablePaths.MAIN_BRANCH)) {
             throw new SkiffException(ErrorCode.INVALID_ARGUMENT, "The branch 'main' cannot be deleted");
         }
         TableStore branch = table.existingBranch(name);
+        Intents.settle(branch, context);
         new Dropped(table).discard(branch);
     }
 

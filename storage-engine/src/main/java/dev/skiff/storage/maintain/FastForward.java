@@ -2,6 +2,7 @@ package dev.skiff.storage.maintain;
 
 import dev.skiff.storage.commit.Commit;
 import dev.skiff.storage.commit.Committer;
+import dev.skiff.storage.commit.Intents;
 import dev.skiff.storage.commit.Succession;
 import dev.skiff.storage.commit.Successor;
 import dev.skiff.storage.error.ErrorCode;
@@ -21,7 +22,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +68,7 @@ public final class FastForward {
         if (source.paths().isMain() || branch.equals(target.paths().branch())) {
             throw new SkiffException(ErrorCode.INVALID_ARGUMENT, "Cannot fast-forward to the branch '" + branch + "'");
         }
+        Intents.settle(source, context);
         FastForward work = new FastForward(target, source, context);
         try {
             work.run();
@@ -176,7 +177,7 @@ public final class FastForward {
                 schema.id() == latest.schema().id() ? null : new Successor(schema, true));
         Snapshot before = latest.snapshot();
         Snapshot after;
-        if (tagged.isEmpty()) {
+        if (tagged.isEmpty() && before != null) {
             after = commitOn(before, last);
         } else {
             Snapshot prepared = succession.add(last, schema);
@@ -195,16 +196,20 @@ public final class FastForward {
     }
 
     /** The snapshot that shows the commit; null if the parent is no longer the latest. */
-    private @Nullable Snapshot commitOn(@Nullable Snapshot parent, Commit commit) {
+    private @Nullable Snapshot commitOn(Snapshot parent, Commit commit) {
         boolean[] overtaken = {false};
         Optional<TableState> committed = committer.commit(latest -> {
-            overtaken[0] = !Objects.equals(latest.snapshot(), parent)
+            overtaken[0] = !parent.equals(latest.snapshot())
                     || (commit.successor() != null
                             && latest.schema().id()
                                     >= commit.successor().schema().id());
             return overtaken[0] ? Commit.NOTHING : commit;
         });
-        return overtaken[0] ? null : committed.map(TableState::snapshot).orElse(parent);
+        Snapshot shown = committed.map(TableState::snapshot).orElse(parent);
+        if (overtaken[0]) {
+            return null;
+        }
+        return commit.successor() == null || CarriedSchema.confirm(target, shown) ? shown : null;
     }
 
     private TableSchema wantedSchema() {

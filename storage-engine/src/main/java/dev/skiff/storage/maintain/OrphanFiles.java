@@ -1,5 +1,6 @@
 package dev.skiff.storage.maintain;
 
+import dev.skiff.storage.commit.Intents;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileStatus;
@@ -39,8 +40,8 @@ public final class OrphanFiles {
         this.context = context;
     }
 
-    /** Removes, or with {@code dryRun} only counts, the orphans last changed before a time: by default, a day ago. */
-    public static Result remove(TableStore store, @Nullable Long olderThanMillis, boolean dryRun, TaskContext context) {
+    /** The time before which an orphan must last have changed: the given one, or a day ago. */
+    public static long cutoff(@Nullable Long olderThanMillis) {
         long cutoff = olderThanMillis == null ? Retention.ago(DEFAULT_AGE) : olderThanMillis;
         if (cutoff > System.currentTimeMillis()) {
             throw new SkiffException(
@@ -48,6 +49,12 @@ public final class OrphanFiles {
                     "older_than (" + Instant.ofEpochMilli(cutoff)
                             + ") cannot be in the future: the files of writes that are under way would be removed");
         }
+        return cutoff;
+    }
+
+    /** Removes, or with {@code dryRun} only counts, the orphans from before the {@link #cutoff}. */
+    public static Result remove(TableStore store, @Nullable Long olderThanMillis, boolean dryRun, TaskContext context) {
+        long cutoff = cutoff(olderThanMillis);
         TableSchema schema = store.schemas().latest();
         Features.checkWritable(schema);
         long spareFrom = beforeJobs(store, cutoff, context);
@@ -55,6 +62,8 @@ public final class OrphanFiles {
         orphans.removeIf(file -> file.modifiedMillis() >= spareFrom);
         Candidates candidates = new Candidates(store, schema, context);
         orphans.forEach(file -> candidates.addFound(file.location()));
+        // A transaction over several tables may have committed files that no snapshot names yet.
+        Branches.all(store).forEach(branch -> Intents.settle(branch, context));
         candidates.keepUnused();
         orphans.removeIf(file -> !candidates.contains(file.location().name()));
         if (!dryRun) {

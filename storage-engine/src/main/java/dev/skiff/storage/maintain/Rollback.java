@@ -1,5 +1,6 @@
 package dev.skiff.storage.maintain;
 
+import dev.skiff.storage.commit.Intents;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.read.SchemaFit;
@@ -45,12 +46,14 @@ public final class Rollback {
 
     /** The snapshot may have expired, if a tag holds it. */
     public static Result toSnapshot(TableStore store, long id, TaskContext context) {
+        Intents.settle(store, context);
         Snapshot target =
                 Tags.findHeld(store, id, "").orElseGet(() -> store.snapshots().byId(id));
         return new Rollback(store, target, context).run();
     }
 
     public static Result toTag(TableStore store, String tag, TaskContext context) {
+        Intents.settle(store, context);
         return new Rollback(store, store.tags().byName(tag).snapshot(), context).run();
     }
 

@@ -44,8 +44,6 @@ public final class SnapshotExpiry {
             if (schema.isWriteOnly()) {
                 return;
             }
-            options.duration("consumer.expiration-time")
-                    .ifPresent(idle -> store.consumers().deleteIdleSince(Retention.ago(idle)));
             if (options.flag("tag.time-expire-enabled", true)) {
                 Tags.deleteExpired(store, context);
             }
@@ -69,16 +67,18 @@ public final class SnapshotExpiry {
     }
 
     private int expire(Retention retention) {
+        TableOptions options = schema.options();
+        options.duration("consumer.expiration-time")
+                .ifPresent(idle -> store.consumers().deleteIdleSince(Retention.ago(idle)));
         OptionalLong found = store.snapshots().latestId();
         if (found.isEmpty()) {
             return 0;
         }
         long latest = found.getAsLong();
-        TableOptions options = schema.options();
         boolean keepChangelog = Retention.changelogOutlivesSnapshots(options);
         int removed = expireSnapshots(latest, retention, keepChangelog);
         // Changelogs also remain from a time when the options kept them.
-        if (keepChangelog || removed > 0) {
+        if (keepChangelog || onRequest || removed > 0) {
             expireChangelogs(latest, Retention.ofChangelogs(options));
         }
         if (onRequest || removed > 0) {

@@ -87,7 +87,7 @@ class UpkeepTest {
         Tags.delete(table.store(), "second", context);
         assertThat(table.filesOnDisk()).containsExactly("a", "c");
         assertThat(live(table.onBranch("side"))).containsExactly("a");
-        Branches.delete(table.store(), "side");
+        Branches.delete(table.store(), "side", context);
         removeOrphans(table);
         assertThat(table.filesOnDisk()).containsExactly("c");
     }
