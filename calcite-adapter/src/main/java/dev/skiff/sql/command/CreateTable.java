@@ -9,6 +9,7 @@ import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.schema.FlinkColumns;
 import dev.skiff.storage.schema.TableDefinition;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
@@ -124,6 +125,9 @@ final class CreateTable implements Command {
             primaryKey = like.key() && !ownKey ? model.primaryKeys() : primaryKey;
             partitionKeys = like.partitions() && !ownPartitions ? model.partitionKeys() : partitionKeys;
             options.putAll(like.options() ? copiedOptions(model) : Map.of());
+            // Flink keeps these parts of a definition among the options, and each has a clause of its own.
+            options.keySet().removeIf(FlinkColumns::isOption);
+            options.putAll(FlinkColumns.copied(model, like.generated(), like.metadata(), like.watermarks()));
         }
         statement.columns().forEach(column -> columns.add(Defaults.withDefault(execution, column)));
         if (source != null && columns.isEmpty()) {

@@ -1,14 +1,15 @@
 package dev.skiff.storage.catalog;
 
+import dev.skiff.storage.commit.Intents;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.FileStatus;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.RenameFence;
+import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.task.TaskContext;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -49,8 +50,7 @@ final class CopyingRename {
 
     void copy(TaskContext context) {
         if (!to.schemas().exists()) {
-            List<TableStore> branches = new ArrayList<>(List.of(from));
-            from.branchNames().forEach(name -> branches.add(from.onBranch(name)));
+            List<TableStore> branches = TableFolders.withBranches(from);
             try {
                 copyFiles(branches, context);
             } catch (SkiffException e) {
@@ -72,8 +72,8 @@ final class CopyingRename {
     private void copyFiles(List<TableStore> branches, TaskContext context) {
         Set<Location> passedOver = new HashSet<>(Set.of(Marker.DROPPING.in(source), Marker.RENAMING.in(source)));
         for (TableStore branch : branches) {
-            passedOver.add(branch.snapshots()
-                    .location(RenameFence.raise(branch, to.name()).id()));
+            Snapshot fence = RenameFence.raise(branch, to.name(), () -> Intents.settle(branch, context));
+            passedOver.add(branch.snapshots().location(fence.id()));
         }
         Marker.RENAMING.write(io, target, sourceName());
         mirror(passedOver);

@@ -1,6 +1,7 @@
 package dev.skiff.storage.catalog;
 
 import dev.skiff.storage.commit.FirstCommit;
+import dev.skiff.storage.commit.Intents;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
@@ -71,6 +72,7 @@ final class TableFolders {
         String action = "rename " + from.name() + " to " + to.name();
         FolderContent.checkOurs(io, source, true, action);
         if (io.movesAtOnce(source)) {
+            withBranches(from).forEach(branch -> Intents.settle(branch, context));
             prepare(to, action);
             return moveOnto(source, to);
         }
@@ -84,6 +86,11 @@ final class TableFolders {
         remove(from, List.of(), context);
         io.delete(Marker.RENAMING.in(target));
         return true;
+    }
+
+    static List<TableStore> withBranches(TableStore table) {
+        return Stream.concat(Stream.of(table), table.branchNames().stream().map(table::onBranch))
+                .toList();
     }
 
     /** Refuses a folder without a schema that another program, or a rename, is using. */
@@ -241,6 +248,7 @@ final class TableFolders {
     /** A table that cannot be read can still be dropped. */
     private List<Location> externalFiles(TableStore table, TaskContext context) {
         try {
+            Intents.settle(table, context);
             // Both halves of an interrupted rename name the same files.
             boolean shared = CopyingRename.isLeaving(table) || originalOf(table).isPresent();
             return shared ? List.of() : List.copyOf(ExternalFiles.of(table, context));

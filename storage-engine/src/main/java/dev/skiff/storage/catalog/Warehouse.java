@@ -1,5 +1,7 @@
 package dev.skiff.storage.catalog;
 
+import static dev.skiff.storage.schema.TablePaths.DATABASE_SUFFIX;
+
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
@@ -37,7 +39,6 @@ public final class Warehouse {
     /** It is always there, even before its folder is. */
     public static final String DEFAULT_DATABASE = "default";
 
-    private static final String DATABASE_SUFFIX = ".db";
     private static final String BRANCH_MARK = "$branch_";
     private static final Set<String> RESERVED_DATABASES = Set.of("sys", "information_schema");
 
@@ -153,6 +154,13 @@ public final class Warehouse {
                 .filter(name -> mayBeTable(new TableName(database, name)))
                 .sorted()
                 .toList();
+    }
+
+    /** The names that may be tables or views of the database, found without looking into any folder. */
+    public List<String> candidateNames(String database) {
+        List<String> names = new ArrayList<>(views(database));
+        names.addAll(io.names(folder(database)));
+        return names;
     }
 
     /** Whether the table exists; {@code t$branch_x} names a branch of {@code t}. */

@@ -19,13 +19,18 @@ public final class RenameFence {
 
     private RenameFence() {}
 
-    /** Puts a fence after the latest snapshot, unless that is one, and returns it. */
-    public static Snapshot raise(TableStore branch, TableName target) {
+    /**
+     * Puts a fence after the latest snapshot, unless that is one, and returns it.
+     *
+     * @param awaitTransactions returns once no transaction over several tables holds the branch
+     */
+    public static Snapshot raise(TableStore branch, TableName target, Runnable awaitTransactions) {
         while (true) {
             Optional<Snapshot> latest = branch.snapshots().latest();
             if (latest.filter(RenameFence::isFence).isPresent()) {
                 return latest.get();
             }
+            awaitTransactions.run();
             Snapshot fence = after(latest, branch, target);
             if (branch.snapshots().store(fence)) {
                 return fence;
