@@ -7,7 +7,6 @@ import dev.skiff.storage.type.Bytes;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.TypeKind;
-import dev.skiff.storage.vector.Chars;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
@@ -64,30 +63,26 @@ public record DataFile(
         return fileName.endsWith(".orc");
     }
 
-    /** A key at or below all that a read gives. ORC drops the trailing spaces of a CHAR, which the manifest may have. */
+    /** A key at or below all that a read gives, and all that other manifest entries may call them. */
     public BinaryRow lowestKey(List<DataType> keyTypes) {
-        return trimsKeys(keyTypes) ? minKey.respelled(keyTypes, Chars::trim) : minKey;
+        return isOrc() ? TrustedBounds.outerKey(minKey, keyTypes, false) : minKey;
     }
 
-    /** A key at or above all that a read gives, and all that other manifest entries may call them. */
+    /** The counterpart of {@link #lowestKey}. */
     public BinaryRow highestKey(List<DataType> keyTypes) {
-        return trimsKeys(keyTypes) ? maxKey.respelled(keyTypes, Chars::pad) : maxKey;
-    }
-
-    private boolean trimsKeys(List<DataType> keyTypes) {
-        return isOrc() && keyTypes.stream().anyMatch(Chars::isChar);
+        return isOrc() ? TrustedBounds.outerKey(maxKey, keyTypes, true) : maxKey;
     }
 
     public DataFile withLevel(int newLevel) {
-        return with(maxKey, minSequenceNumber, maxSequenceNumber, newLevel);
+        return with(minKey, maxKey, minSequenceNumber, maxSequenceNumber, newLevel);
     }
 
-    public DataFile withMaxKey(BinaryRow newMaxKey) {
-        return with(newMaxKey, minSequenceNumber, maxSequenceNumber, level);
+    public DataFile withKeys(BinaryRow min, BinaryRow max) {
+        return with(min, max, minSequenceNumber, maxSequenceNumber, level);
     }
 
     public DataFile withSequences(long min, long max) {
-        return with(maxKey, min, max, level);
+        return with(minKey, maxKey, min, max, level);
     }
 
     /** The entry of a copy of this file. */
@@ -116,12 +111,12 @@ public record DataFile(
                 writeColumns);
     }
 
-    private DataFile with(BinaryRow newMaxKey, long minSequence, long maxSequence, int newLevel) {
+    private DataFile with(BinaryRow newMinKey, BinaryRow newMaxKey, long minSequence, long maxSequence, int newLevel) {
         return new DataFile(
                 fileName,
                 fileSize,
                 rowCount,
-                minKey,
+                newMinKey,
                 newMaxKey,
                 keyStats,
                 valueStats,

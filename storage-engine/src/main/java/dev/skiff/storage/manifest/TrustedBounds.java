@@ -2,14 +2,20 @@ package dev.skiff.storage.manifest;
 
 import dev.skiff.storage.predicate.CharPredicates;
 import dev.skiff.storage.predicate.ColumnBounds;
+import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
 import dev.skiff.storage.type.TimestampType;
 import dev.skiff.storage.type.Timestamps;
 import dev.skiff.storage.vector.Chars;
+import dev.skiff.storage.vector.Vector;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 
 /** What a manifest's statistics prove of the values that a read of the file gives. Some prove less than they claim. */
 public final class TrustedBounds {
@@ -18,12 +24,36 @@ public final class TrustedBounds {
     /** ORC moves the last second before 1970 up by one, and its older writers kept bounds in milliseconds. */
     private static final int ORC_SLACK_SECONDS = 2;
 
+    /** More than the two calendars are apart from the year 1 to 1582. */
+    private static final Duration CALENDAR_SLACK = Duration.ofDays(11);
+
     private TrustedBounds() {}
 
     /** Whether this is a timestamp that Paimon writes to ORC by the Julian calendar, and then reads some days off. */
     public static boolean isJulian(Object value) {
         return (value instanceof Instant || value instanceof LocalDateTime)
                 && Timestamps.asInstant(value).isBefore(FIRST_GREGORIAN_YEAR);
+    }
+
+    /**
+     * The lowest or highest key that a key of an ORC file may stand for, in the file or in a manifest. A CHAR loses its
+     * trailing spaces there, and an early timestamp changes its calendar.
+     */
+    static BinaryRow outerKey(BinaryRow key, List<DataType> types, boolean highest) {
+        if (types.stream().noneMatch(type -> Chars.isChar(type) || type instanceof TimestampType)) {
+            return key;
+        }
+        List<Vector> columns = new ArrayList<>();
+        for (DataType type : types) {
+            Object value = key.value(columns.size(), type);
+            if (value != null && isJulian(value)) {
+                Instant moved = Timestamps.asInstant(value).plus(highest ? CALENDAR_SLACK : CALENDAR_SLACK.negated());
+                value = Timestamps.asScalar(moved, (TimestampType) type);
+            }
+            Vector column = Vector.ofList(type, Collections.singletonList(value));
+            columns.add(highest ? Chars.pad(column) : Chars.trim(column));
+        }
+        return BinaryRow.of(columns, 0);
     }
 
     static ColumnBounds of(ColumnBounds stored, DataType type, DataFile file) {

@@ -24,7 +24,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable row in Paimon's binary form. It does not know its types, and equals another row with the same bytes. */
@@ -105,15 +104,6 @@ public final class BinaryRow {
             values.add(value(i, types.get(i)));
         }
         return Collections.unmodifiableList(values);
-    }
-
-    /** This row with its CHAR fields padded or trimmed. */
-    public BinaryRow respelled(List<DataType> types, UnaryOperator<Vector> change) {
-        List<Vector> columns = new ArrayList<>();
-        for (int i = 0; i < types.size(); i++) {
-            columns.add(change.apply(Vector.ofList(types.get(i), Collections.singletonList(value(i, types.get(i))))));
-        }
-        return of(columns, 0);
     }
 
     /** One field as one of the {@link Scalars}. Nested types never carry a value in a manifest, and read as NULL. */

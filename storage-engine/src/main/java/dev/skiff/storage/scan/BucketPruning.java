@@ -8,13 +8,17 @@ import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.type.TimestampType;
+import dev.skiff.storage.type.Timestamps;
 import dev.skiff.storage.vector.Batch;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,29 +29,33 @@ final class BucketPruning {
 
     private final TableState state;
     private final RowType bucketKey;
-    private final @Nullable Batch keys;
-    private final Map<Integer, Set<Integer>> bucketsByTotal = new ConcurrentHashMap<>();
+    private final @Nullable Buckets exact;
+    private final @Nullable Buckets inOrc;
+
+    /** The possible values of the bucket key, and their buckets for each number of buckets. */
+    private record Buckets(Batch keys, Map<Integer, Set<Integer>> byTotal) {}
 
     BucketPruning(TableState state, Predicate predicate) {
         TableSchema schema = state.schema();
         this.state = state;
         bucketKey = schema.rowType().project(schema.bucketKeyPositions());
-        List<List<Object>> rows = schema.bucketMode() == BucketMode.FIXED && bucketKey.size() > 0
-                ? possibleKeys(predicate, bucketKey.fields())
-                : null;
-        keys = rows == null ? null : Batch.ofRows(bucketKey.types(), rows);
+        exact = buckets(column -> possibleValues(predicate, column));
+        inOrc = exact != null && bucketKey.types().stream().anyMatch(TimestampType.class::isInstance)
+                ? buckets(column -> beforeOrc(possibleValues(predicate, column), column))
+                : exact;
     }
 
     boolean mayMatch(ManifestEntry entry) {
-        Batch possible = keys;
+        Buckets possible = entry.file().isOrc() ? inOrc : exact;
         if (possible == null || entry.totalBuckets() < 2 || !hashedAsNow(entry)) {
             return true;
         }
-        return bucketsByTotal
+        Batch keys = possible.keys();
+        return possible.byTotal()
                 .computeIfAbsent(
                         entry.totalBuckets(),
-                        total -> Arrays.stream(BucketFunction.of(state.schema())
-                                        .buckets(possible.columns(), possible.size(), total))
+                        total -> Arrays.stream(
+                                        BucketFunction.of(state.schema()).buckets(keys.columns(), keys.size(), total))
                                 .boxed()
                                 .collect(Collectors.toSet()))
                 .contains(entry.bucket());
@@ -63,11 +71,14 @@ final class BucketPruning {
         return then.rowType().project(then.bucketKeyPositions()).types().equals(bucketKey.types());
     }
 
-    private static @Nullable List<List<Object>> possibleKeys(Predicate predicate, List<Field> columns) {
+    private @Nullable Buckets buckets(Function<Field, @Nullable List<Object>> valuesOf) {
+        if (state.schema().bucketMode() != BucketMode.FIXED || bucketKey.size() == 0) {
+            return null;
+        }
         List<List<Object>> rows = List.of(List.of());
-        for (Field column : columns) {
+        for (Field column : bucketKey.fields()) {
             // -0.0 equals 0.0 in a condition, and hashes to another bucket.
-            List<Object> values = column.type().kind().isApproximate() ? null : possibleValues(predicate, column);
+            List<Object> values = column.type().kind().isApproximate() ? null : valuesOf.apply(column);
             if (values == null
                     || values.stream().anyMatch(TrustedBounds::isJulian)
                     || (long) rows.size() * values.size() > MAX_KEYS) {
@@ -79,7 +90,18 @@ final class BucketPruning {
                                     .toList()))
                     .toList();
         }
-        return rows;
+        return new Buckets(Batch.ofRows(bucketKey.types(), rows), new ConcurrentHashMap<>());
+    }
+
+    /** What Paimon may have hashed: its ORC writer then moves a timestamp out of the hour that its zone's clocks skip. */
+    private static @Nullable List<Object> beforeOrc(@Nullable List<Object> values, Field column) {
+        if (values == null || !(column.type() instanceof TimestampType type)) {
+            return values;
+        }
+        return values.stream()
+                .flatMap(value -> Stream.of(
+                        value, Timestamps.asScalar(Timestamps.asInstant(value).minus(Duration.ofHours(1)), type)))
+                .toList();
     }
 
     /** Null if the predicate does not tie the column to a list of values. */

@@ -34,8 +34,7 @@ record FileSettings(
                 atLevel(schema, STATS_MODE, level));
     }
 
-    /** Whether the files' readers drop the trailing spaces of a CHAR. */
-    boolean trimsChars() {
+    boolean isOrc() {
         return format.extension().equals("orc");
     }
 

@@ -43,7 +43,7 @@ public final class Flush {
      * @param gap how many sequence numbers to leave free in each bucket, for writers that commit sooner
      */
     public FileChanges write(Batch buffered, long gap) {
-        Routing routing = CharKeys.route(state, buffered, context, this::route);
+        Routing routing = KeySpellings.route(state, buffered, context, this::route);
         Map<BucketId, Long> nextSequences = nextSequences(routing.buckets().keySet());
         KeyedRows keyed = schema.hasPrimaryKey() ? new KeyedRows(output, routing.rows(), context) : null;
         List<FileChanges> changes =

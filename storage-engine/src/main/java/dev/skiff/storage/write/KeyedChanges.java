@@ -117,7 +117,7 @@ public final class KeyedChanges {
         }
         List<Integer> place = Stream.concat(schema.partitionPositions().stream(), schema.keyPositions().stream())
                 .toList();
-        Batch newRows = CharKeys.keepSpelling(oldRows, admitted, place);
+        Batch newRows = KeySpellings.keepSpelling(oldRows, admitted, place);
         List<FlatVector> oldPlaces = flat(oldRows.project(place));
         List<FlatVector> newPlaces = flat(newRows.project(place));
         IntPredicate moves = row -> RowSorter.compare(oldPlaces, row, newPlaces, row) != 0;
@@ -170,7 +170,7 @@ public final class KeyedChanges {
     }
 
     private StoredKeys find(Batch rows, TableState state) {
-        Batch stored = CharKeys.asStored(state, BufferedKinds.attach(rows, Records.INSERT), context);
+        Batch stored = KeySpellings.asStored(state, BufferedKinds.attach(rows, Records.INSERT), context);
         return StoredKeys.find(state, BufferedKinds.values(stored), context);
     }
 

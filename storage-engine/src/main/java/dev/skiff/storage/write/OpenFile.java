@@ -56,7 +56,7 @@ final class OpenFile implements AutoCloseable {
         RowType stored = schema.storedType();
         keyPositions = schema.keyPositions();
         copiesKeys = stored.size() > schema.rowType().size() + 2;
-        checksOrder = settings.trimsChars()
+        checksOrder = settings.isOrc()
                 && placement.level() > 0
                 && schema.keyType().types().stream().anyMatch(Chars::isChar);
         keyStatistics = keyPositions.stream()
@@ -150,8 +150,9 @@ final class OpenFile implements AutoCloseable {
         writer.close();
     }
 
+    /** ORC drops the trailing spaces of a CHAR, and statistics must be of what is read. */
     private Batch asRead(Batch values) {
-        return settings.trimsChars()
+        return settings.isOrc()
                 ? new Batch(values.columns().stream().map(Chars::trim).toList(), values.size())
                 : values;
     }

@@ -1,5 +1,6 @@
 package dev.skiff.storage.write;
 
+import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.merge.Records;
 import dev.skiff.storage.row.BinaryRow;
@@ -7,6 +8,7 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.Batch;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -64,10 +66,7 @@ public final class RollingWriter implements AutoCloseable {
             finished.add(current.finish());
             close();
         }
-        for (int i = 0; i < finished.size(); i++) {
-            finished.set(i, widened(finished.get(i), i + 1 < finished.size() ? finished.get(i + 1) : null));
-        }
-        return List.copyOf(finished);
+        return widened();
     }
 
     @Override
@@ -79,17 +78,24 @@ public final class RollingWriter implements AutoCloseable {
     }
 
     /**
-     * Paimon merges only files whose ranges of keys overlap, and Flink's ranges are padded even where ORC reads the keys
-     * bare. So a range takes in both spellings, unless it would then reach the next file of its run.
+     * Paimon merges only files whose ranges of keys overlap, and its ranges have the keys as they were before ORC changed
+     * them. So a file's range takes in both forms, at each end where it would not then reach its neighbour in the run.
      */
-    private ManifestEntry widened(ManifestEntry entry, @Nullable ManifestEntry next) {
-        BinaryRow highest = entry.file().highestKey(keyTypes);
-        boolean stays = highest.equals(entry.file().maxKey())
-                || (next != null
-                        && BinaryRow.comparator(keyTypes)
-                                        .compare(highest, next.file().minKey())
-                                >= 0);
-        return stays ? entry : entry.withFile(entry.file().withMaxKey(highest));
+    private List<ManifestEntry> widened() {
+        Comparator<BinaryRow> order = BinaryRow.comparator(keyTypes);
+        List<ManifestEntry> run = new ArrayList<>();
+        for (int i = 0; i < finished.size(); i++) {
+            DataFile file = finished.get(i).file();
+            BinaryRow low = file.lowestKey(keyTypes);
+            BinaryRow high = file.highestKey(keyTypes);
+            boolean reachesLast =
+                    i > 0 && order.compare(low, run.get(i - 1).file().maxKey()) <= 0;
+            boolean reachesNext = i + 1 < finished.size()
+                    && order.compare(high, finished.get(i + 1).file().minKey()) >= 0;
+            run.add(finished.get(i)
+                    .withFile(file.withKeys(reachesLast ? file.minKey() : low, reachesNext ? file.maxKey() : high)));
+        }
+        return List.copyOf(run);
     }
 
     private OpenFile fileWithRoom() {

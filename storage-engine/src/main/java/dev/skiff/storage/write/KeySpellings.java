@@ -4,15 +4,18 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.manifest.TrustedBounds;
 import dev.skiff.storage.merge.MergeEngine;
 import dev.skiff.storage.merge.Records;
 import dev.skiff.storage.read.BucketReader;
+import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.TimestampType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.Chars;
 import dev.skiff.storage.vector.FlatVector;
@@ -26,13 +29,16 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * Routes the rows of a table with a CHAR in its key or partition. Paimon hashes and merges keys by their bytes, so the
- * same key with other trailing spaces would become a second row. A new key is padded, as Flink pads it. A stored key
+ * Routes the rows whose key can be stored in several spellings. Paimon hashes and merges keys by their bytes, so a CHAR
+ * in a key or partition with other trailing spaces would become a second row. A new key is padded, as Flink pads it. A stored key
  * keeps its spelling and its bucket, which only a lookup can tell: an ORC file does not even keep the spelling.
+ *
+ * <p>A {@link TrustedBounds#isJulian Julian} timestamp in a key is looked up too, as it was hashed as another than is read.
  */
-final class CharKeys {
+final class KeySpellings {
     private final TableState state;
     private final TableSchema schema;
     private final TaskContext context;
@@ -50,12 +56,12 @@ final class CharKeys {
     private final Picks known = new Picks();
     private final Picks fresh = new Picks();
 
-    private CharKeys(TableState state, Batch buffered, TaskContext context) {
+    private KeySpellings(TableState state, Batch buffered, TaskContext context) {
         this.state = state;
         this.schema = state.schema();
         this.context = context;
         identity = StoredKeys.identityPositions(schema);
-        writesOrc = FileSettings.forLevel(schema, 0).trimsChars();
+        writesOrc = FileSettings.forLevel(schema, 0).isOrc();
         List<Batch> parts = new ArrayList<>(storedRecords(buffered));
         parts.add(buffered);
         rows = Batch.concat(buffered.types(), parts);
@@ -74,7 +80,7 @@ final class CharKeys {
         if (!hasOtherSpellings(state.schema(), buffered)) {
             return router.apply(buffered);
         }
-        CharKeys keys = new CharKeys(state, buffered, context);
+        KeySpellings keys = new KeySpellings(state, buffered, context);
         return state.schema().bucketMode() == BucketMode.CROSS_PARTITION
                 ? router.apply(keys.allRows())
                 : keys.routing(router);
@@ -83,7 +89,7 @@ final class CharKeys {
     /** The buffered rows, in some order of keys, with their keys as the table's files have them or will. */
     static Batch asStored(TableState state, Batch buffered, TaskContext context) {
         return hasOtherSpellings(state.schema(), buffered)
-                ? new CharKeys(state, buffered, context).allRows()
+                ? new KeySpellings(state, buffered, context).allRows()
                 : buffered;
     }
 
@@ -104,11 +110,32 @@ final class CharKeys {
         return new Batch(kept, size);
     }
 
-    /** A value that fills its CHAR has only one spelling. */
     private static boolean hasOtherSpellings(TableSchema schema, Batch rows) {
-        return schema.hasPrimaryKey() && hasShortValues(rows, StoredKeys.identityPositions(schema));
+        return schema.hasPrimaryKey()
+                && (keysMayDiffer(schema, rows) || hasShortValues(rows, schema.partitionPositions()));
     }
 
+    private static boolean keysMayDiffer(TableSchema schema, Batch rows) {
+        return hasShortValues(rows, schema.keyPositions())
+                || (schema.keyType().types().stream().anyMatch(TimestampType.class::isInstance)
+                        && FileSettings.forLevel(schema, 0).isOrc()
+                        && rows.project(schema.keyPositions()).columns().stream()
+                                .anyMatch(KeySpellings::hasJulianValues));
+    }
+
+    private static boolean hasJulianValues(Vector column) {
+        ColumnStatistics statistics = new ColumnStatistics(StatsMode.KEYS);
+        statistics.add(column);
+        return Stream.ofNullable(statistics.min()).anyMatch(TrustedBounds::isJulian);
+    }
+
+    private boolean isPadded(BinaryRow partition) {
+        List<DataType> types = schema.partitionType().types();
+        return Batch.ofRows(types, List.of(partition.values(types))).columns().stream()
+                .allMatch(column -> Chars.pad(column) == column);
+    }
+
+    /** A value that fills its CHAR has only one spelling. */
     private static boolean hasShortValues(Batch rows, List<Integer> columns) {
         return rows.project(columns).columns().stream()
                 .filter(column -> Chars.isChar(column.type()))
@@ -124,11 +151,8 @@ final class CharKeys {
                         schema, Partitions.group(schema, buffered, context).keySet());
         List<List<ManifestEntry>> buckets = List.copyOf(
                 FileScan.byBucket(searched.liveFiles(state, context)).values());
-        List<DataType> partitionTypes = schema.partitionType().types();
-        if (!hasShortValues(buffered, schema.keyPositions())
-                && buckets.stream()
-                        .map(files -> files.get(0).partition())
-                        .allMatch(partition -> partition.equals(partition.respelled(partitionTypes, Chars::pad)))) {
+        if (!keysMayDiffer(schema, buffered)
+                && buckets.stream().allMatch(files -> isPadded(files.get(0).partition()))) {
             return List.of();
         }
         Batch sought =
