@@ -1,5 +1,6 @@
 package dev.skiff.storage.table;
 
+import dev.skiff.storage.commit.Intents;
 import dev.skiff.storage.compact.CompactionRequest;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -55,6 +56,7 @@ final class SchemaUpdate {
     /** Returns the table's schema afterwards. */
     TableSchema run() {
         for (int compactions = 0; ; ) {
+            Intents.settle(store, context);
             TableState state = TableState.latest(store);
             TableSchema current = state.schema();
             TableSchema next = NewSchemas.alter(current, changes, state.snapshot() != null);
@@ -194,10 +196,11 @@ final class SchemaUpdate {
 
     /** Takes the published schema back if it does not hold for a commit that landed since the check. */
     private void confirm(SchemaStep step, @Nullable Snapshot seen) {
-        if (step.obstacle().isEmpty()) {
+        if (step.obstacle().isEmpty() && step.retypes().isEmpty()) {
             return;
         }
         try {
+            Intents.settle(store, context);
             TableState state = new TableState(
                     store, step.before(), store.snapshots().latest().orElse(null));
             if (Objects.equals(state.snapshot(), seen)
