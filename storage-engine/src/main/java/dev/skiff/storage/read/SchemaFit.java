@@ -1,5 +1,7 @@
 package dev.skiff.storage.read;
 
+import static dev.skiff.storage.predicate.Predicate.always;
+
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.manifest.ManifestEntry;
@@ -15,6 +17,7 @@ import dev.skiff.storage.schema.PaimonText;
 import dev.skiff.storage.schema.SchemaStep;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.TypeChanges;
+import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
@@ -51,29 +54,53 @@ public final class SchemaFit {
         this.context = context;
     }
 
-    /** Throws CONFLICT unless the state's files are the same rows under its schema as under the one that they had. */
+    /** Refuses an old snapshot whose files are not the same rows under the state's schema as under the one they had. */
     public static void check(TableState state, TableSchema had, TaskContext context) {
-        SchemaStep step = new SchemaStep(had, state.schema());
-        if (step.demands().isEmpty()) {
-            return;
-        }
-        for (Misfit misfit : new SchemaFit(step, state, context).misfits(state.liveFiles(context))) {
-            if (misfit.demand().need() != Need.ONLY_LEVEL_0) {
-                throw new SkiffException(
-                        ErrorCode.CONFLICT,
-                        "The " + misfit.demand().subject() + " of "
-                                + state.store().name()
-                                + " has changed since those rows were written, and " + misfit.reason()
-                                + ". Change it back first");
-            }
+        check(state, had, demand -> true, context);
+    }
+
+    /** As {@link #check}, for a read of changes. That converts values as Paimon does, so only the merges count. */
+    public static void checkMerges(TableState state, TaskContext context) {
+        Snapshot snapshot = state.snapshot();
+        if (snapshot != null && snapshot.schemaId() < state.schema().id()) {
+            check(
+                    state,
+                    state.store().schemas().byId(snapshot.schemaId()),
+                    demand -> demand.need() != Need.VALUES_FIT && demand.need() != Need.NO_NULLS,
+                    context);
         }
     }
 
-    /** What the live files do not meet, bucket by bucket, up to the first that no compaction cures. */
-    public List<Misfit> misfits(List<ManifestEntry> files) {
-        List<Demand> demands = Stream.concat(step.retypes().stream(), step.demands().stream())
-                .distinct()
+    private static void check(TableState state, TableSchema had, Predicate<Demand> counts, TaskContext context) {
+        SchemaStep step = new SchemaStep(had, state.schema());
+        List<Demand> demands = step.demands().stream()
+                .filter(demand -> demand.need() != Need.ONLY_LEVEL_0 && counts.test(demand))
                 .toList();
+        List<Misfit> misfits = demands.isEmpty()
+                ? List.of()
+                : new SchemaFit(step, state, context).misfits(demands, state.liveFiles(context));
+        if (!misfits.isEmpty()) {
+            throw new SkiffException(
+                    ErrorCode.UNSUPPORTED,
+                    "Snapshot " + Objects.requireNonNull(state.snapshot()).id() + " of "
+                            + state.store().name()
+                            + " would be misread: the "
+                            + misfits.get(0).demand().subject() + " has changed since, and "
+                            + misfits.get(0).reason()
+                            + ". Change that back first, or read the snapshot by time travel");
+        }
+    }
+
+    /** What the live files do not meet, bucket by bucket; or else the first thing that no compaction cures. */
+    public List<Misfit> misfits(List<ManifestEntry> files) {
+        return misfits(
+                Stream.concat(step.retypes().stream(), step.demands().stream())
+                        .distinct()
+                        .toList(),
+                files);
+    }
+
+    private List<Misfit> misfits(List<Demand> demands, List<ManifestEntry> files) {
         List<Misfit> misfits = new ArrayList<>();
         for (List<ManifestEntry> bucket : FileScan.byBucket(files).values()) {
             for (Demand demand : demands) {
@@ -234,7 +261,7 @@ public final class SchemaFit {
         ReadSpec spec = new ReadSpec(
                 table,
                 List.of(view.schema().rowType().indexOfId(path.columnId())),
-                table.filter(dev.skiff.storage.predicate.Predicate.always()),
+                table.filter(always()),
                 List.of(),
                 keepsRetractions);
         try (BatchReader column =

@@ -75,13 +75,6 @@ public final class NewSchemas {
         return editor.draft();
     }
 
-    /** Other engines may have stored these options, so they are refused only when they are given. */
-    static void checkSettable(String key) {
-        if (key.equals("path") || key.equals("branch")) {
-            throw ColumnRules.invalid("The option '" + key + "' cannot be stored: a table's name says where it lies");
-        }
-    }
-
     static TableSchema assemble(
             long id,
             RowType columns,

@@ -58,7 +58,7 @@ final class SchemaEditor {
                     "This table has buckets but no 'bucket-key', which Paimon no longer accepts, and its rows do not lie where a key would put them. Copy it to a new table");
         }
         TableSchema next = draft();
-        TypeChanges.checkReadableAs(original.rowType(), columns, "");
+        TypeChanges.checkReadableAs(original.rowType(), columns);
         FlinkColumns.checkChange(original, next);
         if (hasFiles) {
             OptionChanges.checkAlter(original, next);
@@ -101,7 +101,6 @@ final class SchemaEditor {
             if (List.of("primary-key", "partition").contains(set.key())) {
                 throw ColumnRules.invalid("The option '" + set.key() + "' can only be given when a table is created");
             }
-            NewSchemas.checkSettable(set.key());
             options.put(set.key(), set.value());
         } else {
             options.remove(((SchemaChange.RemoveOption) change).key());

@@ -20,13 +20,13 @@ public final class TypeChanges {
     private TypeChanges() {}
 
     /** Refuses a field that Paimon could not read from files with the first columns. */
-    static void checkReadableAs(RowType stored, RowType wanted, String parent) {
+    static void checkReadableAs(RowType stored, RowType wanted) {
         Map<FieldPath, Field> old = FieldPath.all(stored);
         FieldPath.all(wanted).forEach((path, field) -> {
             Field was = old.get(path);
             if (was != null && !paimonCasts(was.type(), field)) {
-                throw ColumnRules.invalid("The column '" + ColumnRules.join(parent, field.name()) + "' cannot change: "
-                        + noCast(was.type(), field));
+                throw ColumnRules.invalid(
+                        "The column '" + field.name() + "' cannot change: " + noCast(was.type(), field));
             }
         });
     }

@@ -115,8 +115,8 @@ class ChangedOptionsTest extends SharedWarehouse {
         skiff.execute("ALTER TABLE t SET ('num-sorted-run.compaction-trigger' = '9')");
 
         assertThat(Paimon.rows(paimon.table("t$ro"))).isEqualTo(agreedRows("t"));
-        assertThat(skiff.query("SELECT count(*) FROM `t$ro` /*+ OPTIONS('num-sorted-run.compaction-trigger' = '20') */"))
-                .containsExactly("2000");
+        skiff.execute("INSERT INTO t /*+ OPTIONS('num-sorted-run.compaction-trigger' = '20') */ VALUES (1, 1, 1, 'z')");
+        assertThat(Paimon.rows(paimon.table("t$ro"))).isEqualTo(agreedRows("t"));
         assertThatThrownBy(() -> skiff.execute("ALTER TABLE t SET ('num-levels' = '3')"))
                 .hasMessageContaining("'num-levels'");
     }
@@ -138,7 +138,8 @@ class ChangedOptionsTest extends SharedWarehouse {
         List<String> before = agreedRows("t");
         skiff.execute("CALL sys.create_tag('default.t', 'before')", "ALTER TABLE t RESET ('changelog-producer')");
         assertThatThrownBy(() -> skiff.execute(rollback)).hasMessageContaining("'changelog-producer'");
-        assertThat(skiff.query("SELECT n FROM t VERSION AS OF 'before' WHERE k = 1")).containsExactly("107");
+        assertThat(skiff.query("SELECT n FROM t VERSION AS OF 'before' WHERE k = 1"))
+                .containsExactly("107");
 
         skiff.execute("ALTER TABLE t SET ('changelog-producer' = 'lookup')", rollback);
         assertThat(agreedRows("t")).isEqualTo(before);
@@ -163,7 +164,8 @@ class ChangedOptionsTest extends SharedWarehouse {
     /** A large old run, and small commits over it whose sequence falls, so that the rules decide the rows. */
     private void create(String options) throws Exception {
         skiff.execute(
-                "CREATE TABLE t (k INT PRIMARY KEY, n BIGINT, s INT, pad STRING) WITH (" + sql("bucket=1 " + options) + ")",
+                "CREATE TABLE t (k INT PRIMARY KEY, n BIGINT, s INT, pad STRING) WITH (" + sql("bucket=1 " + options)
+                        + ")",
                 "INSERT INTO t SELECT i, 100, 5, md5(CAST(i AS STRING)) FROM range(2000) r(i)",
                 "CALL sys.compact('default.t')",
                 "INSERT INTO t VALUES (1, 3, 4, 'x')",

@@ -1,14 +1,13 @@
 package dev.skiff.tck.interop;
 
-import java.time.LocalTime;
-import java.sql.Types;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Types;
+import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -29,9 +28,27 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ChangedTypesTest extends SharedWarehouse {
     private static final String ALLOWS_NOT_NULL = " WITH ('alter-column-null-to-not-null.disabled' = 'false'";
     private static final List<String> TYPES = List.of(
-            "BOOLEAN", "TINYINT", "SMALLINT", "INT", "BIGINT", "FLOAT", "DOUBLE", "DECIMAL(5, 2)", "DECIMAL(24, 3)",
-            "CHAR(30)", "VARCHAR(30)", "STRING", "STRING NOT NULL", "BINARY(9)", "BYTES", "DATE", "TIME(0)", "TIME(3)",
-            "TIMESTAMP(0)", "TIMESTAMP(6)", "TIMESTAMP_LTZ(3)");
+            "BOOLEAN",
+            "TINYINT",
+            "SMALLINT",
+            "INT",
+            "BIGINT",
+            "FLOAT",
+            "DOUBLE",
+            "DECIMAL(5, 2)",
+            "DECIMAL(24, 3)",
+            "CHAR(30)",
+            "VARCHAR(30)",
+            "STRING",
+            "STRING NOT NULL",
+            "BINARY(9)",
+            "BYTES",
+            "DATE",
+            "TIME(0)",
+            "TIME(3)",
+            "TIMESTAMP(0)",
+            "TIMESTAMP(6)",
+            "TIMESTAMP_LTZ(3)");
 
     @Test
     void everyPairOfTypesIsAllowedIfPaimonHasItsCast() throws Exception {
@@ -41,14 +58,16 @@ class ChangedTypesTest extends SharedWarehouse {
             String source = TYPES.get(from);
             String table = "t" + from;
             skiff.execute(
-                    "CREATE TABLE " + table + columns(TYPES.stream().map(type -> source).toList()) + ALLOWS_NOT_NULL + ")",
+                    "CREATE TABLE " + table
+                            + columns(TYPES.stream().map(type -> source).toList()) + ALLOWS_NOT_NULL + ")",
                     "INSERT INTO " + table + " VALUES ("
                             + TYPES.stream().map(type -> sample(source, type)).collect(Collectors.joining(", ")) + ")");
             for (int to = 0; to < TYPES.size(); to++) {
                 DataType old = types.get(from);
                 DataType wanted = types.get(to);
                 boolean hasCast = old.equalsIgnoreNullable(wanted)
-                        || (DataTypeCasts.supportsCast(old, wanted, true) && CastExecutors.resolve(old, wanted) != null);
+                        || (DataTypeCasts.supportsCast(old, wanted, true)
+                                && CastExecutors.resolve(old, wanted) != null);
                 assertThat(refusal("ALTER TABLE " + table + " MODIFY c" + to + " " + TYPES.get(to)))
                         .as("%s to %s", old, wanted)
                         .matches(hasCast ? "|.*cannot hold.*" : ".*no cast.*");
@@ -58,10 +77,7 @@ class ChangedTypesTest extends SharedWarehouse {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '"',
-            textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
                 INT | TINYINT | 127 | 128
                 BIGINT | INT | -2147483648 | -2147483649
                 INT | DECIMAL(4, 2) | 99 | 100
@@ -144,7 +160,8 @@ class ChangedTypesTest extends SharedWarehouse {
     void aColumnBecomesNotNullOnceNoRowHasNull() throws Exception {
         String require = "ALTER TABLE t ALTER v SET NOT NULL";
         skiff.execute(
-                "CREATE TABLE t (k INT PRIMARY KEY)" + ALLOWS_NOT_NULL + ", 'bucket' = '1', 'metadata.stats-mode' = 'none')",
+                "CREATE TABLE t (k INT PRIMARY KEY)" + ALLOWS_NOT_NULL
+                        + ", 'bucket' = '1', 'metadata.stats-mode' = 'none')",
                 "INSERT INTO t VALUES (1)",
                 "ALTER TABLE t ADD v INT",
                 "INSERT INTO t VALUES (2, NULL), (3, 3)");
@@ -158,9 +175,7 @@ class ChangedTypesTest extends SharedWarehouse {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
                 DATE | 20000, -1, 2024-02, 2024-2-9 at noon
                 TIME(0) | 5, 86399999, 7:5, 01:02:03.9996, 10:00:00+02:30, 10-1
                 TIMESTAMP(0) | 1776072600, -1, 2024-02-30, 2024-01-31 24:00:00, 2024-1-1 1:2:3.9
@@ -174,7 +189,8 @@ class ChangedTypesTest extends SharedWarehouse {
                 "CREATE TABLE t (c STRING)",
                 "INSERT INTO t VALUES ('" + texts.replace(", ", "'), ('") + "')");
         DataType wanted = paimon.table("model").rowType().getTypeAt(0);
-        paimon.catalog().alterTable(Identifier.create("default", "t"), SchemaChange.updateColumnType("c", wanted), false);
+        paimon.catalog()
+                .alterTable(Identifier.create("default", "t"), SchemaChange.updateColumnType("c", wanted), false);
 
         assertThat(agreedRows("t")).hasSameSizeAs(texts.split(", "));
         assertFiltersFindEachRow();

@@ -29,9 +29,7 @@ class FlinkColumnsTest extends SharedWarehouse {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
                 DROP b | a twice r ts label
                 ADD c INT | a b twice r ts label c
                 ADD c INT FIRST | c a b twice r ts label
@@ -47,9 +45,7 @@ class FlinkColumnsTest extends SharedWarehouse {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock = """
+    @CsvSource(delimiter = '|', textBlock = """
                 DROP a | twice
                 RENAME a TO c | twice
                 MODIFY a STRING | twice
@@ -75,6 +71,18 @@ class FlinkColumnsTest extends SharedWarehouse {
         assertThat(columnsInFlink("alike")).isEqualTo("a b twice r ts label c");
         assertThatThrownBy(() -> skiff.execute("CREATE TABLE clash (twice INT) LIKE t"))
                 .hasMessageContaining("computed column 'twice'");
+    }
+
+    @Test
+    void theyFollowTheirOwnClausesOfLike() throws Exception {
+        skiff.execute(
+                "CREATE TABLE bare LIKE t (EXCLUDING OPTIONS EXCLUDING WATERMARKS)",
+                "CREATE TABLE plain LIKE t (EXCLUDING GENERATED)");
+
+        assertThat(columnsInFlink("bare")).isEqualTo("a b twice r ts label");
+        assertThat(paimon.table("bare").options()).doesNotContainKey("schema.watermark.0.rowtime");
+        assertThat(columnsInFlink("plain")).isEqualTo("a b r ts");
+        assertThat(paimon.table("plain").options()).containsKey("schema.watermark.0.rowtime");
     }
 
     @Test

@@ -14,10 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The default of an ARRAY, MAP or ROW column has the value that Paimon's writer gives it. */
 class NestedDefaultsTest extends SharedWarehouse {
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '~',
-            textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
                 ARRAY<INT> | ARRAY(1, null, 3)
                 ARRAY<INT> | '[]'
                 ARRAY<STRING> | array('a', "b,c", d)

@@ -75,7 +75,8 @@ class OverflowingTotalsTest extends SharedWarehouse {
             delimiter = '|',
             quoteCharacter = '"',
             value = {
-                "INT | 1, '-D' | retraction | 'merge-engine' = 'aggregation', 'fields.n.aggregate-function' = 'max'" + KINDS,
+                "INT | 1, '-D' | retraction | 'merge-engine' = 'aggregation', 'fields.n.aggregate-function' = 'max'"
+                        + KINDS,
                 "INT | 1, '-U' | delete record | 'merge-engine' = 'partial-update'" + KINDS,
                 "INT | 1, '-D' | delete record | 'merge-engine' = 'first-row'" + KINDS,
                 "INT | 0, '-U' | zero | " + PRODUCT + KINDS,
@@ -95,7 +96,12 @@ class OverflowingTotalsTest extends SharedWarehouse {
 
     @ParameterizedTest
     @CsvSource({
-        "3, sum, parquet", "3, sum, orc", "3, sum, avro", "9, sum, parquet", "18, sum, parquet", "20, sum, parquet",
+        "3, sum, parquet",
+        "3, sum, orc",
+        "3, sum, avro",
+        "9, sum, parquet",
+        "18, sum, parquet",
+        "20, sum, parquet",
         "3, product, parquet"
     })
     void whatPaimonWrotePastADecimalsPrecisionReadsAsInPaimon(int precision, String function, String format)
