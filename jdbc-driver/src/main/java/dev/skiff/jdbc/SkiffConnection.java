@@ -41,6 +41,7 @@ final class SkiffConnection extends ConnectionOptions {
     private final Session session;
     private final ConnectionRequest request;
     private final Presentation presentation;
+    private final TableFinder tables;
     private final ReentrantLock turn = new ReentrantLock();
     private final Set<RowCursor> openCursors = ConcurrentHashMap.newKeySet();
     /** Tools seldom close these, and they hold only heap, so the connection does not keep them alive. */
@@ -56,6 +57,7 @@ final class SkiffConnection extends ConnectionOptions {
         session = Session.open(
                 Warehouse.open(storage.io(), storage.location(), CatalogProperties.tableDefaults(request.properties())),
                 request.settings(storage.usualThreads()));
+        tables = new TableFinder(session.warehouse());
     }
 
     static SkiffConnection open(ConnectionRequest request, int timeoutSeconds) {
@@ -278,6 +280,11 @@ final class SkiffConnection extends ConnectionOptions {
 
     Presentation presentation() {
         return presentation;
+    }
+
+    /** Only for the thread whose turn it is. */
+    TableFinder tables() {
+        return tables;
     }
 
     Set<RowCursor> listings() {

@@ -254,7 +254,7 @@ final class SkiffDatabaseMetaData extends LanguageListings {
             throws SQLException {
         connection.inSession(context -> {
             for (ListedTable table :
-                    ListedTable.matching(connection.session().warehouse(), schemas.inCatalog(catalog), names)) {
+                    connection.tables().matching(schemas.inCatalog(catalog), names)) {
                 context.checkCancelled();
                 describer.describe(table, context);
             }

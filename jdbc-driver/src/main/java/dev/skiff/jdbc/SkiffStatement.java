@@ -227,7 +227,10 @@ class SkiffStatement extends StatementOptions implements Progress {
         clearWarnings();
         TaskContext context = connection().session().newContext(newCancellation(), warnings());
         lastContext = context;
-        return connection().exclusively(context.cancellation(), () -> execution.run(context));
+        return connection().exclusively(context.cancellation(), () -> {
+            connection().tables().forget();
+            return execution.run(context);
+        });
     }
 
     private void dropOutcome() throws SQLException {
