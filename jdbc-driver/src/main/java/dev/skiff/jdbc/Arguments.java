@@ -127,7 +127,7 @@ record Arguments(ZoneId zone) {
         } else if (value instanceof SQLXML xml) {
             return of(xml.getString(), expected, null);
         } else if (value instanceof Duration) {
-            return new Argument(SimpleType.INTERVAL_MICROS, value);
+            return new Argument(SimpleType.INTERVAL_HOURS, value);
         } else if (value instanceof Period period && period.equals(period.withDays(0))) {
             return new Argument(SimpleType.INTERVAL_MONTHS, value);
         }

@@ -20,6 +20,7 @@ import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.sql.Types;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -169,6 +170,13 @@ class ConversionsTest {
         }
         skipped.setTime(Timestamp.valueOf("2026-01-01 00:00:00").getTime());
         assertThat(skipped).hasToString("2026-01-01 00:00:00.0");
+    }
+
+    @Test
+    void aDurationIsElapsedTimeAlsoOverAChangeOfClocks() throws SQLException {
+        PreparedStatement select = connection.prepareStatement("SELECT CAST('2026-03-07 12:00:00' AS TIMESTAMP_LTZ) + ?");
+        select.setObject(1, Duration.ofDays(1));
+        assertThat(typeAndText(select)).isEqualTo("TIMESTAMP_LTZ 2026-03-08 13:00:00-04");
     }
 
     @Test
