@@ -1,18 +1,14 @@
 package dev.skiff.jdbc;
 
 import dev.skiff.sql.session.Session;
-import dev.skiff.storage.catalog.Warehouse;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** A table or view in a listing. Its definition is read only if the listing needs it. */
 record ListedTable(TableName name, boolean isView) {

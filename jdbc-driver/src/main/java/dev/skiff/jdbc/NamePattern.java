@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param plainName the pattern read as a name, unless it has a {@code %}
  */
-record NamePattern(Predicate<String> matcher, boolean hasWildcard, Optional<String> plainName) implements Predicate<String> {
+record NamePattern(Predicate<String> matcher, boolean hasWildcard, Optional<String> plainName)
+        implements Predicate<String> {
     /** {@code %} stands for any text and {@code _} for one character, unless a backslash comes before. */
     static NamePattern like(@Nullable String pattern) {
         if (pattern == null) {
@@ -41,11 +42,15 @@ record NamePattern(Predicate<String> matcher, boolean hasWildcard, Optional<Stri
             return exactly(plain.toString());
         }
         int flags = Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL;
-        return new NamePattern(Pattern.compile("(?>" + regex + "\\z)", flags).asMatchPredicate(), true, anyLength ? Optional.empty() : Optional.of(plain.toString()));
+        return new NamePattern(
+                Pattern.compile("(?>" + regex + "\\z)", flags).asMatchPredicate(),
+                true,
+                anyLength ? Optional.empty() : Optional.of(plain.toString()));
     }
 
     static NamePattern exactly(@Nullable String wanted) {
-        return new NamePattern(name -> wanted == null || wanted.equalsIgnoreCase(name), wanted == null, Optional.ofNullable(wanted));
+        return new NamePattern(
+                name -> wanted == null || wanted.equalsIgnoreCase(name), wanted == null, Optional.ofNullable(wanted));
     }
 
     /** This pattern for schemas, of which a named catalog has none. */

@@ -253,8 +253,7 @@ final class SkiffDatabaseMetaData extends LanguageListings {
     private void forEachTable(@Nullable String catalog, NamePattern schemas, NamePattern names, Describer describer)
             throws SQLException {
         connection.inSession(context -> {
-            for (ListedTable table :
-                    connection.tables().matching(schemas.inCatalog(catalog), names)) {
+            for (ListedTable table : connection.tables().matching(schemas.inCatalog(catalog), names)) {
                 context.checkCancelled();
                 describer.describe(table, context);
             }

@@ -66,7 +66,9 @@ final class TableFinder {
      */
     private List<String> recentNames(String database) {
         Names names = recent.get(database);
-        if (names == null || names.all().size() < MANY_NAMES || System.nanoTime() - names.listedAtNanos() > KEPT_FOR.toNanos()) {
+        if (names == null
+                || names.all().size() < MANY_NAMES
+                || System.nanoTime() - names.listedAtNanos() > KEPT_FOR.toNanos()) {
             names = new Names(warehouse.candidateNames(database), System.nanoTime());
             recent.put(database, names);
         }

@@ -141,14 +141,18 @@ class DBeaverSetUpTest {
         for (int i = 0; i < 300; i++) {
             Files.createDirectory(warehouse.resolve("default.db/other" + i));
         }
-        assertThat(column(metadata.getColumns(null, "default", "t_1", "%"), "COLUMN_NAME")).containsExactly("a");
+        assertThat(column(metadata.getColumns(null, "default", "t_1", "%"), "COLUMN_NAME"))
+                .containsExactly("a");
         skiff.execute("CREATE TABLE tx1 (b INT)");
-        assertThat(column(metadata.getColumns(null, "default", "t_1", "%"), "COLUMN_NAME")).containsExactly("a", "b");
+        assertThat(column(metadata.getColumns(null, "default", "t_1", "%"), "COLUMN_NAME"))
+                .containsExactly("a", "b");
         try (Skiff other = Skiff.open(warehouse)) {
             other.execute("DROP TABLE tx1", "CREATE TABLE t_2 (c INT)");
         }
-        assertThat(column(metadata.getTables(null, "default", "t_1", null), "TABLE_NAME")).containsExactly("t_1");
-        assertThat(column(metadata.getColumns(null, "default", "t_2", "%"), "COLUMN_NAME")).containsExactly("c");
+        assertThat(column(metadata.getTables(null, "default", "t_1", null), "TABLE_NAME"))
+                .containsExactly("t_1");
+        assertThat(column(metadata.getColumns(null, "default", "t_2", "%"), "COLUMN_NAME"))
+                .containsExactly("c");
     }
 
     /** As an export into a new table does. */

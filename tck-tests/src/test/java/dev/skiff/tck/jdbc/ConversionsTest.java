@@ -174,7 +174,8 @@ class ConversionsTest {
 
     @Test
     void aDurationIsElapsedTimeAlsoOverAChangeOfClocks() throws SQLException {
-        PreparedStatement select = connection.prepareStatement("SELECT CAST('2026-03-07 12:00:00' AS TIMESTAMP_LTZ) + ?");
+        PreparedStatement select =
+                connection.prepareStatement("SELECT CAST('2026-03-07 12:00:00' AS TIMESTAMP_LTZ) + ?");
         select.setObject(1, Duration.ofDays(1));
         assertThat(typeAndText(select)).isEqualTo("TIMESTAMP_LTZ 2026-03-08 13:00:00-04");
     }
