@@ -6,8 +6,6 @@ import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.format.DataFileWriter;
 import dev.skiff.storage.format.FileFormat;
 import dev.skiff.storage.format.RowRange;
-import dev.skiff.storage.fs.FileIo;
-import dev.skiff.storage.fs.LocalFileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
@@ -16,7 +14,6 @@ import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Rows that wait in a temporary file, which closing deletes. */
@@ -25,7 +22,7 @@ public final class RowSpool implements AutoCloseable {
     private static final Map<String, String> SMALL_BLOCKS =
             Map.of("parquet.block.size", "4194304", "parquet.page.size", "65536");
 
-    private final FileIo io = new LocalFileIo();
+    private final ScratchFile io;
     private final FileFormat format = FileFormats.named("parquet", SMALL_BLOCKS);
     private final RowType columns;
     private final Location file;
@@ -35,7 +32,8 @@ public final class RowSpool implements AutoCloseable {
     private RowSpool(RowType columns, TaskContext context) {
         this.columns = columns;
         this.context = context;
-        this.file = Location.of(context.settings().tempDirectory()).resolve("skiff-rows-" + UUID.randomUUID());
+        this.io = new ScratchFile(context.settings().tempDirectory());
+        this.file = io.location();
     }
 
     /** Writes all the rows, and closes their reader. */

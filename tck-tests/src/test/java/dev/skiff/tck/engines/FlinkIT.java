@@ -1,7 +1,9 @@
 package dev.skiff.tck.engines;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.skiff.tck.Paimon;
 import dev.skiff.tck.RowText;
 import dev.skiff.tck.Skiff;
 import java.nio.file.Path;
@@ -81,6 +83,41 @@ class FlinkIT {
             assertThat(next(changes)).isEqualTo("-D | Oslo | 1");
         }
         assertThat(skiff.query("SELECT * FROM totals")).containsExactly("Lima | 12");
+    }
+
+    @Test
+    void aCustomerIsDeletedFromATableThatAJobIsWriting() throws Exception {
+        skiff.execute(
+                "CREATE TABLE feed (id INT, customer STRING)",
+                "CREATE TABLE live (id INT PRIMARY KEY, customer STRING) WITH ('bucket' = '1', 'num-sorted-run.compaction-trigger' = '2')",
+                "INSERT INTO feed VALUES (1, 'ann'), (2, 'bo'), (3, 'ann'), (4, 'cy')");
+        flink.ask("sql", "INSERT INTO live SELECT * FROM feed /*+ OPTIONS('continuous.discovery-interval' = '1s') */");
+        awaitLive("1 | ann", "2 | bo", "3 | ann", "4 | cy");
+
+        assertThat(skiff.execute("DELETE FROM live WHERE customer = 'ann'")).isEqualTo(2);
+        assertThatThrownBy(() -> skiff.execute("UPDATE live SET customer = 'x'"))
+                .hasMessageContaining("stoppedJobs");
+        assertThatThrownBy(() -> skiff.execute("CALL sys.compact('default.live')"))
+                .hasMessageContaining("stoppedJobs");
+
+        // The job has no restart strategy, so its later rows also show that it has not failed.
+        for (int round = 0; round < 4; round++) {
+            skiff.execute("INSERT INTO feed VALUES (3, 'di" + round + "'), (4, 'cy')");
+            awaitLive("2 | bo", "3 | di" + round, "4 | cy");
+        }
+        assertThat(skiff.query("SELECT COUNT(*) > 0 FROM `live$snapshots` WHERE commit_kind = 'COMPACT'"))
+                .containsExactly("true");
+        try (Paimon paimon = Paimon.open(warehouse)) {
+            assertThat(paimon.rows("live")).containsExactly("2 | bo", "3 | di3", "4 | cy");
+        }
+    }
+
+    private static void awaitLive(String... rows) throws Exception {
+        String query = "SELECT * FROM live ORDER BY id";
+        for (int look = 0; look < 1200 && !skiff.query(query).equals(List.of(rows)); look++) {
+            Thread.sleep(100);
+        }
+        assertThat(skiff.query(query)).containsExactly(rows);
     }
 
     private static String next(ResultSet changes) throws SQLException {

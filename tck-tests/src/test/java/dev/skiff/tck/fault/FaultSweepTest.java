@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.FileStatus;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.DataPaths;
@@ -35,6 +36,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class FaultSweepTest {
     private static final Map<String, String> ONE_THREAD = Map.of("threads", "1");
+    private static final long SEED = Effort.sampleSeed();
     private static final String NEXT_ROW = "1 | 99 | 0";
 
     private final TaskContext context =
@@ -54,6 +56,7 @@ class FaultSweepTest {
                 .flatMap(options -> Stream.of(
                                 "INSERT INTO t VALUES (0, 1, 50), (1, 7, 50)",
                                 "UPDATE t SET n = n + 10 WHERE k = 1",
+                                "BEGIN; UPDATE t SET n = n + 10 WHERE k = 1; INSERT INTO log VALUES (1); COMMIT",
                                 "CALL sys.compact('default.t')",
                                 "CALL sys.expire_snapshots(`table` => 'default.t', retain_max => 1)")
                         .map(statement -> Arguments.of(options, statement)));
@@ -64,7 +67,7 @@ class FaultSweepTest {
     void nothingIsLostAtAnyPoint(String options, String statement) throws Exception {
         prepare(options);
         List<Access> operations = rehearse(statement);
-        Random random = new Random(options.hashCode() + statement.hashCode());
+        Random random = new Random(SEED + options.hashCode() + statement.hashCode());
         try (Paimon paimon = Paimon.open(warehouse())) {
             for (int point = 0; point < operations.size(); point++) {
                 for (Fault fault : Fault.values()) {
@@ -88,6 +91,7 @@ class FaultSweepTest {
             sql.execute("INSERT INTO t VALUES (0, 4, 2)");
             sql.execute("DELETE FROM t WHERE p = 0 AND k IN (2, 4)");
             sql.execute("INSERT INTO t VALUES (0, 5, 3), (1, 2, 3)");
+            sql.execute("CREATE TABLE log (n INT)");
             before = sql.query("SELECT * FROM t");
         }
     }
@@ -96,7 +100,7 @@ class FaultSweepTest {
         SimulatedDisk disk = freshCopy();
         try (DirectSession sql = DirectSession.open(disk, warehouse(), ONE_THREAD)) {
             disk.failAt(Integer.MAX_VALUE, Fault.BEFORE);
-            sql.execute(statement);
+            Stream.of(statement.split("; ")).forEach(sql::execute);
             List<Access> operations = disk.operations();
             assertThat(operations).containsAnyOf(Access.WRITE, Access.DELETE);
             after = sql.query("SELECT * FROM t");
@@ -106,19 +110,20 @@ class FaultSweepTest {
 
     private void tryFault(String statement, int point, Fault fault, Paimon paimon) throws Exception {
         SimulatedDisk disk = freshCopy();
-        String where = fault + " at operation " + point;
+        String where = fault + " at operation " + point + ", with -Dseed=" + SEED;
         List<List<String>> allowed = List.of(after);
         DirectSession sql = DirectSession.open(disk, warehouse(), ONE_THREAD);
         try {
             disk.failAt(point, fault);
             try {
-                sql.execute(statement);
+                Stream.of(statement.split("; ")).forEach(sql::execute);
             } catch (SkiffException e) {
                 assertThat(e).as(where).hasMessageContaining("simulated fault");
                 allowed = e.code() == ErrorCode.COMMIT_UNKNOWN ? List.of(before, after) : List.of(before);
                 where += " (" + e.getMessage() + ")";
             }
             disk.recover();
+            sql.session().rollback();
             // After any lesser fault the same connection must go on.
             if (fault == Fault.POWER_CUT) {
                 sql.close();
@@ -127,6 +132,11 @@ class FaultSweepTest {
             checkEverySnapshotHasItsFiles(disk, where);
             List<String> seen = sql.query("SELECT * FROM t");
             assertThat(seen).as(where).isIn(allowed);
+            if (statement.startsWith("BEGIN")) {
+                assertThat(sql.query("SELECT * FROM log")).as(where).hasSize(seen.equals(after) ? 1 : 0);
+                allowed = List.of(seen);
+                forgetAnnouncements(disk);
+            }
             sql.execute("INSERT INTO t VALUES (1, 99, 0)");
             // What waited on level 0 may show with the next write, but nothing that showed may go.
             assertThat(paimon.rows("t"))
@@ -140,6 +150,14 @@ class FaultSweepTest {
         } finally {
             sql.close();
         }
+    }
+
+    /** The next writer would wait some seconds for a process that has died, and then do this. */
+    private void forgetAnnouncements(SimulatedDisk disk) {
+        disk.list(Location.of(warehouse().resolve(".transactions"))).stream()
+                .map(FileStatus::location)
+                .filter(file -> file.name().startsWith("announced-"))
+                .forEach(disk::delete);
     }
 
     private void checkEverySnapshotHasItsFiles(SimulatedDisk disk, String where) {
