@@ -46,6 +46,8 @@ record DifferenceRelation(String name, TableState before, TableState after, Leve
     public ScanPlan plan(ScanRequest request, TaskContext context) {
         // Rows are compared whole, so every column must be readable.
         shape.sourcesOf(RecordColumns.all(shape.rowType().size()));
+        SchemaFit.checkMerges(before, context);
+        SchemaFit.checkMerges(after, context);
         List<Split> splits = buckets(request.predicate(), context).stream()
                 .<Split>map(bucket -> new ChangeSplit(bucket, shape, request.columns()))
                 .toList();

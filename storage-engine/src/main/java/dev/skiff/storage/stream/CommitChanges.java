@@ -4,6 +4,7 @@ import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.manifest.ManifestFile;
 import dev.skiff.storage.predicate.RowFilter;
 import dev.skiff.storage.read.ChainedReader;
+import dev.skiff.storage.read.SchemaFit;
 import dev.skiff.storage.read.TableRelations;
 import dev.skiff.storage.scan.Increment;
 import dev.skiff.storage.scan.Levels;
@@ -120,7 +121,9 @@ record CommitChanges(
     }
 
     private TableState state(@Nullable Snapshot snapshot) {
-        return new TableState(store, schema, snapshot);
+        TableState state = new TableState(store, schema, snapshot);
+        SchemaFit.checkMerges(state, context);
+        return state;
     }
 
     private TableSchema schemaAt(Snapshot snapshot) {

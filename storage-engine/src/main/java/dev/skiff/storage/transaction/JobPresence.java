@@ -40,6 +40,9 @@ final class JobPresence implements BucketTest {
     /** The partitions of each of the job's commits, newest first, as far as they have been read. */
     private final List<Set<BinaryRow>> commits = new ArrayList<>();
 
+    /** For each of those partitions, the job's newest snapshot that changed it. */
+    private final Map<BinaryRow, Snapshot> lastChanges = new HashMap<>();
+
     private final Map<BinaryRow, Boolean> held = new HashMap<>();
     private long nextId;
     private long lastIdentifier = -1;
@@ -103,7 +106,9 @@ final class JobPresence implements BucketTest {
         return schema.hasPrimaryKey()
                 && compacts()
                 && Level0.isCompactionDue(
-                        schema, Partitions.of(schema, List.of(partition)).liveFiles(state, context));
+                        schema,
+                        Partitions.of(schema, List.of(partition))
+                                .liveFiles(new TableState(state.store(), schema, lastChanges.get(partition)), context));
     }
 
     /** Reads on until the commit with this number is complete; false if the job's last hour has no such commit. */
@@ -121,7 +126,10 @@ final class JobPresence implements BucketTest {
                     lastIdentifier = snapshot.commitIdentifier();
                     commits.add(new HashSet<>());
                 }
-                delta(snapshot).map(ManifestEntry::partition).forEach(commits.get(commits.size() - 1)::add);
+                delta(snapshot).forEach(entry -> {
+                    commits.get(commits.size() - 1).add(entry.partition());
+                    lastChanges.putIfAbsent(entry.partition(), snapshot);
+                });
             }
         }
         return commit < commits.size();

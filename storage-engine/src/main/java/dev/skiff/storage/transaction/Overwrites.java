@@ -36,7 +36,7 @@ final class Overwrites {
      */
     private static FileChanges lift(Draft draft, TableState state, TaskContext context) {
         TableSchema schema = state.schema();
-        if (schema.hidesLevel0()) {
+        if (draft.base().schema().hidesLevel0()) {
             return Upkeep.lifting(state, Effort.DUE, context);
         }
         if (!schema.options().flag("overwrite-upgrade", true)) {

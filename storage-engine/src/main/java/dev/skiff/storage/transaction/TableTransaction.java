@@ -231,7 +231,7 @@ public final class TableTransaction {
     List<Attempt> prepareAfter(TableState held, UUID id, Map<String, Long> holds, TaskContext context) {
         Committer committer = workspace.committer(context);
         Commit commit = propose(held, context);
-        boolean lifts = commit.kind() == CommitKind.APPEND && Upkeep.lifts(hinted, changesStoredRows);
+        boolean lifts = commit.kind() == CommitKind.APPEND && upkeep(context).lifts(schema, changesStoredRows);
         Attempt first = committer.prepare(held, commit.as(new SnapshotNotes.Share(id, !lifts, holds)));
         if (!lifts) {
             return List.of(first);
@@ -247,8 +247,7 @@ public final class TableTransaction {
 
     void afterCommit(TableState committed, TaskContext context) {
         jobRules.warnings().forEach(context::warn);
-        new Upkeep(workspace.untracked(), hints(), context)
-                .afterCommit(committed, draft.changes().buckets(), changesStoredRows);
+        upkeep(context).afterCommit(committed, draft.changes().buckets(), changesStoredRows);
     }
 
     /** Flushes the rows of the finished statements if they, or the open one's, have run out of room. */
@@ -319,7 +318,7 @@ public final class TableTransaction {
             return JobRules.patiently(workspace.store(), () -> work.apply(workspace.committer(context)), context);
         } catch (SkiffException e) {
             if (e.code() == ErrorCode.CONFLICT && schema.hidesLevel0()) {
-                new Upkeep(workspace.untracked(), hints(), context).afterConflict();
+                upkeep(context).afterConflict();
             }
             throw e;
         }
@@ -336,7 +335,7 @@ public final class TableTransaction {
     private Draft fitOnto(TableState latest, TaskContext context) {
         workspace.discardAllBut(Set.of(), draft, context::warn);
         List<JobPresence> jobs = JobPresence.at(latest, context);
-        boolean lifts = Upkeep.lifts(hinted, changesStoredRows);
+        boolean lifts = upkeep(context).lifts(schema, changesStoredRows);
         if (!jobs.isEmpty()) {
             // A refusal must come before a conflict with the job, after which the statement would only run again.
             flush(context);
@@ -383,6 +382,10 @@ public final class TableTransaction {
             draft = extend(draft, start -> start.flush(buffer.rows(), hinted, 0, context), context);
             buffer.close();
         }
+    }
+
+    private Upkeep upkeep(TaskContext context) {
+        return new Upkeep(workspace.untracked(), hints(), context);
     }
 
     private Map<String, String> hints() {

@@ -46,9 +46,9 @@ final class Upkeep {
     void afterCommit(TableState committed, Set<BucketId> written, boolean mustShow) {
         TableSchema schema = committed.schema().withOptions(hints);
         boolean writeOnly = schema.isWriteOnly();
-        if (lifts(schema, mustShow)) {
-            show(committed);
-        } else if (schema.hidesLevel0()) {
+        if (lifts(committed.schema(), mustShow)) {
+            show(committed, written);
+        } else if (committed.schema().hidesLevel0()) {
             context.warn("The table " + store.name() + " is 'write-only', so its new rows show only after sys.compact");
         } else if (!writeOnly) {
             optionally("compact", () -> compact(committed.withSchema(schema), written));
@@ -56,9 +56,9 @@ final class Upkeep {
         expire(committed);
     }
 
-    /** Whether a commit is followed by a compaction without which its rows do not show. */
-    static boolean lifts(TableSchema schema, boolean mustShow) {
-        return schema.hidesLevel0() && (mustShow || !schema.isWriteOnly());
+    /** Whether a commit is followed by a compaction without which its rows do not show to readers of the stored schema. */
+    boolean lifts(TableSchema stored, boolean mustShow) {
+        return stored.hidesLevel0() && (mustShow || !stored.withOptions(hints).isWriteOnly());
     }
 
     /** The files on level 0, but for those that a running job will lift. */
@@ -79,8 +79,18 @@ final class Upkeep {
 
     /** Lifts all of level 0 in one snapshot, so that each commit that waits there shows whole. */
     void liftLevel0() {
+        liftLevel0(bucket -> false);
+    }
+
+    private void liftLevel0(BucketTest needed) {
         Set<ManifestEntry.Identity> awaited = new HashSet<>();
         new Compaction(store, hints, context).run((state, jobs) -> {
+            if (!jobs.isEmpty()
+                    && !JobPresence.compactedBy(jobs)
+                            .files(needed.files(state.level0Files(context)))
+                            .isEmpty()) {
+                throw new SkiffException(ErrorCode.IN_USE, "A streaming job has opened its partition meanwhile");
+            }
             List<ManifestEntry> hidden = hiddenFiles(state, context);
             if (awaited.isEmpty()) {
                 hidden.forEach(entry -> awaited.add(entry.identity()));
@@ -94,10 +104,10 @@ final class Upkeep {
         SnapshotExpiry.afterCommit(store, committed.schema().withOptions(hints), context);
     }
 
-    private void show(TableState committed) {
+    private void show(TableState committed, Set<BucketId> written) {
         try {
             // The commit cannot be taken back, so it is too late to cancel.
-            new Upkeep(store, hints, context.withCancellation(new Cancellation())).liftLevel0();
+            new Upkeep(store, hints, context.withCancellation(new Cancellation())).liftLevel0(written::contains);
         } catch (RuntimeException | OutOfMemoryError e) {
             throw new SkiffException(
                     ErrorCode.COMMIT_UNKNOWN,

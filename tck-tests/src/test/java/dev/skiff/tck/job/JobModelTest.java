@@ -112,7 +112,7 @@ class JobModelTest {
     @MethodSource("kinds")
     void noRowIsLostOrComesBack(Kind tableKind) throws Exception {
         kind = tableKind;
-        long first = Long.getLong("seed", 0);
+        long first = Effort.sampleSeed();
         for (long seed = first; seed < first + Integer.getInteger("histories", Effort.of(1, 10)); seed++) {
             try {
                 play(seed, folder.resolve("history-" + seed));
@@ -144,7 +144,10 @@ class JobModelTest {
                 job = writer;
                 checkpoint();
                 compact(compactor, partitioned);
-                for (int step = 0; step < Effort.of(40, 150); step++) {
+                if (partitioned) {
+                    leaveFirstPartition();
+                }
+                for (int step = 0; step < Effort.of(25, 150); step++) {
                     step(compactor, partitioned);
                     check(paimon, compactor, partitioned);
                 }
@@ -154,6 +157,17 @@ class JobModelTest {
             }
             skiff.execute("CALL sys.compact('default.t')");
             assertThat(paimonRows(paimon)).isEqualTo(expected());
+        }
+    }
+
+    private void leaveFirstPartition() throws Exception {
+        for (int key = 0; key < KEYS; key++) {
+            send(RowKind.INSERT, key);
+        }
+        checkpoint();
+        partition++;
+        for (int i = 0; i < 3; i++) {
+            checkpoint();
         }
     }
 

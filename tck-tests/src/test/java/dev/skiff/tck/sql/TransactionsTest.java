@@ -97,10 +97,10 @@ class TransactionsTest {
         skiff.execute(
                 "CREATE TABLE t (p INT, k INT, v INT, PRIMARY KEY (p, k)) PARTITIONED BY (p)",
                 "BEGIN",
-                "INSERT INTO t SELECT i, 1, 1 FROM range(40) r(i)");
+                "INSERT INTO t SELECT i / 2, 1 + i % 2, 1 FROM range(80) r(i)");
         try (Statement statement = skiff.connection().createStatement()) {
-            ResultSet own = statement.executeQuery("SELECT v FROM t");
-            other.execute("INSERT INTO t SELECT i, 1, 2 FROM range(40) r(i)");
+            ResultSet own = statement.executeQuery("SELECT v FROM t WHERE k = 1");
+            other.execute("INSERT INTO t SELECT i, 2, 2 FROM range(40) r(i)");
             skiff.execute(next);
             assertThat(Skiff.rows(own)).hasSize(40).containsOnly("1");
         }
