@@ -12,6 +12,11 @@ public interface DataFileReader extends AutoCloseable {
 
     StoredNames names();
 
+    /** The ids of the time zones by one of which the file's instants are shifted; none if it does not tell, or they are not. */
+    default List<String> writerZones() {
+        return List.of();
+    }
+
     /** About the bytes that a row takes before compression, or 0 if the format does not record that. */
     default long rowBytes() {
         return 0;

@@ -5,7 +5,9 @@ import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
+import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Parquet, ORC or Avro, set up with a table's options. */
 public interface FileFormat {
@@ -25,6 +27,17 @@ public interface FileFormat {
 
     /** Starts a file with the given columns, whose ids become the format's field ids. */
     DataFileWriter create(FileIo io, Location file, RowType columns, Compression compression, TaskContext context);
+
+    /** Starts a table's file, whose instants are to be shifted as in its others: see {@link DataFileReader#writerZones}. */
+    default DataFileWriter create(
+            FileIo io,
+            Location file,
+            RowType columns,
+            Compression compression,
+            Supplier<List<String>> tableZones,
+            TaskContext context) {
+        return create(io, file, columns, compression, context);
+    }
 
     /**
      * A codec by its name in Paimon's options, such as zstd or none.

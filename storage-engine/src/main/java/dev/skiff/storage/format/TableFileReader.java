@@ -39,6 +39,11 @@ public record TableFileReader(DataFileReader file, Location location, boolean ca
     }
 
     @Override
+    public List<String> writerZones() {
+        return file.writerZones();
+    }
+
+    @Override
     public List<RowRange> candidateRows(Predicate predicate) {
         return file.candidateRows(predicate.rewrite(leaf -> on(asStored(leaf.field()), leaf)));
     }

@@ -1,5 +1,6 @@
 package dev.skiff.storage.read;
 
+import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.merge.Records;
 import dev.skiff.storage.predicate.CharPredicates;
@@ -63,6 +64,13 @@ public final class BucketReader {
     /** The records of one file of a primary-key table, as they are. */
     public RecordReader records(ManifestEntry file) {
         return asRecords(raw(file, RecordColumns.all(width, RecordColumns.SEQUENCE, RecordColumns.KIND)));
+    }
+
+    /** See {@link DataFileReader#writerZones}. */
+    public List<String> writerZones(ManifestEntry file) {
+        try (DataFileReader reader = table.open(file, context)) {
+            return reader.writerZones();
+        }
     }
 
     /** The rows of one file. */

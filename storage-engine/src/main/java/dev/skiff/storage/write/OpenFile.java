@@ -19,6 +19,7 @@ import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,7 @@ final class OpenFile implements AutoCloseable {
             Placement placement,
             TableSchema schema,
             FileSettings settings,
+            Supplier<List<String>> tableZones,
             TaskContext context) {
         this.file = file;
         this.placement = placement;
@@ -64,7 +66,7 @@ final class OpenFile implements AutoCloseable {
                 .toList();
         valueStatistics =
                 settings.statsModes().stream().map(ColumnStatistics::new).toList();
-        writer = settings.format().create(io, file.location(), stored, settings.compression(), context);
+        writer = settings.format().create(io, file.location(), stored, settings.compression(), tableZones, context);
     }
 
     /** Adds rows of an append table, which has sequence numbers only in its manifests. */

@@ -3,19 +3,28 @@ package dev.skiff.storage.write;
 import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.read.BucketReader;
+import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.DataPaths;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.task.TaskContext;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Starts the new files of a table under one schema. Several threads may use it. */
 public final class TableOutput {
+    private static final int FILES_ASKED_FOR_A_ZONE = 8;
+
     private final TableStore store;
     private final TableSchema schema;
     private final DataPaths paths;
     private final Map<Integer, FileSettings> levels = new ConcurrentHashMap<>();
+    private @Nullable List<String> zones;
 
     public TableOutput(TableStore store, TableSchema schema) {
         this.store = store;
@@ -53,7 +62,7 @@ public final class TableOutput {
         return new RollingWriter(settings.targetSize(), schema.keyType().types(), context, () -> {
             DataPaths.NewFile file = paths.newChangelogFile(
                     bucket.partition(), bucket.bucket(), settings.format().extension());
-            return new OpenFile(store.io(), file, placement, schema, settings, context);
+            return new OpenFile(store.io(), file, placement, schema, settings, () -> zones(context), context);
         });
     }
 
@@ -63,8 +72,26 @@ public final class TableOutput {
         return new RollingWriter(settings.targetSize(), schema.keyType().types(), context, () -> {
             DataPaths.NewFile file = paths.newDataFile(
                     bucket.partition(), bucket.bucket(), settings.format().extension());
-            return new OpenFile(store.io(), file, placement, schema, settings, context);
+            return new OpenFile(store.io(), file, placement, schema, settings, () -> zones(context), context);
         });
+    }
+
+    /** The table's other engines shift instants back by their own zone, so new files must keep the shift of the old. */
+    private synchronized List<String> zones(TaskContext context) {
+        if (zones == null) {
+            TableState latest = TableState.latest(store);
+            BucketReader reader = new BucketReader(latest, context);
+            List<ManifestEntry> files = new ArrayList<>(latest.liveFiles(context));
+            Collections.reverse(files);
+            zones = files.stream()
+                    .filter(entry -> entry.file().isOrc())
+                    .limit(FILES_ASKED_FOR_A_ZONE)
+                    .map(reader::writerZones)
+                    .filter(told -> !told.isEmpty())
+                    .findFirst()
+                    .orElse(List.of());
+        }
+        return zones;
     }
 
     private FileSettings settings(int level) {

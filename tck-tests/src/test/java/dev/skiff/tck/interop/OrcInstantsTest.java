@@ -69,6 +69,20 @@ class OrcInstantsTest extends SharedWarehouse {
     }
 
     @Test
+    void writesAndCompactionsKeepTheShiftThatTheTablesJobExpects() throws Exception {
+        moveTo("Asia/Shanghai");
+        paimon.write(paimon.create("t", orc().column("seen", INSTANT)), rows(WINTER));
+        moveTo("Europe/Paris");
+        skiff.execute(
+                "INSERT INTO t VALUES ('" + SUMMER + "+00:00')",
+                "CALL sys.compact('default.t')",
+                "INSERT INTO t VALUES ('" + DECEMBER + "+00:00')");
+        assertThat(query(SEEN, "UTC")).containsExactly(WINTER, SUMMER, DECEMBER);
+        moveTo("Asia/Shanghai");
+        assertThat(paimon.rows("t")).containsExactly(WINTER, SUMMER, DECEMBER);
+    }
+
+    @Test
     void aNewTableHoldsTrueInstantsForPaimonToo() throws Exception {
         String skippedHour = "2024-03-10 02:30:00";
         skiff.execute(

@@ -12,7 +12,10 @@ import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import java.io.IOException;
+import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.orc.OrcFile;
 
 /** ORC, as Paimon writes it. */
 public final class OrcFormat implements FileFormat {
@@ -30,7 +33,7 @@ public final class OrcFormat implements FileFormat {
     @Override
     public void checkCanWrite(RowType columns, Compression compression) {
         OrcWriter.writerOptions(columns, compression, options);
-        OrcTimestamps.of(options);
+        OrcTimestamps.areShifted(options);
     }
 
     @Override
@@ -54,7 +57,20 @@ public final class OrcFormat implements FileFormat {
     @Override
     public DataFileWriter create(
             FileIo io, Location file, RowType columns, Compression compression, TaskContext context) {
-        return new OrcWriter(
-                io, file, OrcWriter.writerOptions(columns, compression, options), OrcTimestamps.of(options), context);
+        return create(io, file, columns, compression, List::of, context);
+    }
+
+    @Override
+    public DataFileWriter create(
+            FileIo io,
+            Location file,
+            RowType columns,
+            Compression compression,
+            Supplier<List<String>> tableZones,
+            TaskContext context) {
+        OrcFile.WriterOptions writing = OrcWriter.writerOptions(columns, compression, options);
+        boolean shifts = OrcTimestamps.areShifted(options) && OrcSchema.hasInstants(writing.getSchema());
+        WriterZone zone = new WriterZone(file, shifts ? tableZones.get() : List.of("UTC"));
+        return new OrcWriter(io, file, writing, new OrcTimestamps(zone), context);
     }
 }

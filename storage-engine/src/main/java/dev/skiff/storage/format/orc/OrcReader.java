@@ -36,6 +36,7 @@ final class OrcReader implements DataFileReader {
     private final TaskContext context;
     private final StripeSource source;
     private final StoredNames names;
+    private final boolean shifted;
     private final Function<String, ColumnBounds> recorded;
     private @Nullable WriterZone writerZone;
 
@@ -45,6 +46,7 @@ final class OrcReader implements DataFileReader {
         Corruption.check(file.size() > OrcFile.MAGIC.length(), "it is too short to be an ORC file");
         this.file = file;
         this.context = context;
+        this.shifted = shifted;
         this.recorded = recorded;
         converter = new FromOrc(shifted ? stored -> writerZone().applyAsLong(stored) : stored -> 0);
         OrcFile.ReaderOptions options = OrcFile.readerOptions(new Configuration(false))
@@ -73,6 +75,21 @@ final class OrcReader implements DataFileReader {
     @Override
     public StoredNames names() {
         return names;
+    }
+
+    @Override
+    public List<String> writerZones() {
+        try {
+            return shifted && !stripes.isEmpty()
+                    ? WriterZone.candidates(
+                            reader,
+                            source.zoneOf(stripes.get(0)),
+                            recorded,
+                            context.settings().zone())
+                    : List.of();
+        } catch (IOException | RuntimeException e) {
+            throw Corruption.report(file.location(), e);
+        }
     }
 
     @Override
@@ -118,16 +135,7 @@ final class OrcReader implements DataFileReader {
 
     private WriterZone writerZone() {
         if (writerZone == null) {
-            try {
-                writerZone = WriterZone.of(
-                        file.location(),
-                        reader,
-                        source.zoneOf(stripes.get(0)),
-                        recorded,
-                        context.settings().zone());
-            } catch (IOException e) {
-                throw Corruption.report(file.location(), e);
-            }
+            writerZone = new WriterZone(file.location(), writerZones());
         }
         return writerZone;
     }

@@ -7,7 +7,6 @@ import dev.skiff.storage.type.TimestampType;
 import dev.skiff.storage.type.Timestamps;
 import java.time.Instant;
 import java.time.temporal.ChronoField;
-import java.util.TimeZone;
 import java.util.function.LongUnaryOperator;
 import org.apache.orc.storage.ql.exec.vector.TimestampColumnVector;
 
@@ -17,13 +16,9 @@ import org.apache.orc.storage.ql.exec.vector.TimestampColumnVector;
  * @param shift the zone by whose offset a timestamp with local time zone is stored too early. Paimon does that by default,
  *     with the zone of the JVM, and shifts back when it reads
  */
-record OrcTimestamps(TimeZone shift) {
+record OrcTimestamps(WriterZone shift) {
     static final String LEGACY_OPTION = "orc.timestamp-ltz.legacy.type";
     private static final int NANOS_PER_MILLI = 1_000_000;
-
-    static OrcTimestamps of(FormatOptions options) {
-        return new OrcTimestamps(areShifted(options) ? TimeZone.getDefault() : TimeZone.getTimeZone("UTC"));
-    }
 
     static boolean areShifted(FormatOptions options) {
         return options.flag(LEGACY_OPTION, true);
@@ -54,13 +49,12 @@ record OrcTimestamps(TimeZone shift) {
 
     private long shifted(Instant value) {
         long millis = value.toEpochMilli();
-        long stored = millis - shift.getOffset(millis - shift.getOffset(millis));
-        if (stored + shift.getOffset(stored) != millis) {
+        long stored = millis - shift.applyAsLong(millis - shift.applyAsLong(millis));
+        if (stored + shift.applyAsLong(stored) != millis) {
             throw new SkiffException(
                     ErrorCode.INVALID_DATETIME,
                     "An ORC file cannot store " + value + " while '" + LEGACY_OPTION
-                            + "' is true: it is kept as a reading of the clocks in " + shift.getID()
-                            + ", which skip it. Create the table with that option set to false");
+                            + "' is true: it is kept as a reading of the clocks in the writer's zone, which skip it. Create the table with that option set to false");
         }
         return stored;
     }

@@ -49,7 +49,7 @@ final class OrcWriter implements DataFileWriter {
             if (OrcSchema.hasInstants(options.getSchema())) {
                 writer.addUserMetadata(
                         WriterZone.PROPERTY,
-                        StandardCharsets.UTF_8.encode(timestamps.shift().getID()));
+                        StandardCharsets.UTF_8.encode(timestamps.shift().ids()));
             }
         } catch (IOException e) {
             out.close();

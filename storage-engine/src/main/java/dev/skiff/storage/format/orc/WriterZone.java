@@ -2,6 +2,7 @@ package dev.skiff.storage.format.orc;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.format.Corruption;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.predicate.ColumnBounds;
 import java.nio.charset.StandardCharsets;
@@ -15,7 +16,8 @@ import java.util.Map;
 import java.util.TimeZone;
 import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.orc.OrcProto;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.impl.ReaderImpl;
@@ -25,7 +27,7 @@ import org.apache.orc.impl.ReaderImpl;
  * offset of the writer's JVM, which Paimon does not record. It is worked out from what the file and its manifest tell.
  */
 final class WriterZone implements LongUnaryOperator {
-    /** In the metadata of Skiff's files: the id of the zone. */
+    /** In the metadata of Skiff's files: the id of the zone, or the ids of all that it may be, between commas. */
     static final String PROPERTY = "skiff.timestamp-ltz.zone.v1";
 
     private static final long MILLIS_PER_DAY = 86_400_000;
@@ -45,43 +47,60 @@ final class WriterZone implements LongUnaryOperator {
         }
     }
 
-    private WriterZone(Location file, List<TimeZone> candidates) {
+    /** Without candidates, it is the JVM's zone, as Paimon assumes. */
+    WriterZone(Location file, List<String> candidates) {
         this.file = file;
-        this.candidates = candidates;
+        this.candidates = candidates.isEmpty()
+                ? List.of(TimeZone.getDefault())
+                : candidates.stream().map(TimeZone::getTimeZone).toList();
     }
 
     /**
-     * The zone that the file names; or else the JVM's or the connection's, if it explains the difference between the
-     * file's bounds and the recorded ones; or else all zones that do.
+     * The zones that the file names, or else those that explain the difference between its bounds and the recorded ones;
+     * none if it has no such bounds. Among several, the JVM's or the connection's is taken for the one.
      *
      * @param stripeZone what a stripe says. Only files with a plain TIMESTAMP say anything, and Skiff's always say UTC
      */
-    static WriterZone of(
-            Location location,
-            ReaderImpl file,
-            String stripeZone,
-            Function<String, ColumnBounds> recorded,
-            ZoneId connectionZone) {
-        String named = file.hasMetadataValue(PROPERTY)
-                ? StandardCharsets.UTF_8.decode(file.getMetadataValue(PROPERTY)).toString()
-                : stripeZone.replaceFirst("^UTC$", "");
-        if (!named.isEmpty()) {
-            return new WriterZone(location, List.of(TimeZone.getTimeZone(named)));
+    static List<String> candidates(
+            ReaderImpl file, String stripeZone, Function<String, ColumnBounds> recorded, ZoneId connectionZone) {
+        List<String> nearby = List.of(
+                TimeZone.getDefault().getID(),
+                TimeZone.getTimeZone(connectionZone).getID());
+        if (file.hasMetadataValue(PROPERTY)) {
+            List<String> named = List.of(StandardCharsets.UTF_8
+                    .decode(file.getMetadataValue(PROPERTY))
+                    .toString()
+                    .split(","));
+            return nearby.stream()
+                    .filter(named::contains)
+                    .findFirst()
+                    .map(List::of)
+                    .orElse(named);
+        }
+        if (!stripeZone.isEmpty() && !stripeZone.equals("UTC")) {
+            return List.of(stripeZone);
         }
         List<Sample> samples = samples(file, recorded);
-        TimeZone own = TimeZone.getDefault();
-        List<TimeZone> fitting = Stream.of(own, TimeZone.getTimeZone(connectionZone))
-                .filter(zone -> samples.stream().allMatch(sample -> sample.fits(zone)))
-                .limit(1)
-                .toList();
-        if (fitting.isEmpty()) {
-            fitting = ZoneId.getAvailableZoneIds().stream()
-                    .filter(id -> !id.startsWith("SystemV/"))
-                    .map(TimeZone::getTimeZone)
-                    .filter(zone -> samples.stream().allMatch(sample -> sample.fits(zone)))
-                    .toList();
+        if (samples.isEmpty()) {
+            return List.of();
         }
-        return new WriterZone(location, samples.isEmpty() ? List.of(own) : fitting);
+        Predicate<String> fits = id -> samples.stream().allMatch(sample -> sample.fits(TimeZone.getTimeZone(id)));
+        List<String> fitting = nearby.stream()
+                .filter(fits)
+                .findFirst()
+                .map(List::of)
+                .orElseGet(() -> ZoneId.getAvailableZoneIds().stream()
+                        .filter(id -> !id.startsWith("SystemV/"))
+                        .filter(fits)
+                        .sorted()
+                        .toList());
+        Corruption.check(!fitting.isEmpty(), "no time zone explains how its bounds differ from those in its manifest");
+        return fitting;
+    }
+
+    /** The value of {@link #PROPERTY}. */
+    String ids() {
+        return candidates.stream().map(TimeZone::getID).collect(Collectors.joining(","));
     }
 
     @Override
@@ -98,8 +117,8 @@ final class WriterZone implements LongUnaryOperator {
         if (offsets.length != 1) {
             throw new SkiffException(
                     ErrorCode.INVALID_DATETIME,
-                    "The file " + file + " has instants that were shifted by its writer's time zone ('"
-                            + OrcTimestamps.LEGACY_OPTION + "'), and does not tell which zone that was. "
+                    "The instants in " + file + " are shifted by the time zone of the table's writer ('"
+                            + OrcTimestamps.LEGACY_OPTION + "'), and its files do not tell which zone that is. "
                             + "Set the connection's property timeZone to it");
         }
         if (Arrays.equals(offsets, offsetsAt(day * MILLIS_PER_DAY))
