@@ -27,6 +27,7 @@ record ValueLoss(ScalarCast cast, DataType shown) {
     private static final String DAY = "\\d{4}-\\d\\d?-\\d\\d?";
     private static final String CLOCK = "\\d\\d?:\\d\\d?:\\d\\d?(\\.\\d{1,9})?";
     private static final Pattern WHOLE = Pattern.compile("[+-]?\\d+(\\.\\d*)?");
+    private static final Pattern NUMBER = Pattern.compile("[+-]?[\\d.]+([eE][+-]?\\d{1,3})?");
     private static final Pattern WORD = Pattern.compile("\\S+");
     private static final Pattern DATE = Pattern.compile("-?\\d+|" + DAY + "( .+)?");
     private static final Pattern TIME = Pattern.compile("\\d+|\\d\\d?:\\d\\d?|" + CLOCK);
@@ -43,10 +44,13 @@ record ValueLoss(ScalarCast cast, DataType shown) {
 
     boolean loses(Object value) {
         try {
+            if (value instanceof String text && !isClear(text)) {
+                return true;
+            }
             Object result = cast.apply(value);
             return result == null
-                    || (value instanceof String text && (!isClear(text) || changesUnit(text, result)))
-                    || !keeps(value, result);
+                    || !keeps(value, result)
+                    || (value instanceof String text && changesUnit(text, result));
         } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
             return true;
         }
@@ -55,7 +59,8 @@ record ValueLoss(ScalarCast cast, DataType shown) {
     private boolean isClear(String text) {
         return switch (cast.to().kind()) {
             case TINYINT, SMALLINT, INT, BIGINT -> WHOLE.matcher(text).matches();
-            case DECIMAL, BOOLEAN -> WORD.matcher(text).matches();
+            case DECIMAL -> NUMBER.matcher(text).matches();
+            case BOOLEAN -> WORD.matcher(text).matches();
             case DATE -> isClearDay(text, DATE);
             case TIME -> TIME.matcher(text).matches() && (!text.contains(":") || TimeText.time(text) != null);
             case TIMESTAMP -> isClearDay(text, TIMESTAMP);

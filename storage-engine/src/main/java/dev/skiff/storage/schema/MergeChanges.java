@@ -82,6 +82,9 @@ public final class MergeChanges {
         if (!before.schema.ignoresDeletes() && after.schema.ignoresDeletes() && before.takesRetractions()) {
             demand("ignore-delete", Need.NO_RETRACTIONS);
         }
+        if (before.takesRetractions() && !after.takesRetractions()) {
+            demands.add(new Demand(Need.NO_RETRACTIONS, "last sequence-group", null));
+        }
     }
 
     private void compareColumn(Field column) {
@@ -104,9 +107,6 @@ public final class MergeChanges {
         Retraction is = after.retraction(id);
         if (was != is && was != Retraction.FAILS && (position >= 0 || is == Retraction.FAILS)) {
             demand(prefix + (is == Retraction.FAILS ? "aggregate-function" : "ignore-retract"), Need.NO_RETRACTIONS);
-        }
-        if (!before.groups(id).isEmpty() && !after.takesRetractions()) {
-            demands.add(new Demand(Need.NO_RETRACTIONS, "last sequence-group", null));
         }
     }
 

@@ -250,7 +250,7 @@ final class SchemaUpdate {
                 misfit,
                 switch (misfit.demand().need()) {
                     case VALUES_FIT ->
-                        ". Choose another type or, to convert the values yourself, add a column and UPDATE it";
+                        ". Choose another type, or change those rows and compact the table: their old versions count too";
                     case NO_NULLS -> ". Update or delete those rows first";
                     case ONLY_LEVEL_0 -> ". Copy the rows to a new table";
                     default -> "";

@@ -146,6 +146,24 @@ class ChangedOptionsTest extends SharedWarehouse {
     }
 
     @Test
+    void aDifferenceFromSuchFilesIsRefusedToo() throws Exception {
+        create(SUM + "changelog-producer=lookup");
+        skiff.execute(
+                "CALL sys.create_tag('default.t', 'a')",
+                "ALTER TABLE t RESET ('changelog-producer')",
+                "CALL sys.create_tag('default.t', 'b')");
+        assertThatThrownBy(() -> skiff.query("SELECT * FROM t /*+ OPTIONS('incremental-between' = 'a,b') */"))
+                .hasMessageContaining("would be misread");
+    }
+
+    @Test
+    void aHintThatShowsLevel0LeavesNoDeleteHidden() throws Exception {
+        create(VECTORS + "write-only=true");
+        skiff.execute("DELETE FROM t /*+ OPTIONS('deletion-vectors.merge-on-read' = 'true') */ WHERE k = 2");
+        assertThat(agreedRows("t")).hasSize(1999);
+    }
+
+    @Test
     void aRunningJobRulesOutWhatHoldsOnlyForTheRowsSoFar() throws Exception {
         create(SUM);
         StreamWriteBuilder job = paimon.table("t").newStreamWriteBuilder().withCommitUser("clicks");

@@ -95,6 +95,7 @@ class ChangedTypesTest extends SharedWarehouse {
                 STRING | INT | '-7.9' | ' 7'
                 STRING | INT | '+7' | '1e3'
                 STRING | DECIMAL(3, 1) | '1e1' | '100'
+                STRING | DECIMAL(3, 1) | '.55' | '1e-99999999'
                 STRING | FLOAT | 'NaN' | '1e60'
                 STRING | BOOLEAN | 'YES' | 'maybe'
                 STRING | DATE | '2024-2-29' | '20240229'

@@ -120,6 +120,18 @@ class OverflowingTotalsTest extends SharedWarehouse {
         assertThat(agreedRows("t")).hasSize(4);
     }
 
+    @Test
+    void aWiderColumnRepairsASumThatPaimonOverflowed() throws Exception {
+        create("INT", SUM);
+        for (int commit = 0; commit < 2; commit++) {
+            paimon.write(paimon.table("t"), List.of(GenericRow.of(1, 2_000_000_000, null)));
+        }
+        assertThatThrownBy(() -> skiff.query("SELECT * FROM t")).hasMessageContaining("does not fit INT");
+
+        skiff.execute("ALTER TABLE t MODIFY n BIGINT", "INSERT INTO t VALUES (1, 1, NULL)");
+        assertThat(agreedRows("t")).containsExactly("1 | 4000000001 | NULL");
+    }
+
     private void create(String type, String options) throws Exception {
         String bucket = options.contains("'bucket'") ? "" : ", 'bucket' = '1'";
         skiff.execute("CREATE TABLE t (k INT PRIMARY KEY, n " + type + ", op STRING) WITH (" + options + bucket + ")");
