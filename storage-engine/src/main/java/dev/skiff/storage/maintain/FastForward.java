@@ -20,11 +20,15 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.TrackingFileIo;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Gives a table the rows, the schema and the tags of one of its branches, in one step, and removes nothing.
@@ -57,7 +61,10 @@ public final class FastForward {
         this.context = context;
         this.committer = new Committer(this.target, io, context);
         this.tags = source.tags().all();
-        this.history = source.snapshots().all();
+        long headId = source.snapshots().latest().map(Snapshot::id).orElse(0L);
+        this.history = source.snapshots().all().stream()
+                .filter(snapshot -> snapshot.id() <= headId)
+                .toList();
         this.wanted = source.schemas().all();
         this.files = new FileGraft(this.target, wantedSchema(), context);
     }
@@ -89,9 +96,11 @@ public final class FastForward {
             counterparts.clear();
         }
         for (Tag tag : tags) {
-            Snapshot snapshot = counterparts.getOrDefault(tag.snapshot(), tag.snapshot());
-            if (!target.tags().publish(new Tag(tag.name(), snapshot, tag.createTime(), tag.timeRetained()))
-                    && !target.tags().byName(tag.name()).snapshot().equals(snapshot)) {
+            Snapshot snapshot = counterparts.get(tag.snapshot());
+            boolean copied = snapshot != null
+                    && (target.tags().publish(new Tag(tag.name(), snapshot, tag.createTime(), tag.timeRetained()))
+                            || target.tags().byName(tag.name()).snapshot().equals(snapshot));
+            if (!copied) {
                 context.warn(
                         "The tag '" + tag.name() + "' of the branch was not copied: the table has one of that name");
             }
@@ -123,6 +132,7 @@ public final class FastForward {
     }
 
     private boolean adopt(TableState latest, List<Snapshot> ahead) {
+        tags.forEach(tag -> counterparts.put(tag.snapshot(), tag.snapshot()));
         if (ahead.isEmpty()) {
             // An interrupted run may have left a gap.
             List<Long> ids = target.snapshots().ids();
@@ -133,7 +143,7 @@ public final class FastForward {
         }
         Succession succession = new Succession(latest, io, context);
         ahead.forEach(succession::add);
-        return succession.publish(this::keepDisplaced);
+        return whileHeld(ahead.subList(0, 1), () -> succession.publish(this::keepDisplaced));
     }
 
     private void checkGraft(TableSchema own, TableSchema branch) {
@@ -155,14 +165,7 @@ public final class FastForward {
     }
 
     private boolean graft(TableState latest, SchemaGraft schemas, Snapshot head) {
-        List<Snapshot> tagged = tags.stream()
-                .filter(tag -> target.tags().find(tag.name()).isEmpty())
-                .map(Tag::snapshot)
-                .filter(state -> !state.equals(head)
-                        && !Tags.findHeld(target, state.id(), "").equals(Optional.of(state)))
-                .distinct()
-                .sorted(Comparator.comparingLong(Snapshot::id))
-                .toList();
+        List<Snapshot> tagged = taggedStates(head);
         publishSchemas(schemas.hidden());
         files.startAt(latest);
         Succession succession = new Succession(latest, io, context);
@@ -176,17 +179,21 @@ public final class FastForward {
                 files.moveTo(stateOf(head), schemas),
                 schema.id() == latest.schema().id() ? null : new Successor(schema, true));
         Snapshot before = latest.snapshot();
-        Snapshot after;
-        if (tagged.isEmpty() && before != null) {
-            after = commitOn(before, last);
-        } else {
-            Snapshot prepared = succession.add(last, schema);
-            after = succession.publish(this::keepDisplaced) ? prepared : null;
-        }
+        Snapshot after = whileHeld(
+                        Stream.concat(tagged.stream(), Stream.of(head)).toList(), () -> {
+                            if (tagged.isEmpty() && before != null) {
+                                return commitOn(before, last);
+                            }
+                            Snapshot prepared = succession.add(last, schema);
+                            return succession.publish(this::keepDisplaced)
+                                    ? Optional.of(prepared)
+                                    : Optional.<Snapshot>empty();
+                        })
+                .orElse(null);
         if (after == null) {
             return false;
         }
-        counterparts.put(head, after);
+        counterparts.putIfAbsent(head, after);
         if (before != null && !before.equals(after)) {
             context.warn("The branch '" + source.paths().branch() + "' does not lead on from " + target.name()
                     + ", so snapshot " + after.id() + " has replaced the table's rows. Until it expires, VERSION AS OF "
@@ -195,8 +202,43 @@ public final class FastForward {
         return true;
     }
 
-    /** The snapshot that shows the commit; null if the parent is no longer the latest. */
-    private @Nullable Snapshot commitOn(Snapshot parent, Commit commit) {
+    /** The branch's tagged states that need a snapshot of their own, oldest first. */
+    private List<Snapshot> taggedStates(Snapshot head) {
+        Set<Snapshot> states = new HashSet<>();
+        for (Tag tag : tags) {
+            Snapshot state = tag.snapshot();
+            if (holds(target, state)) {
+                counterparts.put(state, state);
+            } else if (target.tags().find(tag.name()).isEmpty()
+                    && !(state.equals(head)
+                            && state.schemaId() == wantedSchema().id())) {
+                states.add(state);
+            }
+        }
+        return states.stream().sorted(Comparator.comparingLong(Snapshot::id)).toList();
+    }
+
+    /** Publishes what stands on states of the branch, whose files are safe only for as long as that holds them. */
+    private <T> T whileHeld(List<Snapshot> states, Supplier<T> publication) {
+        BooleanSupplier held = () -> states.stream().allMatch(state -> holds(source, state));
+        String event = "Snapshots of the branch '" + source.paths().branch() + "' were removed during the fast-forward";
+        if (!held.getAsBoolean()) {
+            throw new SkiffException(ErrorCode.CONFLICT, event + ". Nothing was changed; run it again");
+        }
+        T result = publication.get();
+        if (!held.getAsBoolean()) {
+            context.warn(event + ", and files that " + target.name() + " needs may have gone with them: run it again");
+        }
+        return result;
+    }
+
+    private static boolean holds(TableStore branch, Snapshot state) {
+        return branch.snapshots().find(state.id()).equals(Optional.of(state))
+                || branch.tags().all().stream().anyMatch(tag -> tag.snapshot().equals(state));
+    }
+
+    /** The snapshot that shows the commit; none if the parent is no longer the latest. */
+    private Optional<Snapshot> commitOn(Snapshot parent, Commit commit) {
         boolean[] overtaken = {false};
         Optional<TableState> committed = committer.commit(latest -> {
             overtaken[0] = !parent.equals(latest.snapshot())
@@ -205,11 +247,8 @@ public final class FastForward {
                                     >= commit.successor().schema().id());
             return overtaken[0] ? Commit.NOTHING : commit;
         });
-        Snapshot shown = committed.map(TableState::snapshot).orElse(parent);
-        if (overtaken[0]) {
-            return null;
-        }
-        return commit.successor() == null || CarriedSchema.confirm(target, shown) ? shown : null;
+        return Optional.of(committed.map(TableState::snapshot).orElse(parent))
+                .filter(shown -> !overtaken[0] && (commit.successor() == null || CarriedSchema.confirm(target, shown)));
     }
 
     private TableSchema wantedSchema() {

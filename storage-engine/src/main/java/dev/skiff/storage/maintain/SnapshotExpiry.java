@@ -94,6 +94,10 @@ public final class SnapshotExpiry {
             return 0;
         }
         Holds holds = new Holds(store, schema.options(), onRequest, context);
+        // A hold can last, and the run grow long. Each commit should not list it for nothing.
+        if (!onRequest && run.earliest().filter(holds::keeps).isPresent()) {
+            return 0;
+        }
         List<Long> ids = run.ids().stream().filter(id -> id <= latest).toList();
         List<Snapshot> expired = due(run, ids, latest, retention, most, holds::keeps);
         Optional<Snapshot> survivor = expired.isEmpty() ? Optional.empty() : successor(run, ids, expired);

@@ -54,6 +54,19 @@ class FastForwardTest extends SharedWarehouse {
         assertThat(agreedRows("t")).containsExactly("1 | 0", "2 | 0", "3 | 1");
     }
 
+    @Test
+    void aTagKeepsAColumnThatTheBranchDroppedAfterIt() throws Exception {
+        fork("CREATE TABLE t (k INT, v INT)");
+        skiff.execute(
+                "INSERT INTO t VALUES (3, 1)",
+                "INSERT INTO `t$branch_b` VALUES (4, 2)",
+                "CALL sys.create_tag('default.t$branch_b', 'wide')",
+                "ALTER TABLE `t$branch_b` DROP v",
+                FAST_FORWARD);
+        assertThat(agreedRows("t")).containsExactly("1", "2", "4");
+        assertThat(atTag("wide")).containsExactly("1 | 0", "2 | 0", "4 | 2");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"parquet", "orc", "avro"})
     void columnsOfOneIdOnTheTwoLinesStayApart(String format) throws Exception {
