@@ -203,10 +203,10 @@ public final class Option {
                 && candidate.endsWith(key.substring(mark + 1));
     }
 
-    /** The key, in which a pattern takes the part that the other key has in that place. */
+    /** The key, with the column's name that the other key has where this has a wildcard between two parts. */
     String keyLike(String other) {
         int mark = key.lastIndexOf(WILDCARD);
-        if (mark < 0 || mark >= other.length()) {
+        if (mark < 0 || mark == key.length() - 1 || mark >= other.length()) {
             return key;
         }
         int start = other.lastIndexOf('.', mark - 1) + 1;

@@ -91,9 +91,9 @@ public record UnknownKey(String key, Kind kind, @Nullable String nearest) {
         return false;
     }
 
-    /** Words to follow a complaint about the key. */
+    /** Words to follow a complaint about the key. None for one that may well be meant as it is. */
     public String suggestion() {
-        return nearest == null ? "" : "; did you mean '" + nearest + "'?";
+        return (nearest == null || kind == Kind.DOUBTFUL) ? "" : "; did you mean '" + nearest + "'?";
     }
 
     /** People mix up the separators, and so they do not count. */

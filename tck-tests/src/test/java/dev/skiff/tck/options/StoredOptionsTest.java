@@ -156,7 +156,8 @@ class StoredOptionsTest {
         assertThat(warnings("ALTER TABLE u SET ('source.system' = 'crm')"))
                 .singleElement()
                 .asString()
-                .contains("source.system");
+                .contains("source.system")
+                .doesNotContain("did you mean");
         assertThat(warnings("SELECT * FROM u")).isEmpty();
     }
 
