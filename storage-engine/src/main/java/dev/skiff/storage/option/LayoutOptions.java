@@ -4,7 +4,6 @@ import static dev.skiff.storage.option.Change.HINT_ONLY;
 import static dev.skiff.storage.option.Change.NEVER;
 import static dev.skiff.storage.option.Change.NOT_BY_HINT;
 import static dev.skiff.storage.option.Change.WHILE_EMPTY;
-import static dev.skiff.storage.option.Needs.DYNAMIC_BUCKETS;
 import static dev.skiff.storage.option.Option.choice;
 import static dev.skiff.storage.option.Option.flag;
 import static dev.skiff.storage.option.Option.option;
@@ -67,10 +66,8 @@ final class LayoutOptions {
                     choice("bucket-function.type", "default", "mod", "hive")
                             .followed(WHILE_EMPTY, "How the bucket key is hashed."),
                     option("dynamic-bucket.target-row-num", LONG_COUNT, "2000000")
-                            .needs(DYNAMIC_BUCKETS)
                             .followed(WRITES, "The number of keys at which a dynamic bucket is full."),
                     option("dynamic-bucket.max-buckets", INTEGER, "-1")
-                            .needs(DYNAMIC_BUCKETS)
                             .followed(WRITES, "The most dynamic buckets in a partition, or -1."),
                     option("branch", TEXT, "main")
                             .changes(HINT_ONLY)

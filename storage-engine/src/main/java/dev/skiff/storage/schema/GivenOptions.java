@@ -49,7 +49,6 @@ final class GivenOptions {
             case NOTHING -> true;
             case PRIMARY_KEY -> schema.hasPrimaryKey();
             case PARTITIONS -> !schema.partitionKeys().isEmpty();
-            case DYNAMIC_BUCKETS -> schema.hasPrimaryKey() && schema.bucketCount() == -1;
             case AGGREGATION -> mergesBy(schema, "aggregation");
             case PARTIAL_UPDATE -> mergesBy(schema, "partial-update");
             case AGGREGATE_FUNCTIONS -> mergesBy(schema, "aggregation") || mergesBy(schema, "partial-update");
