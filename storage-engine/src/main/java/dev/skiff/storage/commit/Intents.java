@@ -192,7 +192,9 @@ public final class Intents {
             tables.computeIfAbsent(finish(table, part), fate -> new ArrayList<>())
                     .add(table.key());
         }
-        if (intent.isAbandoned() || !overdue || tables.containsKey(Fate.MISSING)) {
+        if (intent.isAbandoned()
+                || tables.containsKey(Fate.MISSING)
+                || (tables.containsKey(Fate.OVERTAKEN) && !overdue)) {
             return;
         }
         if (tables.containsKey(Fate.OVERTAKEN)) {

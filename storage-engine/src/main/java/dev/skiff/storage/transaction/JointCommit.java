@@ -55,6 +55,11 @@ public final class JointCommit {
                             .toList());
         }
 
+        boolean hasLanded() {
+            Snapshot first = attempts.get(0).snapshot();
+            return store().snapshots().find(first.id()).equals(Optional.of(first));
+        }
+
         Set<Location> release() {
             return transaction
                     .workspace()
@@ -170,6 +175,11 @@ public final class JointCommit {
             failure = e;
             try {
                 decision = intents.decide(Intent.abandoned(id));
+                // The request may have gone through, and another writer have finished the transaction and removed its
+                // record.
+                if (parts.stream().anyMatch(Part::hasLanded)) {
+                    return;
+                }
             } catch (SkiffException again) {
                 throw new SkiffException(
                         ErrorCode.COMMIT_UNKNOWN,
