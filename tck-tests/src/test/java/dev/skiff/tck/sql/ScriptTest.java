@@ -46,6 +46,9 @@ class ScriptTest {
         // Such a script makes a table that Skiff must read, by statements that it refuses.
         assumeFalse(Files.readString(ROOT.resolve(file)).contains("# Only for the mode \"read\"."));
         Script script = Script.read(ROOT.resolve(file));
+        if (file.startsWith("released")) {
+            unpack(script.recordedWarehouse());
+        }
         assertHolds(script, script.steps());
     }
 
