@@ -49,6 +49,11 @@ final class FolderContent {
         }
     }
 
+    /** Whether the location is one of the table's {@link #HISTORY} folders, or lies in one. */
+    static boolean isHistory(Location table, Location location) {
+        return HISTORY.stream().anyMatch(name -> (location + "/").startsWith(table.resolve(name) + "/"));
+    }
+
     /** Checksums, drafts and markers, which every engine passes over. */
     static boolean isHidden(Location file) {
         String name = file.name();

@@ -8,9 +8,11 @@ import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.maintain.ExternalFiles;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.task.Cancellation;
 import dev.skiff.storage.task.TaskContext;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
 
@@ -53,7 +55,8 @@ final class Leftovers {
 
     /** Removes a staging folder, with the table in it unless that has moved out. */
     void removeStaged(Location staging, TaskContext context) {
-        optionally(staging.parent(), () -> removeHolder(staging.parent(), context), context);
+        TaskContext uncancelled = context.withCancellation(new Cancellation());
+        optionally(staging.parent(), () -> removeHolder(staging.parent(), uncancelled), context);
     }
 
     /** Takes a table's folder away in one step, and then removes it. */
@@ -97,11 +100,17 @@ final class Leftovers {
         if (!files.contains(marker) || table.schemas().exists()) {
             return;
         }
+        // The names that a new table would use again go soonest. The newest snapshot outlasts the others, since a query
+        // that has just read the schema would take any other for the table's rows.
+        Optional<Location> newest = table.snapshots().ids().stream()
+                .max(Long::compare)
+                .map(table.snapshots()::location)
+                .filter(files::contains);
         Map<Boolean, List<Location>> byHistory = files.stream()
-                .filter(file -> !file.equals(marker))
-                .collect(Collectors.partitioningBy(file -> FolderContent.HISTORY.stream()
-                        .anyMatch(name -> file.path().startsWith(folder.resolve(name) + "/"))));
+                .filter(file -> !file.equals(marker) && !newest.equals(Optional.of(file)))
+                .collect(Collectors.partitioningBy(file -> FolderContent.isHistory(folder, file)));
         io.deleteAll(byHistory.getOrDefault(true, List.of()));
+        newest.ifPresent(io::delete);
         io.deleteAll(byHistory.getOrDefault(false, List.of()));
         deleteExternalFiles(folder);
         io.delete(marker);

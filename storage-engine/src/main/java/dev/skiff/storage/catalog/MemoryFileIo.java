@@ -12,8 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
-/** Small files that are written and read whole, kept in memory. Its listings show no folders. */
+/** Small files that are written and read whole, kept in memory. */
 final class MemoryFileIo implements FileIo {
     private final Map<Location, byte[]> files = new ConcurrentHashMap<>();
 
@@ -38,15 +39,19 @@ final class MemoryFileIo implements FileIo {
 
     @Override
     public Optional<FileStatus> status(Location location) {
-        return Optional.ofNullable(files.get(location))
-                .map(content -> new FileStatus(location, false, content.length, System.currentTimeMillis()));
+        byte[] content = files.get(location);
+        return content == null && below(location).findAny().isEmpty()
+                ? Optional.empty()
+                : Optional.of(new FileStatus(
+                        location, content == null, content == null ? 0 : content.length, System.currentTimeMillis()));
     }
 
     @Override
     public List<FileStatus> list(Location folder) {
-        return files.keySet().stream()
-                .filter(file -> file.parent().equals(folder))
-                .flatMap(file -> status(file).stream())
+        return below(folder)
+                .map(file -> file.path().substring(folder.path().length() + 1).replaceFirst("/.*", ""))
+                .distinct()
+                .flatMap(name -> status(folder.resolve(name)).stream())
                 .toList();
     }
 
@@ -57,7 +62,7 @@ final class MemoryFileIo implements FileIo {
 
     @Override
     public void deleteTree(Location folder) {
-        files.keySet().removeIf(file -> file.path().startsWith(folder.path() + "/"));
+        below(folder).forEach(files::remove);
     }
 
     @Override
@@ -79,5 +84,9 @@ final class MemoryFileIo implements FileIo {
     @Override
     public void rename(Location from, Location to) {
         throw new UnsupportedOperationException("rename " + from);
+    }
+
+    private Stream<Location> below(Location folder) {
+        return files.keySet().stream().filter(file -> file.path().startsWith(folder.path() + "/"));
     }
 }

@@ -5,7 +5,6 @@ import dev.skiff.storage.fs.ForwardingFileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.scan.TableState;
-import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.table.Table;
@@ -41,8 +40,8 @@ final class TableDraft implements AutoCloseable {
 
     /** Lets the writer commit to an empty table with the schema, and returns what that then holds. */
     FileChanges write(TableSchema schema, Consumer<Table> writer) {
-        TablePaths paths = store.paths();
-        TableStore unseen = TableStore.at(store.name(), new HistoryInMemory(paths), paths.root());
+        TableStore unseen =
+                TableStore.at(store.name(), new HistoryInMemory(), store.paths().root());
         unseen.schemas().publish(schema);
         writer.accept(Table.open(unseen));
         TableState written = TableState.latest(unseen);
@@ -60,17 +59,11 @@ final class TableDraft implements AutoCloseable {
 
     private final class HistoryInMemory extends ForwardingFileIo {
         private final FileIo memory = new MemoryFileIo();
-        private final List<String> folders;
-
-        HistoryInMemory(TablePaths paths) {
-            folders = FolderContent.HISTORY.stream()
-                    .map(name -> paths.root().resolve(name).path() + "/")
-                    .toList();
-        }
+        private final Location root = store.paths().root();
 
         @Override
         protected FileIo next(Location location) {
-            return folders.stream().anyMatch((location.path() + "/")::startsWith) ? memory : io;
+            return location.equals(root) || FolderContent.isHistory(root, location) ? memory : io;
         }
     }
 }

@@ -13,6 +13,7 @@ import dev.skiff.storage.schema.Names;
 import dev.skiff.storage.schema.TableDefinition;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TablePaths;
+import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.MetadataFiles;
 import dev.skiff.storage.snapshot.StreamingJobs;
 import dev.skiff.storage.snapshot.TableStore;
@@ -214,8 +215,10 @@ public final class Warehouse {
     public void createTable(
             TableName name, TableDefinition definition, @Nullable Consumer<Table> rows, TaskContext context) {
         checkFree("table", name);
-        if (!folders.create(
-                store(name).orElseThrow(), Table.firstSchema(definition.withDefaults(tableDefaults)), rows, context)) {
+        TableSchema schema = Table.firstSchema(definition.withDefaults(tableDefaults));
+        // Writing takes time, in which a view or a table in another case can take the name.
+        Consumer<Table> filling = rows == null ? null : rows.andThen(filled -> checkFree("table", name));
+        if (!folders.create(store(name).orElseThrow(), schema, filling, context)) {
             throw taken("table", name);
         }
     }

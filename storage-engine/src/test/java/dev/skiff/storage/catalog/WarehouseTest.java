@@ -124,6 +124,18 @@ class WarehouseTest {
     }
 
     @Test
+    void aTableThatIsCancelledOrLosesItsNameWhileItIsFilledLeavesNothing() {
+        TaskContext context = TaskContext.standalone();
+        assertThatThrownBy(() -> warehouse.createTable(
+                        name("t"), ONE_COLUMN, staged -> warehouse.createTable(name("T"), ONE_COLUMN), context))
+                .hasMessageContaining("T already exists");
+        assertThatThrownBy(() -> warehouse.createTable(
+                        name("u"), ONE_COLUMN, staged -> context.cancellation().cancel(), context))
+                .hasMessageContaining("cancelled");
+        assertThat(root.resolve("default.db").toFile().list()).containsExactly("T");
+    }
+
+    @Test
     void aSweepSparesATableThatIsStillBeingFilled() throws IOException {
         Path dropped = Files.createDirectories(root.resolve(".dropped-1/schema"));
         Files.writeString(dropped.resolve("schema-0"), "");

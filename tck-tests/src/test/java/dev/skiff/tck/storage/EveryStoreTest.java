@@ -2,7 +2,9 @@ package dev.skiff.tck.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -48,8 +50,17 @@ class EveryStoreTest {
         servers = new Servers(folder);
         fake = new FakeS3();
         roots = Boolean.getBoolean("integration")
-                ? List.of(servers.startSeaweedFs(), servers.startHdfs())
+                ? realStores()
                 : List.of(new Store("local disk", folder.resolve("local").toString(), Map.of()), fake.store());
+    }
+
+    private static List<Store> realStores() throws Exception {
+        Store hdfs = servers.startHdfs();
+        Store mounted = hdfs.with("hadoop.fs.viewfs.mounttable.cluster.link./w", hdfs.url() + "/mounted");
+        return List.of(
+                servers.startSeaweedFs(),
+                hdfs,
+                new Store("viewfs on HDFS", "viewfs://cluster/w", mounted.properties()));
     }
 
     @AfterAll
@@ -206,7 +217,8 @@ class EveryStoreTest {
             assertThat(skiff.query("SELECT * FROM t ORDER BY id")).isEqualTo(rows);
             // Paimon's own S3 client is a plug-in that the tests do not have.
             if (!store.url().startsWith("s3:")) {
-                Options options = new Options(Map.of("warehouse", store.url()));
+                Options options =
+                        new Options(store.with("warehouse", store.url()).properties());
                 try (Catalog paimon = CatalogFactory.createCatalog(CatalogContext.create(options))) {
                     assertThat(Paimon.rows(paimon.getTable(Identifier.create("default", "t"))))
                             .isEqualTo(rows);
@@ -275,6 +287,36 @@ class EveryStoreTest {
             skiff.execute("DROP TABLE IF EXISTS d.hive");
             assertThat(files).allMatch(io::exists);
             assertThat(skiff.query("SHOW TABLES FROM d")).containsExactly("mine", "mixed");
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("stores")
+    void anInterruptCancelsTheStatementAlone(Store store) throws SQLException {
+        assumeFalse(store.name().contains("HDFS"), "its client may finish a short call first");
+        try (Skiff skiff = store.with("threads", "1").connect()) {
+            for (String format : List.of("parquet", "orc", "avro")) {
+                skiff.execute(
+                        "CREATE OR REPLACE TABLE t WITH ('file.format' = '%s') AS SELECT 1 AS a".formatted(format));
+                for (String sql : List.of(
+                        "SELECT a FROM t",
+                        "INSERT INTO t VALUES (2)",
+                        "CREATE TABLE u AS SELECT 3 AS a",
+                        "CREATE OR REPLACE TABLE t AS SELECT 4 AS b")) {
+                    Thread.currentThread().interrupt();
+                    Throwable failure = catchThrowable(() -> skiff.execute(sql));
+                    assertThat(Thread.interrupted()).isTrue();
+                    assertThat(failure)
+                            .as(sql)
+                            .isInstanceOfSatisfying(
+                                    SQLException.class,
+                                    e -> assertThat(e.getSQLState())
+                                            .as(e.getMessage())
+                                            .isEqualTo("57014"));
+                }
+                assertThat(skiff.query("SELECT * FROM t")).containsExactly("1");
+                assertThat(skiff.query("SHOW TABLES")).containsExactly("t");
+            }
         }
     }
 

@@ -6,6 +6,7 @@ import dev.skiff.tck.Skiff;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -92,7 +93,10 @@ class RequestCountTest {
             List<FakeS3.Request> cold = s3.takeLog();
             second.query(lookup);
 
-            assertThat(s3.takeLog()).containsExactlyInAnyOrderElementsOf(cold).anyMatch(RequestCountTest::isForData);
+            assertThat(s3.takeLog())
+                    .usingElementComparator(Comparator.comparing(FakeS3.Request::key))
+                    .containsExactlyInAnyOrderElementsOf(cold)
+                    .anyMatch(RequestCountTest::isForData);
         }
     }
 

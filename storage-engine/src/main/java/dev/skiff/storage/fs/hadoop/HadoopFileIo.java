@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.CreateFlag;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
@@ -190,14 +191,22 @@ public final class HadoopFileIo implements FileIo {
     @Override
     public boolean movesAtOnce(Location location) {
         return files.getClass() == DistributedFileSystem.class
-                || attempt("read", location, () -> HDFS_SCHEMES.contains(resolvedScheme(path(location))));
+                || attempt("read", location, () -> leadsToHdfs(path(location)));
     }
 
-    private String resolvedScheme(Path path) throws IOException {
+    private boolean leadsToHdfs(Path path) throws IOException {
         try {
-            return files.resolvePath(path).toUri().getScheme();
+            String scheme = files.resolvePath(path).toUri().getScheme();
+            // A mount table's own folder has no scheme. The search ends there if a mount's target is yet to be made.
+            return scheme == null
+                    ? Stream.ofNullable(files.getChildFileSystems())
+                            .flatMap(Arrays::stream)
+                            .map(child -> HDFS_SCHEMES.contains(child.getUri().getScheme()))
+                            .reduce(Boolean::logicalAnd)
+                            .orElse(false)
+                    : HDFS_SCHEMES.contains(scheme);
         } catch (FileNotFoundException e) {
-            return path.isRoot() ? "" : resolvedScheme(path.getParent());
+            return !path.isRoot() && leadsToHdfs(path.getParent());
         }
     }
 

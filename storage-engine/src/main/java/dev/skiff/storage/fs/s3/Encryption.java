@@ -16,11 +16,8 @@ import software.amazon.awssdk.services.s3.model.ServerSideEncryption;
 /** Asks the store to encrypt, in every request that makes an object. */
 record Encryption(ServerSideEncryption method, @Nullable String kmsKey) implements ExecutionInterceptor {
     static Optional<Encryption> of(S3Properties properties) {
-        String algorithm = properties
-                .find("encryption.algorithm", "server.side.encryption.algorithm")
-                .orElse("");
-        String key =
-                properties.find("encryption.key", "server.side.encryption.key").orElse(null);
+        String algorithm = properties.find("encryption.algorithm").orElse("");
+        String key = properties.find("encryption.key").orElse(null);
         if (key != null && (algorithm.isEmpty() || algorithm.equals("AES256"))) {
             throw S3Properties.invalid(
                     "The property 's3.encryption.key' needs 's3.encryption.algorithm' to be SSE-KMS or DSSE-KMS");

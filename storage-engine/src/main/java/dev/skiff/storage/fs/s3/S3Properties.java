@@ -22,8 +22,8 @@ public final class S3Properties {
     private static final Pattern PREFIX = Pattern.compile("^((hadoop\\.)?fs\\.)?s3a?\\.");
     private static final String BUCKET = "bucket.";
 
-    private static final String FOLLOWED = "endpoint|(endpoint.)?region|path.style.access|connection.ssl.enabled"
-            + "|(access|secret).key|session.token|aws.credentials.provider|(server.side.)?encryption.(algorithm|key)"
+    private static final String FOLLOWED = "endpoint|region|path.style.access|connection.ssl.enabled"
+            + "|(access|secret).key|session.token|aws.credentials.provider|encryption.(algorithm|key)"
             + "|assumed.role.(arn|session.name|external.id|policy|credentials.provider|sts.endpoint(.region)?)";
 
     /** They tune Hadoop's client, and bear neither on what is stored nor on where or as whom. */
@@ -47,7 +47,7 @@ public final class S3Properties {
             sources.forEach(source -> source.forEach((name, value) -> {
                 String rest = PREFIX.matcher(name).replaceFirst("");
                 if (isForS3(name) && (scope.isEmpty() ? !rest.startsWith(BUCKET) : rest.startsWith(scope))) {
-                    values.put(rest.substring(scope.length()).replace('-', '.'), value.strip());
+                    values.put(plain(rest.substring(scope.length())), value.strip());
                 }
             }));
         }
@@ -67,10 +67,15 @@ public final class S3Properties {
 
     /** Whether a property for S3 is followed, harmless or refused. Any other is most likely misspelt. */
     public static boolean isKnown(String name) {
-        return PREFIX.matcher(name)
-                .replaceFirst("")
-                .replace('-', '.')
+        return plain(PREFIX.matcher(name).replaceFirst(""))
                 .matches("(bucket\\..+\\.)?(" + String.join("|", FOLLOWED, HARMLESS, REFUSED) + ")");
+    }
+
+    /** One spelling for each property, so that the bucket's own wins whichever it uses. */
+    private static String plain(String name) {
+        return name.replace('-', '.')
+                .replace("server.side.encryption", "encryption")
+                .replaceFirst("(?<!sts\\.)endpoint\\.region$", "region");
     }
 
     /** The value of the first of the names that has one. */

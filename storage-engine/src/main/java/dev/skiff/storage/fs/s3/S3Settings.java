@@ -63,7 +63,7 @@ final class S3Settings implements AutoCloseable {
         Optional<URI> endpoint = endpoint("endpoint");
         Optional<Encryption> encryption = Encryption.of(properties);
         S3ClientBuilder builder = S3Client.builder()
-                .region(region("region", "endpoint.region"))
+                .region(region("region"))
                 .defaultsMode(DefaultsMode.STANDARD)
                 .forcePathStyle(properties.flag("path.style.access", false))
                 .credentialsProvider(credentials())
@@ -101,9 +101,15 @@ final class S3Settings implements AutoCloseable {
         if (role.isEmpty()) {
             return Credentials.of(properties, "aws.credentials.provider");
         }
+        // Hadoop's list names the role's provider, and the keys to assume it with then have a list of their own.
+        boolean hasOwnList = properties
+                        .find("assumed.role.credentials.provider")
+                        .isPresent()
+                || properties.find("aws.credentials.provider").orElse("").contains("AssumedRole");
         StsClientBuilder builder = StsClient.builder()
-                .credentialsProvider(Credentials.of(properties, "assumed.role.credentials.provider"))
-                .region(region("assumed.role.sts.endpoint.region", "region", "endpoint.region"))
+                .credentialsProvider(Credentials.of(
+                        properties, hasOwnList ? "assumed.role.credentials.provider" : "aws.credentials.provider"))
+                .region(region("assumed.role.sts.endpoint.region", "region"))
                 .defaultsMode(DefaultsMode.STANDARD)
                 .httpClientBuilder(httpClient());
         endpoint("assumed.role.sts.endpoint").ifPresent(builder::endpointOverride);
