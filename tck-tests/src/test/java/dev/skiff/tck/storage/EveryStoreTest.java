@@ -25,6 +25,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.paimon.catalog.Catalog;
@@ -318,6 +320,35 @@ class EveryStoreTest {
                 assertThat(skiff.query("SHOW TABLES")).containsExactly("t");
             }
         }
+    }
+
+    @ParameterizedTest
+    @MethodSource("stores")
+    void racingCreatorsAndReplacersLeaveOneWholeTable(Store store) throws SQLException {
+        try (Skiff skiff = store.connect();
+                Workers workers = new Workers()) {
+            CyclicBarrier together = new CyclicBarrier(3);
+            workers.forEach(3, 3, writer -> {
+                String definition = " AS SELECT %1$d AS c%1$d FROM range(%1$d)".formatted(writer + 1);
+                try (Skiff own = store.connect()) {
+                    for (int round = 0; round < 3; round++) {
+                        together.await(1, TimeUnit.MINUTES);
+                        own.execute("CREATE TABLE IF NOT EXISTS a" + round + definition);
+                        checkWhole(own.query("SELECT * FROM a" + round));
+                        own.execute("CREATE OR REPLACE TABLE b" + round + definition);
+                        checkWhole(own.query("SELECT * FROM b" + round));
+                    }
+                } catch (Exception e) {
+                    throw new IllegalStateException(e);
+                }
+            });
+            assertThat(skiff.query("SHOW TABLES")).containsExactly("a0", "a1", "a2", "b0", "b1", "b2");
+        }
+    }
+
+    /** Each creator's table has n rows with the value n. */
+    private static void checkWhole(List<String> rows) {
+        assertThat(rows).containsOnly(Integer.toString(rows.size()));
     }
 
     @ParameterizedTest
