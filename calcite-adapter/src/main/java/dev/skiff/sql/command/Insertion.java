@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class Insertion {
     private final Statement.Insert statement;
     private final TargetTable table;
+    /** The part of the PARTITION clause that has values. The source fills its other columns. */
+    private final List<Assignment> fixed;
+
     private final List<Integer> partition;
     private final List<Integer> filled;
 
@@ -25,14 +28,19 @@ final class Insertion {
     Insertion(Statement.Insert statement, TargetTable table, @Nullable List<String> names) {
         this.statement = statement;
         this.table = table;
-        partition = table.partitionPositions(statement.partition());
+        table.partitionPositions(statement.partition());
+        fixed = statement.partition().stream()
+                .filter(column -> column.value() != null)
+                .toList();
+        partition = table.partitionPositions(fixed);
         if (names == null) {
             filled = table.allPositions().stream()
                     .filter(position -> !partition.contains(position))
                     .toList();
         } else {
-            Stream<String> fixed = statement.partition().stream().map(Assignment::column);
-            filled = table.positions(Stream.concat(names.stream(), fixed).toList())
+            filled = table.positions(
+                            Stream.concat(names.stream(), fixed.stream().map(Assignment::column))
+                                    .toList())
                     .subList(0, names.size());
         }
     }
@@ -48,7 +56,7 @@ final class Insertion {
 
     /** Starts the statement with one row of parameters, and returns the values of its PARTITION clause. */
     Map<String, @Nullable Object> begin(TableWriter writer, Batch parameters) {
-        Map<String, @Nullable Object> values = table.partitionValues(statement.partition(), parameters);
+        Map<String, @Nullable Object> values = table.partitionValues(fixed, parameters);
         if (statement.overwrite()) {
             writer.overwrite(values);
         }
@@ -67,7 +75,7 @@ final class Insertion {
     }
 
     void inferParameters(DataType[] types) {
-        table.inferParameters(statement.partition(), types);
+        table.inferParameters(fixed, types);
     }
 
     List<String> explain(List<String> sourceLines) {

@@ -39,6 +39,10 @@ record Show(Statement.Show statement) implements Listing {
     }
 
     private Stream<List<String>> all(Execution execution) {
+        // Every database has the same functions and procedures, but one that is named must exist.
+        if (statement.database() != null && !statement.database().equalsIgnoreCase(Procedure.DATABASE)) {
+            database(execution);
+        }
         return switch (statement.listing()) {
             case DATABASES -> execution.warehouse().databases().stream().map(List::of);
             case CURRENT_DATABASE -> Stream.of(List.of(execution.database()));

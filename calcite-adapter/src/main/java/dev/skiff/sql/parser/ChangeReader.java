@@ -87,7 +87,7 @@ final class ChangeReader {
 
     /** Reads {@code (column = value, ...)}. A dynamic column, which has no value, is left out. */
     static List<Assignment> partition(Tokens tokens, boolean allowDynamic) {
-        List<Assignment> values = tokens.parenthesized(() -> {
+        return tokens.parenthesized(() -> {
             String column = tokens.name();
             if (allowDynamic && !tokens.at("=")) {
                 return new Assignment(column, null);
@@ -95,7 +95,6 @@ final class ChangeReader {
             tokens.expect("=");
             return new Assignment(column, tokens.expression());
         });
-        return values.stream().filter(value -> value.value() != null).toList();
     }
 
     Statement update() {

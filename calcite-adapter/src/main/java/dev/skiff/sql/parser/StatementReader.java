@@ -181,7 +181,8 @@ final class StatementReader {
     }
 
     private Statement listing(Listing listing) {
-        String database = tokens.acceptAny("FROM", "IN") ? tokens.name() : null;
+        boolean inDatabase = listing != Listing.DATABASES && listing != Listing.SETTINGS;
+        String database = inDatabase && tokens.acceptAny("FROM", "IN") ? tokens.name() : null;
         boolean negated = tokens.accept("NOT");
         boolean filtered = tokens.acceptAny("LIKE", "ILIKE") || negated || tokens.peek().form == Form.STRING;
         return new Statement.Show(listing, database, filtered ? tokens.string() : null, negated);

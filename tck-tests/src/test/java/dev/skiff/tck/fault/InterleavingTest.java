@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.fs.ForwardingFileIo;
 import dev.skiff.storage.fs.LocalFileIo;
+import dev.skiff.storage.fs.Location;
 import dev.skiff.tck.DirectSession;
 import dev.skiff.tck.Paimon;
 import java.nio.file.Files;
@@ -15,6 +18,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.paimon.data.GenericRow;
 import org.assertj.core.api.AbstractThrowableAssert;
@@ -197,6 +202,30 @@ class InterleavingTest {
         disk.before("b/snapshot/", () -> run(other, "UPDATE b SET v = 10 WHERE v = 0"));
         run(ours, "UPDATE b SET v = 0 WHERE v = 10");
         assertThat(other.query("SELECT * FROM b")).containsExactly("1 | 0", "3 | 0");
+    }
+
+    @Test
+    void aTableThatIsAwayWhileItsSnapshotIsSoughtDoesNotReadAsEmpty() {
+        FileIo local = new LocalFileIo();
+        AtomicBoolean away = new AtomicBoolean();
+        AtomicInteger trips = new AtomicInteger();
+        FileIo renaming = new ForwardingFileIo() {
+            @Override
+            protected FileIo next(Location location) {
+                boolean seeksSnapshot = location.path().contains("/a/snapshot");
+                if (seeksSnapshot && !away.get() && trips.getAndIncrement() == 0) {
+                    run(other, "ALTER TABLE a RENAME TO elsewhere");
+                    away.set(true);
+                } else if (!seeksSnapshot && away.getAndSet(false)) {
+                    run(other, "ALTER TABLE elsewhere RENAME TO a");
+                }
+                return local;
+            }
+        };
+        try (DirectSession reader = DirectSession.open(renaming, warehouse, Map.of("threads", "1"))) {
+            assertThat(reader.query("SELECT COUNT(*) FROM a")).containsExactly("2");
+        }
+        assertThat(trips).hasPositiveValue();
     }
 
     private void transfer() {
