@@ -186,14 +186,13 @@ class SessionTest {
     }
 
     @Test
-    void aCommitThatFailsHalfWaySaysWhichTablesLanded() throws SQLException, IOException {
+    void aCommitThatFailsAtItsSecondTableChangesNeither() throws SQLException, IOException {
         skiff.execute("CREATE TABLE log (n INT)", "BEGIN", "DELETE FROM t WHERE id = 1", "INSERT INTO log VALUES (1)");
         // A file in place of the folder keeps the second table from writing its manifests.
         Files.createFile(warehouse.resolve("default.db/log/manifest"));
-        assertThatThrownBy(() -> skiff.execute("COMMIT"))
-                .hasMessageContaining("Committed: [default.t]. Failed: default.log");
+        assertThatThrownBy(() -> skiff.execute("COMMIT")).hasMessageContaining("log/manifest");
         assertThat(skiff.query("SELECT COUNT(*), (SELECT COUNT(*) FROM log) FROM t"))
-                .containsExactly("2 | 0");
+                .containsExactly("3 | 0");
     }
 
     @Test
