@@ -8,15 +8,20 @@ import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.RenameFence;
 import dev.skiff.storage.snapshot.Snapshot;
+import dev.skiff.storage.snapshot.SnapshotNotes.Share;
 import dev.skiff.storage.snapshot.SnapshotStore;
+import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.TrackingFileIo;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * Several snapshots that follow the latest, of which only the last is ever the table's current one. That one is stored first,
@@ -36,6 +41,23 @@ public final class Succession {
         this.io = io;
         this.context = context;
         this.store = parent.store().snapshots();
+    }
+
+    /**
+     * Runs work that is too slow to win a race, while Skiff's other writers wait for a few seconds as for a transaction (see
+     * {@link Intents}). The work is given the state that holds the table, and must publish a succession to that.
+     */
+    public static boolean holding(
+            TableStore store, TrackingFileIo io, TaskContext context, Predicate<TableState> work) {
+        UUID id = UUID.randomUUID();
+        store.intents().announce(id, List.of(store.key()));
+        try {
+            Commit hold = Commit.NOTHING.as(new Share(id, false, Map.of()));
+            return work.test(
+                    new Committer(store, io, context).commit(latest -> hold).orElseThrow());
+        } finally {
+            store.intents().withdraw(id);
+        }
     }
 
     /** Adds a snapshot of another branch, which follows the one before it there too. */

@@ -38,6 +38,9 @@ import java.util.stream.Stream;
  * tags and snapshots for one line in the order of their ids, and would delete live files for a tag that is not on it.
  */
 public final class FastForward {
+    /** After so many lost races it makes the other writers wait. */
+    private static final int OPEN_RACES = 2;
+
     private final TrackingFileIo io;
     private final TableStore target;
     private final TableStore source;
@@ -50,6 +53,11 @@ public final class FastForward {
 
     private final List<Snapshot> history;
     private final List<TableSchema> wanted;
+
+    /** The names of the target's tags, and the branch's tagged states that the target has too. */
+    private final Set<String> takenNames;
+
+    private final Set<Snapshot> shared;
 
     /** The target's snapshots that show a state of the branch, by that state. */
     private final Map<Snapshot, Snapshot> counterparts = new HashMap<>();
@@ -66,6 +74,8 @@ public final class FastForward {
                 .filter(snapshot -> snapshot.id() <= headId)
                 .toList();
         this.wanted = source.schemas().all();
+        this.takenNames = Set.copyOf(target.tags().names());
+        this.shared = heldBy(target, tags.stream().map(Tag::snapshot).toList());
         this.files = new FileGraft(this.target, wantedSchema(), context);
     }
 
@@ -92,8 +102,12 @@ public final class FastForward {
         }
         Features.checkWritable(wantedSchema());
         Features.checkStoredOptions(wantedSchema(), target.paths().branch());
-        while (!committer.onLatest(this::attempt)) {
+        boolean done = false;
+        for (int lost = 0; !done; lost++) {
             counterparts.clear();
+            done = lost < OPEN_RACES
+                    ? committer.onLatest(latest -> attempt(latest, false))
+                    : Succession.holding(target, io, context, held -> attempt(held, true));
         }
         for (Tag tag : tags) {
             Snapshot snapshot = counterparts.get(tag.snapshot());
@@ -108,7 +122,7 @@ public final class FastForward {
     }
 
     /** Returns false if another writer was first. */
-    private boolean attempt(TableState latest) {
+    private boolean attempt(TableState latest, boolean holding) {
         Features.checkWritable(latest.schema());
         StreamingJobs.at(target, latest.snapshot(), context)
                 .refuseIfRunning("fast-forward", "the job would go on from files that the table no longer has");
@@ -128,7 +142,7 @@ public final class FastForward {
             return adopt(latest, ahead);
         }
         checkGraft(latest.schema(), wantedSchema());
-        return graft(latest, new SchemaGraft(own, wanted), head);
+        return graft(latest, new SchemaGraft(own, wanted), head, holding);
     }
 
     private boolean adopt(TableState latest, List<Snapshot> ahead) {
@@ -164,7 +178,7 @@ public final class FastForward {
         }
     }
 
-    private boolean graft(TableState latest, SchemaGraft schemas, Snapshot head) {
+    private boolean graft(TableState latest, SchemaGraft schemas, Snapshot head, boolean holding) {
         List<Snapshot> tagged = taggedStates(head);
         publishSchemas(schemas.hidden());
         files.startAt(latest);
@@ -181,7 +195,7 @@ public final class FastForward {
         Snapshot before = latest.snapshot();
         Snapshot after = whileHeld(
                         Stream.concat(tagged.stream(), Stream.of(head)).toList(), () -> {
-                            if (tagged.isEmpty() && before != null) {
+                            if (tagged.isEmpty() && before != null && !holding) {
                                 return commitOn(before, last);
                             }
                             Snapshot prepared = succession.add(last, schema);
@@ -207,9 +221,9 @@ public final class FastForward {
         Set<Snapshot> states = new HashSet<>();
         for (Tag tag : tags) {
             Snapshot state = tag.snapshot();
-            if (holds(target, state)) {
+            if (shared.contains(state)) {
                 counterparts.put(state, state);
-            } else if (target.tags().find(tag.name()).isEmpty()
+            } else if (!takenNames.contains(tag.name())
                     && !(state.equals(head)
                             && state.schemaId() == wantedSchema().id())) {
                 states.add(state);
@@ -220,7 +234,7 @@ public final class FastForward {
 
     /** Publishes what stands on states of the branch, whose files are safe only for as long as that holds them. */
     private <T> T whileHeld(List<Snapshot> states, Supplier<T> publication) {
-        BooleanSupplier held = () -> states.stream().allMatch(state -> holds(source, state));
+        BooleanSupplier held = () -> heldBy(source, states).containsAll(states);
         String event = "Snapshots of the branch '" + source.paths().branch() + "' were removed during the fast-forward";
         if (!held.getAsBoolean()) {
             throw new SkiffException(ErrorCode.CONFLICT, event + ". Nothing was changed; run it again");
@@ -232,9 +246,16 @@ public final class FastForward {
         return result;
     }
 
-    private static boolean holds(TableStore branch, Snapshot state) {
-        return branch.snapshots().find(state.id()).equals(Optional.of(state))
-                || branch.tags().all().stream().anyMatch(tag -> tag.snapshot().equals(state));
+    /** Those of the states that the branch has as snapshots or tags. */
+    private static Set<Snapshot> heldBy(TableStore branch, List<Snapshot> states) {
+        Set<Snapshot> held = new HashSet<>(states);
+        Set<Snapshot> missing = new HashSet<>(states);
+        missing.removeIf(state -> branch.snapshots().find(state.id()).equals(Optional.of(state)));
+        if (!missing.isEmpty()) {
+            branch.tags().all().forEach(tag -> missing.remove(tag.snapshot()));
+        }
+        held.removeAll(missing);
+        return held;
     }
 
     /** The snapshot that shows the commit; none if the parent is no longer the latest. */

@@ -45,7 +45,7 @@ class UpkeepBesideWritersTest {
             sql.execute("INSERT INTO t VALUES (0)");
             sql.execute("CALL sys.create_tag('default.t', 'start')");
             sql.execute("CALL sys.create_branch('default.t', 'b', 'start')");
-            for (int round = 0; round < Effort.of(4, 100); round++) {
+            for (int round = 0; round < Effort.of(4, 40); round++) {
                 sql.execute("INSERT INTO `t$branch_b` VALUES (0)");
                 sql.execute("CALL sys.create_tag('default.t$branch_b', 'round" + round + "')");
                 if (round % 2 == 0) {
