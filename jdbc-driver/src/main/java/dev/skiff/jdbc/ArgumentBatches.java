@@ -48,7 +48,7 @@ final class ArgumentBatches {
             // Some columns have taken their value, which must not become part of the next row.
             finishBatch();
             forgetTypes();
-            throw SqlErrors.translate(e instanceof ArithmeticException ? Argument.outOfRange(e) : e);
+            throw SqlErrors.translate(e instanceof ArithmeticException ? ParameterValue.outOfRange(e) : e);
         } catch (OutOfMemoryError e) {
             clear();
             throw SqlErrors.of(
@@ -93,7 +93,8 @@ final class ArgumentBatches {
     }
 
     private static boolean accepts(
-            DataType held, Argument argument, int column, SqlErrors.Work<List<DataType>> expected) throws SQLException {
+            DataType held, ParameterValue argument, int column, SqlErrors.Work<List<DataType>> expected)
+            throws SQLException {
         if (argument.value() == null) {
             return true;
         }

@@ -89,25 +89,25 @@ record Arguments(ZoneId zone) {
         return text;
     }
 
-    Argument of(@Nullable Object value, DataType expected, @Nullable Calendar calendar) throws SQLException {
+    ParameterValue of(@Nullable Object value, DataType expected, @Nullable Calendar calendar) throws SQLException {
         if (value == null) {
-            return Argument.NULL;
-        } else if (value instanceof Argument converted) {
+            return ParameterValue.NULL;
+        } else if (value instanceof ParameterValue converted) {
             return converted;
         } else if (value instanceof String text) {
-            return new Argument(StringType.STRING, wellFormed(text));
+            return new ParameterValue(StringType.STRING, wellFormed(text));
         } else if (value instanceof Number number) {
             return number(number);
         } else if (value instanceof Temporal temporal) {
             return temporal(temporal);
         } else if (value instanceof Boolean) {
-            return new Argument(SimpleType.BOOLEAN, value);
+            return new ParameterValue(SimpleType.BOOLEAN, value);
         } else if (value instanceof java.util.Date date) {
             return legacy(date, expected, calendar);
         } else if (value instanceof Calendar moment) {
             return legacy(moment.getTime(), expected, moment);
         } else if (value instanceof byte[] bytes) {
-            return new Argument(BinaryType.BYTES, new Bytes(bytes.clone()));
+            return new ParameterValue(BinaryType.BYTES, new Bytes(bytes.clone()));
         } else if (value instanceof Blob blob) {
             return of(
                     blob.length() == 0 ? new byte[0] : blob.getBytes(1, Math.toIntExact(blob.length())),
@@ -127,26 +127,26 @@ record Arguments(ZoneId zone) {
         } else if (value instanceof SQLXML xml) {
             return of(xml.getString(), expected, null);
         } else if (value instanceof Duration) {
-            return new Argument(SimpleType.INTERVAL_HOURS, value);
+            return new ParameterValue(SimpleType.INTERVAL_HOURS, value);
         } else if (value instanceof Period period && period.equals(period.withDays(0))) {
-            return new Argument(SimpleType.INTERVAL_MONTHS, value);
+            return new ParameterValue(SimpleType.INTERVAL_MONTHS, value);
         }
         return nested(value, expected);
     }
 
-    private static Argument number(Number number) {
+    private static ParameterValue number(Number number) {
         if (number instanceof Long) {
-            return new Argument(SimpleType.BIGINT, number);
+            return new ParameterValue(SimpleType.BIGINT, number);
         } else if (number instanceof Integer || number instanceof Short || number instanceof Byte) {
-            return new Argument(SimpleType.INT, number.intValue());
+            return new ParameterValue(SimpleType.INT, number.intValue());
         } else if (number instanceof Double || number instanceof Float) {
-            return new Argument(number instanceof Float ? SimpleType.FLOAT : SimpleType.DOUBLE, number);
+            return new ParameterValue(number instanceof Float ? SimpleType.FLOAT : SimpleType.DOUBLE, number);
         }
         return decimal(number instanceof BigDecimal exact ? exact : new BigDecimal(number.toString()));
     }
 
     /** The precision is one of two, so that the values of a batch mostly share their type. */
-    static Argument decimal(BigDecimal number) {
+    static ParameterValue decimal(BigDecimal number) {
         long wholeDigits = number.signum() == 0 ? 0 : Math.max(0, (long) number.precision() - number.scale());
         if (wholeDigits > DecimalType.MAX_PRECISION) {
             throw new SkiffException(
@@ -159,28 +159,28 @@ record Arguments(ZoneId zone) {
             return decimal(fitted);
         }
         boolean fitsLong = wholeDigits + scale <= DecimalType.MAX_LONG_PRECISION;
-        return new Argument(
+        return new ParameterValue(
                 new DecimalType(fitsLong ? DecimalType.MAX_LONG_PRECISION : DecimalType.MAX_PRECISION, scale), fitted);
     }
 
     @SuppressWarnings({"JavaLocalDateTimeGetNano", "JavaInstantGetSecondsGetNano"})
-    private Argument temporal(Temporal value) {
+    private ParameterValue temporal(Temporal value) {
         if (value instanceof LocalDateTime wallClock) {
-            return new Argument(new TimestampType(digits(wallClock.getNano()), false), value);
+            return new ParameterValue(new TimestampType(digits(wallClock.getNano()), false), value);
         } else if (value instanceof LocalDate) {
-            return new Argument(SimpleType.DATE, value);
+            return new ParameterValue(SimpleType.DATE, value);
         } else if (value instanceof LocalTime) {
-            return new Argument(new TimeType(NANO_DIGITS), value);
+            return new ParameterValue(new TimeType(NANO_DIGITS), value);
         } else if (value instanceof OffsetTime time) {
             return temporal(time.atDate(LocalDate.EPOCH).atZoneSameInstant(zone).toLocalTime());
         } else if (value instanceof Instant || value instanceof OffsetDateTime || value instanceof ZonedDateTime) {
             Instant instant = Instant.from(value);
-            return new Argument(new TimestampType(digits(instant.getNano()), true), instant);
+            return new ParameterValue(new TimestampType(digits(instant.getNano()), true), instant);
         }
         throw unknown(value);
     }
 
-    private Argument legacy(java.util.Date value, DataType expected, @Nullable Calendar calendar) {
+    private ParameterValue legacy(java.util.Date value, DataType expected, @Nullable Calendar calendar) {
         if (value instanceof Date) {
             return temporal(LegacyTimes.toWallClock(value, calendar).toLocalDate());
         } else if (value instanceof Time) {
@@ -192,11 +192,11 @@ record Arguments(ZoneId zone) {
                         : LegacyTimes.toWallClock(value, calendar));
     }
 
-    private Argument nested(Object value, DataType expected) throws SQLException {
+    private ParameterValue nested(Object value, DataType expected) throws SQLException {
         if (value instanceof SkiffArray array && keepsItsMeaning(array.type(), expected)) {
-            return new Argument(array.type(), array.content());
+            return new ParameterValue(array.type(), array.content());
         } else if (value instanceof SkiffStruct struct && keepsItsMeaning(struct.type(), expected)) {
-            return new Argument(struct.type(), struct.fields());
+            return new ParameterValue(struct.type(), struct.fields());
         } else if (value instanceof Array array) {
             return nested(array.getArray(), expected);
         } else if (value instanceof Struct struct) {
@@ -221,17 +221,17 @@ record Arguments(ZoneId zone) {
         return TypeRules.hasInstants(own) || !TypeRules.hasInstants(expected);
     }
 
-    Argument array(Collection<?> items, DataType expectedElement) throws SQLException {
-        List<Argument> elements = new ArrayList<>();
+    ParameterValue array(Collection<?> items, DataType expectedElement) throws SQLException {
+        List<ParameterValue> elements = new ArrayList<>();
         for (Object item : items) {
             elements.add(of(item, expectedElement, null));
         }
         return arrayOf(elements, expectedElement);
     }
 
-    Argument arrayOf(List<Argument> elements, DataType expectedElement) {
+    ParameterValue arrayOf(List<ParameterValue> elements, DataType expectedElement) {
         DataType common = SimpleType.NULL;
-        for (Argument element : elements) {
+        for (ParameterValue element : elements) {
             DataType wider = TypeRules.commonType(common, element.type());
             if (wider == null) {
                 throw new SkiffException(
@@ -241,31 +241,31 @@ record Arguments(ZoneId zone) {
             common = wider;
         }
         DataType type = common == SimpleType.NULL ? expectedElement : common;
-        return new Argument(
+        return new ParameterValue(
                 new ArrayType(type),
                 elements.stream().map(element -> element.as(type, zone)).toList());
     }
 
-    Argument row(List<?> items, DataType expected) throws SQLException {
+    ParameterValue row(List<?> items, DataType expected) throws SQLException {
         List<Field> fields = new ArrayList<>();
         List<@Nullable Object> values = new ArrayList<>();
         for (int i = 0; i < items.size(); i++) {
             Field wanted = expected instanceof RowType row && i < row.size()
                     ? row.field(i)
                     : new Field("f" + i, SimpleType.NULL);
-            Argument field = of(items.get(i), wanted.type(), null);
+            ParameterValue field = of(items.get(i), wanted.type(), null);
             fields.add(new Field(wanted.name(), field.type()));
             values.add(field.value());
         }
-        return new Argument(new RowType(fields), values);
+        return new ParameterValue(new RowType(fields), values);
     }
 
-    private Argument map(Map<?, ?> pairs, DataType expected) throws SQLException {
+    private ParameterValue map(Map<?, ?> pairs, DataType expected) throws SQLException {
         List<DataType> wanted = expected instanceof ListType list && !(list instanceof ArrayType)
                 ? ((RowType) list.entryType()).types()
                 : List.of(SimpleType.NULL, SimpleType.NULL);
-        Argument keys = array(pairs.keySet(), wanted.get(0));
-        Argument values = array(pairs.values(), wanted.get(1));
+        ParameterValue keys = array(pairs.keySet(), wanted.get(0));
+        ParameterValue values = array(pairs.values(), wanted.get(1));
         Map<@Nullable Object, @Nullable Object> converted = new LinkedHashMap<>();
         for (int i = 0; i < pairs.size(); i++) {
             converted.put(keys.items().get(i), values.items().get(i));
@@ -275,7 +275,7 @@ record Arguments(ZoneId zone) {
         }
         DataType keyType = ((ArrayType) keys.type()).element();
         DataType valueType = ((ArrayType) values.type()).element();
-        return new Argument(
+        return new ParameterValue(
                 expected instanceof MultisetType && valueType == SimpleType.INT
                         ? new MultisetType(keyType, true)
                         : new MapType(keyType, valueType),

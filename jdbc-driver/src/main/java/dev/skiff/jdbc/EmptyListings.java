@@ -114,6 +114,6 @@ abstract class EmptyListings extends ProductFacts {
     }
 
     private ResultSet empty(String header) throws SQLException {
-        return new Listing(header).toResultSet(getConnection());
+        return new MetadataListing(header).toResultSet(getConnection());
     }
 }

@@ -101,7 +101,7 @@ abstract class LanguageListings extends EmptyListings {
 
     @Override
     public final ResultSet getTypeInfo() throws SQLException {
-        Listing listing = new Listing(
+        MetadataListing listing = new MetadataListing(
                 "TYPE_NAME DATA_TYPE:INT PRECISION:INT LITERAL_PREFIX LITERAL_SUFFIX CREATE_PARAMS NULLABLE:SMALLINT "
                         + "CASE_SENSITIVE:BOOLEAN SEARCHABLE:SMALLINT UNSIGNED_ATTRIBUTE:BOOLEAN FIXED_PREC_SCALE:BOOLEAN AUTO_INCREMENT:BOOLEAN "
                         + "LOCAL_TYPE_NAME MINIMUM_SCALE:SMALLINT MAXIMUM_SCALE:SMALLINT SQL_DATA_TYPE:INT SQL_DATETIME_SUB:INT NUM_PREC_RADIX:INT");
@@ -137,8 +137,8 @@ abstract class LanguageListings extends EmptyListings {
     @Override
     public final ResultSet getFunctions(@Nullable String catalog, @Nullable String schemas, @Nullable String names)
             throws SQLException {
-        Listing listing =
-                new Listing("FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS FUNCTION_TYPE:SMALLINT SPECIFIC_NAME");
+        MetadataListing listing = new MetadataListing(
+                "FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS FUNCTION_TYPE:SMALLINT SPECIFIC_NAME");
         Map<String, String> functions = new TreeMap<>();
         if (NamePattern.like(schemas).inCatalog(catalog).test("")) {
             FunctionCatalog.all().stream()
@@ -159,7 +159,7 @@ abstract class LanguageListings extends EmptyListings {
     @Override
     public final ResultSet getProcedures(@Nullable String catalog, @Nullable String schemas, @Nullable String names)
             throws SQLException {
-        Listing listing = new Listing(
+        MetadataListing listing = new MetadataListing(
                 "PROCEDURE_CAT PROCEDURE_SCHEM PROCEDURE_NAME RESERVED1 RESERVED2 RESERVED3 REMARKS PROCEDURE_TYPE:SMALLINT SPECIFIC_NAME");
         procedures(catalog, schemas, names)
                 .forEach(procedure -> listing.add(
@@ -179,7 +179,7 @@ abstract class LanguageListings extends EmptyListings {
     public final ResultSet getProcedureColumns(
             @Nullable String catalog, @Nullable String schemas, @Nullable String names, @Nullable String columns)
             throws SQLException {
-        Listing listing = new Listing(
+        MetadataListing listing = new MetadataListing(
                 "PROCEDURE_CAT PROCEDURE_SCHEM PROCEDURE_NAME COLUMN_NAME COLUMN_TYPE:SMALLINT DATA_TYPE:INT TYPE_NAME "
                         + "PRECISION:INT LENGTH:INT SCALE:SMALLINT RADIX:SMALLINT NULLABLE:SMALLINT REMARKS COLUMN_DEF SQL_DATA_TYPE:INT "
                         + "SQL_DATETIME_SUB:INT CHAR_OCTET_LENGTH:INT ORDINAL_POSITION:INT IS_NULLABLE SPECIFIC_NAME");

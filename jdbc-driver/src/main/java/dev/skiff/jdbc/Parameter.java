@@ -98,13 +98,13 @@ final class Parameter {
         return type == other || type.equals(other);
     }
 
-    Argument argument() {
+    ParameterValue argument() {
         if (state == State.BOXED) {
-            return new Argument(type, boxed);
+            return new ParameterValue(type, boxed);
         }
         VectorBuilder one = VectorBuilder.of(type, 1);
         appendTo(one);
-        return new Argument(type, one.build().getObject(0));
+        return new ParameterValue(type, one.build().getObject(0));
     }
 
     /** The column's type must be able to hold the value. */

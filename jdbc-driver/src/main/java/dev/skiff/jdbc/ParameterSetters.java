@@ -41,7 +41,7 @@ abstract class ParameterSetters extends SkiffStatement implements PreparedStatem
     /** Sets a parameter to an object, converted to a type of {@link Types} and, if it is a decimal, to any scale. */
     abstract void bindAs(int position, @Nullable Object value, int type, @Nullable Integer scale) throws SQLException;
 
-    abstract void set(int position, SqlErrors.Work<Argument> conversion) throws SQLException;
+    abstract void set(int position, SqlErrors.Work<ParameterValue> conversion) throws SQLException;
 
     @Override
     public final void setObject(int position, @Nullable Object value, int type) throws SQLException {

@@ -169,14 +169,14 @@ final class SkiffConnection extends ConnectionOptions {
 
     @Override
     public Array createArrayOf(String typeName, @Nullable Object[] elements) throws SQLException {
-        Argument array = SqlErrors.guard(() -> new TargetTypes(javaValues())
+        ParameterValue array = SqlErrors.guard(() -> new TargetTypes(javaValues())
                 .array(SqlErrors.notNull(typeName, "type name"), Arrays.asList(SqlErrors.notNull(elements, "array"))));
         return new SkiffArray((ArrayType) array.type(), array.items(), javaValues());
     }
 
     @Override
     public Struct createStruct(String typeName, @Nullable Object[] attributes) throws SQLException {
-        Argument row = SqlErrors.guard(() -> new TargetTypes(javaValues())
+        ParameterValue row = SqlErrors.guard(() -> new TargetTypes(javaValues())
                 .struct(
                         SqlErrors.notNull(typeName, "type name"),
                         Arrays.asList(SqlErrors.notNull(attributes, "array"))));

@@ -57,7 +57,7 @@ final class SkiffDatabaseMetaData extends LanguageListings {
 
     @Override
     public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemas) throws SQLException {
-        Listing listing = new Listing("TABLE_SCHEM TABLE_CATALOG");
+        MetadataListing listing = new MetadataListing("TABLE_SCHEM TABLE_CATALOG");
         Set<String> names = connection.inSession(
                 context -> new TreeSet<>(connection.session().warehouse().databases()));
         if (connection.presentation().detailedMetadata()) {
@@ -69,14 +69,14 @@ final class SkiffDatabaseMetaData extends LanguageListings {
 
     @Override
     public ResultSet getTableTypes() throws SQLException {
-        return new Listing("TABLE_TYPE").add(TABLE).add(VIEW).toResultSet(connection);
+        return new MetadataListing("TABLE_TYPE").add(TABLE).add(VIEW).toResultSet(connection);
     }
 
     @Override
     public ResultSet getTables(
             @Nullable String catalog, @Nullable String schemas, @Nullable String tables, String @Nullable [] types)
             throws SQLException {
-        Listing listing = new Listing(
+        MetadataListing listing = new MetadataListing(
                 "TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME SELF_REFERENCING_COL_NAME REF_GENERATION");
         for (String type : List.of(TABLE, VIEW)) {
             if (types == null
@@ -102,7 +102,7 @@ final class SkiffDatabaseMetaData extends LanguageListings {
     public ResultSet getColumns(
             @Nullable String catalog, @Nullable String schemas, @Nullable String tables, @Nullable String columns)
             throws SQLException {
-        Listing listing = new Listing(
+        MetadataListing listing = new MetadataListing(
                 "TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME DATA_TYPE:INT TYPE_NAME COLUMN_SIZE:INT BUFFER_LENGTH:INT "
                         + "DECIMAL_DIGITS:INT NUM_PREC_RADIX:INT NULLABLE:INT REMARKS COLUMN_DEF SQL_DATA_TYPE:INT SQL_DATETIME_SUB:INT "
                         + "CHAR_OCTET_LENGTH:INT ORDINAL_POSITION:INT IS_NULLABLE SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE "
@@ -148,7 +148,8 @@ final class SkiffDatabaseMetaData extends LanguageListings {
     @Override
     public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, @Nullable String name)
             throws SQLException {
-        Listing listing = new Listing("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ:SMALLINT PK_NAME");
+        MetadataListing listing =
+                new MetadataListing("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ:SMALLINT PK_NAME");
         forEachTable(catalog, NamePattern.exactly(schema), NamePattern.exactly(name), (table, context) -> {
             List<String> key = table.schema(connection.session(), context)
                     .map(TableSchema::primaryKeys)
@@ -171,7 +172,7 @@ final class SkiffDatabaseMetaData extends LanguageListings {
             @Nullable String catalog, @Nullable String schema, @Nullable String name, int scope, boolean nullable)
             throws SQLException {
         SqlErrors.checkConstant(scope, "a scope", bestRowTemporary, bestRowTransaction, bestRowSession);
-        Listing listing = new Listing(ROW_IDENTIFIERS);
+        MetadataListing listing = new MetadataListing(ROW_IDENTIFIERS);
         forEachTable(
                 catalog,
                 NamePattern.exactly(schema),
@@ -201,7 +202,8 @@ final class SkiffDatabaseMetaData extends LanguageListings {
     @Override
     public ResultSet getTablePrivileges(@Nullable String catalog, @Nullable String schemas, @Nullable String tables)
             throws SQLException {
-        Listing listing = new Listing("TABLE_CAT TABLE_SCHEM TABLE_NAME GRANTOR GRANTEE PRIVILEGE IS_GRANTABLE");
+        MetadataListing listing =
+                new MetadataListing("TABLE_CAT TABLE_SCHEM TABLE_NAME GRANTOR GRANTEE PRIVILEGE IS_GRANTABLE");
         forEachTable(
                 catalog,
                 NamePattern.like(schemas),
@@ -222,8 +224,8 @@ final class SkiffDatabaseMetaData extends LanguageListings {
     public ResultSet getColumnPrivileges(
             @Nullable String catalog, @Nullable String schema, @Nullable String name, @Nullable String columns)
             throws SQLException {
-        Listing listing =
-                new Listing("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME GRANTOR GRANTEE PRIVILEGE IS_GRANTABLE");
+        MetadataListing listing = new MetadataListing(
+                "TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME GRANTOR GRANTEE PRIVILEGE IS_GRANTABLE");
         forEachTable(
                 catalog,
                 NamePattern.exactly(schema),

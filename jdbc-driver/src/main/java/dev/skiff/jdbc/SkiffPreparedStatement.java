@@ -124,10 +124,10 @@ final class SkiffPreparedStatement extends ParameterSetters {
     @Override
     void bindAs(int position, @Nullable Object value, int type, @Nullable Integer scale) throws SQLException {
         set(position, () -> {
-            Argument given = value instanceof java.util.Date && type == Types.TIMESTAMP_WITH_TIMEZONE
+            ParameterValue given = value instanceof java.util.Date && type == Types.TIMESTAMP_WITH_TIMEZONE
                     ? new Arguments(connection().zone()).of(value, JavaValues.INSTANT, null)
                     : argument(position, value, null);
-            Argument converted = new TargetTypes(connection().javaValues())
+            ParameterValue converted = new TargetTypes(connection().javaValues())
                     .toCode(given, type, () -> expectedTypes().get(position - 1));
             return scale == null ? converted : TargetTypes.toScale(converted, scale);
         });
@@ -135,11 +135,11 @@ final class SkiffPreparedStatement extends ParameterSetters {
 
     /** A failure leaves the parameter without a value, so that its last one is not sent in the new one's place. */
     @Override
-    void set(int position, SqlErrors.Work<Argument> conversion) throws SQLException {
+    void set(int position, SqlErrors.Work<ParameterValue> conversion) throws SQLException {
         Parameter parameter = parameter(position);
         parameter.clear();
         try {
-            Argument argument = conversion.run();
+            ParameterValue argument = conversion.run();
             parameter.set(argument.type(), argument.value());
         } catch (SkiffException e) {
             throw SqlErrors.of(e.code(), "Parameter " + position + ": " + e.getMessage(), e);
@@ -148,7 +148,8 @@ final class SkiffPreparedStatement extends ParameterSetters {
         }
     }
 
-    private Argument argument(int position, @Nullable Object value, @Nullable Calendar calendar) throws SQLException {
+    private ParameterValue argument(int position, @Nullable Object value, @Nullable Calendar calendar)
+            throws SQLException {
         DataType expected = Arguments.needsExpectedType(value) ? expectedTypes().get(position - 1) : SimpleType.NULL;
         return new Arguments(connection().zone()).of(value, expected, calendar);
     }
@@ -168,7 +169,7 @@ final class SkiffPreparedStatement extends ParameterSetters {
         expectedTypes = null;
         List<ConstantVector> values = SqlErrors.guard(() -> Arrays.stream(parameters)
                 .map(Parameter::argument)
-                .map(Argument::toVector)
+                .map(ParameterValue::toVector)
                 .toList());
         return run(context -> prepared, values, expected);
     }

@@ -122,7 +122,7 @@ class SkiffStatement extends StatementOptions implements Progress {
     public final ResultSet getGeneratedKeys() throws SQLException {
         checkOpen();
         warnings().accept("No column generates its values, so there are no generated keys");
-        return new Listing("").toResultSet(connection());
+        return new MetadataListing("").toResultSet(connection());
     }
 
     /** Stops the execution that is running, or the result that is being read. A later execution is not affected. */

@@ -74,7 +74,7 @@ record TargetTypes(JavaValues values) {
      *
      * @param expected gives the type that the statement expects, which takes planning
      */
-    Argument toCode(Argument given, int code, SqlErrors.Work<DataType> expected) throws SQLException {
+    ParameterValue toCode(ParameterValue given, int code, SqlErrors.Work<DataType> expected) throws SQLException {
         DataType target = ofCode(code);
         TypeKind kind = given.type().kind();
         if (code == Types.TIMESTAMP && (kind.isTimestamp() || expected.run().kind() == TypeKind.TIMESTAMP_LTZ)) {
@@ -91,36 +91,36 @@ record TargetTypes(JavaValues values) {
     }
 
     /** Rounds a decimal to a number of places. */
-    static Argument toScale(Argument given, int scale) {
+    static ParameterValue toScale(ParameterValue given, int scale) {
         return given.value() instanceof BigDecimal number
                 ? Arguments.decimal(number.setScale(Math.min(scale, DecimalType.MAX_PRECISION), RoundingMode.HALF_UP))
                 : given;
     }
 
-    Argument array(String elementTypeName, List<?> items) throws SQLException {
+    ParameterValue array(String elementTypeName, List<?> items) throws SQLException {
         Arguments arguments = new Arguments(values.zone());
         if (leavesPartsOpen(elementTypeName)) {
             return arguments.array(items, SimpleType.NULL);
         }
         DataType named = SqlParser.parseType(elementTypeName);
         boolean sized = elementTypeName.contains("(") || named.kind().isNested();
-        List<Argument> elements = new ArrayList<>();
+        List<ParameterValue> elements = new ArrayList<>();
         for (Object item : items) {
-            Argument given = arguments.of(item, named, null);
+            ParameterValue given = arguments.of(item, named, null);
             elements.add(sized ? toType(given, named) : toKind(given, widest(named)));
         }
-        Argument array = arguments.arrayOf(elements, named);
+        ParameterValue array = arguments.arrayOf(elements, named);
         return sized ? toType(array, new ArrayType(named)) : array;
     }
 
     /** There are no named types, so a name that spells out no fields is only a label. */
-    Argument struct(String typeName, List<?> attributes) throws SQLException {
+    ParameterValue struct(String typeName, List<?> attributes) throws SQLException {
         Arguments arguments = new Arguments(values.zone());
         if (!typeName.contains("<") && !typeName.contains("(")) {
             return arguments.row(attributes, SimpleType.NULL);
         }
         DataType named = SqlParser.parseType(typeName);
-        Argument row = arguments.row(attributes, named);
+        ParameterValue row = arguments.row(attributes, named);
         if (named.kind() != TypeKind.ROW) {
             throw cannotConvert(row, typeName);
         }
@@ -137,7 +137,7 @@ record TargetTypes(JavaValues values) {
                 : ofCode(JdbcType.of(type).code());
     }
 
-    private Argument toKind(Argument given, DataType widest) {
+    private ParameterValue toKind(ParameterValue given, DataType widest) {
         Object value = given.value();
         if (value == null || widest == SimpleType.NULL || given.type().kind() == widest.kind()) {
             return given;
@@ -147,18 +147,18 @@ record TargetTypes(JavaValues values) {
                 : toType(given, widest);
     }
 
-    private Argument toType(Argument given, DataType type) {
+    private ParameterValue toType(ParameterValue given, DataType type) {
         if (!TypeRules.canCast(given.type(), type)) {
             throw cannotConvert(given, JdbcType.of(type).name());
         }
         // As getString gives it, and unlike a cast's text, JSON can be read back.
         @Nullable Object value = given.value();
         return value != null && given.type().kind().isNested() && type.kind() == TypeKind.STRING
-                ? new Argument(StringType.STRING, values.text(value, given.type()))
-                : new Argument(type, given.as(type, values.zone()));
+                ? new ParameterValue(StringType.STRING, values.text(value, given.type()))
+                : new ParameterValue(type, given.as(type, values.zone()));
     }
 
-    private static SkiffException cannotConvert(Argument given, String wanted) {
+    private static SkiffException cannotConvert(ParameterValue given, String wanted) {
         return new SkiffException(
                 ErrorCode.INVALID_CAST, "A value of type " + given.type() + " cannot be converted to " + wanted);
     }

@@ -52,7 +52,7 @@ final class Conversation {
                 if (typed.indexOf(UNDECODED) >= 0) {
                     screen.message("Error: the terminal sent text that is not UTF-8, so it was not run");
                 } else {
-                    runner.run(new Script("", typed));
+                    runner.run(new ShellScript("", typed));
                 }
             } catch (UserInterruptException e) {
                 // Ctrl-C at the prompt drops what was typed.
@@ -77,7 +77,7 @@ final class Conversation {
 
         @Override
         public ParsedLine parse(String text, int cursor, ParseContext context) {
-            if (context == ParseContext.ACCEPT_LINE && !new Script("", text).isComplete()) {
+            if (context == ParseContext.ACCEPT_LINE && !new ShellScript("", text).isComplete()) {
                 throw new EOFError(-1, cursor, "The statement has not ended");
             }
             return super.parse(text, cursor, context);

@@ -25,7 +25,7 @@ final class Demo {
             for (String paragraph : new String(script.readAllBytes(), StandardCharsets.UTF_8).split("\n\n", -1)) {
                 out.println(paragraph.strip());
                 out.flush();
-                if (!runner.run(new Script("", paragraph))) {
+                if (!runner.run(new ShellScript("", paragraph))) {
                     return false;
                 }
                 out.println();

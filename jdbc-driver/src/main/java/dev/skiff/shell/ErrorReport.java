@@ -12,7 +12,7 @@ final class ErrorReport {
 
     private ErrorReport() {}
 
-    static String of(SQLException failure, String scriptName, Script.Step step, int width) {
+    static String of(SQLException failure, String scriptName, ShellScript.Step step, int width) {
         String message = String.valueOf(failure.getMessage());
         String report = "Error" + (scriptName.isEmpty() ? "" : " in the statement at " + scriptName + ":" + step.line())
                 + ": " + message;

@@ -34,8 +34,8 @@ final class ScriptRunner {
     }
 
     /** Runs a script up to its first error; false if there was one. */
-    boolean run(Script script) {
-        for (Script.Step step : script.steps()) {
+    boolean run(ShellScript script) {
+        for (ShellScript.Step step : script.steps()) {
             try {
                 if (quit) {
                     break;

@@ -143,11 +143,11 @@ public final class Shell {
         if (place.equals(DEMO)) {
             return Demo.play(out, err);
         }
-        List<Script> scripts = new ArrayList<>();
+        List<ShellScript> scripts = new ArrayList<>();
         for (Source source : sources) {
             scripts.add(
                     source.file == null
-                            ? new Script("", Objects.requireNonNull(source.sql))
+                            ? new ShellScript("", Objects.requireNonNull(source.sql))
                             : read(source.file.toString(), Files.readAllBytes(source.file)));
         }
         try (Connection connection = connect(place, properties);
@@ -190,13 +190,13 @@ public final class Shell {
         }));
     }
 
-    private static Script read(String name, byte[] bytes) throws IOException {
+    private static ShellScript read(String name, byte[] bytes) throws IOException {
         try {
             String text = StandardCharsets.UTF_8
                     .newDecoder()
                     .decode(ByteBuffer.wrap(bytes))
                     .toString();
-            return new Script(name, text.replaceFirst("^\uFEFF", ""));
+            return new ShellScript(name, text.replaceFirst("^\uFEFF", ""));
         } catch (CharacterCodingException e) {
             throw new IOException(name + " is not UTF-8 text; save it as UTF-8", e);
         }

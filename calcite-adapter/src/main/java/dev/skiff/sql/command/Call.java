@@ -19,7 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** CALL: matches the arguments to a procedure's parameters, by name or position. */
-final class Call implements Listing {
+final class Call implements ListingCommand {
     private final Procedure procedure;
     private final List<Field> given = new ArrayList<>();
     private final Cells values;
@@ -95,7 +95,7 @@ final class Call implements Listing {
                 throw invalid("needs a value for '" + parameter.name() + "'");
             }
         }
-        return List.of(new Upkeep(execution, arguments).run(procedure));
+        return List.of(new ProcedureCall(execution, arguments).run(procedure));
     }
 
     private SkiffException invalid(String problem) {

@@ -145,7 +145,7 @@ final class CatalogChanges {
         }
         KeptNames names = new KeptNames(execution);
         List<ResultColumn> columns =
-                Plans.compile(create.query(), names, execution.context()).columns();
+                KeptPlans.compile(create.query(), names, execution.context()).columns();
         boolean replace = create.ifExists() == IfExists.REPLACE;
         if (replace && old.isPresent() && names.usesView(old.get())) {
             throw new SkiffException(ErrorCode.INVALID_DEFINITION, "The view " + name + " cannot be defined by itself");

@@ -45,7 +45,7 @@ final class Cells {
     private static final int CHUNK_SIZE = 100;
 
     /** Cells that need the planner, and the query that has them as its columns. */
-    private record Chunk(List<Integer> positions, SqlNode query, Plans plans) {}
+    private record Chunk(List<Integer> positions, SqlNode query, KeptPlans plans) {}
 
     private final List<? extends @Nullable SqlNode> cells;
     private final List<Chunk> chunks = new ArrayList<>();
@@ -64,7 +64,7 @@ final class Cells {
             List<SqlNode> items = positions.stream()
                     .<SqlNode>map(i -> Objects.requireNonNull(cells.get(i)))
                     .toList();
-            chunks.add(new Chunk(positions, Nodes.select(items, null, null), new Plans()));
+            chunks.add(new Chunk(positions, Nodes.select(items, null, null), new KeptPlans()));
         }
     }
 

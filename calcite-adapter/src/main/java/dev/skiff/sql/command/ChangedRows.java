@@ -3,7 +3,7 @@ package dev.skiff.sql.command;
 import dev.skiff.sql.function.ValueText;
 import dev.skiff.sql.operator.AggregateCall;
 import dev.skiff.sql.operator.AggregateFunction;
-import dev.skiff.sql.operator.Columns;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.operator.aggregate.Aggregation;
 import dev.skiff.sql.spill.Workspace;
 import dev.skiff.storage.error.ErrorCode;
@@ -40,7 +40,7 @@ final class ChangedRows {
 
     void checkEachChangedOnce() {
         Batches.forEach(counts.finish().readSerially(), groups -> {
-            long[] times = Columns.longs(groups.column(identity.size()));
+            long[] times = OutputColumns.longs(groups.column(identity.size()));
             for (int row = 0; row < groups.size(); row++) {
                 if (times[row] > 1) {
                     throw changedTwice(groups.row(row));

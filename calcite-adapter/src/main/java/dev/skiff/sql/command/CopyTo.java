@@ -11,7 +11,7 @@ import dev.skiff.storage.vector.BatchReader;
 /** COPY of a table or query to a file. */
 final class CopyTo implements Command {
     private final Statement.CopyTo statement;
-    private final Plans plans = new Plans();
+    private final KeptPlans plans = new KeptPlans();
 
     CopyTo(Statement.CopyTo statement) {
         this.statement = statement;
@@ -20,7 +20,7 @@ final class CopyTo implements Command {
     @Override
     public Outcome execute(Execution execution, Batch parameters) {
         execution.checkFileAccess("COPY");
-        Plans.Bound source = plans.bind(execution, statement.query(), null, parameters);
+        KeptPlans.Bound source = plans.bind(execution, statement.query(), null, parameters);
         RowType columns = new RowType(source.columns().stream()
                 .map(column -> new Field(column.label(), column.type()))
                 .toList());

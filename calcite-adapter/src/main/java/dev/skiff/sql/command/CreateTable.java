@@ -40,7 +40,7 @@ final class CreateTable implements Command {
     private static final Set<ErrorCode> LOST_RACES = Set.of(ErrorCode.ALREADY_EXISTS, ErrorCode.CONFLICT);
 
     private final Statement.CreateTable statement;
-    private final Plans plans = new Plans();
+    private final KeptPlans plans = new KeptPlans();
 
     CreateTable(Statement.CreateTable statement) {
         this.statement = statement;
@@ -55,7 +55,7 @@ final class CreateTable implements Command {
         }
         for (int attempt = 1; ; attempt++) {
             SqlNode query = statement.query();
-            Plans.Bound source = query == null ? null : plans.bind(execution, query, null, parameters);
+            KeptPlans.Bound source = query == null ? null : plans.bind(execution, query, null, parameters);
             TableDefinition definition = definition(execution, source);
             FirstRows rows = new FirstRows(execution, statement.withData() ? source : null);
             TableName old = statement.ifExists() == IfExists.REPLACE
@@ -107,7 +107,7 @@ final class CreateTable implements Command {
         }
     }
 
-    private TableDefinition definition(Execution execution, Plans.@Nullable Bound source) {
+    private TableDefinition definition(Execution execution, KeptPlans.@Nullable Bound source) {
         List<Field> columns = new ArrayList<>();
         List<String> primaryKey = statement.primaryKey();
         List<String> partitionKeys = statement.partitionKeys();
@@ -184,10 +184,10 @@ final class CreateTable implements Command {
     /** Writes the query's rows, if there is one, to a table that nobody sees yet. They are no part of an open transaction. */
     private static final class FirstRows {
         private final Execution execution;
-        private final Plans.@Nullable Bound source;
+        private final KeptPlans.@Nullable Bound source;
         private Outcome count = new Outcome.Count(0);
 
-        FirstRows(Execution execution, Plans.@Nullable Bound source) {
+        FirstRows(Execution execution, KeptPlans.@Nullable Bound source) {
             this.execution = execution;
             this.source = source;
         }
@@ -202,7 +202,7 @@ final class CreateTable implements Command {
         }
 
         private void write(Table table, boolean overwrites) {
-            Plans.Bound rows = source;
+            KeptPlans.Bound rows = source;
             if (rows == null) {
                 return;
             }

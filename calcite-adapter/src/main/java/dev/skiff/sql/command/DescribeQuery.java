@@ -9,7 +9,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** DESCRIBE of a query, a view or a system table: its columns, without running it. */
-record DescribeQuery(SqlNode query) implements Listing {
+record DescribeQuery(SqlNode query) implements ListingCommand {
     static final List<ResultColumn> COLUMNS = List.of(
             new ResultColumn("name", StringType.STRING),
             new ResultColumn("type", StringType.STRING),
@@ -25,9 +25,9 @@ record DescribeQuery(SqlNode query) implements Listing {
 
     @Override
     public List<List<@Nullable Object>> rows(Execution execution, Batch parameters) {
-        return new Plans()
+        return new KeptPlans()
                 .describe(execution, query, null).columns().stream()
-                        .map(column -> Listing.row(
+                        .map(column -> ListingCommand.row(
                                 column.label(), column.type().toString(), column.nullable(), null, null, null))
                         .toList();
     }

@@ -6,10 +6,10 @@ import dev.skiff.storage.vector.Batch;
 import java.util.List;
 
 /** EXPLAIN: the plan, one line to a row. */
-record Explain(Explainable command, boolean analyze) implements Listing {
+record Explain(Explainable command, boolean analyze) implements ListingCommand {
     @Override
     public List<ResultColumn> columns(Execution execution) {
-        return Listing.textColumns("plan");
+        return ListingCommand.textColumns("plan");
     }
 
     @Override

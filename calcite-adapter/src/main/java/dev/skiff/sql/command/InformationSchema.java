@@ -94,7 +94,7 @@ final class InformationSchema {
 
     private void add(Kind kind, String database) {
         if (kind == Kind.SCHEMATA) {
-            rows.add(Listing.row(null, database));
+            rows.add(ListingCommand.row(null, database));
             return;
         }
         if (kind != Kind.VIEWS) {
@@ -118,7 +118,7 @@ final class InformationSchema {
 
     private void addTable(Kind kind, TableName name) {
         if (kind == Kind.TABLES) {
-            List<@Nullable Object> row = Listing.row(null, name.database(), name.table(), "BASE TABLE", null);
+            List<@Nullable Object> row = ListingCommand.row(null, name.database(), name.table(), "BASE TABLE", null);
             rows.add(row);
             row.set(row.size() - 1, warehouse.table(name).schema().comment());
             return;
@@ -128,12 +128,12 @@ final class InformationSchema {
         if (kind == Kind.COLUMNS) {
             addColumns(name, schema.rowType().fields());
         } else if (kind == Kind.TABLE_CONSTRAINTS && schema.hasPrimaryKey()) {
-            rows.add(
-                    Listing.row(null, name.database(), constraint, null, name.database(), name.table(), "PRIMARY KEY"));
+            rows.add(ListingCommand.row(
+                    null, name.database(), constraint, null, name.database(), name.table(), "PRIMARY KEY"));
         } else if (kind == Kind.KEY_COLUMN_USAGE) {
             for (int i = 0; i < schema.primaryKeys().size(); i++) {
                 String column = schema.primaryKeys().get(i);
-                rows.add(Listing.row(
+                rows.add(ListingCommand.row(
                         null, name.database(), constraint, null, name.database(), name.table(), column, i + 1));
             }
         }
@@ -141,11 +141,11 @@ final class InformationSchema {
 
     private void addView(Kind kind, TableName name) {
         if (kind == Kind.TABLES) {
-            rows.add(Listing.row(null, name.database(), name.table(), "VIEW", null));
+            rows.add(ListingCommand.row(null, name.database(), name.table(), "VIEW", null));
         } else if (kind == Kind.VIEWS) {
             warehouse
                     .findView(name)
-                    .ifPresent(view -> rows.add(Listing.row(null, name.database(), name.table(), view.sql())));
+                    .ifPresent(view -> rows.add(ListingCommand.row(null, name.database(), name.table(), view.sql())));
         } else if (kind == Kind.COLUMNS) {
             List<ResultColumn> columns = Views.columns(execution, name.database(), name.table());
             addColumns(
@@ -162,7 +162,7 @@ final class InformationSchema {
             DataType type = column.type();
             DecimalType exact =
                     type.kind().isInteger() || type instanceof DecimalType ? TypeRules.asDecimal(type) : null;
-            rows.add(Listing.row(
+            rows.add(ListingCommand.row(
                     null,
                     table.database(),
                     table.table(),

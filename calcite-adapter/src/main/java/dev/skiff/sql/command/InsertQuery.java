@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class InsertQuery implements Explainable {
     private final Statement.Insert statement;
     private final SqlNode query;
-    private final Plans plans = new Plans();
+    private final KeptPlans plans = new KeptPlans();
 
     InsertQuery(Statement.Insert statement, SqlNode query) {
         this.statement = statement;
@@ -25,7 +25,7 @@ final class InsertQuery implements Explainable {
         TargetTable table = new TargetTable(execution, statement.target());
         return table.write(writer -> {
             Insertion insertion = insertion(execution, table);
-            Plans.Bound source = bind(execution, table, insertion, parameters);
+            KeptPlans.Bound source = bind(execution, table, insertion, parameters);
             Map<String, @Nullable Object> partition = insertion.begin(writer, parameters);
             return source.forEachBatch(batch -> insertion.insert(writer, batch, partition));
         });
@@ -45,8 +45,8 @@ final class InsertQuery implements Explainable {
         return insertion.explain(bind(execution, table, insertion, parameters).explain(analyze));
     }
 
-    private Plans.Bound bind(Execution execution, TargetTable table, Insertion insertion, Batch parameters) {
-        Plans.Bound source = plans.bind(execution, query, TargetTable.types(insertion.filledFields()), parameters);
+    private KeptPlans.Bound bind(Execution execution, TargetTable table, Insertion insertion, Batch parameters) {
+        KeptPlans.Bound source = plans.bind(execution, query, TargetTable.types(insertion.filledFields()), parameters);
         table.checkValueCount(insertion.filled(), source.columns().size());
         table.checkTypes(insertion.filledFields(), source.columns());
         return source;

@@ -26,8 +26,8 @@ abstract class Rewrite implements Explainable {
     private final String action;
     private final Target target;
     private final @Nullable SqlNodeList with;
-    private final Plans plans = new Plans();
-    private final Plans nameChecks = new Plans();
+    private final KeptPlans plans = new KeptPlans();
+    private final KeptPlans nameChecks = new KeptPlans();
 
     Rewrite(String action, Target target, @Nullable SqlNodeList with) {
         this.action = action;
@@ -91,7 +91,7 @@ abstract class Rewrite implements Explainable {
     }
 
     /** Null if they are more than a batch. */
-    private static @Nullable List<Batch> readFew(Plans.Bound query) {
+    private static @Nullable List<Batch> readFew(KeptPlans.Bound query) {
         List<Batch> rows = new ArrayList<>();
         int count = 0;
         try (BatchReader reader = query.open()) {
@@ -118,13 +118,13 @@ abstract class Rewrite implements Explainable {
         return table.explain(action, bind(execution, table, parameters).explain(analyze));
     }
 
-    private Plans.Bound bind(Execution execution, TargetTable table, Batch parameters) {
+    private KeptPlans.Bound bind(Execution execution, TargetTable table, Batch parameters) {
         SqlNode check = nameCheck(table);
         if (check != null) {
             nameChecks.describe(execution, afterWith(check), null);
         }
         Selection selection = selection(table);
-        Plans.Bound rows =
+        KeptPlans.Bound rows =
                 plans.bind(execution, afterWith(selection.query()), TargetTable.types(selection.targets()), parameters);
         table.checkTypes(selection.targets(), rows.columns());
         return rows;

@@ -21,7 +21,7 @@ import org.apache.calcite.sql.SqlOrderBy;
 /** A query. */
 final class Select implements Explainable, Command.WithRows {
     private final Statement.Select statement;
-    private Plans plans = new Plans();
+    private KeptPlans plans = new KeptPlans();
     private long plannedMaxRows;
 
     Select(Statement.Select statement) {
@@ -30,7 +30,7 @@ final class Select implements Explainable, Command.WithRows {
 
     @Override
     public Outcome execute(Execution execution, Batch parameters) {
-        Plans.Bound bound = bind(execution, parameters);
+        KeptPlans.Bound bound = bind(execution, parameters);
         return new Outcome.Rows(bound.columns(), bound.open(), statement.endless());
     }
 
@@ -52,12 +52,12 @@ final class Select implements Explainable, Command.WithRows {
         plans.inferParameters(execution, limited(plannedMaxRows), null, types);
     }
 
-    private Plans.Bound bind(Execution execution, Batch parameters) {
+    private KeptPlans.Bound bind(Execution execution, Batch parameters) {
         if (execution.maxRows() != plannedMaxRows) {
-            plans = new Plans();
+            plans = new KeptPlans();
             plannedMaxRows = execution.maxRows();
         }
-        Plans.Bound bound = plans.bind(execution, limited(plannedMaxRows), null, parameters);
+        KeptPlans.Bound bound = plans.bind(execution, limited(plannedMaxRows), null, parameters);
         if (statement.endless()) {
             checkStreamable(bound.plan());
         }
@@ -67,7 +67,7 @@ final class Select implements Explainable, Command.WithRows {
         // The query's own limit may be a parameter.
         PlanNode capped =
                 new PlanNode.Limit(bound.plan(), null, new Expression.Literal(SimpleType.BIGINT, plannedMaxRows));
-        return new Plans.Bound(capped, bound.columns(), bound.parameters(), bound.context());
+        return new KeptPlans.Bound(capped, bound.columns(), bound.parameters(), bound.context());
     }
 
     /** The most rows are given as a LIMIT, so that the planner makes a top-N of a sort and ends a scan early. */

@@ -17,16 +17,16 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** SHOW of the databases, tables, views, functions, procedures or settings. */
-record Show(Statement.Show statement) implements Listing {
+record Show(Statement.Show statement) implements ListingCommand {
     @Override
     public List<ResultColumn> columns(Execution execution) {
         return switch (statement.listing()) {
-            case DATABASES, CURRENT_DATABASE -> Listing.textColumns("database_name");
-            case TABLES -> Listing.textColumns("table_name");
-            case VIEWS -> Listing.textColumns("view_name");
-            case FUNCTIONS -> Listing.textColumns("function_name", "description");
-            case PROCEDURES -> Listing.textColumns("procedure_name", "description");
-            case SETTINGS -> Listing.textColumns("name", "value");
+            case DATABASES, CURRENT_DATABASE -> ListingCommand.textColumns("database_name");
+            case TABLES -> ListingCommand.textColumns("table_name");
+            case VIEWS -> ListingCommand.textColumns("view_name");
+            case FUNCTIONS -> ListingCommand.textColumns("function_name", "description");
+            case PROCEDURES -> ListingCommand.textColumns("procedure_name", "description");
+            case SETTINGS -> ListingCommand.textColumns("name", "value");
         };
     }
 

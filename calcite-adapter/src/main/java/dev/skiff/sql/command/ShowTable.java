@@ -20,14 +20,14 @@ import org.apache.calcite.sql.SqlOrderBy;
 import org.jspecify.annotations.Nullable;
 
 /** DESCRIBE, and SHOW of one table's columns, definition, options or partitions. */
-record ShowTable(Statement.ShowTable statement) implements Listing {
+record ShowTable(Statement.ShowTable statement) implements ListingCommand {
     @Override
     public List<ResultColumn> columns(Execution execution) {
         return switch (statement.aspect()) {
             case COLUMNS -> DescribeQuery.COLUMNS;
-            case DEFINITION -> Listing.textColumns("statement");
-            case OPTIONS -> Listing.textColumns("key", "value");
-            case PARTITIONS -> Listing.textColumns("partition");
+            case DEFINITION -> ListingCommand.textColumns("statement");
+            case OPTIONS -> ListingCommand.textColumns("key", "value");
+            case PARTITIONS -> ListingCommand.textColumns("partition");
         };
     }
 
@@ -61,7 +61,7 @@ record ShowTable(Statement.ShowTable statement) implements Listing {
         }
         TableSchema schema = schema(execution);
         return schema.rowType().fields().stream()
-                .map(column -> Listing.row(
+                .map(column -> ListingCommand.row(
                         column.name(),
                         column.type().toString(),
                         column.nullable(),
@@ -95,7 +95,7 @@ record ShowTable(Statement.ShowTable statement) implements Listing {
         SqlNode partitions = Nodes.name(table.database(), table.table() + "$partitions");
         SqlNode query = Nodes.select(List.of(Nodes.name("partition")), partitions, null);
         SqlNode sorted = new SqlOrderBy(Nodes.NOWHERE, query, SqlNodeList.of(Nodes.number(1)), null, null);
-        return new Plans()
+        return new KeptPlans()
                 .bind(execution, sorted, null, Cells.NO_PARAMETERS).open().readAll().stream()
                         .flatMap(batch -> batch.rows().stream())
                         .toList();

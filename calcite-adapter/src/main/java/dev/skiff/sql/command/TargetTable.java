@@ -30,7 +30,7 @@ import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.ConstantVector;
 import dev.skiff.storage.vector.Vector;
-import dev.skiff.storage.write.Partitions;
+import dev.skiff.storage.write.NamedPartitions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -148,7 +148,7 @@ final class TargetTable {
     void checkPartitionsExist(List<Map<String, @Nullable Object>> specifications) {
         TableState state = changes.state(execution.context());
         for (Map<String, @Nullable Object> wanted : specifications) {
-            if (Partitions.matching(schema(), List.of(wanted))
+            if (NamedPartitions.matching(schema(), List.of(wanted))
                     .liveFiles(state, execution.context())
                     .isEmpty()) {
                 throw new SkiffException(ErrorCode.UNKNOWN_OBJECT, "The table " + name + " has no partition " + wanted);

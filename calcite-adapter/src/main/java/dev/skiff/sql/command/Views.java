@@ -11,7 +11,7 @@ public final class Views {
     private Views() {}
 
     public static List<ResultColumn> columns(Execution execution, String database, String view) {
-        return Plans.compile(selectAll(database, view), new KeptNames(execution), execution.context())
+        return KeptPlans.compile(selectAll(database, view), new KeptNames(execution), execution.context())
                 .columns();
     }
 

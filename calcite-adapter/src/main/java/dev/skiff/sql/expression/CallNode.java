@@ -40,7 +40,7 @@ final class CallNode extends Node {
     }
 
     @Override
-    Vector compute(Vector[] arguments, Frame frame) {
+    Vector compute(Vector[] arguments, EvaluatedRows frame) {
         int size = frame.size();
         Vector varying = null;
         int varyingCount = 0;

@@ -67,7 +67,7 @@ final class ChoiceNodes {
         }
 
         @Override
-        Vector compute(Vector[] inputValues, Frame frame) {
+        Vector compute(Vector[] inputValues, EvaluatedRows frame) {
             int size = frame.size();
             Parts parts = new Parts(type, size);
             Node otherwise = results.get(conditions.size());
@@ -85,7 +85,7 @@ final class ChoiceNodes {
                     return frame.valueOf(results.get(i));
                 }
                 if (count > 0 && !(last && filled)) {
-                    Frame branch = frame.narrow(taken, count);
+                    EvaluatedRows branch = frame.narrow(taken, count);
                     parts.put(branch.valueOf(results.get(i)), branch.rows());
                     Truth.remove(open, taken);
                     left -= count;
@@ -108,7 +108,7 @@ final class ChoiceNodes {
 
         /** IS TRUE and IS FALSE are written with a constant to fall back on, which a filter need not apply. */
         @Override
-        long[] select(boolean wanted, Frame frame) {
+        long[] select(boolean wanted, EvaluatedRows frame) {
             if (operands.size() == 2
                     && operands.get(1) instanceof Constant last
                     && last.literal().value() instanceof Boolean fallback) {
@@ -119,10 +119,10 @@ final class ChoiceNodes {
         }
 
         @Override
-        Vector compute(Vector[] inputValues, Frame frame) {
+        Vector compute(Vector[] inputValues, EvaluatedRows frame) {
             int size = frame.size();
             Parts parts = new Parts(type, size);
-            Frame branch = frame;
+            EvaluatedRows branch = frame;
             for (int i = 0; ; i++) {
                 Vector values = branch.valueOf(operands.get(i));
                 long[] missing = Truth.nullRows(values);

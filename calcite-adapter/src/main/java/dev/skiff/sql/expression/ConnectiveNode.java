@@ -25,8 +25,8 @@ final class ConnectiveNode extends Node {
     }
 
     /** Among the given rows, of which there are {@code count}, those in which the condition has the wanted value. */
-    static long[] rowsWhere(Node condition, boolean wanted, Frame frame, long[] among, int count) {
-        Frame rows = frameFor(condition, frame, among, count);
+    static long[] rowsWhere(Node condition, boolean wanted, EvaluatedRows frame, long[] among, int count) {
+        EvaluatedRows rows = frameFor(condition, frame, among, count);
         long[] bits = condition.rowsWhere(wanted, rows);
         if (rows != frame) {
             return rows.spread(bits);
@@ -35,13 +35,13 @@ final class ConnectiveNode extends Node {
         return bits;
     }
 
-    private static Frame frameFor(Node condition, Frame frame, long[] among, int count) {
+    private static EvaluatedRows frameFor(Node condition, EvaluatedRows frame, long[] among, int count) {
         boolean all = count == frame.size() || (condition.cheap && count > frame.size() / SPARSE);
         return all ? frame : frame.narrow(among, count);
     }
 
     @Override
-    long[] select(boolean wanted, Frame frame) {
+    long[] select(boolean wanted, EvaluatedRows frame) {
         long[] open = Bits.all(frame.size());
         for (Node operand : operands) {
             int count = Bits.count(open, frame.size());
@@ -59,7 +59,7 @@ final class ConnectiveNode extends Node {
     }
 
     @Override
-    Vector compute(Vector[] inputValues, Frame frame) {
+    Vector compute(Vector[] inputValues, EvaluatedRows frame) {
         int size = frame.size();
         long[] open = Bits.all(size);
         long[] known = null;
@@ -68,7 +68,7 @@ final class ConnectiveNode extends Node {
             if (count == 0) {
                 break;
             }
-            Frame rows = frameFor(operand, frame, open, count);
+            EvaluatedRows rows = frameFor(operand, frame, open, count);
             Vector values = rows.valueOf(operand);
             long[] decided = Truth.rowsWhere(deciding, values);
             Truth.remove(open, rows == frame ? decided : rows.spread(decided));

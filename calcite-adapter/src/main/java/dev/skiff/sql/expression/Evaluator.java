@@ -80,13 +80,13 @@ public final class Evaluator {
 
     /** The values of the first expression, in any shape. */
     public Vector evaluate(Batch batch) {
-        return valueOf(0, new Frame(batch));
+        return valueOf(0, new EvaluatedRows(batch));
     }
 
     /** A column for each expression, for the first rows of the batch: all, unless their values are too large. */
     public Batch project(Batch batch) {
         return onFirstRows(batch, rows -> {
-            Frame frame = new Frame(rows);
+            EvaluatedRows frame = new EvaluatedRows(rows);
             List<Vector> columns = new ArrayList<>(roots.size());
             List<Vector> computed = new ArrayList<>();
             for (int i = 0; i < roots.size(); i++) {
@@ -128,7 +128,8 @@ public final class Evaluator {
             Batch rest = from == 0 ? batch : batch.slice(from, batch.size() - from);
             int[] places = from == 0 ? passed : new int[rest.size()];
             int found = onFirstRows(
-                    rest, rows -> Bits.positions(roots.get(0).rowsWhere(true, new Frame(rows)), rows.size(), places));
+                    rest,
+                    rows -> Bits.positions(roots.get(0).rowsWhere(true, new EvaluatedRows(rows)), rows.size(), places));
             for (int i = 0; from > 0 && i < found; i++) {
                 passed[count + i] = from + places[i];
             }
@@ -151,7 +152,7 @@ public final class Evaluator {
         }
     }
 
-    private Vector valueOf(int expression, Frame frame) {
+    private Vector valueOf(int expression, EvaluatedRows frame) {
         return frame.size() == 0 ? Vector.of(types.get(expression)) : frame.valueOf(roots.get(expression));
     }
 }

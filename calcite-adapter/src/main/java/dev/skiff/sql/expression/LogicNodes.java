@@ -18,12 +18,12 @@ final class LogicNodes {
         }
 
         @Override
-        long[] select(boolean wanted, Frame frame) {
+        long[] select(boolean wanted, EvaluatedRows frame) {
             return operand.rowsWhere(!wanted, frame);
         }
 
         @Override
-        Vector compute(Vector[] inputValues, Frame frame) {
+        Vector compute(Vector[] inputValues, EvaluatedRows frame) {
             BooleanVector values = (BooleanVector) frame.valueOf(operand).flatten();
             return new BooleanVector(Truth.not(values.bits(), frame.size()), values.validity(), frame.size());
         }
@@ -36,7 +36,7 @@ final class LogicNodes {
         }
 
         @Override
-        Vector compute(Vector[] inputValues, Frame frame) {
+        Vector compute(Vector[] inputValues, EvaluatedRows frame) {
             return new BooleanVector(Truth.nullRows(inputValues[0]), null, frame.size());
         }
     }

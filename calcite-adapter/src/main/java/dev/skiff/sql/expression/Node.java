@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 abstract class Node {
     private static final Node[] NO_INPUTS = {};
 
-    /** The nodes whose values this one needs for all of its rows. The {@link Frame} computes them beforehand. */
+    /** The nodes whose values this one needs for all of its rows. The {@link EvaluatedRows} computes them beforehand. */
     final Node[] inputs;
 
     /** Whether it can never fail and takes so little time that leaving out a few rows would cost more than it saves. */
@@ -38,15 +38,15 @@ abstract class Node {
         this.nesting = deepest(parts) + 1;
     }
 
-    abstract Vector compute(Vector[] inputValues, Frame frame);
+    abstract Vector compute(Vector[] inputValues, EvaluatedRows frame);
 
     /** A bit for each row in which this condition has the wanted value, so is not NULL. The caller may change the array. */
-    final long[] rowsWhere(boolean wanted, Frame frame) {
+    final long[] rowsWhere(boolean wanted, EvaluatedRows frame) {
         return shared ? Truth.rowsWhere(wanted, frame.valueOf(this)) : select(wanted, frame);
     }
 
     /** As {@link #rowsWhere}, for a node whose value nobody else wants: it need not tell the other two values apart. */
-    long[] select(boolean wanted, Frame frame) {
+    long[] select(boolean wanted, EvaluatedRows frame) {
         return Truth.rowsWhere(wanted, frame.valueOf(this));
     }
 
@@ -77,7 +77,7 @@ abstract class Node {
         }
 
         @Override
-        Vector compute(Vector[] inputValues, Frame frame) {
+        Vector compute(Vector[] inputValues, EvaluatedRows frame) {
             return frame.valueOf(this);
         }
     }
@@ -97,7 +97,7 @@ abstract class Node {
         }
 
         @Override
-        Vector compute(Vector[] inputValues, Frame frame) {
+        Vector compute(Vector[] inputValues, EvaluatedRows frame) {
             value = value == null
                     ? ConstantVector.of(literal.type(), literal.value(), frame.size())
                     : value.withSize(frame.size());

@@ -62,7 +62,7 @@ final class Specializer {
         try {
             Object value = node instanceof Cast cast && !cast.lenient() && cast.input() instanceof Literal literal
                     ? Casts.castScalar(literal.value(), literal.type(), cast.type(), environment.zone())
-                    : new Frame(new Batch(List.of(), 1))
+                    : new EvaluatedRows(new Batch(List.of(), 1))
                             .valueOf(new Compiler(environment).compile(node))
                             .getObject(0);
             return new Literal(node.type(), value);

@@ -6,7 +6,7 @@ import dev.skiff.sql.operator.AggregateCall;
 import dev.skiff.sql.operator.AggregateFunction;
 import dev.skiff.sql.operator.WindowCall;
 import dev.skiff.sql.pipeline.PlanNode;
-import dev.skiff.sql.planner.logical.Columns;
+import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.Definition;
 import dev.skiff.sql.planner.logical.GroupCall;
 import dev.skiff.sql.planner.logical.Ordering;
@@ -41,7 +41,7 @@ final class GroupLowering {
                 .anyMatch(call -> call.order().isEmpty()
                         && ((AggregateFunction) call.function().function()).dependsOnOrder());
         List<Expression> values = Plans.concat(keys, operands(calls));
-        Lowered input = lowering.lower(aggregate.input(), Columns.of(values), ordered);
+        Lowered input = lowering.lower(aggregate.input(), ColumnSets.of(values), ordered);
         // Grouping sets tell keys apart by position, so two keys with one value need a column each.
         boolean repeats = keys.stream().distinct().count() < keys.size();
         Lowered arranged = repeats ? input.project(values) : input.keep(new BitSet(), values);

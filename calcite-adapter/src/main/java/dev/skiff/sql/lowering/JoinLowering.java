@@ -7,7 +7,7 @@ import dev.skiff.sql.operator.JoinKey;
 import dev.skiff.sql.operator.JoinKey.Nulls;
 import dev.skiff.sql.operator.JoinKind;
 import dev.skiff.sql.pipeline.PlanNode;
-import dev.skiff.sql.planner.logical.Columns;
+import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.Comparison;
 import dev.skiff.sql.planner.logical.Plan;
 import dev.skiff.sql.planner.logical.Plans;
@@ -58,7 +58,7 @@ final class JoinLowering {
         if (join.kind() == JoinKind.LEFT && !needed.intersects(rightColumns) && isUnique(join.right(), keys)) {
             return lowering.lower(join.left(), needed, false);
         }
-        BitSet read = Columns.union(needed, Columns.of(residual));
+        BitSet read = ColumnSets.union(needed, ColumnSets.of(residual));
         Lowered left = lowering.lowerWith(join.left(), read, Plans.each(keys, Key::left), false);
         Lowered right = lowering.lowerWith(join.right(), read, Plans.each(keys, Key::right), false);
         JoinKind swapped = swapped(join);
@@ -128,9 +128,9 @@ final class JoinLowering {
         if (given == null || !given.isHashable() || !condition.isDeterministic()) {
             return null;
         }
-        Comparison equality = Columns.of(given.left()).intersects(right) ? given.mirrored() : given;
-        if (Columns.of(equality.left()).intersects(right)
-                || Columns.of(equality.right()).intersects(left)) {
+        Comparison equality = ColumnSets.of(given.left()).intersects(right) ? given.mirrored() : given;
+        if (ColumnSets.of(equality.left()).intersects(right)
+                || ColumnSets.of(equality.right()).intersects(left)) {
             return null;
         }
         return new Key(
@@ -150,8 +150,8 @@ final class JoinLowering {
 
     private Lowered correlate(Plan.Join join, BitSet needed, BitSet leftColumns) {
         Plan inner = Plans.filter(join.right(), join.conditions());
-        BitSet read = Columns.intersection(Plans.outerReferences(inner), leftColumns);
-        Lowered left = lowering.lowerWith(join.left(), Columns.union(needed, read), List.of(), true);
+        BitSet read = ColumnSets.intersection(Plans.outerReferences(inner), leftColumns);
+        Lowered left = lowering.lowerWith(join.left(), ColumnSets.union(needed, read), List.of(), true);
         List<PlanNode.Correlate.Binding> bindings = new ArrayList<>();
         for (Expression value : left.values()) {
             if (value instanceof Column column && read.get(column.index())) {

@@ -3,7 +3,7 @@ package dev.skiff.sql.lowering;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.pipeline.PlanNode;
-import dev.skiff.sql.planner.logical.Columns;
+import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.Plans;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -48,7 +48,7 @@ final class Lowered {
 
     /** A logical expression as one over this node's positions. */
     Expression physical(Expression logical) {
-        return Columns.substitute(logical, physical);
+        return ColumnSets.substitute(logical, physical);
     }
 
     /** The position of a value that was asked for in {@link #keep}. */
@@ -58,9 +58,9 @@ final class Lowered {
 
     /** Just those of the columns that this node has, and then the values that are not among them. */
     Lowered keep(BitSet columns, List<? extends Expression> more) {
-        BitSet wanted = Columns.union(
+        BitSet wanted = ColumnSets.union(
                 columns,
-                Columns.of(more.stream().filter(Column.class::isInstance).toList()));
+                ColumnSets.of(more.stream().filter(Column.class::isInstance).toList()));
         Set<Expression> kept = new LinkedHashSet<>();
         for (Expression value : values) {
             if (value instanceof Column column && wanted.get(column.index())) {
@@ -84,11 +84,11 @@ final class Lowered {
         }
         if (node instanceof PlanNode.Project below) {
             boolean belowPicks = below.expressions().stream().allMatch(Column.class::isInstance);
-            if (belowPicks || (picks && Columns.of(expressions).cardinality() == expressions.size())) {
+            if (belowPicks || (picks && ColumnSets.of(expressions).cardinality() == expressions.size())) {
                 Map<Integer, Expression> inlined = new HashMap<>();
                 below.expressions().forEach(expression -> inlined.put(inlined.size(), expression));
                 List<Expression> merged = new ArrayList<>();
-                expressions.forEach(expression -> merged.add(Columns.substitute(expression, inlined)));
+                expressions.forEach(expression -> merged.add(ColumnSets.substitute(expression, inlined)));
                 return new PlanNode.Project(below.input(), merged);
             }
         }

@@ -5,7 +5,7 @@ import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.hash.SortKey;
 import dev.skiff.sql.pipeline.PlanNode;
-import dev.skiff.sql.planner.logical.Columns;
+import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.Definition;
 import dev.skiff.sql.planner.logical.Ordering;
 import dev.skiff.sql.planner.logical.Plan;
@@ -50,7 +50,7 @@ final class Lowering {
         do {
             needsGrew = false;
             materialized.clear();
-            node = lower(plan, Columns.of(columns), true).project(columns).node();
+            node = lower(plan, ColumnSets.of(columns), true).project(columns).node();
         } while (needsGrew);
         return node;
     }
@@ -101,7 +101,8 @@ final class Lowering {
 
     /** Just the needed columns, and a column for each of the values. */
     Lowered lowerWith(Plan plan, BitSet needed, List<Expression> values, boolean ordered) {
-        return lower(plan, Columns.union(needed, Columns.of(values)), ordered).keep(needed, values);
+        return lower(plan, ColumnSets.union(needed, ColumnSets.of(values)), ordered)
+                .keep(needed, values);
     }
 
     /** Lets a lateral join's right side, which is lowered next, read a left column as a parameter. */
@@ -135,13 +136,14 @@ final class Lowering {
         }
         SharedQuery query = ((Plan.Shared) leaf).query();
         List<Column> sources = Plans.each(positions, query.columns()::get);
-        return lowered(materialize(query, Columns.of(sources)).project(sources).node(), columns);
+        return lowered(
+                materialize(query, ColumnSets.of(sources)).project(sources).node(), columns);
     }
 
     private Lowered materialize(SharedQuery query, BitSet needed) {
         BitSet needs = sharedNeeds.computeIfAbsent(query, key -> new BitSet());
         Lowered shared = materialized.get(query);
-        needsGrew |= shared != null && !Columns.containsAll(needs, needed);
+        needsGrew |= shared != null && !ColumnSets.containsAll(needs, needed);
         needs.or(needed);
         if (shared == null) {
             Lowered rows = lowerWith(query.plan(), needs, List.of(), true);
@@ -165,14 +167,14 @@ final class Lowering {
         if (filter.input() instanceof Plan.Scan scan && context.allows(FastPath.PUSH_DOWN)) {
             return scan(scan, filter.conditions(), needed);
         }
-        Lowered input = lower(filter.input(), Columns.union(needed, Columns.of(filter.conditions())), ordered);
+        Lowered input = lower(filter.input(), ColumnSets.union(needed, ColumnSets.of(filter.conditions())), ordered);
         return input.with(new PlanNode.Filter(input.node(), input.physical(Expressions.and(filter.conditions()))));
     }
 
     private Lowered compute(Plan.Compute compute, BitSet needed, boolean ordered) {
         List<Definition> definitions = Plans.each(neededPositions(compute, needed), compute.definitions()::get);
         List<Expression> values = Plans.each(definitions, Definition::value);
-        Lowered input = lower(compute.input(), Columns.union(needed, Columns.of(values)), ordered);
+        Lowered input = lower(compute.input(), ColumnSets.union(needed, ColumnSets.of(values)), ordered);
         if (definitions.isEmpty()) {
             return input;
         }
@@ -198,8 +200,8 @@ final class Lowering {
             Plan limited = new Plan.Limit(compute.input(), limit.offset(), limit.limit());
             return compute(new Plan.Compute(limited, compute.definitions()), needed, true);
         }
-        Expression offset = limit.offset() == null ? null : Columns.substitute(limit.offset(), outer);
-        Expression count = limit.limit() == null ? null : Columns.substitute(limit.limit(), outer);
+        Expression offset = limit.offset() == null ? null : ColumnSets.substitute(limit.offset(), outer);
+        Expression count = limit.limit() == null ? null : ColumnSets.substitute(limit.limit(), outer);
         if (limit.input() instanceof Plan.Sort sort) {
             return sort(sort, needed, offset, count);
         }
@@ -226,12 +228,14 @@ final class Lowering {
 
     private PlanNode branch(Plan.Branch branch, List<Integer> positions, boolean ordered) {
         List<Expression> values = Plans.each(positions, branch.values()::get);
-        return lower(branch.plan(), Columns.of(values), ordered).project(values).node();
+        return lower(branch.plan(), ColumnSets.of(values), ordered)
+                .project(values)
+                .node();
     }
 
     private Lowered setOperation(Plan.SetOperation operation, BitSet needed, boolean ordered) {
         boolean union = operation.kind() == Plan.SetKind.UNION;
-        List<Integer> positions = neededPositions(operation, union ? needed : Columns.of(operation.defined()));
+        List<Integer> positions = neededPositions(operation, union ? needed : ColumnSets.of(operation.defined()));
         List<PlanNode> inputs = new ArrayList<>();
         for (Plan.Branch branch : operation.branches()) {
             inputs.add(branch(branch, positions, ordered && union));
@@ -247,7 +251,7 @@ final class Lowering {
     }
 
     private Lowered recursive(Plan.Recursive recursive) {
-        List<Integer> all = neededPositions(recursive, Columns.of(recursive.defined()));
+        List<Integer> all = neededPositions(recursive, ColumnSets.of(recursive.defined()));
         PlanNode node = new PlanNode.Recursive(
                 recursive.name(),
                 branch(recursive.seed(), all, true),

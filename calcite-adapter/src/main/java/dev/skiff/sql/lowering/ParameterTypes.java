@@ -1,7 +1,7 @@
 package dev.skiff.sql.lowering;
 
 import dev.skiff.sql.expression.Expression;
-import dev.skiff.sql.operator.Frame;
+import dev.skiff.sql.operator.WindowFrame;
 import dev.skiff.sql.planner.logical.Plan;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.sql.planner.logical.SharedQuery;
@@ -45,7 +45,7 @@ final class ParameterTypes {
         }
     }
 
-    private void visit(Frame.Edge edge) {
+    private void visit(WindowFrame.Edge edge) {
         if (edge.offset() != null) {
             visit(edge.offset());
         }

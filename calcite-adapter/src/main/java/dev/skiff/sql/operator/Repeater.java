@@ -31,8 +31,8 @@ public final class Repeater implements BatchReader {
                 if (next == null) {
                     return null;
                 }
-                times = Columns.longs(next.column(next.columnCount() - 1));
-                batch = next.project(Columns.range(0, next.columnCount() - 1));
+                times = OutputColumns.longs(next.column(next.columnCount() - 1));
+                batch = next.project(OutputColumns.range(0, next.columnCount() - 1));
                 row = 0;
             }
             while (row < batch.size() && count < rows.length) {
@@ -44,6 +44,6 @@ public final class Repeater implements BatchReader {
                 }
             }
         }
-        return Columns.pick(batch, rows, count);
+        return OutputColumns.pick(batch, rows, count);
     }
 }

@@ -4,8 +4,8 @@ import dev.skiff.sql.hash.KeyTable;
 import dev.skiff.sql.hash.RowHashes;
 import dev.skiff.sql.spill.BatchStore;
 import dev.skiff.sql.spill.Footprint;
+import dev.skiff.sql.spill.HashPartitions;
 import dev.skiff.sql.spill.Memory;
-import dev.skiff.sql.spill.Partitions;
 import dev.skiff.sql.spill.Resource;
 import dev.skiff.sql.spill.Workspace;
 import dev.skiff.storage.task.TaskContext;
@@ -36,7 +36,7 @@ public final class SeenRows implements Resource {
     private final Memory memory;
 
     private Recent recent;
-    private @Nullable Partitions older;
+    private @Nullable HashPartitions older;
     private long[] filter = {};
 
     private @Nullable Doubtful doubtful;
@@ -46,12 +46,12 @@ public final class SeenRows implements Resource {
 
     /** The rows that were put aside, and how far they have been looked for. */
     private static final class Doubtful {
-        final Partitions parts;
-        final Partitions.Writer writer;
+        final HashPartitions parts;
+        final HashPartitions.Writer writer;
         int part = -1;
         BatchReader rest = () -> null;
 
-        Doubtful(Partitions parts) {
+        Doubtful(HashPartitions parts) {
             this.parts = parts;
             writer = parts.newWriter();
         }
@@ -60,7 +60,7 @@ public final class SeenRows implements Resource {
     public SeenRows(List<DataType> types, Workspace workspace) {
         this.types = types;
         this.workspace = workspace;
-        allColumns = Columns.range(0, types.size());
+        allColumns = OutputColumns.range(0, types.size());
         context = workspace.context();
         memory = workspace.newMemory();
         recent = newRecent();
@@ -75,7 +75,7 @@ public final class SeenRows implements Resource {
         Batch maybeOld = where(rows, row -> Bits.get(filter, bitOf(hashes[row])));
         if (maybeOld.size() > 0) {
             if (doubtful == null) {
-                doubtful = new Doubtful(new Partitions(BatchStore.memoryFirst(workspace), allColumns, 0));
+                doubtful = new Doubtful(new HashPartitions(BatchStore.memoryFirst(workspace), allColumns, 0));
             }
             doubtful.writer.add(maybeOld);
         }
@@ -96,7 +96,7 @@ public final class SeenRows implements Resource {
                 bytes += Footprint.of(batch);
             } else if (!portion.isEmpty()) {
                 break;
-            } else if (++doubtful.part < Partitions.COUNT) {
+            } else if (++doubtful.part < HashPartitions.COUNT) {
                 doubtful.rest = doubtful.parts.part(doubtful.part).read();
             } else {
                 doubtful.parts.close();
@@ -152,7 +152,7 @@ public final class SeenRows implements Resource {
 
     private void moveToDisk() {
         if (older == null) {
-            older = new Partitions(BatchStore.onDisk(workspace), allColumns, 0);
+            older = new HashPartitions(BatchStore.onDisk(workspace), allColumns, 0);
             filter = Bits.none(
                     (int) Math.min(1 << 30, Math.max(Long.SIZE, context.memory().limit())));
         }
@@ -160,7 +160,7 @@ public final class SeenRows implements Resource {
                 recent.columns().stream().<Vector>map(VectorBuilder::build).toList(),
                 recent.table().size());
         recent = newRecent();
-        Partitions.Writer writer = older.newWriter();
+        HashPartitions.Writer writer = older.newWriter();
         for (int from = 0; from < all.size(); from += context.batchSize()) {
             Batch rows = all.slice(from, Math.min(context.batchSize(), all.size() - from));
             for (long hash : RowHashes.of(rows)) {

@@ -67,7 +67,7 @@ public final class Unnester implements BatchReader {
             boolean any = false;
             for (int i = 0; i < entries.length; i++) {
                 entries[i][count] = cursors.get(i).next(row, position == 0);
-                any |= entries[i][count] != Columns.NO_ROW;
+                any |= entries[i][count] != OutputColumns.NO_ROW;
             }
             if (any) {
                 rows[count++] = row;
@@ -84,13 +84,13 @@ public final class Unnester implements BatchReader {
         List<Vector> added = new ArrayList<>();
         for (int i = 0; i < entries.length; i++) {
             for (Vector part : cursors.get(i).parts()) {
-                added.add(Columns.pickOrNull(part, entries[i], 0, count));
+                added.add(OutputColumns.pickOrNull(part, entries[i], 0, count));
             }
         }
         if (ordinality) {
             added.add(positions.build());
         }
-        return Columns.beside(Columns.pick(batch, rows, count), added);
+        return OutputColumns.beside(OutputColumns.pick(batch, rows, count), added);
     }
 
     /** Walks the entries of one column's collections. */
@@ -120,7 +120,7 @@ public final class Unnester implements BatchReader {
                 repeats = 0;
             }
             repeats++;
-            return entry < end ? entry : Columns.NO_ROW;
+            return entry < end ? entry : OutputColumns.NO_ROW;
         }
 
         List<Vector> parts() {

@@ -6,4 +6,4 @@ package dev.skiff.sql.operator;
  * @param call an {@link AggregateFunction} or a {@link WindowFunction}, with its arguments
  * @param frame ignored by the functions that rank rows, and by LAG and LEAD
  */
-public record WindowCall(AggregateCall call, Frame frame, boolean ignoreNulls) {}
+public record WindowCall(AggregateCall call, WindowFrame frame, boolean ignoreNulls) {}

@@ -45,11 +45,11 @@ final class StatementReader {
         }
         Lexeme verb = tokens.next();
         return switch (verb.text) {
-            case "INSERT", "UPSERT" -> new ChangeReader(tokens, queries).insert();
-            case "UPDATE" -> new ChangeReader(tokens, queries).update();
-            case "DELETE" -> new ChangeReader(tokens, queries).delete();
-            case "MERGE" -> new ChangeReader(tokens, queries).merge();
-            case "TRUNCATE" -> new ChangeReader(tokens, queries).truncate();
+            case "INSERT", "UPSERT" -> new RowChangeReader(tokens, queries).insert();
+            case "UPDATE" -> new RowChangeReader(tokens, queries).update();
+            case "DELETE" -> new RowChangeReader(tokens, queries).delete();
+            case "MERGE" -> new RowChangeReader(tokens, queries).merge();
+            case "TRUNCATE" -> new RowChangeReader(tokens, queries).truncate();
             case "CREATE" -> new DefinitionReader(tokens, queries).create();
             case "DROP" -> new DefinitionReader(tokens, queries).drop();
             case "ALTER" -> new AlterReader(tokens).alter();

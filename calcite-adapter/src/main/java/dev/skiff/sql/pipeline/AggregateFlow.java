@@ -2,8 +2,8 @@ package dev.skiff.sql.pipeline;
 
 import dev.skiff.sql.operator.AggregateCall;
 import dev.skiff.sql.operator.AggregateFunction;
-import dev.skiff.sql.operator.Columns;
 import dev.skiff.sql.operator.Flow;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.operator.Repeater;
 import dev.skiff.sql.operator.aggregate.Aggregation;
 import dev.skiff.storage.type.DataType;
@@ -17,7 +17,7 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 
 /** Runs the nodes that come down to a hash aggregation. */
-record AggregateFlow(Scope scope) {
+record AggregateFlow(RunScope scope) {
     Flow open(PlanNode.Aggregate node, List<DynamicFilter> filters) {
         if (!node.groupingSets().isEmpty()) {
             return openGroupingSets(node);
@@ -38,7 +38,7 @@ record AggregateFlow(Scope scope) {
         types.addAll(keyTypes);
         types.add(SimpleType.INT);
         Aggregation aggregation =
-                new Aggregation(types, Columns.range(width, types.size()), node.calls(), scope.workspace());
+                new Aggregation(types, OutputColumns.range(width, types.size()), node.calls(), scope.workspace());
         List<List<ConstantVector>> absentKeys = new ArrayList<>();
         for (List<Integer> set : node.groupingSets()) {
             List<ConstantVector> constants = new ArrayList<>();
@@ -59,7 +59,7 @@ record AggregateFlow(Scope scope) {
             };
         });
         List<Integer> indexLast = new ArrayList<>(
-                Columns.range(0, keyTypes.size() + 1 + node.calls().size()));
+                OutputColumns.range(0, keyTypes.size() + 1 + node.calls().size()));
         indexLast.add(indexLast.remove(keyTypes.size()));
         return aggregation.finish().mapBatches(() -> batch -> batch.project(indexLast));
     }
@@ -70,7 +70,7 @@ record AggregateFlow(Scope scope) {
             boolean present = i < keys.size() && set.contains(keys.get(i));
             added.add(present ? batch.column(keys.get(i)) : absent.get(i).withSize(batch.size()));
         }
-        return Columns.beside(batch, added);
+        return OutputColumns.beside(batch, added);
     }
 
     /** Counts how often each row occurs on either side, and repeats it as often as those counts say. */
@@ -78,16 +78,16 @@ record AggregateFlow(Scope scope) {
         List<DataType> types = new ArrayList<>(node.types());
         int width = types.size();
         types.addAll(List.of(SimpleType.BOOLEAN, SimpleType.BOOLEAN));
-        List<AggregateCall> counts = Columns.range(width, width + 2).stream()
+        List<AggregateCall> counts = OutputColumns.range(width, width + 2).stream()
                 .map(side ->
                         new AggregateCall(AggregateFunction.COUNT_IF.bind(List.of(SimpleType.BOOLEAN)), List.of(side)))
                 .toList();
-        Aggregation aggregation = new Aggregation(types, Columns.range(0, width), counts, scope.workspace());
+        Aggregation aggregation = new Aggregation(types, OutputColumns.range(0, width), counts, scope.workspace());
         for (boolean left : List.of(true, false)) {
             ConstantVector isLeft = ConstantVector.of(SimpleType.BOOLEAN, left, 1);
             ConstantVector isRight = ConstantVector.of(SimpleType.BOOLEAN, !left, 1);
             Flow rows = scope.open(left ? node.left() : node.right(), DynamicFilter.forWholeGroups(filters))
-                    .mapBatches(() -> batch -> Columns.beside(
+                    .mapBatches(() -> batch -> OutputColumns.beside(
                             batch, List.of(isLeft.withSize(batch.size()), isRight.withSize(batch.size()))));
             feed(node, rows, aggregation, aggregation::sink);
         }
@@ -99,8 +99,8 @@ record AggregateFlow(Scope scope) {
 
     private static Batch withRepeats(Batch counted, PlanNode.SetOperation node) {
         int width = counted.columnCount() - 2;
-        long[] left = Columns.longs(counted.column(width));
-        long[] right = Columns.longs(counted.column(width + 1));
+        long[] left = OutputColumns.longs(counted.column(width));
+        long[] right = OutputColumns.longs(counted.column(width + 1));
         long most = node.all() ? Long.MAX_VALUE : 1;
         long[] repeats = new long[counted.size()];
         for (int row = 0; row < repeats.length; row++) {
@@ -109,7 +109,8 @@ record AggregateFlow(Scope scope) {
                     ? Math.min(onLeft, right[row])
                     : onLeft - right[row];
         }
-        return Columns.beside(counted.project(Columns.range(0, width)), List.of(Columns.ofLongs(repeats)));
+        return OutputColumns.beside(
+                counted.project(OutputColumns.range(0, width)), List.of(OutputColumns.ofLongs(repeats)));
     }
 
     private void feed(PlanNode node, Flow input, Aggregation aggregation, IntFunction<Consumer<Batch>> sinks) {

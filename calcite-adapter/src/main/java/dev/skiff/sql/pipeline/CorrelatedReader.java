@@ -1,9 +1,9 @@
 package dev.skiff.sql.pipeline;
 
-import dev.skiff.sql.operator.Columns;
 import dev.skiff.sql.operator.Flow;
 import dev.skiff.sql.operator.JoinKind;
 import dev.skiff.sql.operator.MoreThanOneRow;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.spill.Footprint;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.SimpleType;
@@ -29,7 +29,7 @@ final class CorrelatedReader implements BatchReader {
     private int row;
 
     /** The run for the current row, while there is one. */
-    private @Nullable Scope round;
+    private @Nullable RunScope round;
 
     private BatchReader right = () -> null;
     private long matches;
@@ -42,7 +42,7 @@ final class CorrelatedReader implements BatchReader {
         rightTypes = node.right().types();
     }
 
-    static Flow flow(Scope scope, PlanNode.Correlate node, List<DynamicFilter> filters) {
+    static Flow flow(RunScope scope, PlanNode.Correlate node, List<DynamicFilter> filters) {
         Set<Integer> parameters = node.bindings().stream()
                 .map(PlanNode.Correlate.Binding::parameter)
                 .collect(Collectors.toSet());
@@ -104,19 +104,20 @@ final class CorrelatedReader implements BatchReader {
             throw new MoreThanOneRow();
         }
         if (found != null && kind.returnsBuildColumns()) {
-            return Columns.beside(
-                    Columns.pick(left.slice(row, 1), new int[found.size()], found.size()), found.columns());
+            return OutputColumns.beside(
+                    OutputColumns.pick(left.slice(row, 1), new int[found.size()], found.size()), found.columns());
         }
         close();
         Batch single = left.slice(row++, 1);
         return switch (kind) {
             case SEMI -> matches > 0 ? single : null;
             case ANTI -> matches > 0 ? null : single;
-            case MARK -> Columns.beside(single, List.of(ConstantVector.of(SimpleType.BOOLEAN, matches > 0, 1)));
+            case MARK -> OutputColumns.beside(single, List.of(ConstantVector.of(SimpleType.BOOLEAN, matches > 0, 1)));
             case LEFT, SINGLE ->
                 matches > 0
                         ? null
-                        : Columns.beside(single, Columns.nulls(rightTypes, 1).columns());
+                        : OutputColumns.beside(
+                                single, OutputColumns.nulls(rightTypes, 1).columns());
             default -> null;
         };
     }

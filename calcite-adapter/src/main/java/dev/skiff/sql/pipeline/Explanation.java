@@ -9,16 +9,16 @@ import java.util.Locale;
 
 /** A plan as indented lines, with how its scans will be read or else with what each node did. */
 final class Explanation {
-    private final Scope scope;
+    private final RunScope scope;
     private final NodeText text = new NodeText();
     private final List<String> lines = new ArrayList<>();
     private final IdentityHashMap<PlanNode, Integer> sharedNumbers = new IdentityHashMap<>();
 
-    private Explanation(Scope scope) {
+    private Explanation(RunScope scope) {
         this.scope = scope;
     }
 
-    static List<String> of(PlanNode plan, Scope scope) {
+    static List<String> of(PlanNode plan, RunScope scope) {
         Explanation explanation = new Explanation(scope);
         explanation.add(plan, 0);
         return explanation.lines;
@@ -62,7 +62,7 @@ final class Explanation {
     }
 
     private boolean isBound(Expression expression) {
-        return Plans.parameters(expression).stream()
+        return PlanFacts.parameters(expression).stream()
                 .allMatch(index -> index < scope.variables().parameters().size());
     }
 

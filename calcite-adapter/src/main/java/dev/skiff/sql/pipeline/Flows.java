@@ -3,12 +3,12 @@ package dev.skiff.sql.pipeline;
 import dev.skiff.sql.expression.Evaluator;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.hash.SortKey;
-import dev.skiff.sql.operator.Columns;
 import dev.skiff.sql.operator.Flow;
-import dev.skiff.sql.operator.Frame;
 import dev.skiff.sql.operator.Morsel;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.operator.Unnester;
 import dev.skiff.sql.operator.WindowCall;
+import dev.skiff.sql.operator.WindowFrame;
 import dev.skiff.sql.operator.sort.Sorter;
 import dev.skiff.sql.operator.window.WindowFlow;
 import dev.skiff.storage.task.FastPath;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param filters on the node's output
  */
-record Flows(Scope scope, List<DynamicFilter> filters) {
+record Flows(RunScope scope, List<DynamicFilter> filters) {
     Flow of(PlanNode node) {
         if (node instanceof PlanNode.Scan scan) {
             return new ScanFlow(scope, scan, filters).open();
@@ -41,7 +41,8 @@ record Flows(Scope scope, List<DynamicFilter> filters) {
         } else if (node instanceof PlanNode.SetOperation operation) {
             return new AggregateFlow(scope).open(operation, filters);
         } else if (node instanceof PlanNode.Join join) {
-            return new JoinFlow(scope, join).open(Columns.range(0, join.types().size()), filters);
+            return new JoinFlow(scope, join)
+                    .open(OutputColumns.range(0, join.types().size()), filters);
         } else if (node instanceof PlanNode.Sort sort) {
             return sort(sort);
         } else if (node instanceof PlanNode.Limit limit) {
@@ -134,7 +135,8 @@ record Flows(Scope scope, List<DynamicFilter> filters) {
         return limit(sort.offset(), sort.limit(), part -> sorted(part, sort.input(), sort.keys(), top, List.of()));
     }
 
-    private static Flow sorted(Scope scope, PlanNode input, List<SortKey> keys, long top, List<DynamicFilter> filters) {
+    private static Flow sorted(
+            RunScope scope, PlanNode input, List<SortKey> keys, long top, List<DynamicFilter> filters) {
         if (keys.isEmpty()) {
             return scope.open(input, filters);
         }
@@ -146,13 +148,13 @@ record Flows(Scope scope, List<DynamicFilter> filters) {
         return sorter.sort(scope.read(scope.open(input, all)));
     }
 
-    private Flow limit(@Nullable Expression offset, @Nullable Expression limit, Function<Scope, Flow> input) {
+    private Flow limit(@Nullable Expression offset, @Nullable Expression limit, Function<RunScope, Flow> input) {
         long skip = scope.rowCount(offset, 0);
         long take = scope.rowCount(limit, Long.MAX_VALUE);
         if (take == 0) {
             return Flow.empty();
         }
-        Scope part = scope.newPart();
+        RunScope part = scope.newPart();
         Flow rows = input.apply(part);
         return Flow.serial(() -> new LimitReader(part.read(rows), skip, take, part));
     }
@@ -175,16 +177,16 @@ record Flows(Scope scope, List<DynamicFilter> filters) {
     }
 
     private WindowCall bind(WindowCall call) {
-        Frame frame = call.frame();
+        WindowFrame frame = call.frame();
         return new WindowCall(
                 call.call(),
-                new Frame(frame.unit(), bind(frame.start()), bind(frame.end()), frame.exclusion()),
+                new WindowFrame(frame.unit(), bind(frame.start()), bind(frame.end()), frame.exclusion()),
                 call.ignoreNulls());
     }
 
-    private Frame.Edge bind(Frame.Edge edge) {
+    private WindowFrame.Edge bind(WindowFrame.Edge edge) {
         Expression offset = edge.offset();
-        return offset == null ? edge : new Frame.Edge(edge.position(), scope.bind(offset));
+        return offset == null ? edge : new WindowFrame.Edge(edge.position(), scope.bind(offset));
     }
 
     private Flow unnest(PlanNode.Unnest unnest) {

@@ -1,10 +1,10 @@
 package dev.skiff.sql.pipeline;
 
 import dev.skiff.sql.expression.Expression;
-import dev.skiff.sql.operator.Columns;
 import dev.skiff.sql.operator.Flow;
 import dev.skiff.sql.operator.JoinKey;
 import dev.skiff.sql.operator.JoinKind;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.operator.join.HashJoin;
 import dev.skiff.sql.operator.join.JoinSpec;
 import dev.skiff.sql.operator.join.JoinTable;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a join's build side, and then its probe side with what the build side has taught. */
 final class JoinFlow {
-    private final Scope scope;
+    private final RunScope scope;
     private final PlanNode.Join join;
     private final JoinKind kind;
 
@@ -27,7 +27,7 @@ final class JoinFlow {
     private final List<DynamicFilter> probeFilters = new ArrayList<>();
     private final List<DynamicFilter> buildFilters = new ArrayList<>();
 
-    JoinFlow(Scope scope, PlanNode.Join join) {
+    JoinFlow(RunScope scope, PlanNode.Join join) {
         this.scope = scope;
         this.join = join;
         kind = join.kind();
@@ -64,7 +64,7 @@ final class JoinFlow {
                         spec, scope.read(scope.open(join.build(), buildFilters)), this::openProbe, scope.workspace());
         boolean unwantedMark = kind == JoinKind.MARK && probeOutput.size() == columns.size();
         return unwantedMark
-                ? joined.mapBatches(() -> batch -> batch.project(Columns.range(0, columns.size())))
+                ? joined.mapBatches(() -> batch -> batch.project(OutputColumns.range(0, columns.size())))
                 : joined;
     }
 
@@ -90,7 +90,7 @@ final class JoinFlow {
     }
 
     private Flow openProbe(@Nullable JoinTable table) {
-        if (table == null && Plans.isEndless(join.probe())) {
+        if (table == null && PlanFacts.isEndless(join.probe())) {
             throw new SkiffException(
                     ErrorCode.OUT_OF_MEMORY, "A table that is joined to a stream must fit in the memory budget");
         }

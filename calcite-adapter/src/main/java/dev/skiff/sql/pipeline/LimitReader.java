@@ -7,11 +7,11 @@ import org.jspecify.annotations.Nullable;
 /** OFFSET and LIMIT. It stops its input as soon as it has the last row, not only when it is asked for more. */
 final class LimitReader implements BatchReader {
     private final BatchReader input;
-    private final Scope inputScope;
+    private final RunScope inputScope;
     private long skip;
     private long take;
 
-    LimitReader(BatchReader input, long skip, long take, Scope inputScope) {
+    LimitReader(BatchReader input, long skip, long take, RunScope inputScope) {
         this.input = input;
         this.skip = skip;
         this.take = take;

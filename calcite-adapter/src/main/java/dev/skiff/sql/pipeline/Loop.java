@@ -20,25 +20,25 @@ import java.util.function.Predicate;
 
 /** A plan that is run round after round with other variables. The parts of it that read none of them run only once. */
 final class Loop {
-    private final Scope outer;
+    private final RunScope outer;
     private final IdentityHashMap<PlanNode, Boolean> varies = new IdentityHashMap<>();
 
     private final IdentityHashMap<PlanNode, Optional<JoinTable>> tables = new IdentityHashMap<>();
 
-    private Loop(Scope outer, PlanNode body, Predicate<PlanNode> readsVariable) {
+    private Loop(RunScope outer, PlanNode body, Predicate<PlanNode> readsVariable) {
         this.outer = outer;
         classify(body, readsVariable);
     }
 
-    static Loop overParameters(Scope outer, PlanNode body, Set<Integer> parameters) {
+    static Loop overParameters(RunScope outer, PlanNode body, Set<Integer> parameters) {
         return new Loop(
                 outer,
                 body,
-                node -> Plans.expressions(node).stream()
-                        .anyMatch(expression -> !Collections.disjoint(Plans.parameters(expression), parameters)));
+                node -> PlanFacts.expressions(node).stream()
+                        .anyMatch(expression -> !Collections.disjoint(PlanFacts.parameters(expression), parameters)));
     }
 
-    static Loop overWorkingTable(Scope outer, PlanNode body, String name) {
+    static Loop overWorkingTable(RunScope outer, PlanNode body, String name) {
         return new Loop(
                 outer,
                 body,
@@ -46,7 +46,7 @@ final class Loop {
                         && table.name().equals(name));
     }
 
-    Scope roundWith(Map<Integer, ConstantVector> values) {
+    RunScope roundWith(Map<Integer, ConstantVector> values) {
         List<ConstantVector> parameters = new ArrayList<>(outer.variables().parameters());
         values.forEach((index, value) -> {
             while (parameters.size() <= index) {
@@ -54,14 +54,15 @@ final class Loop {
             }
             parameters.set(index, value);
         });
-        return outer.newRound(new Scope.Variables(parameters, outer.variables().workingTables(), this));
+        return outer.newRound(
+                new RunScope.Variables(parameters, outer.variables().workingTables(), this));
     }
 
-    Scope roundWith(String workingTable, BatchStore.Sequence rows) {
+    RunScope roundWith(String workingTable, BatchStore.Sequence rows) {
         Map<String, BatchStore.Sequence> tables =
                 new HashMap<>(outer.variables().workingTables());
         tables.put(workingTable, rows);
-        return outer.newRound(new Scope.Variables(outer.variables().parameters(), tables, this));
+        return outer.newRound(new RunScope.Variables(outer.variables().parameters(), tables, this));
     }
 
     /** A node that the executor has made up while running is not known, and counts as varying. */
@@ -83,7 +84,7 @@ final class Loop {
             return Optional.empty();
         }
         return tables.computeIfAbsent(join, key -> {
-            Scope part = outer.newPart();
+            RunScope part = outer.newPart();
             JoinTable table = HashJoin.lastingTable(spec, part.read(part.open(join.build())), part.workspace());
             if (table == null) {
                 part.close();
@@ -97,8 +98,8 @@ final class Loop {
         if (known != null) {
             return known;
         }
-        boolean result =
-                readsVariable.test(node) || !Plans.expressions(node).stream().allMatch(Expression::isDeterministic);
+        boolean result = readsVariable.test(node)
+                || !PlanFacts.expressions(node).stream().allMatch(Expression::isDeterministic);
         for (PlanNode input : node.inputs()) {
             result |= classify(input, readsVariable);
         }

@@ -3,10 +3,10 @@ package dev.skiff.sql.pipeline;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.hash.SortKey;
 import dev.skiff.sql.operator.AggregateCall;
-import dev.skiff.sql.operator.Frame;
 import dev.skiff.sql.operator.JoinKey;
 import dev.skiff.sql.operator.JoinKind;
 import dev.skiff.sql.operator.WindowCall;
+import dev.skiff.sql.operator.WindowFrame;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -155,7 +155,7 @@ final class NodeText {
     private static String call(WindowCall call, List<String> input) {
         return call(call.call(), input)
                 + (call.ignoreNulls() ? " IGNORE NULLS" : "")
-                + (call.frame().equals(Frame.DEFAULT) ? "" : " " + call.frame());
+                + (call.frame().equals(WindowFrame.DEFAULT) ? "" : " " + call.frame());
     }
 
     private static String call(AggregateCall call, List<String> input) {

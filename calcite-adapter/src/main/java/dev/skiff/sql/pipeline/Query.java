@@ -18,22 +18,22 @@ public final class Query {
      * failure, and on closing, which any thread may do.
      */
     public static BatchReader open(PlanNode plan, List<ConstantVector> parameters, TaskContext context) {
-        return run(plan, Scope.of(parameters, new Profile(List.of(), context), context));
+        return run(plan, RunScope.of(parameters, new Profile(List.of(), context), context));
     }
 
     /** One line for each node. It plans the scans, but reads no data file. */
     public static List<String> explain(PlanNode plan, List<ConstantVector> parameters, TaskContext context) {
-        Plans.checkStreams(plan);
-        try (Scope scope = Scope.of(parameters, new Profile(List.of(), context), context)) {
+        PlanFacts.checkStreams(plan);
+        try (RunScope scope = RunScope.of(parameters, new Profile(List.of(), context), context)) {
             return Explanation.of(plan, scope);
         }
     }
 
     /** Runs the plan, drops its rows, and tells what each node did. A node's time is its own, summed over all threads. */
     public static List<String> explainAnalyze(PlanNode plan, List<ConstantVector> parameters, TaskContext context) {
-        Plans.checkStreams(new PlanNode.Materialize(plan));
+        PlanFacts.checkStreams(new PlanNode.Materialize(plan));
         TaskContext counting = context.withTally(context.tally().newPart());
-        Scope scope = Scope.of(parameters, new Profile(Plans.nodes(plan), counting), counting);
+        RunScope scope = RunScope.of(parameters, new Profile(PlanFacts.nodes(plan), counting), counting);
         long start = System.nanoTime();
         long rows = 0;
         try (BatchReader reader = run(plan, scope)) {
@@ -51,8 +51,8 @@ public final class Query {
         return lines;
     }
 
-    private static BatchReader run(PlanNode plan, Scope scope) {
-        Plans.checkStreams(plan);
+    private static BatchReader run(PlanNode plan, RunScope scope) {
+        PlanFacts.checkStreams(plan);
         BatchReader rows = scope.read(scope.open(plan));
         return new BatchReader() {
             private volatile boolean closed;

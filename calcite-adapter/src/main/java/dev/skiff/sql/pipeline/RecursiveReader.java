@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
 final class RecursiveReader implements BatchReader {
     static final int MAX_ROUNDS = 1_000_000;
 
-    private final Scope scope;
+    private final RunScope scope;
     private final PlanNode.Recursive node;
     private final Loop loop;
     private final SeenRows seen;
 
-    private Scope round;
+    private RunScope round;
     private BatchReader rows;
     private int rounds;
 
@@ -27,7 +27,7 @@ final class RecursiveReader implements BatchReader {
     private BatchStore store;
     private BatchStore.Sequence found;
 
-    RecursiveReader(Scope scope, PlanNode.Recursive node) {
+    RecursiveReader(RunScope scope, PlanNode.Recursive node) {
         this.scope = scope;
         this.node = node;
         loop = Loop.overWorkingTable(scope, node.step(), node.name());

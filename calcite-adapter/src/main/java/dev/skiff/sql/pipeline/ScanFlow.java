@@ -17,7 +17,7 @@ import java.util.List;
 
 /** Plans a scan, now that its parameters and dynamic filters are known, and makes a morsel of each split. */
 final class ScanFlow {
-    private final Scope scope;
+    private final RunScope scope;
     private final PlanNode.Scan scan;
     private final RowType rowType;
     private final List<Expression> conditions;
@@ -25,7 +25,7 @@ final class ScanFlow {
     /** On positions in the relation's row type. */
     private final List<DynamicFilter> dynamicFilters;
 
-    ScanFlow(Scope scope, PlanNode.Scan scan, List<DynamicFilter> filters) {
+    ScanFlow(RunScope scope, PlanNode.Scan scan, List<DynamicFilter> filters) {
         this.scope = scope;
         this.scan = scan;
         rowType = scan.relation().rowType();

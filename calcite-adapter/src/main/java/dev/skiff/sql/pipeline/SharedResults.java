@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of nodes that are run once and read several times. They last as long as the scope that runs them. */
 final class SharedResults {
-    private final Scope owner;
+    private final RunScope owner;
     private final IdentityHashMap<PlanNode, Result> results = new IdentityHashMap<>();
 
-    SharedResults(Scope owner) {
+    SharedResults(RunScope owner) {
         this.owner = owner;
     }
 

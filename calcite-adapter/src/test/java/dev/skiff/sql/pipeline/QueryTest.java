@@ -10,9 +10,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skiff.sql.hash.SortKey;
-import dev.skiff.sql.operator.Columns;
 import dev.skiff.sql.operator.JoinKey;
 import dev.skiff.sql.operator.JoinKind;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.predicate.RowFilter;
 import dev.skiff.storage.source.Relation;
@@ -200,7 +200,7 @@ class QueryTest extends PlanRunning {
                 public Batch next() {
                     batches.incrementAndGet();
                     threads.add(Thread.currentThread());
-                    return Batch.of(Columns.ofLongs(new long[1000]));
+                    return Batch.of(OutputColumns.ofLongs(new long[1000]));
                 }
 
                 @Override

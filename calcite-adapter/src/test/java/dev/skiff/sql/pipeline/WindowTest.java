@@ -12,11 +12,11 @@ import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.hash.SortKey;
 import dev.skiff.sql.operator.AggregateCall;
 import dev.skiff.sql.operator.AggregateFunction;
-import dev.skiff.sql.operator.Frame;
-import dev.skiff.sql.operator.Frame.Edge;
-import dev.skiff.sql.operator.Frame.Position;
 import dev.skiff.sql.operator.GroupFunction;
 import dev.skiff.sql.operator.WindowCall;
+import dev.skiff.sql.operator.WindowFrame;
+import dev.skiff.sql.operator.WindowFrame.Edge;
+import dev.skiff.sql.operator.WindowFrame.Position;
 import dev.skiff.sql.operator.WindowFunction;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
@@ -77,8 +77,10 @@ class WindowTest extends PlanRunning {
 
     @Test
     void aLargePartitionIsHeldWithinTheBudget() {
-        Frame running = new Frame(Frame.Unit.ROWS, Edge.FIRST, Edge.CURRENT, Frame.Exclusion.NO_OTHERS);
-        Frame whole = new Frame(Frame.Unit.ROWS, Edge.FIRST, Edge.LAST, Frame.Exclusion.NO_OTHERS);
+        WindowFrame running =
+                new WindowFrame(WindowFrame.Unit.ROWS, Edge.FIRST, Edge.CURRENT, WindowFrame.Exclusion.NO_OTHERS);
+        WindowFrame whole =
+                new WindowFrame(WindowFrame.Unit.ROWS, Edge.FIRST, Edge.LAST, WindowFrame.Exclusion.NO_OTHERS);
         AggregateCall distinct = new AggregateCall(
                 call(AggregateFunction.COUNT, TEXT).function(),
                 List.of(TEXT),
@@ -113,11 +115,11 @@ class WindowTest extends PlanRunning {
 
     @Test
     void aNegativeOffsetIsRefused() {
-        Frame frame = new Frame(
-                Frame.Unit.ROWS,
+        WindowFrame frame = new WindowFrame(
+                WindowFrame.Unit.ROWS,
                 new Edge(Position.PRECEDING, literal(INT, -1)),
                 Edge.CURRENT,
-                Frame.Exclusion.NO_OTHERS);
+                WindowFrame.Exclusion.NO_OTHERS);
         Rows rows = Rows.random(new Random(2), 5, 5, TYPES);
         List<WindowCall> calls = List.of(new WindowCall(AggregateTest.call("count", TYPES), frame, false));
         assertThatThrownBy(() -> run(new PlanNode.Window(rows.scan(), List.of(), List.of(), calls), ordinary()))
@@ -151,11 +153,11 @@ class WindowTest extends PlanRunning {
             int filter = random.nextInt(4) == 0 ? FLAG : AggregateCall.NO_FILTER;
             call = new AggregateCall(call.function(), call.arguments(), random.nextInt(3) == 0, filter, List.of());
         }
-        Frame frame = new Frame(
-                Frame.Unit.values()[random.nextInt(3)],
+        WindowFrame frame = new WindowFrame(
+                WindowFrame.Unit.values()[random.nextInt(3)],
                 randomEdge(random, 0),
                 randomEdge(random, 1),
-                Frame.Exclusion.values()[Math.max(0, random.nextInt(7) - 3)]);
+                WindowFrame.Exclusion.values()[Math.max(0, random.nextInt(7) - 3)]);
         return new WindowCall(call, frame, !aggregate && random.nextBoolean());
     }
 
@@ -254,7 +256,7 @@ class WindowTest extends PlanRunning {
             return n <= values.size() ? values.get(n - 1) : otherwise;
         }
 
-        private boolean isInFrame(Frame frame, int row, int other) {
+        private boolean isInFrame(WindowFrame frame, int row, int other) {
             boolean excluded = switch (frame.exclusion()) {
                 case NO_OTHERS -> false;
                 case CURRENT_ROW -> other == row;
@@ -266,7 +268,7 @@ class WindowTest extends PlanRunning {
                     && compareWithEdge(frame.unit(), frame.end(), row, other) <= 0;
         }
 
-        private int compareWithEdge(Frame.Unit unit, Edge edge, int row, int other) {
+        private int compareWithEdge(WindowFrame.Unit unit, Edge edge, int row, int other) {
             if (edge.equals(Edge.FIRST) || edge.equals(Edge.LAST)) {
                 return edge.equals(Edge.FIRST) ? 1 : -1;
             }

@@ -9,7 +9,7 @@ import java.util.Objects;
  *
  * @param functions by position, for every column outside the primary key
  */
-record AggregationRule(Map<Integer, Aggregator> functions, boolean deletesRows) implements MergeRule {
+record AggregationRule(Map<Integer, ColumnFold> functions, boolean deletesRows) implements MergeRule {
     @Override
     public Merged merge(Versions versions, MergeInput input) {
         int[] kinds = input.kinds();

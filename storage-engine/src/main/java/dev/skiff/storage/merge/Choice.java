@@ -7,7 +7,7 @@ import dev.skiff.storage.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /** The functions whose result is one of their inputs. They follow row numbers, and copy only the chosen values. */
-enum Choice implements Aggregator {
+enum Choice implements ColumnFold {
     /** A column of a sequence group that has no function: late records leave it alone. */
     GROUP_MEMBER,
     /** A column that orders a sequence group: retractions advance it too. */

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> the column's class of scalar
  */
-abstract class Combiner<T> implements Aggregator {
+abstract class Combiner<T> implements ColumnFold {
     /** The value after a newer one that is not NULL has been added. */
     abstract @Nullable T add(@Nullable T older, T newer);
 

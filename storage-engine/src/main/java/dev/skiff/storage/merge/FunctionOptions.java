@@ -17,7 +17,7 @@ import java.util.Set;
 /**
  * The {@code fields.<column>.*} options of one column, and the aggregate function that they describe.
  *
- * @param exact see {@link Arithmetic}
+ * @param exact see {@link SumAndProduct}
  */
 record FunctionOptions(Field column, TableOptions options, boolean exact) {
     Optional<String> functionName() {
@@ -40,8 +40,8 @@ record FunctionOptions(Field column, TableOptions options, boolean exact) {
     }
 
     /** The named function, with the column's rule for retractions. */
-    Aggregator create(String name) {
-        Aggregator function = function(name);
+    ColumnFold create(String name) {
+        ColumnFold function = function(name);
         if (options.flag(key("ignore-retract"))) {
             if (options.flag(MergeOptions.AGGREGATION_REMOVES)) {
                 throw MergeOptions.conflict(key("ignore-retract"), "'" + MergeOptions.AGGREGATION_REMOVES + "'");
@@ -62,11 +62,11 @@ record FunctionOptions(Field column, TableOptions options, boolean exact) {
         };
     }
 
-    private Aggregator function(String name) {
+    private ColumnFold function(String name) {
         TypeKind kind = column.type().kind();
         return switch (name) {
             case "sum", "product" ->
-                require(name, kind.isNumeric(), "a number", new Arithmetic(column, name.equals("product"), exact));
+                require(name, kind.isNumeric(), "a number", new SumAndProduct(column, name.equals("product"), exact));
             case "min", "max" ->
                 require(
                         name,
@@ -102,7 +102,7 @@ record FunctionOptions(Field column, TableOptions options, boolean exact) {
         };
     }
 
-    private Aggregator mergeMapsByTime(String name) {
+    private ColumnFold mergeMapsByTime(String name) {
         if (!(column.type() instanceof MapType map && map.value() instanceof RowType row && row.size() >= 2)) {
             throw wrongType(name, "a MAP whose values are ROWs of at least two fields");
         }
@@ -111,7 +111,7 @@ record FunctionOptions(Field column, TableOptions options, boolean exact) {
         return new Combiners.MergeMapsByTime(timeField);
     }
 
-    private Aggregator nestedRows(String name) {
+    private ColumnFold nestedRows(String name) {
         if (!(column.type() instanceof ArrayType array && array.element() instanceof RowType row)) {
             throw wrongType(name, "an ARRAY of ROWs");
         }
@@ -146,7 +146,7 @@ record FunctionOptions(Field column, TableOptions options, boolean exact) {
         return options.flag(key("distinct"));
     }
 
-    private Aggregator require(String name, boolean typeFits, String needed, Aggregator function) {
+    private ColumnFold require(String name, boolean typeFits, String needed, ColumnFold function) {
         if (!typeFits) {
             throw wrongType(name, needed);
         }

@@ -78,7 +78,7 @@ final class MergeOptions {
 
     private MergeRule aggregation(boolean exact) {
         List<Integer> sequence = sequenceFields();
-        Map<Integer, Aggregator> functions = new HashMap<>();
+        Map<Integer, ColumnFold> functions = new HashMap<>();
         for (int position : valueColumns()) {
             FunctionOptions column = new FunctionOptions(column(position), options, exact);
             String name = sequence.contains(position)
@@ -98,7 +98,7 @@ final class MergeOptions {
         if (removesOnDelete && !groups.isEmpty()) {
             throw conflict(REMOVE_ON_DELETE, "a sequence-group");
         }
-        Map<Integer, Aggregator> functions = new HashMap<>();
+        Map<Integer, ColumnFold> functions = new HashMap<>();
         for (int position : valueColumns()) {
             FunctionOptions column = new FunctionOptions(column(position), options, exact);
             String name = column.functionName().orElse(null);

@@ -15,7 +15,7 @@ import java.util.Map;
  * @param functions by position, for the members of groups that have one
  */
 record PartialUpdateRule(
-        List<Group> groups, Map<Integer, Aggregator> functions, boolean ignoresDeletes, boolean deletesRows)
+        List<Group> groups, Map<Integer, ColumnFold> functions, boolean ignoresDeletes, boolean deletesRows)
         implements MergeRule {
 
     /**

@@ -2,7 +2,7 @@ package dev.skiff.storage.merge;
 
 /**
  * What one record does to one column of its key's row. An engine works these out once, as an array that runs beside
- * {@link Versions#rows}, and each column's {@link Aggregator} then follows them.
+ * {@link Versions#rows}, and each column's {@link ColumnFold} then follows them.
  */
 final class Step {
     static final byte SKIP = 0;

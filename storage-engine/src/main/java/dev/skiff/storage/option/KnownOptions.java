@@ -16,7 +16,7 @@ public final class KnownOptions {
             CommitOptions.SUBJECT,
             CompactionOptions.SUBJECT,
             RetentionOptions.SUBJECT,
-            FileOptions.SUBJECT,
+            DataFileOptions.SUBJECT,
             ParquetAvroOptions.SUBJECT,
             OrcOptions.SUBJECT,
             IndexOptions.SUBJECT,

@@ -37,7 +37,7 @@ final class RunCursor implements AutoCloseable {
     }
 
     /** Consecutive records of a chunk. */
-    record Slice(Chunk chunk, int from, int size) {}
+    record Slice(KeyChunk chunk, int from, int size) {}
 
     private static final int MIN_HELD_ROWS = 16;
     private static final int HELD_BYTES_PER_VALUE = 16;
@@ -47,7 +47,7 @@ final class RunCursor implements AutoCloseable {
     private int nextFile;
     private @Nullable RunKey nextFileStart;
     private @Nullable FileCursor file;
-    private @Nullable Chunk chunk;
+    private @Nullable KeyChunk chunk;
     private int position;
 
     RunCursor(Setup setup, List<ManifestEntry> files) {
@@ -131,7 +131,7 @@ final class RunCursor implements AutoCloseable {
         if (span.size() == 0) {
             return;
         }
-        Chunk loaded = new Chunk(current, span, setup.table().keyPositions());
+        KeyChunk loaded = new KeyChunk(current, span, setup.table().keyPositions());
         KeyMatcher matcher = setup.matcher();
         if (matcher != null && !matcher.matchesAll(loaded.keys(), loaded.size())) {
             if (matcher.isPastLastMatch(loaded.keys(), loaded.size() - 1)) {

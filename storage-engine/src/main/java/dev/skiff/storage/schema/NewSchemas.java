@@ -24,7 +24,7 @@ public final class NewSchemas {
         ColumnRules.checkNames(declared, "");
         List<String> primaryKeys = keys(declared, definition.primaryKeys(), options, "primary-key");
         List<String> partitionKeys = keys(declared, definition.partitionKeys(), options, "partition");
-        FieldIds ids = new FieldIds(-1);
+        FieldIdCounter ids = new FieldIdCounter(-1);
         RowType columns = new RowType(declared.fields().stream()
                 .map(column -> ids.assign(primaryKeys.contains(column.name()) ? column.withNullable(false) : column))
                 .toList());
@@ -78,7 +78,7 @@ public final class NewSchemas {
     static TableSchema assemble(
             long id,
             RowType columns,
-            FieldIds ids,
+            FieldIdCounter ids,
             List<String> partitionKeys,
             List<String> primaryKeys,
             Map<String, String> givenOptions,

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class SchemaEditor {
     private final TableSchema original;
     private final boolean hasFiles;
-    private final FieldIds ids;
+    private final FieldIdCounter ids;
     private final List<String> primaryKeys;
     private RowType columns;
     private Map<String, String> options;
@@ -31,7 +31,7 @@ final class SchemaEditor {
     SchemaEditor(TableSchema original, boolean hasFiles) {
         this.original = original;
         this.hasFiles = hasFiles;
-        this.ids = new FieldIds(original.highestFieldId());
+        this.ids = new FieldIdCounter(original.highestFieldId());
         this.primaryKeys = new ArrayList<>(original.primaryKeys());
         this.columns = original.rowType();
         this.options = new LinkedHashMap<>(original.options().asMap());

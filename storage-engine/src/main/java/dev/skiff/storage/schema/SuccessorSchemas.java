@@ -23,7 +23,7 @@ public final class SuccessorSchemas {
      * keeps its id if it keeps its name and type, so that no id ever stands for two things.
      */
     public static TableSchema after(TableSchema current, TableSchema first) {
-        FieldIds ids = new FieldIds(current.highestFieldId());
+        FieldIdCounter ids = new FieldIdCounter(current.highestFieldId());
         RowType columns = new RowType(first.rowType().fields().stream()
                 .map(column -> current.rowType().fields().stream()
                         .filter(old -> isSameColumn(old, column))
@@ -75,9 +75,9 @@ public final class SuccessorSchemas {
 
     private static boolean isSameColumn(Field one, Field other) {
         return one.name().equals(other.name())
-                && new FieldIds(0)
+                && new FieldIdCounter(0)
                         .assign(one)
                         .type()
-                        .equals(new FieldIds(0).assign(other).type());
+                        .equals(new FieldIdCounter(0).assign(other).type());
     }
 }

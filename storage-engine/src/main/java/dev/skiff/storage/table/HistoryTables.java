@@ -18,7 +18,7 @@ final class HistoryTables {
     private HistoryTables() {}
 
     static Relation snapshots(String name, TableStore store) {
-        return new Listing<Snapshot>(name, context -> allSnapshots(store, context))
+        return new ListedRelation<Snapshot>(name, context -> allSnapshots(store, context))
                 .bigint("snapshot_id", Snapshot::id)
                 .bigint("schema_id", Snapshot::schemaId)
                 .text("commit_user", Snapshot::commitUser)
@@ -45,7 +45,7 @@ final class HistoryTables {
     }
 
     static Relation schemas(String name, TableStore store) {
-        return new Listing<TableSchema>(name, context -> store.schemas().all())
+        return new ListedRelation<TableSchema>(name, context -> store.schemas().all())
                 .bigint("schema_id", TableSchema::id)
                 .text("fields", schema -> Json.compact(TypeJson.encodeFields(schema.rowType())))
                 .text("partition_keys", schema -> Json.compact(schema.partitionKeys()))
@@ -56,14 +56,14 @@ final class HistoryTables {
     }
 
     static Relation options(String name, TableSchema schema) {
-        return new Listing<Map.Entry<String, String>>(
+        return new ListedRelation<Map.Entry<String, String>>(
                         name, context -> List.copyOf(schema.options().asMap().entrySet()))
                 .text("key", Map.Entry::getKey)
                 .text("value", Map.Entry::getValue);
     }
 
     static Relation tags(String name, TableStore store) {
-        return new Listing<Tag>(name, context -> store.tags().all())
+        return new ListedRelation<Tag>(name, context -> store.tags().all())
                 .text("tag_name", Tag::name)
                 .bigint("snapshot_id", tag -> tag.snapshot().id())
                 .bigint("schema_id", tag -> tag.snapshot().schemaId())
@@ -74,7 +74,7 @@ final class HistoryTables {
     }
 
     static Relation branches(String name, TableStore store) {
-        return new Listing<String>(name, context -> store.branchNames())
+        return new ListedRelation<String>(name, context -> store.branchNames())
                 .text("branch_name", branch -> branch)
                 .time(
                         "create_time",
@@ -85,14 +85,14 @@ final class HistoryTables {
     }
 
     static Relation consumers(String name, TableStore store) {
-        return new Listing<Map.Entry<String, Long>>(
+        return new ListedRelation<Map.Entry<String, Long>>(
                         name, context -> List.copyOf(store.consumers().all().entrySet()))
                 .text("consumer_id", Map.Entry::getKey)
                 .bigint("next_snapshot_id", Map.Entry::getValue);
     }
 
     static Relation aggregationFields(String name, TableSchema schema) {
-        return new Listing<Field>(name, context -> schema.rowType().fields())
+        return new ListedRelation<Field>(name, context -> schema.rowType().fields())
                 .text("field_name", Field::name)
                 .text("field_type", column -> column.type() + (column.nullable() ? "" : " NOT NULL"))
                 .text(

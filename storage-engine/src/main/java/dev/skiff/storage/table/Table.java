@@ -129,7 +129,7 @@ public final class Table {
      */
     public Relation systemTable(String name, TableState state, Map<String, String> hints) {
         String fullName = name() + "$" + name;
-        Supplier<FileTables> files = () -> new FileTables(fullName, TimeTravel.resolve(readable(state, hints)));
+        Supplier<SnapshotTables> files = () -> new SnapshotTables(fullName, TimeTravel.resolve(readable(state, hints)));
         return switch (name.toLowerCase(Locale.ROOT)) {
             case "aggregation_fields" -> HistoryTables.aggregationFields(fullName, schema);
             case "audit_log" -> TableRelations.auditLog(readable(state, hints));

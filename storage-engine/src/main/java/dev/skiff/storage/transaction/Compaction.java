@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One compaction from its plan to its commit. It is planned again whenever another writer's commit spoils it. */
 final class Compaction {
-    private final Workspace workspace;
+    private final TrackedTable workspace;
     private final Map<String, String> hints;
     private final TaskContext context;
     private @Nullable Plan plan;
@@ -38,7 +38,7 @@ final class Compaction {
     record Work(List<ManifestEntry> files, Compactor compactor) {}
 
     Compaction(TableStore store, Map<String, String> hints, TaskContext context) {
-        this.workspace = new Workspace(store);
+        this.workspace = new TrackedTable(store);
         this.hints = hints;
         this.context = context;
     }

@@ -7,7 +7,7 @@ import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.task.TaskContext;
-import dev.skiff.storage.write.Partitions;
+import dev.skiff.storage.write.NamedPartitions;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.util.HashSet;
@@ -25,9 +25,9 @@ public final class CompactionJob {
             TableStore store, CompactionRequest request, Map<String, String> hints, TaskContext context) {
         new Compaction(store, hints, context)
                 .run((state, jobs) -> {
-                    Partitions partitions = request.partitions().isEmpty()
-                            ? Partitions.all(state.schema())
-                            : Partitions.matching(state.schema(), request.partitions());
+                    NamedPartitions partitions = request.partitions().isEmpty()
+                            ? NamedPartitions.all(state.schema())
+                            : NamedPartitions.matching(state.schema(), request.partitions());
                     List<ManifestEntry> files =
                             inIdlePartitions(partitions.liveFiles(state, context), request.idleTime());
                     return new Compaction.Work(notLeftTo(jobs, files, context), Compactor.of(state, request, context));

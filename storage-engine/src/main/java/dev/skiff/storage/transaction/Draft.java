@@ -6,7 +6,7 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.write.FileChanges;
 import dev.skiff.storage.write.Flush;
-import dev.skiff.storage.write.Partitions;
+import dev.skiff.storage.write.NamedPartitions;
 
 /**
  * What a transaction has written to files so far.
@@ -14,10 +14,10 @@ import dev.skiff.storage.write.Partitions;
  * @param base the committed state that the changes apply to
  * @param cleared partitions that are to lose whatever others have committed to them by the time of the commit
  */
-record Draft(TableState base, FileChanges changes, Partitions cleared) {
+record Draft(TableState base, FileChanges changes, NamedPartitions cleared) {
 
     static Draft on(TableState base) {
-        return new Draft(base, FileChanges.NONE, Partitions.none(base.schema()));
+        return new Draft(base, FileChanges.NONE, NamedPartitions.none(base.schema()));
     }
 
     boolean isEmpty() {
@@ -38,7 +38,7 @@ record Draft(TableState base, FileChanges changes, Partitions cleared) {
         return with(new Flush(state().withSchema(schema), context).write(buffered, sequenceGap));
     }
 
-    Draft clear(Partitions partitions, TaskContext context) {
+    Draft clear(NamedPartitions partitions, TaskContext context) {
         if (partitions.isEmpty()) {
             return this;
         }

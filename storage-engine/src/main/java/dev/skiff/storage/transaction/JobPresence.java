@@ -14,7 +14,7 @@ import dev.skiff.storage.snapshot.StreamingJob;
 import dev.skiff.storage.snapshot.StreamingJobs;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.BucketTest;
-import dev.skiff.storage.write.Partitions;
+import dev.skiff.storage.write.NamedPartitions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -107,7 +107,7 @@ final class JobPresence implements BucketTest {
                 && compacts()
                 && Level0.isCompactionDue(
                         schema,
-                        Partitions.of(schema, List.of(partition))
+                        NamedPartitions.of(schema, List.of(partition))
                                 .liveFiles(new TableState(state.store(), schema, lastChanges.get(partition)), context));
     }
 

@@ -16,7 +16,7 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.BucketTest;
 import dev.skiff.storage.write.FileChanges;
 import dev.skiff.storage.write.HashIndex;
-import dev.skiff.storage.write.Partitions;
+import dev.skiff.storage.write.NamedPartitions;
 import dev.skiff.storage.write.Renumbering;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -69,7 +69,7 @@ final class Rebase {
 
     Draft run() {
 
-        Partitions cleared = draft.cleared();
+        NamedPartitions cleared = draft.cleared();
         FileChanges inCleared = draft.changes().onlyIn(cleared);
         FileChanges elsewhere =
                 Uncompaction.adapt(draft.changes().onlyIn(cleared.negate()), draft.base(), latest, conflicts, context);
@@ -105,7 +105,7 @@ final class Rebase {
     /** The latest files of the partitions that the changes touch. */
     private Map<BucketId, List<ManifestEntry>> filesBeside(FileChanges changes) {
         List<ManifestEntry> files =
-                Partitions.holding(schema, changes.buckets()).liveFiles(latest, context);
+                NamedPartitions.holding(schema, changes.buckets()).liveFiles(latest, context);
         Map<BinaryRow, Integer> bucketCounts = new HashMap<>();
         changes.added().forEach(entry -> bucketCounts.put(entry.partition(), entry.totalBuckets()));
         if (schema.bucketMode() == BucketMode.FIXED

@@ -15,7 +15,7 @@ import dev.skiff.storage.write.FileChanges;
 import dev.skiff.storage.write.Flush;
 import dev.skiff.storage.write.InputRules;
 import dev.skiff.storage.write.KeyedChanges;
-import dev.skiff.storage.write.Partitions;
+import dev.skiff.storage.write.NamedPartitions;
 import dev.skiff.storage.write.RowPositions;
 import dev.skiff.storage.write.RowRemoval;
 import dev.skiff.storage.write.WriteBuffer;
@@ -131,7 +131,7 @@ final class StatementWriter implements TableWriter {
     @Override
     public void dropPartitions(List<? extends Map<String, ? extends @Nullable Object>> specs) {
         checkOpen();
-        Partitions partitions = Partitions.matching(schema, specs);
+        NamedPartitions partitions = NamedPartitions.matching(schema, specs);
         draft = transaction.extend(flush(), start -> start.clear(partitions, context), context);
     }
 
@@ -211,11 +211,11 @@ final class StatementWriter implements TableWriter {
     private Draft flush() {
         Draft current = ownDraft();
         if (!buffer.isEmpty()) {
-            Partitions fresh = replaced == null
-                    ? Partitions.none(schema)
-                    : Partitions.of(
+            NamedPartitions fresh = replaced == null
+                    ? NamedPartitions.none(schema)
+                    : NamedPartitions.of(
                             schema,
-                            Partitions.group(schema, buffer.rows(), context).keySet().stream()
+                            NamedPartitions.group(schema, buffer.rows(), context).keySet().stream()
                                     .filter(replaced::add)
                                     .toList());
             current = transaction.extend(

@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  * read, it fails with CONFLICT. One that read nothing never fails for a lost race. {@link JointCommit} commits several together.
  */
 public final class TableTransaction {
-    private final Workspace workspace;
+    private final TrackedTable workspace;
     private final TableSchema schema;
     private final ReadSet reads = new ReadSet();
     private final Insertions insertions = new Insertions();
@@ -61,7 +61,7 @@ public final class TableTransaction {
     private int rebases;
 
     private TableTransaction(TableState start, TaskContext context) {
-        workspace = new Workspace(start.store());
+        workspace = new TrackedTable(start.store());
         schema = start.schema();
         draft = Draft.on(new TableState(workspace.store(), schema, start.snapshot()));
         jobRules = new JobRules(schema);
@@ -160,7 +160,7 @@ public final class TableTransaction {
         workspace.discardAll(warnings);
     }
 
-    Workspace workspace() {
+    TrackedTable workspace() {
         return workspace;
     }
 

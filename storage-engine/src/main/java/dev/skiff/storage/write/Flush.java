@@ -61,7 +61,7 @@ public final class Flush {
         if (schema.bucketMode() == BucketMode.CROSS_PARTITION) {
             return CrossPartitionRouter.route(state, rows, context);
         }
-        Map<BinaryRow, int[]> partitions = Partitions.group(schema, rows, context);
+        Map<BinaryRow, int[]> partitions = NamedPartitions.group(schema, rows, context);
         Map<BucketId, int[]> buckets = new LinkedHashMap<>();
         List<FileChanges> index = new ArrayList<>();
         if (schema.bucketMode() == BucketMode.DYNAMIC) {
@@ -92,7 +92,7 @@ public final class Flush {
             return next;
         }
         int bucketCount = schema.bucketCount();
-        for (ManifestEntry entry : Partitions.holding(schema, buckets).liveFiles(state, context)) {
+        for (ManifestEntry entry : NamedPartitions.holding(schema, buckets).liveFiles(state, context)) {
             if (bucketCount > 0 && entry.totalBuckets() != bucketCount) {
                 throw otherBucketCount(entry);
             }

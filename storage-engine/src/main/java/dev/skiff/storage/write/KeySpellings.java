@@ -145,10 +145,10 @@ final class KeySpellings {
 
     /** As buffered rows, with their buckets in {@link #homes}. */
     private List<Batch> storedRecords(Batch buffered) {
-        Partitions searched = schema.bucketMode() == BucketMode.CROSS_PARTITION
-                ? Partitions.all(schema)
-                : Partitions.of(
-                        schema, Partitions.group(schema, buffered, context).keySet());
+        NamedPartitions searched = schema.bucketMode() == BucketMode.CROSS_PARTITION
+                ? NamedPartitions.all(schema)
+                : NamedPartitions.of(
+                        schema, NamedPartitions.group(schema, buffered, context).keySet());
         List<List<ManifestEntry>> buckets = List.copyOf(
                 FileScan.byBucket(searched.liveFiles(state, context)).values());
         if (!keysMayDiffer(schema, buffered)

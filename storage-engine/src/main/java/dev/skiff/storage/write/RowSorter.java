@@ -75,7 +75,7 @@ public final class RowSorter {
 
     private void sortByWords() {
         long[] words = new long[order.length];
-        RadixSort radix = new RadixSort(words, order);
+        LongRadixSort radix = new LongRadixSort(words, order);
         tie(0, order.length, 0, NULL_FLAG);
         for (Tie tie = ties.poll(); tie != null; tie = ties.poll()) {
             FlatVector column = columns.get(tie.column());

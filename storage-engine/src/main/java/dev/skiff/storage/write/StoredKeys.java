@@ -31,8 +31,9 @@ record StoredKeys(Batch rows, List<BucketId> homes, SortedRows byKey) {
     static StoredKeys find(TableState state, Batch rows, TaskContext context) {
         TableSchema schema = state.schema();
         boolean anywhere = schema.bucketMode() == BucketMode.CROSS_PARTITION;
-        Map<BinaryRow, int[]> partitions = anywhere ? Map.of() : Partitions.group(schema, rows, context);
-        Partitions searched = anywhere ? Partitions.all(schema) : Partitions.of(schema, partitions.keySet());
+        Map<BinaryRow, int[]> partitions = anywhere ? Map.of() : NamedPartitions.group(schema, rows, context);
+        NamedPartitions searched =
+                anywhere ? NamedPartitions.all(schema) : NamedPartitions.of(schema, partitions.keySet());
         List<List<ManifestEntry>> buckets = List.copyOf(
                 FileScan.byBucket(searched.liveFiles(state, context)).values());
         Batch keys = rows.project(schema.keyPositions());

@@ -1,8 +1,8 @@
 package dev.skiff.sql.operator.aggregate;
 
 import dev.skiff.sql.operator.AggregateCall;
-import dev.skiff.sql.operator.Columns;
 import dev.skiff.sql.operator.Flow;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.spill.Workspace;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
@@ -107,7 +107,7 @@ public final class Aggregation {
 
     private void addDistinct(DistinctRows distinct, Batch rows, GroupTables.Local target) {
         List<Vector> columns =
-                new ArrayList<>(Columns.nulls(inputTypes, rows.size()).columns());
+                new ArrayList<>(OutputColumns.nulls(inputTypes, rows.size()).columns());
         for (int i = 0; i < rows.columnCount(); i++) {
             columns.set(distinct.columns().get(i), rows.column(i));
         }

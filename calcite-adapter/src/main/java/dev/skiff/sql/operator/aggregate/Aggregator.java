@@ -3,8 +3,8 @@ package dev.skiff.sql.operator.aggregate;
 import dev.skiff.sql.hash.SortKey;
 import dev.skiff.sql.operator.AggregateCall;
 import dev.skiff.sql.operator.AggregateFunction;
-import dev.skiff.sql.operator.Columns;
 import dev.skiff.sql.operator.GroupFunction;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Layout;
@@ -135,7 +135,7 @@ public final class Aggregator {
         for (int i = 0; i < count; i++) {
             theirGroups[i] = groups[rows[i]];
         }
-        accumulator.add(theirGroups, Columns.pick(arguments, rows, count));
+        accumulator.add(theirGroups, OutputColumns.pick(arguments, rows, count));
     }
 
     /** A bit for each row that is not NULL; null if none is. */
@@ -165,7 +165,7 @@ public final class Aggregator {
         CollectedRows.Finisher choose = (rows, offsets) -> {
             Accumulator chooser = new ChosenRow(function, types.subList(0, argumentCount));
             chooser.grow(offsets.length - 1);
-            chooser.add(CollectedRows.groupsOf(offsets), rows.project(Columns.range(0, argumentCount)));
+            chooser.add(CollectedRows.groupsOf(offsets), rows.project(OutputColumns.range(0, argumentCount)));
             return chooser.result(0, offsets.length - 1);
         };
         return new CollectedRows(types, order, choose, context);

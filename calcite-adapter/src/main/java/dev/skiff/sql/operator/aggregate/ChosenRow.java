@@ -3,8 +3,8 @@ package dev.skiff.sql.operator.aggregate;
 import dev.skiff.sql.function.Comparisons;
 import dev.skiff.sql.hash.ArraySizes;
 import dev.skiff.sql.operator.AggregateFunction;
-import dev.skiff.sql.operator.Columns;
 import dev.skiff.sql.operator.MoreThanOneRow;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.Bits;
@@ -21,7 +21,7 @@ import java.util.List;
  * The chosen rows are appended to vectors, which are rewritten when most of their rows have been replaced.
  */
 final class ChosenRow implements Accumulator {
-    private static final int NONE = Columns.NO_ROW;
+    private static final int NONE = OutputColumns.NO_ROW;
     private static final int SLACK_ROWS = 64;
 
     private final AggregateFunction function;
@@ -119,7 +119,7 @@ final class ChosenRow implements Accumulator {
     @Override
     public Batch state(int from, int count) {
         List<Vector> columns = new ArrayList<>();
-        kept.forEach(column -> columns.add(Columns.pickOrNull(column.build(), chosen, from, count)));
+        kept.forEach(column -> columns.add(OutputColumns.pickOrNull(column.build(), chosen, from, count)));
         long[] any = Bits.none(count);
         for (int i = 0; i < count; i++) {
             any[i >>> 6] |= (chosen[from + i] == NONE ? 0L : 1L) << i;
@@ -134,12 +134,12 @@ final class ChosenRow implements Accumulator {
         int count = ((BooleanVector) states.column(types.size()).flatten()).trueRows(rows);
         int[] theirGroups = new int[count];
         Arrays.setAll(theirGroups, i -> groups[rows[i]]);
-        add(theirGroups, states.project(Columns.range(0, types.size())).gather(rows, count));
+        add(theirGroups, states.project(OutputColumns.range(0, types.size())).gather(rows, count));
     }
 
     @Override
     public FlatVector result(int from, int count) {
-        return Columns.pickOrNull(kept.get(0).build(), chosen, from, count);
+        return OutputColumns.pickOrNull(kept.get(0).build(), chosen, from, count);
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.skiff.sql.operator.aggregate;
 
 import dev.skiff.sql.hash.SortKey;
-import dev.skiff.sql.operator.Columns;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.operator.sort.RadixSort;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.ArrayType;
@@ -66,7 +66,7 @@ final class CollectedRows implements Accumulator {
 
     @Override
     public void add(int[] groups, Batch arguments) {
-        rowGroups.append(Columns.ofInts(groups, arguments.size()));
+        rowGroups.append(OutputColumns.ofInts(groups, arguments.size()));
         for (int i = 0; i < columns.size(); i++) {
             columns.get(i).append(arguments.column(i));
         }
@@ -102,7 +102,7 @@ final class CollectedRows implements Accumulator {
             Batch sortable = rows;
             if (count > 1) {
                 keys.add(0, SortKey.ascending(rows.columnCount()));
-                sortable = Columns.beside(rows, List.of(Columns.ofInts(groupsOf(offsets), rows.size())));
+                sortable = OutputColumns.beside(rows, List.of(OutputColumns.ofInts(groupsOf(offsets), rows.size())));
             }
             rows = rows.gather(RadixSort.order(sortable, keys, context), rows.size());
         }

@@ -1,7 +1,7 @@
 package dev.skiff.sql.operator.aggregate;
 
 import dev.skiff.sql.hash.ArraySizes;
-import dev.skiff.sql.operator.Columns;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.FlatVector;
 import java.util.Arrays;
@@ -37,7 +37,7 @@ final class Count implements Accumulator {
 
     @Override
     public void merge(int[] groups, Batch states) {
-        long[] more = Columns.longs(states.column(0));
+        long[] more = OutputColumns.longs(states.column(0));
         for (int row = 0; row < states.size(); row++) {
             counts[groups[row]] += more[row];
         }
@@ -45,7 +45,7 @@ final class Count implements Accumulator {
 
     @Override
     public FlatVector result(int from, int count) {
-        return Columns.ofLongs(Arrays.copyOfRange(counts, from, from + count));
+        return OutputColumns.ofLongs(Arrays.copyOfRange(counts, from, from + count));
     }
 
     @Override

@@ -2,7 +2,7 @@ package dev.skiff.sql.operator.aggregate;
 
 import dev.skiff.sql.hash.ArraySizes;
 import dev.skiff.sql.hash.RowHashes;
-import dev.skiff.sql.operator.Columns;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.storage.type.BinaryType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BytesVector;
@@ -119,7 +119,7 @@ final class DistinctEstimate implements Accumulator {
         Arrays.setAll(
                 estimates,
                 i -> sketches[from + i] instanceof byte[] registers ? estimate(registers) : hashesOf(from + i).length);
-        return Columns.ofLongs(estimates);
+        return OutputColumns.ofLongs(estimates);
     }
 
     private static long estimate(byte[] registers) {

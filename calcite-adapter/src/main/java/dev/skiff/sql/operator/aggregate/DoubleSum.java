@@ -1,7 +1,7 @@
 package dev.skiff.sql.operator.aggregate;
 
 import dev.skiff.sql.hash.ArraySizes;
-import dev.skiff.sql.operator.Columns;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.DoubleVector;
@@ -39,13 +39,13 @@ final class DoubleSum implements Accumulator {
     public Batch state(int from, int count) {
         return Batch.of(
                 new DoubleVector(SimpleType.DOUBLE, Arrays.copyOfRange(sums, from, from + count), null, count),
-                Columns.ofLongs(Arrays.copyOfRange(counts, from, from + count)));
+                OutputColumns.ofLongs(Arrays.copyOfRange(counts, from, from + count)));
     }
 
     @Override
     public void merge(int[] groups, Batch states) {
         double[] moreSums = ((DoubleVector) states.column(0).flatten()).values();
-        long[] moreCounts = Columns.longs(states.column(1));
+        long[] moreCounts = OutputColumns.longs(states.column(1));
         for (int row = 0; row < states.size(); row++) {
             sums[groups[row]] += moreSums[row];
             counts[groups[row]] += moreCounts[row];

@@ -2,7 +2,7 @@ package dev.skiff.sql.operator.aggregate;
 
 import dev.skiff.sql.hash.ArraySizes;
 import dev.skiff.sql.hash.RowHashes;
-import dev.skiff.sql.operator.Columns;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.DataType;
@@ -136,14 +136,14 @@ final class ExactSum implements Accumulator {
             counts[i] = totals[2 * (from + i) + 1];
             carried[i] = carriesOf(from + i);
         }
-        return Batch.of(Columns.ofLongs(sums), Columns.ofLongs(counts), Columns.ofLongs(carried));
+        return Batch.of(OutputColumns.ofLongs(sums), OutputColumns.ofLongs(counts), OutputColumns.ofLongs(carried));
     }
 
     @Override
     public void merge(int[] groups, Batch states) {
-        long[] sums = Columns.longs(states.column(0));
-        long[] counts = Columns.longs(states.column(1));
-        long[] carried = Columns.longs(states.column(2));
+        long[] sums = OutputColumns.longs(states.column(0));
+        long[] counts = OutputColumns.longs(states.column(1));
+        long[] carried = OutputColumns.longs(states.column(2));
         for (int row = 0; row < states.size(); row++) {
             add(totals, groups[row], sums[row], counts[row]);
             carry(groups[row], carried[row]);

@@ -1,7 +1,7 @@
 package dev.skiff.sql.operator.aggregate;
 
 import dev.skiff.sql.hash.KeyTable;
-import dev.skiff.sql.operator.Columns;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.Batch;
@@ -69,7 +69,7 @@ final class GroupTable {
         int[] groups = groupsOf(new Batch(states.columns().subList(0, keys.size()), states.size()));
         int column = keys.size();
         for (int i = 0; i < stateWidths.length; i++) {
-            accumulators.get(i).merge(groups, states.project(Columns.range(column, column + stateWidths[i])));
+            accumulators.get(i).merge(groups, states.project(OutputColumns.range(column, column + stateWidths[i])));
             column += stateWidths[i];
         }
     }

@@ -1,11 +1,11 @@
 package dev.skiff.sql.operator.aggregate;
 
-import dev.skiff.sql.operator.Columns;
 import dev.skiff.sql.operator.Flow;
 import dev.skiff.sql.operator.Morsel;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.spill.BatchStore;
+import dev.skiff.sql.spill.HashPartitions;
 import dev.skiff.sql.spill.Memory;
-import dev.skiff.sql.spill.Partitions;
 import dev.skiff.sql.spill.Workspace;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
@@ -36,7 +36,7 @@ final class GroupTables {
     private final TaskContext context;
     private final int depth;
     private final Map<Integer, Local> locals = new TreeMap<>();
-    private @Nullable Partitions partitions;
+    private @Nullable HashPartitions partitions;
 
     GroupTables(List<DataType> keyTypes, List<Aggregator> aggregators, Workspace workspace, int depth) {
         this.keyTypes = keyTypes;
@@ -67,7 +67,7 @@ final class GroupTables {
             other.exportTo(largest::merge);
             other.memory.close();
         }
-        Partitions divided = partitions;
+        HashPartitions divided = partitions;
         if (divided == null) {
             GroupTable table = largest.table;
             largest.memory.hold(table.retainedBytes());
@@ -79,7 +79,7 @@ final class GroupTables {
             all.get(i).memory.close();
         });
         List<Morsel> morsels = new ArrayList<>();
-        for (int i = 0; i < Partitions.COUNT; i++) {
+        for (int i = 0; i < HashPartitions.COUNT; i++) {
             BatchStore.Sequence part = divided.part(i);
             if (part.rows() > 0) {
                 morsels.add(new Morsel(part.rows(), () -> mergePart(part)));
@@ -106,9 +106,9 @@ final class GroupTables {
         return merged.finish().readSerially();
     }
 
-    private synchronized Partitions partitions(BatchStore storeIfNew) {
+    private synchronized HashPartitions partitions(BatchStore storeIfNew) {
         if (partitions == null) {
-            partitions = new Partitions(storeIfNew, Columns.range(0, keyTypes.size()), depth);
+            partitions = new HashPartitions(storeIfNew, OutputColumns.range(0, keyTypes.size()), depth);
         } else {
             storeIfNew.close();
         }
@@ -132,8 +132,9 @@ final class GroupTables {
 
         /** Adds rows that one aggregate accepts: their keys, followed by its columns. */
         void addEligible(Batch rows, int aggregate) {
-            int[] groups = table.groupsOf(rows.project(Columns.range(0, keyTypes.size())));
-            table.accumulator(aggregate).add(groups, rows.project(Columns.range(keyTypes.size(), rows.columnCount())));
+            int[] groups = table.groupsOf(rows.project(OutputColumns.range(0, keyTypes.size())));
+            table.accumulator(aggregate)
+                    .add(groups, rows.project(OutputColumns.range(keyTypes.size(), rows.columnCount())));
             stayInBudget();
         }
 
@@ -145,7 +146,7 @@ final class GroupTables {
         private void stayInBudget() {
             // Twice the size, because the next batch may make the arrays double.
             long bytes = 2 * table.retainedBytes();
-            if (table.size() <= 1 || depth == Partitions.MAX_DEPTH) {
+            if (table.size() <= 1 || depth == HashPartitions.MAX_DEPTH) {
                 memory.require(bytes, "The values that an aggregate collects for one group");
             } else if (bytes > maxBytes || !memory.tryHold(bytes)) {
                 boolean fewRepeats = table.rowsSeen() < 1.25 * table.size();
@@ -155,7 +156,8 @@ final class GroupTables {
         }
 
         private void spill() {
-            Partitions.Writer writer = partitions(BatchStore.onDisk(workspace)).newWriter();
+            HashPartitions.Writer writer =
+                    partitions(BatchStore.onDisk(workspace)).newWriter();
             exportTo(writer::add);
             writer.flush();
         }

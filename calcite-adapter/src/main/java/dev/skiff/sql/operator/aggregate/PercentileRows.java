@@ -1,10 +1,10 @@
 package dev.skiff.sql.operator.aggregate;
 
 import dev.skiff.sql.hash.SortKey;
-import dev.skiff.sql.operator.Columns;
 import dev.skiff.sql.operator.Flow;
 import dev.skiff.sql.operator.GroupFunction;
 import dev.skiff.sql.operator.Morsel;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.operator.sort.KeyChanges;
 import dev.skiff.sql.operator.sort.RadixSort;
 import dev.skiff.sql.operator.sort.Sorter;
@@ -68,8 +68,9 @@ final class PercentileRows {
         if (bytesToSort.sum() <= workspace.context().memory().limit() / 2) {
             return Flow.of(Morsel.ofStored(rows)).thenClose(store);
         }
-        List<SortKey> byGroup =
-                Columns.range(0, keyCount).stream().map(SortKey::ascending).toList();
+        List<SortKey> byGroup = OutputColumns.range(0, keyCount).stream()
+                .map(SortKey::ascending)
+                .toList();
         List<SortKey> order = new ArrayList<>(byGroup);
         aggregator.order().forEach(key -> order.add(key.withColumn(keyCount + key.column())));
         BatchReader sorted =
@@ -104,7 +105,8 @@ final class PercentileRows {
 
         @Override
         public Batch apply(Batch batch) {
-            Percentiles percentiles = new Percentiles(function, batch.project(Columns.range(keyCount, columns.size())));
+            Percentiles percentiles =
+                    new Percentiles(function, batch.project(OutputColumns.range(keyCount, columns.size())));
             int[] kept = new int[batch.size()];
             DoubleVector.Builder fractions = new DoubleVector.Builder(SimpleType.DOUBLE, 0);
             for (int row = 0; row < batch.size(); row++, position++) {

@@ -3,8 +3,8 @@ package dev.skiff.sql.operator.aggregate;
 import dev.skiff.sql.function.Comparisons;
 import dev.skiff.sql.hash.KeyTable;
 import dev.skiff.sql.operator.AggregateFunction;
-import dev.skiff.sql.operator.Columns;
 import dev.skiff.sql.operator.GroupFunction;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.ListType;
 import dev.skiff.storage.vector.Batch;
@@ -45,7 +45,7 @@ record WholeGroups(GroupFunction.Bound function, TaskContext context) {
     private FlatVector modes(FlatVector sorted, int[] offsets) {
         int[] modes = new int[offsets.length - 1];
         for (int group = 0; group < modes.length; group++) {
-            modes[group] = Columns.NO_ROW;
+            modes[group] = OutputColumns.NO_ROW;
             int most = 0;
             int row = offsets[group];
             while (row < offsets[group + 1]) {
@@ -57,7 +57,7 @@ record WholeGroups(GroupFunction.Bound function, TaskContext context) {
                 row += times;
             }
         }
-        return Columns.pickOrNull(sorted, modes, 0, modes.length);
+        return OutputColumns.pickOrNull(sorted, modes, 0, modes.length);
     }
 
     private FlatVector joined(Batch rows, int[] offsets) {
@@ -104,7 +104,7 @@ record WholeGroups(GroupFunction.Bound function, TaskContext context) {
     }
 
     private FlatVector maps(Batch rows, int[] offsets) {
-        Batch keys = Batch.of(Columns.ofInts(CollectedRows.groupsOf(offsets), rows.size()), rows.column(0));
+        Batch keys = Batch.of(OutputColumns.ofInts(CollectedRows.groupsOf(offsets), rows.size()), rows.column(0));
         int[] ids = KeyTable.of(keys.types(), context).inserter().ids(keys);
         int[] firsts = new int[rows.size()];
         int[] mapOffsets = new int[offsets.length];

@@ -3,7 +3,7 @@ package dev.skiff.sql.operator.aggregate;
 import dev.skiff.sql.hash.ArraySizes;
 import dev.skiff.sql.hash.RowHashes;
 import dev.skiff.sql.operator.AggregateFunction;
-import dev.skiff.sql.operator.Columns;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.Bits;
@@ -109,12 +109,13 @@ final class WordFold implements Accumulator {
             any[i >>> 6] |= (seen[from + i] ? 1L : 0L) << i;
         }
         return Batch.of(
-                Columns.ofLongs(Arrays.copyOfRange(folded, from, from + count)), new BooleanVector(any, null, count));
+                OutputColumns.ofLongs(Arrays.copyOfRange(folded, from, from + count)),
+                new BooleanVector(any, null, count));
     }
 
     @Override
     public void merge(int[] groups, Batch states) {
-        fold(groups, Columns.longs(states.column(0)), states.size());
+        fold(groups, OutputColumns.longs(states.column(0)), states.size());
         BooleanVector any = (BooleanVector) states.column(1).flatten();
         for (int row = 0; row < states.size(); row++) {
             seen[groups[row]] |= any.get(row);

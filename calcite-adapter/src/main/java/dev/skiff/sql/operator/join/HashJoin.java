@@ -4,8 +4,8 @@ import dev.skiff.sql.operator.Flow;
 import dev.skiff.sql.operator.Morsel;
 import dev.skiff.sql.spill.BatchStore;
 import dev.skiff.sql.spill.Footprint;
+import dev.skiff.sql.spill.HashPartitions;
 import dev.skiff.sql.spill.Memory;
-import dev.skiff.sql.spill.Partitions;
 import dev.skiff.sql.spill.Workspace;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
@@ -45,7 +45,7 @@ public final class HashJoin {
 
     /** Reads the whole build side, and opens the probe side only if the result depends on it. */
     public static Flow run(JoinSpec spec, BatchReader build, Probe probe, Workspace workspace) {
-        return new HashJoin(spec, workspace, spec.keys().isEmpty() ? Partitions.MAX_DEPTH : 0).run(build, probe);
+        return new HashJoin(spec, workspace, spec.keys().isEmpty() ? HashPartitions.MAX_DEPTH : 0).run(build, probe);
     }
 
     /** A table that can be probed again and again, while the workspace is open; null if it does not fit in memory. */
@@ -63,7 +63,7 @@ public final class HashJoin {
 
     private Flow run(BatchReader build, Probe probe) {
         if (!load(build)) {
-            return depth < Partitions.MAX_DEPTH ? joinByParts(build, probe) : joinByPieces(build, probe);
+            return depth < HashPartitions.MAX_DEPTH ? joinByParts(build, probe) : joinByPieces(build, probe);
         }
         if (loaded.isEmpty() && !spec.kind().keepsUnmatchedProbe()) {
             return Flow.empty().thenClose(memory);
@@ -105,8 +105,8 @@ public final class HashJoin {
     }
 
     private Flow joinByParts(BatchReader build, Probe probe) {
-        Partitions buildParts = new Partitions(BatchStore.onDisk(workspace), spec.buildKeys(), depth);
-        Partitions.Writer writer = buildParts.newWriter();
+        HashPartitions buildParts = new HashPartitions(BatchStore.onDisk(workspace), spec.buildKeys(), depth);
+        HashPartitions.Writer writer = buildParts.newWriter();
         loaded.forEach(writer::add);
         loaded.clear();
         memory.close();
@@ -115,20 +115,20 @@ public final class HashJoin {
         }
         writer.flush();
 
-        Partitions probeParts = new Partitions(BatchStore.onDisk(workspace), spec.probeKeys(), depth);
-        Map<Integer, Partitions.Writer> writers = new ConcurrentHashMap<>();
+        HashPartitions probeParts = new HashPartitions(BatchStore.onDisk(workspace), spec.probeKeys(), depth);
+        Map<Integer, HashPartitions.Writer> writers = new ConcurrentHashMap<>();
         probe.open(null).drain(thread -> writers.computeIfAbsent(thread, any -> probeParts.newWriter())::add, context);
-        writers.values().forEach(Partitions.Writer::flush);
+        writers.values().forEach(HashPartitions.Writer::flush);
 
         long buildRows = 0;
-        for (int i = 0; i < Partitions.COUNT; i++) {
+        for (int i = 0; i < HashPartitions.COUNT; i++) {
             buildRows += buildParts.part(i).rows();
         }
         List<Morsel> morsels = new ArrayList<>();
-        for (int i = 0; i < Partitions.COUNT; i++) {
+        for (int i = 0; i < HashPartitions.COUNT; i++) {
             BatchStore.Sequence buildPart = buildParts.part(i);
             BatchStore.Sequence probePart = probeParts.part(i);
-            int nextDepth = buildPart.rows() == buildRows ? Partitions.MAX_DEPTH : depth + 1;
+            int nextDepth = buildPart.rows() == buildRows ? HashPartitions.MAX_DEPTH : depth + 1;
             if (probePart.rows() > 0 || spec.kind().keepsUnmatchedBuild()) {
                 morsels.add(new Morsel(
                         buildPart.rows() + probePart.rows(),

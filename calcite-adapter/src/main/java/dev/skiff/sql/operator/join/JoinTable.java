@@ -1,9 +1,9 @@
 package dev.skiff.sql.operator.join;
 
 import dev.skiff.sql.hash.KeyTable;
-import dev.skiff.sql.operator.Columns;
 import dev.skiff.sql.operator.JoinKind;
 import dev.skiff.sql.operator.Morsel;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.spill.Footprint;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
@@ -45,7 +45,7 @@ public final class JoinTable {
         this.spec = spec;
         size = parts.stream().mapToInt(Batch::size).sum();
         if (parts.isEmpty() || (spec.returnsPairs() && spec.kind().keepsUnmatchedProbe())) {
-            parts.add(Columns.nulls(spec.buildTypes(), 1));
+            parts.add(OutputColumns.nulls(spec.buildTypes(), 1));
         }
         rows = Footprint.concat(parts);
         parts.clear();
@@ -139,7 +139,7 @@ public final class JoinTable {
             picked.add(
                     rows.size() == 1
                             ? new ConstantVector(column.flatten(), count)
-                            : Columns.pick(column, buildRows, count));
+                            : OutputColumns.pick(column, buildRows, count));
         }
         return picked;
     }
@@ -154,9 +154,9 @@ public final class JoinTable {
                 selected[found] = row;
                 found += matched[row] == wanted ? 1 : 0;
             }
-            Batch probe = Columns.nulls(
+            Batch probe = OutputColumns.nulls(
                     spec.probeOutput().stream().map(spec.probeTypes()::get).toList(), found);
-            return Columns.beside(probe, pick(spec.buildOutput(), selected, found));
+            return OutputColumns.beside(probe, pick(spec.buildOutput(), selected, found));
         };
     }
 }

@@ -3,10 +3,10 @@ package dev.skiff.sql.operator.join;
 import dev.skiff.sql.expression.Evaluator;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.hash.KeyTable;
-import dev.skiff.sql.operator.Columns;
 import dev.skiff.sql.operator.JoinKey;
 import dev.skiff.sql.operator.JoinKind;
 import dev.skiff.sql.operator.MoreThanOneRow;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
@@ -93,7 +93,8 @@ final class Prober implements BatchReader {
             for (int row = 0; row < ids.length; row++) {
                 ids[row] = ids[row] == KeyTable.ABSENT ? table.nullRow() : ids[row];
             }
-            return Columns.beside(probe.project(spec.probeOutput()), table.pick(spec.buildOutput(), ids, ids.length));
+            return OutputColumns.beside(
+                    probe.project(spec.probeOutput()), table.pick(spec.buildOutput(), ids, ids.length));
         }
         batch = probe;
         matched = matchedRowsOfNextBatch(probe.size());
@@ -182,8 +183,8 @@ final class Prober implements BatchReader {
     private Batch combine(Batch probe, List<Integer> probeColumns, List<Integer> buildColumns) {
         Batch left = probe.project(probeColumns);
         boolean everyRowOnce = table.isUnique() && pairs.count == probe.size();
-        return Columns.beside(
-                everyRowOnce ? left : Columns.pick(left, pairs.probeRows, pairs.count),
+        return OutputColumns.beside(
+                everyRowOnce ? left : OutputColumns.pick(left, pairs.probeRows, pairs.count),
                 table.pick(buildColumns, pairs.buildRows, pairs.count));
     }
 
@@ -198,7 +199,7 @@ final class Prober implements BatchReader {
             for (int row = 0; row < matched.length; row++) {
                 marks[row >>> 6] |= (matched[row] ? 1L : 0L) << row;
             }
-            return Columns.beside(columns, List.of(new BooleanVector(marks, null, matched.length)));
+            return OutputColumns.beside(columns, List.of(new BooleanVector(marks, null, matched.length)));
         }
         boolean wanted = kind == JoinKind.SEMI;
         int[] rows = new int[matched.length];
@@ -207,9 +208,9 @@ final class Prober implements BatchReader {
             rows[count] = row;
             count += matched[row] == wanted ? 1 : 0;
         }
-        Batch selected = count == rows.length ? columns : Columns.pick(columns, rows, count);
+        Batch selected = count == rows.length ? columns : OutputColumns.pick(columns, rows, count);
         int[] nullRows = new int[spec.buildOutput().isEmpty() ? 0 : count];
         Arrays.fill(nullRows, table.nullRow());
-        return Columns.beside(selected, table.pick(spec.buildOutput(), nullRows, count));
+        return OutputColumns.beside(selected, table.pick(spec.buildOutput(), nullRows, count));
     }
 }

@@ -157,7 +157,7 @@ public final class Sorter {
     }
 
     private BatchReader merge(List<BatchStore.Sequence> inputs) {
-        return new RunMerger(inputs.stream().map(BatchStore.Sequence::read).toList(), keys, context);
+        return new BatchMerger(inputs.stream().map(BatchStore.Sequence::read).toList(), keys, context);
     }
 
     /** The first {@code size} rows in an order. */

@@ -20,7 +20,7 @@ final class EligibleRows {
     /** For each later row, the number of eligible rows up to and including it. */
     private final PagedInts counts;
 
-    EligibleRows(List<DataType> types, Section section) {
+    EligibleRows(List<DataType> types, WindowSection section) {
         arguments = section.newRows(types);
         counts = section.newInts();
     }

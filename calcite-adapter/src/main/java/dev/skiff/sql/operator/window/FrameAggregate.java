@@ -3,7 +3,7 @@ package dev.skiff.sql.operator.window;
 import dev.skiff.sql.hash.KeyTable;
 import dev.skiff.sql.operator.AggregateCall;
 import dev.skiff.sql.operator.AggregateFunction;
-import dev.skiff.sql.operator.Columns;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.operator.aggregate.Accumulator;
 import dev.skiff.sql.operator.aggregate.Aggregation;
 import dev.skiff.sql.operator.aggregate.Aggregator;
@@ -39,7 +39,7 @@ final class FrameAggregate implements WindowColumn {
     private final AggregateFunction function;
     private final Aggregator aggregator;
     private final FrameFinder finder;
-    private final Section section;
+    private final WindowSection section;
     private final TaskContext context;
     private final EligibleRows eligible;
     private final PagedRows arguments;
@@ -54,7 +54,7 @@ final class FrameAggregate implements WindowColumn {
 
     private FlatVector lastResults;
 
-    FrameAggregate(AggregateCall call, List<DataType> types, Section section, FrameFinder finder) {
+    FrameAggregate(AggregateCall call, List<DataType> types, WindowSection section, FrameFinder finder) {
         this.call = call;
         this.section = section;
         this.finder = finder;
@@ -98,7 +98,7 @@ final class FrameAggregate implements WindowColumn {
             lastResults = results.build();
             lastFrames = frames;
         }
-        return Columns.pick(lastResults, ids, ids.length);
+        return OutputColumns.pick(lastResults, ids, ids.length);
     }
 
     private Frames framesOf(Places places) {
@@ -127,7 +127,7 @@ final class FrameAggregate implements WindowColumn {
         if (counts && !aggregator.isDistinct()) {
             long[] sizes = new long[frames.count()];
             Arrays.setAll(sizes, frames::size);
-            return Columns.ofLongs(sizes);
+            return OutputColumns.ofLongs(sizes);
         }
         if (!areLong || !aggregator.mergesCheaply()) {
             return rowByRow(frames);
@@ -156,7 +156,7 @@ final class FrameAggregate implements WindowColumn {
 
     /** A frame that may not fit in memory is aggregated as GROUP BY would, which spills. */
     private Vector asOneGroup(Frames frames, int i) {
-        List<Integer> positions = Columns.range(0, call.arguments().size());
+        List<Integer> positions = OutputColumns.range(0, call.arguments().size());
         AggregateCall onArguments = new AggregateCall(
                 call.function(), positions, call.distinct(), AggregateCall.NO_FILTER, aggregator.order());
         try (Workspace workspace = section.workspace().newPart(context)) {
@@ -193,7 +193,7 @@ final class FrameAggregate implements WindowColumn {
         KeyTable.Lookup inserter = seen.inserter();
         return (groups, rows) -> {
             int before = seen.size();
-            int[] ids = inserter.ids(Columns.beside(rows, List.of(Columns.ofInts(groups, rows.size()))));
+            int[] ids = inserter.ids(OutputColumns.beside(rows, List.of(OutputColumns.ofInts(groups, rows.size()))));
             int[] firstRows = KeyTable.firstRows(ids, before, seen.size());
             int[] theirGroups = Arrays.stream(firstRows).map(row -> groups[row]).toArray();
             accumulator.add(theirGroups, rows.gather(firstRows, firstRows.length));

@@ -5,9 +5,9 @@ import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.function.Environment;
 import dev.skiff.sql.hash.SortKey;
-import dev.skiff.sql.operator.Frame;
-import dev.skiff.sql.operator.Frame.Edge;
-import dev.skiff.sql.operator.Frame.Position;
+import dev.skiff.sql.operator.WindowFrame;
+import dev.skiff.sql.operator.WindowFrame.Edge;
+import dev.skiff.sql.operator.WindowFrame.Position;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.DataType;
@@ -32,15 +32,20 @@ final class FrameFinder {
         int of(Places places, int i);
     }
 
-    private final Frame frame;
+    private final WindowFrame frame;
     private final List<DataType> types;
     private final List<SortKey> orderBy;
-    private final Section section;
+    private final WindowSection section;
     private final Environment environment;
     private final EdgeFinder starts;
     private final EdgeFinder ends;
 
-    FrameFinder(Frame frame, List<DataType> types, List<SortKey> orderBy, Section section, Environment environment) {
+    FrameFinder(
+            WindowFrame frame,
+            List<DataType> types,
+            List<SortKey> orderBy,
+            WindowSection section,
+            Environment environment) {
         this.frame = frame;
         this.types = types;
         this.orderBy = orderBy;
@@ -59,17 +64,17 @@ final class FrameFinder {
     Frames find(Places places) {
         int[] from = starts.find(places);
         int[] to = ends.find(places);
-        Frame.Exclusion exclusion = frame.exclusion();
-        Frames frames = new Frames(places.count(), exclusion == Frame.Exclusion.NO_OTHERS ? 1 : 3);
+        WindowFrame.Exclusion exclusion = frame.exclusion();
+        Frames frames = new Frames(places.count(), exclusion == WindowFrame.Exclusion.NO_OTHERS ? 1 : 3);
         for (int i = 0; i < from.length; i++) {
-            if (exclusion == Frame.Exclusion.NO_OTHERS) {
+            if (exclusion == WindowFrame.Exclusion.NO_OTHERS) {
                 frames.set(i, 0, from[i], to[i]);
                 continue;
             }
             int row = places.row(i);
-            boolean onlyRow = exclusion == Frame.Exclusion.CURRENT_ROW;
+            boolean onlyRow = exclusion == WindowFrame.Exclusion.CURRENT_ROW;
             frames.set(i, 0, from[i], Math.min(to[i], onlyRow ? row : places.peerStart(i)));
-            if (exclusion == Frame.Exclusion.TIES && from[i] <= row && row < to[i]) {
+            if (exclusion == WindowFrame.Exclusion.TIES && from[i] <= row && row < to[i]) {
                 frames.set(i, 1, row, row + 1);
             }
             frames.set(i, 2, Math.max(from[i], onlyRow ? row + 1 : places.peerEnd(i)), to[i]);
@@ -86,12 +91,12 @@ final class FrameFinder {
             return forEachRow(Places::partitionEnd);
         }
         Expression offset = edge.offset();
-        if (offset != null && frame.unit() == Frame.Unit.RANGE) {
+        if (offset != null && frame.unit() == WindowFrame.Unit.RANGE) {
             return byValue(offset, edge.position() == Position.FOLLOWING, shift);
         }
         long steps = offset == null ? 0 : steps(offset);
         long distance = (edge.position() == Position.PRECEDING ? -steps : steps) + shift;
-        return frame.unit() == Frame.Unit.ROWS
+        return frame.unit() == WindowFrame.Unit.ROWS
                 ? forEachRow((places, i) -> places.rowAt(i, distance))
                 : forEachRow((places, i) -> places.groupStartAt(i, distance));
     }

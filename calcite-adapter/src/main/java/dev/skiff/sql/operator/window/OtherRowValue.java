@@ -1,7 +1,7 @@
 package dev.skiff.sql.operator.window;
 
 import dev.skiff.sql.operator.AggregateCall;
-import dev.skiff.sql.operator.Columns;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.operator.WindowCall;
 import dev.skiff.sql.operator.aggregate.Aggregator;
 import dev.skiff.storage.error.ErrorCode;
@@ -21,7 +21,7 @@ abstract class OtherRowValue implements WindowColumn {
     private final WindowCall call;
     final EligibleRows eligible;
 
-    private OtherRowValue(WindowCall call, List<DataType> types, Section section) {
+    private OtherRowValue(WindowCall call, List<DataType> types, WindowSection section) {
         this.call = call;
         eligible = new EligibleRows(List.of(types.get(call.call().arguments().get(0))), section);
     }
@@ -58,7 +58,7 @@ abstract class OtherRowValue implements WindowColumn {
         private final FrameFinder finder;
         private final boolean last;
 
-        InFrame(WindowCall call, List<DataType> types, Section section, FrameFinder finder, boolean last) {
+        InFrame(WindowCall call, List<DataType> types, WindowSection section, FrameFinder finder, boolean last) {
             super(call, types, section);
             this.finder = finder;
             this.last = last;
@@ -77,7 +77,7 @@ abstract class OtherRowValue implements WindowColumn {
             int[] sources = new int[places.count()];
             for (int i = 0; i < sources.length; i++) {
                 sources[i] = counts.isNull(i)
-                        ? Columns.NO_ROW
+                        ? OutputColumns.NO_ROW
                         : frames.rowAt(i, (last ? frames.size(i) : place(counts.get(i))) - 1);
             }
             return valuesAt(sources);
@@ -97,7 +97,7 @@ abstract class OtherRowValue implements WindowColumn {
     static final class Shifted extends OtherRowValue {
         private final boolean forward;
 
-        Shifted(WindowCall call, List<DataType> types, Section section, boolean forward) {
+        Shifted(WindowCall call, List<DataType> types, WindowSection section, boolean forward) {
             super(call, types, section);
             this.forward = forward;
         }
@@ -109,7 +109,7 @@ abstract class OtherRowValue implements WindowColumn {
             boolean anyStays = false;
             for (int i = 0; i < sources.length; i++) {
                 boolean stays = !counts.isNull(i) && counts.get(i) == 0;
-                sources[i] = stays || counts.isNull(i) ? Columns.NO_ROW : source(places, i, counts.get(i));
+                sources[i] = stays || counts.isNull(i) ? OutputColumns.NO_ROW : source(places, i, counts.get(i));
                 anyStays |= stays;
             }
             Vector shifted = valuesAt(sources);
@@ -120,7 +120,7 @@ abstract class OtherRowValue implements WindowColumn {
             }
             VectorBuilder out = VectorBuilder.of(shifted.type(), sources.length);
             for (int i = 0; i < sources.length; i++) {
-                if (sources[i] != Columns.NO_ROW || counts.isNull(i)) {
+                if (sources[i] != OutputColumns.NO_ROW || counts.isNull(i)) {
                     out.appendRow(shifted, i);
                 } else if (counts.get(i) == 0) {
                     out.appendRow(arguments.column(0), i);
@@ -137,7 +137,7 @@ abstract class OtherRowValue implements WindowColumn {
             long source = steps > 0 ? eligible.countBefore(row + 1) + steps - 1 : eligible.countBefore(row) + steps;
             boolean inPartition = source >= eligible.countBefore(places.partitionStart(i))
                     && source < eligible.countBefore(places.partitionEnd(i));
-            return inPartition ? (int) source : Columns.NO_ROW;
+            return inPartition ? (int) source : OutputColumns.NO_ROW;
         }
     }
 }

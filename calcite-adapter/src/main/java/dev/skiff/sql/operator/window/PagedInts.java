@@ -1,6 +1,6 @@
 package dev.skiff.sql.operator.window;
 
-import dev.skiff.sql.operator.Columns;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.spill.BatchStore;
 import dev.skiff.sql.spill.PagedRows;
 import dev.skiff.storage.task.TaskContext;
@@ -19,7 +19,7 @@ final class PagedInts {
     }
 
     void add(int[] values, int count) {
-        rows.add(Batch.of(Columns.ofInts(values, count)));
+        rows.add(Batch.of(OutputColumns.ofInts(values, count)));
     }
 
     int size() {

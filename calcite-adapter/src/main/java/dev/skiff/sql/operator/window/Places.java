@@ -2,7 +2,7 @@ package dev.skiff.sql.operator.window;
 
 import dev.skiff.storage.vector.Batch;
 
-/** Some consecutive rows of a {@link Section}, and where they lie. Methods take the index among these rows; ends are exclusive. */
+/** Some consecutive rows of a {@link WindowSection}, and where they lie. Methods take the index among these rows; ends are exclusive. */
 final class Places {
     /** The rows of a partition, and its groups of peers. */
     record Partition(int start, int end, int firstGroup, int endGroup) {}

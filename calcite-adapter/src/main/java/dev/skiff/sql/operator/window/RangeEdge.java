@@ -42,7 +42,7 @@ final class RangeEdge implements FrameFinder.EdgeFinder {
             Expression distance,
             boolean following,
             int shift,
-            Section section,
+            WindowSection section,
             Environment environment) {
         this.order = order;
         this.shift = shift;

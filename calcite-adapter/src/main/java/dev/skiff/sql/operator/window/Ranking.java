@@ -1,6 +1,6 @@
 package dev.skiff.sql.operator.window;
 
-import dev.skiff.sql.operator.Columns;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.operator.WindowFunction;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -35,7 +35,7 @@ record Ranking(WindowFunction function, List<Integer> arguments) implements Wind
     private static Vector numbers(Places places, IntToLongFunction number) {
         long[] values = new long[places.count()];
         Arrays.setAll(values, number);
-        return Columns.ofLongs(values);
+        return OutputColumns.ofLongs(values);
     }
 
     private static Vector shares(Places places, IntToDoubleFunction share) {

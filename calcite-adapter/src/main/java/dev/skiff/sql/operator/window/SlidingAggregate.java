@@ -1,8 +1,8 @@
 package dev.skiff.sql.operator.window;
 
 import dev.skiff.sql.hash.SortKey;
-import dev.skiff.sql.operator.Columns;
 import dev.skiff.sql.operator.GroupFunction;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.operator.aggregate.Percentiles;
 import dev.skiff.sql.spill.BatchStore;
 import dev.skiff.sql.spill.Memory;
@@ -29,19 +29,19 @@ final class SlidingAggregate {
         void apply(SlidingFrame sliding, int[] numbers, int row);
     }
 
-    private final Section section;
+    private final WindowSection section;
     private final PagedRows arguments;
     private final Function<Places, Frames> finder;
 
     /** The finder gives frames of the arguments' rows. */
-    SlidingAggregate(Section section, PagedRows arguments, Function<Places, Frames> finder) {
+    SlidingAggregate(WindowSection section, PagedRows arguments, Function<Places, Frames> finder) {
         this.section = section;
         this.arguments = arguments;
         this.finder = finder;
     }
 
     Function<Places, Vector> distinctCounts() {
-        List<SortKey> order = Columns.range(0, arguments.types().size()).stream()
+        List<SortKey> order = OutputColumns.range(0, arguments.types().size()).stream()
                 .map(SortKey::ascending)
                 .toList();
         List<PagedInts> counts = slide(
@@ -49,7 +49,7 @@ final class SlidingAggregate {
                 false,
                 frames -> List.of(new int[frames.count()]),
                 (sliding, numbers, row) -> numbers[row] += sliding.distinctCount());
-        return places -> Columns.ofLongs(Arrays.stream(counts.get(0).range(places.row(0), places.count()))
+        return places -> OutputColumns.ofLongs(Arrays.stream(counts.get(0).range(places.row(0), places.count()))
                 .asLongStream()
                 .toArray());
     }

@@ -19,13 +19,13 @@ final class StateTree {
     private static final int FAN_OUT = 8;
 
     private final Aggregator aggregator;
-    private final Section section;
+    private final WindowSection section;
     private final TaskContext context;
 
     /** The rows themselves; then each level has a state for every whole {@link #FAN_OUT} entries of the one below. */
     private final List<PagedRows> levels = new ArrayList<>();
 
-    StateTree(Aggregator aggregator, PagedRows arguments, Section section) {
+    StateTree(Aggregator aggregator, PagedRows arguments, WindowSection section) {
         this.aggregator = aggregator;
         this.section = section;
         context = section.workspace().context();

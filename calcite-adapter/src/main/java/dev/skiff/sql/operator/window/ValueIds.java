@@ -1,8 +1,8 @@
 package dev.skiff.sql.operator.window;
 
 import dev.skiff.sql.hash.SortKey;
-import dev.skiff.sql.operator.Columns;
 import dev.skiff.sql.operator.Flow;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.operator.sort.KeyChanges;
 import dev.skiff.sql.operator.sort.Sorter;
 import dev.skiff.sql.spill.PagedRows;
@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 
 /** For each of some rows, the place of its value among their distinct values, from 0. It takes two sorts, which may spill. */
 record ValueIds(PagedInts ids, int distinctCount) {
-    static ValueIds of(PagedRows rows, List<SortKey> order, Section section) {
+    static ValueIds of(PagedRows rows, List<SortKey> order, WindowSection section) {
         int width = rows.types().size();
         BatchReader values = rows.read(0, rows.size());
         int[] nextRow = {0};
@@ -23,7 +23,7 @@ record ValueIds(PagedInts ids, int distinctCount) {
             int[] numbers =
                     IntStream.range(nextRow[0], nextRow[0] + batch.size()).toArray();
             nextRow[0] += batch.size();
-            return Columns.beside(batch, List.of(Columns.ofInts(numbers, numbers.length)));
+            return OutputColumns.beside(batch, List.of(OutputColumns.ofInts(numbers, numbers.length)));
         });
         KeyChanges changes = new KeyChanges(order);
         int[] distinct = {0};
@@ -34,7 +34,7 @@ record ValueIds(PagedInts ids, int distinctCount) {
                 distinct[0] += firsts.get(row) ? 1 : 0;
                 ids[row] = distinct[0] - 1;
             }
-            return Batch.of(batch.column(width), Columns.ofInts(ids, ids.length));
+            return Batch.of(batch.column(width), OutputColumns.ofInts(ids, ids.length));
         });
         PagedInts ids = section.newInts();
         BatchReader byRow =
@@ -45,7 +45,7 @@ record ValueIds(PagedInts ids, int distinctCount) {
         return new ValueIds(ids, distinct[0]);
     }
 
-    private static Flow sorted(Flow rows, List<SortKey> order, Section section) {
+    private static Flow sorted(Flow rows, List<SortKey> order, WindowSection section) {
         Flow sorted = new Sorter(order, Long.MAX_VALUE, section.workspace()).sort(rows.readSerially());
         return Flow.serial(sorted::readSerially);
     }

@@ -21,7 +21,11 @@ interface WindowColumn {
     Vector compute(Places places);
 
     static WindowColumn of(
-            WindowCall call, List<DataType> types, List<SortKey> orderBy, Section section, Environment environment) {
+            WindowCall call,
+            List<DataType> types,
+            List<SortKey> orderBy,
+            WindowSection section,
+            Environment environment) {
         GroupFunction function = call.call().function().function();
         Supplier<FrameFinder> frames = () -> new FrameFinder(call.frame(), types, orderBy, section, environment);
         if (function instanceof WindowFunction window) {

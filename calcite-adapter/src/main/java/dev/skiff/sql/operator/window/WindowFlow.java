@@ -2,9 +2,9 @@ package dev.skiff.sql.operator.window;
 
 import dev.skiff.sql.function.Environment;
 import dev.skiff.sql.hash.SortKey;
-import dev.skiff.sql.operator.Columns;
 import dev.skiff.sql.operator.Flow;
 import dev.skiff.sql.operator.Morsel;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.operator.WindowCall;
 import dev.skiff.sql.operator.sort.KeyChanges;
 import dev.skiff.sql.spill.Workspace;
@@ -70,7 +70,7 @@ public final class WindowFlow implements Flow {
             if (first == null) {
                 break;
             }
-            Section section = new Section(workspace);
+            WindowSection section = new WindowSection(workspace);
             List<WindowColumn> columns = fill(section, first);
             wave.add(new Morsel(section.size(), () -> results(section, columns)));
             room -= section.bytes();
@@ -79,7 +79,7 @@ public final class WindowFlow implements Flow {
     }
 
     /** Reads whole partitions until they are at least a batch. */
-    private List<WindowColumn> fill(Section section, Piece first) {
+    private List<WindowColumn> fill(WindowSection section, Piece first) {
         List<WindowColumn> columns = calls.stream()
                 .map(call -> WindowColumn.of(call, first.rows().types(), orderBy, section, environment))
                 .toList();
@@ -93,7 +93,7 @@ public final class WindowFlow implements Flow {
         return columns;
     }
 
-    private static BatchReader results(Section section, List<WindowColumn> columns) {
+    private static BatchReader results(WindowSection section, List<WindowColumn> columns) {
         Supplier<@Nullable Places> rows = section.read();
         return new BatchReader() {
             @Override
@@ -101,7 +101,7 @@ public final class WindowFlow implements Flow {
                 Places places = rows.get();
                 return places == null
                         ? null
-                        : Columns.beside(
+                        : OutputColumns.beside(
                                 places.rows(),
                                 columns.stream()
                                         .map(column -> column.compute(places))

@@ -2,7 +2,7 @@ package dev.skiff.sql.planner.analysis;
 
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
-import dev.skiff.sql.planner.logical.Columns;
+import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.PlannedQuery;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.storage.type.DataType;
@@ -110,12 +110,12 @@ final class Block {
                     ? new Term.Known(value)
                     : new Term.Open(local.reference().apply(source.getParserPosition()));
         }
-        List<Column> read = own(Columns.of(value));
+        List<Column> read = own(ColumnSets.of(value));
         return analysis.terms.apply(
                 value,
                 source,
                 Plans.each(read, column -> term(column, source)),
-                operands -> Columns.substitute(value, Columns.pair(read, operands)));
+                operands -> ColumnSets.substitute(value, ColumnSets.pair(read, operands)));
     }
 
     /**

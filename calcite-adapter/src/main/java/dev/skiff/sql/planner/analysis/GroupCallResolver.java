@@ -6,7 +6,7 @@ import dev.skiff.sql.function.FunctionCatalog;
 import dev.skiff.sql.operator.AggregateFunction;
 import dev.skiff.sql.operator.GroupFunction;
 import dev.skiff.sql.operator.WindowFunction;
-import dev.skiff.sql.planner.logical.Columns;
+import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.storage.error.ErrorCode;
 import java.util.ArrayList;
@@ -131,7 +131,7 @@ final class GroupCallResolver {
                     SqlStdOperatorTable.OVER.createCall(whole.getParserPosition(), resolved, window(window)));
         }
         List<Expression> values = Term.known(operands);
-        Block owner = values == null ? null : expressions.analysis().innermostOwner(Columns.of(values));
+        Block owner = values == null ? null : expressions.analysis().innermostOwner(ColumnSets.of(values));
         return owner == null || values == null
                 ? new Term.Open(resolved)
                 : new Term.Known(owner.aggregateForSubquery((GroupOperator) resolved.getOperator(), call, values));

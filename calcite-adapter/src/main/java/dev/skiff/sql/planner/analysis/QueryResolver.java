@@ -4,7 +4,7 @@ import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.operator.JoinKind;
-import dev.skiff.sql.planner.logical.Columns;
+import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.Definition;
 import dev.skiff.sql.planner.logical.Plan;
 import dev.skiff.sql.planner.logical.Plan.Branch;
@@ -149,7 +149,7 @@ final class QueryResolver {
     /** The query's values with its literals showing, since a string literal takes the type of the other branches. */
     private static List<Expression> constantsOrColumns(PlannedQuery query) {
         Map<Integer, Expression> values =
-                query.plan() instanceof Plan.Compute compute ? Columns.valuesOf(compute.definitions()) : Map.of();
+                query.plan() instanceof Plan.Compute compute ? ColumnSets.valuesOf(compute.definitions()) : Map.of();
         return Plans.each(query.columns(), column -> values.getOrDefault(column.index(), column));
     }
 
@@ -185,7 +185,7 @@ final class QueryResolver {
         List<List<Expression>> rows = new ArrayList<>();
         for (SqlNode row : call.getOperandList()) {
             List<Expression> values = Term.known(expressions.resolveAll(ExpressionResolver.items(row)));
-            if (values == null || !Columns.of(values).isEmpty()) {
+            if (values == null || !ColumnSets.of(values).isEmpty()) {
                 return valuesAsUnion(call, scope, targetTypes);
             }
             rows.add(values);

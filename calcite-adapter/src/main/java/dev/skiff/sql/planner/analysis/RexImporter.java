@@ -3,9 +3,9 @@ package dev.skiff.sql.planner.analysis;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.expression.Expressions;
-import dev.skiff.sql.operator.Frame;
+import dev.skiff.sql.operator.WindowFrame;
 import dev.skiff.sql.planner.logical.ColumnFactory;
-import dev.skiff.sql.planner.logical.Columns;
+import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.GroupCall;
 import dev.skiff.sql.planner.logical.Ordering;
 import dev.skiff.sql.planner.logical.Plan;
@@ -213,7 +213,7 @@ final class RexImporter {
             return null;
         }
         Plan.Window alone = new Plan.Window(window.input(), partition, order, List.of(call));
-        if (Plans.mentioned(alone).intersects(Columns.of(window.defined()))) {
+        if (Plans.mentioned(alone).intersects(ColumnSets.of(window.defined()))) {
             return null;
         }
         if (window.partition().equals(partition) && window.order().equals(order)) {
@@ -223,34 +223,34 @@ final class RexImporter {
         return input == null ? null : window.mapInputs(old -> input);
     }
 
-    private Frame frame(RexWindow window, boolean countsGroups) {
-        Frame.Unit counted = countsGroups ? Frame.Unit.GROUPS : Frame.Unit.ROWS;
-        Frame.Exclusion exclusion = switch (window.getExclude()) {
-            case EXCLUDE_CURRENT_ROW -> Frame.Exclusion.CURRENT_ROW;
-            case EXCLUDE_GROUP -> Frame.Exclusion.GROUP;
-            case EXCLUDE_TIES -> Frame.Exclusion.TIES;
-            default -> Frame.Exclusion.NO_OTHERS;
+    private WindowFrame frame(RexWindow window, boolean countsGroups) {
+        WindowFrame.Unit counted = countsGroups ? WindowFrame.Unit.GROUPS : WindowFrame.Unit.ROWS;
+        WindowFrame.Exclusion exclusion = switch (window.getExclude()) {
+            case EXCLUDE_CURRENT_ROW -> WindowFrame.Exclusion.CURRENT_ROW;
+            case EXCLUDE_GROUP -> WindowFrame.Exclusion.GROUP;
+            case EXCLUDE_TIES -> WindowFrame.Exclusion.TIES;
+            default -> WindowFrame.Exclusion.NO_OTHERS;
         };
-        return new Frame(
-                window.isRows() ? counted : Frame.Unit.RANGE,
+        return new WindowFrame(
+                window.isRows() ? counted : WindowFrame.Unit.RANGE,
                 edge(window.getLowerBound()),
                 edge(window.getUpperBound()),
                 exclusion);
     }
 
-    private Frame.Edge edge(RexWindowBound bound) {
+    private WindowFrame.Edge edge(RexWindowBound bound) {
         if (bound.isCurrentRow()) {
-            return Frame.Edge.CURRENT;
+            return WindowFrame.Edge.CURRENT;
         }
         if (bound.isUnbounded()) {
-            return bound.isPreceding() ? Frame.Edge.FIRST : Frame.Edge.LAST;
+            return bound.isPreceding() ? WindowFrame.Edge.FIRST : WindowFrame.Edge.LAST;
         }
         Expression offset = convert(Objects.requireNonNull(bound.getOffset()));
-        if (!Columns.of(offset).isEmpty()) {
+        if (!ColumnSets.of(offset).isEmpty()) {
             throw new SkiffException(ErrorCode.UNSUPPORTED, "The offset of a window's frame cannot read a column");
         }
-        return new Frame.Edge(
-                bound.isPreceding() ? Frame.Position.PRECEDING : Frame.Position.FOLLOWING,
+        return new WindowFrame.Edge(
+                bound.isPreceding() ? WindowFrame.Position.PRECEDING : WindowFrame.Position.FOLLOWING,
                 offset.type() == SimpleType.NULL ? Expressions.cast(offset, SimpleType.BIGINT) : offset);
     }
 }

@@ -8,7 +8,7 @@ import dev.skiff.sql.function.TypeRules;
 import dev.skiff.sql.operator.AggregateFunction;
 import dev.skiff.sql.operator.JoinKind;
 import dev.skiff.sql.planner.logical.ColumnFactory;
-import dev.skiff.sql.planner.logical.Columns;
+import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.Comparison;
 import dev.skiff.sql.planner.logical.Definition;
 import dev.skiff.sql.planner.logical.GroupCall;
@@ -113,8 +113,8 @@ final class Subquery {
             reached = flag;
         }
         Map<Integer, Column> renamed = new HashMap<>();
-        Plan inner = Plans.substitute(factory.copy(query.plan(), renamed), Columns.pair(correlated, read));
-        List<Expression> values = Plans.each(query.columns(), column -> Columns.substitute(column, renamed));
+        Plan inner = Plans.substitute(factory.copy(query.plan(), renamed), ColumnSets.pair(correlated, read));
+        List<Expression> values = Plans.each(query.columns(), column -> ColumnSets.substitute(column, renamed));
         return switch (kind) {
             case SCALAR -> oneRow(rows, inner, values.get(0), reached);
             case ROW -> oneRow(rows, inner, PredicateResolver.compareRows(operator, tested, values), reached);
@@ -139,7 +139,8 @@ final class Subquery {
             // Its last step moves into the branch, and so is computed only there.
             return inner instanceof Plan.Compute last && Plans.isDeterministic(last)
                     ? new Joined(
-                            single(rows, last.input()), Columns.substitute(value, Columns.valuesOf(last.definitions())))
+                            single(rows, last.input()),
+                            ColumnSets.substitute(value, ColumnSets.valuesOf(last.definitions())))
                     : new Joined(single(rows, inner), value);
         }
         Plan enough = Plans.outerReferences(inner).isEmpty()

@@ -5,8 +5,8 @@ import static dev.skiff.sql.planner.logical.Plans.each;
 
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
-import dev.skiff.sql.operator.Frame;
 import dev.skiff.sql.operator.JoinKind;
+import dev.skiff.sql.operator.WindowFrame;
 import dev.skiff.storage.source.Relation;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -181,7 +181,7 @@ public sealed interface Plan {
     }
 
     /** One call of a {@link Window}. */
-    record Windowed(Column column, GroupCall call, Frame frame, boolean ignoreNulls) {
+    record Windowed(Column column, GroupCall call, WindowFrame frame, boolean ignoreNulls) {
         Windowed map(UnaryOperator<Expression> change) {
             return new Windowed((Column) change.apply(column), call.map(change), frame, ignoreNulls);
         }

@@ -66,7 +66,7 @@ public final class Plans {
     }
 
     public static BitSet outputSet(Plan plan) {
-        return Columns.of(output(plan));
+        return ColumnSets.of(output(plan));
     }
 
     private static void addOutput(Plan plan, List<Column> columns) {
@@ -82,7 +82,7 @@ public final class Plans {
         BitSet defined = new BitSet();
         forEachNode(plan, node -> {
             if (!(node instanceof Plan.Leaf)) {
-                forEachExpression(node, expression -> Columns.add(expression, read));
+                forEachExpression(node, expression -> ColumnSets.add(expression, read));
             }
             node.defined().forEach(column -> defined.set(column.index()));
         });
@@ -93,7 +93,7 @@ public final class Plans {
     /** The columns that one node reads or defines. */
     public static BitSet mentioned(Plan node) {
         BitSet columns = new BitSet();
-        forEachExpression(node, expression -> Columns.add(expression, columns));
+        forEachExpression(node, expression -> ColumnSets.add(expression, columns));
         return columns;
     }
 
@@ -111,7 +111,7 @@ public final class Plans {
 
     /** The plan with a value in place of each column that the map has. */
     public static Plan substitute(Plan plan, Map<Integer, ? extends Expression> values) {
-        return plan.map(input -> substitute(input, values), expression -> Columns.substitute(expression, values));
+        return plan.map(input -> substitute(input, values), expression -> ColumnSets.substitute(expression, values));
     }
 
     /** Visits the expressions of one node, and the columns that it defines. */

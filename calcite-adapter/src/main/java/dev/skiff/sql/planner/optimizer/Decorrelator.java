@@ -6,7 +6,7 @@ import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.operator.AggregateFunction;
 import dev.skiff.sql.operator.JoinKind;
 import dev.skiff.sql.planner.logical.ColumnFactory;
-import dev.skiff.sql.planner.logical.Columns;
+import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.Definition;
 import dev.skiff.sql.planner.logical.GroupCall;
 import dev.skiff.sql.planner.logical.Nullability;
@@ -43,7 +43,7 @@ final class Decorrelator {
     }
 
     private Plan decorrelate(Join join) {
-        BitSet outer = Columns.intersection(Plans.outerReferences(join.right()), Plans.outputSet(join.left()));
+        BitSet outer = ColumnSets.intersection(Plans.outerReferences(join.right()), Plans.outputSet(join.left()));
         if (outer.isEmpty()) {
             return join.withLateral(false);
         }
@@ -70,11 +70,11 @@ final class Decorrelator {
             return new Lifted(plan, List.of(), List.of());
         }
         Lifted input = lift(plan.inputs().get(0), outer);
-        Map<Integer, Expression> values = Columns.valuesOf(input.definitions());
+        Map<Integer, Expression> values = ColumnSets.valuesOf(input.definitions());
         if (!values.values().stream().allMatch(Expression::isDeterministic)) {
             return new Lifted(plan, List.of(), List.of());
         }
-        Plan node = plan.map(same -> same, expression -> Columns.substitute(expression, values));
+        Plan node = plan.map(same -> same, expression -> ColumnSets.substitute(expression, values));
         return node instanceof Plan.Filter filter
                 ? new Lifted(input.rest(), Plans.concat(input.conditions(), filter.conditions()), input.definitions())
                 : new Lifted(
@@ -96,13 +96,13 @@ final class Decorrelator {
                     .joinAggregate(
                             join.left(),
                             new Plan.Aggregate(aggregate.input(), List.of(), null, aggregate.calls(), results));
-            Map<Integer, Expression> values = Columns.pair(aggregate.results(), results);
+            Map<Integer, Expression> values = ColumnSets.pair(aggregate.results(), results);
             List<Definition> definitions = new ArrayList<>();
             values.forEach((id, value) -> definitions.add(new Definition(new Column(id, value.type()), value)));
             lifted.definitions()
-                    .forEach(each ->
-                            definitions.add(new Definition(each.column(), Columns.substitute(each.value(), values))));
-            List<Expression> conditions = Plans.each(lifted.conditions(), each -> Columns.substitute(each, values));
+                    .forEach(each -> definitions.add(
+                            new Definition(each.column(), ColumnSets.substitute(each.value(), values))));
+            List<Expression> conditions = Plans.each(lifted.conditions(), each -> ColumnSets.substitute(each, values));
             return joinLifted(
                     join.with(left, join.right(), join.conditions()),
                     new Lifted(Plan.oneRow(), conditions, definitions));
@@ -113,7 +113,7 @@ final class Decorrelator {
         boolean keepsAll = join.kind() == JoinKind.LEFT
                 && join.conditions().isEmpty()
                 && lifted.conditions().isEmpty()
-                && lifted.definitions().stream().allMatch(each -> isNullWith(each, Columns.of(unnest.defined())));
+                && lifted.definitions().stream().allMatch(each -> isNullWith(each, ColumnSets.of(unnest.defined())));
         if (join.kind() != JoinKind.INNER && !keepsAll) {
             return null;
         }
@@ -140,8 +140,8 @@ final class Decorrelator {
 
     /** Null if an IN would have to look for a value that depends on the left row. */
     private @Nullable Plan joinLifted(Join original, Lifted lifted) {
-        Map<Integer, Expression> values = Columns.valuesOf(lifted.definitions());
-        Join own = (Join) original.map(same -> same, expression -> Columns.substitute(expression, values));
+        Map<Integer, Expression> values = ColumnSets.valuesOf(lifted.definitions());
+        Join own = (Join) original.map(same -> same, expression -> ColumnSets.substitute(expression, values));
         Join join = own.with(own.left(), lifted.rest(), Plans.concat(lifted.conditions(), own.conditions()))
                 .withLateral(false);
         if (Plans.isOneRow(lifted.rest())) {
@@ -149,7 +149,7 @@ final class Decorrelator {
         }
         BitSet left = Plans.outputSet(join.left());
         if (join.memberships().stream()
-                .anyMatch(test -> Columns.of(test.right()).intersects(left))) {
+                .anyMatch(test -> ColumnSets.of(test.right()).intersects(left))) {
             return null;
         }
         if (!join.kind().returnsBuildColumns()) {

@@ -3,11 +3,11 @@ package dev.skiff.sql.planner.optimizer;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.expression.Expressions;
-import dev.skiff.sql.operator.Frame;
 import dev.skiff.sql.operator.JoinKind;
+import dev.skiff.sql.operator.WindowFrame;
 import dev.skiff.sql.operator.WindowFunction;
 import dev.skiff.sql.planner.logical.ColumnFactory;
-import dev.skiff.sql.planner.logical.Columns;
+import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.Comparison;
 import dev.skiff.sql.planner.logical.Definition;
 import dev.skiff.sql.planner.logical.GroupCall;
@@ -56,8 +56,8 @@ final class DomainPush {
 
         /** The node on this plan, reading the domain in place of the outer columns. */
         private Plan under(Plan node) {
-            Map<Integer, Expression> values = Columns.pair(outer, domain);
-            return node.map(input -> plan, expression -> Columns.substitute(expression, values));
+            Map<Integer, Expression> values = ColumnSets.pair(outer, domain);
+            return node.map(input -> plan, expression -> ColumnSets.substitute(expression, values));
         }
     }
 
@@ -134,7 +134,7 @@ final class DomainPush {
     private Pushed domain() {
         Map<Integer, Column> renamed = new HashMap<>();
         Plan copy = columns.copy(supplier(left), renamed);
-        List<Column> domain = Plans.each(outer, column -> (Column) Columns.substitute(column, renamed));
+        List<Column> domain = Plans.each(outer, column -> (Column) ColumnSets.substitute(column, renamed));
         return new Pushed(Plans.distinct(copy, domain), outer, domain);
     }
 
@@ -156,7 +156,7 @@ final class DomainPush {
                 || (plan instanceof Join join
                         && join.kind() != JoinKind.FULL
                         && (join.kind() != JoinKind.INNER || isLarge(join)));
-        return skipped && Columns.containsAll(Plans.outputSet(plan.inputs().get(0)), outerSet)
+        return skipped && ColumnSets.containsAll(Plans.outputSet(plan.inputs().get(0)), outerSet)
                 ? supplier(plan.inputs().get(0))
                 : plan;
     }
@@ -206,7 +206,7 @@ final class DomainPush {
         Expression value = equality.right();
         boolean usable = equality.left().equals(column)
                 && value.type().equals(column.type())
-                && Columns.containsAll(local, Columns.of(value))
+                && ColumnSets.containsAll(local, ColumnSets.of(value))
                 && value.isDeterministic();
         return usable ? value : null;
     }
@@ -300,7 +300,7 @@ final class DomainPush {
                 input.plan(),
                 List.copyOf(input.domain()),
                 sort.order(),
-                List.of(new Plan.Windowed(number, rowNumber, Frame.DEFAULT, false)));
+                List.of(new Plan.Windowed(number, rowNumber, WindowFrame.DEFAULT, false)));
         Expression place = limit.offset() == null ? number : Expressions.call("-", number, orElse(limit.offset(), 0));
         List<Expression> inRange = new ArrayList<>();
         if (limit.offset() != null) {

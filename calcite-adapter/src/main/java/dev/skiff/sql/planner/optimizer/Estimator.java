@@ -5,7 +5,7 @@ import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.expression.Predicates;
 import dev.skiff.sql.function.Environment;
-import dev.skiff.sql.planner.logical.Columns;
+import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.Comparison;
 import dev.skiff.sql.planner.logical.Definition;
 import dev.skiff.sql.planner.logical.Plan;
@@ -65,7 +65,7 @@ public final class Estimator {
         if (value instanceof Column column) {
             return columns.get(column.index());
         }
-        BitSet read = Columns.of(value);
+        BitSet read = ColumnSets.of(value);
         ColumnEstimate source = read.cardinality() == 1 ? columns.get(read.nextSetBit(0)) : null;
         return source == null || value instanceof Expression.Cast ? source : ColumnEstimate.unknown(source.distinct());
     }
@@ -117,7 +117,7 @@ public final class Estimator {
 
     private void inherit(Definition definition) {
         ColumnEstimate source =
-                Columns.of(definition.value()).isEmpty() ? ColumnEstimate.unknown(1) : column(definition.value());
+                ColumnSets.of(definition.value()).isEmpty() ? ColumnEstimate.unknown(1) : column(definition.value());
         if (source != null) {
             columns.put(definition.column().index(), source);
         }

@@ -5,7 +5,7 @@ import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.function.TypeRules;
 import dev.skiff.sql.operator.JoinKind;
-import dev.skiff.sql.planner.logical.Columns;
+import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.Comparison;
 import dev.skiff.sql.planner.logical.Plan;
 import java.util.ArrayList;
@@ -46,7 +46,7 @@ final class Implications {
                 Column from = to.equals(first) ? second : first;
                 facts.stream()
                         .filter(fact -> from.equals(boundedColumn(fact)))
-                        .forEach(fact -> implied.add(Columns.substitute(fact, Map.of(from.index(), to))));
+                        .forEach(fact -> implied.add(ColumnSets.substitute(fact, Map.of(from.index(), to))));
             }
         }
         return implied;
@@ -93,13 +93,13 @@ final class Implications {
         Comparison comparison = Comparison.of(condition);
         List<Expression> operands = List.of();
         if (comparison != null) {
-            Comparison directed = Columns.of(comparison.left()).isEmpty() ? comparison.mirrored() : comparison;
+            Comparison directed = ColumnSets.of(comparison.left()).isEmpty() ? comparison.mirrored() : comparison;
             operands = List.of(directed.left(), directed.right());
         } else if (condition instanceof Expression.InList) {
             operands = condition.children();
         }
         if (operands.isEmpty()
-                || !Columns.of(operands.subList(1, operands.size())).isEmpty()) {
+                || !ColumnSets.of(operands.subList(1, operands.size())).isEmpty()) {
             return null;
         }
         return widened(operands.get(0)) instanceof Column column && condition.isDeterministic() ? column : null;

@@ -3,7 +3,7 @@ package dev.skiff.sql.planner.optimizer;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.operator.JoinKind;
-import dev.skiff.sql.planner.logical.Columns;
+import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.Comparison;
 import dev.skiff.sql.planner.logical.Plan;
 import dev.skiff.sql.planner.logical.Plans;
@@ -70,7 +70,7 @@ final class JoinGraph {
     }
 
     private BitSet inputsOf(Expression expression) {
-        BitSet read = Columns.of(expression);
+        BitSet read = ColumnSets.of(expression);
         BitSet involved = new BitSet();
         for (int i = 0; i < outputs.size(); i++) {
             involved.set(i, outputs.get(i).intersects(read));
@@ -202,7 +202,7 @@ final class JoinGraph {
         BitSet corrected = new BitSet();
         for (Edge edge : edges) {
             int last = edge.inputs().length() - 1;
-            if (Columns.containsAll(set, edge.inputs()) && (edge.condition() != null || !corrected.get(last))) {
+            if (ColumnSets.containsAll(set, edge.inputs()) && (edge.condition() != null || !corrected.get(last))) {
                 log += Math.log(edge.factor());
                 corrected.set(last, corrected.get(last) || edge.condition() == null);
             }
@@ -228,10 +228,10 @@ final class JoinGraph {
                 conditions.add(Expressions.call("=", member(values, leftSet), member(values, rightSet)));
             }
         }
-        BitSet both = Columns.union(leftSet, rightSet);
+        BitSet both = ColumnSets.union(leftSet, rightSet);
         for (Edge edge : edges) {
             if (edge.condition() != null
-                    && Columns.containsAll(both, edge.inputs())
+                    && ColumnSets.containsAll(both, edge.inputs())
                     && edge.inputs().intersects(leftSet)
                     && edge.inputs().intersects(rightSet)) {
                 conditions.add(edge.condition());

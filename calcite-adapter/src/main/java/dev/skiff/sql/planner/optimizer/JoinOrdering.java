@@ -2,7 +2,7 @@ package dev.skiff.sql.planner.optimizer;
 
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.operator.JoinKind;
-import dev.skiff.sql.planner.logical.Columns;
+import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.Plan;
 import dev.skiff.sql.planner.logical.Plan.Join;
 import dev.skiff.sql.planner.logical.Plans;
@@ -61,7 +61,7 @@ final class JoinOrdering {
     private static BitSet leftColumns(Join join) {
         BitSet columns = Plans.mentioned(join);
         columns.andNot(Plans.outputSet(join.right()));
-        columns.andNot(Columns.of(join.defined()));
+        columns.andNot(ColumnSets.of(join.defined()));
         return columns;
     }
 
@@ -71,7 +71,7 @@ final class JoinOrdering {
         Plan node = tree;
         while (!needed.isEmpty()) {
             node = sources(node).stream()
-                    .filter(source -> Columns.containsAll(Plans.outputSet(source), needed))
+                    .filter(source -> ColumnSets.containsAll(Plans.outputSet(source), needed))
                     .findFirst()
                     .orElse(null);
             if (node == null) {
@@ -121,7 +121,7 @@ final class JoinOrdering {
         void add(Plan plan) {
             if (plan instanceof Join join && isInner(join)) {
                 conditions.addAll(join.conditions());
-                read.or(Columns.of(join.conditions()));
+                read.or(ColumnSets.of(join.conditions()));
                 add(join.left());
                 add(join.right());
             } else if (plan instanceof Join join && isAttachment(join) && !isRead(join)) {
@@ -130,7 +130,7 @@ final class JoinOrdering {
             } else if (plan instanceof Plan.Compute compute
                     && hasJoinBelow(compute)
                     && isDeterministic(compute)
-                    && !read.intersects(Columns.of(compute.defined()))) {
+                    && !read.intersects(ColumnSets.of(compute.defined()))) {
                 add(compute.input());
                 setAside.add(compute);
             } else {
@@ -139,7 +139,7 @@ final class JoinOrdering {
         }
 
         private boolean isRead(Join join) {
-            return read.intersects(Columns.union(Plans.outputSet(join.right()), Columns.of(join.defined())));
+            return read.intersects(ColumnSets.union(Plans.outputSet(join.right()), ColumnSets.of(join.defined())));
         }
 
         private boolean hasJoinBelow(Plan plan) {
@@ -155,7 +155,7 @@ final class JoinOrdering {
                 BitSet needed = leftColumns(join);
                 for (int i = 0; i < inputs.size(); i++) {
                     Plan input = inputs.get(i);
-                    if (Columns.containsAll(Plans.outputSet(input), needed)
+                    if (ColumnSets.containsAll(Plans.outputSet(input), needed)
                             && estimator.rows(join.right()) < estimator.rows(input)) {
                         inputs.set(i, join.with(input, join.right(), join.conditions()));
                         return true;

@@ -4,7 +4,7 @@ import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.operator.JoinKind;
-import dev.skiff.sql.planner.logical.Columns;
+import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.Definition;
 import dev.skiff.sql.planner.logical.Nullability;
 import dev.skiff.sql.planner.logical.Plan;
@@ -46,7 +46,8 @@ final class JoinPushDown {
         boolean inner = kind == JoinKind.INNER;
         List<Expression> own =
                 simplifier.conjuncts(inner ? Plans.concat(join.conditions(), conditions) : join.conditions());
-        Split above = Split.avoiding(inner ? List.of() : conditions, Columns.union(right, Columns.of(join.defined())));
+        Split above =
+                Split.avoiding(inner ? List.of() : conditions, ColumnSets.union(right, ColumnSets.of(join.defined())));
         boolean dropsLeftRows = inner || kind == JoinKind.SEMI;
         Split toLeft = Split.of(own, each -> dropsLeftRows && isMovable(each, right));
         Split toRight = Split.of(toLeft.rest(), each -> isMovable(each, left));
@@ -70,7 +71,7 @@ final class JoinPushDown {
     }
 
     private static boolean isMovable(Expression condition, BitSet otherSide) {
-        return !Columns.of(condition).intersects(otherSide) && condition.isDeterministic();
+        return !ColumnSets.of(condition).intersects(otherSide) && condition.isDeterministic();
     }
 
     private static Plan assemble(Join join) {
@@ -102,7 +103,7 @@ final class JoinPushDown {
                         join.lateral());
         Expression value = Expressions.literal(matched);
         List<Expression> rest = simplifier.conjuncts(Plans.each(
-                conditions, condition -> Columns.substitute(condition, Map.of(mark.index(), value))));
+                conditions, condition -> ColumnSets.substitute(condition, Map.of(mark.index(), value))));
         Plan plan = pushDown.push(filtering, rest);
         return Plans.isEmpty(plan) ? Plans.empty(join) : Plans.compute(plan, List.of(new Definition(mark, value)));
     }
@@ -119,7 +120,7 @@ final class JoinPushDown {
             return join;
         }
         BitSet notNull =
-                Columns.union(Nullability.notNullColumns(join.left()), Nullability.notNullColumns(join.right()));
+                ColumnSets.union(Nullability.notNullColumns(join.left()), Nullability.notNullColumns(join.right()));
         boolean twoValued = join.memberships().stream()
                 .allMatch(test ->
                         Nullability.isNotNull(test.left(), notNull) && Nullability.isNotNull(test.right(), notNull));

@@ -1,6 +1,6 @@
 package dev.skiff.sql.planner.optimizer;
 
-import dev.skiff.sql.planner.logical.Columns;
+import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.Plan;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -96,7 +96,7 @@ final class JoinSearch {
                     Tree left = trees.get(i);
                     Tree right = trees.get(j);
                     double rows = left.neighbours().intersects(right.inputs())
-                            ? estimates.computeIfAbsent(Columns.union(left.inputs(), right.inputs()), graph::rows)
+                            ? estimates.computeIfAbsent(ColumnSets.union(left.inputs(), right.inputs()), graph::rows)
                             : left.rows() * right.rows() * Float.MAX_VALUE * PRODUCT_RISK;
                     if (rows < least) {
                         least = rows;
@@ -111,11 +111,11 @@ final class JoinSearch {
     }
 
     private Tree join(Tree left, Tree right) {
-        BitSet inputs = Columns.union(left.inputs(), right.inputs());
+        BitSet inputs = ColumnSets.union(left.inputs(), right.inputs());
         return new Tree(
                 graph.join(left.plan(), left.inputs(), right.plan(), right.inputs()),
                 inputs,
-                Columns.union(left.neighbours(), right.neighbours()),
+                ColumnSets.union(left.neighbours(), right.neighbours()),
                 graph.rows(inputs));
     }
 }

@@ -2,7 +2,7 @@ package dev.skiff.sql.planner.optimizer;
 
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
-import dev.skiff.sql.planner.logical.Columns;
+import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.Plan;
 import dev.skiff.sql.planner.logical.Plan.Branch;
 import dev.skiff.sql.planner.logical.Plans;
@@ -28,7 +28,7 @@ final class PushDown {
 
         /** Chooses the conditions that read none of the columns. */
         static Split avoiding(List<Expression> conditions, BitSet columns) {
-            return of(conditions, condition -> !Columns.of(condition).intersects(columns));
+            return of(conditions, condition -> !ColumnSets.of(condition).intersects(columns));
         }
     }
 
@@ -74,15 +74,15 @@ final class PushDown {
             return aggregate(aggregate, conditions);
         }
         if (plan instanceof Plan.Window window) {
-            BitSet partition = Columns.of(
+            BitSet partition = ColumnSets.of(
                     window.partition().stream().filter(Column.class::isInstance).toList());
-            return below(window, Split.of(conditions, each -> Columns.containsAll(partition, Columns.of(each))));
+            return below(window, Split.of(conditions, each -> ColumnSets.containsAll(partition, ColumnSets.of(each))));
         }
         if (plan instanceof Plan.Limit limit) {
             return isZero(limit) ? Plans.empty(plan) : below(limit, new Split(List.of(), conditions));
         }
         if (plan instanceof Plan.Unary unary) {
-            return below(unary, Split.avoiding(conditions, Columns.of(plan.defined())));
+            return below(unary, Split.avoiding(conditions, ColumnSets.of(plan.defined())));
         }
         return Plans.filter(plan.mapInputs(this::apply), conditions);
     }
@@ -103,7 +103,8 @@ final class PushDown {
         BitSet local = movesCorrelated ? null : Plans.outputSet(filter);
         Split split = Split.of(
                 simplifier.conjuncts(Plans.concat(filter.conditions(), conditions)),
-                each -> each.isDeterministic() && (local == null || Columns.containsAll(local, Columns.of(each))));
+                each -> each.isDeterministic()
+                        && (local == null || ColumnSets.containsAll(local, ColumnSets.of(each))));
         Plan input = push(filter.input(), split.chosen());
         if (input instanceof Plan.Filter inner) {
             return new Plan.Filter(inner.input(), Plans.concat(inner.conditions(), split.rest()));
@@ -117,22 +118,22 @@ final class PushDown {
         }
         BitSet opaque = new BitSet();
         BitSet local = movesCorrelated ? null : Plans.outputSet(compute.input());
-        BitSet read = Columns.of(conditions);
+        BitSet read = ColumnSets.of(conditions);
         compute.definitions().forEach(definition -> {
             Expression value = definition.value();
             if (read.get(definition.column().index())
                     && (!value.isDeterministic()
-                            || (local != null && !Columns.containsAll(local, Columns.of(value))))) {
+                            || (local != null && !ColumnSets.containsAll(local, ColumnSets.of(value))))) {
                 opaque.set(definition.column().index());
             }
         });
-        Map<Integer, Expression> values = Columns.valuesOf(compute.definitions());
-        Split split = Split.of(conditions, each -> !Columns.of(each).intersects(opaque) && staysSmall(each, values));
+        Map<Integer, Expression> values = ColumnSets.valuesOf(compute.definitions());
+        Split split = Split.of(conditions, each -> !ColumnSets.of(each).intersects(opaque) && staysSmall(each, values));
         return below(compute, new Split(substitute(split.chosen(), values), split.rest()));
     }
 
     private static boolean staysSmall(Expression condition, Map<Integer, Expression> values) {
-        Expression inlined = Columns.substitute(condition, values);
+        Expression inlined = ColumnSets.substitute(condition, values);
         return inlined.equals(condition) || size(inlined) <= MAX_INLINED_NODES;
     }
 
@@ -146,22 +147,22 @@ final class PushDown {
     }
 
     private List<Expression> substitute(List<Expression> conditions, Map<Integer, Expression> values) {
-        return simplifier.conjuncts(Plans.each(conditions, condition -> Columns.substitute(condition, values)));
+        return simplifier.conjuncts(Plans.each(conditions, condition -> ColumnSets.substitute(condition, values)));
     }
 
     private Plan aggregate(Plan.Aggregate aggregate, List<Expression> conditions) {
         if (aggregate.isScalar() || aggregate.sets() != null) {
             return Plans.filter(aggregate.mapInputs(this::apply), conditions);
         }
-        Split split = Split.avoiding(conditions, Columns.of(aggregate.results()));
+        Split split = Split.avoiding(conditions, ColumnSets.of(aggregate.results()));
         return below(
-                aggregate, new Split(substitute(split.chosen(), Columns.valuesOf(aggregate.keys())), split.rest()));
+                aggregate, new Split(substitute(split.chosen(), ColumnSets.valuesOf(aggregate.keys())), split.rest()));
     }
 
     private Plan setOperation(Plan.SetOperation operation, List<Expression> conditions) {
         List<Branch> branches = new ArrayList<>();
         for (Branch branch : operation.branches()) {
-            List<Expression> own = substitute(conditions, Columns.pair(operation.defined(), branch.values()));
+            List<Expression> own = substitute(conditions, ColumnSets.pair(operation.defined(), branch.values()));
             Plan plan = push(branch.plan(), own);
             if (operation.kind() != Plan.SetKind.UNION || !Plans.isEmpty(plan)) {
                 branches.add(new Branch(plan, branch.values()));

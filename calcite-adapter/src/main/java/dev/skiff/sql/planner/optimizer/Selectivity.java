@@ -3,7 +3,7 @@ package dev.skiff.sql.planner.optimizer;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.expression.Expressions;
-import dev.skiff.sql.planner.logical.Columns;
+import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.Comparison;
 import java.util.HashMap;
 import java.util.List;
@@ -47,7 +47,7 @@ final class Selectivity {
         if (given == null) {
             return null;
         }
-        Comparison comparison = Columns.of(given.left()).isEmpty() ? given.mirrored() : given;
+        Comparison comparison = ColumnSets.of(given.left()).isEmpty() ? given.mirrored() : given;
         boolean sameScale = comparison.left().type().kind().isNumeric();
         return sameScale
                 ? new Comparison(comparison.operator(), Implications.widened(comparison.left()), comparison.right())
@@ -69,7 +69,7 @@ final class Selectivity {
         if (comparison != null) {
             return switch (comparison.operator()) {
                 case "=", Comparison.SAME ->
-                    Columns.of(comparison.right()).isEmpty() ? equality(comparison.left()) : PATTERN;
+                    ColumnSets.of(comparison.right()).isEmpty() ? equality(comparison.left()) : PATTERN;
                 case "<>" -> 1 - Math.min(OTHER, equality(comparison.left()));
                 default -> OTHER;
             };

@@ -70,8 +70,8 @@ final class AvroReader implements DataFileReader {
     @Override
     public List<ColumnReader> columns(List<Field> columns, List<RowRange> rows) {
         RowType distinct = new RowType(columns.stream().distinct().toList());
-        ValueDecoder fields = new ValueDecoders(file.location(), "").ofRecord(record, distinct);
-        ValueDecoder decoder = !blocks.getSchema().isUnion()
+        AvroValueDecoder fields = new ValueDecoders(file.location(), "").ofRecord(record, distinct);
+        AvroValueDecoder decoder = !blocks.getSchema().isUnion()
                 ? fields
                 : (input, out) -> {
                     Corruption.check(input.values().readIndex() == 1, "a whole row is NULL");

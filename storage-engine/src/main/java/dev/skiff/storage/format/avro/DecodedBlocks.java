@@ -19,14 +19,14 @@ final class DecodedBlocks {
     private final BlockSource source;
     private final BlockIndex index;
     private final RowType type;
-    private final ValueDecoder decoder;
+    private final AvroValueDecoder decoder;
     private final long maxBytes;
     private final int[] lastBlockOfReader;
     private final Map<Integer, RowVector> kept = new LinkedHashMap<>();
     private long keptBytes;
 
     DecodedBlocks(
-            BlockSource source, BlockIndex index, RowType type, ValueDecoder decoder, int readers, long maxBytes) {
+            BlockSource source, BlockIndex index, RowType type, AvroValueDecoder decoder, int readers, long maxBytes) {
         this.source = source;
         this.index = index;
         this.type = type;

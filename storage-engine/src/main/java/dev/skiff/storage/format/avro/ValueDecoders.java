@@ -32,8 +32,8 @@ import org.jspecify.annotations.Nullable;
  * @param column the top-level column that is being matched; empty above the columns
  */
 record ValueDecoders(Location file, String column) {
-    ValueDecoder ofRecord(Schema record, RowType type) {
-        List<ValueDecoder> steps = new ArrayList<>();
+    AvroValueDecoder ofRecord(Schema record, RowType type) {
+        List<AvroValueDecoder> steps = new ArrayList<>();
         for (Schema.Field stored : record.getFields()) {
             int position = type.indexOf(stored.name());
             if (position < 0) {
@@ -49,39 +49,39 @@ record ValueDecoders(Location file, String column) {
                 steps.add(intoField(position, (input, out) -> out.appendNull()));
             }
         }
-        return row(steps.toArray(ValueDecoder[]::new));
+        return row(steps.toArray(AvroValueDecoder[]::new));
     }
 
-    private static ValueDecoder intoField(int position, ValueDecoder field) {
+    private static AvroValueDecoder intoField(int position, AvroValueDecoder field) {
         return (input, out) -> field.read(input, ((RowVector.Builder) out).field(position));
     }
 
-    private static ValueDecoder row(ValueDecoder... steps) {
+    private static AvroValueDecoder row(AvroValueDecoder... steps) {
         return (input, out) -> {
-            for (ValueDecoder step : steps) {
+            for (AvroValueDecoder step : steps) {
                 step.read(input, out);
             }
             ((RowVector.Builder) out).endValue();
         };
     }
 
-    private ValueDecoder of(Schema schema, DataType type) {
+    private AvroValueDecoder of(Schema schema, DataType type) {
         if (schema.getType() == Schema.Type.NULL) {
             return (input, out) -> out.appendNull();
         }
         if (schema.isUnion()) {
-            ValueDecoder[] branches =
-                    schema.getTypes().stream().map(branch -> of(branch, type)).toArray(ValueDecoder[]::new);
+            AvroValueDecoder[] branches =
+                    schema.getTypes().stream().map(branch -> of(branch, type)).toArray(AvroValueDecoder[]::new);
             return (input, out) -> branches[input.values().readIndex()].read(input, out);
         }
-        ValueDecoder decoder = type.kind().isNested() ? ofNested(schema, type) : ofScalar(schema, type);
+        AvroValueDecoder decoder = type.kind().isNested() ? ofNested(schema, type) : ofScalar(schema, type);
         if (decoder == null) {
             throw Corruption.wrongType(file, column, schema.getType().getName(), type);
         }
         return decoder;
     }
 
-    private @Nullable ValueDecoder ofNested(Schema schema, DataType type) {
+    private @Nullable AvroValueDecoder ofNested(Schema schema, DataType type) {
         if (type instanceof RowType row) {
             return schema.getType() == Schema.Type.RECORD ? ofRecord(schema, row) : null;
         }
@@ -99,7 +99,7 @@ record ValueDecoders(Location file, String column) {
     }
 
     /** Arrays and maps are framed alike. */
-    private static ValueDecoder list(ValueDecoder entries) {
+    private static AvroValueDecoder list(AvroValueDecoder entries) {
         return (input, out) -> {
             ListVector.Builder lists = (ListVector.Builder) out;
             for (long count = input.values().readArrayStart();
@@ -114,7 +114,7 @@ record ValueDecoders(Location file, String column) {
         };
     }
 
-    private static @Nullable ValueDecoder ofScalar(Schema schema, DataType type) {
+    private static @Nullable AvroValueDecoder ofScalar(Schema schema, DataType type) {
         Schema.Type stored = schema.getType();
         boolean isInteger = stored == Schema.Type.INT || stored == Schema.Type.LONG;
         boolean isBytes = stored == Schema.Type.STRING || stored == Schema.Type.BYTES || stored == Schema.Type.FIXED;
@@ -145,12 +145,12 @@ record ValueDecoders(Location file, String column) {
         };
     }
 
-    private static ValueDecoder scaled(long factor) {
+    private static AvroValueDecoder scaled(long factor) {
         return (input, out) -> ((LongVector.Builder) out)
                 .append(Math.multiplyExact(input.values().readLong(), factor));
     }
 
-    private static @Nullable ValueDecoder floatingPoint(Schema.Type stored, DataType type) {
+    private static @Nullable AvroValueDecoder floatingPoint(Schema.Type stored, DataType type) {
         if (stored == Schema.Type.FLOAT) {
             return (input, out) ->
                     ((DoubleVector.Builder) out).append(input.values().readFloat());
@@ -161,7 +161,7 @@ record ValueDecoders(Location file, String column) {
                 : null;
     }
 
-    private static ValueDecoder bytes(Schema schema) {
+    private static AvroValueDecoder bytes(Schema schema) {
         return (input, out) -> {
             long length = length(schema, input);
             ((BytesVector.Builder) out).append(input.readBytes(length), 0, (int) length);
@@ -169,7 +169,7 @@ record ValueDecoders(Location file, String column) {
     }
 
     /** As in Paimon, a sum that it stored past its precision reads as NULL. */
-    private static ValueDecoder decimal(Schema schema, DecimalType type) {
+    private static AvroValueDecoder decimal(Schema schema, DecimalType type) {
         BigInteger limit = BigInteger.TEN.pow(type.precision());
         return (input, out) -> {
             long length = length(schema, input);

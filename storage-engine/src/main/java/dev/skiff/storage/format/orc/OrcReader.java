@@ -151,7 +151,7 @@ final class OrcReader implements DataFileReader {
         }
         // Each thread may be merging several files.
         long maxBytes = context.memory().limit() / (16L * context.threads());
-        ColumnCursor cursor = new ColumnCursor(source, stripes, stored, rows, maxBytes);
+        OrcColumnCursor cursor = new OrcColumnCursor(source, stripes, stored, rows, maxBytes);
         return new PiecewiseReader(column.type(), row -> {
             try {
                 int count = cursor.load(row);

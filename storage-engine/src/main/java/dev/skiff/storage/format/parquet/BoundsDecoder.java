@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 record BoundsDecoder(StoredType stored, DataType type, Conversion conversion) {
     private static final char REPLACEMENT_CHARACTER = 0xFFFD;
 
-    ColumnBounds ofChunk(Chunk chunk) {
+    ColumnBounds ofChunk(LeafChunk chunk) {
         Statistics statistics = chunk.metadata.getStatistics();
         if (statistics == null) {
             return ColumnBounds.UNKNOWN;
@@ -37,7 +37,7 @@ record BoundsDecoder(StoredType stored, DataType type, Conversion conversion) {
         return counts;
     }
 
-    List<ColumnBounds> ofPages(ColumnIndex index, Chunk chunk) {
+    List<ColumnBounds> ofPages(ColumnIndex index, LeafChunk chunk) {
         int count = index.getNull_pagesSize();
         Corruption.check(
                 index.getMin_valuesSize() == count && index.getMax_valuesSize() == count,

@@ -14,7 +14,7 @@ final class ChunkReader {
     private static final int MAX_HEADER_BYTES = 64 << 20;
 
     private final LeafInput input;
-    private final Chunk chunk;
+    private final LeafChunk chunk;
     private final PageDecoder decoder;
     private final @Nullable PageLocations locations;
     private @Nullable Dictionary dictionary;
@@ -32,7 +32,7 @@ final class ChunkReader {
         }
     }
 
-    ChunkReader(LeafInput input, Chunk chunk) {
+    ChunkReader(LeafInput input, LeafChunk chunk) {
         this.input = input;
         this.chunk = chunk;
         decoder = new PageDecoder(chunk, input.decompressor());
@@ -41,7 +41,7 @@ final class ChunkReader {
         readAheadLimit = locations == null ? chunk.end : 0;
     }
 
-    Chunk chunk() {
+    LeafChunk chunk() {
         return chunk;
     }
 
@@ -83,7 +83,7 @@ final class ChunkReader {
         if (page == null) {
             return null;
         }
-        Dictionary entries = Chunk.usesDictionary(PageDecoder.encoding(page.header())) ? dictionary() : null;
+        Dictionary entries = LeafChunk.usesDictionary(PageDecoder.encoding(page.header())) ? dictionary() : null;
         pass(page);
         return decoder.dataPage(page.header(), body(page, input.window(), readAheadLimit), entries, input.pageBuffer());
     }

@@ -26,7 +26,7 @@ record Footer(FileSchema schema, List<Group> groups, long rowCount, long rowByte
     private static final int HEAP_BYTES_PER_STORED_BYTE = 8;
 
     /** The rows from {@code firstRow} up to {@code endRow}, with a chunk for each leaf. */
-    record Group(long firstRow, long endRow, List<Chunk> chunks) {}
+    record Group(long firstRow, long endRow, List<LeafChunk> chunks) {}
 
     static Footer read(InputFile file) {
         Corruption.check(file.size() >= 12, "it is too short to be a Parquet file");
@@ -56,10 +56,10 @@ record Footer(FileSchema schema, List<Group> groups, long rowCount, long rowByte
                 continue;
             }
             long endRow = Math.addExact(rows, group.getNum_rows());
-            List<Chunk> chunks = new ArrayList<>();
+            List<LeafChunk> chunks = new ArrayList<>();
             for (SchemaNode.Leaf leaf : schema.leaves()) {
                 ColumnChunk chunk = group.getColumns().get(leaf.index());
-                chunks.add(new Chunk(chunk, leaf, rows, endRow, start, hasKnownOrder(metadata, leaf)));
+                chunks.add(new LeafChunk(chunk, leaf, rows, endRow, start, hasKnownOrder(metadata, leaf)));
                 storedBytes +=
                         Math.max(0L, chunk.getColumn_index_length()) + Math.max(0, chunk.getOffset_index_length());
             }
@@ -72,7 +72,7 @@ record Footer(FileSchema schema, List<Group> groups, long rowCount, long rowByte
     }
 
     /** The chunk of the leaf that holds the row. */
-    Chunk chunkWith(long row, SchemaNode.Leaf leaf) {
+    LeafChunk chunkWith(long row, SchemaNode.Leaf leaf) {
         int low = 0;
         int high = groups.size() - 1;
         while (low < high) {

@@ -13,7 +13,7 @@ import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Checks and decompresses the pages of one chunk, and picks their decoders. */
-record PageDecoder(Chunk chunk, Decompressor decompressor) {
+record PageDecoder(LeafChunk chunk, Decompressor decompressor) {
     /** No checksum covers a header, so a size above this is believed only if the footer agrees. */
     private static final int PLAUSIBLE_PAGE_BYTES = 4 << 20;
 

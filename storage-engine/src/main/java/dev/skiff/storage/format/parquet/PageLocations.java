@@ -11,7 +11,7 @@ final class PageLocations {
     private final long[] ends;
     private final long[] firstRows;
 
-    PageLocations(OffsetIndex index, Chunk chunk) {
+    PageLocations(OffsetIndex index, LeafChunk chunk) {
         int count = index.getPage_locationsSize();
         starts = new long[count];
         ends = new long[count];

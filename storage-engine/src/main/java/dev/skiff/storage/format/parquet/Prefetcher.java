@@ -46,9 +46,9 @@ final class Prefetcher {
         if (row < fetchedUpToRow || !file.location().isRemote()) {
             return;
         }
-        List<Chunk> chunks =
+        List<LeafChunk> chunks =
                 leaves.stream().map(leaf -> footer.chunkWith(row, leaf)).toList();
-        Chunk first = chunks.get(0);
+        LeafChunk first = chunks.get(0);
         fetchedUpToRow = first.endRow;
         List<RowRange> rows = RowRanges.intersection(wanted, List.of(new RowRange(row, first.endRow)));
         List<Span> indexes = chunks.stream()
@@ -79,7 +79,7 @@ final class Prefetcher {
         return fetched > MAX_LOOKUP_BYTES ? LOOKUP_GAP_BYTES : (int) Math.max(LOOKUP_GAP_BYTES, gaps[gaps.length - 2]);
     }
 
-    private void addSpans(Chunk chunk, List<RowRange> rows, List<Span> spans) {
+    private void addSpans(LeafChunk chunk, List<RowRange> rows, List<Span> spans) {
         PageLocations pages = chunk.isSmall() ? null : chunk.locations(file);
         if (pages == null) {
             spans.add(new Span(chunk.start, Math.min(chunk.end, chunk.start + maxBytesPerLeaf)));

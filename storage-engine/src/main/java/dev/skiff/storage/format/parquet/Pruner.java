@@ -82,7 +82,7 @@ record Pruner(InputFile file, Footer footer, Decompressor decompressor) {
         return rows.isEmpty() || dictionaryRulesOut(leaf, column) ? List.of() : rows;
     }
 
-    private record Column(Chunk chunk, BoundsDecoder decoder) {}
+    private record Column(LeafChunk chunk, BoundsDecoder decoder) {}
 
     private @Nullable Column column(Field field, Footer.Group group) {
         if (footer.schema().column(field.name()) instanceof SchemaNode.Leaf leaf) {
@@ -125,7 +125,7 @@ record Pruner(InputFile file, Footer footer, Decompressor decompressor) {
 
     private boolean dictionaryRulesOut(Predicate.Leaf leaf, Column column) {
         List<Object> sought = soughtValues(leaf);
-        Chunk chunk = column.chunk();
+        LeafChunk chunk = column.chunk();
         long bytes = chunk.dictionaryBytes();
         if (sought.isEmpty()
                 || !chunk.isAllDictionary()

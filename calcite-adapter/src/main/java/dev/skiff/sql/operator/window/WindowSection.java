@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * Whole partitions, one after the other, and their groups of peers. Rows and groups are numbered through all of them.
  * What grows with the rows, here and in the functions, lies in one store that spills.
  */
-final class Section implements Resource {
+final class WindowSection implements Resource {
     /** Rows are numbered with ints, and a few more must not overflow. */
     static final int MAX_ROWS = 2_000_000_000;
 
@@ -38,7 +38,7 @@ final class Section implements Resource {
     private int size;
     private long bytes;
 
-    Section(Workspace parent) {
+    WindowSection(Workspace parent) {
         workspace = parent.newPart(parent.context());
         store = BatchStore.memoryFirst(workspace);
         rows = store.newSequence();

@@ -10,7 +10,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that are being evaluated, a whole batch or those of another frame that take a branch, and their values so far. */
-final class Frame {
+final class EvaluatedRows {
     private static final int[] ALL_ROWS = {};
 
     private static final class Step {
@@ -25,16 +25,16 @@ final class Frame {
     }
 
     private final Batch batch;
-    private final @Nullable Frame parent;
+    private final @Nullable EvaluatedRows parent;
     private final int[] rows;
     private final int size;
     private final IdentityHashMap<Node, Vector> kept = new IdentityHashMap<>(4);
 
-    Frame(Batch batch) {
+    EvaluatedRows(Batch batch) {
         this(batch, null, ALL_ROWS, batch.size());
     }
 
-    private Frame(Batch batch, @Nullable Frame parent, int[] rows, int size) {
+    private EvaluatedRows(Batch batch, @Nullable EvaluatedRows parent, int[] rows, int size) {
         this.batch = batch;
         this.parent = parent;
         this.rows = rows;
@@ -46,10 +46,10 @@ final class Frame {
     }
 
     /** The frame of the rows whose bits are set, of which there are {@code count}. */
-    Frame narrow(long[] bits, int count) {
+    EvaluatedRows narrow(long[] bits, int count) {
         int[] picked = new int[count];
         Bits.positions(bits, size, picked);
-        return new Frame(batch, this, picked, count);
+        return new EvaluatedRows(batch, this, picked, count);
     }
 
     /** For each row of a narrowed frame, its place in the frame that it came from. */

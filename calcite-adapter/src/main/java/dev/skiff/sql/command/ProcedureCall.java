@@ -39,7 +39,7 @@ import org.apache.calcite.sql.SqlSelect;
 import org.jspecify.annotations.Nullable;
 
 /** One call of a procedure: reads its arguments, and hands the work to the storage engine. */
-final class Upkeep {
+final class ProcedureCall {
     private static final List<String> SUCCESS = List.of("Success");
 
     private final Execution execution;
@@ -49,7 +49,7 @@ final class Upkeep {
 
     private final QualifiedName name;
 
-    Upkeep(Execution execution, Map<String, Object> values) {
+    ProcedureCall(Execution execution, Map<String, Object> values) {
         this.execution = execution;
         context = execution.context();
         Map<String, String> text = new HashMap<>();
@@ -160,7 +160,7 @@ final class Upkeep {
         SqlNode query =
                 Nodes.select(columns, Nodes.alias(distinct, name.name()), SqlParser.parseExpression(required("where")));
         List<Map<String, @Nullable Object>> partitions = new ArrayList<>();
-        new Plans()
+        new KeptPlans()
                 .bind(own, query, null, Cells.NO_PARAMETERS)
                 .forEachBatch(batch -> batch.rows().forEach(row -> {
                     Map<String, @Nullable Object> partition = new HashMap<>();

@@ -14,20 +14,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A small result that the driver makes itself, such as a list of tables. */
-final class Listing {
+final class MetadataListing {
     private final List<ResultColumn> columns;
     private final List<List<@Nullable Object>> rows = new ArrayList<>();
 
     /** The header is names between spaces. A column is text unless its name is followed by a colon and a type, as in {@code N:INT}. */
-    Listing(String header) {
+    MetadataListing(String header) {
         columns = Stream.of(header.split(" ", -1))
                 .filter(column -> !column.isEmpty())
-                .map(Listing::column)
+                .map(MetadataListing::column)
                 .toList();
     }
 
     /** Adds a row of scalars. Columns past the last value are NULL. */
-    Listing add(@Nullable Object... values) {
+    MetadataListing add(@Nullable Object... values) {
         rows.add(Arrays.asList(Arrays.copyOf(values, columns.size())));
         return this;
     }

@@ -31,13 +31,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The system tables that show the files of one snapshot, in the text that Paimon gives them. */
-final class FileTables {
+final class SnapshotTables {
     private final String name;
     private final TableState state;
     private final TableSchema schema;
     private final List<DataType> partitionTypes;
 
-    FileTables(String name, TableState state) {
+    SnapshotTables(String name, TableState state) {
         this.name = name;
         this.state = state;
         this.schema = state.schema();
@@ -47,7 +47,7 @@ final class FileTables {
     Relation files() {
         DataPaths paths = state.store().paths().data(schema);
         List<DataType> keyTypes = schema.keyType().types();
-        return new Listing<ManifestEntry>(name, this::liveFiles)
+        return new ListedRelation<ManifestEntry>(name, this::liveFiles)
                 .text("partition", entry -> braces(entry.partition()))
                 .integer("bucket", ManifestEntry::bucket)
                 .text(
@@ -85,8 +85,8 @@ final class FileTables {
 
     /** A file system catalog does not record who made a partition, or when, so those columns are NULL. */
     Relation partitions() {
-        Listing<List<ManifestEntry>> listing =
-                new Listing<>(name, context -> grouped(context, ManifestEntry::partition));
+        ListedRelation<List<ManifestEntry>> listing =
+                new ListedRelation<>(name, context -> grouped(context, ManifestEntry::partition));
         return totals(listing.text(
                         "partition", files -> partitionName(files.get(0).partition())))
                 .time("created_at", files -> null)
@@ -99,14 +99,14 @@ final class FileTables {
     }
 
     Relation buckets() {
-        Listing<List<ManifestEntry>> listing =
-                new Listing<>(name, context -> grouped(context, ManifestEntry::bucketId));
+        ListedRelation<List<ManifestEntry>> listing =
+                new ListedRelation<>(name, context -> grouped(context, ManifestEntry::bucketId));
         return totals(listing.text("partition", files -> braces(files.get(0).partition()))
                 .integer("bucket", files -> files.get(0).bucket()));
     }
 
     Relation manifests() {
-        return new Listing<ManifestFile>(name, context -> allManifests())
+        return new ListedRelation<ManifestFile>(name, context -> allManifests())
                 .text("file_name", ManifestFile::fileName)
                 .bigint("file_size", ManifestFile::fileSize)
                 .bigint("num_added_files", ManifestFile::addedFiles)
@@ -122,7 +122,7 @@ final class FileTables {
                 .bigint("max_row_id", ManifestFile::maxRowId);
     }
 
-    private static Listing<List<ManifestEntry>> totals(Listing<List<ManifestEntry>> listing) {
+    private static ListedRelation<List<ManifestEntry>> totals(ListedRelation<List<ManifestEntry>> listing) {
         return listing.bigint(
                         "record_count",
                         files -> sum(files, entry -> entry.file().rowCount()))

@@ -19,11 +19,11 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the statements that change rows, each from after its first word. */
-final class ChangeReader {
+final class RowChangeReader {
     private final Tokens tokens;
     private final QueryReader queries;
 
-    ChangeReader(Tokens tokens, QueryReader queries) {
+    RowChangeReader(Tokens tokens, QueryReader queries) {
         this.tokens = tokens;
         this.queries = queries;
     }

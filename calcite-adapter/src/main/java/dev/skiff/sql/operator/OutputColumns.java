@@ -15,11 +15,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** The ways in which operators put their output together from the columns of their input. */
-public final class Columns {
+public final class OutputColumns {
     /** The row number that stands for NULL in {@link #pickOrNull}. */
     public static final int NO_ROW = -1;
 
-    private Columns() {}
+    private OutputColumns() {}
 
     /**
      * The given rows. Values of varying length are not copied, since a later operator may drop most of them; so the

@@ -31,7 +31,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A system table with a row for each item of a list. Only the columns that a query uses are computed. */
-final class Listing<T> implements Relation {
+final class ListedRelation<T> implements Relation {
     private static final long ESTIMATED_ROWS = 100;
     private static final DataType TIME = new TimestampType(3, false);
 
@@ -41,29 +41,29 @@ final class Listing<T> implements Relation {
     private final List<Function<T, @Nullable Object>> getters = new ArrayList<>();
     private @Nullable List<T> items;
 
-    Listing(String name, Function<TaskContext, List<T>> source) {
+    ListedRelation(String name, Function<TaskContext, List<T>> source) {
         this.name = name;
         this.source = source;
     }
 
-    Listing<T> text(String column, Function<T, @Nullable Object> getter) {
+    ListedRelation<T> text(String column, Function<T, @Nullable Object> getter) {
         return column(column, StringType.STRING, getter);
     }
 
-    Listing<T> bigint(String column, Function<T, @Nullable Object> getter) {
+    ListedRelation<T> bigint(String column, Function<T, @Nullable Object> getter) {
         return column(column, SimpleType.BIGINT, getter);
     }
 
-    Listing<T> integer(String column, Function<T, @Nullable Object> getter) {
+    ListedRelation<T> integer(String column, Function<T, @Nullable Object> getter) {
         return column(column, SimpleType.INT, getter);
     }
 
     /** The getter gives a wall-clock time, or milliseconds since 1970, which are shown in the query's zone. */
-    Listing<T> time(String column, Function<T, @Nullable Object> getter) {
+    ListedRelation<T> time(String column, Function<T, @Nullable Object> getter) {
         return column(column, TIME, getter);
     }
 
-    Listing<T> column(String column, DataType type, Function<T, @Nullable Object> getter) {
+    ListedRelation<T> column(String column, DataType type, Function<T, @Nullable Object> getter) {
         fields.add(new Field(fields.size(), column, type, true));
         getters.add(getter);
         return this;

@@ -3,7 +3,7 @@ package dev.skiff.storage.write;
 import java.util.Arrays;
 
 /** A stable sort of ranges of signed longs, which moves each one's row number along with it. */
-final class RadixSort {
+final class LongRadixSort {
     private static final int LARGE_RANGE = 4096;
 
     private final long[] keys;
@@ -11,7 +11,7 @@ final class RadixSort {
     private long[] spareKeys = new long[0];
     private int[] spareRows = new int[0];
 
-    RadixSort(long[] keys, int[] rows) {
+    LongRadixSort(long[] keys, int[] rows) {
         this.keys = keys;
         this.rows = rows;
     }

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** A table whose new files are tracked, so that whatever no commit takes can be removed once no result is reading it. */
-final class Workspace {
+final class TrackedTable {
     private final TableStore untracked;
     private final TrackingFileIo io;
     private final TableStore store;
@@ -21,7 +21,7 @@ final class Workspace {
     /** Files that only open results still need. */
     private final Set<Location> doomed = new HashSet<>();
 
-    Workspace(TableStore table) {
+    TrackedTable(TableStore table) {
         untracked = table;
         io = new TrackingFileIo(table.io());
         store = table.withIo(io);

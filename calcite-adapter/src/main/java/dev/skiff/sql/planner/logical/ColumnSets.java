@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 
 /** Sets of columns, held as the bits of their numbers, and the replacement of columns in expressions. */
-public final class Columns {
-    private Columns() {}
+public final class ColumnSets {
+    private ColumnSets() {}
 
     /** The columns that the expression reads. */
     public static BitSet of(Expression expression) {

@@ -4,9 +4,10 @@ import dev.skiff.sql.expression.Expression;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of its partition that a window function sees for each row. */
-public record Frame(Unit unit, Edge start, Edge end, Exclusion exclusion) {
+public record WindowFrame(Unit unit, Edge start, Edge end, Exclusion exclusion) {
     /** SQL's default; without ORDER BY all rows are peers, so it is the whole partition. */
-    public static final Frame DEFAULT = new Frame(Unit.RANGE, Edge.FIRST, Edge.CURRENT, Exclusion.NO_OTHERS);
+    public static final WindowFrame DEFAULT =
+            new WindowFrame(Unit.RANGE, Edge.FIRST, Edge.CURRENT, Exclusion.NO_OTHERS);
 
     /** What an offset counts. */
     public enum Unit {

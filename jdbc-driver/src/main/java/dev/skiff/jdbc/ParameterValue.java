@@ -12,8 +12,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A value that a caller has given for a parameter: one of the engine's scalars, under the type that holds it exactly. */
-record Argument(DataType type, @Nullable Object value) {
-    static final Argument NULL = new Argument(SimpleType.NULL, null);
+record ParameterValue(DataType type, @Nullable Object value) {
+    static final ParameterValue NULL = new ParameterValue(SimpleType.NULL, null);
 
     /** The elements of an array, or the fields of a row. */
     List<?> items() {

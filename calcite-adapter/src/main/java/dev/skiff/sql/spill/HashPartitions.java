@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Rows divided by the hash of a key, so that each part can be worked on alone. */
-public final class Partitions implements Resource {
+public final class HashPartitions implements Resource {
     private static final int BITS = 5;
     public static final int COUNT = 1 << BITS;
 
@@ -23,7 +23,7 @@ public final class Partitions implements Resource {
     private final List<BatchStore.Sequence> parts;
 
     /** Rows that came from a part of depth {@code n} need the depth {@code n + 1}, which uses other bits of the hash. */
-    public Partitions(BatchStore store, List<Integer> keys, int depth) {
+    public HashPartitions(BatchStore store, List<Integer> keys, int depth) {
         this.store = store;
         this.keys = keys;
         this.depth = depth;

@@ -17,7 +17,7 @@ import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
 /** Where one leaf's values are in one row group. Threads share it; its indexes are loaded at first use and kept. */
-final class Chunk {
+final class LeafChunk {
     private static final int SMALL_BYTES = 16 * 1024;
 
     final SchemaNode.Leaf leaf;
@@ -36,7 +36,7 @@ final class Chunk {
 
     private record TypedBounds(DataType type, List<ColumnBounds> pages) {}
 
-    Chunk(
+    LeafChunk(
             ColumnChunk stored,
             SchemaNode.Leaf leaf,
             long firstRow,

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * One run of a plan, or of a part of it that ends by itself, such as the input of a limit or one round of a loop. Closing
  * it stops its work and frees what it holds.
  */
-final class Scope implements Resource {
+final class RunScope implements Resource {
     /**
      * The values that a plan's expressions and working tables stand for.
      *
@@ -41,7 +41,7 @@ final class Scope implements Resource {
     private final Profile profile;
     private final SharedResults shared;
 
-    private Scope(
+    private RunScope(
             Workspace workspace,
             Environment statement,
             Variables variables,
@@ -54,8 +54,8 @@ final class Scope implements Resource {
         this.shared = shared == null ? new SharedResults(this) : shared;
     }
 
-    static Scope of(List<ConstantVector> parameters, Profile profile, TaskContext context) {
-        return new Scope(
+    static RunScope of(List<ConstantVector> parameters, Profile profile, TaskContext context) {
+        return new RunScope(
                 new Workspace(stoppable(context)),
                 Environment.of(context),
                 new Variables(parameters, Map.of(), null),
@@ -63,12 +63,12 @@ final class Scope implements Resource {
                 null);
     }
 
-    Scope newPart() {
-        return new Scope(workspace.newPart(stoppable(context())), environment, variables, profile, shared);
+    RunScope newPart() {
+        return new RunScope(workspace.newPart(stoppable(context())), environment, variables, profile, shared);
     }
 
-    Scope newRound(Variables roundVariables) {
-        return new Scope(workspace.newPart(stoppable(context())), environment, roundVariables, profile, null);
+    RunScope newRound(Variables roundVariables) {
+        return new RunScope(workspace.newPart(stoppable(context())), environment, roundVariables, profile, null);
     }
 
     private static TaskContext stoppable(TaskContext context) {

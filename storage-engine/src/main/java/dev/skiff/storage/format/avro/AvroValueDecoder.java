@@ -5,6 +5,6 @@ import java.io.IOException;
 
 /** Appends the next value of a block to a builder of the type that the decoder was made for. */
 @FunctionalInterface
-interface ValueDecoder {
+interface AvroValueDecoder {
     void read(BlockInput input, VectorBuilder out) throws IOException;
 }

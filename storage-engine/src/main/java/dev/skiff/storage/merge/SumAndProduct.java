@@ -22,7 +22,7 @@ import java.util.Objects;
  * @param exact whether a decimal that outgrows its precision is an error, as for a write. A read does as Paimon: a sum of
  *     up to 18 digits goes on while it fits a long, and any other result becomes NULL
  */
-record Arithmetic(Field field, boolean product, boolean exact) implements Aggregator {
+record SumAndProduct(Field field, boolean product, boolean exact) implements ColumnFold {
     @Override
     public Vector fold(Vector values, Versions versions, byte[] steps) {
         FlatVector column = values.flatten();

@@ -18,7 +18,7 @@ import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 import org.jspecify.annotations.Nullable;
 
 /** Moves forwards through one top-level column. ORC fetches all that it will decode at once, so it gets a stripe in parts. */
-final class ColumnCursor {
+final class OrcColumnCursor {
     private final StripeSource source;
     private final List<Stripe> stripes;
     private final TypeDescription column;
@@ -35,7 +35,7 @@ final class ColumnCursor {
             TypeReader decoder, boolean[] groups, @Nullable OrcIndex index) {}
 
     /** The limit is for the stored bytes of all the file's columns, in the rows that are fetched together. */
-    ColumnCursor(
+    OrcColumnCursor(
             StripeSource source, List<Stripe> stripes, TypeDescription column, List<RowRange> wanted, long maxBytes) {
         this.source = source;
         this.stripes = stripes;

@@ -8,10 +8,10 @@ import dev.skiff.storage.type.MultisetType;
 import dev.skiff.storage.type.RowType;
 
 /** Hands out field ids, depth first, from one space for the whole table. */
-final class FieldIds {
+final class FieldIdCounter {
     private int highest;
 
-    FieldIds(int highestUsed) {
+    FieldIdCounter(int highestUsed) {
         this.highest = highestUsed;
     }
 

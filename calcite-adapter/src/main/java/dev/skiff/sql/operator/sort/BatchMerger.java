@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
  * Merges sorted runs a batch at a time, with no work for each row but a sort that fits the processor's cache. Of the runs'
  * current batches it finds the one that ends first; all rows up to that end can be returned. On a tie, earlier runs win.
  */
-final class RunMerger implements BatchReader {
+final class BatchMerger implements BatchReader {
     private final List<Run> runs = new ArrayList<>();
     private final List<SortKey> keys;
     private final TaskContext context;
 
-    RunMerger(List<BatchReader> inputs, List<SortKey> keys, TaskContext context) {
+    BatchMerger(List<BatchReader> inputs, List<SortKey> keys, TaskContext context) {
         this.keys = keys;
         this.context = context;
         for (BatchReader input : inputs) {

@@ -14,7 +14,7 @@ import static dev.skiff.storage.option.Use.READS_AND_WRITES;
 import static dev.skiff.storage.option.Use.WRITES;
 
 /** Where data files lie, and what every format of them shares. */
-final class FileOptions {
+final class DataFileOptions {
     static final Subject SUBJECT = Subject.of(
                     "Data files",
                     option("file.format", TEXT, "parquet")
@@ -102,5 +102,5 @@ final class FileOptions {
                     option("json.line-delimiter", TEXT, "\n"),
                     option("text.line-delimiter", TEXT, "\n").formerly("lineSep"));
 
-    private FileOptions() {}
+    private DataFileOptions() {}
 }

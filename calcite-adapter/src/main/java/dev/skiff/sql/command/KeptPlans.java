@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * The kept plans of one query. A parameter acts as a literal of the type that its value came in, so that nothing is
  * rounded before a comparison; hence there is a plan for each combination of types that has been used lately.
  */
-final class Plans {
+final class KeptPlans {
     private static final int MAX_KEPT = 8;
     /** After this a plan is made anew, since the sizes that chose its joins may have changed. */
     private static final Duration MAX_AGE = Duration.ofMinutes(1);
@@ -86,7 +86,7 @@ final class Plans {
                 parameters, described == null ? List.of() : described.query().parameterTypes(), execution);
         Kept plan = refreshed(execution, key(targetTypes, values));
         if (plan == null) {
-            if (parameters.types().stream().anyMatch(Plans::isOpen)) {
+            if (parameters.types().stream().anyMatch(KeptPlans::isOpen)) {
                 values = adapt(
                         parameters, describe(execution, query, targetTypes).parameterTypes(), execution);
             }

@@ -31,41 +31,41 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Some partitions of a table, named whole or by the values of some of their columns. They need not exist. A CHAR value stands for all its spellings, whatever their trailing spaces. */
-public final class Partitions implements BucketTest {
+public final class NamedPartitions implements BucketTest {
     private final RowType type;
     private final List<DataType> types;
 
     /** For each choice of columns, as positions in the partition, the wanted combinations of their values. */
     private final Map<List<Integer>, Set<List<@Nullable Object>>> wanted;
 
-    private Partitions(RowType type, Map<List<Integer>, Set<List<@Nullable Object>>> wanted) {
+    private NamedPartitions(RowType type, Map<List<Integer>, Set<List<@Nullable Object>>> wanted) {
         this.type = type;
         this.types = type.types();
         this.wanted = wanted;
     }
 
-    public static Partitions none(TableSchema schema) {
-        return new Partitions(schema.partitionType(), Map.of());
+    public static NamedPartitions none(TableSchema schema) {
+        return new NamedPartitions(schema.partitionType(), Map.of());
     }
 
-    public static Partitions all(TableSchema schema) {
+    public static NamedPartitions all(TableSchema schema) {
         return matching(schema, List.of(Map.of()));
     }
 
-    public static Partitions of(TableSchema schema, Collection<BinaryRow> partitions) {
+    public static NamedPartitions of(TableSchema schema, Collection<BinaryRow> partitions) {
         RowType type = schema.partitionType();
         List<Integer> columns = IntStream.range(0, type.size()).boxed().toList();
         Set<List<@Nullable Object>> values = new HashSet<>();
         partitions.forEach(partition -> values.add(valuesOf(partition, columns, type.types())));
-        return new Partitions(type, Map.of(columns, values));
+        return new NamedPartitions(type, Map.of(columns, values));
     }
 
-    public static Partitions holding(TableSchema schema, Collection<BucketId> buckets) {
+    public static NamedPartitions holding(TableSchema schema, Collection<BucketId> buckets) {
         return of(schema, buckets.stream().map(BucketId::partition).collect(Collectors.toSet()));
     }
 
     /** The partitions that have all the values, given by column name, of one of the specifications. */
-    public static Partitions matching(
+    public static NamedPartitions matching(
             TableSchema schema, List<? extends Map<String, ? extends @Nullable Object>> specs) {
         RowType type = schema.partitionType();
         Map<List<Integer>, Set<List<@Nullable Object>>> wanted = new HashMap<>();
@@ -83,7 +83,7 @@ public final class Partitions implements BucketTest {
             }
             wanted.computeIfAbsent(columns, key -> new HashSet<>()).add(values);
         }
-        return new Partitions(type, wanted);
+        return new NamedPartitions(type, wanted);
     }
 
     /** The row numbers of each partition that the table's rows belong to, ascending. */
@@ -106,13 +106,13 @@ public final class Partitions implements BucketTest {
         return wanted.values().stream().allMatch(Set::isEmpty);
     }
 
-    public Partitions plus(Partitions others) {
+    public NamedPartitions plus(NamedPartitions others) {
         Map<List<Integer>, Set<List<@Nullable Object>>> both = new HashMap<>();
-        for (Partitions part : List.of(this, others)) {
+        for (NamedPartitions part : List.of(this, others)) {
             part.wanted.forEach((columns, values) ->
                     both.computeIfAbsent(columns, key -> new HashSet<>()).addAll(values));
         }
-        return new Partitions(type, both);
+        return new NamedPartitions(type, both);
     }
 
     public boolean contains(BinaryRow partition) {

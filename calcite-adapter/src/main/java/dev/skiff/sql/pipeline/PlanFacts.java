@@ -16,8 +16,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Facts about plans. */
-final class Plans {
-    private Plans() {}
+final class PlanFacts {
+    private PlanFacts() {}
 
     /** Every node once. */
     static List<PlanNode> nodes(PlanNode root) {

@@ -11,7 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Records of one file whose keys are decoded, and whose other columns mostly wait in the file until they win. */
-final class Chunk {
+final class KeyChunk {
     private final FileCursor file;
     private final long firstRow;
     private final Map<Integer, Vector> held = new HashMap<>();
@@ -19,7 +19,7 @@ final class Chunk {
     private int @Nullable [] offsets;
     private int size;
 
-    Chunk(FileCursor file, FileCursor.Span span, List<Integer> keyColumns) {
+    KeyChunk(FileCursor file, FileCursor.Span span, List<Integer> keyColumns) {
         this.file = file;
         firstRow = span.firstRow();
         offsets = span.offsets();

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
  *
  * @param name where the text came from, for messages; empty if that is obvious
  */
-record Script(String name, String text) {
+record ShellScript(String name, String text) {
     private static final Pattern COMMAND_LINE =
             Pattern.compile("^[ \\t]*(\\.[a-z].*)$", Pattern.MULTILINE | Pattern.UNIX_LINES);
 
