@@ -8,7 +8,7 @@ import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.sql.parser.Statement.Column;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.read.StoredCasts;
+import dev.skiff.storage.read.cast.StoredCasts;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TimestampType;

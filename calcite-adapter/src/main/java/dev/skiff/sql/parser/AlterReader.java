@@ -4,7 +4,7 @@ import dev.skiff.sql.parser.Lexeme.Form;
 import dev.skiff.sql.parser.Statement.Argument;
 import dev.skiff.sql.parser.Statement.Assignment;
 import dev.skiff.sql.parser.Statement.Column;
-import dev.skiff.storage.schema.SchemaChange.Position;
+import dev.skiff.storage.schema.evolution.SchemaChange.Position;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

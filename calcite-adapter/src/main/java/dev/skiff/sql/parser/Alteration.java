@@ -1,7 +1,7 @@
 package dev.skiff.sql.parser;
 
 import dev.skiff.sql.parser.Statement.Column;
-import dev.skiff.storage.schema.SchemaChange.Position;
+import dev.skiff.storage.schema.evolution.SchemaChange.Position;
 import dev.skiff.storage.type.DataType;
 import java.util.List;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package dev.skiff.sql.transfer;
 
 import dev.skiff.sql.function.JsonText;
-import dev.skiff.storage.datafile.FileFormats;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.DataFileWriter;
 import dev.skiff.storage.format.FileFormat;
+import dev.skiff.storage.format.FileFormats;
 import dev.skiff.storage.format.arrow.ArrowIpcWriter;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Interrupts;

@@ -1,7 +1,7 @@
 package dev.skiff.sql.transfer;
 
 import dev.skiff.storage.format.arrow.ArrowIpcReader;
-import dev.skiff.storage.read.ChainedReader;
+import dev.skiff.storage.read.file.ChainedReader;
 import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;

@@ -1,7 +1,7 @@
 package dev.skiff.sql.transfer;
 
 import dev.skiff.sql.function.ValueText;
-import dev.skiff.storage.read.ChainedReader;
+import dev.skiff.storage.read.file.ChainedReader;
 import dev.skiff.storage.source.ComputedRelation;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.task.Tally;

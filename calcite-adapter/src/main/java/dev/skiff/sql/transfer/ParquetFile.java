@@ -4,7 +4,7 @@ import dev.skiff.storage.format.ColumnReader;
 import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.format.parquet.ParquetFormat;
-import dev.skiff.storage.format.parquet.ParquetReader;
+import dev.skiff.storage.format.parquet.read.ParquetReader;
 import dev.skiff.storage.fs.Storage;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.task.Tally;

@@ -10,7 +10,7 @@ import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.FileChanges;
-import dev.skiff.storage.write.TrackingFileIo;
+import dev.skiff.storage.write.file.TrackingFileIo;
 import java.util.List;
 import java.util.function.Consumer;
 

@@ -8,7 +8,7 @@ import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.RenameFence;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.task.TaskContext;
-import dev.skiff.storage.write.TrackingFileIo;
+import dev.skiff.storage.write.file.TrackingFileIo;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;

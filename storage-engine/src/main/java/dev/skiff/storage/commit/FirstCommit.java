@@ -4,8 +4,8 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.scan.TableState;
-import dev.skiff.storage.schema.SuccessorSchemas;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.schema.evolution.SuccessorSchemas;
 import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.snapshot.Snapshot;
@@ -13,7 +13,7 @@ import dev.skiff.storage.snapshot.SnapshotStore;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.FileChanges;
-import dev.skiff.storage.write.TrackingFileIo;
+import dev.skiff.storage.write.file.TrackingFileIo;
 import java.util.List;
 import java.util.Set;
 

@@ -12,7 +12,7 @@ import dev.skiff.storage.snapshot.SnapshotNotes.Share;
 import dev.skiff.storage.snapshot.SnapshotStore;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.task.TaskContext;
-import dev.skiff.storage.write.TrackingFileIo;
+import dev.skiff.storage.write.file.TrackingFileIo;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

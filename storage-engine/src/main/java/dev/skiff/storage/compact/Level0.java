@@ -6,7 +6,7 @@ import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.scan.SortedRuns;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.write.FileChanges;
-import dev.skiff.storage.write.TableOutput;
+import dev.skiff.storage.write.file.TableOutput;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;

@@ -9,7 +9,7 @@ import dev.skiff.storage.merge.Total;
 import dev.skiff.storage.merge.Versions;
 import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.read.BucketReader;
-import dev.skiff.storage.read.RecordReader;
+import dev.skiff.storage.read.file.RecordReader;
 import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.scan.SortedRuns;

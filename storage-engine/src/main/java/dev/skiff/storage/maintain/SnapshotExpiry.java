@@ -1,8 +1,8 @@
 package dev.skiff.storage.maintain;
 
-import dev.skiff.storage.schema.Features;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotStore;
 import dev.skiff.storage.snapshot.TableStore;

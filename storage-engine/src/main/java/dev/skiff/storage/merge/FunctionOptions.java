@@ -2,8 +2,8 @@ package dev.skiff.storage.merge;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.schema.MergeChanges;
 import dev.skiff.storage.schema.TableOptions;
+import dev.skiff.storage.schema.evolution.MergeChanges;
 import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.MapType;

@@ -5,6 +5,7 @@ import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.predicate.Predicate.Comparison;
 import dev.skiff.storage.predicate.Predicate.Operator;
 import dev.skiff.storage.predicate.RowFilter;
+import dev.skiff.storage.read.file.TableFiles;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.Chars;
@@ -16,7 +17,7 @@ import java.util.List;
 import java.util.Objects;
 
 /** Passes the rows whose key is among some sorted keys, and remembers which. The rows must come in key order. */
-final class KeyProbe implements RowFilter {
+public final class KeyProbe implements RowFilter {
     /** Beyond so many keys, hardly a page is without one. */
     private static final int MAX_LISTED_KEYS = 1024;
 
@@ -113,7 +114,8 @@ final class KeyProbe implements RowFilter {
     }
 
     /** Gallops from a row that is below the target, so that both a near and a far answer are cheap. */
-    static int firstNotBelow(List<FlatVector> sorted, int below, int size, List<FlatVector> targets, int target) {
+    public static int firstNotBelow(
+            List<FlatVector> sorted, int below, int size, List<FlatVector> targets, int target) {
         int low = below;
         int step = 1;
         while (step < size - low && KeyCodes.compare(sorted, low + step, targets, target) < 0) {

@@ -2,13 +2,20 @@ package dev.skiff.storage.read;
 
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.read.file.ChainedReader;
+import dev.skiff.storage.read.file.FilePart;
+import dev.skiff.storage.read.file.RawReader;
+import dev.skiff.storage.read.file.ReadSpec;
+import dev.skiff.storage.read.merge.MergeReader;
+import dev.skiff.storage.read.shard.ShardBorder;
+import dev.skiff.storage.read.shard.ShardReader;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.BatchReader;
 import java.util.List;
 
 /** Something that one reader reads. A split is a few of these. */
-sealed interface ReadUnit {
+public sealed interface ReadUnit {
     /** All of a section. */
     static ReadUnit of(Section section) {
         return section.merged()

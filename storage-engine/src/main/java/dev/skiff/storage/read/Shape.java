@@ -2,9 +2,10 @@ package dev.skiff.storage.read;
 
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.predicate.RowFilter;
-import dev.skiff.storage.schema.Features;
+import dev.skiff.storage.read.file.RecordColumns;
 import dev.skiff.storage.schema.SystemFields;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.SimpleType;
@@ -18,9 +19,9 @@ import java.util.List;
  *
  * @param sources for each column, one of the {@link RecordColumns}
  */
-record Shape(TableSchema schema, RowType rowType, List<Integer> sources) {
+public record Shape(TableSchema schema, RowType rowType, List<Integer> sources) {
     /** The field id of the shard column, among those that Paimon keeps for system fields. */
-    static final int SHARD_ID = Integer.MAX_VALUE - 1024;
+    public static final int SHARD_ID = Integer.MAX_VALUE - 1024;
 
     /** The table's own columns. */
     static Shape ofRows(TableSchema schema) {
@@ -70,12 +71,12 @@ record Shape(TableSchema schema, RowType rowType, List<Integer> sources) {
         return new Shape(schema, new RowType(fields), more);
     }
 
-    boolean showsRetractions() {
+    public boolean showsRetractions() {
         return sources.get(0) == RecordColumns.KIND_TEXT;
     }
 
     /** The record columns behind some of the relation's, refusing any that cannot be read. */
-    List<Integer> sourcesOf(List<Integer> columns) {
+    public List<Integer> sourcesOf(List<Integer> columns) {
         List<Integer> picked = columns.stream().map(sources::get).toList();
         picked.stream()
                 .filter(source -> source >= 0)

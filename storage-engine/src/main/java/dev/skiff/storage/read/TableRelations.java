@@ -2,6 +2,7 @@ package dev.skiff.storage.read;
 
 import dev.skiff.storage.manifest.ManifestFile;
 import dev.skiff.storage.merge.ChangeRule;
+import dev.skiff.storage.read.change.DifferenceRelation;
 import dev.skiff.storage.scan.Increment;
 import dev.skiff.storage.scan.Levels;
 import dev.skiff.storage.scan.TableState;

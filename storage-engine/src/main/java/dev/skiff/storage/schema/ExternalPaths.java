@@ -31,7 +31,7 @@ public final class ExternalPaths {
     }
 
     /** The folders over which new files are spread; none if they go into the table's own. */
-    static List<Location> forNewFiles(TableOptions options) {
+    public static List<Location> forNewFiles(TableOptions options) {
         String strategy = options.choice(
                 STRATEGY, List.of("none", "specific-fs", "round-robin", "entropy-inject", "weight-robin"));
         if (strategy.equals("none") || !options.has(OPTION)) {

@@ -25,7 +25,7 @@ public final class SystemFields {
         return new Field(FIRST_KEY_ID + column.id(), KEY_PREFIX + column.name(), column.type(), column.nullable());
     }
 
-    static boolean isReserved(String columnName) {
+    public static boolean isReserved(String columnName) {
         return columnName.startsWith(KEY_PREFIX) || RESERVED.contains(columnName);
     }
 }

@@ -141,7 +141,7 @@ public record TableOptions(Map<String, String> asMap) {
     }
 
     /** Refuses a value that is not of the option's type. The key is the one that fits its declaration. */
-    void checkValue(String key, Option option) {
+    public void checkValue(String key, Option option) {
         switch (option.type()) {
             case TEXT, COLUMNS -> {}
             case FLAG -> flag(key);

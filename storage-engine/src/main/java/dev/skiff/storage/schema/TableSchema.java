@@ -2,6 +2,7 @@ package dev.skiff.storage.schema;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.schema.evolution.OptionChanges;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
 import java.util.ArrayList;
@@ -152,7 +153,7 @@ public record TableSchema(
         return hinted;
     }
 
-    TableSchema with(TableOptions other) {
+    public TableSchema with(TableOptions other) {
         return new TableSchema(id, rowType, highestFieldId, partitionKeys, primaryKeys, other, comment, timeMillis);
     }
 

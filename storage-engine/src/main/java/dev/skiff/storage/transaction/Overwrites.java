@@ -9,7 +9,7 @@ import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.FileChanges;
-import dev.skiff.storage.write.TableOutput;
+import dev.skiff.storage.write.file.TableOutput;
 import java.util.List;
 
 /** Decides whether a draft is an APPEND or an OVERWRITE, and gives an overwrite its final shape. */

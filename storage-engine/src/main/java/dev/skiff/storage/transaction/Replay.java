@@ -4,7 +4,7 @@ import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.merge.MergeEngine;
 import dev.skiff.storage.merge.Records;
 import dev.skiff.storage.read.BucketReader;
-import dev.skiff.storage.read.RecordReader;
+import dev.skiff.storage.read.file.RecordReader;
 import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.TaskContext;

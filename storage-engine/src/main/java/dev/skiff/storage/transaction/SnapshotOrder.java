@@ -6,15 +6,15 @@ import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.merge.MergeEngine;
 import dev.skiff.storage.merge.Records;
 import dev.skiff.storage.read.BucketReader;
-import dev.skiff.storage.read.RecordReader;
+import dev.skiff.storage.read.file.RecordReader;
 import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.scan.SortedRuns;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.FileChanges;
-import dev.skiff.storage.write.RollingWriter;
-import dev.skiff.storage.write.TableOutput;
+import dev.skiff.storage.write.file.RollingWriter;
+import dev.skiff.storage.write.file.TableOutput;
 import java.util.List;
 
 /**

@@ -4,7 +4,7 @@ import dev.skiff.storage.commit.Committer;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.snapshot.TableStore;
 import dev.skiff.storage.task.TaskContext;
-import dev.skiff.storage.write.TrackingFileIo;
+import dev.skiff.storage.write.file.TrackingFileIo;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -20,7 +20,7 @@ public final class BufferedKinds {
 
     public static final int STORE_ONLY = 8;
 
-    static final int CODE = 3;
+    public static final int CODE = 3;
 
     private BufferedKinds() {}
 
@@ -35,21 +35,21 @@ public final class BufferedKinds {
         return attach(records.values(), vector(kinds));
     }
 
-    static Batch attach(Batch rows, Vector kinds) {
+    public static Batch attach(Batch rows, Vector kinds) {
         List<Vector> columns = new ArrayList<>(rows.columns());
         columns.add(kinds);
         return new Batch(columns, rows.size());
     }
 
-    static int[] of(Batch buffered) {
+    public static int[] of(Batch buffered) {
         return ((IntVector) buffered.column(buffered.columnCount() - 1).flatten()).values();
     }
 
-    static Batch values(Batch buffered) {
+    public static Batch values(Batch buffered) {
         return new Batch(buffered.columns().subList(0, buffered.columnCount() - 1), buffered.size());
     }
 
-    static IntVector vector(int[] kinds) {
+    public static IntVector vector(int[] kinds) {
         return new IntVector(SimpleType.TINYINT, kinds, null, kinds.length);
     }
 }

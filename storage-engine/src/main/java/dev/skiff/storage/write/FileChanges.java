@@ -32,7 +32,7 @@ public record FileChanges(
         return new FileChanges(added, removed, List.of(), List.of(), List.of());
     }
 
-    static FileChanges ofIndex(List<IndexEntry> added, List<IndexEntry> removed) {
+    public static FileChanges ofIndex(List<IndexEntry> added, List<IndexEntry> removed) {
         return new FileChanges(List.of(), List.of(), List.of(), added, removed);
     }
 

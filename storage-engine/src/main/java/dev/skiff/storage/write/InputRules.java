@@ -2,7 +2,7 @@ package dev.skiff.storage.write;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.read.StoredCasts;
+import dev.skiff.storage.read.cast.StoredCasts;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.ArrayType;

@@ -18,6 +18,8 @@ import dev.skiff.storage.vector.ConstantVector;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.LongVector;
 import dev.skiff.storage.vector.Vector;
+import dev.skiff.storage.write.route.KeySpellings;
+import dev.skiff.storage.write.route.StoredKeys;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;

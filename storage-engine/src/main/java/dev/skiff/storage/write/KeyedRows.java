@@ -8,6 +8,8 @@ import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.IntVector;
 import dev.skiff.storage.vector.LongVector;
+import dev.skiff.storage.write.file.RollingWriter;
+import dev.skiff.storage.write.file.TableOutput;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

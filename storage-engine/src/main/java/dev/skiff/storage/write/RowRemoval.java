@@ -12,6 +12,8 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.storage.vector.LongVector;
+import dev.skiff.storage.write.file.RollingWriter;
+import dev.skiff.storage.write.file.TableOutput;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.skiff.storage.write;
 
-import dev.skiff.storage.datafile.FileFormats;
 import dev.skiff.storage.format.ColumnReader;
 import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.format.DataFileWriter;
 import dev.skiff.storage.format.FileFormat;
+import dev.skiff.storage.format.FileFormats;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.task.Tally;

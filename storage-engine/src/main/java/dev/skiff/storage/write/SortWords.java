@@ -15,7 +15,7 @@ import java.nio.ByteOrder;
  * Normalised keys: a value as one or more longs whose signed order, word by word, is the value's order. A word of a
  * string holds seven of its bytes and then the number of bytes left, so that a prefix sorts before what extends it.
  */
-final class SortWords {
+public final class SortWords {
     private static final int BYTES_PER_WORD = 7;
     private static final VarHandle BIG_ENDIAN_LONGS =
             MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
@@ -60,7 +60,7 @@ final class SortWords {
         return word == 1 || !(column instanceof Int128Vector);
     }
 
-    static long firstWord(BytesVector column, int row) {
+    public static long firstWord(BytesVector column, int row) {
         return wordAt(column.data(), column.start(row), column.end(row));
     }
 

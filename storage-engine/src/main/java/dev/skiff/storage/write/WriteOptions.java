@@ -2,6 +2,7 @@ package dev.skiff.storage.write;
 
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.type.Field;
+import dev.skiff.storage.write.file.FileSettings;
 import java.time.ZoneOffset;
 
 /** The check, before a schema is stored, of what only a write would otherwise find wrong with it. */

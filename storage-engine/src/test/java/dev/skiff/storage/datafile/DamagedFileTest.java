@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.DataFileReader;
+import dev.skiff.storage.format.FileFormats;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.predicate.Predicate;

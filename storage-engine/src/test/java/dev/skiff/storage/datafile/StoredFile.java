@@ -4,6 +4,7 @@ import dev.skiff.storage.format.ColumnReader;
 import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.format.DataFileWriter;
 import dev.skiff.storage.format.FileFormat;
+import dev.skiff.storage.format.FileFormats;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.LocalFileIo;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skiff.storage.format.DataFileWriter;
 import dev.skiff.storage.format.FileFormat;
+import dev.skiff.storage.format.FileFormats;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.task.MemoryBudget;
 import dev.skiff.storage.type.DataType;

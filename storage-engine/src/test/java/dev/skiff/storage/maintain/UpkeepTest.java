@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.scan.TableState;
-import dev.skiff.storage.schema.SchemaChange;
+import dev.skiff.storage.schema.evolution.SchemaChange;
 import dev.skiff.storage.snapshot.FakeHistory;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableStore;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.predicate.Predicate.Comparison;
 import dev.skiff.storage.predicate.Predicate.Operator;
-import dev.skiff.storage.schema.SchemaChange;
+import dev.skiff.storage.schema.evolution.SchemaChange;
 import dev.skiff.storage.source.ScanPlan;
 import dev.skiff.storage.source.ScanRequest;
 import dev.skiff.storage.task.Tally;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.DecimalType;
 import dev.skiff.storage.type.OpaqueType;

@@ -8,7 +8,7 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.maintain.Rollback;
-import dev.skiff.storage.schema.SchemaChange;
+import dev.skiff.storage.schema.evolution.SchemaChange;
 import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.type.Field;

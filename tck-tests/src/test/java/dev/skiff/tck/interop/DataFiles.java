@@ -2,14 +2,14 @@ package dev.skiff.tck.interop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.skiff.storage.datafile.FileFormats;
 import dev.skiff.storage.format.ColumnReader;
 import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.format.DataFileWriter;
 import dev.skiff.storage.format.FileFormat;
+import dev.skiff.storage.format.FileFormats;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.format.parquet.ParquetFormat;
-import dev.skiff.storage.format.parquet.ParquetReader;
+import dev.skiff.storage.format.parquet.read.ParquetReader;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.LocalFileIo;
 import dev.skiff.storage.fs.Location;

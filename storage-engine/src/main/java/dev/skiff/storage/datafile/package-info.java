@@ -1,2 +1,0 @@
-/** Finds the format of a data file by name. */
-package dev.skiff.storage.datafile;

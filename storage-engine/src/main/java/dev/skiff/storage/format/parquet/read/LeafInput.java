@@ -1,0 +1,33 @@
+package dev.skiff.storage.format.parquet.read;
+
+import dev.skiff.storage.format.RowRange;
+import dev.skiff.storage.format.parquet.encoding.ByteSink;
+import dev.skiff.storage.format.parquet.encoding.Conversion;
+import dev.skiff.storage.format.parquet.meta.Footer;
+import dev.skiff.storage.format.parquet.meta.SchemaNode;
+import dev.skiff.storage.fs.InputFile;
+import java.util.List;
+import java.util.function.LongConsumer;
+
+/**
+ * What the reader of one leaf keeps from row group to row group.
+ *
+ * @param wanted the rows that may be asked for
+ * @param pageBuffer where pages are decompressed to
+ * @param onNewRowGroup told the first row that is read of each
+ */
+record LeafInput(
+        InputFile file,
+        Footer footer,
+        Decompressor decompressor,
+        SchemaNode.Leaf leaf,
+        Conversion conversion,
+        List<RowRange> wanted,
+        ReadWindow window,
+        ByteSink pageBuffer,
+        LongConsumer onNewRowGroup) {
+    ChunkReader openChunkWith(long row) {
+        onNewRowGroup.accept(row);
+        return new ChunkReader(this, footer.chunkWith(row, leaf));
+    }
+}

@@ -1,0 +1,152 @@
+package dev.skiff.storage.read.change;
+
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.merge.ChangeRule;
+import dev.skiff.storage.merge.Records;
+import dev.skiff.storage.read.BucketReader;
+import dev.skiff.storage.read.file.BatchSizes;
+import dev.skiff.storage.read.file.ChainedReader;
+import dev.skiff.storage.read.file.RecordReader;
+import dev.skiff.storage.scan.Section;
+import dev.skiff.storage.scan.SortedRuns;
+import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what changed in one bucket between two states, reading no more than the files that differ require. */
+final class BucketChanges {
+    private static final int BATCHES_PER_LOOKUP = 16;
+
+    /** The files of the bucket in one state. */
+    record Side(TableState state, List<ManifestEntry> files) {}
+
+    private final Side before;
+    private final Side after;
+    private final ChangeRule rule;
+    private final TableSchema schema;
+
+    /** The names of the files that are in both states with the same deleted rows. */
+    private final Set<String> unchanged;
+
+    BucketChanges(Side before, Side after, ChangeRule rule) {
+        this.before = before;
+        this.after = after;
+        this.rule = rule;
+        schema = after.state().schema();
+        Set<String> oldNames = names(before.files());
+        // A file's vector only grows, so its size tells whether it changed.
+        unchanged = names(after.files().stream()
+                .filter(file -> oldNames.contains(file.file().fileName())
+                        && before.state().deletedRows(file) == after.state().deletedRows(file))
+                .toList());
+    }
+
+    long changedRows() {
+        return Section.storedRows(changed(before)) + Section.storedRows(changed(after));
+    }
+
+    RecordReader open(TaskContext context) {
+        BucketReader oldReader = new BucketReader(before.state(), context);
+        BucketReader newReader = new BucketReader(after.state(), context);
+        if (!schema.hasPrimaryKey()) {
+            return new AppendDifference(
+                    () -> ChainedReader.of(changed(before), oldReader::rows),
+                    ChainedReader.of(changed(after), newReader::rows),
+                    context);
+        }
+        if (changed(before).isEmpty() && !before.files().isEmpty()) {
+            return new Lookups(newReader.keys(changed(after)), oldReader, newReader, context);
+        }
+        Set<String> affected = affectedFiles();
+        return new ChangeReader(
+                oldReader.merged(named(before, affected), false),
+                newReader.merged(named(after, affected), false),
+                schema,
+                rule);
+    }
+
+    /** The files of the key ranges in which any file differs. */
+    private Set<String> affectedFiles() {
+        List<ManifestEntry> all =
+                Stream.concat(before.files().stream(), changed(after).stream()).toList();
+        Set<String> affected = new HashSet<>();
+        for (Section section : SortedRuns.sections(all, schema.keyType().types())) {
+            Set<String> members = names(section.files());
+            if (!unchanged.containsAll(members)) {
+                affected.addAll(members);
+            }
+        }
+        return affected;
+    }
+
+    private List<ManifestEntry> changed(Side side) {
+        return side.files().stream()
+                .filter(file -> !unchanged.contains(file.file().fileName()))
+                .toList();
+    }
+
+    private static List<ManifestEntry> named(Side side, Set<String> names) {
+        return side.files().stream()
+                .filter(file -> names.contains(file.file().fileName()))
+                .toList();
+    }
+
+    private static Set<String> names(List<ManifestEntry> files) {
+        return files.stream().map(file -> file.file().fileName()).collect(Collectors.toSet());
+    }
+
+    /** Where files were only added, just their keys can have changed: those are looked up in both states. */
+    private final class Lookups implements RecordReader {
+        private final BatchReader keys;
+        private final BucketReader oldReader;
+        private final BucketReader newReader;
+        private final TaskContext context;
+
+        Lookups(BatchReader keys, BucketReader oldReader, BucketReader newReader, TaskContext context) {
+            this.keys = keys;
+            this.oldReader = oldReader;
+            this.newReader = newReader;
+            this.context = context;
+        }
+
+        @Override
+        public @Nullable Records next() {
+            for (Batch batch = nextKeys(); batch.size() > 0; batch = nextKeys()) {
+                Records changes = rule.changes(
+                        oldReader.lookup(before.files(), batch).records().withoutRetractions(),
+                        newReader.lookup(after.files(), batch).records().withoutRetractions(),
+                        schema.keyPositions());
+                if (changes.size() > 0) {
+                    return changes;
+                }
+            }
+            return null;
+        }
+
+        private Batch nextKeys() {
+            List<Batch> batches = new ArrayList<>();
+            long count = 0;
+            long wanted = (long) BATCHES_PER_LOOKUP
+                    * BatchSizes.rowsOf(BatchSizes.guessRowBytes(after.files().get(0)), context);
+            for (Batch batch = keys.next(); batch != null; batch = count < wanted ? keys.next() : null) {
+                batches.add(batch);
+                count += batch.size();
+            }
+            return Batch.concat(schema.keyType().types(), batches);
+        }
+
+        @Override
+        public void close() {
+            keys.close();
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package dev.skiff.storage.read.file;
+
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.predicate.RowFilter;
+import dev.skiff.storage.task.FastPath;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads parts of files one after another, without merging: deletion vectors first, then retractions, then filters. */
+public final class RawReader implements BatchReader {
+    private static final int MAX_COUNTED_BATCH = 1 << 16;
+
+    private final ReadSpec spec;
+    private final Iterator<FilePart> parts;
+    private final TaskContext context;
+    private ReadSpec partSpec;
+    private @Nullable FileCursor cursor;
+
+    /** Rows of which no column is wanted, and that the metadata has counted. */
+    private long counted;
+
+    public RawReader(ReadSpec spec, List<FilePart> parts, TaskContext context) {
+        this.spec = spec;
+        this.partSpec = spec;
+        this.parts = parts.iterator();
+        this.context = context;
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        while (true) {
+            context.checkCancelled();
+            FileCursor current = cursor;
+            if (counted > 0) {
+                int size = (int) Math.min(counted, MAX_COUNTED_BATCH);
+                counted -= size;
+                return new Batch(List.of(), size);
+            } else if (current != null && current.hasNext()) {
+                Batch batch = readSpan(current);
+                if (batch.size() > 0) {
+                    return batch;
+                }
+            } else if (parts.hasNext()) {
+                close();
+                start(parts.next());
+            } else {
+                close();
+                return null;
+            }
+        }
+    }
+
+    private Batch readSpan(FileCursor file) {
+        FileCursor.Span span = file.next(BatchSizes.rowsOf(file.rowBytes(), context));
+        LazyRows.Source source = (column, rows, count) -> file.read(column, span.firstRow(), rows, count);
+        return partSpec.select(new LazyRows(source, span.offsets(), span.size()), context);
+    }
+
+    private void start(FilePart part) {
+        ManifestEntry entry = part.entry();
+        partSpec = spec.within(column -> spec.pruning().bounds(entry, column), context);
+        if (!spec.keepsRetractions() && spec.table().mayHaveRetractions(entry)) {
+            List<RowFilter> filters = new ArrayList<>(partSpec.filters());
+            filters.add(0, Kinds.NOT_RETRACTED);
+            partSpec = partSpec.withFilters(filters);
+        }
+        List<Integer> columns = partSpec.usedColumns();
+        if (columns.isEmpty()
+                && partSpec.filters().isEmpty()
+                && part.isWhole()
+                && context.allows(FastPath.METADATA_ANSWERS)) {
+            counted = entry.file().rowCount() - spec.table().state().deletedRows(entry);
+        } else {
+            cursor = new FileCursor(spec.table(), part, spec.pruning().within(entry.partition()), columns, context);
+        }
+    }
+
+    @Override
+    public void close() {
+        FileCursor open = cursor;
+        cursor = null;
+        if (open != null) {
+            open.close();
+        }
+    }
+}

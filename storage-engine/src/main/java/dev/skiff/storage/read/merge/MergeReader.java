@@ -1,0 +1,186 @@
+package dev.skiff.storage.read.merge;
+
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.read.file.ReadSpec;
+import dev.skiff.storage.read.file.RecordColumns;
+import dev.skiff.storage.read.file.TableFiles;
+import dev.skiff.storage.read.merge.RunCursor.RunKey;
+import dev.skiff.storage.read.merge.RunCursor.Slice;
+import dev.skiff.storage.row.BinaryRow;
+import dev.skiff.storage.scan.Section;
+import dev.skiff.storage.task.MemoryBudget;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the runs of a section side by side, in key order. Each step picks a bound up to which every run has its keys
+ * decoded, and merges the records up to there as one {@link MergeWindow}.
+ *
+ * <p>An open file holds a page of each column. Where that would be too much, because the runs are many, each run
+ * instead decodes its share of the memory and closes its file until it needs more.
+ */
+public final class MergeReader implements BatchReader {
+    private static final int MAX_OPEN_RUNS = 32;
+    private static final long BYTES_PER_OPEN_COLUMN = 1 << 20;
+    private static final int MAX_WINDOW_BATCHES = 8;
+
+    private final ReadSpec spec;
+    private final TaskContext context;
+    private final List<RunCursor> runs = new ArrayList<>();
+    private final MergeBuffers buffers = new MergeBuffers();
+    private final MemoryBudget.Reservation memory;
+    private final boolean stopsAtFirstHit;
+
+    /** The most records that a window takes from one run, if that run goes on. */
+    private int stride = Integer.MAX_VALUE;
+
+    /** Returns only keys that match {@code keyRange}. */
+    public MergeReader(ReadSpec request, Section section, Predicate keyRange, TaskContext context) {
+        TableFiles table = request.table();
+        BinaryRow partition = section.runs().get(0).get(0).partition();
+        this.spec = request.within(column -> request.pruning().partitionBounds(partition, column), context);
+        this.context = context;
+        memory = context.memory().newReservation();
+
+        List<Integer> columns = new ArrayList<>(table.keyPositions());
+        columns.addAll(table.engine().decidingColumns());
+        columns.addAll(spec.usedColumns());
+        if (section.files().stream().anyMatch(table::mayHaveRetractions)) {
+            columns.add(RecordColumns.KIND);
+        }
+        long heldBytes = heldBytes(section, columns.stream().distinct().count());
+        if (heldBytes > 0) {
+            columns.add(RecordColumns.SEQUENCE);
+        }
+        Predicate keys = Predicate.and(keyRange, table.onKeys(spec.pruning().within(partition)));
+        KeyMatcher matcher = keys.equals(Predicate.always()) ? null : new KeyMatcher(keys, table.keyType());
+        RunCursor.Setup setup = new RunCursor.Setup(table, columns, keys, matcher, heldBytes, context);
+        Optional<List<List<ManifestEntry>>> newestFirst = SingleKeyMerge.newestFirst(table, section, keys, context);
+        stopsAtFirstHit = newestFirst.isPresent();
+        newestFirst.orElse(section.runs()).forEach(run -> runs.add(new RunCursor(setup, run)));
+    }
+
+    /** See {@link RunCursor.Setup#heldBytes}. */
+    private long heldBytes(Section section, long columnCount) {
+        long share = context.memory().limit() / (2L * context.threads());
+        long whenOpen = 0;
+        for (List<ManifestEntry> run : section.runs()) {
+            long largest = run.stream()
+                    .mapToLong(entry -> entry.file().fileSize())
+                    .max()
+                    .orElse(0);
+            whenOpen += Math.min(4 * largest, columnCount * BYTES_PER_OPEN_COLUMN);
+        }
+        int runCount = section.runs().size();
+        boolean staysOpen = runCount <= 2 || (runCount <= MAX_OPEN_RUNS && whenOpen <= share);
+        memory.resize(Math.min(whenOpen, share / 2));
+        return staysOpen ? 0 : Math.max(1, share / 2 / runCount);
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        for (List<Slice> slices = nextSlices(); !slices.isEmpty(); slices = nextSlices()) {
+            context.checkCancelled();
+            MergeWindow window = new MergeWindow(spec.table(), slices, buffers, context);
+            Batch batch = spec.select(window.merge(spec.keepsRetractions()), context);
+            if (batch.size() > 0) {
+                return batch;
+            }
+        }
+        close();
+        return null;
+    }
+
+    private List<Slice> nextSlices() {
+        if (stopsAtFirstHit) {
+            dropRunsAfterFirstHit();
+        } else if (spec.table().isRemote()) {
+            fillTogether();
+        }
+        RunKey bound = bound();
+        for (RunCursor run : runs) {
+            if (run.ready() == 0) {
+                run.fill(bound);
+                bound = tighten(bound, run);
+            }
+        }
+        runs.removeIf(run -> run.ready() == 0 && !run.hasMore());
+
+        int[] counts = new int[runs.size()];
+        long total = countUpTo(bound, counts);
+        while (total > (long) MAX_WINDOW_BATCHES * context.batchSize() && stride > 1) {
+            stride = (int) Math.min(stride, total) / 2;
+            // Runs that were left unfilled start after the old bound, and the new one is no higher.
+            RunKey lower = bound();
+            bound = bound == null || (lower != null && lower.compareTo(bound) < 0) ? lower : bound;
+            total = countUpTo(bound, counts);
+        }
+        if (total < context.batchSize()) {
+            stride = (int) Math.min(Integer.MAX_VALUE, 2L * stride);
+        }
+        List<Slice> slices = new ArrayList<>();
+        for (int i = 0; i < counts.length; i++) {
+            if (counts[i] > 0) {
+                slices.add(runs.get(i).take(counts[i]));
+            }
+        }
+        return slices;
+    }
+
+    /** The dropped runs have not been opened. */
+    private void dropRunsAfterFirstHit() {
+        for (int i = 0; i < runs.size(); i++) {
+            runs.get(i).fill(null);
+            if (runs.get(i).ready() > 0) {
+                runs.subList(i + 1, runs.size()).clear();
+            }
+        }
+    }
+
+    /** Waits once for all the requests, at the price of opening some files before they are reached. */
+    private void fillTogether() {
+        RunKey bound = bound();
+        List<RunCursor> empty = runs.stream().filter(run -> run.ready() == 0).toList();
+        context.workers()
+                .forEach(empty.size(), context.threads(), i -> empty.get(i).fill(bound));
+    }
+
+    /** Null if every run that has records ready ends with them. */
+    private @Nullable RunKey bound() {
+        RunKey bound = null;
+        for (RunCursor run : runs) {
+            bound = tighten(bound, run);
+        }
+        return bound;
+    }
+
+    private @Nullable RunKey tighten(@Nullable RunKey bound, RunCursor run) {
+        if (run.ready() == 0 || (run.ready() <= stride && !run.hasMore())) {
+            return bound;
+        }
+        RunKey reach = run.keyAt(Math.min(stride, run.ready()) - 1);
+        return bound == null || reach.compareTo(bound) < 0 ? reach : bound;
+    }
+
+    private long countUpTo(@Nullable RunKey bound, int[] counts) {
+        long total = 0;
+        for (int i = 0; i < counts.length; i++) {
+            counts[i] = runs.get(i).countUpTo(bound);
+            total += counts[i];
+        }
+        return total;
+    }
+
+    @Override
+    public void close() {
+        memory.close();
+        runs.forEach(RunCursor::close);
+        runs.clear();
+    }
+}

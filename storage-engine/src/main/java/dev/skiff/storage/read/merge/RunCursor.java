@@ -1,0 +1,176 @@
+package dev.skiff.storage.read.merge;
+
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.merge.KeyCodes;
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.read.file.BatchSizes;
+import dev.skiff.storage.read.file.FileCursor;
+import dev.skiff.storage.read.file.FilePart;
+import dev.skiff.storage.read.file.TableFiles;
+import dev.skiff.storage.row.BinaryRow;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.vector.FlatVector;
+import dev.skiff.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A place in one sorted run: the chunk of records that is being merged, and the files that are still to come. */
+final class RunCursor implements AutoCloseable {
+    /**
+     * What all the runs of a merge are read with.
+     *
+     * @param matcher the test of {@code keyPredicate}; null if all keys match
+     * @param heldBytes 0 if files stay open. Otherwise a run decodes about so many bytes of all columns, and closes its file
+     */
+    record Setup(
+            TableFiles table,
+            List<Integer> columns,
+            Predicate keyPredicate,
+            @Nullable KeyMatcher matcher,
+            long heldBytes,
+            TaskContext context) {}
+
+    /** One row of some key columns. */
+    record RunKey(List<FlatVector> columns, int row) {
+        int compareTo(RunKey other) {
+            return KeyCodes.compare(columns, row, other.columns, other.row);
+        }
+    }
+
+    /** Consecutive records of a chunk. */
+    record Slice(KeyChunk chunk, int from, int size) {}
+
+    private static final int MIN_HELD_ROWS = 16;
+    private static final int HELD_BYTES_PER_VALUE = 16;
+
+    private final Setup setup;
+    private final List<ManifestEntry> files;
+    private int nextFile;
+    private @Nullable RunKey nextFileStart;
+    private @Nullable FileCursor file;
+    private @Nullable KeyChunk chunk;
+    private int position;
+
+    RunCursor(Setup setup, List<ManifestEntry> files) {
+        this.setup = setup;
+        this.files = files;
+    }
+
+    /** The decoded records that have not been taken. */
+    int ready() {
+        return chunk == null ? 0 : chunk.size() - position;
+    }
+
+    /** Whether there may be records after those that are ready. */
+    boolean hasMore() {
+        return nextFile < files.size() || (file != null && file.hasNext());
+    }
+
+    /** Makes records ready, unless the run ends or goes on only after the bound. Slices taken before become invalid. */
+    void fill(@Nullable RunKey bound) {
+        while (ready() == 0) {
+            setup.context().checkCancelled();
+            FileCursor current = file;
+            if (current != null && current.hasNext()) {
+                load(current);
+                continue;
+            }
+            close();
+            if (nextFile == files.size() || (bound != null && nextFileStart().compareTo(bound) > 0)) {
+                return;
+            }
+            nextFileStart = null;
+            file = new FileCursor(
+                    setup.table(),
+                    FilePart.whole(files.get(nextFile++)),
+                    setup.keyPredicate(),
+                    setup.columns(),
+                    setup.context());
+        }
+    }
+
+    /** The key of the ready record at this distance from the first. */
+    RunKey keyAt(int distance) {
+        return new RunKey(Objects.requireNonNull(chunk).keys(), position + distance);
+    }
+
+    /** The number of ready records whose key is not above the bound. */
+    int countUpTo(@Nullable RunKey bound) {
+        int low = 0;
+        int high = ready();
+        if (bound != null && high > 0 && keyAt(0).compareTo(bound) > 0) {
+            return 0;
+        }
+        while (bound != null && low < high) {
+            int middle = (low + high) >>> 1;
+            if (keyAt(middle).compareTo(bound) <= 0) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return high;
+    }
+
+    Slice take(int count) {
+        position += count;
+        return new Slice(Objects.requireNonNull(chunk), position - count, count);
+    }
+
+    @Override
+    public void close() {
+        FileCursor open = file;
+        file = null;
+        chunk = null;
+        if (open != null) {
+            open.close();
+        }
+    }
+
+    private void load(FileCursor current) {
+        FileCursor.Span span = current.next(chunkRows(current));
+        if (span.size() == 0) {
+            return;
+        }
+        KeyChunk loaded = new KeyChunk(current, span, setup.table().keyPositions());
+        KeyMatcher matcher = setup.matcher();
+        if (matcher != null && !matcher.matchesAll(loaded.keys(), loaded.size())) {
+            if (matcher.isPastLastMatch(loaded.keys(), loaded.size() - 1)) {
+                current.skipRest();
+            }
+            int[] matching = new int[loaded.size()];
+            loaded.keep(matching, matcher.select(loaded.keys(), loaded.size(), matching));
+        }
+        if (setup.heldBytes() > 0 && loaded.size() > 0) {
+            setup.columns().forEach(loaded::hold);
+            current.close();
+        }
+        chunk = loaded;
+        position = 0;
+    }
+
+    private int chunkRows(FileCursor current) {
+        if (setup.heldBytes() == 0) {
+            return BatchSizes.rowsOf(current.rowBytes(), setup.context());
+        }
+        long rowBytes = current.rowBytes()
+                + (long) HELD_BYTES_PER_VALUE * setup.columns().size();
+        return (int) Math.max(MIN_HELD_ROWS, Math.min(16L * setup.context().batchSize(), setup.heldBytes() / rowBytes));
+    }
+
+    private RunKey nextFileStart() {
+        if (nextFileStart == null) {
+            List<DataType> types = setup.table().keyType().types();
+            BinaryRow lowest = files.get(nextFile).file().lowestKey(types);
+            List<FlatVector> columns = new ArrayList<>();
+            for (int i = 0; i < types.size(); i++) {
+                columns.add(Vector.of(types.get(i), lowest.value(i, types.get(i))));
+            }
+            nextFileStart = new RunKey(columns, 0);
+        }
+        return nextFileStart;
+    }
+}

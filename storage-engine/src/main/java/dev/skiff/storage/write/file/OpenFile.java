@@ -1,0 +1,198 @@
+package dev.skiff.storage.write.file;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.format.DataFileWriter;
+import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.manifest.DataFile;
+import dev.skiff.storage.manifest.FileStats;
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.merge.Records;
+import dev.skiff.storage.row.BinaryRow;
+import dev.skiff.storage.schema.DataPaths;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.Chars;
+import dev.skiff.storage.vector.FlatVector;
+import dev.skiff.storage.vector.Vector;
+import dev.skiff.storage.write.RowSorter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A data or changelog file that is being written, and what its manifest entry will say. */
+final class OpenFile implements AutoCloseable {
+    private final DataPaths.NewFile file;
+    private final Placement placement;
+    private final TableSchema schema;
+    private final FileSettings settings;
+    private final List<Integer> keyPositions;
+    private final boolean copiesKeys;
+    private final boolean checksOrder;
+    private final List<ColumnStatistics> keyStatistics;
+    private final List<ColumnStatistics> valueStatistics;
+    private final DataFileWriter writer;
+
+    private long rowCount;
+    private long retractions;
+    private long minSequence = Long.MAX_VALUE;
+    private long maxSequence = Long.MIN_VALUE;
+    private BinaryRow minKey = BinaryRow.EMPTY;
+    private List<Vector> lastKeys = List.of();
+
+    OpenFile(
+            FileIo io,
+            DataPaths.NewFile file,
+            Placement placement,
+            TableSchema schema,
+            FileSettings settings,
+            Supplier<List<String>> tableZones,
+            TaskContext context) {
+        this.file = file;
+        this.placement = placement;
+        this.schema = schema;
+        this.settings = settings;
+        RowType stored = schema.storedType();
+        keyPositions = schema.keyPositions();
+        copiesKeys = stored.size() > schema.rowType().size() + 2;
+        checksOrder = settings.isOrc()
+                && placement.level() > 0
+                && schema.keyType().types().stream().anyMatch(Chars::isChar);
+        keyStatistics = keyPositions.stream()
+                .map(key -> new ColumnStatistics(StatsMode.KEYS))
+                .toList();
+        valueStatistics =
+                settings.statsModes().stream().map(ColumnStatistics::new).toList();
+        writer = settings.format().create(io, file.location(), stored, settings.compression(), tableZones, context);
+    }
+
+    /** Adds rows of an append table, which has sequence numbers only in its manifests. */
+    void write(Batch rows, long firstSequence) {
+        minSequence = Math.min(minSequence, firstSequence);
+        maxSequence = firstSequence + rows.size() - 1;
+        count(asRead(rows));
+        writer.write(rows);
+    }
+
+    void write(Records records) {
+        Batch values = asRead(records.values());
+        List<Vector> keys = values.project(keyPositions).columns();
+        if (checksOrder) {
+            checkAscending(keys);
+        }
+        lastKeys = keys;
+        if (rowCount == 0) {
+            minKey = BinaryRow.of(lastKeys, 0);
+        }
+        for (int key = 0; key < lastKeys.size(); key++) {
+            keyStatistics.get(key).add(lastKeys.get(key));
+        }
+        for (int row = 0; row < records.size(); row++) {
+            minSequence = Math.min(minSequence, records.sequences().get(row));
+            maxSequence = Math.max(maxSequence, records.sequences().get(row));
+            retractions += records.isRetraction(row) ? 1 : 0;
+        }
+        count(values);
+        List<Vector> columns = new ArrayList<>(copiesKeys ? lastKeys : List.of());
+        columns.add(records.sequences());
+        columns.add(records.kinds());
+        columns.addAll(values.columns());
+        writer.write(new Batch(columns, records.size()));
+    }
+
+    long rowCount() {
+        return rowCount;
+    }
+
+    long estimatedSize() {
+        return writer.estimatedSize();
+    }
+
+    ManifestEntry finish() {
+        long size = writer.finish();
+        List<Integer> described = IntStream.range(0, valueStatistics.size())
+                .filter(column -> !settings.denseStats()
+                        || settings.statsModes().get(column).hasCounts())
+                .boxed()
+                .toList();
+        RowType describedType = schema.rowType().project(described);
+        DataFile meta = new DataFile(
+                file.name(),
+                size,
+                rowCount,
+                minKey,
+                lastKeys.isEmpty()
+                        ? BinaryRow.EMPTY
+                        : BinaryRow.of(lastKeys, lastKeys.get(0).size() - 1),
+                stats(schema.keyType(), keyStatistics),
+                stats(
+                        describedType,
+                        described.stream().map(valueStatistics::get).toList()),
+                minSequence,
+                maxSequence,
+                schema.id(),
+                placement.level(),
+                List.of(),
+                DataFile.now(),
+                retractions,
+                null,
+                placement.source(),
+                described.size() == valueStatistics.size() ? null : describedType.names(),
+                file.externalPath(),
+                null,
+                null);
+        return ManifestEntry.add(placement.bucket(), placement.totalBuckets(), meta);
+    }
+
+    @Override
+    public void close() {
+        writer.close();
+    }
+
+    /** ORC drops the trailing spaces of a CHAR, and statistics must be of what is read. */
+    private Batch asRead(Batch values) {
+        return settings.isOrc()
+                ? new Batch(values.columns().stream().map(Chars::trim).toList(), values.size())
+                : values;
+    }
+
+    /** Keys from files of another format can fall together, or change places, when they lose their trailing spaces. */
+    private void checkAscending(List<Vector> keys) {
+        List<FlatVector> current = keys.stream().map(Vector::flatten).toList();
+        List<FlatVector> before = lastKeys.stream().map(Vector::flatten).toList();
+        boolean ascends =
+                before.isEmpty() || RowSorter.compare(before, before.get(0).size() - 1, current, 0) < 0;
+        for (int row = 1; ascends && row < current.get(0).size(); row++) {
+            ascends = RowSorter.compare(current, row - 1, current, row) < 0;
+        }
+        if (!ascends) {
+            throw new SkiffException(
+                    ErrorCode.UNSUPPORTED,
+                    "The file " + file.location()
+                            + " cannot be written: ORC drops the trailing spaces of a CHAR, and without them some keys repeat or are out of order. Rewrite the table with INSERT OVERWRITE");
+        }
+    }
+
+    private void count(Batch values) {
+        rowCount += values.size();
+        for (int column = 0; column < valueStatistics.size(); column++) {
+            valueStatistics.get(column).add(values.column(column));
+        }
+    }
+
+    private static FileStats stats(RowType type, List<ColumnStatistics> columns) {
+        List<@Nullable Object> min = new ArrayList<>();
+        List<@Nullable Object> max = new ArrayList<>();
+        List<@Nullable Long> nullCounts = new ArrayList<>();
+        for (ColumnStatistics column : columns) {
+            min.add(column.min());
+            max.add(column.max());
+            nullCounts.add(column.nullCount());
+        }
+        return FileStats.of(type.types(), min, max, nullCounts);
+    }
+}

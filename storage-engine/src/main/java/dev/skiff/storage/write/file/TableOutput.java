@@ -1,0 +1,100 @@
+package dev.skiff.storage.write.file;
+
+import dev.skiff.storage.manifest.BucketId;
+import dev.skiff.storage.manifest.DataFile;
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.read.BucketReader;
+import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.schema.DataPaths;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.task.TaskContext;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Starts the new files of a table under one schema. Several threads may use it. */
+public final class TableOutput {
+    private static final int FILES_ASKED_FOR_A_ZONE = 8;
+
+    private final TableStore store;
+    private final TableSchema schema;
+    private final DataPaths paths;
+    private final Map<Integer, FileSettings> levels = new ConcurrentHashMap<>();
+    private @Nullable List<String> zones;
+
+    public TableOutput(TableStore store, TableSchema schema) {
+        this.store = store;
+        this.schema = schema;
+        this.paths = store.paths().data(schema);
+    }
+
+    public TableSchema schema() {
+        return schema;
+    }
+
+    public long targetFileSize() {
+        return settings(0).targetSize();
+    }
+
+    /** Whether the file is in the format that the options ask of the level. */
+    public boolean suitsLevel(DataFile file, int level) {
+        return file.fileName().endsWith("." + settings(level).format().extension());
+    }
+
+    /** Files for the rows of a write. */
+    public RollingWriter newFiles(BucketId bucket, TaskContext context) {
+        return dataFiles(new Placement(bucket, schema.bucketCount(), 0, DataFile.Source.APPEND), context);
+    }
+
+    /** Files for the rows of older files of the same bucket as the given one. */
+    public RollingWriter rewrittenFiles(ManifestEntry original, int level, TaskContext context) {
+        return dataFiles(
+                new Placement(original.bucketId(), original.totalBuckets(), level, DataFile.Source.COMPACT), context);
+    }
+
+    public RollingWriter changelogFiles(BucketId bucket, int totalBuckets, TaskContext context) {
+        FileSettings settings = FileSettings.forChangelog(schema);
+        Placement placement = new Placement(bucket, totalBuckets, 0, DataFile.Source.APPEND);
+        return new RollingWriter(settings.targetSize(), schema.keyType().types(), context, () -> {
+            DataPaths.NewFile file = paths.newChangelogFile(
+                    bucket.partition(), bucket.bucket(), settings.format().extension());
+            return new OpenFile(store.io(), file, placement, schema, settings, () -> zones(context), context);
+        });
+    }
+
+    private RollingWriter dataFiles(Placement placement, TaskContext context) {
+        FileSettings settings = settings(placement.level());
+        BucketId bucket = placement.bucket();
+        return new RollingWriter(settings.targetSize(), schema.keyType().types(), context, () -> {
+            DataPaths.NewFile file = paths.newDataFile(
+                    bucket.partition(), bucket.bucket(), settings.format().extension());
+            return new OpenFile(store.io(), file, placement, schema, settings, () -> zones(context), context);
+        });
+    }
+
+    /** The table's other engines shift instants back by their own zone, so new files must keep the shift of the old. */
+    private synchronized List<String> zones(TaskContext context) {
+        if (zones == null) {
+            TableState latest = TableState.latest(store);
+            BucketReader reader = new BucketReader(latest, context);
+            List<ManifestEntry> files = new ArrayList<>(latest.liveFiles(context));
+            Collections.reverse(files);
+            zones = files.stream()
+                    .filter(entry -> entry.file().isOrc())
+                    .limit(FILES_ASKED_FOR_A_ZONE)
+                    .map(reader::writerZones)
+                    .filter(told -> !told.isEmpty())
+                    .findFirst()
+                    .orElse(List.of());
+        }
+        return zones;
+    }
+
+    private FileSettings settings(int level) {
+        return levels.computeIfAbsent(level, key -> FileSettings.forLevel(schema, level));
+    }
+}
