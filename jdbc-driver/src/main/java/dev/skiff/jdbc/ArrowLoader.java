@@ -1,6 +1,6 @@
 package dev.skiff.jdbc;
 
-import dev.skiff.sql.transfer.TypedConversion;
+import dev.skiff.sql.transfer.convert.TypedConversion;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.format.arrow.ArrowImportReader;
 import dev.skiff.storage.format.arrow.ArrowIpcReader;

@@ -1,9 +1,9 @@
 package dev.skiff.jdbc;
 
-import dev.skiff.sql.function.Casts;
-import dev.skiff.sql.function.TypeRules;
-import dev.skiff.sql.function.ValueText;
-import dev.skiff.sql.transfer.JsonValues;
+import dev.skiff.sql.function.cast.Casts;
+import dev.skiff.sql.function.cast.ValueText;
+import dev.skiff.sql.function.core.TypeRules;
+import dev.skiff.sql.transfer.convert.JsonValues;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.ArrayType;

@@ -1,10 +1,10 @@
 package dev.skiff.jdbc;
 
-import dev.skiff.sql.command.Procedure;
-import dev.skiff.sql.function.Category;
+import dev.skiff.sql.command.procedure.Procedure;
 import dev.skiff.sql.function.FunctionCatalog;
-import dev.skiff.sql.function.ScalarFunction;
-import dev.skiff.sql.function.TypeRules;
+import dev.skiff.sql.function.core.Category;
+import dev.skiff.sql.function.core.ScalarFunction;
+import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.sql.operator.AggregateFunction;
 import dev.skiff.sql.operator.GroupFunction;
 import dev.skiff.sql.operator.WindowFunction;

@@ -1,6 +1,6 @@
 package dev.skiff.jdbc;
 
-import dev.skiff.sql.command.Procedure;
+import dev.skiff.sql.command.procedure.Procedure;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;

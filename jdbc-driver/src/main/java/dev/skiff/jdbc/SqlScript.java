@@ -1,6 +1,6 @@
 package dev.skiff.jdbc;
 
-import dev.skiff.sql.parser.Script;
+import dev.skiff.sql.parser.lexer.Script;
 import java.util.List;
 
 /**

@@ -1,6 +1,6 @@
 package dev.skiff.jdbc;
 
-import dev.skiff.sql.function.TypeRules;
+import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;

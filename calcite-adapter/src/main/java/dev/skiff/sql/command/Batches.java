@@ -5,11 +5,11 @@ import dev.skiff.storage.vector.BatchReader;
 import java.util.function.Consumer;
 
 /** Drains readers. */
-final class Batches {
+public final class Batches {
     private Batches() {}
 
     /** Hands each batch to the action, closes the reader, and returns the number of rows. */
-    static long forEach(BatchReader reader, Consumer<Batch> action) {
+    public static long forEach(BatchReader reader, Consumer<Batch> action) {
         long rows = 0;
         try (reader) {
             for (Batch batch = reader.next(); batch != null; batch = reader.next()) {

@@ -1,8 +1,8 @@
 package dev.skiff.sql.command;
 
-import dev.skiff.sql.function.Casts;
-import dev.skiff.sql.function.TypeRules;
-import dev.skiff.sql.parser.Nodes;
+import dev.skiff.sql.function.cast.Casts;
+import dev.skiff.sql.function.core.TypeRules;
+import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.sql.schema.DataTypeSpec;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -38,8 +38,8 @@ import org.jspecify.annotations.Nullable;
  * parameters and casts of them need no planner. Each value goes to its target's type on its own, so the other rows of
  * a VALUES list never cost it a digit.
  */
-final class Cells {
-    static final Batch NO_PARAMETERS = new Batch(List.of(), 1);
+public final class Cells {
+    public static final Batch NO_PARAMETERS = new Batch(List.of(), 1);
 
     /** A long list is cut up, which keeps the time to plan it linear. */
     private static final int CHUNK_SIZE = 100;
@@ -51,7 +51,7 @@ final class Cells {
     private final List<Chunk> chunks = new ArrayList<>();
 
     /** A null cell is NULL. */
-    Cells(List<? extends @Nullable SqlNode> cells) {
+    public Cells(List<? extends @Nullable SqlNode> cells) {
         this.cells = cells;
         List<Integer> planned = new ArrayList<>();
         for (int i = 0; i < cells.size(); i++) {
@@ -74,7 +74,7 @@ final class Cells {
     }
 
     /** Whether a cell has a subquery. */
-    boolean readsTables() {
+    public boolean readsTables() {
         return chunks.stream()
                 .flatMap(chunk -> chunk.positions().stream())
                 .anyMatch(position -> Nodes.hasQuery(cells.get(position)));
@@ -93,7 +93,7 @@ final class Cells {
      *
      * @param targets where each cell goes; if there are fewer than cells, they repeat
      */
-    List<Vector> evaluate(Execution execution, List<Field> targets, Batch parameters) {
+    public List<Vector> evaluate(Execution execution, List<Field> targets, Batch parameters) {
         Vector[] values = new Vector[cells.size()];
         for (Chunk chunk : chunks) {
             evaluate(chunk, execution, targets, parameters, values);
@@ -132,7 +132,7 @@ final class Cells {
         }
     }
 
-    void inferParameters(Execution execution, List<Field> targets, DataType[] types) {
+    public void inferParameters(Execution execution, List<Field> targets, DataType[] types) {
         for (Chunk chunk : chunks) {
             chunk.plans().inferParameters(execution, chunk.query(), types(chunk, targets), types);
         }

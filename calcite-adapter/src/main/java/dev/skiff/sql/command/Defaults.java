@@ -1,11 +1,11 @@
 package dev.skiff.sql.command;
 
-import dev.skiff.sql.function.Casts;
-import dev.skiff.sql.function.JsonText;
-import dev.skiff.sql.function.ValueText;
-import dev.skiff.sql.parser.Nodes;
+import dev.skiff.sql.function.cast.Casts;
+import dev.skiff.sql.function.cast.ValueText;
+import dev.skiff.sql.function.json.JsonText;
 import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.sql.parser.Statement.Column;
+import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.read.cast.StoredCasts;
@@ -22,14 +22,14 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** Converts a column's default between SQL and the text that Paimon stores, whose quotes hold no escapes. */
-final class Defaults {
+public final class Defaults {
     private Defaults() {}
 
-    static Field withDefault(Execution execution, Column column) {
+    public static Field withDefault(Execution execution, Column column) {
         return column.field().withDefaultValue(stored(execution, column.field(), column.defaultValue()));
     }
 
-    static @Nullable String stored(Execution execution, Field column, @Nullable SqlNode value) {
+    public static @Nullable String stored(Execution execution, Field column, @Nullable SqlNode value) {
         if (value == null) {
             return null;
         }
@@ -67,7 +67,7 @@ final class Defaults {
     }
 
     /** Refuses a column whose stored default is no value of its type. */
-    static void check(Execution execution, Field column) {
+    public static void check(Execution execution, Field column) {
         String text = text(column);
         try {
             stored(execution, column, text == null ? null : Nodes.string(text, Nodes.NOWHERE));
@@ -81,7 +81,7 @@ final class Defaults {
     }
 
     /** The column's default as an SQL literal, or null if it has none. */
-    static @Nullable String sql(Field column) {
+    public static @Nullable String sql(Field column) {
         String text = text(column);
         if (text == null) {
             return null;
@@ -93,7 +93,7 @@ final class Defaults {
     }
 
     /** The value, or for the word DEFAULT the column's default. */
-    static SqlNode orDefault(@Nullable SqlNode value, Field column) {
+    public static SqlNode orDefault(@Nullable SqlNode value, Field column) {
         if (value != null) {
             return value;
         }

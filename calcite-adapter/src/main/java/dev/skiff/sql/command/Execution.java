@@ -48,15 +48,15 @@ public record Execution(
                                 + Spelling.suggestion(name, warehouse.databases())));
     }
 
-    ZoneId zone() {
+    public ZoneId zone() {
         return context.settings().zone();
     }
 
-    Execution withTransaction(Transaction other) {
+    public Execution withTransaction(Transaction other) {
         return new Execution(warehouse, database, other, settings, readOnly, fileAccess, maxRows, context);
     }
 
-    void checkFileAccess(String action) {
+    public void checkFileAccess(String action) {
         if (!fileAccess) {
             throw new SkiffException(
                     ErrorCode.ACCESS_DENIED,
@@ -65,7 +65,7 @@ public record Execution(
     }
 
     /** Checks the options that a statement is to store, and warns of those that Skiff will not act on. */
-    void checkOptions(Map<String, String> options) {
+    public void checkOptions(Map<String, String> options) {
         checkExternalPaths(options);
         OptionWarnings.ofGiven(options).forEach(context::warn);
     }
@@ -75,7 +75,7 @@ public record Execution(
      *
      * @return the schema as the statement sees it
      */
-    TableSchema checkHints(TableSchema stored, Map<String, String> hints, Use use) {
+    public TableSchema checkHints(TableSchema stored, Map<String, String> hints, Use use) {
         checkExternalPaths(hints);
         TableSchema hinted = OptionHints.check(stored, hints, use);
         OptionWarnings.of(hinted.options(), use).forEach(context::warn);
@@ -89,17 +89,17 @@ public record Execution(
     }
 
     /** The name for something new, in a database that must exist. */
-    TableName newName(QualifiedName name) {
+    public TableName newName(QualifiedName name) {
         return new TableName(existingDatabase(warehouse, databaseOf(name)), name.name());
     }
 
     /** The exact name of the table, branch or view, if there is one. */
-    Optional<TableName> find(QualifiedName name) {
+    public Optional<TableName> find(QualifiedName name) {
         return warehouse.resolve(new TableName(databaseOf(name), name.name()));
     }
 
     /** The table or branch, as the transaction first found it. An exact name costs the fewest requests. */
-    Optional<Table> findTable(QualifiedName name) {
+    public Optional<Table> findTable(QualifiedName name) {
         TableName written = new TableName(databaseOf(name), name.name());
         return open(written)
                 .or(() -> find(name).filter(exact -> !exact.equals(written)).flatMap(this::open));
@@ -110,7 +110,7 @@ public record Execution(
     }
 
     /** The exact name of a table or branch that must exist; a view or system table is an error that says so. */
-    TableName tableName(QualifiedName name) {
+    public TableName tableName(QualifiedName name) {
         TableName exact = find(name).orElseThrow(() -> unknown(name));
         if (!warehouse.hasTable(exact)) {
             throw new SkiffException(
@@ -120,7 +120,7 @@ public record Execution(
     }
 
     /** The table, for a change that takes effect at once, outside the transaction. */
-    Table tableToAlter(QualifiedName name) {
+    public Table tableToAlter(QualifiedName name) {
         TableName exact = tableName(name);
         transaction.release(exact);
         return warehouse.table(exact);
@@ -144,14 +144,14 @@ public record Execution(
                         + Spelling.suggestion(name.name(), tablesAndViews(exactDatabase)));
     }
 
-    List<String> tablesAndViews(String exactDatabase) {
+    public List<String> tablesAndViews(String exactDatabase) {
         List<String> names = new ArrayList<>(warehouse.tables(exactDatabase));
         names.addAll(warehouse.views(exactDatabase));
         names.sort(null);
         return names;
     }
 
-    String databaseOf(QualifiedName name) {
+    public String databaseOf(QualifiedName name) {
         return name.database() == null ? database : name.database();
     }
 }

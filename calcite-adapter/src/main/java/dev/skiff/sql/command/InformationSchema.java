@@ -1,6 +1,6 @@
 package dev.skiff.sql.command;
 
-import dev.skiff.sql.function.TypeRules;
+import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.storage.catalog.Warehouse;
 import dev.skiff.storage.error.SkiffException;
@@ -28,8 +28,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The standard's tables about the warehouse. There is no catalog level, so their catalog columns are NULL. */
-final class InformationSchema {
-    static final String NAME = "information_schema";
+public final class InformationSchema {
+    public static final String NAME = "information_schema";
 
     private static final long ESTIMATED_ROWS = 1000;
     private static final String TABLE = "table_catalog table_schema table_name ";

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Gives the planner the tables and views of one query, and remembers them, so that the plan can be pointed at newer
  * snapshots for as long as their shapes stay the same.
  */
-final class KeptNames implements Namespace {
+public final class KeptNames implements Namespace {
     /** What the plan scans: whatever the name stood for most recently. */
     private static final class Binding implements Relation {
         private volatile Source source;
@@ -64,7 +64,7 @@ final class KeptNames implements Namespace {
     private final Map<List<?>, Optional<Relation>> files = new HashMap<>();
     private Execution execution;
 
-    KeptNames(Execution execution) {
+    public KeptNames(Execution execution) {
         this.execution = execution;
     }
 
@@ -98,7 +98,7 @@ final class KeptNames implements Namespace {
     }
 
     /** Whether the query reads the view, itself or through other views. */
-    boolean usesView(TableName name) {
+    public boolean usesView(TableName name) {
         return bindings.values().stream()
                 .anyMatch(binding -> binding.source instanceof Source.Stored stored
                         && stored.view().name().equals(name));

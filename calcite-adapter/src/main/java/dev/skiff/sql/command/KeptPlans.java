@@ -1,8 +1,8 @@
 package dev.skiff.sql.command;
 
-import dev.skiff.sql.function.Argument;
-import dev.skiff.sql.function.Casts;
-import dev.skiff.sql.function.TypeRules;
+import dev.skiff.sql.function.cast.Casts;
+import dev.skiff.sql.function.core.Argument;
+import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.sql.lowering.CompiledQuery;
 import dev.skiff.sql.lowering.QueryCompiler;
 import dev.skiff.sql.pipeline.PlanNode;
@@ -31,23 +31,24 @@ import org.jspecify.annotations.Nullable;
  * The kept plans of one query. A parameter acts as a literal of the type that its value came in, so that nothing is
  * rounded before a comparison; hence there is a plan for each combination of types that has been used lately.
  */
-final class KeptPlans {
+public final class KeptPlans {
     private static final int MAX_KEPT = 8;
     /** After this a plan is made anew, since the sizes that chose its joins may have changed. */
     private static final Duration MAX_AGE = Duration.ofMinutes(1);
 
     /** A plan with its parameters, ready to run on the snapshots of one execution. */
-    record Bound(PlanNode plan, List<ResultColumn> columns, List<ConstantVector> parameters, TaskContext context) {
-        BatchReader open() {
+    public record Bound(
+            PlanNode plan, List<ResultColumn> columns, List<ConstantVector> parameters, TaskContext context) {
+        public BatchReader open() {
             return Query.open(plan, parameters, context);
         }
 
         /** Runs the plan, and returns the number of rows. */
-        long forEachBatch(Consumer<Batch> action) {
+        public long forEachBatch(Consumer<Batch> action) {
             return Batches.forEach(open(), action);
         }
 
-        List<String> explain(boolean analyze) {
+        public List<String> explain(boolean analyze) {
             return analyze ? Query.explainAnalyze(plan, parameters, context) : Query.explain(plan, parameters, context);
         }
     }
@@ -62,16 +63,17 @@ final class KeptPlans {
     private final Map<Key, Kept> kept = new LinkedHashMap<>(MAX_KEPT, 1, true);
 
     /** Compiles a query that is not kept, and has no parameters. */
-    static CompiledQuery compile(SqlNode query, KeptNames names, TaskContext context) {
+    public static CompiledQuery compile(SqlNode query, KeptNames names, TaskContext context) {
         return new QueryCompiler().compile(query, names, null, null, context);
     }
 
     /** The plan in which each parameter has the type that its place calls for. */
-    CompiledQuery describe(Execution execution, SqlNode query, @Nullable List<DataType> targetTypes) {
+    public CompiledQuery describe(Execution execution, SqlNode query, @Nullable List<DataType> targetTypes) {
         return get(execution, query, new Key(targetTypes, null)).query();
     }
 
-    void inferParameters(Execution execution, SqlNode query, @Nullable List<DataType> targetTypes, DataType[] types) {
+    public void inferParameters(
+            Execution execution, SqlNode query, @Nullable List<DataType> targetTypes, DataType[] types) {
         List<DataType> inferred = describe(execution, query, targetTypes).parameterTypes();
         for (int i = 0; i < inferred.size(); i++) {
             types[i] = types[i].equals(StringType.STRING) ? inferred.get(i) : types[i];
@@ -79,7 +81,7 @@ final class KeptPlans {
     }
 
     /** The plan for one row of parameters. */
-    Bound bind(Execution execution, SqlNode query, @Nullable List<DataType> targetTypes, Batch parameters) {
+    public Bound bind(Execution execution, SqlNode query, @Nullable List<DataType> targetTypes, Batch parameters) {
         // The types that were inferred last time still hold if the plan that was made with them does.
         Kept described = kept.get(new Key(targetTypes, null));
         List<ConstantVector> values = adapt(

@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A command whose result is a few rows that it computes whole. */
-interface ListingCommand extends Command.WithRows {
+public interface ListingCommand extends Command.WithRows {
     List<? extends List<? extends @Nullable Object>> rows(Execution execution, Batch parameters);
 
     @Override

@@ -1,7 +1,7 @@
 package dev.skiff.sql.command;
 
 import dev.skiff.sql.command.Sources.Source;
-import dev.skiff.sql.function.Casts;
+import dev.skiff.sql.function.cast.Casts;
 import dev.skiff.storage.option.Use;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.read.PartitionSubset;

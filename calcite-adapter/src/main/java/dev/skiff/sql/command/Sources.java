@@ -1,9 +1,9 @@
 package dev.skiff.sql.command;
 
-import dev.skiff.sql.function.Casts;
-import dev.skiff.sql.parser.Hints;
+import dev.skiff.sql.function.cast.Casts;
 import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.SqlParser;
+import dev.skiff.sql.parser.lexer.Hints;
 import dev.skiff.storage.catalog.View;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -31,7 +31,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a name in a query stands for, as the statement's transaction sees it. */
-final class Sources {
+public final class Sources {
     /** A name and its hints, as a query has them. */
     record Reference(String database, String name, Map<String, String> hints) {}
 
@@ -162,7 +162,7 @@ final class Sources {
     }
 
     /** The branch that the options name, which is taken out of them; otherwise the table itself. */
-    static Table onBranch(Table table, Map<String, String> options) {
+    public static Table onBranch(Table table, Map<String, String> options) {
         Table branch = table.onBranch(options);
         options.remove(BRANCH_OPTION);
         return branch;
@@ -181,7 +181,7 @@ final class Sources {
                 : instant(value, execution).toEpochMilli();
     }
 
-    static Instant instant(String text, Execution execution) {
+    public static Instant instant(String text, Execution execution) {
         TimestampType type = new TimestampType(TimestampType.MAX_PRECISION, true);
         return (Instant) Objects.requireNonNull(Casts.castScalar(text, StringType.STRING, type, execution.zone()));
     }

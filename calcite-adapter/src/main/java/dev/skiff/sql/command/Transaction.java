@@ -86,25 +86,25 @@ public final class Transaction {
     }
 
     /** The name that finds the table again, which for a branch says so. */
-    static TableName nameOf(Table table) {
+    public static TableName nameOf(Table table) {
         TablePaths paths = table.store().paths();
         TableName name = table.name();
         return paths.isMain() ? name : new TableName(name.database(), name.table() + "$branch_" + paths.branch());
     }
 
     /** The table of this exact name, if the transaction has touched it. */
-    Optional<Table> find(TableName name) {
+    public Optional<Table> find(TableName name) {
         return Optional.ofNullable(tables.get(name));
     }
 
-    TableTransaction changes(Table table, TaskContext context) {
+    public TableTransaction changes(Table table, TaskContext context) {
         tables.putIfAbsent(nameOf(table), table);
         return members.computeIfAbsent(nameOf(table), name -> new Member(table, begin(table, context)))
                 .changes();
     }
 
     /** The table's rows as this transaction sees them. */
-    TableState read(Table table, TaskContext context) {
+    public TableState read(Table table, TaskContext context) {
         tables.putIfAbsent(nameOf(table), table);
         if (kind != Kind.QUERY) {
             states.put(nameOf(table), changes(table, context).state(context));
@@ -161,7 +161,7 @@ public final class Transaction {
     }
 
     /** Lets go of a table that is about to be altered, so that later statements see the result. */
-    void release(TableName name) {
+    public void release(TableName name) {
         for (Member member : family(name)) {
             if (member.changes().hasChanges()) {
                 throw new SkiffException(
@@ -174,7 +174,7 @@ public final class Transaction {
     }
 
     /** Forgets a table that is being dropped, with any changes to it. */
-    void discard(TableName name) {
+    public void discard(TableName name) {
         for (Member member : family(name)) {
             members.remove(member.name());
             tables.remove(member.name());

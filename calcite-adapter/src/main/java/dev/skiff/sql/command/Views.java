@@ -1,6 +1,6 @@
 package dev.skiff.sql.command;
 
-import dev.skiff.sql.parser.Nodes;
+import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.sql.schema.ResultColumn;
 import java.util.List;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -15,7 +15,7 @@ public final class Views {
                 .columns();
     }
 
-    static SqlNode selectAll(String database, String name) {
+    public static SqlNode selectAll(String database, String name) {
         return Nodes.select(List.of(SqlIdentifier.star(Nodes.NOWHERE)), Nodes.name(database, name), null);
     }
 }

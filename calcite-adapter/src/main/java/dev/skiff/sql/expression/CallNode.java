@@ -1,9 +1,9 @@
 package dev.skiff.sql.expression;
 
-import dev.skiff.sql.function.BoundFunction;
-import dev.skiff.sql.function.Environment;
-import dev.skiff.sql.function.Invocation;
-import dev.skiff.sql.function.Volatility;
+import dev.skiff.sql.function.core.BoundFunction;
+import dev.skiff.sql.function.core.Environment;
+import dev.skiff.sql.function.core.Invocation;
+import dev.skiff.sql.function.core.Volatility;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.vector.ConstantVector;

@@ -1,6 +1,6 @@
 package dev.skiff.sql.expression;
 
-import dev.skiff.sql.function.BatchTooLarge;
+import dev.skiff.sql.function.core.BatchTooLarge;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.Bits;
 import dev.skiff.storage.vector.ConstantVector;

@@ -1,8 +1,8 @@
 package dev.skiff.sql.expression;
 
 import dev.skiff.sql.expression.Expression.Literal;
-import dev.skiff.sql.function.BatchTooLarge;
-import dev.skiff.sql.function.Environment;
+import dev.skiff.sql.function.core.BatchTooLarge;
+import dev.skiff.sql.function.core.Environment;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.predicate.RowFilter;
 import dev.skiff.storage.type.DataType;

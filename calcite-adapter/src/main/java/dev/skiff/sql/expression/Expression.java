@@ -1,8 +1,8 @@
 package dev.skiff.sql.expression;
 
-import dev.skiff.sql.function.BoundFunction;
-import dev.skiff.sql.function.TypeRules;
-import dev.skiff.sql.function.Volatility;
+import dev.skiff.sql.function.core.BoundFunction;
+import dev.skiff.sql.function.core.TypeRules;
+import dev.skiff.sql.function.core.Volatility;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.DataType;

@@ -13,7 +13,7 @@ import dev.skiff.sql.expression.Expression.Literal;
 import dev.skiff.sql.expression.Expression.Not;
 import dev.skiff.sql.expression.Expression.Or;
 import dev.skiff.sql.expression.Expression.Parameter;
-import dev.skiff.sql.function.ValueText;
+import dev.skiff.sql.function.cast.ValueText;
 import dev.skiff.storage.type.RowType;
 import java.time.ZoneOffset;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.skiff.sql.expression;
 
 import dev.skiff.sql.function.FunctionCatalog;
-import dev.skiff.sql.function.MixedInterval;
+import dev.skiff.sql.function.time.MixedInterval;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.TypeKind;
 import java.time.Duration;

@@ -1,5 +1,13 @@
 package dev.skiff.sql.function;
 
+import dev.skiff.sql.function.compare.Comparisons;
+import dev.skiff.sql.function.core.Binding;
+import dev.skiff.sql.function.core.BoundFunction;
+import dev.skiff.sql.function.core.Category;
+import dev.skiff.sql.function.core.Declaration;
+import dev.skiff.sql.function.core.Invocation;
+import dev.skiff.sql.function.core.ScalarFunction;
+import dev.skiff.sql.function.text.EncodingFunction;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.TypeKind;

@@ -1,5 +1,21 @@
 package dev.skiff.sql.function;
 
+import dev.skiff.sql.function.core.Argument;
+import dev.skiff.sql.function.core.Binding;
+import dev.skiff.sql.function.core.BoundFunction;
+import dev.skiff.sql.function.core.ScalarFunction;
+import dev.skiff.sql.function.json.JsonFunction;
+import dev.skiff.sql.function.nested.ArrayFunction;
+import dev.skiff.sql.function.nested.MapFunction;
+import dev.skiff.sql.function.number.MathFunction;
+import dev.skiff.sql.function.number.NumberFunction;
+import dev.skiff.sql.function.text.EncodingFunction;
+import dev.skiff.sql.function.text.PatternFunction;
+import dev.skiff.sql.function.text.StringFunction;
+import dev.skiff.sql.function.text.TextFunction;
+import dev.skiff.sql.function.time.DateFunction;
+import dev.skiff.sql.function.time.DatePartFunction;
+import dev.skiff.sql.function.time.DateTextFunction;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import java.util.Arrays;

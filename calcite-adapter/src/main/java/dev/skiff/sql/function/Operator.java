@@ -1,5 +1,16 @@
 package dev.skiff.sql.function;
 
+import dev.skiff.sql.function.compare.Comparisons;
+import dev.skiff.sql.function.core.Binding;
+import dev.skiff.sql.function.core.BoundFunction;
+import dev.skiff.sql.function.core.Category;
+import dev.skiff.sql.function.core.Declaration;
+import dev.skiff.sql.function.core.ScalarFunction;
+import dev.skiff.sql.function.nested.ArrayFunction;
+import dev.skiff.sql.function.nested.NestedKernels;
+import dev.skiff.sql.function.number.Arithmetic;
+import dev.skiff.sql.function.number.SignKernels;
+import dev.skiff.sql.function.text.StringKernels;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.type.TypeKind;
 

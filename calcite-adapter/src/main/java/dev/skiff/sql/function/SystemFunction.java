@@ -1,5 +1,11 @@
 package dev.skiff.sql.function;
 
+import dev.skiff.sql.function.core.Binding;
+import dev.skiff.sql.function.core.BoundFunction;
+import dev.skiff.sql.function.core.Category;
+import dev.skiff.sql.function.core.Declaration;
+import dev.skiff.sql.function.core.ScalarFunction;
+import dev.skiff.sql.function.core.Volatility;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.SimpleType;

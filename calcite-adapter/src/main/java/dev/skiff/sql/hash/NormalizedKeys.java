@@ -1,7 +1,7 @@
 package dev.skiff.sql.hash;
 
-import dev.skiff.sql.function.Comparisons;
-import dev.skiff.sql.function.MixedInterval;
+import dev.skiff.sql.function.compare.Comparisons;
+import dev.skiff.sql.function.time.MixedInterval;
 import dev.skiff.storage.type.BinaryType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BooleanVector;

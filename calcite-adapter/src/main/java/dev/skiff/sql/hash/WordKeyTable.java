@@ -1,6 +1,6 @@
 package dev.skiff.sql.hash;
 
-import dev.skiff.sql.function.Comparisons;
+import dev.skiff.sql.function.compare.Comparisons;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.vector.Batch;

@@ -1,7 +1,7 @@
 package dev.skiff.sql.lowering;
 
 import dev.skiff.sql.expression.Expression.Column;
-import dev.skiff.sql.function.Environment;
+import dev.skiff.sql.function.core.Environment;
 import dev.skiff.sql.planner.analysis.Analysis;
 import dev.skiff.sql.planner.logical.ColumnFactory;
 import dev.skiff.sql.planner.logical.Nullability;

@@ -1,6 +1,6 @@
 package dev.skiff.sql.operator;
 
-import dev.skiff.sql.function.Declaration;
+import dev.skiff.sql.function.core.Declaration;
 
 /** The aggregates. Unless its description says otherwise, each skips NULLs and gives NULL for no rows. */
 @SuppressWarnings("ImmutableEnumChecker")

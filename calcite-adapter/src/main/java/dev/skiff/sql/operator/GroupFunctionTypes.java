@@ -4,8 +4,8 @@ import static dev.skiff.storage.type.SimpleType.BIGINT;
 import static dev.skiff.storage.type.SimpleType.BOOLEAN;
 import static dev.skiff.storage.type.SimpleType.DOUBLE;
 
-import dev.skiff.sql.function.MixedInterval;
-import dev.skiff.sql.function.TypeRules;
+import dev.skiff.sql.function.core.TypeRules;
+import dev.skiff.sql.function.time.MixedInterval;
 import dev.skiff.sql.operator.GroupFunction.Bound;
 import dev.skiff.sql.operator.GroupFunction.Declaration;
 import dev.skiff.storage.error.ErrorCode;

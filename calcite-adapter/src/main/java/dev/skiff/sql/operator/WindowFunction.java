@@ -1,6 +1,6 @@
 package dev.skiff.sql.operator;
 
-import dev.skiff.sql.function.Declaration;
+import dev.skiff.sql.function.core.Declaration;
 
 /** The functions that only work with OVER. Every {@link AggregateFunction} works there too. */
 @SuppressWarnings("ImmutableEnumChecker")

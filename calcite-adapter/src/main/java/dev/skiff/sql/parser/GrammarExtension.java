@@ -1,6 +1,13 @@
 package dev.skiff.sql.parser;
 
 import dev.skiff.sql.parser.generated.Token;
+import dev.skiff.sql.parser.lexer.Lexeme;
+import dev.skiff.sql.parser.query.CallReader;
+import dev.skiff.sql.parser.query.JoinReader;
+import dev.skiff.sql.parser.query.LiteralReader;
+import dev.skiff.sql.parser.query.Nodes;
+import dev.skiff.sql.parser.query.OperatorReader;
+import dev.skiff.sql.parser.query.QueryReader;
 import java.util.List;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;

@@ -1,6 +1,10 @@
 package dev.skiff.sql.parser;
 
-import dev.skiff.sql.parser.Lexeme.Form;
+import dev.skiff.sql.parser.lexer.Hints;
+import dev.skiff.sql.parser.lexer.Keywords;
+import dev.skiff.sql.parser.lexer.Lexeme.Form;
+import dev.skiff.sql.parser.query.QueryReader;
+import dev.skiff.sql.parser.statement.StatementReader;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.DataType;
@@ -16,14 +20,14 @@ public final class SqlParser {
     /** The most characters in a statement. */
     public static final int MAX_LENGTH = 32_000_000;
     /** The most words, values and symbols in a statement. */
-    static final int MAX_TOKENS = 2_000_000;
+    public static final int MAX_TOKENS = 2_000_000;
     /** The most brackets and CASE expressions inside one another. */
     static final int MAX_NESTING = 200;
     /** The most operators in a row, not counting AND, OR and one kind of UNION. */
-    static final int MAX_CHAIN = 500;
+    public static final int MAX_CHAIN = 500;
 
     /** The most tables in one FROM. */
-    static final int MAX_JOINED = 100;
+    public static final int MAX_JOINED = 100;
 
     static final int MAX_TYPE_NESTING = 50;
 

@@ -1,9 +1,13 @@
 package dev.skiff.sql.parser;
 
-import dev.skiff.sql.parser.Lexeme.Form;
 import dev.skiff.sql.parser.generated.Grammar;
 import dev.skiff.sql.parser.generated.GrammarConstants;
 import dev.skiff.sql.parser.generated.ParseException;
+import dev.skiff.sql.parser.lexer.ClauseEscapes;
+import dev.skiff.sql.parser.lexer.Keywords;
+import dev.skiff.sql.parser.lexer.Lexeme;
+import dev.skiff.sql.parser.lexer.Lexeme.Form;
+import dev.skiff.sql.parser.lexer.Lexer;
 import dev.skiff.sql.schema.Conformance;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -16,11 +20,11 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** A cursor over the tokens of one statement, which the hand-written readers and the grammar move in turns. */
-final class Tokens {
+public final class Tokens {
     private static final int NEAR_LENGTH = 30;
 
     /** A rule of the generated grammar. */
-    interface Production<T> {
+    public interface Production<T> {
         T read(Grammar grammar) throws ParseException;
     }
 
@@ -29,7 +33,7 @@ final class Tokens {
     private final Grammar grammar;
     private int fetched;
 
-    Tokens(String sql) {
+    public Tokens(String sql) {
         this.sql = sql;
         all = ClauseEscapes.unwrap(tokenize());
         for (int i = 0; i < all.size(); i++) {
@@ -100,30 +104,30 @@ final class Tokens {
         grammar.extension = extension;
     }
 
-    List<Lexeme> all() {
+    public List<Lexeme> all() {
         return all;
     }
 
-    Lexeme peek() {
+    public Lexeme peek() {
         return peek(0);
     }
 
     /** The token so far beyond the next one; -1 gives the one that was consumed last. */
-    Lexeme peek(int distance) {
+    public Lexeme peek(int distance) {
         int index = (grammar.token instanceof Lexeme last ? last.index + 1 : 0) + distance;
         return all.get(Math.max(0, Math.min(index, all.size() - 1)));
     }
 
-    Lexeme previous() {
+    public Lexeme previous() {
         return peek(-1);
     }
 
-    Lexeme next() {
+    public Lexeme next() {
         return (Lexeme) grammar.getNextToken();
     }
 
     /** Whether the given upper-case words or symbols come next, in this order. */
-    boolean at(String... sequence) {
+    public boolean at(String... sequence) {
         for (int i = 0; i < sequence.length; i++) {
             if (!peek(i).is(sequence[i])) {
                 return false;
@@ -133,7 +137,7 @@ final class Tokens {
     }
 
     /** Consumes the sequence if it comes next. */
-    boolean accept(String... sequence) {
+    public boolean accept(String... sequence) {
         if (!at(sequence)) {
             return false;
         }
@@ -144,7 +148,7 @@ final class Tokens {
     }
 
     /** Consumes one of the alternatives if it comes next. */
-    boolean acceptAny(String... alternatives) {
+    public boolean acceptAny(String... alternatives) {
         if (!peek().isAny(alternatives)) {
             return false;
         }
@@ -152,7 +156,7 @@ final class Tokens {
         return true;
     }
 
-    void expect(String... sequence) {
+    public void expect(String... sequence) {
         for (String expected : sequence) {
             if (!accept(expected)) {
                 throw expected(Character.isLetter(expected.charAt(0)) ? expected : "'" + expected + "'");
@@ -160,7 +164,7 @@ final class Tokens {
         }
     }
 
-    String name() {
+    public String name() {
         if (!peek().isName()) {
             throw peek().form == Form.WORD
                     ? syntaxError(
@@ -171,7 +175,7 @@ final class Tokens {
     }
 
     /** Names joined by dots. After a dot even a reserved word is a name. */
-    List<String> path() {
+    public List<String> path() {
         List<String> names = new ArrayList<>(List.of(name()));
         while (accept(".")) {
             names.add(peek().form == Form.WORD ? next().image : name());
@@ -179,7 +183,7 @@ final class Tokens {
         return names;
     }
 
-    QualifiedName qualifiedName() {
+    public QualifiedName qualifiedName() {
         Lexeme first = peek();
         List<String> path = path();
         if (path.size() > 2) {
@@ -188,14 +192,14 @@ final class Tokens {
         return path.size() == 1 ? new QualifiedName(null, path.get(0)) : new QualifiedName(path.get(0), path.get(1));
     }
 
-    String string() {
+    public String string() {
         if (peek().form != Form.STRING) {
             throw expected("a string in single quotes");
         }
         return next().text;
     }
 
-    int integer() {
+    public int integer() {
         if (peek().kind != GrammarConstants.UNSIGNED_INTEGER_LITERAL) {
             throw expected("a whole number");
         }
@@ -207,7 +211,7 @@ final class Tokens {
     }
 
     /** One or more items with commas between them. */
-    <T> List<T> list(Supplier<T> item) {
+    public <T> List<T> list(Supplier<T> item) {
         List<T> items = new ArrayList<>();
         do {
             items.add(item.get());
@@ -215,7 +219,7 @@ final class Tokens {
         return items;
     }
 
-    <T> List<T> parenthesized(Supplier<T> item) {
+    public <T> List<T> parenthesized(Supplier<T> item) {
         expect("(");
         List<T> items = list(item);
         if (!accept(")")) {
@@ -224,12 +228,12 @@ final class Tokens {
         return items;
     }
 
-    SqlNode expression() {
+    public SqlNode expression() {
         return read(Grammar::Value);
     }
 
     /** Whether a query comes next, in parentheses or not. */
-    boolean atQuery() {
+    public boolean atQuery() {
         int distance = 0;
         while (peek(distance).is("(")) {
             distance++;
@@ -237,7 +241,7 @@ final class Tokens {
         return peek(distance).isAny("SELECT", "WITH", "VALUES", "TABLE");
     }
 
-    <T> T read(Production<T> production) {
+    public <T> T read(Production<T> production) {
         try {
             return production.read(grammar);
         } catch (ParseException e) {
@@ -250,22 +254,22 @@ final class Tokens {
     }
 
     /** The statement's text from the start of a token to the end of the one consumed last. */
-    String textSince(Lexeme first) {
+    public String textSince(Lexeme first) {
         return sql.substring(first.start, previous().end);
     }
 
     /** As {@link #textSince}, with the comments and hints that follow. */
-    String textUpToNext(Lexeme first) {
+    public String textUpToNext(Lexeme first) {
         return sql.substring(first.start, peek().start).strip();
     }
 
-    SqlParserPos positionSince(Lexeme first) {
+    public SqlParserPos positionSince(Lexeme first) {
         Lexeme last = previous();
         return new SqlParserPos(first.beginLine, first.beginColumn, last.endLine, last.endColumn);
     }
 
     /** The error for a token that nothing accepts. The grammar may have looked further, and found the true fault. */
-    SkiffException unexpected(Lexeme token) {
+    public SkiffException unexpected(Lexeme token) {
         Lexeme culprit = all.get(Math.max(token.index, Math.min(fetched, all.size()) - 1));
         if (culprit.form == Form.END) {
             return syntaxError(culprit, "it is incomplete");
@@ -281,19 +285,19 @@ final class Tokens {
         return syntaxError(culprit, shown + " cannot stand here" + (reserved ? " (as a name, it needs quotes)" : ""));
     }
 
-    SkiffException expected(String what) {
+    public SkiffException expected(String what) {
         return syntaxError(peek(), "expected " + what);
     }
 
-    SkiffException syntaxError(Lexeme token, String reason) {
+    public SkiffException syntaxError(Lexeme token, String reason) {
         return new SkiffException(ErrorCode.SYNTAX_ERROR, "Syntax error " + place(token) + ": " + reason);
     }
 
-    SkiffException limitExceeded(Lexeme token, String excess) {
+    public SkiffException limitExceeded(Lexeme token, String excess) {
         return new SkiffException(ErrorCode.LIMIT_EXCEEDED, "The statement " + excess + " (the limit) " + place(token));
     }
 
-    static SkiffException unsupported(String message) {
+    public static SkiffException unsupported(String message) {
         return new SkiffException(ErrorCode.UNSUPPORTED, message);
     }
 

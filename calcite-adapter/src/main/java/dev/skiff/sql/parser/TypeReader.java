@@ -1,6 +1,7 @@
 package dev.skiff.sql.parser;
 
-import dev.skiff.sql.parser.Lexeme.Form;
+import dev.skiff.sql.parser.lexer.Lexeme;
+import dev.skiff.sql.parser.lexer.Lexeme.Form;
 import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.BinaryType;
 import dev.skiff.storage.type.DataType;
@@ -17,7 +18,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a data type in the spelling of Flink, Spark, PostgreSQL or JDBC. */
-final class TypeReader {
+public final class TypeReader {
     private static final int DEFAULT_DECIMAL_PRECISION = 10;
     private static final int DEFAULT_TIMESTAMP_PRECISION = 6;
     private static final int MAX_FLOAT_BITS = 24;
@@ -33,11 +34,11 @@ final class TypeReader {
         this.inCast = inCast;
     }
 
-    static DataType columnType(Tokens tokens) {
+    public static DataType columnType(Tokens tokens) {
         return new TypeReader(tokens, false).type();
     }
 
-    static DataType castType(Tokens tokens) {
+    public static DataType castType(Tokens tokens) {
         return new TypeReader(tokens, true).type();
     }
 
@@ -167,7 +168,7 @@ final class TypeReader {
     }
 
     /** Reads what follows the word TIMESTAMP, and says whether that makes it an instant. */
-    static boolean acceptZone(Tokens tokens) {
+    public static boolean acceptZone(Tokens tokens) {
         tokens.accept("WITHOUT", "TIME", "ZONE");
         return tokens.accept("WITH", "LOCAL", "TIME", "ZONE") || tokens.accept("WITH", "TIME", "ZONE");
     }

@@ -1,7 +1,7 @@
 package dev.skiff.sql.pipeline;
 
 import dev.skiff.sql.expression.Expression;
-import dev.skiff.sql.function.TypeRules;
+import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.sql.operator.sort.Cutoff;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.predicate.RowFilter;

@@ -3,7 +3,7 @@ package dev.skiff.sql.pipeline;
 import dev.skiff.sql.expression.Evaluator;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expressions;
-import dev.skiff.sql.function.Environment;
+import dev.skiff.sql.function.core.Environment;
 import dev.skiff.sql.operator.Flow;
 import dev.skiff.sql.operator.Morsel;
 import dev.skiff.sql.spill.BatchStore;

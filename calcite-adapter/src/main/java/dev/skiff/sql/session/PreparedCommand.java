@@ -1,7 +1,6 @@
 package dev.skiff.sql.session;
 
 import dev.skiff.sql.command.Command;
-import dev.skiff.sql.command.Commands;
 import dev.skiff.sql.command.Execution;
 import dev.skiff.sql.command.Outcome;
 import dev.skiff.sql.command.Transaction;

@@ -1,10 +1,10 @@
 package dev.skiff.sql.session;
 
 import dev.skiff.sql.command.Execution;
-import dev.skiff.sql.command.Load;
-import dev.skiff.sql.command.Procedure;
 import dev.skiff.sql.command.Transaction;
 import dev.skiff.sql.command.Views;
+import dev.skiff.sql.command.dml.Load;
+import dev.skiff.sql.command.procedure.Procedure;
 import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.sql.parser.Statement;

@@ -1,6 +1,6 @@
 package dev.skiff.sql.spill;
 
-import dev.skiff.sql.function.FlatSize;
+import dev.skiff.sql.function.core.FlatSize;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BytesVector;
 import dev.skiff.storage.vector.FlatVector;

@@ -1,6 +1,7 @@
 package dev.skiff.sql.transfer;
 
 import dev.skiff.sql.transfer.FileOption.Use;
+import dev.skiff.sql.transfer.convert.Spellings;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -19,7 +20,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The option 'date-format': a Java pattern, without the slips that Java lets pass. */
-final class DatePattern {
+public final class DatePattern {
     private static final String HOURS = "HkhKAN";
 
     private final String pattern;
@@ -57,8 +58,7 @@ final class DatePattern {
      *
      * @throws DateTimeException if it does, but is no date
      */
-    @Nullable
-    String toIso(String text) {
+    public @Nullable String toIso(String text) {
         ParsePosition end = new ParsePosition(0);
         if (formatter.parseUnresolved(text, end) == null) {
             return null;
@@ -85,7 +85,7 @@ final class DatePattern {
     }
 
     /** The clock, which is the value's time of day as text, follows a pattern that has none. */
-    String format(ZonedDateTime value, String clock) {
+    public String format(ZonedDateTime value, String clock) {
         return formatter.format(value) + (has(HOURS) ? "" : clock);
     }
 

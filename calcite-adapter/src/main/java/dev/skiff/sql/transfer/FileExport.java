@@ -1,6 +1,8 @@
 package dev.skiff.sql.transfer;
 
-import dev.skiff.sql.function.JsonText;
+import dev.skiff.sql.function.json.JsonText;
+import dev.skiff.sql.transfer.convert.TypedConversion;
+import dev.skiff.sql.transfer.csv.CsvExport;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.DataFileWriter;

@@ -1,5 +1,14 @@
 package dev.skiff.sql.transfer;
 
+import dev.skiff.sql.transfer.convert.ColumnMatch;
+import dev.skiff.sql.transfer.convert.Destination;
+import dev.skiff.sql.transfer.convert.FolderValues;
+import dev.skiff.sql.transfer.convert.TextConversion;
+import dev.skiff.sql.transfer.convert.TypedConversion;
+import dev.skiff.sql.transfer.csv.CsvReview;
+import dev.skiff.sql.transfer.csv.CsvShape;
+import dev.skiff.sql.transfer.csv.CsvSniffer;
+import dev.skiff.sql.transfer.csv.CsvSource;
 import dev.skiff.storage.format.arrow.ArrowIpcReader;
 import dev.skiff.storage.read.file.ChainedReader;
 import dev.skiff.storage.task.Tally;

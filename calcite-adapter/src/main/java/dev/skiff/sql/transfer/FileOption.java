@@ -7,7 +7,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** The options that there are, and where each has an effect. Anywhere else it is refused. */
-enum FileOption {
+public enum FileOption {
     FORMAT,
     DELIMITER,
     HEADER,
@@ -21,7 +21,7 @@ enum FileOption {
     MAX_RECORD_SIZE;
 
     /** What a statement does with a file. */
-    enum Use {
+    public enum Use {
         LOAD("COPY FROM"),
         EXPORT("COPY TO"),
         READ_CSV("read_csv");

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param skipLines the lines before the header or, without one, before the data
  * @param nullStrings the spellings of NULL besides the empty field
  */
-record FileOptions(
+public record FileOptions(
         Use use,
         Set<FileOption> given,
         @Nullable String format,
@@ -37,7 +37,7 @@ record FileOptions(
     private static final int DEFAULT_MAX_RECORD_SIZE = 4 << 20;
     private static final int LARGEST_RECORD_SIZE = 1 << 30;
 
-    FileOptions {
+    public FileOptions {
         for (FileOption typing : List.of(FileOption.DATE_FORMAT, FileOption.DECIMAL_SEPARATOR)) {
             if (allText && given.contains(typing)) {
                 throw refusal(typing, "has no effect beside 'all-text'; leave one of them out");
@@ -46,7 +46,7 @@ record FileOptions(
     }
 
     /** Each value is a scalar, but 'null-string' may have a list of them. */
-    static FileOptions parse(Map<String, ? extends @Nullable Object> written, Use use) {
+    public static FileOptions parse(Map<String, ? extends @Nullable Object> written, Use use) {
         Set<FileOption> given = EnumSet.noneOf(FileOption.class);
         Map<String, String> values = new HashMap<>();
         List<String> nullStrings = List.of();
@@ -104,11 +104,11 @@ record FileOptions(
         }
     }
 
-    boolean hasDecimalComma() {
+    public boolean hasDecimalComma() {
         return decimalSeparator != null && decimalSeparator == ',';
     }
 
-    static SkiffException refusal(FileOption option, String problem) {
+    public static SkiffException refusal(FileOption option, String problem) {
         return new SkiffException(ErrorCode.INVALID_ARGUMENT, "The option '" + option.key() + "' " + problem);
     }
 

@@ -1,6 +1,16 @@
 package dev.skiff.sql.transfer;
 
-import dev.skiff.sql.function.ValueText;
+import dev.skiff.sql.function.cast.ValueText;
+import dev.skiff.sql.transfer.convert.ColumnConversion;
+import dev.skiff.sql.transfer.convert.ParseAhead;
+import dev.skiff.sql.transfer.convert.Spellings;
+import dev.skiff.sql.transfer.convert.TextConversion;
+import dev.skiff.sql.transfer.convert.TextRows;
+import dev.skiff.sql.transfer.csv.CsvReview;
+import dev.skiff.sql.transfer.csv.CsvShape;
+import dev.skiff.sql.transfer.csv.CsvSniffer;
+import dev.skiff.sql.transfer.csv.CsvSource;
+import dev.skiff.sql.transfer.csv.TypeGuess;
 import dev.skiff.storage.read.file.ChainedReader;
 import dev.skiff.storage.source.ComputedRelation;
 import dev.skiff.storage.source.Relation;

@@ -31,7 +31,7 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
 /** Finds and opens the files that a statement names. */
-final class LocalFiles {
+public final class LocalFiles {
     /** Stands for bytes that are not text. No valid text decodes to half a pair, and it shows where the fault is. */
     static final char UNDECODABLE = '\uD800';
 
@@ -122,7 +122,7 @@ final class LocalFiles {
     }
 
     /** The file's text, without a byte order mark. */
-    static Reader openText(Path file, Charset encoding, Tally tally) throws IOException {
+    public static Reader openText(Path file, Charset encoding, Tally tally) throws IOException {
         Reader text = new BufferedReader(
                 new InputStreamReader(
                         open(file, tally),
@@ -138,7 +138,7 @@ final class LocalFiles {
         return text;
     }
 
-    static void close(Closeable input, Path file) {
+    public static void close(Closeable input, Path file) {
         try {
             input.close();
         } catch (IOException e) {
@@ -146,7 +146,7 @@ final class LocalFiles {
         }
     }
 
-    static SkiffException failure(Path file, Exception cause) {
+    public static SkiffException failure(Path file, Exception cause) {
         if (Interrupts.caused(cause)) {
             return Interrupts.cancelled(Location.of(file), cause);
         }
@@ -158,12 +158,12 @@ final class LocalFiles {
     }
 
     /** A fault in a text file. The place is a line, or a line and a column. */
-    static SkiffException malformed(Path file, long line, String problem) {
+    public static SkiffException malformed(Path file, long line, String problem) {
         return new SkiffException(ErrorCode.MALFORMED_INPUT, file + ", line " + line + problem);
     }
 
     /** The column is empty, or continues the place as in {@link #malformed}. */
-    static SkiffException undecodable(Path file, long line, String column, Charset encoding) {
+    public static SkiffException undecodable(Path file, long line, String column, Charset encoding) {
         return malformed(
                 file,
                 line,
@@ -172,7 +172,7 @@ final class LocalFiles {
                         + " or else to the file's code page, such as windows-1252 or GBK");
     }
 
-    static boolean isUndecodable(String text) {
+    public static boolean isUndecodable(String text) {
         return text.indexOf(UNDECODABLE) >= 0 && text.codePoints().anyMatch(point -> point == UNDECODABLE);
     }
 }

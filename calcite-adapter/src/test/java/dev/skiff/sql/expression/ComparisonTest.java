@@ -5,7 +5,7 @@ import static dev.skiff.sql.expression.Expressions.column;
 import static dev.skiff.sql.expression.Expressions.literal;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.skiff.sql.function.TypeRules;
+import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.predicate.Match;
 import dev.skiff.storage.predicate.Predicate;

@@ -6,8 +6,8 @@ import static dev.skiff.sql.expression.Expressions.column;
 import static dev.skiff.sql.expression.Expressions.literal;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.skiff.sql.function.Environment;
-import dev.skiff.sql.function.TypeRules;
+import dev.skiff.sql.function.core.Environment;
+import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;

@@ -3,9 +3,9 @@ package dev.skiff.sql.expression;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skiff.sql.function.FunctionCatalog;
-import dev.skiff.sql.function.ParameterType;
-import dev.skiff.sql.function.ScalarFunction;
-import dev.skiff.sql.function.Signature;
+import dev.skiff.sql.function.core.ParameterType;
+import dev.skiff.sql.function.core.ScalarFunction;
+import dev.skiff.sql.function.core.Signature;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.ArrayType;

@@ -1,6 +1,6 @@
 package dev.skiff.sql.expression;
 
-import dev.skiff.sql.function.Environment;
+import dev.skiff.sql.function.core.Environment;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.BinaryType;

@@ -1,6 +1,6 @@
 package dev.skiff.sql.lowering;
 
-import dev.skiff.sql.function.ValueText;
+import dev.skiff.sql.function.cast.ValueText;
 import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.sql.pipeline.Query;
 import dev.skiff.sql.schema.Namespace;

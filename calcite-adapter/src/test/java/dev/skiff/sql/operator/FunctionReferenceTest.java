@@ -2,9 +2,9 @@ package dev.skiff.sql.operator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.skiff.sql.function.Category;
-import dev.skiff.sql.function.Declaration;
 import dev.skiff.sql.function.FunctionCatalog;
+import dev.skiff.sql.function.core.Category;
+import dev.skiff.sql.function.core.Declaration;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,9 +2,9 @@ package dev.skiff.tck.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.skiff.sql.function.Declaration;
 import dev.skiff.sql.function.FunctionCatalog;
-import dev.skiff.sql.function.ScalarFunction;
+import dev.skiff.sql.function.core.Declaration;
+import dev.skiff.sql.function.core.ScalarFunction;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.tck.Skiff;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.skiff.sql.operator.aggregate;
 
-import dev.skiff.sql.function.Comparisons;
+import dev.skiff.sql.function.compare.Comparisons;
 import dev.skiff.sql.hash.KeyTable;
 import dev.skiff.sql.operator.AggregateFunction;
 import dev.skiff.sql.operator.GroupFunction;

@@ -1,7 +1,7 @@
 package dev.skiff.sql.operator.join;
 
 import dev.skiff.sql.expression.Expression;
-import dev.skiff.sql.function.Environment;
+import dev.skiff.sql.function.core.Environment;
 import dev.skiff.sql.operator.JoinKey;
 import dev.skiff.sql.operator.JoinKind;
 import dev.skiff.storage.type.DataType;

@@ -1,6 +1,6 @@
 package dev.skiff.sql.operator.sort;
 
-import dev.skiff.sql.function.Comparisons;
+import dev.skiff.sql.function.compare.Comparisons;
 import dev.skiff.sql.hash.NormalizedKeys;
 import dev.skiff.sql.hash.SortKey;
 import dev.skiff.storage.type.Layout;

@@ -1,6 +1,6 @@
 package dev.skiff.sql.operator.window;
 
-import dev.skiff.sql.function.Environment;
+import dev.skiff.sql.function.core.Environment;
 import dev.skiff.sql.hash.SortKey;
 import dev.skiff.sql.operator.AggregateFunction;
 import dev.skiff.sql.operator.GroupFunction;

@@ -2,7 +2,8 @@ package dev.skiff.sql.planner.analysis;
 
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expressions;
-import dev.skiff.sql.function.MixedInterval;
+import dev.skiff.sql.function.time.MixedInterval;
+import dev.skiff.sql.planner.calcite.CalciteSession;
 import dev.skiff.sql.planner.logical.ColumnFactory;
 import dev.skiff.sql.planner.logical.Definition;
 import dev.skiff.sql.planner.logical.PlannedQuery;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** The analysis of one statement, and what its parts share. */
 public final class Analysis {
     final Namespace namespace;
-    final ColumnFactory columns;
+    public final ColumnFactory columns;
     final Simplifier simplifier;
     final Terms terms;
     final QueryResolver queries = new QueryResolver(this);
@@ -92,7 +93,7 @@ public final class Analysis {
     }
 
     /** Made on demand, since VALUES has no need of it. */
-    CalciteSession calcite() {
+    public CalciteSession calcite() {
         if (calcite == null) {
             calcite = new CalciteSession();
         }

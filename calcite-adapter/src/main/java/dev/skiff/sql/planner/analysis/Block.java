@@ -2,6 +2,9 @@ package dev.skiff.sql.planner.analysis;
 
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
+import dev.skiff.sql.planner.calcite.GroupOperator;
+import dev.skiff.sql.planner.calcite.RelImporter;
+import dev.skiff.sql.planner.calcite.SourceTable;
 import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.PlannedQuery;
 import dev.skiff.sql.planner.logical.Plans;

@@ -1,8 +1,8 @@
 package dev.skiff.sql.planner.analysis;
 
 import dev.skiff.sql.expression.Expression;
-import dev.skiff.sql.function.Argument;
-import dev.skiff.sql.function.TypeRules;
+import dev.skiff.sql.function.core.Argument;
+import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.BinaryType;

@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * @param all the columns of all the list's collections
  * @param unnested whether the plan has their rows yet
  */
-record Entry(Column column, List<Column> all, AtomicBoolean unnested) {
+public record Entry(Column column, List<Column> all, AtomicBoolean unnested) {
     /** The meaning of an operator that passes on a condition whose windows see the entries, as that of DISTINCT ON does. */
-    static final String AFTERWARDS = "AFTER UNNEST";
+    public static final String AFTERWARDS = "AFTER UNNEST";
 }

@@ -6,6 +6,7 @@ import dev.skiff.sql.function.FunctionCatalog;
 import dev.skiff.sql.operator.AggregateFunction;
 import dev.skiff.sql.operator.GroupFunction;
 import dev.skiff.sql.operator.WindowFunction;
+import dev.skiff.sql.planner.calcite.GroupOperator;
 import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.storage.error.ErrorCode;

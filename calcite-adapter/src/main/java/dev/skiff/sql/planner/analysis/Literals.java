@@ -2,7 +2,7 @@ package dev.skiff.sql.planner.analysis;
 
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expressions;
-import dev.skiff.sql.function.TypeRules;
+import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.type.BinaryType;
 import dev.skiff.storage.type.Bytes;

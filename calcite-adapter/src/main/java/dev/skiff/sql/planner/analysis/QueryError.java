@@ -8,14 +8,14 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /** A fault of a query whose message says where in the text it is. */
-final class QueryError extends SkiffException {
+public final class QueryError extends SkiffException {
     private static final long serialVersionUID = 1L;
 
     QueryError(ErrorCode code, SqlNode node, String message) {
         this(code, node.getParserPosition(), message, null);
     }
 
-    QueryError(ErrorCode code, SqlParserPos position, String message, @Nullable Throwable cause) {
+    public QueryError(ErrorCode code, SqlParserPos position, String message, @Nullable Throwable cause) {
         super(code, message + where(position), cause);
     }
 
@@ -26,7 +26,7 @@ final class QueryError extends SkiffException {
     }
 
     /** Runs a step, and adds the position to a failure that has none. */
-    static <T> T locating(SqlParserPos position, Supplier<T> step) {
+    public static <T> T locating(SqlParserPos position, Supplier<T> step) {
         try {
             return step.get();
         } catch (SkiffException e) {

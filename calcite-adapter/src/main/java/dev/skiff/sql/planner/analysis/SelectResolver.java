@@ -1,8 +1,8 @@
 package dev.skiff.sql.planner.analysis;
 
 import dev.skiff.sql.expression.Expressions;
-import dev.skiff.sql.parser.DistinctOn;
-import dev.skiff.sql.parser.Nodes;
+import dev.skiff.sql.parser.query.DistinctOn;
+import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.sql.planner.logical.PlannedQuery;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.storage.error.ErrorCode;

@@ -1,5 +1,6 @@
 package dev.skiff.sql.planner.analysis;
 
+import dev.skiff.sql.planner.calcite.GroupOperator;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;

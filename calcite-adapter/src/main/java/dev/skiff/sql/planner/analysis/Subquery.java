@@ -3,8 +3,8 @@ package dev.skiff.sql.planner.analysis;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.expression.Expressions;
-import dev.skiff.sql.function.Argument;
-import dev.skiff.sql.function.TypeRules;
+import dev.skiff.sql.function.core.Argument;
+import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.sql.operator.AggregateFunction;
 import dev.skiff.sql.operator.JoinKind;
 import dev.skiff.sql.planner.logical.ColumnFactory;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * A query that is used as a value. Its arguments are the values that are compared with its rows, and then the columns
  * that it reads of the enclosing SELECT. Each use becomes a join that adds columns to the rows, and changes no row.
  */
-final class Subquery {
+public final class Subquery {
     enum Kind {
         SCALAR,
         /** A row that is compared with the query's only row. */
@@ -44,7 +44,7 @@ final class Subquery {
     }
 
     /** The rows with the subquery joined to them, and its value in terms of their columns. */
-    record Joined(Plan plan, Expression value) {}
+    public record Joined(Plan plan, Expression value) {}
 
     private final Kind kind;
     private final String operator;
@@ -88,7 +88,7 @@ final class Subquery {
         return arguments.subList(0, arguments.size() - correlated.size());
     }
 
-    boolean givesOneRow() {
+    public boolean givesOneRow() {
         return kind == Kind.SCALAR || kind == Kind.ROW;
     }
 
@@ -96,7 +96,7 @@ final class Subquery {
      * For rows where the condition is false, the value is not used and so must not fail: they give the subquery NULLs to
      * read, and take none of its rows.
      */
-    Joined joinTo(Plan input, List<Expression> arguments, Expression condition, ColumnFactory factory) {
+    public Joined joinTo(Plan input, List<Expression> arguments, Expression condition, ColumnFactory factory) {
         List<Expression> tested = tested(arguments);
         List<Expression> read = arguments.subList(tested.size(), arguments.size());
         Plan rows = input;

@@ -2,6 +2,8 @@ package dev.skiff.sql.planner.analysis;
 
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expressions;
+import dev.skiff.sql.planner.calcite.GroupOperator;
+import dev.skiff.sql.planner.calcite.ScalarOperator;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.sql.planner.logical.Simplifier;
 import dev.skiff.storage.error.ErrorCode;

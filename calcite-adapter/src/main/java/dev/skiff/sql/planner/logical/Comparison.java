@@ -4,7 +4,7 @@ import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Call;
 import dev.skiff.sql.expression.Expression.Not;
 import dev.skiff.sql.expression.Expressions;
-import dev.skiff.sql.function.Comparisons;
+import dev.skiff.sql.function.compare.Comparisons;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;

@@ -11,7 +11,7 @@ import dev.skiff.sql.expression.Expression.Literal;
 import dev.skiff.sql.expression.Expression.Not;
 import dev.skiff.sql.expression.Expression.Or;
 import dev.skiff.sql.expression.Expressions;
-import dev.skiff.sql.function.Environment;
+import dev.skiff.sql.function.core.Environment;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import java.util.ArrayList;

@@ -4,7 +4,7 @@ import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.expression.Predicates;
-import dev.skiff.sql.function.Environment;
+import dev.skiff.sql.function.core.Environment;
 import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.Comparison;
 import dev.skiff.sql.planner.logical.Definition;

@@ -3,7 +3,7 @@ package dev.skiff.sql.planner.optimizer;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.expression.Expressions;
-import dev.skiff.sql.function.TypeRules;
+import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.sql.operator.JoinKind;
 import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.Comparison;

@@ -1,0 +1,178 @@
+package dev.skiff.sql.command.ddl;
+
+import dev.skiff.sql.command.Execution;
+import dev.skiff.sql.command.InformationSchema;
+import dev.skiff.sql.command.KeptNames;
+import dev.skiff.sql.command.KeptPlans;
+import dev.skiff.sql.parser.QualifiedName;
+import dev.skiff.sql.parser.Statement;
+import dev.skiff.sql.parser.Statement.IfExists;
+import dev.skiff.sql.schema.ResultColumn;
+import dev.skiff.sql.schema.Spelling;
+import dev.skiff.storage.catalog.View;
+import dev.skiff.storage.catalog.Warehouse;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.schema.TableName;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The statements that make, rename and drop databases, views and whole tables. */
+public final class CatalogChanges {
+    private final Execution execution;
+    private final Warehouse warehouse;
+
+    public CatalogChanges(Execution execution) {
+        this.execution = execution;
+        warehouse = execution.warehouse();
+    }
+
+    public void apply(Statement.Definition statement) {
+        if (statement instanceof Statement.CreateDatabase create) {
+            createDatabase(create);
+        } else if (statement instanceof Statement.DropDatabase drop) {
+            dropDatabase(drop);
+        } else if (statement instanceof Statement.DropTables drop) {
+            dropTables(drop);
+        } else if (statement instanceof Statement.RenameTable rename) {
+            renameTable(rename);
+        } else if (statement instanceof Statement.CreateView create) {
+            createView(create);
+        } else {
+            dropViews((Statement.DropViews) statement);
+        }
+    }
+
+    /** Runs a creation, and returns false if IF NOT EXISTS found the name taken, even by a racing connection. */
+    public static boolean create(IfExists ifExists, Runnable creation) {
+        try {
+            creation.run();
+            return true;
+        } catch (SkiffException e) {
+            if (ifExists == IfExists.SKIP && e.code() == ErrorCode.ALREADY_EXISTS) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    private void createDatabase(Statement.CreateDatabase create) {
+        if (create.name().equalsIgnoreCase(InformationSchema.NAME)) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_NAME, "The name " + InformationSchema.NAME + " is taken by Skiff's own tables");
+        }
+        if (create(create.ifExists(), () -> warehouse.createDatabase(create.name())) && create.withProperties()) {
+            execution
+                    .context()
+                    .warn("A database is only a folder, so the comment and options of " + create.name()
+                            + " are not kept");
+        }
+    }
+
+    private void dropDatabase(Statement.DropDatabase drop) {
+        if (!drop.ifExists() || warehouse.resolveDatabase(drop.name()).isPresent()) {
+            String database = Execution.existingDatabase(warehouse, drop.name());
+            List<String> tables = warehouse.tables(database);
+            warehouse.dropDatabase(database, drop.cascade(), execution.context());
+            tables.forEach(table -> execution.transaction().discard(new TableName(database, table)));
+        }
+    }
+
+    private void dropTables(Statement.DropTables drop) {
+        drop.names().forEach(this::finishInterrupted);
+        for (TableName name : existing(drop.names(), drop.ifExists()).stream()
+                .map(execution::tableName)
+                .distinct()
+                .toList()) {
+            warehouse.dropTable(name, execution.context());
+            execution.transaction().discard(name);
+        }
+    }
+
+    /** Running a statement again finishes it, also if it had got so far that the table is gone. */
+    private void finishInterrupted(QualifiedName name) {
+        warehouse
+                .resolveDatabase(execution.databaseOf(name))
+                .ifPresent(database -> warehouse.finishInterrupted(new TableName(database, name.name())));
+    }
+
+    private void dropViews(Statement.DropViews drop) {
+        existing(drop.names(), drop.ifExists()).stream()
+                .map(this::viewName)
+                .distinct()
+                .toList()
+                .forEach(warehouse::dropView);
+    }
+
+    private List<QualifiedName> existing(List<QualifiedName> names, boolean skipMissing) {
+        return names.stream()
+                .filter(name -> !skipMissing || execution.find(name).isPresent())
+                .toList();
+    }
+
+    private TableName viewName(QualifiedName name) {
+        TableName exact = execution
+                .find(name)
+                .orElseThrow(() -> new SkiffException(
+                        ErrorCode.UNKNOWN_TABLE,
+                        "The view '" + name + "' does not exist"
+                                + Spelling.suggestion(
+                                        name.name(),
+                                        warehouse.views(
+                                                Execution.existingDatabase(warehouse, execution.databaseOf(name))))));
+        if (!warehouse.hasView(exact)) {
+            throw new SkiffException(ErrorCode.INVALID_STATEMENT, "'" + exact + "' is a table, not a view");
+        }
+        return exact;
+    }
+
+    private void renameTable(Statement.RenameTable rename) {
+        finishInterrupted(rename.name());
+        if (!rename.ifExists() || execution.find(rename.name()).isPresent()) {
+            TableName from = execution.tableName(rename.name());
+            QualifiedName to = rename.newName();
+            execution.transaction().release(from);
+            warehouse.renameTable(
+                    from,
+                    to.database() == null ? new TableName(from.database(), to.name()) : execution.newName(to),
+                    execution.context());
+        }
+    }
+
+    private void createView(Statement.CreateView create) {
+        TableName name = execution.newName(create.name());
+        Optional<TableName> old = execution.find(create.name());
+        if (old.isPresent() && create.ifExists() == IfExists.SKIP) {
+            return;
+        }
+        KeptNames names = new KeptNames(execution);
+        List<ResultColumn> columns =
+                KeptPlans.compile(create.query(), names, execution.context()).columns();
+        boolean replace = create.ifExists() == IfExists.REPLACE;
+        if (replace && old.isPresent() && names.usesView(old.get())) {
+            throw new SkiffException(ErrorCode.INVALID_DEFINITION, "The view " + name + " cannot be defined by itself");
+        }
+        checkColumns(name, create.columnNames(), columns);
+        View view = new View(name, create.text(), execution.database(), create.columnNames());
+        create(create.ifExists(), () -> warehouse.createView(view, replace));
+    }
+
+    private static void checkColumns(TableName view, List<String> names, List<ResultColumn> columns) {
+        if (!names.isEmpty() && names.size() != columns.size()) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_DEFINITION,
+                    "The view " + view + " names " + names.size() + " columns, and its query has " + columns.size());
+        }
+        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        for (String name :
+                names.isEmpty() ? columns.stream().map(ResultColumn::label).toList() : names) {
+            if (!seen.add(name)) {
+                throw new SkiffException(
+                        ErrorCode.INVALID_DEFINITION,
+                        "The view " + view + " would have two columns named '" + name + "'");
+            }
+        }
+    }
+}

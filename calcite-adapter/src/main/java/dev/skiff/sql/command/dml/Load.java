@@ -1,0 +1,46 @@
+package dev.skiff.sql.command.dml;
+
+import dev.skiff.sql.command.Batches;
+import dev.skiff.sql.command.Command;
+import dev.skiff.sql.command.Execution;
+import dev.skiff.sql.command.Outcome;
+import dev.skiff.sql.parser.Statement;
+import dev.skiff.sql.parser.Statement.Target;
+import dev.skiff.sql.transfer.FileImport;
+import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.vector.BatchReader;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Inserts rows that come from outside SQL: from a file, or from the program.
+ *
+ * @param columns the columns that the rows fill; null for all
+ * @param rows opens the rows, which can be assigned to the columns that it is given
+ */
+public record Load(Target target, @Nullable List<String> columns, Function<RowType, BatchReader> rows) {
+    /** COPY FROM. */
+    public static Command ofFile(Statement.CopyFrom copy) {
+        return (execution, parameters) -> {
+            execution.checkFileAccess("COPY");
+            FileImport files = new FileImport(copy.file(), copy.options(), execution.context());
+            TargetTable table = new TargetTable(execution, copy.target());
+            List<String> columns =
+                    copy.columns() == null ? null : files.withFolderColumns(copy.columns(), table.columns());
+            return new Load(copy.target(), columns, files::open).run(execution, table);
+        };
+    }
+
+    public Outcome.Count run(Execution execution) {
+        return run(execution, new TargetTable(execution, target));
+    }
+
+    private Outcome.Count run(Execution execution, TargetTable table) {
+        List<Integer> filled = columns == null ? table.allPositions() : table.positions(columns);
+        return table.write(writer -> Batches.forEach(rows.apply(table.columns().project(filled)), batch -> {
+            execution.context().checkCancelled();
+            writer.insert(table.with(table.emptyRows(batch.size()), filled, batch.columns()));
+        }));
+    }
+}

@@ -1,0 +1,111 @@
+package dev.skiff.sql.command.procedure;
+
+import dev.skiff.sql.command.Cells;
+import dev.skiff.sql.command.Execution;
+import dev.skiff.sql.command.ListingCommand;
+import dev.skiff.sql.parser.QualifiedName;
+import dev.skiff.sql.parser.Statement;
+import dev.skiff.sql.parser.Statement.Argument;
+import dev.skiff.sql.schema.ResultColumn;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.schema.Names;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** CALL: matches the arguments to a procedure's parameters, by name or position. */
+public final class Call implements ListingCommand {
+    private final Procedure procedure;
+    private final List<Field> given = new ArrayList<>();
+    private final Cells values;
+
+    public Call(Statement.Call statement) {
+        procedure = find(statement.procedure());
+        boolean named = false;
+        for (Argument argument : statement.arguments()) {
+            if (named && argument.name() == null) {
+                throw invalid("cannot take an argument by position after one by name");
+            }
+            named = argument.name() != null;
+            Field parameter = argument.name() == null ? next() : named(argument.name());
+            if (given.contains(parameter)) {
+                throw invalid("is given '" + parameter.name() + "' twice");
+            }
+            given.add(parameter);
+        }
+        values = new Cells(statement.arguments().stream().map(Argument::value).toList());
+    }
+
+    private static Procedure find(QualifiedName name) {
+        List<String> names =
+                Arrays.stream(Procedure.values()).map(Procedure::sqlName).toList();
+        return Names.match(name.name(), names)
+                .filter(found -> name.database() == null || name.database().equalsIgnoreCase(Procedure.DATABASE))
+                .map(found -> Procedure.valueOf(found.toUpperCase(Locale.ROOT)))
+                .orElseThrow(() -> new SkiffException(
+                        ErrorCode.UNKNOWN_OBJECT,
+                        "There is no procedure '" + name + "'; " + Procedure.DATABASE + " has "
+                                + String.join(", ", names)));
+    }
+
+    private Field next() {
+        if (given.size() == procedure.parameters().size()) {
+            throw invalid("is given too many arguments");
+        }
+        return procedure.parameters().get(given.size());
+    }
+
+    private Field named(String name) {
+        return procedure.parameters().stream()
+                .filter(parameter -> parameter.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> invalid("has no parameter '" + name + "'"));
+    }
+
+    @Override
+    public List<ResultColumn> columns(Execution execution) {
+        return procedure.results().stream()
+                .map(column -> new ResultColumn(column.name(), column.type(), false, null))
+                .toList();
+    }
+
+    @Override
+    public void inferParameters(Execution execution, DataType[] types) {
+        values.inferParameters(execution, given, types);
+    }
+
+    @Override
+    public List<List<?>> rows(Execution execution, Batch parameters) {
+        List<Vector> evaluated = values.evaluate(execution, given, parameters);
+        Map<String, Object> arguments = new HashMap<>();
+        for (int i = 0; i < given.size(); i++) {
+            Object value = evaluated.get(i).getObject(0);
+            // As in Flink, an empty string holds the place of an argument that is left out.
+            if (value != null && !value.equals("")) {
+                arguments.put(given.get(i).name(), value);
+            }
+        }
+        for (Field parameter : procedure.parameters()) {
+            if (!parameter.nullable() && !arguments.containsKey(parameter.name())) {
+                throw invalid("needs a value for '" + parameter.name() + "'");
+            }
+        }
+        return List.of(new ProcedureCall(execution, arguments).run(procedure));
+    }
+
+    private SkiffException invalid(String problem) {
+        List<String> names = procedure.parameters().stream().map(Field::name).toList();
+        return new SkiffException(
+                ErrorCode.INVALID_ARGUMENT,
+                "The procedure " + procedure.sqlName() + " " + problem + "; its parameters are "
+                        + String.join(", ", names));
+    }
+}

@@ -1,0 +1,109 @@
+package dev.skiff.sql.command.show;
+
+import dev.skiff.sql.command.Cells;
+import dev.skiff.sql.command.Defaults;
+import dev.skiff.sql.command.Execution;
+import dev.skiff.sql.command.KeptPlans;
+import dev.skiff.sql.command.ListingCommand;
+import dev.skiff.sql.command.Views;
+import dev.skiff.sql.parser.QualifiedName;
+import dev.skiff.sql.parser.Statement;
+import dev.skiff.sql.parser.query.Nodes;
+import dev.skiff.sql.schema.ResultColumn;
+import dev.skiff.storage.catalog.View;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.vector.Batch;
+import java.util.List;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOrderBy;
+import org.jspecify.annotations.Nullable;
+
+/** DESCRIBE, and SHOW of one table's columns, definition, options or partitions. */
+public record ShowTable(Statement.ShowTable statement) implements ListingCommand {
+    @Override
+    public List<ResultColumn> columns(Execution execution) {
+        return switch (statement.aspect()) {
+            case COLUMNS -> DescribeQuery.COLUMNS;
+            case DEFINITION -> ListingCommand.textColumns("statement");
+            case OPTIONS -> ListingCommand.textColumns("key", "value");
+            case PARTITIONS -> ListingCommand.textColumns("partition");
+        };
+    }
+
+    @Override
+    public List<? extends List<? extends @Nullable Object>> rows(Execution execution, Batch parameters) {
+        return switch (statement.aspect()) {
+            case COLUMNS -> describe(execution);
+            case DEFINITION -> List.of(List.of(definition(execution)));
+            case OPTIONS ->
+                new TreeMap<>(schema(execution).options().asMap())
+                        .entrySet().stream()
+                                .map(option -> List.of(option.getKey(), option.getValue()))
+                                .toList();
+            case PARTITIONS -> partitions(execution);
+        };
+    }
+
+    private TableSchema schema(Execution execution) {
+        return execution
+                .warehouse()
+                .table(execution.tableName(statement.name()))
+                .schema();
+    }
+
+    /** A table is described from its schema alone, so that this works for one that cannot be read. */
+    private List<List<@Nullable Object>> describe(Execution execution) {
+        QualifiedName name = statement.name();
+        if (execution.find(name).filter(execution.warehouse()::hasTable).isEmpty()) {
+            return new DescribeQuery(Views.selectAll(execution.databaseOf(name), name.name()))
+                    .rows(execution, Cells.NO_PARAMETERS);
+        }
+        TableSchema schema = schema(execution);
+        return schema.rowType().fields().stream()
+                .map(column -> ListingCommand.row(
+                        column.name(),
+                        column.type().toString(),
+                        column.nullable(),
+                        role(schema, column),
+                        Defaults.sql(column),
+                        column.comment()))
+                .toList();
+    }
+
+    private static @Nullable String role(TableSchema schema, Field column) {
+        boolean partition = schema.partitionKeys().contains(column.name());
+        if (schema.primaryKeys().contains(column.name())) {
+            return partition ? "PRIMARY KEY, PARTITION" : "PRIMARY KEY";
+        }
+        return partition ? "PARTITION" : null;
+    }
+
+    private String definition(Execution execution) {
+        Optional<View> view = execution.find(statement.name()).flatMap(execution.warehouse()::findView);
+        return view.isPresent()
+                ? DefinitionText.of(view.get())
+                : DefinitionText.of(execution.tableName(statement.name()), schema(execution));
+    }
+
+    /** Each partition as {@code a=1/b=x}, as Flink and Spark show it. */
+    private List<List<@Nullable Object>> partitions(Execution execution) {
+        TableName table = execution.tableName(statement.name());
+        if (schema(execution).partitionKeys().isEmpty()) {
+            throw new SkiffException(ErrorCode.INVALID_STATEMENT, "The table " + table + " is not partitioned");
+        }
+        SqlNode partitions = Nodes.name(table.database(), table.table() + "$partitions");
+        SqlNode query = Nodes.select(List.of(Nodes.name("partition")), partitions, null);
+        SqlNode sorted = new SqlOrderBy(Nodes.NOWHERE, query, SqlNodeList.of(Nodes.number(1)), null, null);
+        return new KeptPlans()
+                .bind(execution, sorted, null, Cells.NO_PARAMETERS).open().readAll().stream()
+                        .flatMap(batch -> batch.rows().stream())
+                        .toList();
+    }
+}

@@ -1,0 +1,26 @@
+package dev.skiff.sql.function.core;
+
+/** The sections of the function reference. */
+public enum Category {
+    OPERATOR("Operators"),
+    CONDITIONAL("Conditions"),
+    NUMERIC("Numbers"),
+    STRING("Strings"),
+    PATTERN("Patterns"),
+    ENCODING("Hashes and encodings"),
+    DATE_TIME("Dates and times"),
+    ARRAY("Arrays"),
+    MAP("Maps and rows"),
+    JSON("JSON"),
+    SYSTEM("System");
+
+    private final String title;
+
+    Category(String title) {
+        this.title = title;
+    }
+
+    public String title() {
+        return title;
+    }
+}

@@ -1,0 +1,5 @@
+/** Cuts text into statements and tokens. */
+@NullMarked
+package dev.skiff.sql.parser.lexer;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,109 @@
+package dev.skiff.sql.transfer.convert;
+
+import dev.skiff.storage.type.StringType;
+import dev.skiff.storage.vector.BytesVector;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some records of a text file, as a column of strings for each column of the table that they are meant for.
+ *
+ * @param lines the line on which each record starts
+ */
+public record TextRows(Path file, List<BytesVector> columns, long[] lines, int size) {
+    public String place(int row) {
+        return file + ", line " + lines[row];
+    }
+
+    /** A file's records, a batch at a time. */
+    public interface Source extends AutoCloseable {
+        /** Null at the end. */
+        @Nullable
+        TextRows next();
+
+        @Override
+        void close();
+    }
+
+    /** Collects records until there are enough for a batch. */
+    public static final class Builder {
+        private static final long MAX_BYTES = 2 << 20;
+        private static final int SLACK_DIVISOR = 16;
+
+        private final BytesVector.Builder[] columns;
+        private final byte[][] fallbacks;
+        private long[] lines;
+        private int size;
+        private long bytes;
+
+        /** The fallbacks are for the columns that a record does not set, which are otherwise NULL. */
+        public Builder(int columnCount, Map<Integer, String> fallbacks, int capacity) {
+            this.fallbacks = new byte[columnCount][];
+            fallbacks.forEach((column, text) ->
+                    this.fallbacks[column] = text == null ? null : text.getBytes(StandardCharsets.UTF_8));
+            columns = new BytesVector.Builder[columnCount];
+            Arrays.setAll(columns, i -> new BytesVector.Builder(StringType.STRING, capacity));
+            lines = new long[capacity];
+        }
+
+        public boolean isFull() {
+            return size == lines.length || bytes >= MAX_BYTES;
+        }
+
+        public boolean has(int column) {
+            return columns[column].size() > size;
+        }
+
+        public void set(int column, byte[] utf8, int start, int end) {
+            columns[column].append(utf8, start, end - start);
+            bytes += end - start;
+        }
+
+        public void set(int column, String text) {
+            byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
+            set(column, utf8, 0, utf8.length);
+        }
+
+        public void setNull(int column) {
+            columns[column].appendNull();
+        }
+
+        public void endRecord(long line) {
+            for (int i = 0; i < columns.length; i++) {
+                if (has(i)) {
+                    continue;
+                }
+                byte[] fallback = fallbacks[i];
+                if (fallback == null) {
+                    setNull(i);
+                } else {
+                    set(i, fallback, 0, fallback.length);
+                }
+            }
+            lines[size++] = line;
+        }
+
+        /** Takes the records so far, or null if there are none, and starts the next batch. */
+        public @Nullable TextRows build(Path file) {
+            if (size == 0) {
+                return null;
+            }
+            TextRows rows = new TextRows(
+                    file, Arrays.stream(columns).map(BytesVector.Builder::build).toList(), lines, size);
+            // The next batch will be much like this one, and a writer's buffer is charged for an array's unused part
+            // too.
+            Arrays.setAll(columns, i -> {
+                int used = rows.columns().get(i).end(size - 1);
+                return new BytesVector.Builder(StringType.STRING, lines.length, used + used / SLACK_DIVISOR);
+            });
+            lines = new long[lines.length];
+            size = 0;
+            bytes = 0;
+            return rows;
+        }
+    }
+}
