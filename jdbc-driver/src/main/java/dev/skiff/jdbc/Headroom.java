@@ -3,7 +3,7 @@ package dev.skiff.jdbc;
 import dev.skiff.sql.command.Outcome;
 import dev.skiff.sql.session.Session;
 import dev.skiff.sql.session.SessionSettings;
-import dev.skiff.storage.catalog.Warehouse;
+import dev.skiff.storage.catalog.files.Warehouse;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.fs.Storage;

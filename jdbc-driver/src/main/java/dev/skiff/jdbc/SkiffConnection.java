@@ -2,7 +2,7 @@ package dev.skiff.jdbc;
 
 import dev.skiff.sql.session.Prepared;
 import dev.skiff.sql.session.Session;
-import dev.skiff.storage.catalog.Warehouse;
+import dev.skiff.storage.catalog.files.Warehouse;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;

@@ -1,6 +1,6 @@
 package dev.skiff.jdbc;
 
-import dev.skiff.storage.catalog.Warehouse;
+import dev.skiff.storage.catalog.files.Warehouse;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.TableName;
 import java.time.Duration;

@@ -2,7 +2,7 @@ package dev.skiff.sql.command;
 
 import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.schema.Spelling;
-import dev.skiff.storage.catalog.Warehouse;
+import dev.skiff.storage.catalog.files.Warehouse;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.option.Use;

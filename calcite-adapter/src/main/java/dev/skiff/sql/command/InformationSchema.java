@@ -2,7 +2,7 @@ package dev.skiff.sql.command;
 
 import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.sql.schema.ResultColumn;
-import dev.skiff.storage.catalog.Warehouse;
+import dev.skiff.storage.catalog.files.Warehouse;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;

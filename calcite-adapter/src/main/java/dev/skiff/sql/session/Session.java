@@ -10,7 +10,7 @@ import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.sql.schema.Spelling;
-import dev.skiff.storage.catalog.Warehouse;
+import dev.skiff.storage.catalog.files.Warehouse;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;

@@ -1,12 +1,12 @@
 package dev.skiff.storage.compact;
 
+import dev.skiff.storage.sort.RowSorter;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Vector;
-import dev.skiff.storage.write.RowSorter;
 import dev.skiff.storage.write.RowSpool;
 import dev.skiff.storage.write.WriteBuffer;
 import java.util.ArrayList;

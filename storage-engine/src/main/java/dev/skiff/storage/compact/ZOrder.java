@@ -1,12 +1,12 @@
 package dev.skiff.storage.compact;
 
+import dev.skiff.storage.sort.RowSorter;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.LongVector;
 import dev.skiff.storage.vector.Vector;
-import dev.skiff.storage.write.RowSorter;
 import java.util.List;
 
 /**

@@ -9,6 +9,7 @@ import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.RowKind;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.sort.RowSorter;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.SimpleType;

@@ -3,6 +3,8 @@ package dev.skiff.storage.write;
 import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.merge.MergeEngine;
 import dev.skiff.storage.merge.Records;
+import dev.skiff.storage.sort.RowSorter;
+import dev.skiff.storage.sort.SortedRows;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.Batch;

@@ -9,6 +9,8 @@ import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.sort.RowSorter;
+import dev.skiff.storage.sort.SortedRows;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;

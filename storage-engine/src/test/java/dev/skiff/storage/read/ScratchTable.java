@@ -1,6 +1,6 @@
 package dev.skiff.storage.read;
 
-import dev.skiff.storage.catalog.Warehouse;
+import dev.skiff.storage.catalog.files.Warehouse;
 import dev.skiff.storage.fs.LocalFileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.predicate.ColumnBounds;

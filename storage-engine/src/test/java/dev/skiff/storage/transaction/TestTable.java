@@ -1,6 +1,6 @@
 package dev.skiff.storage.transaction;
 
-import dev.skiff.storage.catalog.Warehouse;
+import dev.skiff.storage.catalog.files.Warehouse;
 import dev.skiff.storage.compact.CompactionRequest;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.LocalFileIo;

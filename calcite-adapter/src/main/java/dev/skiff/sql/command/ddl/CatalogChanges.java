@@ -10,7 +10,7 @@ import dev.skiff.sql.parser.Statement.IfExists;
 import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.catalog.View;
-import dev.skiff.storage.catalog.Warehouse;
+import dev.skiff.storage.catalog.files.Warehouse;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.TableName;

@@ -1,5 +1,6 @@
 package dev.skiff.storage.write.file;
 
+import dev.skiff.storage.sort.SortWords;
 import dev.skiff.storage.type.Bytes;
 import dev.skiff.storage.vector.Bits;
 import dev.skiff.storage.vector.BytesVector;
@@ -7,7 +8,6 @@ import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.IntVector;
 import dev.skiff.storage.vector.LongVector;
 import dev.skiff.storage.vector.Vector;
-import dev.skiff.storage.write.SortWords;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,10 @@
-package dev.skiff.storage.catalog;
+package dev.skiff.storage.catalog.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.skiff.storage.catalog.View;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.LocalFileIo;
 import dev.skiff.storage.fs.Location;

@@ -1,7 +1,8 @@
-package dev.skiff.storage.catalog;
+package dev.skiff.storage.catalog.files;
 
 import static dev.skiff.storage.schema.TablePaths.DATABASE_SUFFIX;
 
+import dev.skiff.storage.catalog.View;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;

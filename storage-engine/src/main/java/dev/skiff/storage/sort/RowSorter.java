@@ -1,4 +1,4 @@
-package dev.skiff.storage.write;
+package dev.skiff.storage.sort;
 
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;

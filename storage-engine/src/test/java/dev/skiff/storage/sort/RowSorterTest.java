@@ -1,4 +1,4 @@
-package dev.skiff.storage.write;
+package dev.skiff.storage.sort;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

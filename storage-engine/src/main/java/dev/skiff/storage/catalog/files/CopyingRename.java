@@ -1,4 +1,4 @@
-package dev.skiff.storage.catalog;
+package dev.skiff.storage.catalog.files;
 
 import dev.skiff.storage.commit.Intents;
 import dev.skiff.storage.error.SkiffException;

@@ -1,4 +1,4 @@
-package dev.skiff.storage.catalog;
+package dev.skiff.storage.catalog.files;
 
 import dev.skiff.storage.commit.FirstCommit;
 import dev.skiff.storage.commit.Intents;

@@ -1,4 +1,4 @@
-package dev.skiff.storage.catalog;
+package dev.skiff.storage.catalog.files;
 
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.ForwardingFileIo;

@@ -1,5 +1,6 @@
-package dev.skiff.storage.catalog;
+package dev.skiff.storage.catalog.files;
 
+import dev.skiff.storage.catalog.View;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Location;

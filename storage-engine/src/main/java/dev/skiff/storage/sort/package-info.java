@@ -1,0 +1,5 @@
+/** Sorts rows in memory by keys that are encoded to compare as numbers. */
+@NullMarked
+package dev.skiff.storage.sort;
+
+import org.jspecify.annotations.NullMarked;
