@@ -1,5 +1,6 @@
 package dev.skiff.sql.spill;
 
+import dev.skiff.storage.fs.SpillFile;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ public final class BatchStore implements Resource {
     private boolean toDisk;
     private long heldBytes;
     private @Nullable SpillFile file;
+    private @Nullable Resource fileOwner;
 
     private BatchStore(Workspace workspace, boolean toDisk) {
         this.workspace = workspace;
@@ -46,9 +48,9 @@ public final class BatchStore implements Resource {
     public synchronized void close() {
         sequences.forEach(Sequence::clear);
         memory.close();
-        if (file != null) {
-            file.close();
-            workspace.disown(file);
+        if (fileOwner != null) {
+            fileOwner.close();
+            workspace.disown(fileOwner);
         }
     }
 
@@ -69,7 +71,8 @@ public final class BatchStore implements Resource {
             toDisk = heldBytes > workspace.context().memory().limit() / 2 || !memory.tryHold(heldBytes);
         }
         if (toDisk && file == null) {
-            file = workspace.own(new SpillFile(workspace.context()));
+            file = new SpillFile(workspace.context());
+            fileOwner = workspace.own(file::close);
         }
         return file;
     }

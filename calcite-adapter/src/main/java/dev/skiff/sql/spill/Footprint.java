@@ -1,8 +1,8 @@
 package dev.skiff.sql.spill;
 
-import dev.skiff.sql.function.core.FlatSize;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BytesVector;
+import dev.skiff.storage.vector.FlatSize;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Vector;
 import dev.skiff.storage.vector.VectorBuilder;

@@ -46,7 +46,7 @@ final class ExternalSort implements AutoCloseable {
             spill();
         }
         while (runs.size() > MOST_RUNS_AT_ONCE) {
-            runs.add(RowSpool.of(columns, new Merge(runs.subList(0, MOST_RUNS_AT_ONCE)), context));
+            runs.add(RowSpool.of(new Merge(runs.subList(0, MOST_RUNS_AT_ONCE)), context));
             for (int i = 0; i < MOST_RUNS_AT_ONCE; i++) {
                 runs.remove(0).close();
             }
@@ -61,7 +61,7 @@ final class ExternalSort implements AutoCloseable {
     }
 
     private void spill() {
-        runs.add(RowSpool.of(columns, inOrder(buffer.rows()), context));
+        runs.add(RowSpool.of(inOrder(buffer.rows()), context));
         buffer.close();
     }
 

@@ -28,7 +28,7 @@ final class HeldRows implements AutoCloseable {
     void add(Batch rows) {
         buffer.add(rows);
         if (buffer.isFull()) {
-            spools.add(RowSpool.of(columns, BatchReader.of(List.of(buffer.rows())), context));
+            spools.add(RowSpool.of(BatchReader.of(List.of(buffer.rows())), context));
             buffer.close();
         }
     }

@@ -23,7 +23,7 @@ class RowSpoolTest {
                 TaskContext.standalone(TaskContext.Settings.defaults().withTempDirectory(folder));
         RowType columns = RowType.of(new Field("secret", StringType.STRING));
         Batch rows = Batch.ofRows(columns.types(), List.of(List.of("a"), List.of("b")));
-        try (RowSpool spool = RowSpool.of(columns, BatchReader.of(List.of(rows)), context)) {
+        try (RowSpool spool = RowSpool.of(BatchReader.of(List.of(rows)), context)) {
             assertThat(folder).isEmptyDirectory();
             assertThat(Batch.concat(columns.types(), spool.read().readAll()).rows())
                     .isEqualTo(rows.rows());

@@ -4,6 +4,7 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Layout;
+import dev.skiff.storage.vector.FlatSize;
 import dev.skiff.storage.vector.Vector;
 import java.util.List;
 

@@ -1,4 +1,4 @@
-package dev.skiff.sql.spill;
+package dev.skiff.storage.fs;
 
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.ListType;
@@ -8,6 +8,7 @@ import dev.skiff.storage.vector.Bits;
 import dev.skiff.storage.vector.BooleanVector;
 import dev.skiff.storage.vector.BytesVector;
 import dev.skiff.storage.vector.DoubleVector;
+import dev.skiff.storage.vector.FlatSize;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Int128Vector;
 import dev.skiff.storage.vector.IntVector;
@@ -22,6 +23,9 @@ import java.util.List;
 
 /** A batch as the bytes of its arrays, one after the other. Only the process that wrote them reads them. */
 final class BatchCodec {
+    /** Room in each column for its flags and its last offset, so that the buffer seldom has to grow. */
+    private static final int SPARE_BYTES = 64;
+
     private ByteBuffer buffer;
 
     private BatchCodec(ByteBuffer buffer) {
@@ -30,7 +34,10 @@ final class BatchCodec {
 
     static ByteBuffer encode(Batch batch) {
         Batch flat = batch.flatten();
-        long expected = Footprint.of(flat) + (long) flat.columnCount() * (flat.size() / 8);
+        long expected = 0;
+        for (Vector column : flat.columns()) {
+            expected += FlatSize.of(column) + flat.size() / 8 + SPARE_BYTES;
+        }
         BatchCodec out = new BatchCodec(ByteBuffer.allocate(Math.toIntExact(expected)));
         flat.columns().forEach(column -> out.write((FlatVector) column));
         return out.buffer.flip();

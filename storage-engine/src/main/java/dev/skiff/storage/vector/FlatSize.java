@@ -1,12 +1,4 @@
-package dev.skiff.sql.function.core;
-
-import dev.skiff.storage.vector.BytesVector;
-import dev.skiff.storage.vector.ConstantVector;
-import dev.skiff.storage.vector.DictionaryVector;
-import dev.skiff.storage.vector.FlatVector;
-import dev.skiff.storage.vector.ListVector;
-import dev.skiff.storage.vector.RowVector;
-import dev.skiff.storage.vector.Vector;
+package dev.skiff.storage.vector;
 
 /** The bytes that the rows of a vector would take in a flat vector of their own. */
 public final class FlatSize {

@@ -1,8 +1,8 @@
-package dev.skiff.sql.spill;
+package dev.skiff.storage.fs;
 
+import com.github.luben.zstd.Zstd;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.fs.Interrupts;
 import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
@@ -19,21 +19,19 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /**
- * A temporary file of batches that many threads can write and read. The operating system removes it when it is closed,
- * also if the process is killed.
+ * A temporary file of batches that many threads can write and read. Only its owner may open it, and the operating
+ * system removes it when it is closed, also if the process is killed.
  */
-final class SpillFile implements Resource {
+public final class SpillFile implements AutoCloseable {
     /** The JDK keeps a native buffer for each thread that is as large as its largest transfer. */
     private static final int MAX_TRANSFER = 1 << 18;
 
     private final TaskContext context;
-
     private final FileChannel channel;
     private final AtomicLong length = new AtomicLong();
 
-    SpillFile(TaskContext context) {
+    public SpillFile(TaskContext context) {
         this.context = context;
-
         try {
             Path path = Files.createTempFile(context.settings().tempDirectory(), "skiff-spill-", ".tmp");
             channel = FileChannel.open(
@@ -44,21 +42,19 @@ final class SpillFile implements Resource {
     }
 
     /** Writes the batch, and returns what reads it back. */
-    Supplier<Batch> append(Batch batch) {
-        ByteBuffer bytes = BatchCodec.encode(batch);
-        int byteCount = bytes.limit();
-        int rows = batch.size();
-        List<DataType> types = batch.types();
-        long position = length.getAndAdd(byteCount);
-        try {
-            for (int done = 0; done < byteCount; ) {
-                done += channel.write(bytes.slice(done, Math.min(MAX_TRANSFER, byteCount - done)), position + done);
-            }
-        } catch (IOException e) {
-            throw failure(e);
-        }
-        context.tally().add(Tally.Counter.BYTES_SPILLED, byteCount);
-        return () -> BatchCodec.decode(read(position, byteCount), types, rows);
+    public Supplier<Batch> append(Batch batch) {
+        return decoding(batch, write(BatchCodec.encode(batch)));
+    }
+
+    /** As {@link #append}, in less space and more time: for rows that may be a whole table's. */
+    public Supplier<Batch> appendCompressed(Batch batch) {
+        ByteBuffer encoded = BatchCodec.encode(batch);
+        int size = encoded.limit();
+        byte[] plain = new byte[size];
+        encoded.get(plain);
+        Supplier<ByteBuffer> stored = write(ByteBuffer.wrap(Zstd.compress(plain, 1)));
+        return decoding(
+                batch, () -> ByteBuffer.wrap(Zstd.decompress(stored.get().array(), size)));
     }
 
     @Override
@@ -68,6 +64,27 @@ final class SpillFile implements Resource {
         } catch (IOException e) {
             context.warn(failure(e).getMessage());
         }
+    }
+
+    /** What it returns does not keep the batch alive. */
+    private static Supplier<Batch> decoding(Batch batch, Supplier<ByteBuffer> bytes) {
+        List<DataType> types = batch.types();
+        int rows = batch.size();
+        return () -> BatchCodec.decode(bytes.get(), types, rows);
+    }
+
+    private Supplier<ByteBuffer> write(ByteBuffer bytes) {
+        int byteCount = bytes.limit();
+        long position = length.getAndAdd(byteCount);
+        try {
+            for (int done = 0; done < byteCount; ) {
+                done += channel.write(bytes.slice(done, Math.min(MAX_TRANSFER, byteCount - done)), position + done);
+            }
+        } catch (IOException e) {
+            throw failure(e);
+        }
+        context.tally().add(Tally.Counter.BYTES_SPILLED, byteCount);
+        return () -> read(position, byteCount);
     }
 
     private ByteBuffer read(long position, int byteCount) {
@@ -92,7 +109,7 @@ final class SpillFile implements Resource {
         }
         return new SkiffException(
                 ErrorCode.IO_ERROR,
-                "The query needs more than its memory budget, and cannot use a temporary file in "
+                "The statement needs more than its memory budget, and cannot use a temporary file in "
                         + context.settings().tempDirectory() + ": " + cause,
                 cause);
     }
