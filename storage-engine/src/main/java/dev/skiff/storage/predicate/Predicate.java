@@ -3,10 +3,13 @@ package dev.skiff.storage.predicate;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.Scalars;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A condition on top-level columns that are not nested. Literals are {@link Scalars} of exactly the column's type, and
@@ -58,9 +61,26 @@ public sealed interface Predicate {
         return rewrite(leaf -> accepted.test(leaf.field()) ? leaf : always());
     }
 
+    /** Values among which the column has its own in every row that matches, or null if the condition names none. */
+    @Nullable
+    List<Object> valuesOf(Field column);
+
     /** A condition on one column. */
     sealed interface Leaf extends Predicate {
         Field field();
+
+        /** The values that match, in order, if this is {@code =} or {@code IN}, and else null. */
+        default @Nullable List<Object> values() {
+            if (this instanceof Comparison comparison && comparison.operator() == Operator.EQUAL) {
+                return List.of(comparison.literal());
+            }
+            return this instanceof In in ? in.literals() : null;
+        }
+
+        @Override
+        default @Nullable List<Object> valuesOf(Field column) {
+            return field().id() == column.id() ? values() : null;
+        }
 
         @Override
         default Stream<Leaf> leaves() {
@@ -172,6 +192,15 @@ public sealed interface Predicate {
         }
 
         @Override
+        public @Nullable List<Object> valuesOf(Field column) {
+            return parts.stream()
+                    .map(part -> part.valuesOf(column))
+                    .filter(Objects::nonNull)
+                    .min(Comparator.comparingInt(List::size))
+                    .orElse(null);
+        }
+
+        @Override
         public String toString() {
             return parts.isEmpty()
                     ? "TRUE"
@@ -193,6 +222,19 @@ public sealed interface Predicate {
         @Override
         public Predicate rewrite(Function<Leaf, Predicate> replacement) {
             return or(parts.stream().map(part -> part.rewrite(replacement)).toList());
+        }
+
+        @Override
+        public @Nullable List<Object> valuesOf(Field column) {
+            List<Object> union = new ArrayList<>();
+            for (Predicate part : parts) {
+                List<Object> values = part.valuesOf(column);
+                if (values == null) {
+                    return null;
+                }
+                union.addAll(values);
+            }
+            return union;
         }
 
         @Override

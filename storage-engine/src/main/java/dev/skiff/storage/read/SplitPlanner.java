@@ -95,15 +95,14 @@ final class SplitPlanner {
         return context.allows(FastPath.SPLITTING)
                 && context.threads() > 1
                 && request.limit() > rawTarget()
-                && request.predicate().conjuncts().stream().noneMatch(this::fixesFirstKey);
+                && !fixesFirstKey();
     }
 
-    private boolean fixesFirstKey(Predicate conjunct) {
-        boolean fixes = (conjunct instanceof Predicate.In in && in.literals().size() <= RAW_BATCHES)
-                || (conjunct instanceof Predicate.Comparison comparison
-                        && comparison.operator() == Predicate.Operator.EQUAL);
-        return fixes
-                && table.keyType().indexOfId(((Predicate.Leaf) conjunct).field().id()) == 0;
+    private boolean fixesFirstKey() {
+        List<Object> values = table.keyType().size() == 0
+                ? null
+                : request.predicate().valuesOf(table.keyType().field(0));
+        return values != null && values.size() <= RAW_BATCHES;
     }
 
     private boolean waitsForFiles() {

@@ -12,7 +12,6 @@ import dev.skiff.storage.type.TimestampType;
 import dev.skiff.storage.type.Timestamps;
 import dev.skiff.storage.vector.Batch;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -39,9 +38,9 @@ final class BucketPruning {
         TableSchema schema = state.schema();
         this.state = state;
         bucketKey = schema.rowType().project(schema.bucketKeyPositions());
-        exact = buckets(column -> possibleValues(predicate, column));
+        exact = buckets(predicate::valuesOf);
         inOrc = exact != null && bucketKey.types().stream().anyMatch(TimestampType.class::isInstance)
-                ? buckets(column -> beforeOrc(possibleValues(predicate, column), column))
+                ? buckets(column -> beforeOrc(predicate.valuesOf(column), column))
                 : exact;
     }
 
@@ -102,36 +101,5 @@ final class BucketPruning {
                 .flatMap(value -> Stream.of(
                         value, Timestamps.asScalar(Timestamps.asInstant(value).minus(Duration.ofHours(1)), type)))
                 .toList();
-    }
-
-    /** Null if the predicate does not tie the column to a list of values. */
-    private static @Nullable List<Object> possibleValues(Predicate predicate, Field column) {
-        if (predicate instanceof Predicate.Leaf leaf) {
-            if (leaf.field().id() != column.id()) {
-                return null;
-            }
-            if (leaf instanceof Predicate.Comparison comparison && comparison.operator() == Predicate.Operator.EQUAL) {
-                return List.of(comparison.literal());
-            }
-            return leaf instanceof Predicate.In in ? in.literals() : null;
-        }
-        if (predicate instanceof Predicate.Or or) {
-            List<Object> union = new ArrayList<>();
-            for (Predicate part : or.parts()) {
-                List<Object> values = possibleValues(part, column);
-                if (values == null) {
-                    return null;
-                }
-                union.addAll(values);
-            }
-            return union;
-        }
-        for (Predicate part : predicate.conjuncts()) {
-            List<Object> values = possibleValues(part, column);
-            if (values != null) {
-                return values;
-            }
-        }
-        return null;
     }
 }

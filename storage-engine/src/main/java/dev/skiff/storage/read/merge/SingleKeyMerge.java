@@ -6,6 +6,7 @@ import dev.skiff.storage.read.file.TableFiles;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.Field;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -24,7 +25,7 @@ final class SingleKeyMerge {
                 || table.isRemote()
                 || !table.engine().highestSequenceWins()
                 || table.engine().ignoresDeletes()
-                || fixedColumns(keys) < table.keyType().size()) {
+                || !table.keyType().fields().stream().allMatch(column -> hasOneValue(keys, column))) {
             return Optional.empty();
         }
         List<List<ManifestEntry>> runs = section.runs().stream()
@@ -39,14 +40,9 @@ final class SingleKeyMerge {
         return Optional.of(runs);
     }
 
-    private static long fixedColumns(Predicate keys) {
-        return keys.conjuncts().stream()
-                .filter(part -> (part instanceof Predicate.Comparison test
-                                && test.operator() == Predicate.Operator.EQUAL)
-                        || (part instanceof Predicate.In in && in.literals().size() == 1))
-                .map(part -> ((Predicate.Leaf) part).field().id())
-                .distinct()
-                .count();
+    private static boolean hasOneValue(Predicate keys, Field column) {
+        List<Object> values = keys.valuesOf(column);
+        return values != null && values.size() == 1;
     }
 
     private static long highestSequence(List<ManifestEntry> run) {

@@ -74,8 +74,7 @@ public final class ParquetReader implements DataFileReader {
     @Override
     public List<RowRange> candidateRows(Predicate predicate) {
         isLookup = predicate.conjuncts().stream()
-                .anyMatch(part -> part instanceof Predicate.In
-                        || (part instanceof Predicate.Comparison test && test.operator() == Predicate.Operator.EQUAL));
+                .anyMatch(part -> part instanceof Predicate.Leaf leaf && leaf.values() != null);
         Predicate usable = context.allows(FastPath.PAGE_PRUNING) ? predicate : Predicate.always();
         try {
             return new Pruner(file, footer, decompressor).candidates(usable);

@@ -132,10 +132,13 @@ record Pruner(InputFile file, Footer footer, Decompressor decompressor) {
     }
 
     private boolean dictionaryRulesOut(Predicate.Leaf leaf, Column column) {
-        List<Object> sought = soughtValues(leaf);
+        List<Object> sought = leaf.values();
         LeafChunk chunk = column.chunk();
         long bytes = chunk.dictionaryBytes();
-        if (sought.isEmpty()
+        // Vectors keep 0.0 and -0.0 apart; SQL does not.
+        if (sought == null
+                || sought.isEmpty()
+                || leaf.field().type().kind().isApproximate()
                 || !chunk.isAllDictionary()
                 || bytes <= 0
                 || bytes > Math.max(SMALL_DICTIONARY_BYTES, (chunk.end - chunk.start) / 64)) {
@@ -159,16 +162,5 @@ record Pruner(InputFile file, Footer footer, Decompressor decompressor) {
             }
         }
         return true;
-    }
-
-    /** The only values that can match, in order, if the condition names them. Vectors keep 0.0 and -0.0 apart; SQL does not. */
-    private static List<Object> soughtValues(Predicate.Leaf leaf) {
-        if (leaf.field().type().kind().isApproximate()) {
-            return List.of();
-        }
-        if (leaf instanceof Predicate.Comparison comparison && comparison.operator() == Predicate.Operator.EQUAL) {
-            return List.of(comparison.literal());
-        }
-        return leaf instanceof Predicate.In in ? in.literals() : List.of();
     }
 }
