@@ -1,12 +1,13 @@
 package dev.skiff.jdbc;
 
+import static dev.skiff.storage.catalog.Catalogs.TABLE_DEFAULT;
+
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,6 @@ final class CatalogProperties {
     /** Flink's and Spark's names for the setting {@code database}. */
     static final List<String> DEFAULT_DATABASE = List.of("default-database", "defaultDatabase");
 
-    private static final String TABLE_DEFAULT = "table-default.";
     private static final String FOLDERS_ONLY =
             "Skiff finds tables by their folders, as metastore=filesystem does, and would leave any other catalog out of step";
 
@@ -123,14 +123,6 @@ final class CatalogProperties {
                         LIMITS.stream().flatMap(limit -> limit.keys().stream()))
                 .flatMap(keys -> keys)
                 .filter(key -> !key.endsWith(".") && (misspelt.contains(".") || !key.startsWith(TABLE_DEFAULT)));
-    }
-
-    /** The options that a new table has unless its definition sets them. */
-    static Map<String, String> tableDefaults(Map<String, String> properties) {
-        return properties.entrySet().stream()
-                .filter(property -> property.getKey().startsWith(TABLE_DEFAULT))
-                .collect(Collectors.toMap(
-                        property -> property.getKey().substring(TABLE_DEFAULT.length()), Map.Entry::getValue));
     }
 
     private static Optional<Limit> limitOf(String name) {

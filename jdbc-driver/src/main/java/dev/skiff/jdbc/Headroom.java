@@ -3,7 +3,6 @@ package dev.skiff.jdbc;
 import dev.skiff.sql.command.Outcome;
 import dev.skiff.sql.session.Session;
 import dev.skiff.sql.session.SessionSettings;
-import dev.skiff.storage.catalog.files.Warehouse;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.fs.Storage;
@@ -57,7 +56,7 @@ final class Headroom {
     private static void rehearse(SessionSettings settings) {
         Storage temporary = Storage.of(settings.task().tempDirectory().toString());
         Location folder = temporary.location().resolve("skiff-" + UUID.randomUUID());
-        try (Session session = Session.open(Warehouse.open(temporary.io(), folder), SessionSettings.defaults())) {
+        try (Session session = Session.open(temporary.io(), folder, SessionSettings.defaults())) {
             TaskContext context = session.newContext(new Cancellation(), warning -> {});
             try {
                 for (String sql : SMALL_WRITE) {

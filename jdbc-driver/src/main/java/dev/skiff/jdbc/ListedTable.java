@@ -15,9 +15,7 @@ record ListedTable(TableName name, boolean isView) {
     /** Empty for a view, and for a broken table, which gives a warning so that it does not hide the others. */
     Optional<TableSchema> schema(Session session, TaskContext context) {
         try {
-            return isView
-                    ? Optional.empty()
-                    : session.warehouse().findTable(name).map(Table::schema);
+            return isView ? Optional.empty() : session.catalog().findTable(name).map(Table::schema);
         } catch (SkiffException e) {
             context.warn("Cannot describe " + name + ": " + e.getMessage());
             return Optional.empty();

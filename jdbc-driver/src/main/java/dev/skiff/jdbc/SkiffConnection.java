@@ -2,7 +2,7 @@ package dev.skiff.jdbc;
 
 import dev.skiff.sql.session.Prepared;
 import dev.skiff.sql.session.Session;
-import dev.skiff.storage.catalog.files.Warehouse;
+import dev.skiff.storage.catalog.Catalogs;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
@@ -55,9 +55,9 @@ final class SkiffConnection extends ConnectionOptions {
         this.storage = storage;
         presentation = Presentation.of(request.properties());
         session = Session.open(
-                Warehouse.open(storage.io(), storage.location(), CatalogProperties.tableDefaults(request.properties())),
+                Catalogs.open(storage.io(), storage.location(), request.properties()),
                 request.settings(storage.usualThreads()));
-        tables = new TableFinder(session.warehouse());
+        tables = new TableFinder(session.catalog());
     }
 
     static SkiffConnection open(ConnectionRequest request, int timeoutSeconds) {

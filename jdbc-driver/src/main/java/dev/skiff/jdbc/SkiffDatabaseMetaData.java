@@ -59,7 +59,7 @@ final class SkiffDatabaseMetaData extends LanguageListings {
     public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemas) throws SQLException {
         MetadataListing listing = new MetadataListing("TABLE_SCHEM TABLE_CATALOG");
         Set<String> names = connection.inSession(
-                context -> new TreeSet<>(connection.session().warehouse().databases()));
+                context -> new TreeSet<>(connection.session().catalog().databases()));
         if (connection.presentation().detailedMetadata()) {
             names.add(Procedure.DATABASE);
         }

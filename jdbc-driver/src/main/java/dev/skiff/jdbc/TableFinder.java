@@ -1,6 +1,6 @@
 package dev.skiff.jdbc;
 
-import dev.skiff.storage.catalog.files.Warehouse;
+import dev.skiff.storage.catalog.Catalog;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.TableName;
 import java.time.Duration;
@@ -18,19 +18,19 @@ final class TableFinder {
     private static final int MANY_NAMES = 256;
     private static final Duration KEPT_FOR = Duration.ofSeconds(1);
 
-    private final Warehouse warehouse;
+    private final Catalog catalog;
     private final Map<String, Names> recent = new HashMap<>();
 
     private record Names(List<String> all, long listedAtNanos) {}
 
-    TableFinder(Warehouse warehouse) {
-        this.warehouse = warehouse;
+    TableFinder(Catalog catalog) {
+        this.catalog = catalog;
     }
 
     /** In the order of their databases and names. */
     List<ListedTable> matching(NamePattern databases, NamePattern names) {
         List<ListedTable> found = new ArrayList<>();
-        for (String database : warehouse.databases().stream().filter(databases).toList()) {
+        for (String database : catalog.databases().stream().filter(databases).toList()) {
             found.addAll(names.plainName().isPresent() ? lookUp(database, names) : search(database, names));
         }
         found.sort(Comparator.comparing((ListedTable table) -> table.name().database())
@@ -50,9 +50,9 @@ final class TableFinder {
         }
         try {
             return names.stream()
-                    .flatMap(name -> warehouse.resolve(new TableName(database, name)).stream())
+                    .flatMap(name -> catalog.resolve(new TableName(database, name)).stream())
                     .distinct()
-                    .map(exact -> new ListedTable(exact, warehouse.hasView(exact)))
+                    .map(exact -> new ListedTable(exact, catalog.hasView(exact)))
                     .toList();
         } catch (SkiffException e) {
             // A search also shows a folder that may not be read.
@@ -69,7 +69,7 @@ final class TableFinder {
         if (names == null
                 || names.all().size() < MANY_NAMES
                 || System.nanoTime() - names.listedAtNanos() > KEPT_FOR.toNanos()) {
-            names = new Names(warehouse.candidateNames(database), System.nanoTime());
+            names = new Names(catalog.candidateNames(database), System.nanoTime());
             recent.put(database, names);
         }
         return names.all();
@@ -77,9 +77,9 @@ final class TableFinder {
 
     private List<ListedTable> search(String database, NamePattern names) {
         return Stream.concat(
-                        warehouse.tables(database, names).stream()
+                        catalog.tables(database, names).stream()
                                 .map(table -> new ListedTable(new TableName(database, table), false)),
-                        warehouse.views(database).stream()
+                        catalog.views(database).stream()
                                 .filter(names)
                                 .map(view -> new ListedTable(new TableName(database, view), true)))
                 .toList();

@@ -2,7 +2,7 @@ package dev.skiff.sql.command;
 
 import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.schema.Spelling;
-import dev.skiff.storage.catalog.files.Warehouse;
+import dev.skiff.storage.catalog.Catalog;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.option.Use;
@@ -29,7 +29,7 @@ import java.util.function.Supplier;
  * @param maxRows the most rows that a result is to have, or 0 for all
  */
 public record Execution(
-        Warehouse warehouse,
+        Catalog catalog,
         String database,
         Transaction transaction,
         Supplier<Map<String, String>> settings,
@@ -39,13 +39,11 @@ public record Execution(
         TaskContext context) {
 
     /** The exact name of a database that must exist. */
-    public static String existingDatabase(Warehouse warehouse, String name) {
-        return warehouse
-                .resolveDatabase(name)
+    public static String existingDatabase(Catalog catalog, String name) {
+        return catalog.resolveDatabase(name)
                 .orElseThrow(() -> new SkiffException(
                         ErrorCode.UNKNOWN_DATABASE,
-                        "The database '" + name + "' does not exist"
-                                + Spelling.suggestion(name, warehouse.databases())));
+                        "The database '" + name + "' does not exist" + Spelling.suggestion(name, catalog.databases())));
     }
 
     public ZoneId zone() {
@@ -53,7 +51,7 @@ public record Execution(
     }
 
     public Execution withTransaction(Transaction other) {
-        return new Execution(warehouse, database, other, settings, readOnly, fileAccess, maxRows, context);
+        return new Execution(catalog, database, other, settings, readOnly, fileAccess, maxRows, context);
     }
 
     public void checkFileAccess(String action) {
@@ -90,12 +88,12 @@ public record Execution(
 
     /** The name for something new, in a database that must exist. */
     public TableName newName(QualifiedName name) {
-        return new TableName(existingDatabase(warehouse, databaseOf(name)), name.name());
+        return new TableName(existingDatabase(catalog, databaseOf(name)), name.name());
     }
 
     /** The exact name of the table, branch or view, if there is one. */
     public Optional<TableName> find(QualifiedName name) {
-        return warehouse.resolve(new TableName(databaseOf(name), name.name()));
+        return catalog.resolve(new TableName(databaseOf(name), name.name()));
     }
 
     /** The table or branch, as the transaction first found it. An exact name costs the fewest requests. */
@@ -106,13 +104,13 @@ public record Execution(
     }
 
     private Optional<Table> open(TableName exact) {
-        return transaction.find(exact).or(() -> warehouse.findTable(exact));
+        return transaction.find(exact).or(() -> catalog.findTable(exact));
     }
 
     /** The exact name of a table or branch that must exist; a view or system table is an error that says so. */
     public TableName tableName(QualifiedName name) {
         TableName exact = find(name).orElseThrow(() -> unknown(name));
-        if (!warehouse.hasTable(exact)) {
+        if (!catalog.hasTable(exact)) {
             throw new SkiffException(
                     ErrorCode.INVALID_STATEMENT, "'" + exact + "' is a view, and this statement takes only a table");
         }
@@ -123,7 +121,7 @@ public record Execution(
     public Table tableToAlter(QualifiedName name) {
         TableName exact = tableName(name);
         transaction.release(exact);
-        return warehouse.table(exact);
+        return catalog.table(exact);
     }
 
     private SkiffException unknown(QualifiedName name) {
@@ -137,7 +135,7 @@ public record Execution(
             return new SkiffException(
                     ErrorCode.INVALID_STATEMENT, "'" + name + "' names a system table, and those can only be read");
         }
-        String exactDatabase = existingDatabase(warehouse, databaseName);
+        String exactDatabase = existingDatabase(catalog, databaseName);
         return new SkiffException(
                 ErrorCode.UNKNOWN_TABLE,
                 "The table '" + exactDatabase + "." + name.name() + "' does not exist"
@@ -145,8 +143,8 @@ public record Execution(
     }
 
     public List<String> tablesAndViews(String exactDatabase) {
-        List<String> names = new ArrayList<>(warehouse.tables(exactDatabase));
-        names.addAll(warehouse.views(exactDatabase));
+        List<String> names = new ArrayList<>(catalog.tables(exactDatabase));
+        names.addAll(catalog.views(exactDatabase));
         names.sort(null);
         return names;
     }

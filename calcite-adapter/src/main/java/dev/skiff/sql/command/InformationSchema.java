@@ -2,7 +2,7 @@ package dev.skiff.sql.command;
 
 import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.sql.schema.ResultColumn;
-import dev.skiff.storage.catalog.files.Warehouse;
+import dev.skiff.storage.catalog.Catalog;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
@@ -65,12 +65,12 @@ public final class InformationSchema {
     }
 
     private final Execution execution;
-    private final Warehouse warehouse;
+    private final Catalog catalog;
     private final List<List<@Nullable Object>> rows = new ArrayList<>();
 
     private InformationSchema(Execution execution) {
         this.execution = execution;
-        warehouse = execution.warehouse();
+        catalog = execution.catalog();
     }
 
     static List<String> names() {
@@ -86,7 +86,7 @@ public final class InformationSchema {
                             // Any thread may scan, so views are planned in a transaction that no other has.
                             InformationSchema listing =
                                     new InformationSchema(execution.withTransaction(Transaction.forReading()));
-                            listing.warehouse.databases().forEach(database -> listing.add(kind, database));
+                            listing.catalog.databases().forEach(database -> listing.add(kind, database));
                             return BatchReader.of(
                                     List.of(Batch.ofRows(kind.rowType().types(), listing.rows)));
                         }));
@@ -98,9 +98,9 @@ public final class InformationSchema {
             return;
         }
         if (kind != Kind.VIEWS) {
-            forEach(database, warehouse.tables(database), name -> addTable(kind, name));
+            forEach(database, catalog.tables(database), name -> addTable(kind, name));
         }
-        forEach(database, warehouse.views(database), name -> addView(kind, name));
+        forEach(database, catalog.views(database), name -> addView(kind, name));
     }
 
     /** One that is broken, or dropped meanwhile, does not hide the others. */
@@ -120,10 +120,10 @@ public final class InformationSchema {
         if (kind == Kind.TABLES) {
             List<@Nullable Object> row = ListingCommand.row(null, name.database(), name.table(), "BASE TABLE", null);
             rows.add(row);
-            row.set(row.size() - 1, warehouse.table(name).schema().comment());
+            row.set(row.size() - 1, catalog.table(name).schema().comment());
             return;
         }
-        TableSchema schema = warehouse.table(name).schema();
+        TableSchema schema = catalog.table(name).schema();
         String constraint = name.table() + "_pkey";
         if (kind == Kind.COLUMNS) {
             addColumns(name, schema.rowType().fields());
@@ -143,8 +143,7 @@ public final class InformationSchema {
         if (kind == Kind.TABLES) {
             rows.add(ListingCommand.row(null, name.database(), name.table(), "VIEW", null));
         } else if (kind == Kind.VIEWS) {
-            warehouse
-                    .findView(name)
+            catalog.findView(name)
                     .ifPresent(view -> rows.add(ListingCommand.row(null, name.database(), name.table(), view.sql())));
         } else if (kind == Kind.COLUMNS) {
             List<ResultColumn> columns = Views.columns(execution, name.database(), name.table());

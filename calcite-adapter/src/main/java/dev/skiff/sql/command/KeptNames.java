@@ -111,7 +111,7 @@ public final class KeptNames implements Namespace {
 
     @Override
     public List<String> databases() {
-        List<String> names = new ArrayList<>(execution.warehouse().databases());
+        List<String> names = new ArrayList<>(execution.catalog().databases());
         names.add(InformationSchema.NAME);
         return names;
     }
@@ -119,7 +119,7 @@ public final class KeptNames implements Namespace {
     @Override
     public List<String> tables(String database) {
         return execution
-                .warehouse()
+                .catalog()
                 .resolveDatabase(database)
                 .map(execution::tablesAndViews)
                 .orElse(database.equalsIgnoreCase(InformationSchema.NAME) ? InformationSchema.names() : List.of());

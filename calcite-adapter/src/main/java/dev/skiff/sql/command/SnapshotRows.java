@@ -4,7 +4,7 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.snapshot.Snapshot;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import java.util.List;
@@ -33,7 +33,7 @@ final class SnapshotRows implements BatchReader {
         }
         for (TableState state : states) {
             Snapshot read = state.snapshot();
-            TableStore store = state.store();
+            TableHandle store = state.store();
             if (read != null && !store.snapshots().find(read.id()).equals(Optional.of(read))) {
                 String cause = store.snapshots().earliestId().orElse(0) > read.id()
                         ? "has expired. Run the statement again; 'snapshot.time-retained' or a tag keeps a snapshot for longer"

@@ -71,7 +71,7 @@ public final class Sources {
                 .map(table -> rows(execution, table, null, reference.hints()))
                 .or(() -> execution
                         .find(name)
-                        .flatMap(execution.warehouse()::findView)
+                        .flatMap(execution.catalog()::findView)
                         .map(view -> stored(view, reference.hints())));
         if (whole.isPresent()) {
             return whole;

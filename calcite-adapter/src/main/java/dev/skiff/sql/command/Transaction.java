@@ -7,7 +7,7 @@ import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.snapshot.Snapshot;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.transaction.JointCommit;
@@ -145,7 +145,7 @@ public final class Transaction {
      * disk another table can take the name between two reads, so the schema is read again after the snapshot.
      */
     private static TableState latest(Table table, TaskContext context) {
-        TableStore store = table.store();
+        TableHandle store = table.store();
         Optional<Snapshot> snapshot =
                 store.paths().root().isRemote() ? store.snapshots().latest(context.warnings()) : Optional.empty();
         return snapshot.filter(found -> found.schemaId() <= table.schema().id())

@@ -10,7 +10,8 @@ import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.sql.schema.Spelling;
-import dev.skiff.storage.catalog.files.Warehouse;
+import dev.skiff.storage.catalog.Catalog;
+import dev.skiff.storage.catalog.Catalogs;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One connection to a warehouse. Its calls must come one at a time; results may be read from any thread. */
 public final class Session implements AutoCloseable {
-    private final Warehouse warehouse;
+    private final Catalog catalog;
     private final SessionSettings initial;
     private final SharedResources shared;
     private final TransactionControl transactions = new TransactionControl(() -> !readOnly());
@@ -40,8 +41,8 @@ public final class Session implements AutoCloseable {
     private MemoryBudget memory;
     private boolean closed;
 
-    private Session(Warehouse warehouse, SessionSettings initial) {
-        this.warehouse = warehouse;
+    private Session(Catalog catalog, SessionSettings initial) {
+        this.catalog = catalog;
         this.initial = initial;
         shared = SharedResources.acquire();
         settings = initial;
@@ -50,12 +51,12 @@ public final class Session implements AutoCloseable {
 
     /** The database of the settings need not exist yet, since the session may be about to create it. */
     public static Session open(FileIo io, Location root, SessionSettings settings) {
-        return open(Warehouse.open(io, root), settings);
+        return open(Catalogs.open(io, root, Map.of()), settings);
     }
 
-    public static Session open(Warehouse warehouse, SessionSettings settings) {
-        String database = warehouse.resolveDatabase(settings.database()).orElse(settings.database());
-        return new Session(warehouse, settings.with(SessionSettings.Key.DATABASE, database));
+    public static Session open(Catalog catalog, SessionSettings settings) {
+        String database = catalog.resolveDatabase(settings.database()).orElse(settings.database());
+        return new Session(catalog, settings.with(SessionSettings.Key.DATABASE, database));
     }
 
     /** The words, in upper case, that need quotes to be names. */
@@ -105,8 +106,8 @@ public final class Session implements AutoCloseable {
         return Views.columns(execution(Transaction.forReading(), 0, context), database, view);
     }
 
-    public Warehouse warehouse() {
-        return warehouse;
+    public Catalog catalog() {
+        return catalog;
     }
 
     public SessionSettings settings() {
@@ -118,7 +119,7 @@ public final class Session implements AutoCloseable {
     }
 
     public void useDatabase(String name) {
-        settings = settings.with(SessionSettings.Key.DATABASE, Execution.existingDatabase(warehouse, name));
+        settings = settings.with(SessionSettings.Key.DATABASE, Execution.existingDatabase(catalog, name));
     }
 
     public boolean autoCommit() {
@@ -177,7 +178,7 @@ public final class Session implements AutoCloseable {
 
     Execution execution(Transaction transaction, long maxRows, TaskContext context) {
         return new Execution(
-                warehouse,
+                catalog,
                 database(),
                 transaction,
                 this::settingsAsText,
@@ -227,7 +228,7 @@ public final class Session implements AutoCloseable {
                                 + Spelling.suggestion(name, SessionSettings.Key.spellings())));
         String text = value == null ? initial.text(key) : value;
         SessionSettings changed = settings.with(
-                key, key == SessionSettings.Key.DATABASE ? Execution.existingDatabase(warehouse, text) : text);
+                key, key == SessionSettings.Key.DATABASE ? Execution.existingDatabase(catalog, text) : text);
         // SQL can give up rights, but never gain them; and spilling is a way to write files.
         boolean gains = (settings.readOnly() && !changed.readOnly())
                 || (!settings.fileAccess() && (changed.fileAccess() || key == SessionSettings.Key.TEMP_DIR));

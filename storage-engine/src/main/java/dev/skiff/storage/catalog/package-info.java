@@ -1,2 +1,2 @@
-/** A warehouse as Paimon's file system catalog lays it out: databases, tables, and Skiff's views beside them. */
+/** The names of databases, tables and views: what every catalog does, and the checks that all share. */
 package dev.skiff.storage.catalog;

@@ -6,7 +6,7 @@ import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.RenameFence;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.file.TrackingFileIo;
 import java.time.Duration;
@@ -22,12 +22,12 @@ public final class Committer {
 
     private static final int LONGEST_PAUSE_MILLIS = 32;
 
-    private final TableStore store;
+    private final TableHandle store;
     private final TrackingFileIo io;
     private final TaskContext context;
 
     /** The store must work through the given file system. */
-    public Committer(TableStore store, TrackingFileIo io, TaskContext context) {
+    public Committer(TableHandle store, TrackingFileIo io, TaskContext context) {
         this.store = store;
         this.io = io;
         this.context = context;

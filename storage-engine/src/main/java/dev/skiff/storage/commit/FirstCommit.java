@@ -10,7 +10,7 @@ import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotStore;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.FileChanges;
 import dev.skiff.storage.write.file.TrackingFileIo;
@@ -29,7 +29,7 @@ public final class FirstCommit {
      * table has or may have.
      */
     public static boolean publish(
-            TableStore store, TrackingFileIo io, TableSchema first, FileChanges rows, TaskContext context) {
+            TableHandle store, TrackingFileIo io, TableSchema first, FileChanges rows, TaskContext context) {
         SnapshotStore snapshots = store.snapshots();
         while (true) {
             List<Long> ids = snapshots.ids();
@@ -57,7 +57,7 @@ public final class FirstCommit {
         }
     }
 
-    private static boolean decide(TableStore store, TableSchema schema, Snapshot snapshot) {
+    private static boolean decide(TableHandle store, TableSchema schema, Snapshot snapshot) {
         try {
             if (!store.schemas().publish(schema) && !CarriedSchema.counts(store, snapshot)) {
                 store.snapshots().delete(snapshot.id());

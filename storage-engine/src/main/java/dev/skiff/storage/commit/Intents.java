@@ -7,7 +7,7 @@ import dev.skiff.storage.snapshot.IntentStore;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotNotes;
 import dev.skiff.storage.snapshot.SnapshotNotes.Share;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.FileChanges;
 import java.time.Duration;
@@ -47,7 +47,7 @@ public final class Intents {
     private Intents() {}
 
     /** Waits until no transaction holds the table, for work that changes it other than by a commit. */
-    public static void settle(TableStore store, TaskContext context) {
+    public static void settle(TableHandle store, TaskContext context) {
         while (!isFree(store, store.snapshots().latest().orElse(null), context)) {
             context.checkCancelled();
         }
@@ -78,7 +78,7 @@ public final class Intents {
     }
 
     /** The snapshot after this one, be it stored or only decided. */
-    public static Optional<Snapshot> successor(TableStore store, Snapshot snapshot) {
+    public static Optional<Snapshot> successor(TableHandle store, Snapshot snapshot) {
         // The intent first: it is removed only after its snapshots are stored.
         Optional<Snapshot> decided = holder(store, snapshot)
                 .flatMap(store.intents()::find)
@@ -91,7 +91,7 @@ public final class Intents {
      * Announces a transaction that is about to commit, at a moment when no other is about to write a table that it has only
      * read. Of two that read each other's tables, at least one thus sees the other, and checks its reads after that has ended.
      */
-    public static UUID announce(TableStore store, List<String> written, Set<String> read, TaskContext context) {
+    public static UUID announce(TableHandle store, List<String> written, Set<String> read, TaskContext context) {
         IntentStore intents = store.intents();
         for (int round = 0; ; round++) {
             UUID id = UUID.randomUUID();
@@ -108,7 +108,7 @@ public final class Intents {
     }
 
     /** Stores the snapshots of a committed transaction, as far as that is still possible. */
-    public static Fate finish(TableStore store, Intent.Part part) {
+    public static Fate finish(TableHandle store, Intent.Part part) {
         List<Snapshot> chain = part.snapshots();
         for (int i = 1; i < chain.size(); i++) {
             Snapshot next = chain.get(i);
@@ -128,7 +128,7 @@ public final class Intents {
     }
 
     /** Whether a commit may follow the latest snapshot. If not, this has waited or helped, and the caller must look again. */
-    static boolean isFree(TableStore store, @Nullable Snapshot latest, TaskContext context) {
+    static boolean isFree(TableHandle store, @Nullable Snapshot latest, TaskContext context) {
         UUID id = latest == null ? null : holder(store, latest).orElse(null);
         if (latest == null || id == null) {
             return true;
@@ -157,7 +157,7 @@ public final class Intents {
     }
 
     /** Ends the transactions that their processes have left, and returns the announced ones that are still at work. */
-    private static List<UUID> sweep(TableStore store, TaskContext context) {
+    private static List<UUID> sweep(TableHandle store, TaskContext context) {
         IntentStore intents = store.intents();
         List<UUID> working = new ArrayList<>();
         for (IntentStore.Entry entry : intents.list()) {
@@ -185,10 +185,10 @@ public final class Intents {
 
     /** Finishes another process's transaction. While that may be alive, what cannot be finished is left to it. */
     private static void complete(
-            TableStore store, Intent intent, Optional<Intent.Part> own, boolean overdue, TaskContext context) {
+            TableHandle store, Intent intent, Optional<Intent.Part> own, boolean overdue, TaskContext context) {
         Map<Fate, List<String>> tables = new EnumMap<>(Fate.class);
         for (Intent.Part part : intent.parts()) {
-            TableStore table = own.equals(Optional.of(part)) ? store : store.beside(part.table(), part.branch());
+            TableHandle table = own.equals(Optional.of(part)) ? store : store.beside(part.table(), part.branch());
             tables.computeIfAbsent(finish(table, part), fate -> new ArrayList<>())
                     .add(table.key());
         }
@@ -206,7 +206,7 @@ public final class Intents {
         store.intents().forget(intent.id());
     }
 
-    private static Optional<UUID> holder(TableStore store, Snapshot snapshot) {
+    private static Optional<UUID> holder(TableHandle store, Snapshot snapshot) {
         return SnapshotNotes.of(snapshot)
                 .filter(notes -> notes.branch().equals(store.paths().branch()))
                 .map(SnapshotNotes::share)
@@ -215,12 +215,12 @@ public final class Intents {
     }
 
     /** Another engine's removal of orphans takes the files of a snapshot that has long waited to be stored. */
-    private static boolean hasFiles(TableStore store, Snapshot snapshot) {
+    private static boolean hasFiles(TableHandle store, Snapshot snapshot) {
         return store.io()
                 .exists(store.manifests().location(snapshot.deltaManifestList().fileName()));
     }
 
-    private static boolean isOverdue(TableStore store, long sinceMillis) {
+    private static boolean isOverdue(TableHandle store, long sinceMillis) {
         Duration patience = store.paths().root().isRemote() ? REMOTE_PATIENCE : LOCAL_PATIENCE;
         return System.currentTimeMillis() - sinceMillis > patience.toMillis();
     }

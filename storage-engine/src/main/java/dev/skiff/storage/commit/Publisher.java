@@ -11,7 +11,7 @@ import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotNotes;
 import dev.skiff.storage.snapshot.SnapshotStore;
 import dev.skiff.storage.snapshot.StreamingJob;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.write.FileChanges;
 import java.time.Duration;
 import java.util.HashSet;
@@ -38,7 +38,7 @@ final class Publisher {
     private static final Duration REMOTE_RENAME = Duration.ofSeconds(1);
 
     private final Attempt attempt;
-    private final TableStore store;
+    private final TableHandle store;
     private final SnapshotStore snapshots;
     private final Snapshot snapshot;
 

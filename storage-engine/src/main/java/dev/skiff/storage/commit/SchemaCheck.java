@@ -10,7 +10,7 @@ import dev.skiff.storage.schema.evolution.SchemaStep;
 import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.SnapshotStore;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import java.util.Optional;
 
@@ -40,7 +40,7 @@ public final class SchemaCheck {
      * once its schema is stored, and this looks at the schemas once the snapshot is, so one of the two sees the other.
      */
     static void confirm(Attempt landed, TaskContext context) {
-        TableStore store = landed.parent().store();
+        TableHandle store = landed.parent().store();
         SnapshotStore snapshots = store.snapshots();
         long id = landed.snapshot().id();
         Optional<String> misfit;
@@ -99,7 +99,7 @@ public final class SchemaCheck {
     }
 
     /** A table that is made again has the same schema ids, but not the same times. */
-    static boolean isSameTable(TableStore store, TableSchema schema) {
+    static boolean isSameTable(TableHandle store, TableSchema schema) {
         return store.schemas().ids().contains(schema.id())
                 && store.schemas().byId(schema.id()).equals(schema);
     }

@@ -11,7 +11,7 @@ import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotNotes;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.FileChanges;
 import java.util.ArrayList;
@@ -90,7 +90,7 @@ final class SnapshotWriter {
     }
 
     private Map<String, String> properties(long millis, List<ManifestFile> inserted, TaskContext context) {
-        TableStore table = parent.store();
+        TableHandle table = parent.store();
         SnapshotNotes notes = new SnapshotNotes(
                 table.paths().branch(),
                 table.otherWriters(parent.snapshot(), context).withoutLostJobs(table.snapshots()),

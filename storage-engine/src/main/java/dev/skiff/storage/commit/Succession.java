@@ -10,7 +10,7 @@ import dev.skiff.storage.snapshot.RenameFence;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotNotes.Share;
 import dev.skiff.storage.snapshot.SnapshotStore;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.file.TrackingFileIo;
 import java.util.ArrayList;
@@ -48,7 +48,7 @@ public final class Succession {
      * {@link Intents}). The work is given the state that holds the table, and must publish a succession to that.
      */
     public static boolean holding(
-            TableStore store, TrackingFileIo io, TaskContext context, Predicate<TableState> work) {
+            TableHandle store, TrackingFileIo io, TaskContext context, Predicate<TableState> work) {
         UUID id = UUID.randomUUID();
         store.intents().announce(id, List.of(store.key()));
         try {

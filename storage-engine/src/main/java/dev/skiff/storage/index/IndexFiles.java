@@ -10,7 +10,7 @@ import dev.skiff.storage.manifest.IndexEntry;
 import dev.skiff.storage.manifest.IndexEntry.VectorRange;
 import dev.skiff.storage.schema.DataPaths;
 import dev.skiff.storage.schema.TableSchema;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -28,7 +28,7 @@ public final class IndexFiles {
     private final DataPaths paths;
     private final boolean bitmap64;
 
-    public IndexFiles(TableStore store, TableSchema schema) {
+    public IndexFiles(TableHandle store, TableSchema schema) {
         this.io = store.io();
         this.paths = store.paths().data(schema);
         this.bitmap64 = schema.options().flag("deletion-vectors.bitmap64");

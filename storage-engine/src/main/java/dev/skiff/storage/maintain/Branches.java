@@ -6,7 +6,7 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.Names;
 import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.snapshot.Snapshot;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.snapshot.Tag;
 import dev.skiff.storage.task.TaskContext;
 import java.util.List;
@@ -18,7 +18,7 @@ public final class Branches {
     private Branches() {}
 
     /** Starts a branch at a tag of the given one or, without a tag, with its schema and no rows. */
-    public static void create(TableStore source, String name, @Nullable String tagName) {
+    public static void create(TableHandle source, String name, @Nullable String tagName) {
         Names.checkNew("branch", name);
         if (name.equals(TablePaths.MAIN_BRANCH)
                 || name.contains("$")
@@ -26,7 +26,7 @@ public final class Branches {
             throw Names.illegal("branch", name, "it cannot be 'main' or a number, or have a '$'");
         }
         Tag tag = tagName == null ? null : source.tags().byName(tagName);
-        TableStore branch = source.onBranch(name);
+        TableHandle branch = source.onBranch(name);
         if (branch.schemas().exists()) {
             throw taken(name);
         }
@@ -50,30 +50,30 @@ public final class Branches {
     }
 
     /** The files that only the branch had go later: see {@link Dropped}. */
-    public static void delete(TableStore table, String name, TaskContext context) {
+    public static void delete(TableHandle table, String name, TaskContext context) {
         if (name.equals(TablePaths.MAIN_BRANCH)) {
             throw new SkiffException(ErrorCode.INVALID_ARGUMENT, "The branch 'main' cannot be deleted");
         }
-        TableStore branch = table.existingBranch(name);
+        TableHandle branch = table.existingBranch(name);
         Intents.settle(branch, context);
         new Dropped(table).discard(branch);
     }
 
     /** Main, and then the other branches of the table. */
-    static List<TableStore> all(TableStore table) {
+    static List<TableHandle> all(TableHandle table) {
         return Stream.concat(Stream.of(TablePaths.MAIN_BRANCH), table.branchNames().stream())
                 .map(table::onBranch)
                 .toList();
     }
 
     /** The branch's kept changelogs, its snapshots, and those of its tags. */
-    static Stream<Snapshot> contents(TableStore branch) {
+    static Stream<Snapshot> contents(TableHandle branch) {
         return Stream.concat(
                 Stream.of(branch.changelogs(), branch.snapshots()).flatMap(run -> run.all().stream()),
                 branch.tags().all().stream().map(Tag::snapshot));
     }
 
-    private static boolean copySchema(TableStore from, TableStore to, long id) {
+    private static boolean copySchema(TableHandle from, TableHandle to, long id) {
         return to.io()
                 .createIfAbsent(
                         to.paths().schemas().file(id),

@@ -8,7 +8,7 @@ import dev.skiff.storage.manifest.PartitionFilter;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.Snapshot;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,7 +37,7 @@ final class Candidates {
     private boolean anyPartition;
     private boolean anyChangelog;
 
-    Candidates(TableStore store, TableSchema schema, TaskContext context) {
+    Candidates(TableHandle store, TableSchema schema, TaskContext context) {
         this.named = new NamedBy(store, schema, context);
         this.schema = schema;
     }

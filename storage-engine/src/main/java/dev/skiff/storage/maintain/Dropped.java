@@ -7,7 +7,7 @@ import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.schema.NamedFiles;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.Snapshot;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.snapshot.Tag;
 import dev.skiff.storage.snapshot.TagStore;
 import dev.skiff.storage.task.TaskContext;
@@ -23,11 +23,11 @@ import java.util.UUID;
 final class Dropped {
     private static final String BRANCH_PREFIX = ".dropped-";
 
-    private final TableStore table;
+    private final TableHandle table;
     private final NamedFiles files;
     private final TagStore copies;
 
-    Dropped(TableStore table) {
+    Dropped(TableHandle table) {
         this.table = table;
         this.files = new NamedFiles(table.paths().root().resolve(".dropped"), "snapshot-");
         this.copies = new TagStore(table.io(), files);
@@ -38,7 +38,7 @@ final class Dropped {
         copies.publish(new Tag(snapshot.deltaManifestList().fileName(), snapshot, null, null));
     }
 
-    void discard(TableStore branch) {
+    void discard(TableHandle branch) {
         try {
             Branches.contents(branch).forEach(this::add);
         } catch (SkiffException e) {

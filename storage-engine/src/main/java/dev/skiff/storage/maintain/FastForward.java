@@ -14,7 +14,7 @@ import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.StreamingJobs;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.snapshot.Tag;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.file.TrackingFileIo;
@@ -42,8 +42,8 @@ public final class FastForward {
     private static final int OPEN_RACES = 2;
 
     private final TrackingFileIo io;
-    private final TableStore target;
-    private final TableStore source;
+    private final TableHandle target;
+    private final TableHandle source;
     private final TaskContext context;
     private final Committer committer;
     private final FileGraft files;
@@ -62,7 +62,7 @@ public final class FastForward {
     /** The target's snapshots that show a state of the branch, by that state. */
     private final Map<Snapshot, Snapshot> counterparts = new HashMap<>();
 
-    private FastForward(TableStore target, TableStore source, TaskContext context) {
+    private FastForward(TableHandle target, TableHandle source, TaskContext context) {
         this.io = new TrackingFileIo(target.io());
         this.target = target.withIo(io);
         this.source = source;
@@ -80,8 +80,8 @@ public final class FastForward {
     }
 
     /** If it is interrupted, the table has the old rows or the new, and running it again brings the tags that are missing. */
-    public static void run(TableStore target, String branch, TaskContext context) {
-        TableStore source = target.existingBranch(branch);
+    public static void run(TableHandle target, String branch, TaskContext context) {
+        TableHandle source = target.existingBranch(branch);
         if (source.paths().isMain() || branch.equals(target.paths().branch())) {
             throw new SkiffException(ErrorCode.INVALID_ARGUMENT, "Cannot fast-forward to the branch '" + branch + "'");
         }
@@ -247,7 +247,7 @@ public final class FastForward {
     }
 
     /** Those of the states that the branch has as snapshots or tags. */
-    private static Set<Snapshot> heldBy(TableStore branch, List<Snapshot> states) {
+    private static Set<Snapshot> heldBy(TableHandle branch, List<Snapshot> states) {
         Set<Snapshot> held = new HashSet<>(states);
         Set<Snapshot> missing = new HashSet<>(states);
         missing.removeIf(state -> branch.snapshots().find(state.id()).equals(Optional.of(state)));

@@ -16,7 +16,7 @@ import dev.skiff.storage.schema.DataPaths;
 import dev.skiff.storage.schema.DataPaths.NewFile;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.Snapshot;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.FileChanges;
 import java.io.IOException;
@@ -40,7 +40,7 @@ import java.util.stream.Stream;
 final class FileGraft {
     private static final int COPY_BYTES = 4 << 20;
 
-    private final TableStore target;
+    private final TableHandle target;
     private final FileIo io;
     private final DataPaths paths;
     private final TaskContext context;
@@ -56,7 +56,7 @@ final class FileGraft {
 
     private List<IndexEntry> index = List.of();
 
-    FileGraft(TableStore target, TableSchema branchSchema, TaskContext context) {
+    FileGraft(TableHandle target, TableSchema branchSchema, TaskContext context) {
         this.target = target;
         this.io = target.io();
         this.paths = target.paths().data(branchSchema);

@@ -9,7 +9,7 @@ import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotStore;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.snapshot.Tag;
 import dev.skiff.storage.type.RowType;
 import java.util.ArrayList;
@@ -50,7 +50,7 @@ final class Holders {
         if (candidates.isEmpty()) {
             return;
         }
-        TableStore main = named.store().onBranch(TablePaths.MAIN_BRANCH);
+        TableHandle main = named.store().onBranch(TablePaths.MAIN_BRANCH);
         List<Long> seen = spareBranch(main);
         main.branchNames().forEach(name -> spareBranch(main.onBranch(name)));
         if (!main.snapshots().ids().equals(seen)) {
@@ -59,7 +59,7 @@ final class Holders {
     }
 
     /** Returns the ids of the snapshots that it found. */
-    private List<Long> spareBranch(TableStore branch) {
+    private List<Long> spareBranch(TableHandle branch) {
         List<Long> seen = readRun(branch, branch.snapshots(), ids -> {
             Snapshot first = Lineage.read(branch.snapshots(), ids.get(0));
             spareState(first);
@@ -85,7 +85,7 @@ final class Holders {
     }
 
     /** Starts again if the run expires under the reader, since those that took its files over would go unseen. */
-    private static List<Long> readRun(TableStore branch, SnapshotStore run, Consumer<List<Long>> reader) {
+    private static List<Long> readRun(TableHandle branch, SnapshotStore run, Consumer<List<Long>> reader) {
         List<Long> ids = run.ids();
         for (int attempt = 1; !ids.isEmpty(); attempt++) {
             try {

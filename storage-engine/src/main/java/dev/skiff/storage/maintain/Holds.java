@@ -5,7 +5,7 @@ import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.StreamingJob;
 import dev.skiff.storage.snapshot.StreamingJobs;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import java.util.List;
 import java.util.Optional;
@@ -13,14 +13,14 @@ import java.util.function.Predicate;
 
 /** What other engines still need of the snapshots that are old enough to expire. */
 final class Holds {
-    private final TableStore store;
+    private final TableHandle store;
     private final TaskContext context;
     private final List<StreamingJob> jobs;
     private final Predicate<Snapshot> awaitsTag;
     private final boolean repeatWarnings;
 
     /** Without {@code repeatWarnings}, a connection is told of each hold once. */
-    Holds(TableStore store, TableOptions options, boolean repeatWarnings, TaskContext context) {
+    Holds(TableHandle store, TableOptions options, boolean repeatWarnings, TaskContext context) {
         this.store = store;
         this.context = context;
         this.repeatWarnings = repeatWarnings;

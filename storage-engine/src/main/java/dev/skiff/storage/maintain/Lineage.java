@@ -10,7 +10,7 @@ import dev.skiff.storage.manifest.PartitionFilter;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotStore;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -88,11 +88,11 @@ final class Lineage {
         this.needs = needs;
     }
 
-    static Lineage ofSnapshots(NamedBy named, TableStore branch) {
+    static Lineage ofSnapshots(NamedBy named, TableHandle branch) {
         return new Lineage(named, branch.snapshots(), Needs.STATE);
     }
 
-    static Lineage ofChangelogs(NamedBy named, TableStore branch) {
+    static Lineage ofChangelogs(NamedBy named, TableHandle branch) {
         boolean deltas = branch.schemas()
                 .findLatest()
                 .map(schema -> Retention.deltasAreChangelog(schema.options()))
@@ -101,7 +101,7 @@ final class Lineage {
     }
 
     /** Whether this connection has read the run before, so that little of it is new. */
-    static boolean isKnown(TableStore branch, SnapshotStore run) {
+    static boolean isKnown(TableHandle branch, SnapshotStore run) {
         return branch.manifests().hasNote(folderOf(run));
     }
 

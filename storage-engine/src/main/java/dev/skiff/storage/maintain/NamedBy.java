@@ -11,14 +11,14 @@ import dev.skiff.storage.manifest.PartitionFilter;
 import dev.skiff.storage.schema.DataPaths;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.Snapshot;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import java.util.List;
 import java.util.function.Consumer;
 
 /** Finds the files that a snapshot names. It serves all the branches of a table, since they share those. */
-record NamedBy(TableStore store, DataPaths paths, TaskContext context) {
-    NamedBy(TableStore store, TableSchema schema, TaskContext context) {
+record NamedBy(TableHandle store, DataPaths paths, TaskContext context) {
+    NamedBy(TableHandle store, TableSchema schema, TaskContext context) {
         this(store, store.paths().data(schema), context);
     }
 

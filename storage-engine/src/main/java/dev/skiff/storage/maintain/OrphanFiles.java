@@ -10,7 +10,7 @@ import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.StreamingJob;
 import dev.skiff.storage.snapshot.StreamingJobs;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,14 +28,14 @@ public final class OrphanFiles {
     /** A younger file may belong to a write that has yet to commit. */
     private static final Duration DEFAULT_AGE = Duration.ofDays(1);
 
-    private final TableStore store;
+    private final TableHandle store;
     private final TaskContext context;
     private final List<FileStatus> found = new ArrayList<>();
 
     /** How many files there were, and their size. */
     public record Result(long files, long bytes) {}
 
-    private OrphanFiles(TableStore store, TaskContext context) {
+    private OrphanFiles(TableHandle store, TaskContext context) {
         this.store = store;
         this.context = context;
     }
@@ -53,7 +53,8 @@ public final class OrphanFiles {
     }
 
     /** Removes, or with {@code dryRun} only counts, the orphans from before the {@link #cutoff}. */
-    public static Result remove(TableStore store, @Nullable Long olderThanMillis, boolean dryRun, TaskContext context) {
+    public static Result remove(
+            TableHandle store, @Nullable Long olderThanMillis, boolean dryRun, TaskContext context) {
         long cutoff = cutoff(olderThanMillis);
         TableSchema schema = store.schemas().latest();
         Features.checkWritable(schema);
@@ -78,9 +79,9 @@ public final class OrphanFiles {
      * A job commits, at its next checkpoint or when it is restored, the files that it wrote around its last commit and since.
      * It has named none of them yet, however long ago that was.
      */
-    private static long beforeJobs(TableStore table, long cutoff, TaskContext context) {
+    private static long beforeJobs(TableHandle table, long cutoff, TaskContext context) {
         long earliest = cutoff;
-        for (TableStore branch : Branches.all(table)) {
+        for (TableHandle branch : Branches.all(table)) {
             for (StreamingJob job : StreamingJobs.of(branch, context).unfinished()) {
                 long spareFrom = job.millis() - DEFAULT_AGE.toMillis();
                 earliest = Math.min(earliest, spareFrom);

@@ -11,7 +11,7 @@ import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotStore;
 import dev.skiff.storage.snapshot.StreamingJobs;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.snapshot.Tag;
 import dev.skiff.storage.task.TaskContext;
 import java.util.ArrayList;
@@ -30,13 +30,13 @@ public final class Rollback {
     /** The latest snapshot before the rollback, and after it. */
     public record Result(long previousId, long currentId) {}
 
-    private final TableStore store;
+    private final TableHandle store;
     private final SnapshotStore snapshots;
     private final Snapshot target;
     private final TaskContext context;
     private final Dropped dropped;
 
-    private Rollback(TableStore store, Snapshot target, TaskContext context) {
+    private Rollback(TableHandle store, Snapshot target, TaskContext context) {
         this.store = store;
         this.snapshots = store.snapshots();
         this.target = target;
@@ -45,14 +45,14 @@ public final class Rollback {
     }
 
     /** The snapshot may have expired, if a tag holds it. */
-    public static Result toSnapshot(TableStore store, long id, TaskContext context) {
+    public static Result toSnapshot(TableHandle store, long id, TaskContext context) {
         Intents.settle(store, context);
         Snapshot target =
                 Tags.findHeld(store, id, "").orElseGet(() -> store.snapshots().byId(id));
         return new Rollback(store, target, context).run();
     }
 
-    public static Result toTag(TableStore store, String tag, TaskContext context) {
+    public static Result toTag(TableHandle store, String tag, TaskContext context) {
         Intents.settle(store, context);
         return new Rollback(store, store.tags().byName(tag).snapshot(), context).run();
     }

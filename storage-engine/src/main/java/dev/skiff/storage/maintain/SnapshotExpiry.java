@@ -5,7 +5,7 @@ import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotStore;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,12 +22,12 @@ public final class SnapshotExpiry {
     /** So many snapshots of a long run may be read for each one that expires. */
     private static final int READS_PER_EXPIRED = 10;
 
-    private final TableStore store;
+    private final TableHandle store;
     private final TableSchema schema;
     private final boolean onRequest;
     private final TaskContext context;
 
-    private SnapshotExpiry(TableStore store, TableSchema schema, boolean onRequest, TaskContext context) {
+    private SnapshotExpiry(TableHandle store, TableSchema schema, boolean onRequest, TaskContext context) {
         this.store = store;
         this.schema = schema;
         this.onRequest = onRequest;
@@ -38,7 +38,7 @@ public final class SnapshotExpiry {
      * Expires consumers, tags, snapshots and changelogs as the options say, unless the table is write-only. With nothing
      * to do it costs a few small reads. The commit has landed, so a failure is only a warning.
      */
-    public static void afterCommit(TableStore store, TableSchema schema, TaskContext context) {
+    public static void afterCommit(TableHandle store, TableSchema schema, TaskContext context) {
         try {
             TableOptions options = schema.options();
             if (schema.isWriteOnly()) {
@@ -55,12 +55,12 @@ public final class SnapshotExpiry {
     }
 
     /** Returns the number of snapshots that were removed. */
-    public static int run(TableStore store, Retention retention, TaskContext context) {
+    public static int run(TableHandle store, Retention retention, TaskContext context) {
         return run(store, Map.of(), retention, context);
     }
 
-    /** As {@link #run(TableStore, Retention, TaskContext)}, with options in the place of the table's. */
-    public static int run(TableStore store, Map<String, String> hints, Retention retention, TaskContext context) {
+    /** As {@link #run(TableHandle, Retention, TaskContext)}, with options in the place of the table's. */
+    public static int run(TableHandle store, Map<String, String> hints, Retention retention, TaskContext context) {
         TableSchema schema = store.schemas().latest();
         Features.checkWritable(schema);
         return new SnapshotExpiry(store, schema.withOptions(hints), true, context).expire(retention);

@@ -8,7 +8,7 @@ import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.Snapshot;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.snapshot.Tag;
 import dev.skiff.storage.task.TaskContext;
 import java.time.Duration;
@@ -25,7 +25,7 @@ public final class Tags {
      * @param timeRetained how long until a commit deletes the tag; by default {@code tag.default-time-retained}, or never
      */
     public static Tag create(
-            TableStore store, String name, @Nullable Long snapshotId, @Nullable Duration timeRetained) {
+            TableHandle store, String name, @Nullable Long snapshotId, @Nullable Duration timeRetained) {
         Names.checkNew("tag", name);
         Snapshot snapshot = snapshotId == null
                 ? store.snapshots()
@@ -53,11 +53,11 @@ public final class Tags {
     }
 
     /** Deletes the tag, and the files that only it held. */
-    public static void delete(TableStore store, String name, TaskContext context) {
+    public static void delete(TableHandle store, String name, TaskContext context) {
         delete(store, store.tags().byName(name), context);
     }
 
-    static void deleteExpired(TableStore store, TaskContext context) {
+    static void deleteExpired(TableHandle store, TaskContext context) {
         for (Tag tag : store.tags().all()) {
             if (tag.hasExpired(DataFile.now())) {
                 delete(store, tag, context);
@@ -66,7 +66,7 @@ public final class Tags {
     }
 
     /** The snapshot with the id, if it has not expired or if a tag other than the named one holds it. */
-    static Optional<Snapshot> findHeld(TableStore store, long id, String exceptTag) {
+    static Optional<Snapshot> findHeld(TableHandle store, long id, String exceptTag) {
         return store.snapshots()
                 .find(id)
                 .or(() -> store.tags().all().stream()
@@ -75,7 +75,7 @@ public final class Tags {
                         .findFirst());
     }
 
-    private static void delete(TableStore store, Tag tag, TaskContext context) {
+    private static void delete(TableHandle store, Tag tag, TaskContext context) {
         TableSchema schema = store.schemas().latest();
         Features.checkWritable(schema);
         store.tags().delete(tag.name());

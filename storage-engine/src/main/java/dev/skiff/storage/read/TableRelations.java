@@ -8,7 +8,7 @@ import dev.skiff.storage.scan.Levels;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.scan.TimeTravel;
 import dev.skiff.storage.schema.TableSchema;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.source.Relation;
 import java.util.List;
 
@@ -60,7 +60,7 @@ public final class TableRelations {
     }
 
     /** The records of the files that the manifests add, as they are stored, in the columns of an audit log. */
-    public static Relation addedRecords(TableStore store, TableSchema schema, List<ManifestFile> manifests) {
+    public static Relation addedRecords(TableHandle store, TableSchema schema, List<ManifestFile> manifests) {
         TableState noDeletions = new TableState(store, schema, null);
         return new FileRelation(
                 name(noDeletions, ""), noDeletions, Shape.ofChanges(schema), new FileRelation.Added(manifests));
@@ -75,7 +75,7 @@ public final class TableRelations {
 
     private static Relation hinted(TableState current, String suffix, Levels levels) {
         TableState state = TimeTravel.resolve(current);
-        TableStore store = state.store();
+        TableHandle store = state.store();
         TableSchema schema = state.schema();
         String name = name(state, suffix);
         Shape shape = suffix.equals(AUDIT_LOG) ? Shape.ofChanges(schema) : Shape.ofRows(schema);
@@ -93,7 +93,7 @@ public final class TableRelations {
     }
 
     private static String name(TableState state, String suffix) {
-        TableStore store = state.store();
+        TableHandle store = state.store();
         return store.name()
                 + (store.paths().isMain() ? "" : "$branch_" + store.paths().branch())
                 + suffix;

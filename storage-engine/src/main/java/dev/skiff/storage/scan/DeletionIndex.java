@@ -4,7 +4,7 @@ import dev.skiff.storage.index.DeletionVector;
 import dev.skiff.storage.index.IndexFiles;
 import dev.skiff.storage.manifest.IndexEntry;
 import dev.skiff.storage.schema.TableSchema;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
 final class DeletionIndex {
     private record Place(IndexEntry entry, IndexEntry.VectorRange range) {}
 
-    private final TableStore store;
+    private final TableHandle store;
     private final TableSchema schema;
     private final Supplier<List<IndexEntry>> entries;
     private @Nullable Map<String, Place> places;
 
-    DeletionIndex(TableStore store, TableSchema schema, Supplier<List<IndexEntry>> entries) {
+    DeletionIndex(TableHandle store, TableSchema schema, Supplier<List<IndexEntry>> entries) {
         this.store = store;
         this.schema = schema;
         this.entries = entries;

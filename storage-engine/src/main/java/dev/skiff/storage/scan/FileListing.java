@@ -6,7 +6,7 @@ import dev.skiff.storage.manifest.ManifestStore;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.TableSchema;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** Turns manifests into a list of files in scan order. */
-record FileListing(TableStore store, TableSchema schema, EntrySelection selection) {
+record FileListing(TableHandle store, TableSchema schema, EntrySelection selection) {
     /** Fewer entries than this are not worth a thread, unless each manifest is a request to a remote store. */
     private static final int PARALLEL_ENTRIES = 256;
 

@@ -10,7 +10,7 @@ import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotNotes;
 import dev.skiff.storage.snapshot.SnapshotStore;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.snapshot.Tag;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +34,7 @@ public sealed interface Increment {
     }
 
     /** None unless the schema's options ask for an incremental read. */
-    static Optional<Increment> of(TableStore store, TableSchema schema) {
+    static Optional<Increment> of(TableHandle store, TableSchema schema) {
         return switch (TimeTravel.positionOption(schema.options()).orElse("")) {
             case TimeTravel.INCREMENTAL -> Optional.of(betweenVersions(store, schema));
             case TimeTravel.INCREMENTAL_TIMES -> Optional.of(betweenTimes(store, schema));
@@ -43,7 +43,7 @@ public sealed interface Increment {
     }
 
     /** The manifests with the rows that an OVERWRITE of Skiff's has inserted, beside what it removed or replaced. */
-    static List<ManifestFile> insertedBy(TableStore store, Snapshot overwrite) {
+    static List<ManifestFile> insertedBy(TableHandle store, Snapshot overwrite) {
         if (CarriedSchema.isCarriedBy(overwrite) && overwrite.id() > Snapshot.FIRST_ID) {
             throw new SkiffException(
                     ErrorCode.UNSUPPORTED,
@@ -65,7 +65,7 @@ public sealed interface Increment {
                 && !schema.options().string("changelog-producer", "none").equalsIgnoreCase("none");
     }
 
-    private static Increment betweenVersions(TableStore store, TableSchema schema) {
+    private static Increment betweenVersions(TableHandle store, TableSchema schema) {
         TableOptions options = schema.options();
         List<String> ends = ends(options, TimeTravel.INCREMENTAL);
         Optional<Snapshot> firstTag = store.tags().find(ends.get(0)).map(Tag::snapshot);
@@ -94,7 +94,7 @@ public sealed interface Increment {
         return betweenIds(store, schema, start, end);
     }
 
-    private static Increment betweenTimes(TableStore store, TableSchema schema) {
+    private static Increment betweenTimes(TableHandle store, TableSchema schema) {
         TableOptions options = schema.options();
         List<Long> times = ends(options, TimeTravel.INCREMENTAL_TIMES).stream()
                 .map(text -> TimeTravel.parseTime(options, TimeTravel.INCREMENTAL_TIMES, text))
@@ -109,7 +109,7 @@ public sealed interface Increment {
                 snapshots.atOrBefore(times.get(1)).map(Snapshot::id).orElse(beforeAll));
     }
 
-    private static Increment betweenIds(TableStore store, TableSchema schema, long start, long end) {
+    private static Increment betweenIds(TableHandle store, TableSchema schema, long start, long end) {
         SnapshotStore snapshots = store.snapshots();
         Mode mode = mode(schema);
         if (mode == Mode.DIFF && start < end) {

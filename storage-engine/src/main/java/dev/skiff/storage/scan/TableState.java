@@ -9,7 +9,7 @@ import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.Snapshot;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import java.util.List;
 import java.util.Objects;
@@ -28,7 +28,7 @@ public final class TableState {
     /** A folder for snapshots can be empty for good, after a first commit that failed. */
     private static final int LOOKS_FOR_A_SNAPSHOT = 16;
 
-    private final TableStore store;
+    private final TableHandle store;
     private final TableSchema schema;
     private final @Nullable Snapshot snapshot;
     private final List<ManifestEntry> changes;
@@ -37,7 +37,7 @@ public final class TableState {
     private final LongFunction<TableSchema> fileSchemas;
 
     /** The table as of a snapshot, or empty if there is none, seen through the given schema. */
-    public TableState(TableStore store, TableSchema schema, @Nullable Snapshot snapshot) {
+    public TableState(TableHandle store, TableSchema schema, @Nullable Snapshot snapshot) {
         this(
                 store,
                 schema,
@@ -51,7 +51,7 @@ public final class TableState {
     }
 
     private TableState(
-            TableStore store,
+            TableHandle store,
             TableSchema schema,
             @Nullable Snapshot snapshot,
             List<ManifestEntry> changes,
@@ -66,12 +66,12 @@ public final class TableState {
         this.fileSchemas = store.schemas().remembering();
     }
 
-    public static TableState latest(TableStore store) {
+    public static TableState latest(TableHandle store) {
         return latest(store, warning -> {});
     }
 
     /** The latest snapshot with the schema that went with it. */
-    public static TableState latest(TableStore store, Consumer<String> warnings) {
+    public static TableState latest(TableHandle store, Consumer<String> warnings) {
         // The snapshot first: a schema that is read afterwards knows the columns of all its files.
         Snapshot snapshot = store.snapshots().latest(warnings).orElse(null);
         for (int look = 0; snapshot == null && look < LOOKS_FOR_A_SNAPSHOT && !isUnwritten(store); look++) {
@@ -91,7 +91,7 @@ public final class TableState {
     }
 
     /** A table that is being renamed has no snapshot under its old name either. Only one listing of both tells the two apart. */
-    private static boolean isUnwritten(TableStore store) {
+    private static boolean isUnwritten(TableHandle store) {
         TablePaths paths = store.paths();
         List<String> names = store.io().names(paths.branchRoot());
         if (!names.contains(paths.schemas().folder().name())) {
@@ -128,7 +128,7 @@ public final class TableState {
         return new TableState(store, schema, snapshot, changes, index, newObserver);
     }
 
-    public TableStore store() {
+    public TableHandle store() {
         return store;
     }
 

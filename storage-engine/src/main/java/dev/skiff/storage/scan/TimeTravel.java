@@ -7,7 +7,7 @@ import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotStore;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.snapshot.Tag;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -48,7 +48,7 @@ public final class TimeTravel {
 
     /** The given state, unless its schema's options name another; that one comes with the columns that it had. */
     public static TableState resolve(TableState current) {
-        TableStore store = current.store();
+        TableHandle store = current.store();
         TableSchema schema = current.schema();
         return target(store, schema.options())
                 .map(snapshot -> new TableState(store, schemaOf(snapshot, store, schema), snapshot))
@@ -121,7 +121,7 @@ public final class TimeTravel {
         return snapshot;
     }
 
-    private static Optional<Snapshot> target(TableStore store, TableOptions options) {
+    private static Optional<Snapshot> target(TableHandle store, TableOptions options) {
         String key = positionOption(options).orElse("");
         SnapshotStore snapshots = store.snapshots();
         return switch (key) {
@@ -136,7 +136,7 @@ public final class TimeTravel {
         };
     }
 
-    private static Snapshot version(TableStore store, String version) {
+    private static Snapshot version(TableHandle store, String version) {
         return store.tags().find(version).map(Tag::snapshot).orElseGet(() -> {
             String watermark = version.replaceFirst("^watermark-", "");
             if (!isNumber(watermark)) {
@@ -171,7 +171,7 @@ public final class TimeTravel {
     }
 
     /** The snapshot's schema, with the hints that the statement laid over the current one. */
-    private static TableSchema schemaOf(Snapshot snapshot, TableStore store, TableSchema hinted) {
+    private static TableSchema schemaOf(Snapshot snapshot, TableHandle store, TableSchema hinted) {
         if (snapshot.schemaId() == hinted.id()) {
             return hinted;
         }

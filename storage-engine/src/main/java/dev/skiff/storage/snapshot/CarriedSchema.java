@@ -34,7 +34,7 @@ public final class CarriedSchema {
     }
 
     /** Whether the table was replaced by one with a later schema than the given, as far as its snapshots still tell. */
-    public static boolean isReplacedSince(TableStore store, @Nullable Snapshot latest, long schemaId) {
+    public static boolean isReplacedSince(TableHandle store, @Nullable Snapshot latest, long schemaId) {
         Snapshot snapshot = latest;
         while (snapshot != null && snapshot.schemaId() > schemaId) {
             if (isCarriedBy(snapshot)) {
@@ -46,7 +46,7 @@ public final class CarriedSchema {
     }
 
     /** For the writer of a snapshot that replaces a table: stores its schema, or else takes it back and returns false. */
-    public static boolean confirm(TableStore store, Snapshot snapshot) {
+    public static boolean confirm(TableHandle store, Snapshot snapshot) {
         try {
             if (settle(store, snapshot)) {
                 return true;
@@ -68,7 +68,7 @@ public final class CarriedSchema {
     }
 
     /** Stores the schema of a snapshot that replaces a table, unless its id is taken, and tells whether the snapshot counts. */
-    public static boolean settle(TableStore store, Snapshot snapshot) {
+    public static boolean settle(TableHandle store, Snapshot snapshot) {
         SchemaStore schemas = store.schemas();
         TableSchema carried = of(store, snapshot);
         // Only its creator makes a table: a first snapshot without a schema may be what a drop has left.
@@ -84,7 +84,7 @@ public final class CarriedSchema {
     }
 
     /** Whether the schema that the snapshot carries is the table's schema of that id. */
-    public static boolean counts(TableStore store, Snapshot snapshot) {
+    public static boolean counts(TableHandle store, Snapshot snapshot) {
         TableSchema carried = of(store, snapshot);
         return store.schemas()
                 .find(carried.id())
@@ -94,7 +94,7 @@ public final class CarriedSchema {
     }
 
     /** Removes the snapshots before one that counts and has inherited nothing from them. */
-    public static void startHistoryAt(TableStore store, Snapshot first) {
+    public static void startHistoryAt(TableHandle store, Snapshot first) {
         if (first.id() > Snapshot.FIRST_ID) {
             for (SnapshotStore run : List.of(store.changelogs(), store.snapshots())) {
                 run.ids().stream().filter(id -> id < first.id()).forEach(run::delete);
@@ -104,7 +104,7 @@ public final class CarriedSchema {
     }
 
     /** Keeps a writer that has lost this id from trying for ever. No other than its own writer can remove it without a race. */
-    public static void checkNotAbandoned(TableStore store, long id) {
+    public static void checkNotAbandoned(TableHandle store, long id) {
         store.snapshots()
                 .find(id)
                 .filter(CarriedSchema::isCarriedBy)
@@ -119,7 +119,7 @@ public final class CarriedSchema {
     }
 
     /** The newest snapshot that counts, given the newest of all. */
-    static Optional<Snapshot> lastCounting(TableStore store, Snapshot newest) {
+    static Optional<Snapshot> lastCounting(TableHandle store, Snapshot newest) {
         Optional<Snapshot> found = Optional.of(newest);
         while (found.isPresent() && isCarriedBy(found.get()) && !settleOrCount(store, found.get())) {
             found = store.snapshots().find(found.get().id() - 1);
@@ -128,7 +128,7 @@ public final class CarriedSchema {
     }
 
     /** One who may not write reads the table as it was. */
-    private static boolean settleOrCount(TableStore store, Snapshot snapshot) {
+    private static boolean settleOrCount(TableHandle store, Snapshot snapshot) {
         try {
             return settle(store, snapshot);
         } catch (SkiffException e) {
@@ -139,7 +139,7 @@ public final class CarriedSchema {
         }
     }
 
-    private static TableSchema of(TableStore store, Snapshot snapshot) {
+    private static TableSchema of(TableHandle store, Snapshot snapshot) {
         return SchemaStore.fromText(
                 store.snapshots().location(snapshot.id()), snapshot.properties().getOrDefault(PROPERTY, ""));
     }

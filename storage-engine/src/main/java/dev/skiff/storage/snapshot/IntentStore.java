@@ -50,7 +50,7 @@ public final class IntentStore {
         return entries;
     }
 
-    /** The tables are given by {@link TableStore#key}. */
+    /** The tables are given by {@link TableHandle#key}. */
     public void announce(UUID id, List<String> writtenTables) {
         io.createIfAbsent(
                 announcement(id),

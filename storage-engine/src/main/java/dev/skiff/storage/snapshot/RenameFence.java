@@ -24,7 +24,7 @@ public final class RenameFence {
      *
      * @param awaitTransactions returns once no transaction over several tables holds the branch
      */
-    public static Snapshot raise(TableStore branch, TableName target, Runnable awaitTransactions) {
+    public static Snapshot raise(TableHandle branch, TableName target, Runnable awaitTransactions) {
         while (true) {
             Optional<Snapshot> latest = branch.snapshots().latest();
             if (latest.filter(RenameFence::isFence).isPresent()) {
@@ -40,7 +40,7 @@ public final class RenameFence {
     }
 
     /** Lets writers go on. */
-    public static void remove(TableStore branch) {
+    public static void remove(TableHandle branch) {
         branch.snapshots()
                 .latest()
                 .filter(RenameFence::isFence)
@@ -48,7 +48,7 @@ public final class RenameFence {
     }
 
     /** Refuses a commit that would follow a fence. */
-    public static void check(TableStore branch, @Nullable Snapshot parent) {
+    public static void check(TableHandle branch, @Nullable Snapshot parent) {
         if (parent != null && isFence(parent)) {
             throw new SkiffException(
                     ErrorCode.INVALID_TRANSACTION_STATE,
@@ -61,7 +61,7 @@ public final class RenameFence {
         return snapshot.properties().containsKey(PROPERTY);
     }
 
-    private static Snapshot after(Optional<Snapshot> latest, TableStore branch, TableName target) {
+    private static Snapshot after(Optional<Snapshot> latest, TableHandle branch, TableName target) {
         ManifestStore manifests = branch.manifests();
         return new Snapshot(
                 latest.map(last -> last.id() + 1).orElse(Snapshot.FIRST_ID),

@@ -34,7 +34,7 @@ public record SnapshotNotes(
      * A snapshot's place in a transaction over several tables.
      *
      * @param last false if the transaction holds the table for a further snapshot
-     * @param holds for each of its tables by {@link TableStore#key}, the snapshot that comes before its changes; empty in
+     * @param holds for each of its tables by {@link TableHandle#key}, the snapshot that comes before its changes; empty in
      *     that snapshot itself
      */
     public record Share(UUID transaction, boolean last, Map<String, Long> holds) {}

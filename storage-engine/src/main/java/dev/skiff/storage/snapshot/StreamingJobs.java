@@ -17,22 +17,22 @@ import org.jspecify.annotations.Nullable;
 public final class StreamingJobs {
     public static final String SETTING = "stoppedJobs";
 
-    private final TableStore store;
+    private final TableHandle store;
     private final List<StreamingJob> unfinished;
     private final ZoneId zone;
 
-    private StreamingJobs(TableStore store, List<StreamingJob> unfinished, ZoneId zone) {
+    private StreamingJobs(TableHandle store, List<StreamingJob> unfinished, ZoneId zone) {
         this.store = store;
         this.unfinished = unfinished;
         this.zone = zone;
     }
 
     /** As of the latest snapshot. */
-    public static StreamingJobs of(TableStore store, TaskContext context) {
+    public static StreamingJobs of(TableHandle store, TaskContext context) {
         return at(store, store.snapshots().latest().orElse(null), context);
     }
 
-    public static StreamingJobs at(TableStore store, @Nullable Snapshot snapshot, TaskContext context) {
+    public static StreamingJobs at(TableHandle store, @Nullable Snapshot snapshot, TaskContext context) {
         Set<String> stopped = context.settings().stoppedJobs();
         List<StreamingJob> jobs = store.otherWriters(snapshot, context).jobs().stream()
                 .filter(job -> !stopped.contains(job.user()) && !stopped.contains(job.stoppedName()))

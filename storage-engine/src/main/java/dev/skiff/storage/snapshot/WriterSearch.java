@@ -20,7 +20,7 @@ final class WriterSearch {
 
     private volatile @Nullable Answer last;
 
-    OtherWriters at(TableStore store, Snapshot newest, TaskContext context) {
+    OtherWriters at(TableHandle store, Snapshot newest, TaskContext context) {
         Deque<Snapshot> foreign = new ArrayDeque<>();
         OtherWriters writers = walkBack(store, newest, foreign, context);
         if (!foreign.isEmpty() && isInherited(store, foreign.getFirst())) {
@@ -34,7 +34,7 @@ final class WriterSearch {
     }
 
     /** Collects snapshots, oldest first, back to one whose writers are known, and returns those. */
-    private OtherWriters walkBack(TableStore store, Snapshot newest, Deque<Snapshot> foreign, TaskContext context) {
+    private OtherWriters walkBack(TableHandle store, Snapshot newest, Deque<Snapshot> foreign, TaskContext context) {
         List<Optional<Snapshot>> step = List.of(Optional.of(newest));
         while (!step.isEmpty()) {
             for (Optional<Snapshot> found : step) {
@@ -55,7 +55,7 @@ final class WriterSearch {
         return OtherWriters.NONE;
     }
 
-    private Optional<OtherWriters> known(TableStore store, Snapshot snapshot) {
+    private Optional<OtherWriters> known(TableHandle store, Snapshot snapshot) {
         Answer answer = last;
         return answer != null && answer.snapshot().equals(snapshot)
                 ? Optional.of(answer.writers())
@@ -65,7 +65,7 @@ final class WriterSearch {
     }
 
     /** A branch starts with a copy of a tagged snapshot, whose job does not write the branch. */
-    private static boolean isInherited(TableStore store, Snapshot snapshot) {
+    private static boolean isInherited(TableHandle store, Snapshot snapshot) {
         return !store.paths().isMain()
                 && StreamingJob.made(snapshot)
                 && !store.snapshots().exists(snapshot.id() - 1)

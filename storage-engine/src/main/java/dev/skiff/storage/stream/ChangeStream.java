@@ -7,7 +7,7 @@ import dev.skiff.storage.scan.Increment;
 import dev.skiff.storage.schema.SystemFields;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.source.RelationStatistics;
 import dev.skiff.storage.source.ScanPlan;
@@ -25,12 +25,12 @@ public final class ChangeStream implements Relation {
     /** Planners take the larger input of a join as the one to stream through. */
     private static final long ENDLESS_ROWS = 1L << 40;
 
-    private final TableStore store;
+    private final TableHandle store;
     private final TableSchema schema;
     private final StreamOptions options;
     private final StreamStart start;
 
-    private ChangeStream(TableStore store, TableSchema schema) {
+    private ChangeStream(TableHandle store, TableSchema schema) {
         this.store = store;
         this.schema = schema;
         this.options = StreamOptions.of(schema.options());
@@ -38,7 +38,7 @@ public final class ChangeStream implements Relation {
     }
 
     /** The stream that the options and hints of the schema describe. It keeps these columns if the table is altered. */
-    public static Relation of(TableStore store, TableSchema schema) {
+    public static Relation of(TableHandle store, TableSchema schema) {
         Features.checkReadable(schema);
         if (schema.hasPrimaryKey()) {
             MergeEngine.of(schema);

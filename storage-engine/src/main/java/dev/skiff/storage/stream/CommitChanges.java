@@ -14,7 +14,7 @@ import dev.skiff.storage.schema.RowKind;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.snapshot.Snapshot;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.source.ScanRequest;
 import dev.skiff.storage.task.TaskContext;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads what one snapshot shows in a stream, with the stream's columns and filters. */
 record CommitChanges(
-        TableStore store, TableSchema schema, ScanRequest request, List<RowFilter> filters, TaskContext context) {
+        TableHandle store, TableSchema schema, ScanRequest request, List<RowFilter> filters, TaskContext context) {
     /** The rows with which a stream starts. */
     BatchReader rowsOf(Snapshot snapshot) {
         return read(TableRelations.asInserts(state(snapshot), shownLevels(snapshot)), filters);

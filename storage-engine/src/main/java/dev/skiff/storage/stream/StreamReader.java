@@ -4,7 +4,7 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotStore;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * caller asks for more after that snapshot's last batch, so a reader that stops sees rows again but never misses any.
  */
 final class StreamReader implements BatchReader {
-    private final TableStore store;
+    private final TableHandle store;
     private final SnapshotStore snapshots;
     private final StreamOptions options;
     private final CommitChanges changes;
@@ -29,7 +29,7 @@ final class StreamReader implements BatchReader {
     private boolean closed;
 
     StreamReader(
-            TableStore store, StreamOptions options, StreamStart start, CommitChanges changes, TaskContext context) {
+            TableHandle store, StreamOptions options, StreamStart start, CommitChanges changes, TaskContext context) {
         this.store = store;
         this.snapshots = store.snapshots();
         this.options = options;

@@ -6,7 +6,7 @@ import dev.skiff.storage.scan.TimeTravel;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotStore;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param skipsExpired whether changes that were asked for have expired
  */
 record StreamStart(@Nullable Snapshot previous, boolean showsRows, long nextId, boolean skipsExpired) {
-    static StreamStart of(TableStore store, TableOptions table, StreamOptions stream) {
+    static StreamStart of(TableHandle store, TableOptions table, StreamOptions stream) {
         SnapshotStore snapshots = store.snapshots();
         String option = TimeTravel.positionOption(table).orElse("");
         Optional<StreamStart> saved = savedPosition(store, stream);
@@ -44,7 +44,7 @@ record StreamStart(@Nullable Snapshot previous, boolean showsRows, long nextId, 
         };
     }
 
-    private static Optional<StreamStart> savedPosition(TableStore store, StreamOptions stream) {
+    private static Optional<StreamStart> savedPosition(TableHandle store, StreamOptions stream) {
         String consumer = stream.consumerId();
         if (consumer == null || !stream.resumes()) {
             return Optional.empty();

@@ -5,7 +5,7 @@ import dev.skiff.storage.schema.Json;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.TypeJson;
 import dev.skiff.storage.snapshot.Snapshot;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.snapshot.Tag;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.task.TaskContext;
@@ -17,7 +17,7 @@ import java.util.Map;
 final class HistoryTables {
     private HistoryTables() {}
 
-    static Relation snapshots(String name, TableStore store) {
+    static Relation snapshots(String name, TableHandle store) {
         return new ListedRelation<Snapshot>(name, context -> allSnapshots(store, context))
                 .bigint("snapshot_id", Snapshot::id)
                 .bigint("schema_id", Snapshot::schemaId)
@@ -44,7 +44,7 @@ final class HistoryTables {
                 .text("operation", Snapshot::operation);
     }
 
-    static Relation schemas(String name, TableStore store) {
+    static Relation schemas(String name, TableHandle store) {
         return new ListedRelation<TableSchema>(name, context -> store.schemas().all())
                 .bigint("schema_id", TableSchema::id)
                 .text("fields", schema -> Json.compact(TypeJson.encodeFields(schema.rowType())))
@@ -62,7 +62,7 @@ final class HistoryTables {
                 .text("value", Map.Entry::getValue);
     }
 
-    static Relation tags(String name, TableStore store) {
+    static Relation tags(String name, TableHandle store) {
         return new ListedRelation<Tag>(name, context -> store.tags().all())
                 .text("tag_name", Tag::name)
                 .bigint("snapshot_id", tag -> tag.snapshot().id())
@@ -73,7 +73,7 @@ final class HistoryTables {
                 .text("time_retained", Tag::timeRetained);
     }
 
-    static Relation branches(String name, TableStore store) {
+    static Relation branches(String name, TableHandle store) {
         return new ListedRelation<String>(name, context -> store.branchNames())
                 .text("branch_name", branch -> branch)
                 .time(
@@ -84,7 +84,7 @@ final class HistoryTables {
                                 .orElse(null));
     }
 
-    static Relation consumers(String name, TableStore store) {
+    static Relation consumers(String name, TableHandle store) {
         return new ListedRelation<Map.Entry<String, Long>>(
                         name, context -> List.copyOf(store.consumers().all().entrySet()))
                 .text("consumer_id", Map.Entry::getKey)
@@ -108,7 +108,7 @@ final class HistoryTables {
                 .text("comment", Field::comment);
     }
 
-    private static List<Snapshot> allSnapshots(TableStore store, TaskContext context) {
+    private static List<Snapshot> allSnapshots(TableHandle store, TaskContext context) {
         List<Snapshot> all = store.snapshots().all();
         for (int i = 1; i < all.size(); i++) {
             long previous = all.get(i - 1).id();

@@ -17,7 +17,7 @@ import dev.skiff.storage.schema.evolution.SchemaStep;
 import dev.skiff.storage.schema.rules.NewSchemas;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.StreamingJobs;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.snapshot.Tag;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.transaction.CompactionJob;
@@ -41,13 +41,13 @@ import org.jspecify.annotations.Nullable;
 final class SchemaUpdate {
     private static final int MOST_COMPACTIONS = 3;
 
-    private final TableStore store;
+    private final TableHandle store;
     private final List<SchemaChange> changes;
     private final TaskContext context;
     /** The files whose values are known to fit the new types. */
     private final Set<String> checked = new HashSet<>();
 
-    SchemaUpdate(TableStore store, List<SchemaChange> changes, TaskContext context) {
+    SchemaUpdate(TableHandle store, List<SchemaChange> changes, TaskContext context) {
         this.store = store;
         this.changes = changes;
         this.context = context;

@@ -13,7 +13,7 @@ import dev.skiff.storage.schema.evolution.FlinkColumns;
 import dev.skiff.storage.schema.evolution.SchemaChange;
 import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.schema.rules.NewSchemas;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.stream.ChangeStream;
 import dev.skiff.storage.task.TaskContext;
@@ -48,20 +48,20 @@ public final class Table {
 
     private static final String BRANCH_HINT = "branch";
 
-    private final TableStore store;
+    private final TableHandle store;
     private final TableSchema schema;
 
-    private Table(TableStore store, TableSchema schema) {
+    private Table(TableHandle store, TableSchema schema) {
         this.store = store;
         this.schema = schema;
     }
 
-    public static Table open(TableStore store) {
+    public static Table open(TableHandle store) {
         return new Table(store, store.schemas().latest());
     }
 
     /** As {@link #open}; none if the table does not exist. */
-    public static Optional<Table> find(TableStore store) {
+    public static Optional<Table> find(TableHandle store) {
         return store.schemas().findLatest().map(schema -> new Table(store, schema));
     }
 
@@ -77,7 +77,7 @@ public final class Table {
         return store.name();
     }
 
-    public TableStore store() {
+    public TableHandle store() {
         return store;
     }
 

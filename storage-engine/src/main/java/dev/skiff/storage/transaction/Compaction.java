@@ -11,7 +11,7 @@ import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.CommitKind;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.FileChanges;
 import java.util.List;
@@ -37,7 +37,7 @@ final class Compaction {
     /** The files of the buckets to look at, and what is to compact them. */
     record Work(List<ManifestEntry> files, Compactor compactor) {}
 
-    Compaction(TableStore store, Map<String, String> hints, TaskContext context) {
+    Compaction(TableHandle store, Map<String, String> hints, TaskContext context) {
         this.workspace = new TrackedTable(store);
         this.hints = hints;
         this.context = context;

@@ -5,7 +5,7 @@ import dev.skiff.storage.compact.Compactor;
 import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.row.BinaryRow;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.NamedPartitions;
 import java.time.Duration;
@@ -22,7 +22,7 @@ public final class CompactionJob {
 
     /** Compacts and commits, with the hints laid over the table's options. Then snapshots expire. */
     public static void run(
-            TableStore store, CompactionRequest request, Map<String, String> hints, TaskContext context) {
+            TableHandle store, CompactionRequest request, Map<String, String> hints, TaskContext context) {
         new Compaction(store, hints, context)
                 .run((state, jobs) -> {
                     NamedPartitions partitions = request.partitions().isEmpty()

@@ -10,7 +10,7 @@ import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.StreamingJob;
 import dev.skiff.storage.snapshot.StreamingJobs;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.ChangelogProducer;
 import dev.skiff.storage.write.FileChanges;
@@ -64,7 +64,7 @@ final class JobRules {
     }
 
     /** Runs work that may call {@link #admit}, and again for a short time while a key has its bucket's highest number. */
-    static <T> T patiently(TableStore store, Supplier<T> work, TaskContext context) {
+    static <T> T patiently(TableHandle store, Supplier<T> work, TaskContext context) {
         @Nullable Long deadline = null;
         while (true) {
             try {

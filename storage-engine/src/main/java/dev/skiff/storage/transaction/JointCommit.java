@@ -11,7 +11,7 @@ import dev.skiff.storage.snapshot.IntentStore;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotNotes;
 import dev.skiff.storage.snapshot.SnapshotNotes.Share;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.Cancellation;
 import dev.skiff.storage.task.TaskContext;
 import java.util.ArrayList;
@@ -34,14 +34,14 @@ import java.util.stream.Stream;
 public final class JointCommit {
     private final List<TableTransaction> written;
     private final List<TableTransaction> read;
-    private final TableStore anyTable;
+    private final TableHandle anyTable;
     private final TaskContext context;
     /** By table, the files that have been handed to the intent. */
     private final Map<String, Set<Location>> released = new HashMap<>();
 
     /** A table's snapshots, ready to follow the one that holds it. */
     private record Part(TableTransaction transaction, List<Attempt> attempts) {
-        TableStore store() {
+        TableHandle store() {
             return transaction.workspace().untracked();
         }
 

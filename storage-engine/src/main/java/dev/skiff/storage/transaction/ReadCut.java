@@ -8,7 +8,7 @@ import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotNotes;
 import dev.skiff.storage.snapshot.SnapshotNotes.Share;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -56,12 +56,12 @@ public final class ReadCut {
         return chosen;
     }
 
-    public void forget(TableStore table) {
+    public void forget(TableHandle table) {
         pins.remove(table.key());
     }
 
     private TableState withoutUnseen(TableState latest) {
-        TableStore store = latest.store();
+        TableHandle store = latest.store();
         long newest = latest.nextSnapshotId() - 1;
         Share first = unseen.stream()
                 .filter(share -> share.holds().getOrDefault(store.key(), newest) < newest)
@@ -89,7 +89,7 @@ public final class ReadCut {
     }
 
     /** Reports the shared transactions after a snapshot, and returns the last snapshot. */
-    private static @Nullable Snapshot search(TableStore store, @Nullable Snapshot from, Consumer<Share> found) {
+    private static @Nullable Snapshot search(TableHandle store, @Nullable Snapshot from, Consumer<Share> found) {
         Snapshot last = from;
         Optional<Snapshot> next =
                 from == null ? store.snapshots().find(Snapshot.FIRST_ID) : Intents.successor(store, from);
@@ -103,7 +103,7 @@ public final class ReadCut {
         return last;
     }
 
-    private static SkiffException noState(TableStore store) {
+    private static SkiffException noState(TableHandle store) {
         return new SkiffException(
                 ErrorCode.CONFLICT,
                 "Cannot read " + store.name()

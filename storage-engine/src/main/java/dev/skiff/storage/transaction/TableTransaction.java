@@ -18,7 +18,7 @@ import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.snapshot.SnapshotNotes;
 import dev.skiff.storage.snapshot.StreamingJobs;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.FileChanges;
@@ -70,7 +70,7 @@ public final class TableTransaction {
         warnings = context.warnings();
     }
 
-    public static TableTransaction begin(TableStore store, TaskContext context) {
+    public static TableTransaction begin(TableHandle store, TaskContext context) {
         return on(Intents.honour(TableState.latest(store, context.warnings()), true, context), context);
     }
 

@@ -2,7 +2,7 @@ package dev.skiff.storage.transaction;
 
 import dev.skiff.storage.commit.Committer;
 import dev.skiff.storage.fs.Location;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.file.TrackingFileIo;
 import java.util.HashMap;
@@ -14,20 +14,20 @@ import java.util.function.Consumer;
 
 /** A table whose new files are tracked, so that whatever no commit takes can be removed once no result is reading it. */
 final class TrackedTable {
-    private final TableStore untracked;
+    private final TableHandle untracked;
     private final TrackingFileIo io;
-    private final TableStore store;
+    private final TableHandle store;
     private final Map<Location, Integer> readers = new HashMap<>();
     /** Files that only open results still need. */
     private final Set<Location> doomed = new HashSet<>();
 
-    TrackedTable(TableStore table) {
+    TrackedTable(TableHandle table) {
         untracked = table;
         io = new TrackingFileIo(table.io());
         store = table.withIo(io);
     }
 
-    TableStore store() {
+    TableHandle store() {
         return store;
     }
 
@@ -36,7 +36,7 @@ final class TrackedTable {
     }
 
     /** The table for work that commits by itself, whose files must not be removed from here. */
-    TableStore untracked() {
+    TableHandle untracked() {
         return untracked;
     }
 

@@ -10,7 +10,7 @@ import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableSchema;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.Cancellation;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.BucketTest;
@@ -28,11 +28,11 @@ final class Upkeep {
     /** Other writers compact too, so one whose plans they keep spoiling leaves the work to them. */
     private static final int MOST_OPTIONAL_PLANS = 2;
 
-    private final TableStore store;
+    private final TableHandle store;
     private final Map<String, String> hints;
     private final TaskContext context;
 
-    Upkeep(TableStore store, Map<String, String> hints, TaskContext context) {
+    Upkeep(TableHandle store, Map<String, String> hints, TaskContext context) {
         this.store = store;
         this.hints = hints;
         this.context = context;

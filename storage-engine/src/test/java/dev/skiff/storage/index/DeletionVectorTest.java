@@ -12,7 +12,7 @@ import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.schema.TableDefinition;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.rules.NewSchemas;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.SimpleType;
 import java.io.IOException;
@@ -109,7 +109,7 @@ class DeletionVectorTest {
                 Map.of("deletion-vectors.bitmap64", Boolean.toString(wide)),
                 null);
         return new IndexFiles(
-                TableStore.at(new TableName("db", "t"), new LocalFileIo(), Location.of(folder)),
+                TableHandle.at(new TableName("db", "t"), new LocalFileIo(), Location.of(folder)),
                 NewSchemas.create(definition));
     }
 }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.snapshot.FakeHistory;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -30,7 +30,7 @@ class ExpiryCostTest {
     @Test
     void aConnectionReadsEachSnapshotOnce() {
         FakeHistory table = filled(100);
-        TableStore store = watched(table);
+        TableHandle store = watched(table);
         commitAndExpire(table, store);
         for (int i = 0; i < 10; i++) {
             assertThat(commitAndExpire(table, store)).isLessThan(50);
@@ -60,14 +60,14 @@ class ExpiryCostTest {
     }
 
     /** Returns the number of the expiry's requests. */
-    private int commitAndExpire(FakeHistory table, TableStore store) {
+    private int commitAndExpire(FakeHistory table, TableHandle store) {
         table.commit("-f" + (commits - 1), "+f" + commits++);
         requests.clear();
         SnapshotExpiry.afterCommit(store, table.schema(), context);
         return requests.size();
     }
 
-    private TableStore watched(FakeHistory table) {
+    private TableHandle watched(FakeHistory table) {
         return table.reopened().withIo((FileIo) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {FileIo.class}, (proxy, method, arguments) -> {
                     requests.add(method.getName());

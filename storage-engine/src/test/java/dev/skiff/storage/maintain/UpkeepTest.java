@@ -9,7 +9,7 @@ import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.evolution.SchemaChange;
 import dev.skiff.storage.snapshot.FakeHistory;
 import dev.skiff.storage.snapshot.Snapshot;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.snapshot.Tag;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.TaskContext;
@@ -58,7 +58,7 @@ class UpkeepTest {
         for (int i = 0; i < 12; i++) {
             table.commit("+f" + i);
         }
-        TableStore store = table.store();
+        TableHandle store = table.store();
         SnapshotExpiry.afterCommit(store, table.schema(), context);
         assertThat(store.snapshots().ids()).hasSize(12);
         assertThat(SnapshotExpiry.run(store, new Retention(1, 11, 0, 50), context))
@@ -231,7 +231,7 @@ class UpkeepTest {
                     List<Snapshot> held =
                             new ArrayList<>(branch.store().snapshots().all());
                     branch.store().tags().all().forEach(tag -> held.add(tag.snapshot()));
-                    TableStore fresh = branch.reopened();
+                    TableHandle fresh = branch.reopened();
                     for (Snapshot snapshot : held) {
                         assertThat(main.filesOnDisk())
                                 .as("seed %d, step %d", seed, step)
@@ -243,7 +243,7 @@ class UpkeepTest {
     }
 
     private void act(FakeHistory main, FakeHistory branch, String name, Random random) throws InterruptedException {
-        TableStore store = branch.store();
+        TableHandle store = branch.store();
         List<Tag> tags = store.tags().all();
         String tag =
                 tags.isEmpty() ? null : tags.get(random.nextInt(tags.size())).name();
@@ -295,7 +295,7 @@ class UpkeepTest {
         return live(table.reopened(), table.store().snapshots().latest().orElseThrow());
     }
 
-    private List<String> live(TableStore store, Snapshot snapshot) {
+    private List<String> live(TableHandle store, Snapshot snapshot) {
         return new TableState(store, store.schemas().latest(), snapshot)
                 .liveFiles(context).stream()
                         .map(ManifestEntry::file)

@@ -23,10 +23,10 @@ import java.util.Map;
 import java.util.UUID;
 
 /** Makes a table's history out of empty data files, for tests of metadata alone. */
-public record FakeHistory(TableStore store, TableSchema schema) {
+public record FakeHistory(TableHandle store, TableSchema schema) {
     public static FakeHistory create(Path warehouse, Map<String, String> options) {
         List<Field> columns = List.of(new Field("k", SimpleType.INT), new Field("v", SimpleType.INT));
-        TableStore store = Warehouse.open(new LocalFileIo(), Location.of(warehouse))
+        TableHandle store = Warehouse.open(new LocalFileIo(), Location.of(warehouse))
                 .createTable(
                         new TableName("default", "t"),
                         new TableDefinition(columns, List.of(), List.of("k"), options, null))
@@ -66,8 +66,8 @@ public record FakeHistory(TableStore store, TableSchema schema) {
     }
 
     /** The same table without the manifests that were cached. */
-    public TableStore reopened() {
-        return TableStore.at(store.name(), store.io(), store.paths().root())
+    public TableHandle reopened() {
+        return TableHandle.at(store.name(), store.io(), store.paths().root())
                 .onBranch(store.paths().branch());
     }
 

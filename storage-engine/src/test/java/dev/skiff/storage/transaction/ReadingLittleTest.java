@@ -6,7 +6,7 @@ import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.maintain.Tags;
 import dev.skiff.storage.manifest.ManifestFile;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
@@ -72,7 +72,7 @@ class ReadingLittleTest {
 
     /** The table with nothing cached, and its reads noted. */
     private TestTable reopened(TestTable table) {
-        TableStore store = table.store();
+        TableHandle store = table.store();
         FileIo watched = (FileIo) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {FileIo.class}, (proxy, method, arguments) -> {
                     if (method.getName().equals("read")) {
@@ -86,7 +86,7 @@ class ReadingLittleTest {
                 });
         return new TestTable(
                 table.warehouse(),
-                TableStore.at(store.name(), watched, store.paths().root()),
+                TableHandle.at(store.name(), watched, store.paths().root()),
                 table.context());
     }
 }

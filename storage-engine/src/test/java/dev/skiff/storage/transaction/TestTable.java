@@ -13,7 +13,7 @@ import dev.skiff.storage.schema.TableDefinition;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.snapshot.Snapshot;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.source.ScanRequest;
 import dev.skiff.storage.table.Table;
@@ -37,7 +37,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A table of the INT columns p, k and v, in which rows are written as {@code "p k v"}. */
-record TestTable(Warehouse warehouse, TableStore store, TaskContext context) {
+record TestTable(Warehouse warehouse, TableHandle store, TaskContext context) {
     static final TableName NAME = new TableName("default", "t");
     static final List<Field> COLUMNS =
             List.of(new Field("p", SimpleType.INT), new Field("k", SimpleType.INT), new Field("v", SimpleType.INT));

@@ -10,7 +10,7 @@ import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.DataPaths;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.snapshot.Snapshot;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.tck.DirectSession;
@@ -161,9 +161,9 @@ class FaultSweepTest {
     }
 
     private void checkEverySnapshotHasItsFiles(SimulatedDisk disk, String where) {
-        Table table = Table.open(TableStore.at(
+        Table table = Table.open(TableHandle.at(
                 new TableName("default", "t"), disk, Location.of(warehouse().resolve("default.db/t"))));
-        TableStore store = table.store();
+        TableHandle store = table.store();
         DataPaths paths = store.paths().data(table.schema());
         List<Snapshot> held = store.snapshots().all();
         held.add(store.tags().byName("first").snapshot());

@@ -265,7 +265,7 @@ class WholeTablesTest {
     }
 
     private void checkNothingIsLeft(DirectSession session) throws IOException {
-        session.session().warehouse().sweep("default", Long.MAX_VALUE, TaskContext.standalone());
+        session.session().catalog().sweep("default", Long.MAX_VALUE, TaskContext.standalone());
         try (Stream<Path> paths = Files.walk(warehouse)) {
             assertThat(paths.filter(Files::isRegularFile)).isEmpty();
         }

@@ -9,8 +9,8 @@ import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.parser.Statement.IfExists;
 import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.sql.schema.Spelling;
+import dev.skiff.storage.catalog.Catalog;
 import dev.skiff.storage.catalog.View;
-import dev.skiff.storage.catalog.files.Warehouse;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.TableName;
@@ -22,11 +22,11 @@ import java.util.TreeSet;
 /** The statements that make, rename and drop databases, views and whole tables. */
 public final class CatalogChanges {
     private final Execution execution;
-    private final Warehouse warehouse;
+    private final Catalog catalog;
 
     public CatalogChanges(Execution execution) {
         this.execution = execution;
-        warehouse = execution.warehouse();
+        catalog = execution.catalog();
     }
 
     public void apply(Statement.Definition statement) {
@@ -63,7 +63,7 @@ public final class CatalogChanges {
             throw new SkiffException(
                     ErrorCode.INVALID_NAME, "The name " + InformationSchema.NAME + " is taken by Skiff's own tables");
         }
-        if (create(create.ifExists(), () -> warehouse.createDatabase(create.name())) && create.withProperties()) {
+        if (create(create.ifExists(), () -> catalog.createDatabase(create.name())) && create.withProperties()) {
             execution
                     .context()
                     .warn("A database is only a folder, so the comment and options of " + create.name()
@@ -72,10 +72,10 @@ public final class CatalogChanges {
     }
 
     private void dropDatabase(Statement.DropDatabase drop) {
-        if (!drop.ifExists() || warehouse.resolveDatabase(drop.name()).isPresent()) {
-            String database = Execution.existingDatabase(warehouse, drop.name());
-            List<String> tables = warehouse.tables(database);
-            warehouse.dropDatabase(database, drop.cascade(), execution.context());
+        if (!drop.ifExists() || catalog.resolveDatabase(drop.name()).isPresent()) {
+            String database = Execution.existingDatabase(catalog, drop.name());
+            List<String> tables = catalog.tables(database);
+            catalog.dropDatabase(database, drop.cascade(), execution.context());
             tables.forEach(table -> execution.transaction().discard(new TableName(database, table)));
         }
     }
@@ -86,16 +86,15 @@ public final class CatalogChanges {
                 .map(execution::tableName)
                 .distinct()
                 .toList()) {
-            warehouse.dropTable(name, execution.context());
+            catalog.dropTable(name, execution.context());
             execution.transaction().discard(name);
         }
     }
 
     /** Running a statement again finishes it, also if it had got so far that the table is gone. */
     private void finishInterrupted(QualifiedName name) {
-        warehouse
-                .resolveDatabase(execution.databaseOf(name))
-                .ifPresent(database -> warehouse.finishInterrupted(new TableName(database, name.name())));
+        catalog.resolveDatabase(execution.databaseOf(name))
+                .ifPresent(database -> catalog.finishInterrupted(new TableName(database, name.name())));
     }
 
     private void dropViews(Statement.DropViews drop) {
@@ -103,7 +102,7 @@ public final class CatalogChanges {
                 .map(this::viewName)
                 .distinct()
                 .toList()
-                .forEach(warehouse::dropView);
+                .forEach(catalog::dropView);
     }
 
     private List<QualifiedName> existing(List<QualifiedName> names, boolean skipMissing) {
@@ -120,9 +119,9 @@ public final class CatalogChanges {
                         "The view '" + name + "' does not exist"
                                 + Spelling.suggestion(
                                         name.name(),
-                                        warehouse.views(
-                                                Execution.existingDatabase(warehouse, execution.databaseOf(name))))));
-        if (!warehouse.hasView(exact)) {
+                                        catalog.views(
+                                                Execution.existingDatabase(catalog, execution.databaseOf(name))))));
+        if (!catalog.hasView(exact)) {
             throw new SkiffException(ErrorCode.INVALID_STATEMENT, "'" + exact + "' is a table, not a view");
         }
         return exact;
@@ -134,7 +133,7 @@ public final class CatalogChanges {
             TableName from = execution.tableName(rename.name());
             QualifiedName to = rename.newName();
             execution.transaction().release(from);
-            warehouse.renameTable(
+            catalog.renameTable(
                     from,
                     to.database() == null ? new TableName(from.database(), to.name()) : execution.newName(to),
                     execution.context());
@@ -156,7 +155,7 @@ public final class CatalogChanges {
         }
         checkColumns(name, create.columnNames(), columns);
         View view = new View(name, create.text(), execution.database(), create.columnNames());
-        create(create.ifExists(), () -> warehouse.createView(view, replace));
+        create(create.ifExists(), () -> catalog.createView(view, replace));
     }
 
     private static void checkColumns(TableName view, List<String> names, List<ResultColumn> columns) {

@@ -72,11 +72,11 @@ public final class CreateTable implements Command {
             TableState read = old == null || source == null ? null : stateRead(execution, old);
             try {
                 if (old != null) {
-                    execution.warehouse().replaceTable(old, definition, rows::overwrite, read, execution.context());
+                    execution.catalog().replaceTable(old, definition, rows::overwrite, read, execution.context());
                 } else if (!CatalogChanges.create(
                         statement.ifExists(),
                         () -> execution
-                                .warehouse()
+                                .catalog()
                                 .createTable(
                                         name,
                                         definition,
@@ -121,10 +121,8 @@ public final class CreateTable implements Command {
         Map<String, String> options = new LinkedHashMap<>();
         Like like = statement.like();
         if (like != null) {
-            TableSchema model = execution
-                    .warehouse()
-                    .table(execution.tableName(like.name()))
-                    .schema();
+            TableSchema model =
+                    execution.catalog().table(execution.tableName(like.name())).schema();
             columns.addAll(model.rowType().fields());
             boolean ownKey = !primaryKey.isEmpty() || statement.options().containsKey("primary-key");
             boolean ownPartitions =

@@ -71,7 +71,7 @@ public final class TargetTable {
         // Where there is no table, looking up its name finds the words for why.
         Table named = execution
                 .findTable(target.name())
-                .orElseGet(() -> execution.warehouse().table(execution.tableName(target.name())));
+                .orElseGet(() -> execution.catalog().table(execution.tableName(target.name())));
         Table table = Sources.onBranch(named, hints);
         name = Transaction.nameOf(table);
         changes = execution.transaction().changes(table, execution.context());

@@ -28,7 +28,7 @@ import dev.skiff.storage.maintain.Tags;
 import dev.skiff.storage.option.Use;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.snapshot.Snapshot;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.transaction.CompactionJob;
@@ -80,7 +80,7 @@ final class ProcedureCall {
             return removeOrphanFiles();
         }
         Table table = execution.tableToAlter(name);
-        TableStore store = table.store();
+        TableHandle store = table.store();
         switch (procedure) {
             case EXPIRE_SNAPSHOTS -> {
                 return expireSnapshots(table);
@@ -195,10 +195,10 @@ final class ProcedureCall {
         arguments.positive("parallelism", 1);
         long cutoff = OrphanFiles.cutoff(olderThan());
         boolean dryRun = arguments.flag("dry_run");
-        String database = Execution.existingDatabase(execution.warehouse(), execution.databaseOf(name));
+        String database = Execution.existingDatabase(execution.catalog(), execution.databaseOf(name));
         List<QualifiedName> tables = List.of(name);
         if (name.name().equals("*")) {
-            tables = execution.warehouse().tables(database).stream()
+            tables = execution.catalog().tables(database).stream()
                     .map(table -> new QualifiedName(database, table))
                     .toList();
         }
@@ -211,12 +211,12 @@ final class ProcedureCall {
             bytes += removed.bytes();
         }
         if (!dryRun) {
-            execution.warehouse().sweep(database, cutoff, context);
+            execution.catalog().sweep(database, cutoff, context);
         }
         return List.of(files, bytes);
     }
 
-    private List<Long> rollBack(TableStore store) {
+    private List<Long> rollBack(TableHandle store) {
         if (arguments.has("tag") == arguments.has("snapshot_id")) {
             throw new SkiffException(ErrorCode.INVALID_ARGUMENT, "rollback_to takes either a tag or a snapshot_id");
         }
@@ -230,7 +230,7 @@ final class ProcedureCall {
         return List.of(result.previousId(), result.currentId());
     }
 
-    private void resetConsumer(TableStore store) {
+    private void resetConsumer(TableHandle store) {
         String consumer = required("consumer_id");
         Long next = arguments.longInteger("next_snapshot_id").orElse(null);
         if (next == null) {

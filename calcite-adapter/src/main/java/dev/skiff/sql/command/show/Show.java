@@ -47,12 +47,12 @@ public record Show(Statement.Show statement) implements ListingCommand {
             database(execution);
         }
         return switch (statement.listing()) {
-            case DATABASES -> execution.warehouse().databases().stream().map(List::of);
+            case DATABASES -> execution.catalog().databases().stream().map(List::of);
             case CURRENT_DATABASE -> Stream.of(List.of(execution.database()));
             case TABLES ->
                 execution.tablesAndViews(database(execution)).stream().map(List::of);
             case VIEWS ->
-                execution.warehouse().views(database(execution)).stream().map(List::of);
+                execution.catalog().views(database(execution)).stream().map(List::of);
             case FUNCTIONS -> functions();
             case PROCEDURES ->
                 Arrays.stream(Procedure.values())
@@ -65,7 +65,7 @@ public record Show(Statement.Show statement) implements ListingCommand {
 
     private String database(Execution execution) {
         return Execution.existingDatabase(
-                execution.warehouse(), statement.database() == null ? execution.database() : statement.database());
+                execution.catalog(), statement.database() == null ? execution.database() : statement.database());
     }
 
     private static Stream<List<String>> functions() {

@@ -52,16 +52,13 @@ public record ShowTable(Statement.ShowTable statement) implements ListingCommand
     }
 
     private TableSchema schema(Execution execution) {
-        return execution
-                .warehouse()
-                .table(execution.tableName(statement.name()))
-                .schema();
+        return execution.catalog().table(execution.tableName(statement.name())).schema();
     }
 
     /** A table is described from its schema alone, so that this works for one that cannot be read. */
     private List<List<@Nullable Object>> describe(Execution execution) {
         QualifiedName name = statement.name();
-        if (execution.find(name).filter(execution.warehouse()::hasTable).isEmpty()) {
+        if (execution.find(name).filter(execution.catalog()::hasTable).isEmpty()) {
             return new DescribeQuery(Views.selectAll(execution.databaseOf(name), name.name()))
                     .rows(execution, Cells.NO_PARAMETERS);
         }
@@ -86,7 +83,7 @@ public record ShowTable(Statement.ShowTable statement) implements ListingCommand
     }
 
     private String definition(Execution execution) {
-        Optional<View> view = execution.find(statement.name()).flatMap(execution.warehouse()::findView);
+        Optional<View> view = execution.find(statement.name()).flatMap(execution.catalog()::findView);
         return view.isPresent()
                 ? DefinitionText.of(view.get())
                 : DefinitionText.of(execution.tableName(statement.name()), schema(execution));

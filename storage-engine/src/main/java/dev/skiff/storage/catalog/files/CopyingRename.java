@@ -1,5 +1,6 @@
 package dev.skiff.storage.catalog.files;
 
+import dev.skiff.storage.catalog.CatalogRules;
 import dev.skiff.storage.commit.Intents;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
@@ -8,7 +9,7 @@ import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.RenameFence;
 import dev.skiff.storage.snapshot.Snapshot;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,12 +25,12 @@ import java.util.stream.Collectors;
  */
 final class CopyingRename {
     private final FileIo io;
-    private final TableStore from;
-    private final TableStore to;
+    private final TableHandle from;
+    private final TableHandle to;
     private final Location source;
     private final Location target;
 
-    CopyingRename(TableStore from, TableStore to) {
+    CopyingRename(TableHandle from, TableHandle to) {
         this.from = from;
         this.to = to;
         io = from.io();
@@ -38,7 +39,7 @@ final class CopyingRename {
     }
 
     /** Whether the table is fenced by a rename, which has not ended. */
-    static boolean isLeaving(TableStore table) {
+    static boolean isLeaving(TableHandle table) {
         return table.snapshots().latest().filter(RenameFence::isFence).isPresent();
     }
 
@@ -50,7 +51,7 @@ final class CopyingRename {
 
     void copy(TaskContext context) {
         if (!to.schemas().exists()) {
-            List<TableStore> branches = TableFolders.withBranches(from);
+            List<TableHandle> branches = TableFolders.withBranches(from);
             try {
                 copyFiles(branches, context);
             } catch (SkiffException e) {
@@ -65,13 +66,13 @@ final class CopyingRename {
             io.createIfAbsent(file.moved(source, target), io.read(file));
         }
         if (!hasSourcesSchema()) {
-            throw Warehouse.taken("table", to.name());
+            throw CatalogRules.taken("table", to.name());
         }
     }
 
-    private void copyFiles(List<TableStore> branches, TaskContext context) {
+    private void copyFiles(List<TableHandle> branches, TaskContext context) {
         Set<Location> passedOver = new HashSet<>(Set.of(Marker.DROPPING.in(source), Marker.RENAMING.in(source)));
-        for (TableStore branch : branches) {
+        for (TableHandle branch : branches) {
             Snapshot fence = RenameFence.raise(branch, to.name(), () -> Intents.settle(branch, context));
             passedOver.add(branch.snapshots().location(fence.id()));
         }
@@ -92,7 +93,7 @@ final class CopyingRename {
             throw from.schemas().gone();
         }
         if (to.schemas().exists()) {
-            throw Warehouse.taken("table", to.name());
+            throw CatalogRules.taken("table", to.name());
         }
         Map<Location, Location> due = new HashMap<>();
         for (FileStatus file : files) {
@@ -113,7 +114,7 @@ final class CopyingRename {
         io.copyAll(due);
     }
 
-    private void letWritersGoOn(List<TableStore> branches, SkiffException failure) {
+    private void letWritersGoOn(List<TableHandle> branches, SkiffException failure) {
         try {
             if (!hasSourcesSchema()) {
                 branches.forEach(RenameFence::remove);

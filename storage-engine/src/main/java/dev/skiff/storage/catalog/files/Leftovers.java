@@ -7,7 +7,7 @@ import dev.skiff.storage.fs.FileStatus;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.maintain.ExternalFiles;
 import dev.skiff.storage.schema.TableName;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.Cancellation;
 import dev.skiff.storage.task.TaskContext;
 import java.util.List;
@@ -78,7 +78,7 @@ final class Leftovers {
 
     void removeHolder(Location holder, TaskContext context) {
         Location folder = holder.resolve(INNER);
-        TableStore staged = TableStore.at(new TableName(holder.parent().name(), holder.name()), io, folder);
+        TableHandle staged = TableHandle.at(new TableName(holder.parent().name(), holder.name()), io, folder);
         if (holder.name().startsWith(STAGING) && staged.schemas().exists()) {
             io.deleteAll(ExternalFiles.of(staged, context));
         } else if (holder.name().startsWith(DROPPED)) {
@@ -88,7 +88,7 @@ final class Leftovers {
     }
 
     /** Deletes what a drop has left in a table's own folder, where it could not move that away. */
-    void finishDrop(TableStore table) {
+    void finishDrop(TableHandle table) {
         Location folder = table.paths().root();
         Location marker = Marker.DROPPING.in(folder);
         if (!io.exists(marker)) {

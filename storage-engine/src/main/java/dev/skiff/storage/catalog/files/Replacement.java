@@ -17,7 +17,7 @@ import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.StreamingJobs;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.FileChanges;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives a table another definition and other rows, by one snapshot that overwrites it and carries the new schema. */
 final class Replacement {
-    private final TableStore store;
+    private final TableHandle store;
     private final TableState old;
     private final @Nullable TableState read;
     private final TableSchema schema;
@@ -39,7 +39,7 @@ final class Replacement {
      *
      * @param read the state of this table that the new rows are made from, if they are
      */
-    Replacement(TableStore store, TableDefinition definition, @Nullable TableState read, TaskContext context) {
+    Replacement(TableHandle store, TableDefinition definition, @Nullable TableState read, TaskContext context) {
         this.store = store;
         this.read = read;
         this.context = context;

@@ -6,7 +6,7 @@ import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableSchema;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.FileChanges;
@@ -20,10 +20,10 @@ import java.util.function.Consumer;
  */
 final class TableDraft implements AutoCloseable {
     private final TrackingFileIo io;
-    private final TableStore store;
+    private final TableHandle store;
     private final TaskContext context;
 
-    TableDraft(TableStore table, TaskContext context) {
+    TableDraft(TableHandle table, TaskContext context) {
         io = new TrackingFileIo(table.io());
         store = table.withIo(io);
         this.context = context;
@@ -34,14 +34,14 @@ final class TableDraft implements AutoCloseable {
     }
 
     /** The real table, through {@link #io}. */
-    TableStore store() {
+    TableHandle store() {
         return store;
     }
 
     /** Lets the writer commit to an empty table with the schema, and returns what that then holds. */
     FileChanges write(TableSchema schema, Consumer<Table> writer) {
-        TableStore unseen =
-                TableStore.at(store.name(), new HistoryInMemory(), store.paths().root());
+        TableHandle unseen = TableHandle.at(
+                store.name(), new HistoryInMemory(), store.paths().root());
         unseen.schemas().publish(schema);
         writer.accept(Table.open(unseen));
         TableState written = TableState.latest(unseen);

@@ -11,7 +11,7 @@ import dev.skiff.storage.maintain.ExternalFiles;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.CarriedSchema;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.FileChanges;
@@ -32,16 +32,16 @@ final class TableFolders {
 
     private final FileIo io;
     private final Leftovers leftovers;
-    private final Function<TableName, Optional<TableStore>> stores;
+    private final Function<TableName, Optional<TableHandle>> stores;
 
-    TableFolders(FileIo io, Leftovers leftovers, Function<TableName, Optional<TableStore>> stores) {
+    TableFolders(FileIo io, Leftovers leftovers, Function<TableName, Optional<TableHandle>> stores) {
         this.io = io;
         this.leftovers = leftovers;
         this.stores = stores;
     }
 
     /** False if another table has the name. */
-    boolean create(TableStore table, TableSchema schema, @Nullable Consumer<Table> rows, TaskContext context) {
+    boolean create(TableHandle table, TableSchema schema, @Nullable Consumer<Table> rows, TaskContext context) {
         Location folder = table.paths().root();
         boolean hasRivals = prepare(table, "create " + table.name());
         if (rows == null && !hasRivals) {
@@ -56,17 +56,17 @@ final class TableFolders {
         }
     }
 
-    void drop(TableStore table, TaskContext context) {
+    void drop(TableHandle table, TaskContext context) {
         remove(table, externalFiles(table, context), context);
     }
 
     /** Whether a rename between the two was interrupted, so that the target may exist already. */
-    boolean isHalfRenamed(TableStore from, TableStore to) {
+    boolean isHalfRenamed(TableHandle from, TableHandle to) {
         return !io.movesAtOnce(from.paths().root()) && new CopyingRename(from, to).hasBegun();
     }
 
     /** False if another table has the name. */
-    boolean rename(TableStore from, TableStore to, TaskContext context) {
+    boolean rename(TableHandle from, TableHandle to, TaskContext context) {
         Location source = from.paths().root();
         Location target = to.paths().root();
         String action = "rename " + from.name() + " to " + to.name();
@@ -88,13 +88,13 @@ final class TableFolders {
         return true;
     }
 
-    static List<TableStore> withBranches(TableStore table) {
+    static List<TableHandle> withBranches(TableHandle table) {
         return Stream.concat(Stream.of(table), table.branchNames().stream().map(table::onBranch))
                 .toList();
     }
 
     /** Refuses a folder without a schema that another program, or a rename, is using. */
-    void checkUnused(TableStore table, String action) {
+    void checkUnused(TableHandle table, String action) {
         Location folder = table.paths().root();
         if (io.status(folder).filter(found -> !found.isDirectory()).isPresent()) {
             throw FolderContent.refusal(action, folder);
@@ -109,7 +109,7 @@ final class TableFolders {
     }
 
     /** Removes what an interrupted drop, or a rename that was given up, has left under a name without a table. */
-    void finishInterrupted(TableStore table) {
+    void finishInterrupted(TableHandle table) {
         Location folder = table.paths().root();
         if (Stream.of(Marker.values()).noneMatch(marker -> io.exists(marker.in(folder)))
                 || table.schemas().exists()) {
@@ -126,7 +126,7 @@ final class TableFolders {
     }
 
     /** Makes sure that a new table inherits nothing. True if the folder holds the snapshots of other creators. */
-    private boolean prepare(TableStore table, String action) {
+    private boolean prepare(TableHandle table, String action) {
         Location folder = table.paths().root();
         if (!io.exists(folder) || table.schemas().exists()) {
             return false;
@@ -144,7 +144,7 @@ final class TableFolders {
         return !ids.isEmpty();
     }
 
-    private static boolean isCreators(TableStore table, long snapshotId) {
+    private static boolean isCreators(TableHandle table, long snapshotId) {
         try {
             return table.snapshots()
                     .find(snapshotId)
@@ -158,7 +158,7 @@ final class TableFolders {
         }
     }
 
-    private static boolean publish(TableStore table, TableSchema schema) {
+    private static boolean publish(TableHandle table, TableSchema schema) {
         try {
             return table.schemas().publish(schema);
         } catch (SkiffException e) {
@@ -170,10 +170,10 @@ final class TableFolders {
         }
     }
 
-    private boolean createAside(TableStore table, TableSchema schema, Consumer<Table> rows, TaskContext context) {
+    private boolean createAside(TableHandle table, TableSchema schema, Consumer<Table> rows, TaskContext context) {
         Location staging = leftovers.newStagingFolder(table.paths().root().parent());
         try {
-            TableStore staged = TableStore.at(table.name(), io, staging);
+            TableHandle staged = TableHandle.at(table.name(), io, staging);
             staged.schemas().publish(schema);
             rows.accept(Table.open(staged));
             context.checkCancelled();
@@ -184,7 +184,7 @@ final class TableFolders {
         }
     }
 
-    private boolean moveOnto(Location source, TableStore table) {
+    private boolean moveOnto(Location source, TableHandle table) {
         Location target = table.paths().root();
         // Where case does not count, a name that changes only its case finds the table itself.
         boolean changesCase = source.path().equalsIgnoreCase(target.path())
@@ -206,7 +206,7 @@ final class TableFolders {
      * Frees a name that no table has, or returns false. A writer that raced with a drop can leave files in a folder without a
      * schema. They are kept, in case they are what is left of a damaged table.
      */
-    private boolean vacate(TableStore table) {
+    private boolean vacate(TableHandle table) {
         Location folder = table.paths().root();
         if (!io.exists(folder)) {
             return true;
@@ -222,14 +222,14 @@ final class TableFolders {
         }
         Location aside = leftovers.newFolderForRemains(folder.parent());
         io.rename(folder, aside);
-        if (TableStore.at(table.name(), io, aside).schemas().exists()) {
+        if (TableHandle.at(table.name(), io, aside).schemas().exists()) {
             io.rename(aside, folder);
             return false;
         }
         return true;
     }
 
-    private void remove(TableStore table, List<Location> externalFiles, TaskContext context) {
+    private void remove(TableHandle table, List<Location> externalFiles, TaskContext context) {
         Location folder = table.paths().root();
         boolean movesAtOnce = io.movesAtOnce(folder);
         if (!movesAtOnce || !externalFiles.isEmpty()) {
@@ -246,7 +246,7 @@ final class TableFolders {
     }
 
     /** A table that cannot be read can still be dropped. */
-    private List<Location> externalFiles(TableStore table, TaskContext context) {
+    private List<Location> externalFiles(TableHandle table, TaskContext context) {
         try {
             Intents.settle(table, context);
             // Both halves of an interrupted rename name the same files.
@@ -264,7 +264,7 @@ final class TableFolders {
     }
 
     /** The table that is being copied into this one's folder. */
-    private Optional<TableStore> originalOf(TableStore copy) {
+    private Optional<TableHandle> originalOf(TableHandle copy) {
         return Marker.RENAMING
                 .read(io, copy.paths().root())
                 .flatMap(name -> stores.apply(new TableName(name.get(0), name.get(1))))

@@ -2,8 +2,9 @@ package dev.skiff.storage.catalog.files;
 
 import static dev.skiff.storage.schema.TablePaths.DATABASE_SUFFIX;
 
+import dev.skiff.storage.catalog.Catalog;
+import dev.skiff.storage.catalog.CatalogRules;
 import dev.skiff.storage.catalog.View;
-import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.FileStatus;
@@ -16,14 +17,12 @@ import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.MetadataFiles;
-import dev.skiff.storage.snapshot.StreamingJobs;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.TaskContext;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -33,17 +32,8 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The databases, tables and views below one folder. Methods take names in their exact case, which the {@code resolve}
- * methods find. Opening and reading create nothing. Several threads may use it.
- */
-public final class Warehouse {
-    /** It is always there, even before its folder is. */
-    public static final String DEFAULT_DATABASE = "default";
-
-    private static final String BRANCH_MARK = "$branch_";
-    private static final Set<String> RESERVED_DATABASES = Set.of("sys", "information_schema");
-
+/** The catalog that is a folder, as Paimon's {@code filesystem}: a table is a folder with a schema in that of its database. */
+public final class Warehouse implements Catalog {
     /** A staged table that has been written to within this time may yet be finished. */
     private static final Duration LONGEST_STALL = Duration.ofDays(1);
 
@@ -59,7 +49,7 @@ public final class Warehouse {
         this.root = root;
         this.tableDefaults = new TreeMap<>(tableDefaults);
         leftovers = new Leftovers(io);
-        folders = new TableFolders(io, leftovers, this::store);
+        folders = new TableFolders(io, leftovers, this::load);
     }
 
     public static Warehouse open(FileIo io, Location root) {
@@ -71,7 +61,7 @@ public final class Warehouse {
         return new Warehouse(io, root, tableDefaults);
     }
 
-    /** The databases' names, sorted. */
+    @Override
     public List<String> databases() {
         Set<String> names = new TreeSet<>(Set.of(DEFAULT_DATABASE));
         for (FileStatus entry : io.list(root)) {
@@ -83,42 +73,26 @@ public final class Warehouse {
         return List.copyOf(names);
     }
 
-    private boolean hasDatabase(String name) {
+    @Override
+    public boolean hasDatabase(String name) {
         return name.equals(DEFAULT_DATABASE)
                 || (!name.isEmpty() && Names.isFileName(name + DATABASE_SUFFIX) && isFolder(folder(name)));
     }
 
-    /** The exact name of the database that has this one, ignoring case. */
-    public Optional<String> resolveDatabase(String name) {
-        return hasDatabase(name) ? Optional.of(name) : Names.match(name, databases());
-    }
-
+    @Override
     public void createDatabase(String name) {
-        Names.checkNew("database", name);
-        if (RESERVED_DATABASES.contains(name.toLowerCase(Locale.ROOT))) {
-            throw Names.illegal("database", name, "it is reserved");
-        }
-        resolveDatabase(name).ifPresent(taken -> {
-            throw new SkiffException(ErrorCode.ALREADY_EXISTS, "The database '" + taken + "' already exists");
-        });
+        CatalogRules.checkNewDatabase(this, name);
         io.makeFolders(folder(name));
     }
 
-    /** Drops an empty database or, with {@code cascade}, its tables and views too, one by one. */
+    @Override
     public void dropDatabase(String name, boolean cascade, TaskContext context) {
-        checkDatabase(name);
-        if (name.equals(DEFAULT_DATABASE)) {
-            throw new SkiffException(ErrorCode.INVALID_STATEMENT, "The database 'default' cannot be dropped");
-        }
-        List<String> tables = tables(name);
-        if (!cascade && !(tables.isEmpty() && views(name).isEmpty())) {
-            throw notEmpty(name);
-        }
+        List<String> tables = CatalogRules.tablesToDrop(this, name, cascade);
         String action = "drop the database '" + name + "'";
-        List<TableStore> remains = new ArrayList<>();
+        List<TableHandle> remains = new ArrayList<>();
         for (FileStatus entry : io.list(folder(name))) {
             String entryName = entry.location().name();
-            TableStore store = TableStore.at(new TableName(name, entryName), io, entry.location());
+            TableHandle store = TableHandle.at(new TableName(name, entryName), io, entry.location());
             if (tables.contains(entryName)) {
                 FolderContent.checkOurs(io, entry.location(), true, action);
             } else if (entry.isDirectory() ? !isOwnFolder(entryName) : !FolderContent.isHidden(entry.location())) {
@@ -126,8 +100,8 @@ public final class Warehouse {
                 remains.add(store);
             }
         }
-        tables.forEach(table -> folders.drop(existing(new TableName(name, table)), context));
-        for (TableStore store : remains) {
+        tables.forEach(table -> folders.drop(CatalogRules.existing(this, new TableName(name, table)), context));
+        for (TableHandle store : remains) {
             folders.finishInterrupted(store);
             if (!store.schemas().exists()) {
                 io.deleteTree(store.paths().root());
@@ -139,18 +113,13 @@ public final class Warehouse {
                 .forEach(holder -> leftovers.removeHolder(folder(name).resolve(holder), context));
         leftovers.removeEmptyFolders(folder(name));
         if (hasDatabase(name)) {
-            throw notEmpty(name);
+            throw CatalogRules.notEmpty(name);
         }
     }
 
-    /** The names of a database's tables, sorted, whether or not Skiff can read them. */
-    public List<String> tables(String database) {
-        return tables(database, name -> true);
-    }
-
-    /** As {@link #tables(String)}, but looks only into the folders of the wanted names. */
+    @Override
     public List<String> tables(String database, Predicate<String> wanted) {
-        checkDatabase(database);
+        CatalogRules.checkDatabase(this, database);
         return io.names(folder(database)).stream()
                 .filter(wanted)
                 .filter(name -> mayBeTable(new TableName(database, name)))
@@ -158,109 +127,59 @@ public final class Warehouse {
                 .toList();
     }
 
-    /** The names that may be tables or views of the database, found without looking into any folder. */
+    @Override
     public List<String> candidateNames(String database) {
         List<String> names = new ArrayList<>(views(database));
         names.addAll(io.names(folder(database)));
         return names;
     }
 
-    /** Whether the table exists; {@code t$branch_x} names a branch of {@code t}. */
-    public boolean hasTable(TableName name) {
-        return store(name).filter(store -> store.schemas().exists()).isPresent();
+    @Override
+    public Optional<TableHandle> load(TableName name) {
+        return isFileName(name, "")
+                ? Optional.of(new TableHandle(name, io, new TablePaths(folder(name)), cache))
+                : Optional.empty();
     }
 
-    /** The exact name of the table or view that has this one, ignoring case. It may be a table's branch. */
-    public Optional<TableName> resolve(TableName name) {
-        if (hasTable(name) || hasView(name)) {
-            return Optional.of(name);
-        }
-        int mark = branchMark(name);
-        if (mark >= 0) {
-            String branch = name.table().substring(mark + BRANCH_MARK.length());
-            return resolve(new TableName(name.database(), name.table().substring(0, mark)))
-                    .flatMap(table -> store(table)
-                            .flatMap(store -> Names.match(branch, store.branchNames()))
-                            .map(exact -> new TableName(table.database(), table.table() + BRANCH_MARK + exact)));
-        }
-        return resolveDatabase(name.database()).flatMap(database -> {
-            List<String> candidates = new ArrayList<>(views(database));
-            io.names(folder(database)).stream()
-                    .filter(table -> table.equalsIgnoreCase(name.table()) && hasTable(new TableName(database, table)))
-                    .forEach(candidates::add);
-            return Names.match(name.table(), candidates).map(table -> new TableName(database, table));
-        });
-    }
-
-    /** The table with its current schema; {@code t$branch_x} names a branch of {@code t}. */
-    public Optional<Table> findTable(TableName name) {
-        return store(name).flatMap(Table::find);
-    }
-
-    /** As {@link #findTable}, but a missing table is an error. */
-    public Table table(TableName name) {
-        return findTable(name).orElseThrow(() -> unknown("table", name));
-    }
-
-    /** Makes an empty table. */
-    public Table createTable(TableName name, TableDefinition definition) {
-        createTable(name, definition, null, TaskContext.standalone());
-        return table(name);
-    }
-
-    /**
-     * Makes a table that nobody sees before it has its first rows.
-     *
-     * @param rows commits them to the table that it is given, which is of no use afterwards; null for none
-     */
+    @Override
     public void createTable(
             TableName name, TableDefinition definition, @Nullable Consumer<Table> rows, TaskContext context) {
-        checkFree("table", name);
+        CatalogRules.checkFree(this, "table", name);
         TableSchema schema = Table.firstSchema(definition.withDefaults(tableDefaults));
         // Writing takes time, in which a view or a table in another case can take the name.
-        Consumer<Table> filling = rows == null ? null : rows.andThen(filled -> checkFree("table", name));
-        if (!folders.create(store(name).orElseThrow(), schema, filling, context)) {
-            throw taken("table", name);
+        Consumer<Table> filling =
+                rows == null ? null : rows.andThen(filled -> CatalogRules.checkFree(this, "table", name));
+        if (!folders.create(load(name).orElseThrow(), schema, filling, context)) {
+            throw CatalogRules.taken("table", name);
         }
     }
 
-    /**
-     * Gives a table another definition and other rows in one step. It keeps its history, unless its partition columns change.
-     *
-     * @param rows as for {@link #createTable}
-     * @param read the state of this table that the rows are made from, if they are; a change to it since is a CONFLICT
-     */
+    @Override
     public void replaceTable(
             TableName name,
             TableDefinition definition,
             Consumer<Table> rows,
             @Nullable TableState read,
             TaskContext context) {
-        new Replacement(existing(name), definition.withDefaults(tableDefaults), read, context).run(rows);
+        new Replacement(CatalogRules.existing(this, name), definition.withDefaults(tableDefaults), read, context)
+                .run(rows);
     }
 
-    public void dropTable(TableName name) {
-        dropTable(name, TaskContext.standalone());
-    }
-
-    /** Removes the table and all its files, wherever they lie. */
+    @Override
     public void dropTable(TableName name, TaskContext context) {
-        TableStore table = existing(name);
+        TableHandle table = CatalogRules.existing(this, name);
         FolderContent.checkOurs(io, folder(name), true, "drop " + name);
         folders.drop(table, context);
         long stalled = System.currentTimeMillis() - LONGEST_STALL.toMillis();
         Leftovers.optionally(folder(name), () -> leftovers.sweep(folder(name.database()), stalled, context), context);
     }
 
-    /** Removes what an interrupted drop or rename has left of a table that is gone. */
+    @Override
     public void finishInterrupted(TableName name) {
-        store(name).filter(store -> store.paths().isMain()).ifPresent(folders::finishInterrupted);
+        load(name).ifPresent(folders::finishInterrupted);
     }
 
-    /**
-     * Removes what interrupted statements have left in a database: dropped tables, and unfinished ones that nothing has been
-     * written to since the time.
-     */
+    @Override
     public void sweep(String database, long olderThanMillis, TaskContext context) {
         leftovers.sweep(root, olderThanMillis, context);
         leftovers.sweep(folder(database), olderThanMillis, context);
@@ -271,35 +190,35 @@ public final class Warehouse {
         }
     }
 
+    @Override
     public void renameTable(TableName from, TableName to, TaskContext context) {
-        TableStore table = existing(from);
-        Optional<TableStore> target = store(to).filter(store -> store.paths().isMain());
-        // A name may change in its case alone.
-        boolean changesCase = !to.equals(from) && resolve(to).equals(Optional.of(from));
-        if (!changesCase
+        TableHandle table = CatalogRules.existing(this, from);
+        Optional<TableHandle> target = load(to);
+        if (!CatalogRules.changesCase(this, from, to)
                 && (to.equals(from)
                         || target.filter(store -> folders.isHalfRenamed(table, store))
                                 .isEmpty())) {
-            checkFree("table", to);
+            CatalogRules.checkFree(this, "table", to);
         }
-        StreamingJobs.of(table, context).refuseIfRunning("rename", "it would go on writing under the old name");
+        CatalogRules.checkMayRename(table, context);
         if (!folders.rename(table, target.orElseThrow(), context)) {
-            throw taken("table", to);
+            throw CatalogRules.taken("table", to);
         }
     }
 
-    /** The names of a database's views, sorted. */
+    @Override
     public List<String> views(String database) {
-        checkDatabase(database);
+        CatalogRules.checkDatabase(this, database);
         return ViewFiles.in(folder(database)).names(io);
     }
 
+    @Override
     public Optional<View> findView(TableName name) {
         return viewFile(name)
                 .flatMap(file -> MetadataFiles.read(io, file).map(content -> ViewFiles.decode(name, file, content)));
     }
 
-    /** Stores a view; with {@code replace}, over any view of that name. */
+    @Override
     public void createView(View view, boolean replace) {
         Optional<Location> old = resolve(view.name()).filter(this::hasView).flatMap(this::viewFile);
         if (replace && old.isPresent()) {
@@ -307,16 +226,18 @@ public final class Warehouse {
             io.sync(List.of(old.get()));
             return;
         }
-        checkFree("view", view.name());
+        CatalogRules.checkFree(this, "view", view.name());
         if (!io.createIfAbsent(viewFile(view.name()).orElseThrow(), ViewFiles.encode(view))) {
-            throw taken("view", view.name());
+            throw CatalogRules.taken("view", view.name());
         }
     }
 
+    @Override
     public void dropView(TableName name) {
-        io.delete(viewFile(name).filter(io::exists).orElseThrow(() -> unknown("view", name)));
+        io.delete(viewFile(name).filter(io::exists).orElseThrow(() -> CatalogRules.unknown("view", name)));
     }
 
+    @Override
     public boolean hasView(TableName name) {
         return viewFile(name).filter(io::exists).isPresent();
     }
@@ -330,48 +251,8 @@ public final class Warehouse {
         }
     }
 
-    private void checkDatabase(String name) {
-        if (!hasDatabase(name)) {
-            throw new SkiffException(ErrorCode.UNKNOWN_DATABASE, "The database '" + name + "' does not exist");
-        }
-    }
-
-    private void checkFree(String kind, TableName name) {
-        Names.checkNew(kind, name.table());
-        if (name.table().contains("$")) {
-            throw Names.illegal(kind, name.table(), "'$' starts the name of a system table or a branch");
-        }
-        checkDatabase(name.database());
-        resolve(name).ifPresent(other -> {
-            throw taken(hasView(other) ? "view" : "table", other);
-        });
-    }
-
-    /** A whole table, and not one of its branches. */
-    private TableStore existing(TableName name) {
-        if (!hasTable(name)) {
-            throw unknown("table", name);
-        }
-        if (branchMark(name) >= 0) {
-            throw new SkiffException(
-                    ErrorCode.INVALID_STATEMENT,
-                    name + " is a branch and not a table: remove it with sys.delete_branch");
-        }
-        return store(name).orElseThrow();
-    }
-
     private static boolean isOwnFolder(String name) {
         return name.equals(ViewFiles.FOLDER) || Leftovers.isHolder(name);
-    }
-
-    private Optional<TableStore> store(TableName name) {
-        int mark = branchMark(name);
-        TableName table =
-                mark < 0 ? name : new TableName(name.database(), name.table().substring(0, mark));
-        String branch = mark < 0 ? TablePaths.MAIN_BRANCH : name.table().substring(mark + BRANCH_MARK.length());
-        return isFileName(table, "") && Names.isFileName("branch-" + branch)
-                ? Optional.of(new TableStore(table, io, new TablePaths(folder(table), branch), cache))
-                : Optional.empty();
     }
 
     private Optional<Location> viewFile(TableName name) {
@@ -384,13 +265,6 @@ public final class Warehouse {
         return Names.isFileName(name.database() + DATABASE_SUFFIX) && Names.isFileName(prefix + name.table());
     }
 
-    private static int branchMark(TableName name) {
-        int dollar = name.table().indexOf('$');
-        return dollar >= 0 && name.table().regionMatches(true, dollar, BRANCH_MARK, 0, BRANCH_MARK.length())
-                ? dollar
-                : -1;
-    }
-
     private boolean isFolder(Location location) {
         return io.status(location).filter(FileStatus::isDirectory).isPresent();
     }
@@ -401,19 +275,5 @@ public final class Warehouse {
 
     private Location folder(TableName name) {
         return folder(name.database()).resolve(name.table());
-    }
-
-    private static SkiffException unknown(String kind, TableName name) {
-        return new SkiffException(ErrorCode.UNKNOWN_TABLE, "The " + kind + " " + name + " does not exist");
-    }
-
-    private static SkiffException notEmpty(String database) {
-        return new SkiffException(
-                ErrorCode.NOT_EMPTY,
-                "The database '" + database + "' is not empty: drop its tables and views first, or add CASCADE");
-    }
-
-    static SkiffException taken(String kind, TableName name) {
-        return new SkiffException(ErrorCode.ALREADY_EXISTS, "The " + kind + " " + name + " already exists");
     }
 }

@@ -7,7 +7,7 @@ import dev.skiff.storage.read.BucketReader;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.DataPaths;
 import dev.skiff.storage.schema.TableSchema;
-import dev.skiff.storage.snapshot.TableStore;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
 public final class TableOutput {
     private static final int FILES_ASKED_FOR_A_ZONE = 8;
 
-    private final TableStore store;
+    private final TableHandle store;
     private final TableSchema schema;
     private final DataPaths paths;
     private final Map<Integer, FileSettings> levels = new ConcurrentHashMap<>();
     private @Nullable List<String> zones;
 
-    public TableOutput(TableStore store, TableSchema schema) {
+    public TableOutput(TableHandle store, TableSchema schema) {
         this.store = store;
         this.schema = schema;
         this.paths = store.paths().data(schema);

@@ -15,18 +15,18 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The handle on one branch of one table. It pins no state: each of its stores shows what is on disk now. */
-public final class TableStore {
+public final class TableHandle {
     private final TableName name;
     private final FileIo io;
     private final TablePaths paths;
     private final ManifestCache cache;
     private final WriterSearch writers;
 
-    public TableStore(TableName name, FileIo io, TablePaths paths, ManifestCache cache) {
+    public TableHandle(TableName name, FileIo io, TablePaths paths, ManifestCache cache) {
         this(name, io, paths, cache, new WriterSearch());
     }
 
-    private TableStore(TableName name, FileIo io, TablePaths paths, ManifestCache cache, WriterSearch writers) {
+    private TableHandle(TableName name, FileIo io, TablePaths paths, ManifestCache cache, WriterSearch writers) {
         this.name = name;
         this.io = io;
         this.paths = paths;
@@ -35,8 +35,8 @@ public final class TableStore {
     }
 
     /** The main branch of the table in a folder, with a cache of its own. */
-    public static TableStore at(TableName name, FileIo io, Location root) {
-        return new TableStore(name, io, new TablePaths(root), new ManifestCache());
+    public static TableHandle at(TableName name, FileIo io, Location root) {
+        return new TableHandle(name, io, new TablePaths(root), new ManifestCache());
     }
 
     /** The table's name, without the branch. */
@@ -93,11 +93,11 @@ public final class TableStore {
     }
 
     /** A branch of any table of the same warehouse, which need not exist. */
-    public TableStore beside(TableName table, String branch) {
+    public TableHandle beside(TableName table, String branch) {
         Location root = warehouse()
                 .resolve(table.database() + TablePaths.DATABASE_SUFFIX)
                 .resolve(table.table());
-        return new TableStore(table, io, new TablePaths(root, branch), cache);
+        return new TableHandle(table, io, new TablePaths(root, branch), cache);
     }
 
     /** The names of the table's branches, without main. */
@@ -106,13 +106,13 @@ public final class TableStore {
     }
 
     /** Another branch of the table, which need not exist. */
-    public TableStore onBranch(String branch) {
-        return new TableStore(name, io, new TablePaths(paths.root(), branch), cache);
+    public TableHandle onBranch(String branch) {
+        return new TableHandle(name, io, new TablePaths(paths.root(), branch), cache);
     }
 
     /** As {@link #onBranch}, but a missing branch is an error. */
-    public TableStore existingBranch(String branch) {
-        TableStore other = onBranch(branch);
+    public TableHandle existingBranch(String branch) {
+        TableHandle other = onBranch(branch);
         if (!other.schemas().exists()) {
             throw new SkiffException(ErrorCode.UNKNOWN_OBJECT, "The table " + name + " has no branch '" + branch + "'");
         }
@@ -120,8 +120,8 @@ public final class TableStore {
     }
 
     /** The same table through a wrapper of its file system, with the same cache. */
-    public TableStore withIo(FileIo wrapper) {
-        return new TableStore(name, wrapper, paths, cache, writers);
+    public TableHandle withIo(FileIo wrapper) {
+        return new TableHandle(name, wrapper, paths, cache, writers);
     }
 
     private Location warehouse() {

@@ -1,0 +1,96 @@
+package dev.skiff.storage.catalog;
+
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.schema.Names;
+import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.snapshot.StreamingJobs;
+import dev.skiff.storage.snapshot.TableHandle;
+import dev.skiff.storage.task.TaskContext;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** What every catalog checks before it changes a name, so that all refuse the same things in the same words. */
+public final class CatalogRules {
+    private static final Set<String> RESERVED_DATABASES = Set.of("sys", "information_schema");
+
+    private CatalogRules() {}
+
+    public static void checkDatabase(Catalog catalog, String name) {
+        if (!catalog.hasDatabase(name)) {
+            throw new SkiffException(ErrorCode.UNKNOWN_DATABASE, "The database '" + name + "' does not exist");
+        }
+    }
+
+    public static void checkNewDatabase(Catalog catalog, String name) {
+        Names.checkNew("database", name);
+        if (RESERVED_DATABASES.contains(name.toLowerCase(Locale.ROOT))) {
+            throw Names.illegal("database", name, "it is reserved");
+        }
+        catalog.resolveDatabase(name).ifPresent(taken -> {
+            throw new SkiffException(ErrorCode.ALREADY_EXISTS, "The database '" + taken + "' already exists");
+        });
+    }
+
+    /** The tables that go with a database, if it may be dropped. */
+    public static List<String> tablesToDrop(Catalog catalog, String database, boolean cascade) {
+        checkDatabase(catalog, database);
+        if (database.equals(Catalog.DEFAULT_DATABASE)) {
+            throw new SkiffException(ErrorCode.INVALID_STATEMENT, "The database 'default' cannot be dropped");
+        }
+        List<String> tables = catalog.tables(database);
+        if (!cascade && !(tables.isEmpty() && catalog.views(database).isEmpty())) {
+            throw notEmpty(database);
+        }
+        return tables;
+    }
+
+    /** Tables and views share their names, whatever the case. */
+    public static void checkFree(Catalog catalog, String kind, TableName name) {
+        Names.checkNew(kind, name.table());
+        if (name.table().contains("$")) {
+            throw Names.illegal(kind, name.table(), "'$' starts the name of a system table or a branch");
+        }
+        checkDatabase(catalog, name.database());
+        catalog.resolve(name).ifPresent(other -> {
+            throw taken(catalog.hasView(other) ? "view" : "table", other);
+        });
+    }
+
+    /** A whole table, and not one of its branches. */
+    public static TableHandle existing(Catalog catalog, TableName name) {
+        if (!catalog.hasTable(name)) {
+            throw unknown("table", name);
+        }
+        if (!BranchName.of(name).table().equals(name)) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_STATEMENT,
+                    name + " is a branch and not a table: remove it with sys.delete_branch");
+        }
+        return catalog.load(name).orElseThrow(() -> unknown("table", name));
+    }
+
+    /** Whether the new name is the old one in another case, and so needs not be free. */
+    public static boolean changesCase(Catalog catalog, TableName from, TableName to) {
+        return !to.equals(from) && catalog.resolve(to).filter(from::equals).isPresent();
+    }
+
+    public static void checkMayRename(TableHandle table, TaskContext context) {
+        StreamingJobs.of(table, context).refuseIfRunning("rename", "it would go on writing under the old name");
+    }
+
+    public static SkiffException unknown(String kind, TableName name) {
+        return new SkiffException(ErrorCode.UNKNOWN_TABLE, "The " + kind + " " + name + " does not exist");
+    }
+
+    public static SkiffException taken(String kind, TableName name) {
+        return new SkiffException(ErrorCode.ALREADY_EXISTS, "The " + kind + " " + name + " already exists");
+    }
+
+    public static SkiffException notEmpty(String database) {
+        return new SkiffException(
+                ErrorCode.NOT_EMPTY,
+                "The database '" + database + "' is not empty: drop its tables and views first, or add CASCADE");
+    }
+}
