@@ -11,14 +11,14 @@ import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
-import java.io.IOException;
 import java.util.Locale;
 import org.apache.avro.file.CodecFactory;
 
 /** Avro, as Paimon writes it. */
 public final class AvroFormat implements FileFormat {
-    private static final MetadataCache<BlockIndex> INDEXES =
-            new MetadataCache<>(BlockIndex::scan, BlockIndex::heapBytes);
+    private static final int HEADER_BUFFER_BYTES = 256;
+    private static final MetadataCache<BlockIndex> INDEXES = new MetadataCache<>(
+            file -> BlockIndex.scan(new BufferedInput(file, HEADER_BUFFER_BYTES)), BlockIndex::heapBytes);
 
     private final FormatOptions options;
 
@@ -42,7 +42,7 @@ public final class AvroFormat implements FileFormat {
         MeteredInput input = new MeteredInput(io, file, size, context);
         try {
             return new AvroReader(input, INDEXES.get(io, input), context);
-        } catch (IOException | RuntimeException e) {
+        } catch (RuntimeException e) {
             input.close();
             throw Corruption.report(file, e);
         }

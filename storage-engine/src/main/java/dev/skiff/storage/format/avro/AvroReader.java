@@ -14,36 +14,40 @@ import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 
 /** An open Avro file. */
 final class AvroReader implements DataFileReader {
     private static final int MAX_DEPTH = 256;
+    private static final int BUFFER_BYTES = 64 * 1024;
 
     private final MeteredInput file;
     private final BlockIndex index;
-    private final BlockSource blocks;
+    private final BufferedInput blocks;
+    private final Schema schema;
     private final Schema record;
     private final StoredNames names;
     private final long maxKeptBytes;
 
-    AvroReader(MeteredInput file, BlockIndex index, TaskContext context) throws IOException {
+    AvroReader(MeteredInput file, BlockIndex index, TaskContext context) {
         this.file = file;
         this.index = index;
-        blocks = new BlockSource(file);
+        blocks = new BufferedInput(file, BUFFER_BYTES);
         // Each thread may be merging several files.
         maxKeptBytes = Math.min(32 << 20, context.memory().limit() / (16L * context.threads()));
+        schema = new Schema.Parser(NameValidator.NO_VALIDATION)
+                .setValidateDefaults(false)
+                .parse(index.schema());
         // Paimon makes the row itself nullable where the table's row type is.
-        Schema schema = blocks.getSchema();
         record = schema.isUnion() && schema.getTypes().size() == 2
                 ? schema.getTypes().get(1)
                 : schema;
         Corruption.check(record.getType() == Schema.Type.RECORD, "it has no columns");
         names = namesIn(record, 0);
-        if ("xz".equals(blocks.getMetaString("avro.codec"))) {
+        if (index.codec().equals("xz")) {
             throw new SkiffException(
                     ErrorCode.UNSUPPORTED,
                     "The file " + file.location() + " is compressed with xz, which is not supported");
@@ -71,7 +75,7 @@ final class AvroReader implements DataFileReader {
     public List<ColumnReader> columns(List<Field> columns, List<RowRange> rows) {
         RowType distinct = new RowType(columns.stream().distinct().toList());
         AvroValueDecoder fields = new ValueDecoders(file.location(), "").ofRecord(record, distinct);
-        AvroValueDecoder decoder = !blocks.getSchema().isUnion()
+        AvroValueDecoder decoder = !schema.isUnion()
                 ? fields
                 : (input, out) -> {
                     Corruption.check(input.values().readIndex() == 1, "a whole row is NULL");

@@ -1,75 +1,106 @@
 package dev.skiff.storage.format.avro;
 
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.Corruption;
-import dev.skiff.storage.format.MeteredInput;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.zip.CRC32;
+import org.apache.avro.file.BZip2Codec;
 import org.apache.avro.file.DataFileConstants;
+import org.apache.avro.file.DeflateCodec;
+import org.apache.avro.file.SeekableInput;
+import org.apache.avro.file.ZstandardCodec;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DecoderFactory;
+import org.xerial.snappy.Snappy;
 
 /**
- * Where a file's blocks are, and which rows they hold. Avro keeps no index, so this comes from walking the blocks' headers,
- * which also proves every length that the library will allocate for.
+ * What the header of an Avro file says, where its blocks are, and which rows they hold. Avro keeps no index, so this comes
+ * from walking the blocks' headers, which also proves every length before anything is allocated for it.
  */
-final class BlockIndex {
-    private static final int HEADER_BUFFER_BYTES = 256;
-
+public final class BlockIndex {
+    private final Map<String, String> header;
     private final long[] starts;
+    private final int[] lengths;
     private final long[] firstRows;
 
-    private BlockIndex(long[] starts, long[] firstRows) {
+    private BlockIndex(Map<String, String> header, long[] starts, int[] lengths, long[] firstRows) {
+        this.header = header;
         this.starts = starts;
+        this.lengths = lengths;
         this.firstRows = firstRows;
     }
 
-    static BlockIndex scan(MeteredInput file) {
-        BufferedInput input = new BufferedInput(file, HEADER_BUFFER_BYTES);
-        BinaryDecoder decoder = DecoderFactory.get().directBinaryDecoder(input, null);
+    public static <I extends InputStream & SeekableInput> BlockIndex scan(I file) {
+        BinaryDecoder decoder = DecoderFactory.get().directBinaryDecoder(file, null);
         LongStream.Builder starts = LongStream.builder();
+        IntStream.Builder lengths = IntStream.builder();
         LongStream.Builder firstRows = LongStream.builder().add(0);
         try {
-            byte[] marker = skipFileHeader(input, decoder);
-            for (long rows = 0; input.tell() < file.size(); ) {
-                long start = input.tell();
+            Map<String, String> header = readHeader(file, decoder);
+            byte[] marker = readFixed(decoder, DataFileConstants.SYNC_SIZE);
+            for (long rows = 0; file.tell() < file.length(); ) {
                 long count = decoder.readLong();
-                skipBytes(input, decoder);
+                int length = readLength(file, decoder);
+                long start = file.tell();
+                file.seek(start + length);
                 Corruption.check(
                         count >= 0
                                 && count <= Integer.MAX_VALUE
-                                && Arrays.equals(input.readNBytes(marker.length), marker),
+                                && Arrays.equals(file.readNBytes(marker.length), marker),
                         "a block does not end where it says");
                 if (count > 0) {
                     rows += count;
                     starts.add(start);
+                    lengths.add(length);
                     firstRows.add(rows);
                 }
             }
+            return new BlockIndex(
+                    header,
+                    starts.build().toArray(),
+                    lengths.build().toArray(),
+                    firstRows.build().toArray());
         } catch (IOException e) {
             throw new UncheckedIOException("it is cut off or no Avro file", e);
         }
-        return new BlockIndex(starts.build().toArray(), firstRows.build().toArray());
     }
 
     long heapBytes() {
-        return 512 + 16L * starts.length;
+        return 512 + header.values().stream().mapToLong(String::length).sum() + 20L * starts.length;
     }
 
-    long rowCount() {
+    /** As JSON. */
+    public String schema() {
+        return header.getOrDefault(DataFileConstants.SCHEMA, "null");
+    }
+
+    String codec() {
+        return header.getOrDefault(DataFileConstants.CODEC, DataFileConstants.NULL_CODEC);
+    }
+
+    public long rowCount() {
         return firstRows[starts.length];
     }
 
-    long start(int block) {
-        return starts[block];
+    public int blockCount() {
+        return starts.length;
     }
 
     long firstRow(int block) {
         return firstRows[block];
     }
 
-    int rows(int block) {
+    public int rows(int block) {
         return (int) (firstRows[block + 1] - firstRows[block]);
     }
 
@@ -78,25 +109,69 @@ final class BlockIndex {
         return found >= 0 ? found : -found - 2;
     }
 
-    /** Returns the marker that follows each block. */
-    private static byte[] skipFileHeader(BufferedInput input, BinaryDecoder decoder) throws IOException {
-        Corruption.check(
-                Arrays.equals(input.readNBytes(DataFileConstants.MAGIC.length), DataFileConstants.MAGIC),
-                "it does not start as an Avro file does");
-        for (long entries = decoder.readMapStart(); entries > 0; entries = decoder.mapNext()) {
-            for (long i = 0; i < 2 * entries; i++) {
-                skipBytes(input, decoder);
-            }
-        }
-        byte[] marker = new byte[DataFileConstants.SYNC_SIZE];
-        decoder.readFixed(marker);
-        return marker;
+    /** Reads a block from the file that was scanned, and decompresses it. */
+    public <I extends InputStream & SeekableInput> ByteBuffer read(I file, int block) throws IOException {
+        byte[] stored = new byte[lengths[block]];
+        file.seek(starts[block]);
+        file.readNBytes(stored, 0, stored.length);
+        return decompress(ByteBuffer.wrap(stored));
     }
 
-    private static void skipBytes(BufferedInput input, BinaryDecoder decoder) throws IOException {
+    private ByteBuffer decompress(ByteBuffer block) throws IOException {
+        return switch (codec()) {
+            case DataFileConstants.NULL_CODEC -> block;
+            case DataFileConstants.ZSTANDARD_CODEC -> new ZstandardCodec(0, false, true).decompress(block);
+            case DataFileConstants.DEFLATE_CODEC -> new DeflateCodec(0).decompress(block);
+            case DataFileConstants.BZIP2_CODEC -> new BZip2Codec().decompress(block);
+            case DataFileConstants.SNAPPY_CODEC -> decompressSnappy(block);
+            default ->
+                throw new SkiffException(ErrorCode.UNSUPPORTED, "Skiff does not support its codec '" + codec() + "'");
+        };
+    }
+
+    /** Avro does not hand this codec out. Its blocks end in a checksum of the plain bytes. */
+    private static ByteBuffer decompressSnappy(ByteBuffer block) throws IOException {
+        int end = block.limit() - Integer.BYTES;
+        byte[] compressed = new byte[end];
+        block.get(compressed);
+        if (Snappy.isValidCompressedBuffer(compressed)) {
+            byte[] plain = Snappy.uncompress(compressed);
+            CRC32 checksum = new CRC32();
+            checksum.update(plain);
+            if ((int) checksum.getValue() == block.getInt(end)) {
+                return ByteBuffer.wrap(plain);
+            }
+        }
+        throw new IOException("a block does not match its checksum");
+    }
+
+    private static Map<String, String> readHeader(SeekableInput file, BinaryDecoder decoder) throws IOException {
+        Corruption.check(
+                Arrays.equals(readFixed(decoder, DataFileConstants.MAGIC.length), DataFileConstants.MAGIC),
+                "it does not start as an Avro file does");
+        Map<String, String> header = new HashMap<>();
+        for (long entries = decoder.readMapStart(); entries > 0; entries = decoder.mapNext()) {
+            for (long i = 0; i < entries; i++) {
+                header.put(readText(file, decoder), readText(file, decoder));
+            }
+        }
+        return header;
+    }
+
+    private static String readText(SeekableInput file, BinaryDecoder decoder) throws IOException {
+        return new String(readFixed(decoder, readLength(file, decoder)), StandardCharsets.UTF_8);
+    }
+
+    private static int readLength(SeekableInput file, BinaryDecoder decoder) throws IOException {
         long length = decoder.readLong();
         Corruption.check(
-                length >= 0 && length <= input.length() - input.tell(), "it is cut off, or a length in it is wrong");
-        input.seek(input.tell() + length);
+                length >= 0 && length <= file.length() - file.tell(), "it is cut off, or a length in it is wrong");
+        return Math.toIntExact(length);
+    }
+
+    private static byte[] readFixed(BinaryDecoder decoder, int length) throws IOException {
+        byte[] bytes = new byte[length];
+        decoder.readFixed(bytes);
+        return bytes;
     }
 }

@@ -16,7 +16,7 @@ import java.util.Map;
  * that falls too far behind decodes its blocks again.
  */
 final class DecodedBlocks {
-    private final BlockSource source;
+    private final BufferedInput source;
     private final BlockIndex index;
     private final RowType type;
     private final AvroValueDecoder decoder;
@@ -26,7 +26,12 @@ final class DecodedBlocks {
     private long keptBytes;
 
     DecodedBlocks(
-            BlockSource source, BlockIndex index, RowType type, AvroValueDecoder decoder, int readers, long maxBytes) {
+            BufferedInput source,
+            BlockIndex index,
+            RowType type,
+            AvroValueDecoder decoder,
+            int readers,
+            long maxBytes) {
         this.source = source;
         this.index = index;
         this.type = type;
@@ -63,7 +68,7 @@ final class DecodedBlocks {
 
     private RowVector decode(int block) {
         try {
-            ByteBuffer bytes = source.blockAt(index.start(block));
+            ByteBuffer bytes = index.read(source, block);
             BlockInput input = new BlockInput(bytes);
             int count = index.rows(block);
             input.checkCanHold(count);
