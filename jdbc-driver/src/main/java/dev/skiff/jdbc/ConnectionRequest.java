@@ -1,6 +1,7 @@
 package dev.skiff.jdbc;
 
 import dev.skiff.sql.schema.Spelling;
+import dev.skiff.sql.session.CatalogProperties;
 import dev.skiff.sql.session.SessionSettings;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;

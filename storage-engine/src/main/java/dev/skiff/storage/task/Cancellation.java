@@ -4,6 +4,7 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A request to stop, by another thread or by a deadline. Work calls {@link #check} at every batch. */
@@ -14,6 +15,7 @@ public final class Cancellation {
     /** Shared by a parent and its children, so that cancelling any of them wakes the sleepers. */
     private final Object alarm;
 
+    private final BooleanSupplier flag;
     private final long timeoutNanos;
     private final long startNanos;
     private volatile boolean cancelled;
@@ -23,6 +25,12 @@ public final class Cancellation {
     }
 
     public Cancellation(Duration timeout) {
+        this(timeout, () -> false);
+    }
+
+    /** For a host that asks to stop by raising a flag. The flag cannot cut a {@link #sleep} short. */
+    public Cancellation(Duration timeout, BooleanSupplier flag) {
+        this.flag = flag;
         parent = null;
         alarm = new Object();
         timeoutNanos = timeout.toNanos();
@@ -31,6 +39,7 @@ public final class Cancellation {
 
     private Cancellation(Cancellation parent) {
         this.parent = parent;
+        flag = () -> false;
         alarm = parent.alarm;
         timeoutNanos = parent.timeoutNanos;
         startNanos = parent.startNanos;
@@ -77,7 +86,7 @@ public final class Cancellation {
     }
 
     private boolean isCancelled() {
-        return cancelled || (parent != null && parent.isCancelled());
+        return cancelled || flag.getAsBoolean() || (parent != null && parent.isCancelled());
     }
 
     private long remainingNanos() {

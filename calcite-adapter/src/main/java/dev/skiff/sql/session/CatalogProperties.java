@@ -1,4 +1,4 @@
-package dev.skiff.jdbc;
+package dev.skiff.sql.session;
 
 import static dev.skiff.storage.catalog.Catalogs.TABLE_DEFAULT;
 
@@ -12,10 +12,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Judges the keys of Flink's {@code CREATE CATALOG}, which people copy into a connection: none is silently dropped. */
-final class CatalogProperties {
-    static final String WAREHOUSE = "warehouse";
+public final class CatalogProperties {
+    public static final String WAREHOUSE = "warehouse";
     /** Flink's and Spark's names for the setting {@code database}. */
-    static final List<String> DEFAULT_DATABASE = List.of("default-database", "defaultDatabase");
+    public static final List<String> DEFAULT_DATABASE = List.of("default-database", "defaultDatabase");
 
     private static final String FOLDERS_ONLY =
             "Skiff finds tables by their folders, as metastore=filesystem does, and would leave any other catalog out of step";
@@ -97,7 +97,7 @@ final class CatalogProperties {
     private CatalogProperties() {}
 
     /** Refuses what cannot be followed. The kind of catalog is judged first, as it explains the other keys. */
-    static void check(Map<String, String> properties) {
+    public static void check(Map<String, String> properties) {
         for (Limit limit : LIMITS) {
             properties.forEach((name, value) -> {
                 if (limitOf(name).equals(Optional.of(limit))) {
@@ -107,7 +107,7 @@ final class CatalogProperties {
         }
     }
 
-    static boolean isKnown(String name) {
+    public static boolean isKnown(String name) {
         return name.equals(WAREHOUSE)
                 || name.startsWith(TABLE_DEFAULT)
                 || matches(HARMLESS, name)
@@ -115,7 +115,7 @@ final class CatalogProperties {
     }
 
     /** The keys that a misspelt one may have meant. */
-    static Stream<String> spellings(String misspelt) {
+    public static Stream<String> spellings(String misspelt) {
         return Stream.of(
                         Stream.of(WAREHOUSE, TABLE_DEFAULT + misspelt.substring(misspelt.indexOf('.') + 1)),
                         DEFAULT_DATABASE.stream(),
