@@ -17,7 +17,8 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.task.Cancellation;
-import dev.skiff.storage.task.MemoryBudget;
+import dev.skiff.storage.task.Engine;
+import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
@@ -35,16 +36,16 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements AutoCloseable {
     private final Catalog catalog;
     private final SessionSettings initial;
-    private final SharedResources shared;
+    private final Engine engine = Engine.acquire();
     private final TransactionControl transactions = new TransactionControl(() -> !readOnly());
     private SessionSettings settings;
-    private MemoryBudget memory;
+    private MemoryPool memory;
     private boolean closed;
 
     private Session(Catalog catalog, SessionSettings initial) {
         this.catalog = catalog;
         this.initial = initial;
-        shared = SharedResources.acquire();
+        WarmUp.startOnce(engine.scheduler().waiting());
         settings = initial;
         memory = budget(initial.memory());
     }
@@ -69,7 +70,7 @@ public final class Session implements AutoCloseable {
     }
 
     public TaskContext newContext(Cancellation cancellation, Consumer<String> warnings) {
-        return new TaskContext(settings.task(), shared.workers(), memory, cancellation, warnings, new Tally());
+        return new TaskContext(settings.task(), engine, memory, null, cancellation, warnings, new Tally());
     }
 
     /** Parses a statement. Its names are looked up only when it is described or run. */
@@ -167,7 +168,7 @@ public final class Session implements AutoCloseable {
             try {
                 transactions.rollback();
             } finally {
-                SharedResources.release(shared);
+                Engine.release();
             }
         }
     }
@@ -246,8 +247,8 @@ public final class Session implements AutoCloseable {
         settings = changed;
     }
 
-    private MemoryBudget budget(long bytes) {
-        return bytes == 0 ? shared.memory() : new MemoryBudget(bytes);
+    private MemoryPool budget(long bytes) {
+        return bytes == 0 ? engine.memory() : engine.memory().newPart(bytes);
     }
 
     private Map<String, String> settingsAsText() {

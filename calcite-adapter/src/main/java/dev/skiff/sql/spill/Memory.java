@@ -2,32 +2,31 @@ package dev.skiff.sql.spill;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.task.MemoryBudget;
+import dev.skiff.storage.task.Admission;
+import dev.skiff.storage.task.MemoryPool;
 
 /** One operator's claim on the memory budget. Once closed it claims nothing, even if a late thread asks it to. */
 public final class Memory implements Resource {
     /** Past this, one column of what an operator holds could outgrow a Java array. */
     private static final long MAX_BYTES = 2_000_000_000L;
 
-    /** Each operator gets this fraction whatever the others hold, so that one of them cannot starve the rest. */
+    /** Each operator gets this fraction of its statement's share whatever the others hold, so that one of them cannot starve the rest. */
     private static final int GUARANTEED_SHARE = 16;
 
     /** However small the budget, an operator may hold one batch of rows of this size. */
     private static final long GUARANTEED_ROW_BYTES = 256;
 
     private final Workspace workspace;
-    private final MemoryBudget budget;
-    private final MemoryBudget.Reservation reservation;
-    private final long guaranteed;
+    private final MemoryPool budget;
+    private final MemoryPool.Reservation reservation;
+    private final long leastBytes;
     private boolean closed;
 
     Memory(Workspace workspace) {
         this.workspace = workspace;
         budget = workspace.context().memory();
         reservation = budget.newReservation();
-        guaranteed = Math.max(
-                budget.limit() / GUARANTEED_SHARE,
-                GUARANTEED_ROW_BYTES * workspace.context().batchSize());
+        leastBytes = GUARANTEED_ROW_BYTES * workspace.context().batchSize();
     }
 
     /** Sets the total that the operator holds; if that is refused, it should spill. */
@@ -35,7 +34,7 @@ public final class Memory implements Resource {
         if (bytes > MAX_BYTES) {
             return false;
         }
-        if (closed || bytes <= guaranteed) {
+        if (closed || bytes <= Math.max(leastBytes, budget.limit() / GUARANTEED_SHARE)) {
             hold(bytes);
             return true;
         }
@@ -47,14 +46,13 @@ public final class Memory implements Resource {
         reservation.resize(closed ? 0 : bytes);
     }
 
-    /** As {@link #hold}, for something that cannot be spilled. It fails before it would endanger the whole JVM. */
+    /** As {@link #hold}, for something that cannot be spilled. It waits for others, and fails before it would endanger the JVM. */
     public void require(long bytes, String what) {
-        long most = Math.max(budget.limit(), Runtime.getRuntime().maxMemory() / 3 * 2);
-        if (bytes > guaranteed && bytes + budget.used() - reservation.bytes() > most) {
+        if (!tryHold(bytes) && !workspace.context().awaitRoom(bytes - reservation.bytes())) {
             throw new SkiffException(
                     ErrorCode.OUT_OF_MEMORY,
-                    what + " must fit in memory, but queries would then hold more than " + (most >> 20)
-                            + " MB; give the JVM a larger heap with -Xmx");
+                    what + " must fit in memory, but queries would then hold more than "
+                            + (Admission.mostMemory() >> 20) + " MB; give the JVM a larger heap with -Xmx");
         }
         hold(bytes);
     }

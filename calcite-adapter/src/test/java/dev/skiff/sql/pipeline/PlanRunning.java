@@ -3,7 +3,7 @@ package dev.skiff.sql.pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skiff.storage.task.FastPath;
-import dev.skiff.storage.task.MemoryBudget;
+import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
@@ -38,13 +38,9 @@ abstract class PlanRunning {
     }
 
     TaskContext context(long budget, UnaryOperator<TaskContext.Settings> change) {
-        return new TaskContext(
-                change.apply(base.settings().withTempDirectory(temporary).withThreads(2)),
-                base.workers(),
-                new MemoryBudget(budget),
-                base.cancellation(),
-                base.warnings(),
-                base.tally());
+        return base.withSettings(change.apply(
+                        base.settings().withTempDirectory(temporary).withThreads(2)))
+                .withMemory(new MemoryPool(budget));
     }
 
     TaskContext ordinary() {

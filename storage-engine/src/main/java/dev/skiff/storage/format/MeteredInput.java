@@ -78,7 +78,7 @@ public final class MeteredInput implements InputFile {
             }
         }
         ahead = List.of();
-        ahead = context.workers().map(requests, PARALLEL_REQUESTS, this::fetch);
+        ahead = context.waitingWorkers().map(requests, PARALLEL_REQUESTS, this::fetch);
     }
 
     @Override

@@ -106,13 +106,7 @@ record CommitChanges(
 
     private BatchReader read(Relation relation, List<RowFilter> rowFilters) {
         // One thread reads everything, so files need not be cut.
-        TaskContext planning = new TaskContext(
-                context.settings().withThreads(1),
-                context.workers(),
-                context.memory(),
-                context.cancellation(),
-                context.warnings(),
-                context.tally());
+        TaskContext planning = context.withSettings(context.settings().withThreads(1));
         return ChainedReader.of(relation.plan(request, planning).splits(), split -> split.open(rowFilters, context));
     }
 

@@ -6,17 +6,20 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that one statement, or one call of the library, runs with.
  *
+ * @param turn the statement's place in the engine; null for work that is no statement, which waits for nobody
  * @param warnings takes messages for the user about work that goes on; it is called from any thread
  * @param tally counts what the work reads and writes
  */
 public record TaskContext(
         Settings settings,
-        Workers workers,
-        MemoryBudget memory,
+        Engine engine,
+        MemoryPool memory,
+        @Nullable Turn turn,
         Cancellation cancellation,
         Consumer<String> warnings,
         Tally tally) {
@@ -78,10 +81,10 @@ public record TaskContext(
         }
     }
 
-    /** A context with threads and a budget of its own, which drops warnings. */
+    /** A context with an engine of its own, which drops warnings. */
     public static TaskContext standalone(Settings settings) {
-        return new TaskContext(
-                settings, new Workers(), MemoryBudget.shareOfHeap(), new Cancellation(), warning -> {}, new Tally());
+        Engine engine = Engine.withShareOfHeap();
+        return new TaskContext(settings, engine, engine.memory(), null, new Cancellation(), warning -> {}, new Tally());
     }
 
     public static TaskContext standalone() {
@@ -90,6 +93,28 @@ public record TaskContext(
 
     public int threads() {
         return settings.threads();
+    }
+
+    /** The threads that help to compute. */
+    public Workers workers() {
+        return engine.scheduler().workersFor(threads());
+    }
+
+    /** The threads that help with work that mostly waits, such as requests to a store. */
+    public Workers waitingWorkers() {
+        return engine.scheduler().waiting();
+    }
+
+    /** Waits until the engine has room for work of this size. */
+    public void awaitTurn(Turn.Size size) {
+        if (turn != null) {
+            turn.take(size, cancellation);
+        }
+    }
+
+    /** Waits until memory that cannot be spilled may grow by so much. False if waiting would not help. */
+    public boolean awaitRoom(long growth) {
+        return turn == null ? memory.used() + growth <= Admission.mostMemory() : turn.awaitRoom(growth, cancellation);
     }
 
     public int batchSize() {
@@ -110,25 +135,34 @@ public record TaskContext(
 
     /** Runs the job on every input in parallel; see {@link Workers#map}. */
     public <I, O> List<O> map(List<I> inputs, Function<? super I, ? extends O> job) {
-        return workers.map(inputs, threads(), input -> {
+        return workers().map(inputs, threads(), input -> {
             checkCancelled();
             return job.apply(input);
         });
     }
 
-    public TaskContext withMemory(MemoryBudget budget) {
-        return new TaskContext(settings, workers, budget, cancellation, warnings, tally);
+    public TaskContext withSettings(Settings newSettings) {
+        return new TaskContext(newSettings, engine, memory, turn, cancellation, warnings, tally);
+    }
+
+    /** The context of a statement, whose turn the caller must close. */
+    public TaskContext withTurn(Turn newTurn) {
+        return new TaskContext(settings, engine, newTurn.memory(), newTurn, cancellation, warnings, tally);
+    }
+
+    public TaskContext withMemory(MemoryPool pool) {
+        return new TaskContext(settings, engine, pool, turn, cancellation, warnings, tally);
     }
 
     public TaskContext withCancellation(Cancellation newCancellation) {
-        return new TaskContext(settings, workers, memory, newCancellation, warnings, tally);
+        return new TaskContext(settings, engine, memory, turn, newCancellation, warnings, tally);
     }
 
     public TaskContext withWarnings(Consumer<String> newWarnings) {
-        return new TaskContext(settings, workers, memory, cancellation, newWarnings, tally);
+        return new TaskContext(settings, engine, memory, turn, cancellation, newWarnings, tally);
     }
 
     public TaskContext withTally(Tally newTally) {
-        return new TaskContext(settings, workers, memory, cancellation, warnings, newTally);
+        return new TaskContext(settings, engine, memory, turn, cancellation, warnings, newTally);
     }
 }

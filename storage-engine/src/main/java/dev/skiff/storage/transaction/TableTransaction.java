@@ -66,7 +66,7 @@ public final class TableTransaction {
         draft = Draft.on(new TableState(workspace.store(), schema, start.snapshot()));
         jobRules = new JobRules(schema);
         hinted = schema;
-        buffer = new WriteBuffer(context.memory(), WriteBuffer.limitOf(schema));
+        buffer = new WriteBuffer(context.memory().lasting(), WriteBuffer.limitOf(schema));
         warnings = context.warnings();
     }
 

@@ -1,7 +1,7 @@
 package dev.skiff.storage.write;
 
 import dev.skiff.storage.schema.TableSchema;
-import dev.skiff.storage.task.MemoryBudget;
+import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +25,7 @@ public final class WriteBuffer implements AutoCloseable {
     /** No column may come near the 2 GB that a vector can hold. */
     private static final long MOST_BYTES = 1 << 30;
 
-    private final MemoryBudget.Reservation reservation;
+    private final MemoryPool.Reservation reservation;
     private final long fairShare;
     private final long limit;
     private final List<Batch> batches = new ArrayList<>();
@@ -34,7 +34,7 @@ public final class WriteBuffer implements AutoCloseable {
     private long rows;
 
     /** The limit is on the bytes of the rows. */
-    public WriteBuffer(MemoryBudget budget, long limit) {
+    public WriteBuffer(MemoryPool budget, long limit) {
         this.limit = Math.min(limit, MOST_BYTES);
         this.reservation = budget.newReservation();
         this.fairShare = budget.limit() / 3 * 2;

@@ -7,7 +7,7 @@ import dev.skiff.storage.format.DataFileWriter;
 import dev.skiff.storage.format.FileFormat;
 import dev.skiff.storage.format.FileFormats;
 import dev.skiff.storage.fs.Location;
-import dev.skiff.storage.task.MemoryBudget;
+import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.MapType;
@@ -39,7 +39,7 @@ class WritingTest {
     @ParameterizedTest
     @ValueSource(strings = {"parquet", "orc", "avro"})
     void staysNearItsBudgetAndKnowsItsSize(String format) {
-        MemoryBudget budget = new MemoryBudget(8 << 20);
+        MemoryPool budget = new MemoryPool(8 << 20);
         RowType type = RowType.of(new Field("x", SimpleType.BIGINT));
         Random random = new Random(1);
         try (DataFileWriter writer = FileFormats.named(format, Map.of())

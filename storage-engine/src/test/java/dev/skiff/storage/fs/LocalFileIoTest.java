@@ -25,7 +25,7 @@ class LocalFileIoTest {
     @Test
     void exactlyOneOfRacingWritersCreatesAFile() {
         Location file = Location.of(folder).resolve("snapshot").resolve("snapshot-1");
-        try (Workers workers = new Workers()) {
+        try (Workers workers = new Workers(64)) {
             List<Boolean> won = workers.map(
                     IntStream.range(0, 8).boxed().toList(),
                     8,

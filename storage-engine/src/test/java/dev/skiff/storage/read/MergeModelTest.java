@@ -7,7 +7,7 @@ import dev.skiff.storage.predicate.Predicate.Comparison;
 import dev.skiff.storage.predicate.Predicate.Operator;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.task.FastPath;
-import dev.skiff.storage.task.MemoryBudget;
+import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
@@ -239,7 +239,7 @@ class MergeModelTest {
         return List.of(
                 TaskContext.standalone(settings),
                 TaskContext.standalone(settings.withBatchSize(1)),
-                TaskContext.standalone(settings.withBatchSize(7)).withMemory(new MemoryBudget(1)),
+                TaskContext.standalone(settings.withBatchSize(7)).withMemory(new MemoryPool(1)),
                 TaskContext.standalone(settings.withBatchSize(50).withDisabled(Set.of(FastPath.MERGE_SHORTCUTS))),
                 TaskContext.standalone(settings.withBatchSize(33).withDisabled(EnumSet.allOf(FastPath.class))));
     }

@@ -17,7 +17,7 @@ import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.source.ScanRequest;
 import dev.skiff.storage.table.Table;
-import dev.skiff.storage.task.MemoryBudget;
+import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
@@ -75,7 +75,7 @@ record TestTable(Warehouse warehouse, TableHandle store, TaskContext context) {
     }
 
     TestTable withMemory(long bytes) {
-        return new TestTable(warehouse, store, context.withMemory(new MemoryBudget(bytes)));
+        return new TestTable(warehouse, store, context.withMemory(new MemoryPool(bytes)));
     }
 
     TableTransaction begin() {

@@ -168,7 +168,7 @@ class EveryStoreTest {
         List<Storage> clients =
                 IntStream.range(0, 6).mapToObj(i -> store.open()).toList();
         Location folder = clients.get(0).location();
-        try (Workers workers = new Workers()) {
+        try (Workers workers = new Workers(64)) {
             for (int race = 0; race < 5; race++) {
                 Location file = folder.resolve("snapshot-" + race);
                 List<Boolean> won = workers.map(
@@ -188,7 +188,7 @@ class EveryStoreTest {
     @MethodSource("stores")
     void racingWritersLoseNothing(Store store) throws SQLException {
         try (Skiff skiff = store.connect();
-                Workers workers = new Workers()) {
+                Workers workers = new Workers(64)) {
             skiff.execute("CREATE TABLE t (id INT, writer INT, PRIMARY KEY (id) NOT ENFORCED) WITH ('bucket' = '1')");
             workers.forEach(3, 3, writer -> {
                 try (Skiff own = store.connect()) {
@@ -326,7 +326,7 @@ class EveryStoreTest {
     @MethodSource("stores")
     void racingCreatorsAndReplacersLeaveOneWholeTable(Store store) throws SQLException {
         try (Skiff skiff = store.connect();
-                Workers workers = new Workers()) {
+                Workers workers = new Workers(64)) {
             CyclicBarrier together = new CyclicBarrier(3);
             workers.forEach(3, 3, writer -> {
                 String definition = " AS SELECT %1$d AS c%1$d FROM range(%1$d)".formatted(writer + 1);

@@ -33,7 +33,7 @@ public final class ParseAhead<T> implements AutoCloseable {
         this.source = source;
         this.conversion = conversion;
         this.context = context;
-        executor = context.threads() > 1 ? context.workers() : Runnable::run;
+        executor = context.threads() > 1 ? context.waitingWorkers() : Runnable::run;
     }
 
     /** Null at the end. */

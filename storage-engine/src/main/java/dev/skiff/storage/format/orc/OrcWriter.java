@@ -9,7 +9,7 @@ import dev.skiff.storage.format.FormatOptions;
 import dev.skiff.storage.format.ValueSizes;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
-import dev.skiff.storage.task.MemoryBudget;
+import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
@@ -34,7 +34,7 @@ final class OrcWriter implements DataFileWriter {
     private final Writer writer;
     private final VectorizedRowBatch rows;
     private final ToOrc converter;
-    private final MemoryBudget.Reservation memory;
+    private final MemoryPool.Reservation memory;
     private long bytesInStripe;
 
     OrcWriter(FileIo io, Location file, OrcFile.WriterOptions options, OrcTimestamps timestamps, TaskContext context) {

@@ -37,7 +37,7 @@ public final class S3FileIo implements FileIo {
     private final Requests requests;
     private final ConditionalWrites conditional;
     private final boolean singleWriter;
-    private final Workers workers = new Workers();
+    private final Workers workers = new Workers(PARALLEL_REQUESTS);
 
     private S3FileIo(S3Settings settings, boolean singleWriter) {
         this.singleWriter = singleWriter;

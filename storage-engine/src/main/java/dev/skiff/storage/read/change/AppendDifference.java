@@ -4,7 +4,7 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.merge.Records;
 import dev.skiff.storage.read.file.RecordReader;
-import dev.skiff.storage.task.MemoryBudget;
+import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.Batch;
@@ -28,7 +28,7 @@ final class AppendDifference implements RecordReader {
 
     private final Supplier<BatchReader> oldRows;
     private final Map<List<?>, Long> unmatched = new HashMap<>();
-    private final MemoryBudget.Reservation memory;
+    private final MemoryPool.Reservation memory;
     private BatchReader current;
     private boolean counted;
     private int kind = Records.INSERT;

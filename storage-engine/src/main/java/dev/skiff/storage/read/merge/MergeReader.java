@@ -9,7 +9,7 @@ import dev.skiff.storage.read.merge.RunCursor.RunKey;
 import dev.skiff.storage.read.merge.RunCursor.Slice;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.scan.Section;
-import dev.skiff.storage.task.MemoryBudget;
+import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
@@ -34,7 +34,7 @@ public final class MergeReader implements BatchReader {
     private final TaskContext context;
     private final List<RunCursor> runs = new ArrayList<>();
     private final MergeBuffers buffers = new MergeBuffers();
-    private final MemoryBudget.Reservation memory;
+    private final MemoryPool.Reservation memory;
     private final boolean stopsAtFirstHit;
 
     /** The most records that a window takes from one run, if that run goes on. */

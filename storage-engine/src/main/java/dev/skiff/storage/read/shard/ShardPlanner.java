@@ -34,13 +34,7 @@ public final class ShardPlanner {
         this.levels = levels;
         this.predicate = context.allows(FastPath.FILE_PRUNING) ? predicate : Predicate.always();
         // No switch may change a row's shard.
-        this.context = new TaskContext(
-                context.settings().withDisabled(Set.of()),
-                context.workers(),
-                context.memory(),
-                context.cancellation(),
-                context.warnings(),
-                context.tally());
+        this.context = context.withSettings(context.settings().withDisabled(Set.of()));
         for (int shard = 0; shard < ShardLayout.SHARDS; shard++) {
             ColumnBounds only = ColumnBounds.exactly(shard);
             wanted.set(shard, Match.of(this.predicate, ShardReader.boundsOfShard(only)) != Match.NONE);

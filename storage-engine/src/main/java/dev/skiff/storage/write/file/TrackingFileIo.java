@@ -43,7 +43,7 @@ public final class TrackingFileIo extends ForwardingFileIo {
                 .sorted(Comparator.comparing(Location::path))
                 .toList();
         int shares = Math.min(due.size(), context.threads() == 1 ? 1 : SYNCS_AT_ONCE);
-        context.workers()
+        context.waitingWorkers()
                 .forEach(
                         shares,
                         shares,

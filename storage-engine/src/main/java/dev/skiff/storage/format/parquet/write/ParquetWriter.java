@@ -9,7 +9,7 @@ import dev.skiff.storage.format.parquet.meta.Footer;
 import dev.skiff.storage.format.parquet.meta.PaimonSchema;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
-import dev.skiff.storage.task.MemoryBudget;
+import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
@@ -41,7 +41,7 @@ public final class ParquetWriter implements DataFileWriter {
     private final List<SchemaElement> elements;
     private final FileSchema schema;
     private final RowGroupWriter encoder;
-    private final MemoryBudget.Reservation memory;
+    private final MemoryPool.Reservation memory;
     private final long minRowGroupBytes;
     private final FileOutput out;
 
