@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class LayeringTest {
     private static final List<String> STORAGE = packages(
             "storage",
-            "error type vector predicate task sort fs format source option row schema manifest snapshot index bucket scan "
+            "error codec type vector predicate task sort fs format source option row schema manifest snapshot index bucket scan "
                     + "merge read write compact commit maintain transaction stream table catalog");
     private static final List<String> EXECUTOR =
             packages("sql", "function expression hash spill operator pipeline transfer");

@@ -16,6 +16,7 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.task.Cache;
 import dev.skiff.storage.task.Cancellation;
 import dev.skiff.storage.task.Engine;
 import dev.skiff.storage.task.MemoryPool;
@@ -52,7 +53,7 @@ public final class Session implements AutoCloseable {
 
     /** The database of the settings need not exist yet, since the session may be about to create it. */
     public static Session open(FileIo io, Location root, SessionSettings settings) {
-        return open(Catalogs.open(io, root, Map.of()), settings);
+        return open(Catalogs.open(io, root, Map.of(), Cache.shareOfHeap()), settings);
     }
 
     public static Session open(Catalog catalog, SessionSettings settings) {

@@ -3,6 +3,7 @@ package dev.skiff.sql.transfer;
 import dev.skiff.sql.function.json.JsonText;
 import dev.skiff.sql.transfer.convert.TypedConversion;
 import dev.skiff.sql.transfer.csv.CsvExport;
+import dev.skiff.storage.codec.Zlib;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.DataFileWriter;
@@ -32,7 +33,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.zip.GZIPOutputStream;
 
 /** Writes rows to a file, which appears whole or not at all: it is written under another name, synced, and renamed. */
 public final class FileExport {
@@ -127,7 +127,7 @@ public final class FileExport {
 
     private void writeStream(FileKind kind, BatchReader rows) throws IOException {
         try (OutputStream stored = io.create(draft);
-                OutputStream out = LocalFiles.isCompressed(file) ? new GZIPOutputStream(stored) : stored) {
+                OutputStream out = LocalFiles.isCompressed(file) ? Zlib.gzip(stored) : stored) {
             switch (kind) {
                 case ARROW_FILE -> ArrowIpcWriter.writeFile(columns, rows, out);
                 case ARROW_STREAM -> ArrowIpcWriter.writeStream(columns, rows, out);

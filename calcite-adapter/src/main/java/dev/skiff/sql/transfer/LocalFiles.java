@@ -1,5 +1,6 @@
 package dev.skiff.sql.transfer;
 
+import dev.skiff.storage.codec.Zlib;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Interrupts;
@@ -27,7 +28,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 
 /** Finds and opens the files that a statement names. */
@@ -114,7 +114,7 @@ public final class LocalFiles {
             }
         };
         try {
-            return isCompressed(file) ? new GZIPInputStream(stored, BUFFER_BYTES) : stored;
+            return isCompressed(file) ? Zlib.gunzip(stored) : stored;
         } catch (IOException e) {
             stored.close();
             throw e;

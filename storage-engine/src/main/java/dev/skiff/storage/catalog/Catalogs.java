@@ -3,6 +3,7 @@ package dev.skiff.storage.catalog;
 import dev.skiff.storage.catalog.files.Warehouse;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.task.Cache;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -14,8 +15,8 @@ public final class Catalogs {
     private Catalogs() {}
 
     /** The catalog that a connection's warehouse and properties name. */
-    public static Catalog open(FileIo io, Location warehouse, Map<String, String> properties) {
-        return Warehouse.open(io, warehouse, tableDefaults(properties));
+    public static Catalog open(FileIo io, Location warehouse, Map<String, String> properties, Cache cache) {
+        return Warehouse.open(io, warehouse, tableDefaults(properties), cache);
     }
 
     private static Map<String, String> tableDefaults(Map<String, String> properties) {

@@ -1,6 +1,7 @@
 package dev.skiff.storage.format;
 
 import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.fs.FileKey;
 import dev.skiff.storage.fs.InputFile;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.task.Tally;
@@ -8,6 +9,8 @@ import dev.skiff.storage.task.TaskContext;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +23,7 @@ public final class MeteredInput implements InputFile {
     private static final int MAX_JOINED_BYTES = 16 << 20;
 
     private final InputFile file;
+    private final FileIo io;
     private final TaskContext context;
     private final long tailStart;
     private @Nullable Fetched tail;
@@ -41,6 +45,7 @@ public final class MeteredInput implements InputFile {
 
     public MeteredInput(FileIo io, Location location, long size, TaskContext context) {
         this.file = io.open(location, size);
+        this.io = io;
         this.context = context;
         this.tailStart = Math.max(0, size - TAIL_BYTES);
         context.tally().add(Tally.Counter.DATA_FILES_OPENED, 1);
@@ -54,6 +59,13 @@ public final class MeteredInput implements InputFile {
     @Override
     public long size() {
         return file.size();
+    }
+
+    /** What describes the file, parsed now unless it is cached. A table's data files never change, so it cannot be stale. */
+    public <T> T metadata(Function<MeteredInput, T> parser, ToLongFunction<T> heapBytes) {
+        return context.engine()
+                .cache()
+                .get(FileKey.of(io, location(), "metadata", size()), () -> parser.apply(this), heapBytes);
     }
 
     /**

@@ -80,8 +80,11 @@ public interface FileIo extends AutoCloseable {
         deleteTree(away);
     }
 
-    /** The file system that really has the location, if this one only passes calls on. Caches belong to that one. */
-    default FileIo holderOf(Location location) {
+    /**
+     * Stands for the store that has the location and for the credentials with which it is read. File systems share what
+     * is cached only if their holders are equal.
+     */
+    default Object holderOf(Location location) {
         return this;
     }
 

@@ -12,7 +12,7 @@ public abstract class ForwardingFileIo implements FileIo {
     protected abstract FileIo next(Location location);
 
     @Override
-    public FileIo holderOf(Location location) {
+    public Object holderOf(Location location) {
         return next(location).holderOf(location);
     }
 

@@ -47,6 +47,12 @@ public final class LocalFileIo implements FileIo {
         this.linker = linker;
     }
 
+    /** All of a process reads the disk with the same rights. */
+    @Override
+    public Object holderOf(Location location) {
+        return LocalFileIo.class;
+    }
+
     @Override
     public InputFile open(Location file, long size) {
         return attempt("read", file, path -> new LocalInputFile(file, size, path));

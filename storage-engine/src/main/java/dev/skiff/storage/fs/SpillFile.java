@@ -1,6 +1,6 @@
 package dev.skiff.storage.fs;
 
-import com.github.luben.zstd.Zstd;
+import dev.skiff.storage.codec.BlockCodec;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.task.Tally;
@@ -50,11 +50,15 @@ public final class SpillFile implements AutoCloseable {
     public Supplier<Batch> appendCompressed(Batch batch) {
         ByteBuffer encoded = BatchCodec.encode(batch);
         int size = encoded.limit();
-        byte[] plain = new byte[size];
-        encoded.get(plain);
-        Supplier<ByteBuffer> stored = write(ByteBuffer.wrap(Zstd.compress(plain, 1)));
-        return decoding(
-                batch, () -> ByteBuffer.wrap(Zstd.decompress(stored.get().array(), size)));
+        byte[] packed = new byte[BlockCodec.mostCompressedBytes(size)];
+        int length = BlockCodec.ZSTD.compress(encoded.array(), encoded.arrayOffset(), size, 1, packed);
+        Supplier<ByteBuffer> stored = write(ByteBuffer.wrap(packed, 0, length));
+        return decoding(batch, () -> {
+            ByteBuffer bytes = stored.get();
+            byte[] plain = new byte[size];
+            BlockCodec.ZSTD.decompress(bytes.array(), bytes.arrayOffset(), length, plain, 0, size);
+            return ByteBuffer.wrap(plain);
+        });
     }
 
     @Override

@@ -1,12 +1,12 @@
 package dev.skiff.storage.manifest;
 
+import dev.skiff.storage.format.avro.AvroCodec;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.avro.Schema;
-import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.io.DatumWriter;
 import org.apache.avro.io.Encoder;
@@ -22,7 +22,7 @@ final class AvroOutput {
     AvroOutput(Schema schema) {
         writer = new DataFileWriter<>(new Fields(schema));
         try {
-            writer.setCodec(CodecFactory.zstandardCodec(ZSTD_LEVEL, true, true)).create(schema, content);
+            writer.setCodec(AvroCodec.zstd(ZSTD_LEVEL)).create(schema, content);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

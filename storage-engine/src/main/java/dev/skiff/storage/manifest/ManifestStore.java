@@ -3,11 +3,13 @@ package dev.skiff.storage.manifest;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.fs.FileKey;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.predicate.Match;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.task.Cache;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes a table's manifests, lists and index manifests. The commit syncs what is written here. */
@@ -27,9 +30,9 @@ public final class ManifestStore {
 
     private final FileIo io;
     private final Location folder;
-    private final ManifestCache cache;
+    private final Cache cache;
 
-    public ManifestStore(FileIo io, TablePaths paths, ManifestCache cache) {
+    public ManifestStore(FileIo io, TablePaths paths, Cache cache) {
         this.io = io;
         this.folder = paths.manifestFolder();
         this.cache = cache;
@@ -47,12 +50,10 @@ public final class ManifestStore {
 
     public List<ManifestFile> read(ManifestList list) {
         Location file = location(list.fileName());
-        List<ManifestFile> manifests = cache.get(file);
-        if (manifests == null) {
-            manifests = open(file, list.fileSize()).decodeAll(ManifestCodec::manifestFile);
-            cache.put(file, manifests, RECORD_BYTES * manifests.size());
-        }
-        return manifests;
+        return cache.get(
+                listKey(file),
+                () -> open(file, list.fileSize()).decodeAll(ManifestCodec::manifestFile),
+                ManifestStore::weighList);
     }
 
     public List<ManifestEntry> read(ManifestFile manifest) {
@@ -71,15 +72,22 @@ public final class ManifestStore {
             return;
         }
         boolean whole = match == Match.ALL || manifest.entryCount() <= FEW_ENTRIES;
-        Location location = location(manifest.fileName());
-        ManifestContent cached = cache.get(location);
-        if (cached != null && whole && cached.isDecoded()) {
-            cached.forEach(action);
-        } else if (cached != null && !whole) {
-            cached.forEach(partitions, action);
+        FileKey<ManifestContent> key = manifestKey(location(manifest.fileName()));
+        boolean[] given = {false};
+        Supplier<ManifestContent> reader = () -> {
+            given[0] = true;
+            return whole ? decodeAll(open(manifest), action) : decodeSome(open(manifest), partitions, action);
+        };
+        ManifestContent content = cache.get(key, reader, ManifestContent::bytes);
+        if (given[0]) {
+            return;
+        }
+        if (!whole) {
+            content.forEach(partitions, action);
+        } else if (content.isDecoded()) {
+            content.forEach(action);
         } else {
-            AvroFile file = open(manifest);
-            remember(location, whole ? decodeAll(file, action) : decodeSome(file, partitions, action));
+            remember(key, reader.get());
         }
     }
 
@@ -98,12 +106,10 @@ public final class ManifestStore {
             return List.of();
         }
         Location file = location(fileName);
-        List<IndexEntry> entries = cache.get(file);
-        if (entries == null) {
-            entries = open(file, null).decodeAll(new ManifestCodec()::indexEntry);
-            cache.put(file, entries, weigh(entries));
-        }
-        return entries;
+        return cache.get(
+                indexKey(file),
+                () -> open(file, null).decodeAll(new ManifestCodec()::indexEntry),
+                ManifestStore::weigh);
     }
 
     /** Writes the entries in their order, into as many manifests as their size asks for; none if there are none. */
@@ -118,7 +124,7 @@ public final class ManifestStore {
         manifests.forEach(manifest -> output.append(ManifestCodec.encode(manifest)));
         byte[] content = output.finish();
         Location file = write("manifest-list-", content);
-        cache.put(file, List.copyOf(manifests), RECORD_BYTES * manifests.size());
+        cache.put(listKey(file), List.copyOf(manifests), weighList(manifests));
         return new ManifestList(file.name(), (long) content.length);
     }
 
@@ -127,7 +133,7 @@ public final class ManifestStore {
         AvroOutput output = new AvroOutput(ManifestSchemas.INDEX);
         entries.forEach(entry -> output.append(ManifestCodec.encode(entry)));
         Location file = write("index-manifest-", output.finish());
-        cache.put(file, List.copyOf(entries), weigh(entries));
+        cache.put(indexKey(file), List.copyOf(entries), weigh(entries));
         return file.name();
     }
 
@@ -144,26 +150,27 @@ public final class ManifestStore {
      * go stale, so whoever takes it must check it.
      */
     public void keepNote(Location key, Object note, long bytes) {
-        cache.put(key, note, bytes);
+        cache.put(noteKey(key), note, bytes);
     }
 
     public boolean hasNote(Location key) {
-        return cache.get(key) != null;
+        return cache.find(noteKey(key)) != null;
     }
 
     /** Takes a note out of the cache, so that no other thread has it. */
     public <T> Optional<T> takeNote(Location key, Class<T> type) {
-        return Optional.ofNullable(type.cast(cache.take(key)));
+        return Optional.ofNullable(type.cast(cache.take(noteKey(key))));
     }
 
     public void delete(String fileName) {
-        cache.remove(location(fileName));
-        io.delete(location(fileName));
+        Location file = location(fileName);
+        List.of(listKey(file), manifestKey(file), indexKey(file)).forEach(cache::remove);
+        io.delete(file);
     }
 
     /** False if the manifest has values in fields that Skiff does not know, which writing it again would lose. */
     boolean isRewritable(ManifestFile manifest) {
-        ManifestContent cached = cache.get(location(manifest.fileName()));
+        ManifestContent cached = cache.find(manifestKey(location(manifest.fileName())));
         if (cached != null && hasOnlyKnownFields(cached.type())) {
             return true;
         }
@@ -185,7 +192,7 @@ public final class ManifestStore {
     /** Returns the new file's name. */
     String writeManifest(byte[] bytes, ManifestContent content) {
         Location file = write("manifest-", bytes);
-        remember(file, content);
+        remember(manifestKey(file), content);
         return file.name();
     }
 
@@ -257,10 +264,30 @@ public final class ManifestStore {
         return file;
     }
 
-    private void remember(Location file, ManifestContent content) {
+    private void remember(FileKey<ManifestContent> key, ManifestContent content) {
         if (content.isWhole()) {
-            cache.put(file, content, content.bytes());
+            cache.put(key, content, content.bytes());
         }
+    }
+
+    private FileKey<List<ManifestFile>> listKey(Location file) {
+        return FileKey.of(io, file, "manifest list");
+    }
+
+    private FileKey<ManifestContent> manifestKey(Location file) {
+        return FileKey.of(io, file, "manifest");
+    }
+
+    private FileKey<List<IndexEntry>> indexKey(Location file) {
+        return FileKey.of(io, file, "index manifest");
+    }
+
+    private FileKey<Object> noteKey(Location subject) {
+        return FileKey.of(io, subject, "note");
+    }
+
+    private static long weighList(List<ManifestFile> manifests) {
+        return RECORD_BYTES * manifests.size();
     }
 
     private static long weigh(List<IndexEntry> entries) {

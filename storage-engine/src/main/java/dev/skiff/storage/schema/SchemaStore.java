@@ -3,7 +3,10 @@ package dev.skiff.storage.schema;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.fs.FileKey;
+import dev.skiff.storage.fs.FileStatus;
 import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.task.Cache;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
@@ -13,12 +16,19 @@ import java.util.function.LongFunction;
 
 /** The schema files of one branch. It keeps none by its id, since a table can be dropped and made again. */
 public final class SchemaStore {
+    /** Stores tell a file's time to the second, so a younger file could yet be replaced by one that looks the same. */
+    private static final long SETTLED_MILLIS = 2000;
+
+    private static final int HEAP_BYTES_PER_STORED_BYTE = 8;
+
     private final FileIo io;
     private final TableName table;
     private final NumberedFiles files;
+    private final Cache cache;
 
-    public SchemaStore(FileIo io, TableName table, TablePaths paths) {
+    public SchemaStore(FileIo io, TableName table, TablePaths paths, Cache cache) {
         this.io = io;
+        this.cache = cache;
         this.table = table;
         this.files = paths.schemas();
     }
@@ -38,8 +48,7 @@ public final class SchemaStore {
 
     /** The current schema; none if the table does not exist. */
     public Optional<TableSchema> findLatest() {
-        return Optional.ofNullable(files.list(io).lastEntry())
-                .map(last -> RemoteSchemas.get(io, last.getValue(), () -> byId(last.getKey())));
+        return Optional.ofNullable(files.list(io).lastEntry()).map(last -> listed(last.getKey(), last.getValue()));
     }
 
     /** Every schema, oldest first. */
@@ -106,6 +115,20 @@ public final class SchemaStore {
             throw gone();
         }
         return true;
+    }
+
+    /**
+     * Saves each statement on a remote table the request for its schema. An id comes again when a table is dropped and
+     * made again, so a schema is known by its file's size and time too, as a fresh listing gives them.
+     */
+    private TableSchema listed(long id, FileStatus file) {
+        if (!file.location().isRemote() || System.currentTimeMillis() - file.modifiedMillis() < SETTLED_MILLIS) {
+            return byId(id);
+        }
+        return cache.get(
+                FileKey.of(io, file.location(), "schema", file),
+                () -> byId(id),
+                schema -> HEAP_BYTES_PER_STORED_BYTE * file.size());
     }
 
     private boolean holds(TableSchema schema) {

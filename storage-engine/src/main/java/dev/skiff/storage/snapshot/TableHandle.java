@@ -4,11 +4,11 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
-import dev.skiff.storage.manifest.ManifestCache;
 import dev.skiff.storage.manifest.ManifestStore;
 import dev.skiff.storage.schema.SchemaStore;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TablePaths;
+import dev.skiff.storage.task.Cache;
 import dev.skiff.storage.task.TaskContext;
 import java.util.List;
 import java.util.Optional;
@@ -19,14 +19,14 @@ public final class TableHandle {
     private final TableName name;
     private final FileIo io;
     private final TablePaths paths;
-    private final ManifestCache cache;
+    private final Cache cache;
     private final WriterSearch writers;
 
-    public TableHandle(TableName name, FileIo io, TablePaths paths, ManifestCache cache) {
+    public TableHandle(TableName name, FileIo io, TablePaths paths, Cache cache) {
         this(name, io, paths, cache, new WriterSearch());
     }
 
-    private TableHandle(TableName name, FileIo io, TablePaths paths, ManifestCache cache, WriterSearch writers) {
+    private TableHandle(TableName name, FileIo io, TablePaths paths, Cache cache, WriterSearch writers) {
         this.name = name;
         this.io = io;
         this.paths = paths;
@@ -36,7 +36,7 @@ public final class TableHandle {
 
     /** The main branch of the table in a folder, with a cache of its own. */
     public static TableHandle at(TableName name, FileIo io, Location root) {
-        return new TableHandle(name, io, new TablePaths(root), new ManifestCache());
+        return new TableHandle(name, io, new TablePaths(root), Cache.shareOfHeap());
     }
 
     /** The table's name, without the branch. */
@@ -58,7 +58,7 @@ public final class TableHandle {
     }
 
     public SchemaStore schemas() {
-        return new SchemaStore(io, name, paths);
+        return new SchemaStore(io, name, paths, cache);
     }
 
     public ManifestStore manifests() {

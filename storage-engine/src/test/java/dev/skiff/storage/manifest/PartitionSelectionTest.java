@@ -12,6 +12,7 @@ import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.FakeHistory;
+import dev.skiff.storage.task.Cache;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.SimpleType;
@@ -62,7 +63,7 @@ class PartitionSelectionTest {
     }
 
     private ManifestStore store(long cacheBytes) {
-        return new ManifestStore(new LocalFileIo(), new TablePaths(Location.of(folder)), new ManifestCache(cacheBytes));
+        return new ManifestStore(new LocalFileIo(), new TablePaths(Location.of(folder)), new Cache(cacheBytes));
     }
 
     private ManifestEntry entry(int number) {

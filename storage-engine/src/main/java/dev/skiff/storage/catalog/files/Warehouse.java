@@ -9,7 +9,6 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.FileStatus;
 import dev.skiff.storage.fs.Location;
-import dev.skiff.storage.manifest.ManifestCache;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.Names;
 import dev.skiff.storage.schema.TableDefinition;
@@ -19,6 +18,7 @@ import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.MetadataFiles;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.table.Table;
+import dev.skiff.storage.task.Cache;
 import dev.skiff.storage.task.TaskContext;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -40,25 +40,26 @@ public final class Warehouse implements Catalog {
     private final FileIo io;
     private final Location root;
     private final Map<String, String> tableDefaults;
-    private final ManifestCache cache = new ManifestCache();
+    private final Cache cache;
     private final Leftovers leftovers;
     private final TableFolders folders;
 
-    private Warehouse(FileIo io, Location root, Map<String, String> tableDefaults) {
+    private Warehouse(FileIo io, Location root, Map<String, String> tableDefaults, Cache cache) {
         this.io = io;
         this.root = root;
+        this.cache = cache;
         this.tableDefaults = new TreeMap<>(tableDefaults);
         leftovers = new Leftovers(io);
         folders = new TableFolders(io, leftovers, this::load);
     }
 
     public static Warehouse open(FileIo io, Location root) {
-        return open(io, root, Map.of());
+        return open(io, root, Map.of(), Cache.shareOfHeap());
     }
 
     /** The defaults are options that every new table gets, unless it sets them. */
-    public static Warehouse open(FileIo io, Location root, Map<String, String> tableDefaults) {
-        return new Warehouse(io, root, tableDefaults);
+    public static Warehouse open(FileIo io, Location root, Map<String, String> tableDefaults, Cache cache) {
+        return new Warehouse(io, root, tableDefaults, cache);
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.skiff.storage.format.arrow;
 
-import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import dev.skiff.storage.codec.Zstandard;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.RowType;
@@ -166,11 +166,12 @@ public final class ArrowIpcReader implements BatchReader {
         if (length == NOT_COMPRESSED) {
             return stored;
         }
-        InputStream packed =
-                new ByteArrayInputStream(stored.array(), stored.arrayOffset() + stored.position(), stored.remaining());
-        try (InputStream plain = codec == CompressionType.ZSTD
-                ? new ZstdInputStreamNoFinalizer(packed)
-                : new FramedLZ4CompressorInputStream(packed)) {
+        int start = stored.arrayOffset() + stored.position();
+        if (codec == CompressionType.ZSTD) {
+            return ByteBuffer.wrap(Zstandard.decompress(stored.array(), start, stored.remaining(), length));
+        }
+        InputStream packed = new ByteArrayInputStream(stored.array(), start, stored.remaining());
+        try (InputStream plain = new FramedLZ4CompressorInputStream(packed)) {
             return ByteBuffer.wrap(plain.readNBytes(Math.toIntExact(length)));
         }
     }

@@ -5,7 +5,6 @@ import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.format.DataFileWriter;
 import dev.skiff.storage.format.FileFormat;
 import dev.skiff.storage.format.FormatOptions;
-import dev.skiff.storage.format.MetadataCache;
 import dev.skiff.storage.format.MeteredInput;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
@@ -17,9 +16,6 @@ import org.apache.avro.file.CodecFactory;
 /** Avro, as Paimon writes it. */
 public final class AvroFormat implements FileFormat {
     private static final int HEADER_BUFFER_BYTES = 256;
-    private static final MetadataCache<BlockIndex> INDEXES = new MetadataCache<>(
-            file -> BlockIndex.scan(new BufferedInput(file, HEADER_BUFFER_BYTES)), BlockIndex::heapBytes);
-
     private final FormatOptions options;
 
     public AvroFormat(FormatOptions options) {
@@ -41,7 +37,9 @@ public final class AvroFormat implements FileFormat {
     public DataFileReader open(FileIo io, Location file, long size, TaskContext context) {
         MeteredInput input = new MeteredInput(io, file, size, context);
         try {
-            return new AvroReader(input, INDEXES.get(io, input), context);
+            BlockIndex index = input.metadata(
+                    opened -> BlockIndex.scan(new BufferedInput(opened, HEADER_BUFFER_BYTES)), BlockIndex::heapBytes);
+            return new AvroReader(input, index, context);
         } catch (RuntimeException e) {
             input.close();
             throw Corruption.report(file, e);
@@ -58,9 +56,9 @@ public final class AvroFormat implements FileFormat {
         String name = options.string("avro.codec", compression.codec());
         return switch (name.toLowerCase(Locale.ROOT)) {
             case "none", "null", "uncompressed" -> CodecFactory.nullCodec();
-            case "zstd", "zstandard" -> CodecFactory.zstandardCodec(compression.level(), true, true);
-            case "snappy" -> CodecFactory.snappyCodec();
-            case "deflate" -> CodecFactory.deflateCodec(CodecFactory.DEFAULT_DEFLATE_LEVEL);
+            case "zstd", "zstandard" -> AvroCodec.zstd(compression.level());
+            case "snappy" -> AvroCodec.snappy();
+            case "deflate" -> AvroCodec.deflate();
             case "bzip2" -> CodecFactory.bzip2Codec();
             default -> throw FormatOptions.unknownCodec("Avro", name, "zstd, snappy, deflate, bzip2 or none");
         };

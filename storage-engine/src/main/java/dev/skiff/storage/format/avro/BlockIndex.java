@@ -1,7 +1,5 @@
 package dev.skiff.storage.format.avro;
 
-import dev.skiff.storage.error.ErrorCode;
-import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.Corruption;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,15 +11,10 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
-import java.util.zip.CRC32;
-import org.apache.avro.file.BZip2Codec;
 import org.apache.avro.file.DataFileConstants;
-import org.apache.avro.file.DeflateCodec;
 import org.apache.avro.file.SeekableInput;
-import org.apache.avro.file.ZstandardCodec;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DecoderFactory;
-import org.xerial.snappy.Snappy;
 
 /**
  * What the header of an Avro file says, where its blocks are, and which rows they hold. Avro keeps no index, so this comes
@@ -114,35 +107,7 @@ public final class BlockIndex {
         byte[] stored = new byte[lengths[block]];
         file.seek(starts[block]);
         file.readNBytes(stored, 0, stored.length);
-        return decompress(ByteBuffer.wrap(stored));
-    }
-
-    private ByteBuffer decompress(ByteBuffer block) throws IOException {
-        return switch (codec()) {
-            case DataFileConstants.NULL_CODEC -> block;
-            case DataFileConstants.ZSTANDARD_CODEC -> new ZstandardCodec(0, false, true).decompress(block);
-            case DataFileConstants.DEFLATE_CODEC -> new DeflateCodec(0).decompress(block);
-            case DataFileConstants.BZIP2_CODEC -> new BZip2Codec().decompress(block);
-            case DataFileConstants.SNAPPY_CODEC -> decompressSnappy(block);
-            default ->
-                throw new SkiffException(ErrorCode.UNSUPPORTED, "Skiff does not support its codec '" + codec() + "'");
-        };
-    }
-
-    /** Avro does not hand this codec out. Its blocks end in a checksum of the plain bytes. */
-    private static ByteBuffer decompressSnappy(ByteBuffer block) throws IOException {
-        int end = block.limit() - Integer.BYTES;
-        byte[] compressed = new byte[end];
-        block.get(compressed);
-        if (Snappy.isValidCompressedBuffer(compressed)) {
-            byte[] plain = Snappy.uncompress(compressed);
-            CRC32 checksum = new CRC32();
-            checksum.update(plain);
-            if ((int) checksum.getValue() == block.getInt(end)) {
-                return ByteBuffer.wrap(plain);
-            }
-        }
-        throw new IOException("a block does not match its checksum");
+        return ByteBuffer.wrap(AvroCodec.decompress(codec(), stored, 0, stored.length));
     }
 
     private static Map<String, String> readHeader(SeekableInput file, BinaryDecoder decoder) throws IOException {

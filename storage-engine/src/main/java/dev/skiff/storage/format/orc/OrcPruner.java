@@ -34,7 +34,7 @@ record OrcPruner(ReaderImpl file, StripeSource source, Predicate predicate) {
             RowRanges.append(rows, 0, file.getNumberOfRows());
             return rows;
         }
-        List<OrcProto.StripeStatistics> statistics = file.getOrcProtoStripeStatistics();
+        List<OrcProto.StripeStatistics> statistics = source.stripeStatistics();
         for (int i = 0; i < stripes.size(); i++) {
             Stripe stripe = stripes.get(i);
             Match match = statistics.size() == stripes.size()

@@ -1,11 +1,10 @@
 package dev.skiff.storage.format.orc;
 
-import dev.skiff.storage.error.ErrorCode;
-import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.CheckedColumnReader;
 import dev.skiff.storage.format.ColumnReader;
 import dev.skiff.storage.format.Corruption;
 import dev.skiff.storage.format.DataFileReader;
+import dev.skiff.storage.format.MeteredInput;
 import dev.skiff.storage.format.PiecewiseReader;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.format.RowsReader;
@@ -21,7 +20,6 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.orc.CompressionKind;
 import org.apache.orc.OrcFile;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.impl.ReaderImpl;
@@ -41,9 +39,9 @@ final class OrcReader implements DataFileReader {
     private @Nullable WriterZone writerZone;
 
     /** See {@link WriterZone} for a file whose instants are shifted. */
-    OrcReader(InputFile file, boolean shifted, Function<String, ColumnBounds> recorded, TaskContext context)
+    OrcReader(MeteredInput file, boolean shifted, Function<String, ColumnBounds> recorded, TaskContext context)
             throws IOException {
-        Corruption.check(file.size() > OrcFile.MAGIC.length(), "it is too short to be an ORC file");
+        OrcFooter footer = file.metadata(OrcFooter::read, OrcFooter::heapBytes);
         this.file = file;
         this.context = context;
         this.shifted = shifted;
@@ -51,20 +49,12 @@ final class OrcReader implements DataFileReader {
         converter = new FromOrc(shifted ? stored -> writerZone().applyAsLong(stored) : stored -> 0);
         OrcFile.ReaderOptions options = OrcFile.readerOptions(new Configuration(false))
                 .filesystem(new OneFileSystem(file))
-                .maxLength(file.size());
-        try {
-            reader = new ReaderImpl(OneFileSystem.FILE, options);
-        } catch (NoClassDefFoundError missingCodec) {
-            throw new SkiffException(
-                    ErrorCode.UNSUPPORTED,
-                    "The file " + file.location() + " is compressed with " + CompressionKind.BROTLI
-                            + ", which is not supported",
-                    missingCodec);
-        }
+                .orcTail(footer.tail());
+        reader = new ReaderImpl(OneFileSystem.FILE, options);
         Corruption.check(reader.getSchema().getCategory() == TypeDescription.Category.STRUCT, "it has no columns");
         names = OrcSchema.names(reader.getSchema());
         stripes = Stripe.allOf(reader);
-        source = new StripeSource(reader, file);
+        source = new StripeSource(reader, footer, file);
     }
 
     @Override

@@ -19,11 +19,13 @@ import java.util.Locale;
 import java.util.Properties;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.orc.CompressionCodec;
 import org.apache.orc.CompressionKind;
 import org.apache.orc.MemoryManager;
 import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
 import org.apache.orc.Writer;
+import org.apache.orc.impl.PhysicalFsWriter;
 import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 
 /** Writes one ORC file. A stripe waits in memory, so it is kept to a share of the budget. */
@@ -45,7 +47,9 @@ final class OrcWriter implements DataFileWriter {
         options.stripeSize(Math.min(options.getStripeSize(), Math.max(MIN_STRIPE_BYTES, share)));
         out = new FileOutput(io, file);
         try {
-            writer = OrcFile.createWriter(OneFileSystem.FILE, options.fileSystem(new OneFileSystem(out)));
+            writer = OrcFile.createWriter(
+                    OneFileSystem.FILE,
+                    options.fileSystem(new OneFileSystem(out)).physicalWriter(new Streams(options)));
             if (OrcSchema.hasInstants(options.getSchema())) {
                 writer.addUserMetadata(
                         WriterZone.PROPERTY,
@@ -146,6 +150,28 @@ final class OrcWriter implements DataFileWriter {
                 ErrorCode.INVALID_ARGUMENT,
                 "One of the table's 'orc.*' options is wrong: " + cause.getMessage(),
                 cause);
+    }
+
+    /** Has {@link OrcCodec} compress the columns. The footers, which are small, are beyond its reach. */
+    private static final class Streams extends PhysicalFsWriter {
+        private final CompressionCodec pooled = getStreamOptions().getCodec();
+
+        Streams(OrcFile.WriterOptions options) throws IOException {
+            super(options.getFileSystem(), OneFileSystem.FILE, options);
+            OrcCodec codec = OrcCodec.of(options.getCompress());
+            if (codec != null) {
+                getStreamOptions()
+                        .withCodec(
+                                codec,
+                                codec.options(options.getZstdCompressOptions().getCompressionZstdLevel()));
+            }
+        }
+
+        @Override
+        public void close() throws IOException {
+            getStreamOptions().withCodec(pooled, null);
+            super.close();
+        }
     }
 
     /** ORC's own manager is shared by the whole JVM, and would keep a writer that was given up. */

@@ -5,10 +5,10 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.orc.DataReader;
+import org.apache.orc.OrcProto;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.impl.DataReaderProperties;
 import org.apache.orc.impl.InStream;
-import org.apache.orc.impl.OrcCodecPool;
 import org.apache.orc.impl.ReaderImpl;
 import org.apache.orc.impl.RecordReaderUtils;
 import org.apache.orc.impl.SchemaEvolution;
@@ -24,11 +24,17 @@ import org.jspecify.annotations.Nullable;
  */
 final class StripeSource implements AutoCloseable {
     private final ReaderImpl file;
+    private final OrcFooter footer;
+    private final InputFile input;
+    private final InStream.StreamOptions compression;
     private final DataReader bytes;
     private final TreeReaderFactory.ReaderContext decoding;
 
-    StripeSource(ReaderImpl file, InputFile input) {
+    StripeSource(ReaderImpl file, OrcFooter footer, InputFile input) {
         this.file = file;
+        this.footer = footer;
+        this.input = input;
+        compression = footer.compression();
         // Asking for the file's own calendar leaves its dates and times as they are stored.
         boolean proleptic = file.writerUsedProlepticGregorian();
         decoding = new TreeReaderFactory.ReaderContext()
@@ -38,12 +44,14 @@ final class StripeSource implements AutoCloseable {
                 .setProlepticGregorian(proleptic, proleptic)
                 .setEncryption(file.getEncryption());
         bytes = RecordReaderUtils.createDefaultDataReader(DataReaderProperties.builder()
-                .withCompression(InStream.options()
-                        .withCodec(OrcCodecPool.getCodec(file.getCompressionKind()))
-                        .withBufferSize(file.getCompressionSize()))
+                .withCompression(compression)
                 .withFileSystemSupplier(() -> new OneFileSystem(input))
                 .withPath(OneFileSystem.FILE)
                 .build());
+    }
+
+    List<OrcProto.StripeStatistics> stripeStatistics() throws IOException {
+        return footer.stripeStatistics(input);
     }
 
     TypeReader decoderOf(TypeDescription column) throws IOException {
@@ -74,6 +82,7 @@ final class StripeSource implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
+        compression.withCodec(null);
         bytes.close();
     }
 }

@@ -5,7 +5,6 @@ import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.format.DataFileWriter;
 import dev.skiff.storage.format.FileFormat;
 import dev.skiff.storage.format.FormatOptions;
-import dev.skiff.storage.format.MetadataCache;
 import dev.skiff.storage.format.MeteredInput;
 import dev.skiff.storage.format.parquet.meta.Footer;
 import dev.skiff.storage.format.parquet.meta.PaimonSchema;
@@ -27,8 +26,6 @@ import shaded.parquet.org.apache.thrift.TBase;
 
 /** Parquet, as Paimon writes it and as other programs do. */
 public final class ParquetFormat implements FileFormat {
-    private static final MetadataCache<Footer> FOOTERS = new MetadataCache<>(Footer::read, Footer::heapBytes);
-
     private final FormatOptions options;
 
     public ParquetFormat(FormatOptions options) {
@@ -59,7 +56,10 @@ public final class ParquetFormat implements FileFormat {
 
     @Override
     public DataFileReader open(FileIo io, Location file, long size, TaskContext context) {
-        return open(new MeteredInput(io, file, size, context), input -> FOOTERS.get(io, input), context);
+        return open(
+                new MeteredInput(io, file, size, context),
+                input -> input.metadata(Footer::read, Footer::heapBytes),
+                context);
     }
 
     @Override

@@ -40,17 +40,28 @@ public final class HadoopFileIo implements FileIo {
     private final FileSystem files;
     private final Location root;
     private final boolean singleWriter;
+    private final Object holder;
 
-    private HadoopFileIo(FileSystem files, Location root, boolean singleWriter) {
+    private HadoopFileIo(FileSystem files, Location root, boolean singleWriter, Object holder) {
         this.files = files;
         this.root = root;
         this.singleWriter = singleWriter;
+        this.holder = holder;
     }
 
     public static FileIo connect(RemoteName name, StorageProperties properties) {
         Location root = new Location(name.scheme() + "://" + name.authority());
-        return new HadoopFileIo(
-                attempt("open", root, () -> HadoopSetup.open(name, properties)), root, properties.isSingleWriter());
+        return attempt("open", root, () -> {
+            FileSystem files = HadoopSetup.open(name, properties);
+            // The other file systems find their keys in places of their own, so their connections share nothing.
+            Object holder = HDFS_SCHEMES.contains(name.scheme()) ? HadoopSetup.identity(files) : new Object();
+            return new HadoopFileIo(files, root, properties.isSingleWriter(), holder);
+        });
+    }
+
+    @Override
+    public Object holderOf(Location location) {
+        return holder;
     }
 
     @Override

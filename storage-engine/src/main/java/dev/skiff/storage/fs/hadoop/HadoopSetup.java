@@ -4,6 +4,7 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.fs.RemoteName;
+import dev.skiff.storage.fs.SecretDigest;
 import dev.skiff.storage.fs.StorageProperties;
 import java.io.File;
 import java.io.IOException;
@@ -84,6 +85,13 @@ public final class HadoopSetup {
         } catch (RuntimeException e) {
             throw e.getCause() instanceof ClassNotFoundException missing ? missingJar(name.scheme(), missing) : e;
         }
+    }
+
+    /** The user and the settings of a file system that this thread has just opened. */
+    static Object identity(FileSystem files) throws IOException {
+        return List.of(
+                UserGroupInformation.getCurrentUser(),
+                SecretDigest.of(files.getConf().getPropsWithPrefix("")));
     }
 
     /** The settings in the site files whose names start with the prefix, with their variables replaced. */

@@ -52,6 +52,11 @@ public final class S3FileIo implements FileIo {
     }
 
     @Override
+    public Object holderOf(Location location) {
+        return settings.identity();
+    }
+
+    @Override
     public InputFile open(Location file, long size) {
         return new S3InputFile(requests, ObjectName.of(file), size);
     }

@@ -2,6 +2,7 @@ package dev.skiff.storage.fs.s3;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.SecretDigest;
 import dev.skiff.storage.fs.StorageProperties;
 import dev.skiff.storage.fs.hadoop.HadoopSetup;
 import java.io.File;
@@ -85,6 +86,10 @@ public final class S3Properties {
                 .filter(Objects::nonNull)
                 .filter(value -> !value.isEmpty())
                 .findFirst();
+    }
+
+    SecretDigest digest() {
+        return SecretDigest.of(values);
     }
 
     boolean flag(String name, boolean fallback) {

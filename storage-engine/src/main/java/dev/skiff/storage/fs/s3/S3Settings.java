@@ -1,11 +1,16 @@
 package dev.skiff.storage.fs.s3;
 
+import dev.skiff.storage.fs.SecretDigest;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
+import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.awscore.defaultsmode.DefaultsMode;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
@@ -29,10 +34,30 @@ final class S3Settings implements AutoCloseable {
     private static final Duration SILENCE_TIMEOUT = Duration.ofSeconds(20);
 
     private final S3Properties properties;
+    private final SecretDigest digest;
+    private final AwsCredentialsProvider keys;
     private @Nullable StsClient sts;
 
     S3Settings(S3Properties properties) {
         this.properties = properties;
+        digest = properties.digest();
+        keys = credentials();
+    }
+
+    /** The properties and the keys that they lead to now: those of a profile or of system properties can change. */
+    Object identity() {
+        try {
+            AwsCredentials current = keys.resolveCredentials();
+            return List.of(
+                    digest,
+                    SecretDigest.of(Map.of(
+                            "key", String.valueOf(current.accessKeyId()),
+                            "secret", String.valueOf(current.secretAccessKey()),
+                            "token", current instanceof AwsSessionCredentials session ? session.sessionToken() : "")));
+        } catch (RuntimeException noKeys) {
+            // Nothing is cached under this, so a request follows, and says what is wrong.
+            return new Object();
+        }
     }
 
     /** The server's name, for messages. */
@@ -66,7 +91,7 @@ final class S3Settings implements AutoCloseable {
                 .region(region("region"))
                 .defaultsMode(DefaultsMode.STANDARD)
                 .forcePathStyle(properties.flag("path.style.access", false))
-                .credentialsProvider(credentials())
+                .credentialsProvider(keys)
                 // Many compatible stores reject the checksums and the chunked bodies that the SDK sends by default.
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)

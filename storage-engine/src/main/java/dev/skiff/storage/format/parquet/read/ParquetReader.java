@@ -104,7 +104,6 @@ public final class ParquetReader implements DataFileReader {
 
     @Override
     public void close() {
-        decompressor.close();
         file.close();
     }
 

@@ -1,29 +1,21 @@
 package dev.skiff.storage.format.parquet.write;
 
-import com.github.luben.zstd.Zstd;
-import com.github.luben.zstd.ZstdCompressCtx;
+import dev.skiff.storage.codec.BlockCodec;
 import dev.skiff.storage.format.parquet.encoding.ByteSink;
-import io.airlift.compress.Compressor;
-import io.airlift.compress.lz4.Lz4Compressor;
-import io.airlift.compress.snappy.SnappyCompressor;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.zip.CRC32;
-import java.util.zip.GZIPOutputStream;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
-import org.jspecify.annotations.Nullable;
 
 /** Compresses pages and gives them their headers. It holds the scratch space of one thread, which all columns share. */
-final class PagePacker implements AutoCloseable {
+final class PagePacker {
     private final WriteSettings settings;
     private final ByteSink body = new ByteSink();
     private final ByteSink compressed = new ByteSink();
     private int[] ids = new int[0];
-    private @Nullable ZstdCompressCtx zstd;
 
     /** A page as the file has it, and the size that it would have without compression. */
     record Packed(byte[] bytes, int uncompressedSize) {}
@@ -67,46 +59,20 @@ final class PagePacker implements AutoCloseable {
         }
     }
 
-    @Override
-    public void close() {
-        if (zstd != null) {
-            zstd.close();
-            zstd = null;
-        }
+    private ByteSink compress() {
+        return switch (settings.codec()) {
+            case ZSTD -> compressWith(BlockCodec.ZSTD);
+            case SNAPPY -> compressWith(BlockCodec.SNAPPY);
+            case LZ4_RAW -> compressWith(BlockCodec.LZ4);
+            case GZIP -> compressWith(BlockCodec.GZIP);
+            default -> body;
+        };
     }
 
-    private ByteSink compress() throws IOException {
+    private ByteSink compressWith(BlockCodec codec) {
         compressed.size = 0;
-        switch (settings.codec()) {
-            case ZSTD -> zstd();
-            case SNAPPY -> compressWith(new SnappyCompressor());
-            case LZ4_RAW -> compressWith(new Lz4Compressor());
-            case GZIP -> gzip();
-            default -> {
-                return body;
-            }
-        }
+        compressed.reserve(BlockCodec.mostCompressedBytes(body.size));
+        compressed.size = codec.compress(body.data, 0, body.size, settings.level(), compressed.data);
         return compressed;
-    }
-
-    private void zstd() {
-        if (zstd == null) {
-            zstd = new ZstdCompressCtx().setLevel(settings.level());
-        }
-        compressed.reserve(Zstd.compressBound(body.size));
-        compressed.size = zstd.compressByteArray(compressed.data, 0, compressed.data.length, body.data, 0, body.size);
-    }
-
-    private void compressWith(Compressor compressor) {
-        compressed.reserve(compressor.maxCompressedLength(body.size));
-        compressed.size = compressor.compress(body.data, 0, body.size, compressed.data, 0, compressed.data.length);
-    }
-
-    private void gzip() throws IOException {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (OutputStream gzip = new GZIPOutputStream(bytes, 8192)) {
-            gzip.write(body.data, 0, body.size);
-        }
-        compressed.write(bytes.toByteArray(), 0, bytes.size());
     }
 }

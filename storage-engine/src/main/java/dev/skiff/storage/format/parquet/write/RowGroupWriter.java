@@ -86,7 +86,6 @@ final class RowGroupWriter implements AutoCloseable {
 
     @Override
     public void close() {
-        idlePackers.forEach(PagePacker::close);
         idlePackers.clear();
         leaves.clear();
     }
