@@ -10,14 +10,18 @@ import java.util.List;
 
 /** What a new JVM wrote, and how it ended. */
 public record JavaProcess(int status, String out, String err) {
-    public static JavaProcess run(String input, List<String> arguments) throws IOException, InterruptedException {
+    /** A JVM like this one with the arguments, for a test that must act while it runs. */
+    public static ProcessBuilder of(List<String> arguments) {
         List<String> command = new ArrayList<>(
                 List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
         command.addAll(arguments);
+        return new ProcessBuilder(command);
+    }
+
+    public static JavaProcess run(String input, List<String> arguments) throws IOException, InterruptedException {
         Path errors = Files.createTempFile("process", ".err");
         try {
-            Process process =
-                    new ProcessBuilder(command).redirectError(errors.toFile()).start();
+            Process process = of(arguments).redirectError(errors.toFile()).start();
             try (OutputStream in = process.getOutputStream()) {
                 in.write(input.getBytes(StandardCharsets.UTF_8));
             }

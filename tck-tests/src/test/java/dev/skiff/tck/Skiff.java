@@ -1,5 +1,7 @@
 package dev.skiff.tck;
 
+import dev.skiff.jdbc.SkiffDriver;
+import dev.skiff.shell.Shell;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URL;
@@ -15,17 +17,40 @@ import java.util.List;
 import java.util.Properties;
 import java.util.ServiceLoader;
 
-/** A connection through the self-contained jar, which is loaded in a class loader of its own, as DBeaver loads it. */
+/**
+ * A connection through the self-contained jar, which is loaded in a class loader of its own, as DBeaver loads it. The driver's own
+ * tests run before that jar is built, so their POM sets {@code skiff.plain}, and they get the classes on the class path.
+ */
 public record Skiff(Connection connection) implements AutoCloseable {
-    private static final Driver DRIVER = loadDriver();
+    private static final boolean PLAIN = Boolean.getBoolean("skiff.plain");
+    private static final Driver DRIVER = PLAIN ? new SkiffDriver() : loadDriver();
 
     public static Path jar() {
+        if (PLAIN) {
+            throw new IllegalStateException("A test that needs the self-contained jar belongs in tck-tests");
+        }
         return Path.of(System.getProperty("skiff.jar", "../jdbc-driver/target/skiff-jdbc.jar"))
                 .toAbsolutePath();
     }
 
     public static Driver driver() {
         return DRIVER;
+    }
+
+    /** Runs the shell in a new JVM, with the text as its standard input. */
+    public static JavaProcess shell(String input, String... arguments) throws IOException, InterruptedException {
+        return JavaProcess.run(input, shellArguments(List.of("-XX:TieredStopAtLevel=1"), arguments));
+    }
+
+    /** What {@code java} takes to start the shell. */
+    public static List<String> shellArguments(List<String> jvmFlags, String... arguments) {
+        List<String> all = new ArrayList<>(jvmFlags);
+        all.addAll(
+                PLAIN
+                        ? List.of("-cp", System.getProperty("java.class.path"), Shell.class.getName())
+                        : List.of("-jar", jar().toString()));
+        all.addAll(List.of(arguments));
+        return all;
     }
 
     /** Connects with properties of the form {@code key=value}. */

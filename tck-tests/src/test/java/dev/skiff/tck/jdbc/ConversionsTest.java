@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skiff.tck.InTimeZone;
-import dev.skiff.tck.Paimon;
 import dev.skiff.tck.Skiff;
 import java.io.ByteArrayInputStream;
 import java.io.StringReader;
@@ -149,27 +148,6 @@ class ConversionsTest {
         row.next();
         assertThat(row.getString(1)).isEqualTo("😀");
         assertThatThrownBy(() -> row.getAsciiStream(1)).hasMessageContaining("not ASCII");
-    }
-
-    @Test
-    void aTimeThatTheZoneSkipsComesBackAsItWas() throws Exception {
-        skiff.execute(
-                "CREATE TABLE t (at TIMESTAMP, n INT)",
-                "INSERT INTO t VALUES ('2026-03-08 02:30:00.5', 1), ('2026-03-08 03:30:00.5', 2)");
-        ResultSet row = connection.createStatement().executeQuery("SELECT at, DATE '1582-10-10' FROM t WHERE n = 1");
-        row.next();
-        Timestamp skipped = row.getTimestamp(1);
-        assertThat(skipped).hasToString("2026-03-08 02:30:00.5");
-        assertThat(skipped.toLocalDateTime()).isEqualTo("2026-03-08T02:30:00.5");
-        assertThatThrownBy(() -> row.getDate(2)).hasMessageContaining("LocalDate");
-        PreparedStatement delete = connection.prepareStatement("DELETE FROM t WHERE at = ?");
-        delete.setTimestamp(1, skipped);
-        delete.execute();
-        try (Paimon paimon = Paimon.open(warehouse)) {
-            assertThat(paimon.rows("t")).containsExactly("2026-03-08 03:30:00.5 | 2");
-        }
-        skipped.setTime(Timestamp.valueOf("2026-01-01 00:00:00").getTime());
-        assertThat(skipped).hasToString("2026-01-01 00:00:00.0");
     }
 
     @Test

@@ -7,31 +7,21 @@ import dev.skiff.tck.Skiff;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The shell as a script uses it: {@code java -jar}, with no terminal. */
+/** The shell as a script uses it: in a JVM of its own, with no terminal. */
 class ShellTest {
     @TempDir
     private Path folder;
 
     @Test
-    void theDemoPlaysItsScene() throws Exception {
-        JavaProcess demo = shell("", "demo");
-        assertThat(demo.err()).isEmpty();
-        assertThat(demo.out())
-                .contains(
-                        "│        1 │     101 │  99.90 │ PAID    │ 2026-09-24 │",
-                        "│           3 │ APPEND      │                  8 │");
-    }
-
-    @Test
     void eachFormatKeepsEveryValueAndOnlyResultsGoToStandardOutput() throws Exception {
         String query = "SELECT 1.50 AS n, '湖,|' || CHR(27) AS s, '' AS e, NULL AS x, ARRAY[1] AS a;\n";
-        JavaProcess run = shell(
+        JavaProcess run = Skiff.shell(
                 query + ".format csv\n" + query + ".format json\n" + query + ".format markdown\n" + query,
                 folder.toString());
         assertThat(run).isEqualTo(new JavaProcess(0, """
@@ -57,7 +47,7 @@ class ShellTest {
                 folder.resolve("load.sql"),
                 "\uFEFFCREATE TABLE t (n INT);\r\n-- a comment; here\r\nSELECT n\r\nFROM t WHERE m > 1;\r\nDROP TABLE t;");
         JavaProcess run =
-                shell("", folder.toString(), "--format", "csv", "-e", "SELECT ';' AS a", "-f", script.toString());
+                Skiff.shell("", folder.toString(), "--format", "csv", "-e", "SELECT ';' AS a", "-f", script.toString());
         assertThat(run.status()).isEqualTo(1);
         assertThat(run.out()).isEqualTo("a\n;\n");
         assertThat(run.err()).contains("load.sql:3", "\n  FROM t WHERE m > 1\n               ^");
@@ -66,7 +56,7 @@ class ShellTest {
 
     @Test
     void theLayoutShowsWhichBucketsMustMerge() throws Exception {
-        JavaProcess run = shell("""
+        JavaProcess run = Skiff.shell("""
                 CREATE TABLE t (p STRING, k INT, PRIMARY KEY (p, k)) PARTITIONED BY (p) WITH ('bucket' = '1');
                 INSERT INTO t VALUES ('a', 2), ('a', 10), ('b', 2), ('b', 9);
                 INSERT INTO t VALUES ('a', 9), ('b', 10);
@@ -85,14 +75,9 @@ class ShellTest {
     void anInterruptedExportLeavesNoFile() throws Exception {
         File exports = Files.createDirectory(folder.resolve("exports")).toFile();
         String rows = "UNNEST(SEQUENCE(1, 10000))";
-        Process shell = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-jar",
-                        Skiff.jar().toString(),
-                        folder.toString(),
-                        "-e",
-                        "COPY (SELECT x FROM " + rows + " a(x), " + rows + " b(y), " + rows + " c(z)) TO '" + exports
-                                + "/all.csv'")
+        String export = "COPY (SELECT x FROM " + rows + " a(x), " + rows + " b(y), " + rows + " c(z)) TO '" + exports
+                + "/all.csv'";
+        Process shell = JavaProcess.of(Skiff.shellArguments(List.of(), folder.toString(), "-e", export))
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .start();
@@ -108,25 +93,5 @@ class ShellTest {
         } finally {
             shell.destroyForcibly();
         }
-    }
-
-    @Test
-    void wrongUsageIsExplained() throws Exception {
-        assertThat(shell("", "--version").out()).startsWith("Skiff 0.");
-        JavaProcess run = shell("", folder.toString(), "--format", "xml");
-        assertThat(run.status()).isEqualTo(2);
-        assertThat(run.err()).contains("xml", "--help");
-    }
-
-    private static JavaProcess shell(String input, String... arguments) throws Exception {
-        return JavaProcess.run(
-                input,
-                Stream.concat(
-                                Stream.of(
-                                        "-XX:TieredStopAtLevel=1",
-                                        "-jar",
-                                        Skiff.jar().toString()),
-                                Stream.of(arguments))
-                        .toList());
     }
 }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.skiff.tck.Paimon;
 import dev.skiff.tck.Skiff;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -70,32 +69,6 @@ class StatementTest {
         assertThatThrownBy(() -> skiff.query("INSERT INTO t VALUES (1, 'a', 1)"))
                 .hasMessageContaining("executeUpdate");
         assertThat(skiff.query("SELECT COUNT(*) FROM t")).containsExactly("0");
-    }
-
-    @Test
-    void aBatchOfMixedJavaTypesIsOneCommit() throws Exception {
-        try (PreparedStatement insert = connection.prepareStatement("INSERT INTO t VALUES (?, ?, ?)")) {
-            Object[][] rows = {
-                {1, null, null},
-                {2L, "b", new BigDecimal("1.5")},
-                {"3", 77, new BigDecimal("2.255")},
-                {(short) 4, "d", 4.5},
-                {5, null, 7}
-            };
-            for (Object[] row : rows) {
-                for (int i = 0; i < row.length; i++) {
-                    insert.setObject(i + 1, row[i]);
-                }
-                insert.addBatch();
-            }
-            assertThat(insert.executeBatch()).containsExactly(1, 1, 1, 1, 1);
-            assertThat(insert.executeBatch()).isEmpty();
-        }
-        assertThat(skiff.query("SELECT COUNT(*) FROM t$snapshots")).containsExactly("1");
-        try (Paimon paimon = Paimon.open(warehouse)) {
-            assertThat(paimon.rows("t"))
-                    .containsExactly("1 | NULL | NULL", "2 | b | 1.5", "3 | 77 | 2.26", "4 | d | 4.5", "5 | NULL | 7");
-        }
     }
 
     @Test

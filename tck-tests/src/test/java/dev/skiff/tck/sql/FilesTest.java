@@ -9,8 +9,6 @@ import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -228,24 +226,6 @@ class FilesTest {
         assertThat(Files.readString(file)).isEqualTo("\uFEFFid,name\r\n-1,'=1+1\r\n2,''@x\r\n");
         skiff.execute("COPY people FROM '" + file + "' WITH ('spreadsheet' = 'true')");
         assertThat(skiff.query("SELECT name FROM people")).containsExactly("=1+1", "'@x");
-    }
-
-    @Test
-    void duckDbsParquetLoadsAndDuckDbReadsOurs() throws Exception {
-        Path theirs = folder.resolve("theirs.parquet");
-        Path ours = folder.resolve("ours.parquet");
-        try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
-                Statement statement = duckDb.createStatement()) {
-            statement.execute(
-                    "COPY (SELECT n::UINTEGER AS id, 'n' || n AS name, [n, NULL] AS pair, {'x': n / 4} AS part FROM range(10000) r(n)) TO '"
-                            + theirs + "'");
-            String query = "SELECT * FROM read_parquet('%s') WHERE id %% 1000 = 1 AND name > 'n2' ORDER BY id";
-            assertThat(skiff.query(query.formatted(theirs)))
-                    .hasSize(8)
-                    .isEqualTo(Skiff.query(duckDb, query.formatted(theirs)));
-            skiff.execute("COPY (SELECT * FROM read_parquet('" + theirs + "')) TO '" + ours + "'");
-            assertThat(Skiff.query(duckDb, query.formatted(ours))).isEqualTo(skiff.query(query.formatted(theirs)));
-        }
     }
 
     @Test

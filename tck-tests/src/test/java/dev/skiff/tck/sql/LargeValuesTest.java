@@ -24,16 +24,7 @@ class LargeValuesTest {
     SELECT 'char', count(CAST(id AS CHAR(100000))) FROM t;
     """;
         JavaProcess shell = JavaProcess.run(
-                "",
-                List.of(
-                        "-Xmx512m",
-                        "-jar",
-                        Skiff.jar().toString(),
-                        warehouse.toString(),
-                        "--format",
-                        "csv",
-                        "-e",
-                        script));
+                "", Skiff.shellArguments(List.of("-Xmx512m"), warehouse.toString(), "--format", "csv", "-e", script));
 
         assertThat(shell.out().lines())
                 .as(shell.err())
