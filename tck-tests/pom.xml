@@ -22,6 +22,16 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>dev.skiff</groupId>
+      <artifactId>jdbc-driver</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.apache.paimon</groupId>
       <artifactId>paimon-bundle</artifactId>
       <version>${paimon.version}</version>
@@ -30,7 +40,6 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit-junit5</artifactId>
-      <version>1.5.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

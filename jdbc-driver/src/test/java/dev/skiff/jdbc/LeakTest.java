@@ -1,4 +1,4 @@
-package dev.skiff.tck.fault;
+package dev.skiff.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;

@@ -1,9 +1,7 @@
-package dev.skiff.tck.jdbc;
+package dev.skiff.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.skiff.jdbc.Progress;
-import dev.skiff.jdbc.SkiffDataSource;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;

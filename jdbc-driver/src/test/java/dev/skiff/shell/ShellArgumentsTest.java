@@ -1,4 +1,4 @@
-package dev.skiff.tck.jdbc;
+package dev.skiff.shell;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,10 +1,11 @@
-package dev.skiff.tck.jdbc;
+package dev.skiff.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,7 +30,7 @@ class PublicApiTest {
 
     private static List<String> publicTypes(String packageName) {
         return new ClassFileImporter()
-                .importPackages(packageName).stream()
+                .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS).importPackages(packageName).stream()
                         .filter(PublicApiTest::isPublic)
                         .map(JavaClass::getName)
                         .distinct()

@@ -1,4 +1,4 @@
-package dev.skiff.tck.jdbc;
+package dev.skiff.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,10 +1,9 @@
-package dev.skiff.tck.jdbc;
+package dev.skiff.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.skiff.jdbc.SkiffDataSource;
 import dev.skiff.tck.Skiff;
 import java.nio.file.Path;
 import java.sql.Connection;

@@ -1,4 +1,4 @@
-package dev.skiff.tck.sql;
+package dev.skiff.jdbc.transfer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,14 +1,7 @@
-package dev.skiff.tck.docs;
+package dev.skiff.storage.option;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.skiff.storage.option.Change;
-import dev.skiff.storage.option.KnownOptions;
-import dev.skiff.storage.option.Needs;
-import dev.skiff.storage.option.Option;
-import dev.skiff.storage.option.Subject;
-import dev.skiff.storage.option.Support;
-import dev.skiff.storage.option.Use;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
