@@ -1,8 +1,11 @@
 package dev.skiff.storage.commit;
 
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.CommitOutcome;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.write.FileChanges;
 import java.util.Set;
@@ -25,5 +28,20 @@ public record Attempt(
     /** The table once the snapshot has landed. */
     public TableState result() {
         return new TableState(parent.store(), schema, snapshot);
+    }
+
+    /** False if another writer was first. After any exception but COMMIT_UNKNOWN the snapshot has not landed. */
+    boolean publish() {
+        CommitOutcome outcome = parent.store().history().commit(parent.snapshot(), snapshot, new AttemptDelta(this));
+        if (outcome instanceof CommitOutcome.Unknown unknown) {
+            throw new SkiffException(
+                    ErrorCode.COMMIT_UNKNOWN,
+                    "The commit of snapshot " + snapshot.id() + " of "
+                            + parent.store().name()
+                            + " may or may not have landed; look for the commit_user " + snapshot.commitUser()
+                            + " among its snapshots. " + unknown.cause().getMessage(),
+                    unknown.cause());
+        }
+        return outcome == CommitOutcome.Known.COMMITTED;
     }
 }

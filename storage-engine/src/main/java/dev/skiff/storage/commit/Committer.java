@@ -96,7 +96,7 @@ public final class Committer {
         // Released first: whatever goes wrong from here on must not delete what the snapshot names.
         Set<Location> released = io.release(attempt.files());
         try {
-            if (new Publisher(attempt).publish()) {
+            if (attempt.publish()) {
                 return true;
             }
         } catch (SkiffException e) {

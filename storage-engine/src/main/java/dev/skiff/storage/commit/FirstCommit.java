@@ -9,7 +9,7 @@ import dev.skiff.storage.schema.evolution.SuccessorSchemas;
 import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.snapshot.Snapshot;
-import dev.skiff.storage.snapshot.SnapshotStore;
+import dev.skiff.storage.snapshot.SnapshotFiles;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.FileChanges;
@@ -30,7 +30,7 @@ public final class FirstCommit {
      */
     public static boolean publish(
             TableHandle store, TrackingFileIo io, TableSchema first, FileChanges rows, TaskContext context) {
-        SnapshotStore snapshots = store.snapshots();
+        SnapshotFiles snapshots = store.files().snapshots();
         while (true) {
             List<Long> ids = snapshots.ids();
             if (store.schemas().exists()) {
@@ -59,8 +59,8 @@ public final class FirstCommit {
 
     private static boolean decide(TableHandle store, TableSchema schema, Snapshot snapshot) {
         try {
-            if (!store.schemas().publish(schema) && !CarriedSchema.counts(store, snapshot)) {
-                store.snapshots().delete(snapshot.id());
+            if (!store.files().schemas().publish(schema) && !CarriedSchema.counts(store, snapshot)) {
+                store.files().snapshots().delete(snapshot.id());
                 return false;
             }
             CarriedSchema.startHistoryAt(store, snapshot);

@@ -81,7 +81,7 @@ public final class Intents {
     public static Optional<Snapshot> successor(TableHandle store, Snapshot snapshot) {
         // The intent first: it is removed only after its snapshots are stored.
         Optional<Snapshot> decided = holder(store, snapshot)
-                .flatMap(store.intents()::find)
+                .flatMap(id -> store.intents().find(id))
                 .flatMap(intent -> intent.partWith(snapshot))
                 .map(part -> part.snapshots().get(part.snapshots().indexOf(snapshot) + 1));
         return store.snapshots().find(snapshot.id() + 1).or(() -> decided.filter(next -> hasFiles(store, next)));
@@ -116,7 +116,7 @@ public final class Intents {
                     && store.snapshots().find(next.id() - 1).equals(Optional.of(chain.get(i - 1)))
                     && hasFiles(store, next)) {
                 TableState parent = new TableState(store, store.schemas().byId(next.schemaId()), chain.get(i - 1));
-                new Publisher(new Attempt(parent, parent.schema(), next, FileChanges.NONE, Set.of())).publish();
+                new Attempt(parent, parent.schema(), next, FileChanges.NONE, Set.of()).publish();
             }
         }
         // The first has the rows; a second only brings them into view, as any later write does.
@@ -188,7 +188,8 @@ public final class Intents {
             TableHandle store, Intent intent, Optional<Intent.Part> own, boolean overdue, TaskContext context) {
         Map<Fate, List<String>> tables = new EnumMap<>(Fate.class);
         for (Intent.Part part : intent.parts()) {
-            TableHandle table = own.equals(Optional.of(part)) ? store : store.beside(part.table(), part.branch());
+            TableHandle table =
+                    own.equals(Optional.of(part)) ? store : store.intents().tableOf(part);
             tables.computeIfAbsent(finish(table, part), fate -> new ArrayList<>())
                     .add(table.key());
         }
@@ -206,11 +207,12 @@ public final class Intents {
         store.intents().forget(intent.id());
     }
 
+    /** Under a catalog that records no transactions, a snapshot that once held the table is like any other. */
     private static Optional<UUID> holder(TableHandle store, Snapshot snapshot) {
         return SnapshotNotes.of(snapshot)
                 .filter(notes -> notes.branch().equals(store.paths().branch()))
                 .map(SnapshotNotes::share)
-                .filter(share -> !share.last())
+                .filter(share -> !share.last() && store.history().intents().isPresent())
                 .map(Share::transaction);
     }
 

@@ -54,11 +54,7 @@ public final class SchemaCheck {
             return;
         }
         try {
-            snapshots.dropLatestHint();
-            snapshots.delete(id);
-            if (snapshots.exists(id + 1)) {
-                throw new SkiffException(ErrorCode.CONFLICT, "Another commit has followed it");
-            }
+            store.history().takeBack(landed.snapshot());
         } catch (SkiffException e) {
             throw new SkiffException(
                     ErrorCode.COMMIT_UNKNOWN,
@@ -90,17 +86,11 @@ public final class SchemaCheck {
         if (latest.schema().equals(used)) {
             return;
         }
-        if (!isSameTable(latest.store(), used)) {
+        if (!latest.store().schemas().isSameTable(used)) {
             throw Conflicts.conflict(latest, "it was dropped and made again");
         }
         if (CarriedSchema.isReplacedSince(latest.store(), latest.snapshot(), used.id())) {
             throw Conflicts.conflict(latest, "it was replaced");
         }
-    }
-
-    /** A table that is made again has the same schema ids, but not the same times. */
-    static boolean isSameTable(TableHandle store, TableSchema schema) {
-        return store.schemas().ids().contains(schema.id())
-                && store.schemas().byId(schema.id()).equals(schema);
     }
 }

@@ -8,8 +8,8 @@ import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.RenameFence;
 import dev.skiff.storage.snapshot.Snapshot;
+import dev.skiff.storage.snapshot.SnapshotFiles;
 import dev.skiff.storage.snapshot.SnapshotNotes.Share;
-import dev.skiff.storage.snapshot.SnapshotStore;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.file.TrackingFileIo;
@@ -31,7 +31,7 @@ public final class Succession {
     private final TableState parent;
     private final TrackingFileIo io;
     private final TaskContext context;
-    private final SnapshotStore store;
+    private final SnapshotFiles store;
     private final List<Snapshot> snapshots = new ArrayList<>();
     private final Set<Location> files = new HashSet<>();
 
@@ -40,7 +40,7 @@ public final class Succession {
         this.parent = parent;
         this.io = io;
         this.context = context;
-        this.store = parent.store().snapshots();
+        this.store = parent.store().files().snapshots();
     }
 
     /**

@@ -12,6 +12,7 @@ import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.CommitKind;
+import dev.skiff.storage.snapshot.HistoryFiles;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.StreamingJobs;
 import dev.skiff.storage.snapshot.TableHandle;
@@ -43,6 +44,7 @@ public final class FastForward {
 
     private final TrackingFileIo io;
     private final TableHandle target;
+    private final HistoryFiles targetFiles;
     private final TableHandle source;
     private final TaskContext context;
     private final Committer committer;
@@ -65,6 +67,7 @@ public final class FastForward {
     private FastForward(TableHandle target, TableHandle source, TaskContext context) {
         this.io = new TrackingFileIo(target.io());
         this.target = target.withIo(io);
+        this.targetFiles = this.target.files("fast-forward");
         this.source = source;
         this.context = context;
         this.committer = new Committer(this.target, io, context);
@@ -152,7 +155,7 @@ public final class FastForward {
             List<Long> ids = target.snapshots().ids();
             history.stream()
                     .filter(snapshot -> snapshot.id() > ids.get(0) && !ids.contains(snapshot.id()))
-                    .forEach(target.snapshots()::store);
+                    .forEach(targetFiles.snapshots()::store);
             return true;
         }
         Succession succession = new Succession(latest, io, context);
@@ -283,7 +286,7 @@ public final class FastForward {
     /** The last first, since that is the one that readers see. */
     private void publishSchemas(List<TableSchema> schemas) {
         for (int i = schemas.size() - 1; i >= 0; i--) {
-            if (!target.schemas().publish(schemas.get(i))) {
+            if (!targetFiles.schemas().publish(schemas.get(i))) {
                 throw new SkiffException(
                         ErrorCode.CONFLICT,
                         "Another writer altered " + target.name() + " during the fast-forward: run it again");

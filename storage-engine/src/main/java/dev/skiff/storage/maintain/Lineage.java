@@ -1,7 +1,5 @@
 package dev.skiff.storage.maintain;
 
-import dev.skiff.storage.error.ErrorCode;
-import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileStatus;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.manifest.ManifestEntry;
@@ -9,6 +7,7 @@ import dev.skiff.storage.manifest.ManifestFile;
 import dev.skiff.storage.manifest.PartitionFilter;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.snapshot.Snapshot;
+import dev.skiff.storage.snapshot.SnapshotFiles;
 import dev.skiff.storage.snapshot.SnapshotStore;
 import dev.skiff.storage.snapshot.TableHandle;
 import java.util.ArrayList;
@@ -40,7 +39,7 @@ final class Lineage {
     private static final long ITEM_BYTES = 300;
 
     private final NamedBy named;
-    private final SnapshotStore run;
+    private final SnapshotFiles run;
     private final Location key;
     private final Needs needs;
 
@@ -81,7 +80,7 @@ final class Lineage {
         }
     }
 
-    private Lineage(NamedBy named, SnapshotStore run, Needs needs) {
+    private Lineage(NamedBy named, SnapshotFiles run, Needs needs) {
         this.named = named;
         this.run = run;
         this.key = folderOf(run);
@@ -89,7 +88,7 @@ final class Lineage {
     }
 
     static Lineage ofSnapshots(NamedBy named, TableHandle branch) {
-        return new Lineage(named, branch.snapshots(), Needs.STATE);
+        return new Lineage(named, branch.upkeep().snapshots(), Needs.STATE);
     }
 
     static Lineage ofChangelogs(NamedBy named, TableHandle branch) {
@@ -97,19 +96,17 @@ final class Lineage {
                 .findLatest()
                 .map(schema -> Retention.deltasAreChangelog(schema.options()))
                 .orElse(true);
-        return new Lineage(named, branch.changelogs(), deltas ? Needs.DELTA : Needs.CHANGELOG);
+        return new Lineage(named, branch.upkeep().changelogs(), deltas ? Needs.DELTA : Needs.CHANGELOG);
     }
 
     /** Whether this connection has read the run before, so that little of it is new. */
-    static boolean isKnown(TableHandle branch, SnapshotStore run) {
+    static boolean isKnown(TableHandle branch, SnapshotFiles run) {
         return branch.manifests().hasNote(folderOf(run));
     }
 
     /** A member that a listing showed. If it has gone, so may its files, and the error is the same. */
     static Snapshot read(SnapshotStore run, long id) {
-        return run.find(id)
-                .orElseThrow(() -> new SkiffException(
-                        ErrorCode.FILE_NOT_FOUND, "Cannot read " + run.location(id) + ": no such file"));
+        return run.find(id).orElseThrow(() -> run.lost(id));
     }
 
     /** Spares what comes into the run, which has these ids. The filter must let the candidates' partitions through. */
@@ -245,7 +242,7 @@ final class Lineage {
         }
     }
 
-    private static Location folderOf(SnapshotStore run) {
+    private static Location folderOf(SnapshotFiles run) {
         return run.location(Snapshot.FIRST_ID).parent();
     }
 

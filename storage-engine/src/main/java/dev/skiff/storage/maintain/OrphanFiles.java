@@ -55,6 +55,8 @@ public final class OrphanFiles {
     /** Removes, or with {@code dryRun} only counts, the orphans from before the {@link #cutoff}. */
     public static Result remove(
             TableHandle store, @Nullable Long olderThanMillis, boolean dryRun, TaskContext context) {
+        // Only whoever does the upkeep knows which files are in use.
+        store.upkeep();
         long cutoff = cutoff(olderThanMillis);
         TableSchema schema = store.schemas().latest();
         Features.checkWritable(schema);

@@ -8,8 +8,9 @@ import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.CarriedSchema;
+import dev.skiff.storage.snapshot.HistoryFiles;
 import dev.skiff.storage.snapshot.Snapshot;
-import dev.skiff.storage.snapshot.SnapshotStore;
+import dev.skiff.storage.snapshot.SnapshotFiles;
 import dev.skiff.storage.snapshot.StreamingJobs;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.snapshot.Tag;
@@ -31,14 +32,17 @@ public final class Rollback {
     public record Result(long previousId, long currentId) {}
 
     private final TableHandle store;
-    private final SnapshotStore snapshots;
+    private final SnapshotFiles snapshots;
+    private final SnapshotFiles changelogs;
     private final Snapshot target;
     private final TaskContext context;
     private final Dropped dropped;
 
     private Rollback(TableHandle store, Snapshot target, TaskContext context) {
         this.store = store;
-        this.snapshots = store.snapshots();
+        HistoryFiles files = store.files("roll back");
+        this.snapshots = files.snapshots();
+        this.changelogs = files.changelogs();
         this.target = target;
         this.context = context;
         this.dropped = new Dropped(store);
@@ -62,7 +66,7 @@ public final class Rollback {
         check(latest);
         // The slow part comes first, so that the removal is over before most writers can commit.
         Set<Snapshot> doomed = new HashSet<>();
-        for (SnapshotStore run : List.of(store.changelogs(), snapshots)) {
+        for (SnapshotFiles run : List.of(changelogs, snapshots)) {
             run.ids().stream()
                     .filter(id -> id >= target.id())
                     .forEach(id -> run.find(id).ifPresent(doomed::add));
@@ -174,7 +178,6 @@ public final class Rollback {
 
     /** The kept changelogs end where the snapshots start. */
     private void removeChangelogs() {
-        SnapshotStore changelogs = store.changelogs();
         List<Long> ids = changelogs.ids();
         for (int i = ids.size() - 1; i >= 0 && ids.get(i) >= target.id(); i--) {
             changelogs.dropLatestHint();

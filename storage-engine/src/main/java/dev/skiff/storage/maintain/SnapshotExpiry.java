@@ -3,8 +3,9 @@ package dev.skiff.storage.maintain;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
+import dev.skiff.storage.snapshot.HistoryFiles;
 import dev.skiff.storage.snapshot.Snapshot;
-import dev.skiff.storage.snapshot.SnapshotStore;
+import dev.skiff.storage.snapshot.SnapshotFiles;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import java.util.ArrayList;
@@ -23,25 +24,28 @@ public final class SnapshotExpiry {
     private static final int READS_PER_EXPIRED = 10;
 
     private final TableHandle store;
+    private final HistoryFiles files;
     private final TableSchema schema;
     private final boolean onRequest;
     private final TaskContext context;
 
     private SnapshotExpiry(TableHandle store, TableSchema schema, boolean onRequest, TaskContext context) {
         this.store = store;
+        this.files = store.upkeep();
         this.schema = schema;
         this.onRequest = onRequest;
         this.context = context;
     }
 
     /**
-     * Expires consumers, tags, snapshots and changelogs as the options say, unless the table is write-only. With nothing
-     * to do it costs a few small reads. The commit has landed, so a failure is only a warning.
+     * Expires consumers, tags, snapshots and changelogs as the options say, unless the table is write-only or its
+     * catalog does that. With nothing to do it costs a few small reads. The commit has landed, so
+     * a failure is only a warning.
      */
     public static void afterCommit(TableHandle store, TableSchema schema, TaskContext context) {
         try {
             TableOptions options = schema.options();
-            if (schema.isWriteOnly()) {
+            if (schema.isWriteOnly() || store.history().upkeep().isEmpty()) {
                 return;
             }
             if (options.flag("tag.time-expire-enabled", true)) {
@@ -88,7 +92,7 @@ public final class SnapshotExpiry {
     }
 
     private int expireSnapshots(long latest, Retention retention, boolean keepChangelog) {
-        SnapshotStore run = store.snapshots();
+        SnapshotFiles run = files.snapshots();
         int most = mostToExpire(run, latest, retention);
         if (most == 0) {
             return 0;
@@ -115,7 +119,7 @@ public final class SnapshotExpiry {
                 return 0;
             }
             if (keepChangelog) {
-                store.changelogs().publish(snapshot);
+                files.changelogs().publish(snapshot);
             }
             run.delete(snapshot.id());
         }
@@ -127,7 +131,7 @@ public final class SnapshotExpiry {
     }
 
     private void expireChangelogs(long latest, Retention retention) {
-        SnapshotStore run = store.changelogs();
+        SnapshotFiles run = files.changelogs();
         int most = mostToExpire(run, latest, retention);
         List<Long> ids = most == 0 ? List.of() : run.ids();
         List<Snapshot> expired = due(run, ids, latest, retention, most, changelog -> false);
@@ -147,7 +151,7 @@ public final class SnapshotExpiry {
      * snapshot that stays, once. So after a commit it starts on a long run only when a fair share of it is due, and then takes
      * all of that share, as the commits that waited would have.
      */
-    private int mostToExpire(SnapshotStore run, long latest, Retention retention) {
+    private int mostToExpire(SnapshotFiles run, long latest, Retention retention) {
         long first = run.earliestId().orElse(latest);
         if (onRequest || latest - first <= SHORT_RUN || Lineage.isKnown(store, run)) {
             return onRequest || isDue(first, latest, retention) ? retention.limit() : 0;
@@ -160,7 +164,7 @@ public final class SnapshotExpiry {
 
     /** The start of the run that nothing keeps. */
     private List<Snapshot> due(
-            SnapshotStore run, List<Long> ids, long latest, Retention retention, int most, Predicate<Snapshot> isKept) {
+            SnapshotFiles run, List<Long> ids, long latest, Retention retention, int most, Predicate<Snapshot> isKept) {
         List<Snapshot> due = new ArrayList<>();
         if (ids.isEmpty()) {
             return due;
@@ -189,12 +193,12 @@ public final class SnapshotExpiry {
     }
 
     /** Paimon's fast-forward can leave a gap in the ids. */
-    private static Optional<Snapshot> successor(SnapshotStore run, List<Long> ids, List<Snapshot> expired) {
+    private static Optional<Snapshot> successor(SnapshotFiles run, List<Long> ids, List<Snapshot> expired) {
         long last = expired.get(expired.size() - 1).id();
         return ids.stream().filter(id -> id > last).findFirst().flatMap(run::find);
     }
 
     private Optional<Snapshot> find(long id) {
-        return store.snapshots().find(id).or(() -> store.changelogs().find(id));
+        return store.snapshots().find(id).or(() -> files.changelogs().find(id));
     }
 }

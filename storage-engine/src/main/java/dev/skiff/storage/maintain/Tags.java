@@ -52,7 +52,7 @@ public final class Tags {
         return tag;
     }
 
-    /** Deletes the tag, and the files that only it held. */
+    /** Deletes the tag and, unless the catalog does the upkeep, the files that only it held. */
     public static void delete(TableHandle store, String name, TaskContext context) {
         delete(store, store.tags().byName(name), context);
     }
@@ -79,7 +79,8 @@ public final class Tags {
         TableSchema schema = store.schemas().latest();
         Features.checkWritable(schema);
         store.tags().delete(tag.name());
-        if (store.snapshots().find(tag.snapshot().id()).equals(Optional.of(tag.snapshot()))) {
+        if (store.history().upkeep().isEmpty()
+                || store.snapshots().find(tag.snapshot().id()).equals(Optional.of(tag.snapshot()))) {
             return;
         }
         try {

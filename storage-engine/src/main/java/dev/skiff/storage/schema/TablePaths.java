@@ -1,11 +1,16 @@
 package dev.skiff.storage.schema;
 
 import dev.skiff.storage.fs.Location;
+import java.util.List;
 
 /** The folders of one branch of a table. Data files, manifests and index files are shared by all its branches. */
 public record TablePaths(Location root, String branch) {
     public static final String MAIN_BRANCH = "main";
     public static final String DATABASE_SUFFIX = ".db";
+
+    /** The folders that say what a table is and was. The files in all others have names that never come again. */
+    public static final List<String> HISTORY_FOLDERS =
+            List.of("schema", "snapshot", "changelog", "tag", "consumer", "branch", ".dropped");
 
     public TablePaths(Location root) {
         this(root, MAIN_BRANCH);
@@ -13,6 +18,11 @@ public record TablePaths(Location root, String branch) {
 
     public boolean isMain() {
         return branch.equals(MAIN_BRANCH);
+    }
+
+    /** Whether the location is one of the table's {@link #HISTORY_FOLDERS}, or lies in one. */
+    public boolean isHistory(Location location) {
+        return HISTORY_FOLDERS.stream().anyMatch(name -> (location + "/").startsWith(root.resolve(name) + "/"));
     }
 
     /** The folder that holds this branch's schemas, snapshots, tags and consumers. */

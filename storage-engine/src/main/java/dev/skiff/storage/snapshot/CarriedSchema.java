@@ -2,7 +2,7 @@ package dev.skiff.storage.snapshot;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.schema.SchemaStore;
+import dev.skiff.storage.schema.SchemaFiles;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.evolution.SuccessorSchemas;
 import java.time.Duration;
@@ -26,7 +26,7 @@ public final class CarriedSchema {
 
     /** The properties of a snapshot that carries the schema. */
     public static Map<String, String> properties(TableSchema schema) {
-        return Map.of(PROPERTY, SchemaStore.toText(schema));
+        return Map.of(PROPERTY, SchemaFiles.toText(schema));
     }
 
     public static boolean isCarriedBy(Snapshot snapshot) {
@@ -56,8 +56,8 @@ public final class CarriedSchema {
                         ErrorCode.CONFLICT,
                         "Another engine has altered and written it: roll back to snapshot " + (snapshot.id() - 1));
             }
-            store.snapshots().dropLatestHint();
-            store.snapshots().delete(snapshot.id());
+            store.files().snapshots().dropLatestHint();
+            store.files().snapshots().delete(snapshot.id());
             return false;
         } catch (SkiffException e) {
             throw new SkiffException(
@@ -69,7 +69,7 @@ public final class CarriedSchema {
 
     /** Stores the schema of a snapshot that replaces a table, unless its id is taken, and tells whether the snapshot counts. */
     public static boolean settle(TableHandle store, Snapshot snapshot) {
-        SchemaStore schemas = store.schemas();
+        SchemaFiles schemas = store.files().schemas();
         TableSchema carried = of(store, snapshot);
         // Only its creator makes a table: a first snapshot without a schema may be what a drop has left.
         if (carried.id() > 0 && schemas.find(carried.id()).isEmpty()) {
@@ -96,17 +96,19 @@ public final class CarriedSchema {
     /** Removes the snapshots before one that counts and has inherited nothing from them. */
     public static void startHistoryAt(TableHandle store, Snapshot first) {
         if (first.id() > Snapshot.FIRST_ID) {
-            for (SnapshotStore run : List.of(store.changelogs(), store.snapshots())) {
+            for (SnapshotFiles run :
+                    List.of(store.files().changelogs(), store.files().snapshots())) {
                 run.ids().stream().filter(id -> id < first.id()).forEach(run::delete);
             }
-            store.snapshots().hintEarliest(first.id());
+            store.files().snapshots().hintEarliest(first.id());
         }
     }
 
     /** Keeps a writer that has lost this id from trying for ever. No other than its own writer can remove it without a race. */
     public static void checkNotAbandoned(TableHandle store, long id) {
-        store.snapshots()
-                .find(id)
+        store.history()
+                .files()
+                .flatMap(files -> files.snapshots().find(id))
                 .filter(CarriedSchema::isCarriedBy)
                 .filter(snapshot -> System.currentTimeMillis() - snapshot.timeMillis() > ABANDONED.toMillis())
                 .filter(snapshot -> !settle(store, snapshot))
@@ -114,7 +116,8 @@ public final class CarriedSchema {
                     throw new SkiffException(
                             ErrorCode.IO_ERROR,
                             "Cannot commit to " + store.name() + ": a statement that failed has left the file "
-                                    + store.snapshots().location(id) + ", which is no part of the table. Delete it");
+                                    + store.paths().snapshots().file(id)
+                                    + ", which is no part of the table. Delete it");
                 });
     }
 
@@ -140,7 +143,8 @@ public final class CarriedSchema {
     }
 
     private static TableSchema of(TableHandle store, Snapshot snapshot) {
-        return SchemaStore.fromText(
-                store.snapshots().location(snapshot.id()), snapshot.properties().getOrDefault(PROPERTY, ""));
+        return SchemaFiles.fromText(
+                store.paths().snapshots().file(snapshot.id()),
+                snapshot.properties().getOrDefault(PROPERTY, ""));
     }
 }

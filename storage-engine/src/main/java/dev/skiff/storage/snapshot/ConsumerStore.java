@@ -16,7 +16,7 @@ public final class ConsumerStore {
     private final FileIo io;
     private final NamedFiles files;
 
-    ConsumerStore(FileIo io, NamedFiles files) {
+    public ConsumerStore(FileIo io, NamedFiles files) {
         this.io = io;
         this.files = files;
     }

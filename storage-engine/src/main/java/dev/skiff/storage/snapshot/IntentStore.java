@@ -29,13 +29,20 @@ public final class IntentStore {
 
     private final FileIo io;
     private final Location folder;
+    private final Function<TableName, TableHandle> tables;
 
     /** A file of the folder. */
     public record Entry(UUID id, boolean isDecision, long modifiedMillis) {}
 
-    IntentStore(FileIo io, Location warehouse) {
+    /** The function finds the tables that a transaction names, which need not exist. */
+    public IntentStore(FileIo io, Location warehouse, Function<TableName, TableHandle> tables) {
         this.io = io;
         this.folder = warehouse.resolve(FOLDER);
+        this.tables = tables;
+    }
+
+    public TableHandle tableOf(Intent.Part part) {
+        return tables.apply(part.table()).onBranch(part.branch());
     }
 
     public List<Entry> list() {

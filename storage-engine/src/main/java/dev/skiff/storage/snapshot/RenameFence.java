@@ -32,7 +32,7 @@ public final class RenameFence {
             }
             awaitTransactions.run();
             Snapshot fence = after(latest, branch, target);
-            if (branch.snapshots().store(fence)) {
+            if (branch.files().snapshots().store(fence)) {
                 return fence;
             }
             CarriedSchema.checkNotAbandoned(branch, fence.id());
@@ -44,7 +44,7 @@ public final class RenameFence {
         branch.snapshots()
                 .latest()
                 .filter(RenameFence::isFence)
-                .ifPresent(fence -> branch.snapshots().delete(fence.id()));
+                .ifPresent(fence -> branch.files().snapshots().delete(fence.id()));
     }
 
     /** Refuses a commit that would follow a fence. */

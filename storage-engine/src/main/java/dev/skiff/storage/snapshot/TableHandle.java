@@ -11,32 +11,40 @@ import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.task.Cache;
 import dev.skiff.storage.task.TaskContext;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The handle on one branch of one table. It pins no state: each of its stores shows what is on disk now. */
+/**
+ * What a catalog gives for one branch of one table: its name, where its files lie and how to reach them, and its {@link
+ * History}. It pins no state.
+ */
 public final class TableHandle {
     private final TableName name;
     private final FileIo io;
     private final TablePaths paths;
     private final Cache cache;
+    private final Function<TableHandle, History> histories;
     private final WriterSearch writers;
 
-    public TableHandle(TableName name, FileIo io, TablePaths paths, Cache cache) {
-        this(name, io, paths, cache, new WriterSearch());
+    /** The function gives the history of this handle, and of those on other branches or through another file system. */
+    public TableHandle(
+            TableName name, FileIo io, TablePaths paths, Cache cache, Function<TableHandle, History> histories) {
+        this(name, io, paths, cache, histories, new WriterSearch());
     }
 
-    private TableHandle(TableName name, FileIo io, TablePaths paths, Cache cache, WriterSearch writers) {
+    private TableHandle(
+            TableName name,
+            FileIo io,
+            TablePaths paths,
+            Cache cache,
+            Function<TableHandle, History> histories,
+            WriterSearch writers) {
         this.name = name;
         this.io = io;
         this.paths = paths;
         this.cache = cache;
+        this.histories = histories;
         this.writers = writers;
-    }
-
-    /** The main branch of the table in a folder, with a cache of its own. */
-    public static TableHandle at(TableName name, FileIo io, Location root) {
-        return new TableHandle(name, io, new TablePaths(root), Cache.shareOfHeap());
     }
 
     /** The table's name, without the branch. */
@@ -44,7 +52,7 @@ public final class TableHandle {
         return name;
     }
 
-    /** The branch's name within its warehouse, with which SQL finds it. */
+    /** The branch's name within its catalog, with which SQL finds it. */
     public String key() {
         return name + (paths.isMain() ? "" : "$branch_" + paths.branch());
     }
@@ -57,8 +65,16 @@ public final class TableHandle {
         return paths;
     }
 
+    Cache cache() {
+        return cache;
+    }
+
+    public History history() {
+        return histories.apply(this);
+    }
+
     public SchemaStore schemas() {
-        return new SchemaStore(io, name, paths, cache);
+        return history().schemas();
     }
 
     public ManifestStore manifests() {
@@ -66,12 +82,11 @@ public final class TableHandle {
     }
 
     public SnapshotStore snapshots() {
-        return new SnapshotStore(io, paths.snapshots(), newest -> CarriedSchema.lastCounting(this, newest));
+        return history().snapshots();
     }
 
-    /** The expired snapshots whose changelog is still kept. They end where {@link #snapshots} start. */
     public SnapshotStore changelogs() {
-        return new SnapshotStore(io, paths.changelogs(), Optional::of);
+        return history().changelogs();
     }
 
     /** What the history up to the snapshot shows of other engines. */
@@ -80,34 +95,51 @@ public final class TableHandle {
     }
 
     public TagStore tags() {
-        return new TagStore(io, paths.tags());
+        return history().tags();
     }
 
     public ConsumerStore consumers() {
-        return new ConsumerStore(io, paths.consumers());
+        return history().consumers();
     }
 
-    /** The transactions of the table's warehouse. */
-    public IntentStore intents() {
-        return new IntentStore(io, warehouse());
-    }
-
-    /** A branch of any table of the same warehouse, which need not exist. */
-    public TableHandle beside(TableName table, String branch) {
-        Location root = warehouse()
-                .resolve(table.database() + TablePaths.DATABASE_SUFFIX)
-                .resolve(table.table());
-        return new TableHandle(table, io, new TablePaths(root, branch), cache);
-    }
-
-    /** The names of the table's branches, without main. */
     public List<String> branchNames() {
-        return paths.branches().folderNames(io);
+        return history().branchNames();
+    }
+
+    /** {@link History#upkeep}, or the refusal. */
+    public HistoryFiles upkeep() {
+        return history()
+                .upkeep()
+                .orElseThrow(() -> refusal("remove old snapshots or files of", "its catalog does that itself"));
+    }
+
+    /** {@link History#files}, or the refusal of an action such as "roll back". */
+    public HistoryFiles files(String action) {
+        return history().files().orElseThrow(() -> refusal(action, "only its catalog may change its history"));
+    }
+
+    /** As {@link #files(String)}, for a step of work that has already been allowed. */
+    public HistoryFiles files() {
+        return files("rewrite the history of");
+    }
+
+    /** {@link History#intents}, or the refusal. */
+    public IntentStore intents() {
+        return history()
+                .intents()
+                .orElseThrow(() -> refusal(
+                        "commit a transaction over several tables to",
+                        "its catalog commits each table by itself. Use a transaction for each, or auto-commit"));
+    }
+
+    /** Another table whose files and history are reached in the same way. It need not exist. */
+    public TableHandle sibling(TableName table, Location root) {
+        return new TableHandle(table, io, new TablePaths(root), cache, histories);
     }
 
     /** Another branch of the table, which need not exist. */
     public TableHandle onBranch(String branch) {
-        return new TableHandle(name, io, new TablePaths(paths.root(), branch), cache);
+        return new TableHandle(name, io, new TablePaths(paths.root(), branch), cache, histories);
     }
 
     /** As {@link #onBranch}, but a missing branch is an error. */
@@ -121,10 +153,10 @@ public final class TableHandle {
 
     /** The same table through a wrapper of its file system, with the same cache. */
     public TableHandle withIo(FileIo wrapper) {
-        return new TableHandle(name, wrapper, paths, cache, writers);
+        return new TableHandle(name, wrapper, paths, cache, histories, writers);
     }
 
-    private Location warehouse() {
-        return paths.root().parent().parent();
+    private SkiffException refusal(String action, String reason) {
+        return new SkiffException(ErrorCode.UNSUPPORTED, "Cannot " + action + " " + name + ": " + reason);
     }
 }

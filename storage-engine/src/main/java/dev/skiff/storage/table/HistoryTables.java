@@ -113,7 +113,7 @@ final class HistoryTables {
         for (int i = 1; i < all.size(); i++) {
             long previous = all.get(i - 1).id();
             if (all.get(i).id() > previous + 1 && store.snapshots().exists(previous)) {
-                context.warn("The file " + store.snapshots().location(previous + 1) + " is missing");
+                context.warn("The file " + store.paths().snapshots().file(previous + 1) + " is missing");
             }
         }
         return all;

@@ -71,7 +71,7 @@ final class SchemaUpdate {
                     throw overtaken(refusal(curable.get(0)).getMessage());
                 }
                 compact(current, curable);
-            } else if (store.schemas().publishAfter(current, next)) {
+            } else if (store.history().alter(current, next)) {
                 confirm(step, state.snapshot());
                 return next;
             }
@@ -229,7 +229,7 @@ final class SchemaUpdate {
                 old.options(),
                 old.comment(),
                 System.currentTimeMillis());
-        if (!store.schemas().publishAfter(step.after(), again)) {
+        if (!store.history().alter(step.after(), again)) {
             throw new SkiffException(
                     ErrorCode.COMMIT_UNKNOWN,
                     "The change to " + store.name() + " does not hold for rows that were committed meanwhile, and"

@@ -35,6 +35,7 @@ public final class JointCommit {
     private final List<TableTransaction> written;
     private final List<TableTransaction> read;
     private final TableHandle anyTable;
+    private final IntentStore intents;
     private final TaskContext context;
     /** By table, the files that have been handed to the intent. */
     private final Map<String, Set<Location>> released = new HashMap<>();
@@ -74,6 +75,9 @@ public final class JointCommit {
         this.written = written;
         this.read = read;
         this.anyTable = written.get(0).workspace().untracked();
+        // Each table that is written must have a place for the record, before any is held.
+        written.forEach(transaction -> transaction.workspace().store().intents());
+        this.intents = anyTable.intents();
         this.context = context;
     }
 
@@ -107,7 +111,7 @@ public final class JointCommit {
         try {
             committed = transaction.land(this::checkReads, context);
         } finally {
-            tidy(() -> anyTable.intents().withdraw(id));
+            tidy(() -> intents.withdraw(id));
         }
         committed.ifPresent(state -> transaction.afterCommit(state, context));
     }
@@ -122,7 +126,7 @@ public final class JointCommit {
                 parts = prepare(id);
             } finally {
                 if (parts.isEmpty()) {
-                    tidy(() -> anyTable.intents().withdraw(id));
+                    tidy(() -> intents.withdraw(id));
                 }
             }
             if (!parts.isEmpty()) {
@@ -162,7 +166,6 @@ public final class JointCommit {
 
     /** The commit point. From then on the files belong to the intent. */
     private void decide(UUID id, List<Part> parts) {
-        IntentStore intents = anyTable.intents();
         parts.forEach(part -> released.put(key(part.transaction()), part.release()));
         SkiffException failure = new SkiffException(
                 ErrorCode.CONFLICT,
@@ -209,7 +212,7 @@ public final class JointCommit {
                             + e.getMessage(),
                     e);
         }
-        tidy(() -> anyTable.intents().forget(id));
+        tidy(() -> intents.forget(id));
         // Stopping now would do more harm than going on.
         TaskContext unstoppable = context.withCancellation(new Cancellation());
         for (int i = 0; i < overtaken.size(); i++) {

@@ -3,6 +3,7 @@ package dev.skiff.storage.index;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.skiff.storage.commit.FileHistory;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.LocalFileIo;
 import dev.skiff.storage.fs.Location;
@@ -12,7 +13,6 @@ import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.schema.TableDefinition;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.rules.NewSchemas;
-import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.SimpleType;
 import java.io.IOException;
@@ -109,7 +109,7 @@ class DeletionVectorTest {
                 Map.of("deletion-vectors.bitmap64", Boolean.toString(wide)),
                 null);
         return new IndexFiles(
-                TableHandle.at(new TableName("db", "t"), new LocalFileIo(), Location.of(folder)),
+                FileHistory.tableAt(new TableName("db", "t"), new LocalFileIo(), Location.of(folder)),
                 NewSchemas.create(definition));
     }
 }

@@ -56,7 +56,7 @@ final class ScratchTable {
 
     /** Changes the schema as Paimon does, without a look at the files. */
     void alter(SchemaChange... changes) {
-        table.store().schemas().publish(NewSchemas.alter(table.schema(), List.of(changes), true));
+        table.store().files().schemas().publish(NewSchemas.alter(table.schema(), List.of(changes), true));
         table = Table.open(table.store());
     }
 

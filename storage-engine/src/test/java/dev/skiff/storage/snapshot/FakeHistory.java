@@ -1,6 +1,7 @@
 package dev.skiff.storage.snapshot;
 
 import dev.skiff.storage.catalog.files.Warehouse;
+import dev.skiff.storage.commit.FileHistory;
 import dev.skiff.storage.fs.LocalFileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.manifest.BucketId;
@@ -67,7 +68,7 @@ public record FakeHistory(TableHandle store, TableSchema schema) {
 
     /** The same table without the manifests that were cached. */
     public TableHandle reopened() {
-        return TableHandle.at(store.name(), store.io(), store.paths().root())
+        return FileHistory.tableAt(store.name(), store.io(), store.paths().root())
                 .onBranch(store.paths().branch());
     }
 
@@ -113,7 +114,7 @@ public record FakeHistory(TableHandle store, TableSchema schema) {
                 Map.of(),
                 0L,
                 null);
-        store.snapshots().publish(snapshot);
+        store.files().snapshots().publish(snapshot);
         return snapshot;
     }
 

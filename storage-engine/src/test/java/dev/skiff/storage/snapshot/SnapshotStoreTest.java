@@ -15,13 +15,13 @@ import org.junit.jupiter.api.io.TempDir;
 
 class SnapshotStoreTest {
     private FakeHistory table;
-    private SnapshotStore snapshots;
+    private SnapshotFiles snapshots;
     private Path folder;
 
     @BeforeEach
     void commitFive(@TempDir Path warehouse) {
         table = FakeHistory.create(warehouse, Map.of());
-        snapshots = table.store().snapshots();
+        snapshots = table.store().files().snapshots();
         folder = warehouse.resolve("default.db/t/snapshot");
         for (int i = 1; i <= 5; i++) {
             table.commit("+f" + i);

@@ -2,6 +2,7 @@ package dev.skiff.storage.transaction;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.skiff.storage.commit.FileHistory;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.maintain.Tags;
@@ -86,7 +87,7 @@ class ReadingLittleTest {
                 });
         return new TestTable(
                 table.warehouse(),
-                TableHandle.at(store.name(), watched, store.paths().root()),
+                FileHistory.tableAt(store.name(), watched, store.paths().root()),
                 table.context());
     }
 }

@@ -115,6 +115,7 @@ class TransactionTest {
         TableTransaction earlier = table.flushed("1 1 10");
         TableSchema old = earlier.schema();
         table.store()
+                .files()
                 .schemas()
                 .publish(new TableSchema(
                         1,

@@ -2,6 +2,7 @@ package dev.skiff.tck.fault;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.skiff.storage.commit.FileHistory;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileStatus;
@@ -161,7 +162,7 @@ class FaultSweepTest {
     }
 
     private void checkEverySnapshotHasItsFiles(SimulatedDisk disk, String where) {
-        Table table = Table.open(TableHandle.at(
+        Table table = Table.open(FileHistory.tableAt(
                 new TableName("default", "t"), disk, Location.of(warehouse().resolve("default.db/t"))));
         TableHandle store = table.store();
         DataPaths paths = store.paths().data(table.schema());

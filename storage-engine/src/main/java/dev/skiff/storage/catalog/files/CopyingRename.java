@@ -74,7 +74,7 @@ final class CopyingRename {
         Set<Location> passedOver = new HashSet<>(Set.of(Marker.DROPPING.in(source), Marker.RENAMING.in(source)));
         for (TableHandle branch : branches) {
             Snapshot fence = RenameFence.raise(branch, to.name(), () -> Intents.settle(branch, context));
-            passedOver.add(branch.snapshots().location(fence.id()));
+            passedOver.add(branch.paths().snapshots().file(fence.id()));
         }
         Marker.RENAMING.write(io, target, sourceName());
         mirror(passedOver);

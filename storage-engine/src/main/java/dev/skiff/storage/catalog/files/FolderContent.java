@@ -5,16 +5,12 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.FileStatus;
 import dev.skiff.storage.fs.Location;
-import java.util.List;
+import dev.skiff.storage.schema.TablePaths;
 import java.util.Optional;
 import java.util.Set;
 
 /** Tells the files of a Paimon table from those of other programs, such as Hive, whose tables lie in folders of the same form. */
 final class FolderContent {
-    /** The folders that say what a table is and was. The files in all others have names that never come again. */
-    static final List<String> HISTORY =
-            List.of("schema", "snapshot", "changelog", "tag", "consumer", "branch", ".dropped");
-
     private static final Set<String> OTHER_METADATA = Set.of("manifest", "index", "statistics", "service");
 
     /** Where Paimon describes its table to Iceberg's readers. Without a schema beside it, it is Iceberg's own. */
@@ -34,7 +30,7 @@ final class FolderContent {
     static void checkOurs(FileIo io, Location folder, boolean isTable, String action) {
         for (FileStatus entry : io.list(folder)) {
             String name = entry.location().name();
-            boolean isMetadata = HISTORY.contains(name) || OTHER_METADATA.contains(name);
+            boolean isMetadata = TablePaths.HISTORY_FOLDERS.contains(name) || OTHER_METADATA.contains(name);
             if (!entry.isDirectory() || !(isMetadata || (isTable && name.equals(ICEBERG)))) {
                 checkData(io, entry, action);
             } else if (!isTable && !isHidden(entry.location())) {
@@ -47,11 +43,6 @@ final class FolderContent {
                 }
             }
         }
-    }
-
-    /** Whether the location is one of the table's {@link #HISTORY} folders, or lies in one. */
-    static boolean isHistory(Location table, Location location) {
-        return HISTORY.stream().anyMatch(name -> (location + "/").startsWith(table.resolve(name) + "/"));
     }
 
     /** Checksums, drafts and markers, which every engine passes over. */

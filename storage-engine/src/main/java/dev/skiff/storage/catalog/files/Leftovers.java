@@ -1,5 +1,6 @@
 package dev.skiff.storage.catalog.files;
 
+import dev.skiff.storage.commit.FileHistory;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
@@ -78,7 +79,7 @@ final class Leftovers {
 
     void removeHolder(Location holder, TaskContext context) {
         Location folder = holder.resolve(INNER);
-        TableHandle staged = TableHandle.at(new TableName(holder.parent().name(), holder.name()), io, folder);
+        TableHandle staged = FileHistory.tableAt(new TableName(holder.parent().name(), holder.name()), io, folder);
         if (holder.name().startsWith(STAGING) && staged.schemas().exists()) {
             io.deleteAll(ExternalFiles.of(staged, context));
         } else if (holder.name().startsWith(DROPPED)) {
@@ -104,11 +105,11 @@ final class Leftovers {
         // that has just read the schema would take any other for the table's rows.
         Optional<Location> newest = table.snapshots().ids().stream()
                 .max(Long::compare)
-                .map(table.snapshots()::location)
+                .map(table.paths().snapshots()::file)
                 .filter(files::contains);
         Map<Boolean, List<Location>> byHistory = files.stream()
                 .filter(file -> !file.equals(marker) && !newest.equals(Optional.of(file)))
-                .collect(Collectors.partitioningBy(file -> FolderContent.isHistory(folder, file)));
+                .collect(Collectors.partitioningBy(table.paths()::isHistory));
         io.deleteAll(byHistory.getOrDefault(true, List.of()));
         newest.ifPresent(io::delete);
         io.deleteAll(byHistory.getOrDefault(false, List.of()));

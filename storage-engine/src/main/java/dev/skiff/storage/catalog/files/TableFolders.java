@@ -1,5 +1,7 @@
 package dev.skiff.storage.catalog.files;
 
+import dev.skiff.storage.catalog.TableDraft;
+import dev.skiff.storage.commit.FileHistory;
 import dev.skiff.storage.commit.FirstCommit;
 import dev.skiff.storage.commit.Intents;
 import dev.skiff.storage.error.ErrorCode;
@@ -9,6 +11,7 @@ import dev.skiff.storage.fs.FileStatus;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.maintain.ExternalFiles;
 import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.TableHandle;
@@ -134,7 +137,7 @@ final class TableFolders {
         checkUnused(table, action);
         finishInterrupted(table);
         List<Long> ids = table.snapshots().ids();
-        boolean hasHistory = FolderContent.HISTORY.stream()
+        boolean hasHistory = TablePaths.HISTORY_FOLDERS.stream()
                 .filter(name -> !name.equals("schema") && !name.equals("snapshot"))
                 .anyMatch(name -> io.exists(folder.resolve(name)));
         if (hasHistory || !ids.stream().allMatch(id -> isCreators(table, id))) {
@@ -160,11 +163,11 @@ final class TableFolders {
 
     private static boolean publish(TableHandle table, TableSchema schema) {
         try {
-            return table.schemas().publish(schema);
+            return table.files().schemas().publish(schema);
         } catch (SkiffException e) {
             // A rival that moves its table into place first removes the folder, which it finds empty.
             if (e.code() == ErrorCode.FILE_NOT_FOUND) {
-                return table.schemas().publish(schema);
+                return table.files().schemas().publish(schema);
             }
             throw e;
         }
@@ -173,8 +176,8 @@ final class TableFolders {
     private boolean createAside(TableHandle table, TableSchema schema, Consumer<Table> rows, TaskContext context) {
         Location staging = leftovers.newStagingFolder(table.paths().root().parent());
         try {
-            TableHandle staged = TableHandle.at(table.name(), io, staging);
-            staged.schemas().publish(schema);
+            TableHandle staged = FileHistory.tableAt(table.name(), io, staging);
+            staged.files().schemas().publish(schema);
             rows.accept(Table.open(staged));
             context.checkCancelled();
             prepare(table, "create " + table.name());
@@ -222,7 +225,7 @@ final class TableFolders {
         }
         Location aside = leftovers.newFolderForRemains(folder.parent());
         io.rename(folder, aside);
-        if (TableHandle.at(table.name(), io, aside).schemas().exists()) {
+        if (FileHistory.tableAt(table.name(), io, aside).schemas().exists()) {
             io.rename(aside, folder);
             return false;
         }

@@ -4,7 +4,9 @@ import static dev.skiff.storage.schema.TablePaths.DATABASE_SUFFIX;
 
 import dev.skiff.storage.catalog.Catalog;
 import dev.skiff.storage.catalog.CatalogRules;
+import dev.skiff.storage.catalog.Replacement;
 import dev.skiff.storage.catalog.View;
+import dev.skiff.storage.commit.FileHistory;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.FileStatus;
@@ -93,7 +95,7 @@ public final class Warehouse implements Catalog {
         List<TableHandle> remains = new ArrayList<>();
         for (FileStatus entry : io.list(folder(name))) {
             String entryName = entry.location().name();
-            TableHandle store = TableHandle.at(new TableName(name, entryName), io, entry.location());
+            TableHandle store = FileHistory.tableAt(new TableName(name, entryName), io, entry.location());
             if (tables.contains(entryName)) {
                 FolderContent.checkOurs(io, entry.location(), true, action);
             } else if (entry.isDirectory() ? !isOwnFolder(entryName) : !FolderContent.isHidden(entry.location())) {
@@ -138,7 +140,7 @@ public final class Warehouse implements Catalog {
     @Override
     public Optional<TableHandle> load(TableName name) {
         return isFileName(name, "")
-                ? Optional.of(new TableHandle(name, io, new TablePaths(folder(name)), cache))
+                ? Optional.of(new TableHandle(name, io, new TablePaths(folder(name)), cache, FileHistory::new))
                 : Optional.empty();
     }
 

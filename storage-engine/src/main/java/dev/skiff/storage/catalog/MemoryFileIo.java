@@ -1,4 +1,4 @@
-package dev.skiff.storage.catalog.files;
+package dev.skiff.storage.catalog;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;

@@ -1,4 +1,4 @@
-package dev.skiff.storage.catalog.files;
+package dev.skiff.storage.catalog;
 
 import dev.skiff.storage.commit.Commit;
 import dev.skiff.storage.commit.Committer;
@@ -26,7 +26,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a table another definition and other rows, by one snapshot that overwrites it and carries the new schema. */
-final class Replacement {
+public final class Replacement {
     private final TableHandle store;
     private final TableState old;
     private final @Nullable TableState read;
@@ -39,7 +39,7 @@ final class Replacement {
      *
      * @param read the state of this table that the new rows are made from, if they are
      */
-    Replacement(TableHandle store, TableDefinition definition, @Nullable TableState read, TaskContext context) {
+    public Replacement(TableHandle store, TableDefinition definition, @Nullable TableState read, TaskContext context) {
         this.store = store;
         this.read = read;
         this.context = context;
@@ -51,7 +51,7 @@ final class Replacement {
     }
 
     /** Throws CONFLICT if the table's schema, or a row that was read, changes meanwhile. */
-    void run(Consumer<Table> rows) {
+    public void run(Consumer<Table> rows) {
         Features.checkStoredOptions(old.schema(), store.paths().branch());
         Features.checkWritable(old.schema());
         check(old);
@@ -100,7 +100,8 @@ final class Replacement {
     }
 
     private void storeSchema(Snapshot snapshot) {
-        if (!CarriedSchema.confirm(store, snapshot)) {
+        // Where the history is files, the schema is a second one, and decides. Any other commits the two together.
+        if (store.history().files().isPresent() && !CarriedSchema.confirm(store, snapshot)) {
             throw schemaChanged();
         }
         // The old files stay, since a query may still be reading them.

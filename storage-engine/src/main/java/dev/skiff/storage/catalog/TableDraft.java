@@ -1,10 +1,12 @@
-package dev.skiff.storage.catalog.files;
+package dev.skiff.storage.catalog;
 
+import dev.skiff.storage.commit.FileHistory;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.ForwardingFileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.table.Table;
@@ -18,31 +20,31 @@ import java.util.function.Consumer;
  * Rows for a table whose schema is not stored yet. They are written as those of any table, into the folder where they will
  * stay, but the schema and the snapshots are kept in memory, so nobody else sees them. Closing removes what no commit took.
  */
-final class TableDraft implements AutoCloseable {
+public final class TableDraft implements AutoCloseable {
     private final TrackingFileIo io;
     private final TableHandle store;
     private final TaskContext context;
 
-    TableDraft(TableHandle table, TaskContext context) {
+    public TableDraft(TableHandle table, TaskContext context) {
         io = new TrackingFileIo(table.io());
         store = table.withIo(io);
         this.context = context;
     }
 
-    TrackingFileIo io() {
+    public TrackingFileIo io() {
         return io;
     }
 
     /** The real table, through {@link #io}. */
-    TableHandle store() {
+    public TableHandle store() {
         return store;
     }
 
     /** Lets the writer commit to an empty table with the schema, and returns what that then holds. */
-    FileChanges write(TableSchema schema, Consumer<Table> writer) {
-        TableHandle unseen = TableHandle.at(
+    public FileChanges write(TableSchema schema, Consumer<Table> writer) {
+        TableHandle unseen = FileHistory.tableAt(
                 store.name(), new HistoryInMemory(), store.paths().root());
-        unseen.schemas().publish(schema);
+        unseen.files().schemas().publish(schema);
         writer.accept(Table.open(unseen));
         TableState written = TableState.latest(unseen);
         List<ManifestEntry> changelog = unseen.snapshots().all().stream()
@@ -59,11 +61,11 @@ final class TableDraft implements AutoCloseable {
 
     private final class HistoryInMemory extends ForwardingFileIo {
         private final FileIo memory = new MemoryFileIo();
-        private final Location root = store.paths().root();
+        private final TablePaths paths = store.paths();
 
         @Override
         protected FileIo next(Location location) {
-            return location.equals(root) || FolderContent.isHistory(root, location) ? memory : io;
+            return location.equals(paths.root()) || paths.isHistory(location) ? memory : io;
         }
     }
 }
