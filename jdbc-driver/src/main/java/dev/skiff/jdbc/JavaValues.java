@@ -68,7 +68,19 @@ record JavaValues(SkiffConnection connection, ZoneId zone) {
             case ARRAY -> new SkiffArray((ArrayType) type, (List<?>) value, this);
             case ROW -> new SkiffStruct((RowType) type, (List<?>) value, this);
             case MAP, MULTISET -> map((Map<?, ?>) value, (RowType) ((ListType) type).entryType());
-            default -> value;
+            case BOOLEAN,
+                    TINYINT,
+                    SMALLINT,
+                    INT,
+                    BIGINT,
+                    FLOAT,
+                    DOUBLE,
+                    DECIMAL,
+                    STRING,
+                    INTERVAL_MONTHS,
+                    INTERVAL_MICROS,
+                    NULL,
+                    OPAQUE -> value;
         };
     }
 

@@ -1,6 +1,9 @@
 package dev.skiff.storage.type;
 
-/** A data type without its parameters, for use in {@code switch}. */
+/**
+ * A data type without its parameters, for use in {@code switch}. A switch that decides something for every type has no {@code
+ * default}, so that the compiler shows a new kind each decision that it needs.
+ */
 public enum TypeKind {
     BOOLEAN,
     TINYINT,

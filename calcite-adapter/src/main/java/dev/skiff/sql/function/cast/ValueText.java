@@ -47,7 +47,7 @@ public final class ValueText {
                 type == SimpleType.INTERVAL_HOURS ? clock((Duration) value) : duration((Duration) value);
             case ARRAY, MAP, MULTISET, ROW ->
                 type.equals(MixedInterval.TYPE) ? mixed((List<?>) value) : nested(value, type, zone);
-            default -> value.toString();
+            case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, STRING, BINARY, DATE, NULL, OPAQUE -> value.toString();
         };
     }
 

@@ -300,7 +300,7 @@ public final class TypeRules {
                         .fields().stream()
                                 .map(field -> new Field(field.name(), readAs(ANY_TEXT, field.type())))
                                 .toList());
-            default -> other;
+            case BOOLEAN, BIGINT, FLOAT, DOUBLE, DATE, INTERVAL_MONTHS, INTERVAL_MICROS, NULL, OPAQUE -> other;
         };
     }
 

@@ -68,7 +68,8 @@ final class AvroSchema {
                         new Field(field.name(), ((ArrayType) type).element(), ((ArrayType) type).elementNullable())));
             case MAP, MULTISET -> map(field, (RowType) ((ListType) type).entryType());
             case ROW -> record((RowType) type);
-            default -> throw unsupported(field, "the format has no type " + type);
+            case INTERVAL_MONTHS, INTERVAL_MICROS, NULL, OPAQUE ->
+                throw unsupported(field, "the format has no type " + type);
         };
     }
 

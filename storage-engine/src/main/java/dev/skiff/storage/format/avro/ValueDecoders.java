@@ -141,7 +141,7 @@ record ValueDecoders(Location file, String column) {
                 logical instanceof LogicalTypes.Decimal decimal && decimal.getScale() == ((DecimalType) type).scale()
                         ? decimal(schema, (DecimalType) type)
                         : null;
-            default -> null;
+            case INTERVAL_MONTHS, INTERVAL_MICROS, ARRAY, MAP, MULTISET, ROW, NULL, OPAQUE -> null;
         };
     }
 

@@ -70,7 +70,9 @@ final class ValueEncoders {
                 yield (row, out) -> out.writeLong(Math.floorDiv(((LongVector) vector).get(row), microsPerUnit));
             }
             case ROW -> ofRecord(schema, ((RowVector) vector).fields());
-            default -> ofList(schema, (ListVector) vector, name);
+            case ARRAY, MAP, MULTISET -> ofList(schema, (ListVector) vector, name);
+            case INTERVAL_MONTHS, INTERVAL_MICROS, NULL, OPAQUE ->
+                throw new IllegalStateException("Avro has no type " + vector.type());
         };
     }
 

@@ -50,7 +50,9 @@ public record ScalarCast(DataType from, DataType to, ZoneId zone) {
                 value instanceof String text
                         ? StoredText.time(text)
                         : wallClock(value).toLocalTime().truncatedTo(ChronoUnit.MILLIS);
-            default -> timestamp(value, (TimestampType) to);
+            case TIMESTAMP, TIMESTAMP_LTZ -> timestamp(value, (TimestampType) to);
+            case INTERVAL_MONTHS, INTERVAL_MICROS, ARRAY, MAP, MULTISET, ROW, NULL, OPAQUE ->
+                throw new IllegalStateException("No stored value is cast to " + to);
         };
     }
 

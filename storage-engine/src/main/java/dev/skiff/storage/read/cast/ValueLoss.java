@@ -65,7 +65,18 @@ public record ValueLoss(ScalarCast cast, DataType shown) {
             case TIME -> TIME.matcher(text).matches() && (!text.contains(":") || TimeText.time(text) != null);
             case TIMESTAMP -> isClearDay(text, TIMESTAMP);
             case TIMESTAMP_LTZ -> isClearDay(text, INSTANT);
-            default -> true;
+            case FLOAT,
+                    DOUBLE,
+                    STRING,
+                    BINARY,
+                    INTERVAL_MONTHS,
+                    INTERVAL_MICROS,
+                    ARRAY,
+                    MAP,
+                    MULTISET,
+                    ROW,
+                    NULL,
+                    OPAQUE -> true;
         };
     }
 

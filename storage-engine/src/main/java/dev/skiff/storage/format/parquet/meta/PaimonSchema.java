@@ -91,7 +91,8 @@ public final class PaimonSchema {
             case DATE -> Annotations.date(element.setType(Type.INT32));
             case TIME -> Annotations.time(element.setType(Type.INT32));
             case TIMESTAMP, TIMESTAMP_LTZ -> timestamp(element, (TimestampType) type);
-            default -> throw unsupported(element, type);
+            case INTERVAL_MONTHS, INTERVAL_MICROS, ARRAY, MAP, MULTISET, ROW, NULL, OPAQUE ->
+                throw unsupported(element, type);
         };
     }
 
