@@ -5,7 +5,9 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.Iterator;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -149,20 +151,22 @@ public interface Flow {
 
     private static void drain(List<Morsel> wave, IntFunction<Consumer<Batch>> sinks, TaskContext context) {
         int threads = Morsel.parallelism(wave, context);
-        AtomicInteger claimed = new AtomicInteger();
+        // A job is one morsel, so that helpers can give way to other statements, and it borrows a sink that is free.
+        Deque<Integer> free = new ConcurrentLinkedDeque<>(OutputColumns.range(0, threads));
         AtomicBoolean failed = new AtomicBoolean();
-        context.workers().forEach(threads, threads, thread -> {
-            Consumer<Batch> sink = sinks.apply(thread);
-            for (int i = claimed.getAndIncrement(); i < wave.size() && !failed.get(); i = claimed.getAndIncrement()) {
-                try (BatchReader reader = wave.get(i).open()) {
-                    for (Batch batch = reader.next(); batch != null && !failed.get(); batch = reader.next()) {
-                        context.checkCancelled();
-                        sink.accept(batch);
-                    }
-                } catch (RuntimeException | Error e) {
-                    failed.set(true);
-                    throw e;
+        context.workers().forEach(wave.size(), threads, i -> {
+            Integer number = free.pop();
+            try (BatchReader reader = wave.get(i).open()) {
+                Consumer<Batch> sink = sinks.apply(number);
+                for (Batch batch = reader.next(); batch != null && !failed.get(); batch = reader.next()) {
+                    context.checkCancelled();
+                    sink.accept(batch);
                 }
+            } catch (RuntimeException | Error e) {
+                failed.set(true);
+                throw e;
+            } finally {
+                free.push(number);
             }
         });
     }

@@ -1,5 +1,6 @@
 package dev.skiff.sql.pipeline;
 
+import dev.skiff.storage.task.Turn;
 import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
@@ -19,6 +20,17 @@ public final class Query {
      */
     public static BatchReader open(PlanNode plan, List<ConstantVector> parameters, TaskContext context) {
         return run(plan, RunScope.of(parameters, new Profile(List.of(), context), context));
+    }
+
+    /** As {@link #open}, for rows that go to a client. They take over the statement's turn, if it has one, and end it. */
+    public static BatchReader openResult(PlanNode plan, List<ConstantVector> parameters, TaskContext context) {
+        Turn turn = context.turn();
+        if (turn == null) {
+            return open(plan, parameters, context);
+        }
+        PlanFacts.checkStreams(plan);
+        RunScope scope = RunScope.of(parameters, new Profile(List.of(), context), context);
+        return new OpenResult(scope.read(scope.open(plan)), scope, turn, context);
     }
 
     /** One line for each node. It plans the scans, but reads no data file. */

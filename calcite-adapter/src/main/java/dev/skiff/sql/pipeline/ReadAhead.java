@@ -1,5 +1,6 @@
 package dev.skiff.sql.pipeline;
 
+import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.sql.operator.Flow;
 import dev.skiff.sql.operator.Morsel;
 import dev.skiff.sql.spill.Footprint;
@@ -26,12 +27,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReadAhead implements BatchReader, Resource {
     private static final long BYTES_PER_THREAD = 24 << 20;
+    /** About what the operators of a started morsel hold between two batches. */
+    private static final long BYTES_PER_MORSEL = 1 << 20;
+
     private static final long WAIT_MILLIS = 100;
 
     private final Flow flow;
     private final Workspace workspace;
     private final TaskContext context;
-    private final long maxBytes;
+    private final MemoryPool.Reservation memory;
 
     // All that follows is guarded by this object's lock.
     private final Deque<Slot> slots = new ArrayDeque<>();
@@ -41,6 +45,8 @@ final class ReadAhead implements BatchReader, Resource {
     private int maxHelpers;
     private int helpers;
     private int stepsRunning;
+    private boolean refused;
+    private boolean windingDown;
     private boolean closed;
 
     private record Buffered(Batch batch, long bytes) {}
@@ -80,16 +86,25 @@ final class ReadAhead implements BatchReader, Resource {
         this.flow = flow;
         this.workspace = workspace;
         context = workspace.context();
-        maxBytes = Math.min(context.memory().limit() / 8, BYTES_PER_THREAD * context.threads());
+        memory = context.memory().newReservation();
     }
 
     /** The reader closes at its end, or else with the workspace. */
-    static BatchReader of(Flow flow, Workspace workspace) {
+    static ReadAhead of(Flow flow, Workspace workspace) {
         return workspace.own(new ReadAhead(flow, workspace));
     }
 
     @Override
     public @Nullable Batch next() {
+        return next(false);
+    }
+
+    /** The next batch of the morsels that have been started; null if they have all ended. It starts no other. */
+    @Nullable Batch nextOfStarted() {
+        return next(true);
+    }
+
+    private @Nullable Batch next(boolean startedOnly) {
         while (true) {
             context.checkCancelled();
             Slot claimed;
@@ -97,12 +112,13 @@ final class ReadAhead implements BatchReader, Resource {
                 if (closed) {
                     return null;
                 }
+                windingDown = startedOnly;
                 Batch ready = takeBatch();
+                reserve();
+                startHelpers();
                 if (ready != null) {
-                    startHelpers();
                     return ready;
                 }
-                startHelpers();
                 claimed = claim();
                 if (claimed == null && !slots.isEmpty()) {
                     await();
@@ -111,6 +127,8 @@ final class ReadAhead implements BatchReader, Resource {
             }
             if (claimed != null) {
                 step(claimed);
+            } else if (startedOnly) {
+                return null;
             } else if (!startWave()) {
                 close();
                 return null;
@@ -135,6 +153,7 @@ final class ReadAhead implements BatchReader, Resource {
             open = new ArrayList<>(slots);
             slots.clear();
             unfinished.clear();
+ memory.close();
         }
         open.forEach(Slot::closeReader);
         workspace.disown(this);
@@ -176,7 +195,7 @@ final class ReadAhead implements BatchReader, Resource {
 
     private @Nullable Slot claim() {
         Slot slot = available();
-        if (slot == null && hasRoom() && unstarted.hasNext()) {
+        if (slot == null && !windingDown && (hasRoom() || slots.isEmpty()) && unstarted.hasNext()) {
             slot = new Slot(unstarted.next());
             slots.add(slot);
             unfinished.add(slot);
@@ -199,30 +218,40 @@ final class ReadAhead implements BatchReader, Resource {
     }
 
     private boolean hasRoom() {
-        return bufferedBytes <= maxBytes;
+        return !refused && bufferedBytes <= maxBytes();
+    }
+
+    private long maxBytes() {
+        return Math.min(context.memory().limit() / 8, BYTES_PER_THREAD * context.threads());
+    }
+
+    /** What is there is counted in any case. If the pool would not have granted it, nothing more is read ahead. */
+    private void reserve() {
+        long bytes = closed ? 0 : bufferedBytes + BYTES_PER_MORSEL * unfinished.size();
+        refused = !memory.tryResize(bytes) || (refused && bufferedBytes > 0);
+        memory.resize(bytes);
     }
 
     private void startHelpers() {
-        if (helpers < maxHelpers && bufferedBytes <= maxBytes / 4 * 3 && (unstarted.hasNext() || available() != null)) {
+        if (helpers < maxHelpers && !refused && !windingDown && bufferedBytes <= maxBytes() / 4 * 3 && (unstarted.hasNext() || available() != null)) {
             while (helpers < maxHelpers) {
-                context.workers().execute(this::help);
+                context.workers().repeat(this::help);
                 helpers++;
             }
         }
     }
 
-    private void help() {
-        while (true) {
-            Slot slot;
-            synchronized (this) {
-                slot = closed ? null : claim();
-                if (slot == null) {
-                    helpers--;
-                    return;
-                }
+    private boolean help() {
+        Slot slot;
+        synchronized (this) {
+            slot = closed ? null : claim();
+            if (slot == null) {
+                helpers--;
+                return false;
             }
-            step(slot);
         }
+        step(slot);
+        return true;
     }
 
     private void step(Slot slot) {
@@ -257,8 +286,9 @@ final class ReadAhead implements BatchReader, Resource {
             }
 
             slot.busy = false;
-            stepsRunning--;
-            notifyAll();
+ stepsRunning--;
+ notifyAll();
+ reserve();
         }
     }
 

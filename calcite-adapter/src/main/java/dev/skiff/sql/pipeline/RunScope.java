@@ -117,7 +117,7 @@ final class RunScope implements Resource {
     }
 
     /** The rows in order, computed in parallel. */
-    BatchReader read(Flow flow) {
+    ReadAhead read(Flow flow) {
         return ReadAhead.of(flow, workspace);
     }
 

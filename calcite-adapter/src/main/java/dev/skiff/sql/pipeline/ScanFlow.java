@@ -1,5 +1,7 @@
 package dev.skiff.sql.pipeline;
 
+import dev.skiff.storage.source.Split;
+import dev.skiff.storage.task.Turn;
 import dev.skiff.sql.expression.Evaluator;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expressions;
@@ -36,6 +38,10 @@ final class ScanFlow {
     }
 
     ScanPlan plan(TaskContext context) {
+        return scan.relation().plan(request(), context);
+    }
+
+    private ScanRequest request() {
         List<Predicate> predicates = new ArrayList<>();
         predicates.add(Predicates.from(Expressions.and(conditions), rowType, scope.environment()));
         dynamicFilters.forEach(filter -> predicates.add(filter.test().predicate(rowType.field(filter.column()))));
@@ -45,12 +51,19 @@ final class ScanFlow {
         List<Integer> tested = new ArrayList<>();
         conditions.forEach(condition -> tested.addAll(condition.columns()));
         dynamicFilters.forEach(filter -> tested.add(filter.column()));
-        return scan.relation().plan(new ScanRequest(scan.columns(), tested, Predicate.and(predicates), limit), context);
+        return new ScanRequest(scan.columns(), tested, Predicate.and(predicates), limit);
     }
 
     Flow open() {
         TaskContext context = scope.profile().contextFor(scan, scope.context());
-        ScanPlan plan = plan(context);
+        ScanRequest request = request();
+        context.awaitTurn(Turn.Size.SHORT);
+        ScanPlan plan = scan.relation().plan(request, context);
+        // Nothing tells how many rows a filter keeps, so such a scan starts as a short one and is charged more if it goes on.
+        if (request.predicate().equals(Predicate.always()) && !scan.columns().isEmpty()) {
+            double rows = plan.splits().stream().mapToDouble(Split::estimatedRows).sum();
+            context.awaitTurn(Turn.Size.ofRows(Math.min(request.limit(), (long) rows)));
+        }
         scope.profile().noteScan(scan, plan.description(), dynamicFilters);
         FilterOrder order = new FilterOrder(conditions.size(), dynamicFilters.size());
         return Flow.of(plan.splits().stream()

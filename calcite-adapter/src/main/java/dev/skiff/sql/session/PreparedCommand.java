@@ -87,15 +87,26 @@ final class PreparedCommand implements Prepared {
         Batch row = new Batch(
                 parameters.stream().<Vector>map(value -> value.withSize(1)).toList(), 1);
         checkParameters(row);
-        return run(maxRows, context, execution -> {
+        Function<Execution, Outcome> work = execution -> {
             Outcome outcome = command.execute(execution, row);
             return outcome instanceof Outcome.Rows rows
                     ? execution.transaction().guard(rows, context)
                     : outcome;
-        });
+        };
+        if (!(statement instanceof Statement.Select select)) {
+            return run(maxRows, context, work);
+        }
+        // A stream spends its life waiting, and must keep nobody out. Another query's result ends its turn.
+        return select.endless()
+                ? runInTurn(maxRows, context, work)
+                : Turns.handingOver(context, own -> runInTurn(maxRows, own, work));
     }
 
     private <T> T run(long maxRows, TaskContext context, Function<Execution, T> work) {
+        return Turns.within(context, changesRows(), own -> runInTurn(maxRows, own, work));
+    }
+
+    private <T> T runInTurn(long maxRows, TaskContext context, Function<Execution, T> work) {
         context.checkCancelled();
         warnings.forEach(context::warn);
         if (changesRows()

@@ -99,9 +99,7 @@ public final class Session implements AutoCloseable {
         checkWritable();
         QualifiedName name = SqlParser.parseName(table);
         Load load = new Load(new Statement.Target(name, Map.of(), name.name()), null, rows);
-        return transactions
-                .writeOnce(transaction -> load.run(execution(transaction, 0, context)), context)
-                .rows();
+        return Turns.within(context, true, own -> transactions.writeOnce(transaction -> load.run(execution(transaction, 0, own)), own)).rows();
     }
 
     public List<ResultColumn> viewColumns(String database, String view, TaskContext context) {

@@ -11,7 +11,13 @@ public final class Turn implements AutoCloseable {
         /** Look-ups, filtered or limited scans, and small writes. */
         SHORT,
         /** Whole scans of large tables, loads and compactions. */
-        LONG
+        LONG;
+
+        private static final long MOST_SHORT_ROWS = 1 << 16;
+
+        public static Size ofRows(long rows) {
+            return rows > MOST_SHORT_ROWS ? LONG : SHORT;
+        }
     }
 
     /** A short statement that has run for longer no longer keeps other short ones out. */
@@ -32,7 +38,7 @@ public final class Turn implements AutoCloseable {
 
     /** The statement has handed out rows, and does nothing until more are asked for. */
     private record Pause(
-            Thread reader, long since, @Nullable BooleanSupplier parking) {}
+            Thread reader, long since, BooleanSupplier parking) {}
 
     Turn(Admission admission, MemoryPool parent) {
         this.admission = admission;
@@ -58,9 +64,9 @@ public final class Turn implements AutoCloseable {
     /**
      * Says that the statement waits for its reader. If that lasts while memory is short, it loses its floor.
      *
-     * @param parking a step, for another thread, towards holding no memory, which says whether to go on; null if there is none
+     * @param parking a step, for another thread, towards holding no memory, which says whether to go on
      */
-    public void pause(@Nullable BooleanSupplier parking) {
+    public void pause(BooleanSupplier parking) {
         pause = new Pause(Thread.currentThread(), System.nanoTime(), parking);
     }
 

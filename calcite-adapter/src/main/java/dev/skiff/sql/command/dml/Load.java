@@ -1,5 +1,6 @@
 package dev.skiff.sql.command.dml;
 
+import dev.skiff.storage.task.Turn;
 import dev.skiff.sql.command.Batches;
 import dev.skiff.sql.command.Command;
 import dev.skiff.sql.command.Execution;
@@ -38,8 +39,11 @@ public record Load(Target target, @Nullable List<String> columns, Function<RowTy
 
     private Outcome.Count run(Execution execution, TargetTable table) {
         List<Integer> filled = columns == null ? table.allPositions() : table.positions(columns);
-        return table.write(writer -> Batches.forEach(rows.apply(table.columns().project(filled)), batch -> {
+        long[] loaded = {0};
+ return table.write(writer -> Batches.forEach(rows.apply(table.columns().project(filled)), batch -> {
             execution.context().checkCancelled();
+ loaded[0] += batch.size();
+ execution.context().awaitTurn(Turn.Size.ofRows(loaded[0]));
             writer.insert(table.with(table.emptyRows(batch.size()), filled, batch.columns()));
         }));
     }

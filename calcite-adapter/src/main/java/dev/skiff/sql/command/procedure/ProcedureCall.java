@@ -1,5 +1,6 @@
 package dev.skiff.sql.command.procedure;
 
+import dev.skiff.storage.task.Turn;
 import dev.skiff.sql.command.Cells;
 import dev.skiff.sql.command.Execution;
 import dev.skiff.sql.command.KeptPlans;
@@ -134,7 +135,8 @@ final class ProcedureCall {
         List<Map<String, @Nullable Object>> partitions =
                 arguments.has("where") ? partitionsWhere(own, table) : namedPartitions(own);
         if (!partitions.isEmpty() || !arguments.has("where")) {
-            CompactionJob.run(
+            context.awaitTurn(Turn.Size.LONG);
+ CompactionJob.run(
                     table.store(), new CompactionRequest(strategy, partitions, orderBy, idleTime), options, context);
         }
     }

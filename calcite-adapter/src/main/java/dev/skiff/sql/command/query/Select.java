@@ -1,5 +1,6 @@
 package dev.skiff.sql.command.query;
 
+import dev.skiff.sql.pipeline.Query;
 import dev.skiff.sql.command.Command;
 import dev.skiff.sql.command.Execution;
 import dev.skiff.sql.command.Explainable;
@@ -36,7 +37,7 @@ public final class Select implements Explainable, Command.WithRows {
     @Override
     public Outcome execute(Execution execution, Batch parameters) {
         KeptPlans.Bound bound = bind(execution, parameters);
-        return new Outcome.Rows(bound.columns(), bound.open(), statement.endless());
+        return new Outcome.Rows(bound.columns(), Query.openResult(bound.plan(), bound.parameters(), bound.context()), statement.endless());
     }
 
     @Override
