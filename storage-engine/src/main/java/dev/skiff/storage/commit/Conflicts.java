@@ -81,11 +81,14 @@ public final class Conflicts {
 
     /** Rows on a hidden level 0 were committed before the scans, which could not see them yet. */
     public void checkHiddenRows(List<Predicate> scans) {
-        if (!scans.isEmpty()
-                && base.schema().hidesLevel0()
-                && mayMatch(scans, unlessExpired(() -> base.level0Files(context)))) {
+        if (mayHaveMissed(scans)) {
             throw changedRows();
         }
+    }
+
+    /** Whether the base has rows on a hidden level 0 that one of the scans could return once they show. */
+    public boolean mayHaveMissed(List<Predicate> scans) {
+        return !scans.isEmpty() && base.schema().hidesLevel0() && mayMatch(scans, unlessExpired(() -> base.level0Files(context)));
     }
 
     /** Whether other writers have changed a row that one of the scans could return. */

@@ -137,7 +137,8 @@ final class StatementWriter implements TableWriter {
 
     @Override
     public void finish() {
-        checkOpen();
+ checkOpen();
+ transaction.checkSawAllRows(context);
         if (!removedRows.isEmpty()) {
             Draft current = ownDraft();
             draft = current.with(new RowRemoval(

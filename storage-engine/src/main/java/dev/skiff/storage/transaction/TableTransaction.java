@@ -290,6 +290,18 @@ public final class TableTransaction {
         }
     }
 
+    /** A statement that found nothing to change commits nothing, so only this tells it that its rows may be hidden. */
+    void checkSawAllRows(TaskContext context) {
+        TableState base = draft.base();
+        if (new Conflicts(base, base, context).mayHaveMissed(reads.scans())) {
+            for (JobPresence job : JobPresence.at(base, context)) {
+                if (job.compacts()) {
+                    throw job.refusal("change", "rows that the statement may be meant for stay hidden until the job has compacted them");
+                }
+            }
+        }
+    }
+
     /** Makes the open statement part of the transaction: its files, if it has any, and then its rows. */
     void accept(@Nullable Draft withFiles, WriteBuffer rows, TableSchema statementSchema, boolean changedStoredRows) {
         draft = withFiles == null ? draft : withFiles;

@@ -18,6 +18,8 @@ import java.util.stream.Stream;
 import org.apache.paimon.data.GenericRow;
 import org.apache.paimon.table.FileStoreTable;
 import org.assertj.core.api.AbstractThrowableAssert;
+import java.util.Map;
+import org.apache.paimon.data.BinaryRow;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -184,6 +186,19 @@ class BesideAJobTest {
         assertThat(skiff.query("SELECT * FROM t"))
                 .isEqualTo(paimon.rows("t"))
                 .containsExactly("0 | 2 | 22", "0 | 3 | 300");
+    }
+
+    @Test
+    void aDeleteOfRowsThatWaitForTheCompactionJobIsRefusedRatherThanMissingThem() throws Exception {
+        start("", KEYED + ", 'write-only' = 'true', 'deletion-vectors.enabled' = 'true'");
+        FileStoreTable table = ((FileStoreTable) paimon.table("t")).copy(Map.of("write-only", "false"));
+        try (StreamWriter compactor = new StreamWriter(table, "compactor", folder)) {
+            compactor.compact(List.of(BinaryRow.EMPTY_ROW));
+            compactor.checkpoint();
+            commit(0, 4, 4);
+            assertRefused("DELETE FROM t WHERE k = 4").hasMessageContaining("hidden");
+            assertThat(skiff.execute("DELETE FROM t WHERE k = 5")).isZero();
+        }
     }
 
     private void start(String partitioning, String options) throws Exception {
