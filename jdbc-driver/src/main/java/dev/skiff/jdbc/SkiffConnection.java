@@ -2,12 +2,10 @@ package dev.skiff.jdbc;
 
 import dev.skiff.sql.session.Prepared;
 import dev.skiff.sql.session.Session;
-import dev.skiff.storage.catalog.Catalogs;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Storage;
-import dev.skiff.storage.task.Cache;
 import dev.skiff.storage.task.Cancellation;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.ArrayType;
@@ -56,8 +54,7 @@ final class SkiffConnection extends ConnectionOptions {
         this.storage = storage;
         presentation = Presentation.of(request.properties());
         session = Session.open(
-                Catalogs.open(storage.io(), storage.location(), request.properties(), Cache.shareOfHeap()),
-                request.settings(storage.usualThreads()));
+                storage.io(), storage.location(), request.properties(), request.settings(storage.usualThreads()));
         tables = new TableFinder(session.catalog());
     }
 

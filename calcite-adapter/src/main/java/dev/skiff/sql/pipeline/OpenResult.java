@@ -1,17 +1,17 @@
 package dev.skiff.sql.pipeline;
 
-import dev.skiff.storage.task.Admission;
-import dev.skiff.storage.vector.Batch;
-import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.sql.spill.BatchStore;
 import dev.skiff.sql.spill.Footprint;
-import org.jspecify.annotations.Nullable;
+import dev.skiff.sql.spill.Workspace;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.task.Admission;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.task.Turn;
 import dev.skiff.storage.task.Workers;
-import dev.skiff.sql.spill.Workspace;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A query's rows for a client, who may stop asking at any time. If others then need its memory the result is parked: it is
@@ -84,7 +84,8 @@ final class OpenResult implements BatchReader {
             return parked.read(parkedRead, ++parkedRead).next();
         }
         parkedBytes = 0;
- if (failure != null) { throw Workers.rethrow(failure);
+        if (failure != null) {
+            throw Workers.rethrow(failure);
         }
         Batch kept = unparked;
         unparked = null;
@@ -97,7 +98,9 @@ final class OpenResult implements BatchReader {
             return false;
         }
         try {
-            if (closed || ended || unparked != null
+            if (closed
+                    || ended
+                    || unparked != null
                     || parkedBytes > MOST_PARKED_BYTES + 2 * turn.memory().used()) {
                 return false;
             }

@@ -1,8 +1,8 @@
 package dev.skiff.sql.pipeline;
 
-import dev.skiff.storage.task.Turn;
 import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.task.Turn;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.storage.vector.ConstantVector;

@@ -1,6 +1,5 @@
 package dev.skiff.sql.pipeline;
 
-import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.sql.operator.Flow;
 import dev.skiff.sql.operator.Morsel;
 import dev.skiff.sql.spill.Footprint;
@@ -8,6 +7,7 @@ import dev.skiff.sql.spill.Resource;
 import dev.skiff.sql.spill.Workspace;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.task.Workers;
 import dev.skiff.storage.vector.Batch;
@@ -100,7 +100,8 @@ final class ReadAhead implements BatchReader, Resource {
     }
 
     /** The next batch of the morsels that have been started; null if they have all ended. It starts no other. */
-    @Nullable Batch nextOfStarted() {
+    @Nullable
+    Batch nextOfStarted() {
         return next(true);
     }
 
@@ -153,7 +154,7 @@ final class ReadAhead implements BatchReader, Resource {
             open = new ArrayList<>(slots);
             slots.clear();
             unfinished.clear();
- memory.close();
+            memory.close();
         }
         open.forEach(Slot::closeReader);
         workspace.disown(this);
@@ -233,7 +234,11 @@ final class ReadAhead implements BatchReader, Resource {
     }
 
     private void startHelpers() {
-        if (helpers < maxHelpers && !refused && !windingDown && bufferedBytes <= maxBytes() / 4 * 3 && (unstarted.hasNext() || available() != null)) {
+        if (helpers < maxHelpers
+                && !refused
+                && !windingDown
+                && bufferedBytes <= maxBytes() / 4 * 3
+                && (unstarted.hasNext() || available() != null)) {
             while (helpers < maxHelpers) {
                 context.workers().repeat(this::help);
                 helpers++;
@@ -286,9 +291,9 @@ final class ReadAhead implements BatchReader, Resource {
             }
 
             slot.busy = false;
- stepsRunning--;
- notifyAll();
- reserve();
+            stepsRunning--;
+            notifyAll();
+            reserve();
         }
     }
 

@@ -13,7 +13,6 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.SimpleType;
-import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.storage.vector.ConstantVector;
 import java.util.List;
 import java.util.Map;

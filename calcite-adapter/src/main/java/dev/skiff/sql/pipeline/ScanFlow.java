@@ -1,7 +1,5 @@
 package dev.skiff.sql.pipeline;
 
-import dev.skiff.storage.source.Split;
-import dev.skiff.storage.task.Turn;
 import dev.skiff.sql.expression.Evaluator;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expressions;
@@ -12,7 +10,9 @@ import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.predicate.RowFilter;
 import dev.skiff.storage.source.ScanPlan;
 import dev.skiff.storage.source.ScanRequest;
+import dev.skiff.storage.source.Split;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.task.Turn;
 import dev.skiff.storage.type.RowType;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,9 +59,11 @@ final class ScanFlow {
         ScanRequest request = request();
         context.awaitTurn(Turn.Size.SHORT);
         ScanPlan plan = scan.relation().plan(request, context);
-        // Nothing tells how many rows a filter keeps, so such a scan starts as a short one and is charged more if it goes on.
+        // Nothing tells how many rows a filter keeps, so such a scan starts as a short one and is charged more if it
+        // goes on.
         if (request.predicate().equals(Predicate.always()) && !scan.columns().isEmpty()) {
-            double rows = plan.splits().stream().mapToDouble(Split::estimatedRows).sum();
+            double rows =
+                    plan.splits().stream().mapToDouble(Split::estimatedRows).sum();
             context.awaitTurn(Turn.Size.ofRows(Math.min(request.limit(), (long) rows)));
         }
         scope.profile().noteScan(scan, plan.description(), dynamicFilters);

@@ -12,11 +12,11 @@ import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.catalog.Catalog;
 import dev.skiff.storage.catalog.Catalogs;
+import dev.skiff.storage.codec.NativeRoom;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
-import dev.skiff.storage.task.Cache;
 import dev.skiff.storage.task.Cancellation;
 import dev.skiff.storage.task.Engine;
 import dev.skiff.storage.task.MemoryPool;
@@ -37,13 +37,14 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements AutoCloseable {
     private final Catalog catalog;
     private final SessionSettings initial;
-    private final Engine engine = Engine.acquire();
+    private final Engine engine;
     private final TransactionControl transactions = new TransactionControl(() -> !readOnly());
     private SessionSettings settings;
     private MemoryPool memory;
     private boolean closed;
 
-    private Session(Catalog catalog, SessionSettings initial) {
+    private Session(Engine engine, Catalog catalog, SessionSettings initial) {
+        this.engine = engine;
         this.catalog = catalog;
         this.initial = initial;
         WarmUp.startOnce(engine.scheduler().waiting());
@@ -53,12 +54,20 @@ public final class Session implements AutoCloseable {
 
     /** The database of the settings need not exist yet, since the session may be about to create it. */
     public static Session open(FileIo io, Location root, SessionSettings settings) {
-        return open(Catalogs.open(io, root, Map.of(), Cache.shareOfHeap()), settings);
+        return open(io, root, Map.of(), settings);
     }
 
-    public static Session open(Catalog catalog, SessionSettings settings) {
-        String database = catalog.resolveDatabase(settings.database()).orElse(settings.database());
-        return new Session(catalog, settings.with(SessionSettings.Key.DATABASE, database));
+    /** @param properties the connection's, some of which are the catalog's */
+    public static Session open(FileIo io, Location root, Map<String, String> properties, SessionSettings settings) {
+        Engine engine = Engine.acquire();
+        try {
+            Catalog catalog = Catalogs.open(io, root, properties, engine.cache());
+            String database = catalog.resolveDatabase(settings.database()).orElse(settings.database());
+            return new Session(engine, catalog, settings.with(SessionSettings.Key.DATABASE, database));
+        } catch (RuntimeException | Error e) {
+            release();
+            throw e;
+        }
     }
 
     /** The words, in upper case, that need quotes to be names. */
@@ -99,7 +108,11 @@ public final class Session implements AutoCloseable {
         checkWritable();
         QualifiedName name = SqlParser.parseName(table);
         Load load = new Load(new Statement.Target(name, Map.of(), name.name()), null, rows);
-        return Turns.within(context, true, own -> transactions.writeOnce(transaction -> load.run(execution(transaction, 0, own)), own)).rows();
+        return Turns.within(
+                        context,
+                        true,
+                        own -> transactions.writeOnce(transaction -> load.run(execution(transaction, 0, own)), own))
+                .rows();
     }
 
     public List<ResultColumn> viewColumns(String database, String view, TaskContext context) {
@@ -167,7 +180,7 @@ public final class Session implements AutoCloseable {
             try {
                 transactions.rollback();
             } finally {
-                Engine.release();
+                release();
             }
         }
     }
@@ -244,6 +257,12 @@ public final class Session implements AutoCloseable {
     private void change(SessionSettings changed) {
         memory = changed.memory() == settings.memory() ? memory : budget(changed.memory());
         settings = changed;
+    }
+
+    private static void release() {
+        if (Engine.release()) {
+            NativeRoom.freeIdle();
+        }
     }
 
     private MemoryPool budget(long bytes) {

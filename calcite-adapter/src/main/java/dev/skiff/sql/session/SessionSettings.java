@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  * The settings of a session, which come from the connection's properties and from SET.
  *
  * @param fileAccess whether statements may read and write files outside the warehouse
- * @param memory the bytes that the session's statements may hold, or 0 to share the JVM's budget with other sessions
+ * @param memory the bytes that the session's statements may hold, within the engine's pool; 0 for all of that
  */
 public record SessionSettings(
         String database, boolean readOnly, boolean fileAccess, long memory, TaskContext.Settings task) {
@@ -37,7 +37,9 @@ public record SessionSettings(
         DATABASE("database", "The database in which names without one are looked up."),
         READ_ONLY("readOnly", "If true, every change is refused, and nothing can switch that off."),
         FILE_ACCESS("fileAccess", "If true, SQL may read and write files outside the warehouse."),
-        MEMORY("memory", "The memory past which work spills to disk, such as 512mb; 0 shares two fifths of the heap."),
+        MEMORY(
+                "memory",
+                "The memory past which work spills to disk, such as 512mb, within the two fifths of the heap that all share."),
         THREADS("threads", "The most threads that one step of a statement keeps busy."),
         TEMP_DIR("tempDir", "The folder for what does not fit in memory."),
         TIME_ZONE("timeZone", "The zone in which instants are shown and read, such as Europe/Paris."),

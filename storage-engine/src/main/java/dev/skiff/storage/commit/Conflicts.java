@@ -88,7 +88,9 @@ public final class Conflicts {
 
     /** Whether the base has rows on a hidden level 0 that one of the scans could return once they show. */
     public boolean mayHaveMissed(List<Predicate> scans) {
-        return !scans.isEmpty() && base.schema().hidesLevel0() && mayMatch(scans, unlessExpired(() -> base.level0Files(context)));
+        return !scans.isEmpty()
+                && base.schema().hidesLevel0()
+                && mayMatch(scans, unlessExpired(() -> base.level0Files(context)));
     }
 
     /** Whether other writers have changed a row that one of the scans could return. */

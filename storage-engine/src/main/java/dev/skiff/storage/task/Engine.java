@@ -30,13 +30,14 @@ public final class Engine {
         return shared;
     }
 
-    /** The threads and the cache end with the last user. */
-    public static synchronized void release() {
+    /** The threads and the cache end with the last user, to whom this returns true. */
+    public static synchronized boolean release() {
         if (--users == 0 && shared != null) {
             shared.scheduler.close();
             shared.cache.clear();
             shared = null;
         }
+        return users == 0;
     }
 
     public MemoryPool memory() {

@@ -37,8 +37,7 @@ public final class Turn implements AutoCloseable {
     private volatile @Nullable Pause pause;
 
     /** The statement has handed out rows, and does nothing until more are asked for. */
-    private record Pause(
-            Thread reader, long since, BooleanSupplier parking) {}
+    private record Pause(Thread reader, long since, BooleanSupplier parking) {}
 
     Turn(Admission admission, MemoryPool parent) {
         this.admission = admission;

@@ -137,8 +137,8 @@ final class StatementWriter implements TableWriter {
 
     @Override
     public void finish() {
- checkOpen();
- transaction.checkSawAllRows(context);
+        checkOpen();
+        transaction.checkSawAllRows(context);
         if (!removedRows.isEmpty()) {
             Draft current = ownDraft();
             draft = current.with(new RowRemoval(

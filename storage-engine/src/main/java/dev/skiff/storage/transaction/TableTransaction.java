@@ -296,7 +296,9 @@ public final class TableTransaction {
         if (new Conflicts(base, base, context).mayHaveMissed(reads.scans())) {
             for (JobPresence job : JobPresence.at(base, context)) {
                 if (job.compacts()) {
-                    throw job.refusal("change", "rows that the statement may be meant for stay hidden until the job has compacted them");
+                    throw job.refusal(
+                            "change",
+                            "rows that the statement may be meant for stay hidden until the job has compacted them");
                 }
             }
         }

@@ -48,7 +48,7 @@ final class Upkeep {
         boolean writeOnly = schema.isWriteOnly();
         if (lifts(committed.schema(), mustShow)) {
             context.engine().admission().runUpkeep(false, () -> show(committed, written));
- } else if (committed.schema().hidesLevel0()) {
+        } else if (committed.schema().hidesLevel0()) {
             context.warn("The table " + store.name() + " is 'write-only', so its new rows show only after sys.compact");
         } else if (!writeOnly) {
             optionally("compact", () -> compact(committed.withSchema(schema), written));
@@ -122,13 +122,14 @@ final class Upkeep {
         ChangelogProducer producer = ChangelogProducer.of(committed.schema());
         boolean owesChangelog = producer == ChangelogProducer.LOOKUP || producer == ChangelogProducer.FULL_COMPACTION;
         int[] plans = {0};
-        Runnable compaction = () -> new Compaction(store, hints, context).run((state, jobs) -> { if (!owesChangelog && (++plans[0] > MOST_OPTIONAL_PLANS || !jobs.isEmpty())) {
+        Runnable compaction = () -> new Compaction(store, hints, context).run((state, jobs) -> {
+            if (!owesChangelog && (++plans[0] > MOST_OPTIONAL_PLANS || !jobs.isEmpty())) {
                 return plan(state, Set.of());
             }
             BucketTest free = JobPresence.compactedBy(jobs).negate();
             return plan(state, written.stream().filter(free::accepts).collect(Collectors.toSet()));
- });
- context.engine().admission().runUpkeep(!owesChangelog, compaction);
+        });
+        context.engine().admission().runUpkeep(!owesChangelog, compaction);
     }
 
     private Compaction.Work plan(TableState state, Set<BucketId> buckets) {

@@ -98,7 +98,8 @@ class AdmissionTest {
         first.memory().newReservation().resize(80 * MB);
         assertThatThrownBy(() -> second.awaitRoom(30 * MB, new Cancellation(Duration.ofMillis(100))))
                 .hasMessageContaining("timeout");
-        assertThat(first.awaitRoom(Runtime.getRuntime().maxMemory(), new Cancellation())).isFalse();
+        assertThat(first.awaitRoom(Runtime.getRuntime().maxMemory(), new Cancellation()))
+                .isFalse();
         first.close();
         assertThat(second.awaitRoom(30 * MB, new Cancellation())).isTrue();
     }
@@ -130,7 +131,8 @@ class AdmissionTest {
     private void assertWaits(Turn.Size size) {
         try (Turn turn = engine.admission().newTurn(engine.memory())) {
             assertThatThrownBy(() -> turn.take(size, new Cancellation(Duration.ofMillis(100))))
-                    .isInstanceOfSatisfying(SkiffException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.TIMEOUT));
+                    .isInstanceOfSatisfying(
+                            SkiffException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.TIMEOUT));
         }
     }
 }

@@ -22,11 +22,14 @@ class WorkersTest {
         AtomicInteger running = new AtomicInteger();
         AtomicInteger most = new AtomicInteger();
         Set<Integer> done = ConcurrentHashMap.newKeySet();
-        workers.forEach(20, 8, outer -> workers.forEach(50, 8, inner -> {
-            most.accumulateAndGet(running.incrementAndGet(), Math::max);
-            done.add(50 * outer + inner);
-            running.decrementAndGet();
-        }));
+        workers.forEach(
+                20,
+                8,
+                outer -> workers.forEach(50, 8, inner -> {
+                    most.accumulateAndGet(running.incrementAndGet(), Math::max);
+                    done.add(50 * outer + inner);
+                    running.decrementAndGet();
+                }));
         assertThat(done).hasSize(1000);
         assertThat(most.get()).isBetween(1, 3);
     }

@@ -1,6 +1,5 @@
 package dev.skiff.sql.command.dml;
 
-import dev.skiff.storage.task.Turn;
 import dev.skiff.sql.command.Batches;
 import dev.skiff.sql.command.Command;
 import dev.skiff.sql.command.Execution;
@@ -8,6 +7,7 @@ import dev.skiff.sql.command.Outcome;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.parser.Statement.Target;
 import dev.skiff.sql.transfer.FileImport;
+import dev.skiff.storage.task.Turn;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.BatchReader;
 import java.util.List;
@@ -40,10 +40,10 @@ public record Load(Target target, @Nullable List<String> columns, Function<RowTy
     private Outcome.Count run(Execution execution, TargetTable table) {
         List<Integer> filled = columns == null ? table.allPositions() : table.positions(columns);
         long[] loaded = {0};
- return table.write(writer -> Batches.forEach(rows.apply(table.columns().project(filled)), batch -> {
+        return table.write(writer -> Batches.forEach(rows.apply(table.columns().project(filled)), batch -> {
             execution.context().checkCancelled();
- loaded[0] += batch.size();
- execution.context().awaitTurn(Turn.Size.ofRows(loaded[0]));
+            loaded[0] += batch.size();
+            execution.context().awaitTurn(Turn.Size.ofRows(loaded[0]));
             writer.insert(table.with(table.emptyRows(batch.size()), filled, batch.columns()));
         }));
     }

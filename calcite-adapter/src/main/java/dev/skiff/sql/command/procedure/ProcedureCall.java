@@ -1,6 +1,5 @@
 package dev.skiff.sql.command.procedure;
 
-import dev.skiff.storage.task.Turn;
 import dev.skiff.sql.command.Cells;
 import dev.skiff.sql.command.Execution;
 import dev.skiff.sql.command.KeptPlans;
@@ -32,6 +31,7 @@ import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.task.Turn;
 import dev.skiff.storage.transaction.CompactionJob;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -136,7 +136,7 @@ final class ProcedureCall {
                 arguments.has("where") ? partitionsWhere(own, table) : namedPartitions(own);
         if (!partitions.isEmpty() || !arguments.has("where")) {
             context.awaitTurn(Turn.Size.LONG);
- CompactionJob.run(
+            CompactionJob.run(
                     table.store(), new CompactionRequest(strategy, partitions, orderBy, idleTime), options, context);
         }
     }

@@ -1,6 +1,5 @@
 package dev.skiff.sql.command.query;
 
-import dev.skiff.sql.pipeline.Query;
 import dev.skiff.sql.command.Command;
 import dev.skiff.sql.command.Execution;
 import dev.skiff.sql.command.Explainable;
@@ -10,6 +9,7 @@ import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.sql.pipeline.PlanNode;
+import dev.skiff.sql.pipeline.Query;
 import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -37,7 +37,10 @@ public final class Select implements Explainable, Command.WithRows {
     @Override
     public Outcome execute(Execution execution, Batch parameters) {
         KeptPlans.Bound bound = bind(execution, parameters);
-        return new Outcome.Rows(bound.columns(), Query.openResult(bound.plan(), bound.parameters(), bound.context()), statement.endless());
+        return new Outcome.Rows(
+                bound.columns(),
+                Query.openResult(bound.plan(), bound.parameters(), bound.context()),
+                statement.endless());
     }
 
     @Override
