@@ -30,9 +30,14 @@ public record Attempt(
         return new TableState(parent.store(), schema, snapshot);
     }
 
+    /** Offers the snapshot to the table's history. */
+    public CommitOutcome offer() {
+        return parent.store().history().commit(parent.snapshot(), snapshot, new AttemptDelta(this));
+    }
+
     /** False if another writer was first. After any exception but COMMIT_UNKNOWN the snapshot has not landed. */
     boolean publish() {
-        CommitOutcome outcome = parent.store().history().commit(parent.snapshot(), snapshot, new AttemptDelta(this));
+        CommitOutcome outcome = offer();
         if (outcome instanceof CommitOutcome.Unknown unknown) {
             throw new SkiffException(
                     ErrorCode.COMMIT_UNKNOWN,

@@ -6,7 +6,6 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.Names;
 import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.snapshot.Snapshot;
-import dev.skiff.storage.snapshot.SnapshotFiles;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.snapshot.Tag;
 import dev.skiff.storage.task.TaskContext;
@@ -20,6 +19,7 @@ public final class Branches {
 
     /** Starts a branch at a tag of the given one or, without a tag, with its schema and no rows. */
     public static void create(TableHandle source, String name, @Nullable String tagName) {
+        source.checkMayRewrite("make a branch of");
         Names.checkNew("branch", name);
         if (name.equals(TablePaths.MAIN_BRANCH)
                 || name.contains("$")
@@ -28,13 +28,13 @@ public final class Branches {
         }
         Tag tag = tagName == null ? null : source.tags().byName(tagName);
         TableHandle branch = source.onBranch(name);
-        SnapshotFiles snapshots = branch.files("make a branch of").snapshots();
         if (branch.schemas().exists()) {
             throw taken(name);
         }
         // Whatever lies there without a schema is from an attempt that failed, and is no branch.
         source.io().deleteTree(branch.paths().branchRoot());
-        if (tag != null && !(branch.tags().publish(tag) && snapshots.store(tag.snapshot()))) {
+        if (tag != null
+                && !(branch.tags().publish(tag) && branch.files().snapshots().store(tag.snapshot()))) {
             throw taken(name);
         }
         if (tag != null && source.tags().find(tag.name()).isEmpty()) {
@@ -56,8 +56,7 @@ public final class Branches {
         if (name.equals(TablePaths.MAIN_BRANCH)) {
             throw new SkiffException(ErrorCode.INVALID_ARGUMENT, "The branch 'main' cannot be deleted");
         }
-        // The branch is its folder, if its catalog says so.
-        table.files("delete a branch of");
+        table.checkMayRewrite("delete a branch of");
         TableHandle branch = table.existingBranch(name);
         Intents.settle(branch, context);
         new Dropped(table).discard(branch);

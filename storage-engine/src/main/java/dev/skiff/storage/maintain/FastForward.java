@@ -12,7 +12,6 @@ import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.CommitKind;
-import dev.skiff.storage.snapshot.HistoryFiles;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.StreamingJobs;
 import dev.skiff.storage.snapshot.TableHandle;
@@ -44,7 +43,6 @@ public final class FastForward {
 
     private final TrackingFileIo io;
     private final TableHandle target;
-    private final HistoryFiles targetFiles;
     private final TableHandle source;
     private final TaskContext context;
     private final Committer committer;
@@ -67,7 +65,6 @@ public final class FastForward {
     private FastForward(TableHandle target, TableHandle source, TaskContext context) {
         this.io = new TrackingFileIo(target.io());
         this.target = target.withIo(io);
-        this.targetFiles = this.target.files("fast-forward");
         this.source = source;
         this.context = context;
         this.committer = new Committer(this.target, io, context);
@@ -84,6 +81,7 @@ public final class FastForward {
 
     /** If it is interrupted, the table has the old rows or the new, and running it again brings the tags that are missing. */
     public static void run(TableHandle target, String branch, TaskContext context) {
+        target.checkMayRewrite("fast-forward");
         TableHandle source = target.existingBranch(branch);
         if (source.paths().isMain() || branch.equals(target.paths().branch())) {
             throw new SkiffException(ErrorCode.INVALID_ARGUMENT, "Cannot fast-forward to the branch '" + branch + "'");
@@ -155,7 +153,7 @@ public final class FastForward {
             List<Long> ids = target.snapshots().ids();
             history.stream()
                     .filter(snapshot -> snapshot.id() > ids.get(0) && !ids.contains(snapshot.id()))
-                    .forEach(targetFiles.snapshots()::store);
+                    .forEach(target.files().snapshots()::store);
             return true;
         }
         Succession succession = new Succession(latest, io, context);
@@ -286,7 +284,7 @@ public final class FastForward {
     /** The last first, since that is the one that readers see. */
     private void publishSchemas(List<TableSchema> schemas) {
         for (int i = schemas.size() - 1; i >= 0; i--) {
-            if (!targetFiles.schemas().publish(schemas.get(i))) {
+            if (!target.files().schemas().publish(schemas.get(i))) {
                 throw new SkiffException(
                         ErrorCode.CONFLICT,
                         "Another writer altered " + target.name() + " during the fast-forward: run it again");

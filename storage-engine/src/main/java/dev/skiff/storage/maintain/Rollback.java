@@ -8,7 +8,6 @@ import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.CarriedSchema;
-import dev.skiff.storage.snapshot.HistoryFiles;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotFiles;
 import dev.skiff.storage.snapshot.StreamingJobs;
@@ -40,9 +39,9 @@ public final class Rollback {
 
     private Rollback(TableHandle store, Snapshot target, TaskContext context) {
         this.store = store;
-        HistoryFiles files = store.files("roll back");
-        this.snapshots = files.snapshots();
-        this.changelogs = files.changelogs();
+        store.checkMayRewrite("roll back");
+        this.snapshots = store.files().snapshots();
+        this.changelogs = store.files().changelogs();
         this.target = target;
         this.context = context;
         this.dropped = new Dropped(store);

@@ -6,7 +6,6 @@ import dev.skiff.storage.manifest.IndexEntry;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.manifest.ManifestFile;
 import dev.skiff.storage.predicate.Predicate;
-import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableHandle;
@@ -74,7 +73,11 @@ public final class TableState {
     public static TableState latest(TableHandle store, Consumer<String> warnings) {
         // The snapshot first: a schema that is read afterwards knows the columns of all its files.
         Snapshot snapshot = store.snapshots().latest(warnings).orElse(null);
-        for (int look = 0; snapshot == null && look < LOOKS_FOR_A_SNAPSHOT && !isUnwritten(store); look++) {
+        for (int look = 0;
+                snapshot == null
+                        && look < LOOKS_FOR_A_SNAPSHOT
+                        && !store.history().isUnwritten();
+                look++) {
             snapshot = store.snapshots().latest().orElse(null);
         }
         while (true) {
@@ -88,16 +91,6 @@ public final class TableState {
             }
             snapshot = again;
         }
-    }
-
-    /** A table that is being renamed has no snapshot under its old name either. Only one listing of both tells the two apart. */
-    private static boolean isUnwritten(TableHandle store) {
-        TablePaths paths = store.paths();
-        List<String> names = store.io().names(paths.branchRoot());
-        if (!names.contains(paths.schemas().folder().name())) {
-            throw store.schemas().gone();
-        }
-        return !names.contains(paths.snapshots().folder().name());
     }
 
     /**

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * History}. It pins no state.
  */
 public final class TableHandle {
+    private static final String NOT_REWRITABLE = "only its catalog may change its history";
+
     private final TableName name;
     private final FileIo io;
     private final TablePaths paths;
@@ -65,7 +67,7 @@ public final class TableHandle {
         return paths;
     }
 
-    Cache cache() {
+    public Cache cache() {
         return cache;
     }
 
@@ -113,14 +115,16 @@ public final class TableHandle {
                 .orElseThrow(() -> refusal("remove old snapshots or files of", "its catalog does that itself"));
     }
 
-    /** {@link History#files}, or the refusal of an action such as "roll back". */
-    public HistoryFiles files(String action) {
-        return history().files().orElseThrow(() -> refusal(action, "only its catalog may change its history"));
+    /** Refuses an action, such as "roll back", unless there are {@link History#files}. */
+    public void checkMayRewrite(String action) {
+        if (history().files().isEmpty()) {
+            throw refusal(action, NOT_REWRITABLE);
+        }
     }
 
-    /** As {@link #files(String)}, for a step of work that has already been allowed. */
+    /** {@link History#files}, for work that has checked, or that only a catalog of such histories does. */
     public HistoryFiles files() {
-        return files("rewrite the history of");
+        return history().files().orElseThrow(() -> refusal("rewrite the files of", NOT_REWRITABLE));
     }
 
     /** {@link History#intents}, or the refusal. */
