@@ -2,7 +2,12 @@ package dev.skiff.sql.hash;
 
 import dev.skiff.sql.function.compare.Comparisons;
 import dev.skiff.sql.function.time.MixedInterval;
+import dev.skiff.storage.sort.RowSorter;
+import dev.skiff.storage.task.FastPath;
+import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.BinaryType;
+import dev.skiff.storage.type.Layout;
+import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BooleanVector;
 import dev.skiff.storage.vector.BytesVector;
@@ -14,6 +19,7 @@ import dev.skiff.storage.vector.IntVector;
 import dev.skiff.storage.vector.ListVector;
 import dev.skiff.storage.vector.LongVector;
 import dev.skiff.storage.vector.RowVector;
+import dev.skiff.storage.vector.Vector;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -24,7 +30,8 @@ import java.util.stream.IntStream;
 
 /**
  * Turns keys of any types into bytes whose unsigned order is the order of the keys. Equal keys give equal bytes, and no
- * key's bytes are a proper prefix of another's.
+ * key's bytes are a proper prefix of another's. The order is SQL's, which is not that of stored keys: it has directions,
+ * ignores the padding of CHAR, and takes -0.0 for 0.0.
  */
 public final class NormalizedKeys {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
@@ -56,7 +63,7 @@ public final class NormalizedKeys {
     }
 
     /** For many rows: the check runs now and then, and may throw to stop the work. */
-    public static BytesVector encode(Batch rows, List<SortKey> order, Runnable check) {
+    private static BytesVector encode(Batch rows, List<SortKey> order, Runnable check) {
         SortKey[] keys = order.toArray(SortKey[]::new);
         FlatVector[] columns = new FlatVector[keys.length];
         long expected = 32;
@@ -78,20 +85,29 @@ public final class NormalizedKeys {
         return new BytesVector(BinaryType.BYTES, out.data, offsets, null, rows.size());
     }
 
-    /** The eight bytes of a key from {@code offset} on, filled up with zeros, as an unsigned number. */
-    public static long word(BytesVector keys, int row, int offset) {
-        byte[] bytes = keys.data();
-        int from = keys.start(row) + offset;
-        int rest = keys.end(row) - from;
-        if (rest > 0 && from + Long.BYTES <= bytes.length) {
-            long word = (long) LONGS.get(bytes, from);
-            return rest >= Long.BYTES ? word : word & ~(-1L >>> (8 * rest));
-        }
-        long word = 0;
-        for (int i = 0; i < rest; i++) {
-            word |= (bytes[from + i] & 0xFFL) << (56 - 8 * i);
-        }
-        return word;
+    /** The numbers of the rows in sorted order. Rows with equal keys keep theirs. */
+    public static int[] order(Batch rows, List<SortKey> by, TaskContext context) {
+        boolean numbers = context.allows(FastPath.SPECIALIZED_KEYS)
+                && by.stream().allMatch(key -> hasWords(rows.column(key.column())));
+        List<Vector> keys = numbers
+                ? by.stream()
+                        .map(key -> asWords(rows.column(key.column()), key))
+                        .toList()
+                : List.of(encode(rows, by, context::checkCancelled));
+        return RowSorter.order(new Batch(keys, rows.size()), context);
+    }
+
+    private static Vector asWords(Vector column, SortKey key) {
+        long[] words = orderedWords(column.flatten());
+        long[] directed = key.descending()
+                ? Arrays.stream(words, 0, column.size()).map(word -> ~word).toArray()
+                : words;
+        return new LongVector(SimpleType.BIGINT, directed, null, column.size());
+    }
+
+    private static boolean hasWords(Vector column) {
+        Layout layout = column.type().layout();
+        return !column.mayHaveNulls() && (layout == Layout.INT || layout == Layout.LONG || layout == Layout.DOUBLE);
     }
 
     /** For a column of the INT, LONG or DOUBLE layout, numbers that are ordered as its values are. */

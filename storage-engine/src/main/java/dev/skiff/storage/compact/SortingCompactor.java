@@ -9,9 +9,7 @@ import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.task.TaskContext;
-import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
-import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.storage.vector.Vector;
@@ -22,13 +20,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Rewrites each partition of an append table in order, so that filters on the ordering columns skip more of it. */
 final class SortingCompactor implements Compactor {
     private static final int SAMPLE_ROWS = 16_384;
-    private static final Field CURVE_POSITION =
-            new Field(Integer.MAX_VALUE - 16, "_KEY_zorder", SimpleType.BIGINT, false);
 
     private final TableState state;
     private final RowType columns;
@@ -85,11 +80,7 @@ final class SortingCompactor implements Compactor {
 
     private FileChanges sort(List<ManifestEntry> files) {
         ZOrder curve = zOrder ? new ZOrder(sample(files), context) : null;
-        RowType sortedType = zOrder
-                ? new RowType(Stream.concat(columns.fields().stream(), Stream.of(CURVE_POSITION))
-                        .toList())
-                : columns;
-        try (ExternalSort sort = new ExternalSort(sortedType, zOrder ? List.of(columns.size()) : orderBy, context)) {
+        try (ExternalSort sort = new ExternalSort(zOrder ? List.of(columns.size()) : orderBy, context)) {
             AppendCompactor.forEachBatch(reader, files, rows -> {
                 List<Vector> vectors = new ArrayList<>(rows.columns());
                 if (curve != null) {

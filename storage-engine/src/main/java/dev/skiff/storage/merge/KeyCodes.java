@@ -1,5 +1,7 @@
 package dev.skiff.storage.merge;
 
+import dev.skiff.storage.sort.RowSorter;
+import dev.skiff.storage.sort.SortWords;
 import dev.skiff.storage.vector.BooleanVector;
 import dev.skiff.storage.vector.BytesVector;
 import dev.skiff.storage.vector.DoubleVector;
@@ -7,9 +9,6 @@ import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Int128Vector;
 import dev.skiff.storage.vector.IntVector;
 import dev.skiff.storage.vector.LongVector;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntToLongFunction;
@@ -18,10 +17,11 @@ import java.util.function.IntToLongFunction;
  * Keys as numbers of 63 bits that sort as the keys do. Each column spends bits only on what differs among the given
  * rows: a number on its distance from the least, a string on what follows the common prefix. Most keys therefore fit
  * whole, and the rest need their columns compared only where two codes are equal. Keys have no NULLs.
+ *
+ * <p>Unlike {@link SortWords} they hold only among these rows, but merging sorted runs by them was measured to be 1.3 to 3
+ * times as fast as sorting the runs by their words.
  */
 public final class KeyCodes {
-    private static final VarHandle BIG_ENDIAN =
-            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
     private final List<FlatVector> columns;
     private final long[] codes;
@@ -53,17 +53,6 @@ public final class KeyCodes {
         return result;
     }
 
-    /** Compares two keys column by column. */
-    public static int compare(List<FlatVector> left, int leftRow, List<FlatVector> right, int rightRow) {
-        for (int i = 0; i < left.size(); i++) {
-            int order = left.get(i).compare(leftRow, right.get(i), rightRow);
-            if (order != 0) {
-                return order;
-            }
-        }
-        return 0;
-    }
-
     /** One for each row, never negative. */
     public long[] codes() {
         return codes;
@@ -80,7 +69,7 @@ public final class KeyCodes {
     }
 
     int compareColumns(int row, int otherRow) {
-        return compare(columns, row, columns, otherRow);
+        return RowSorter.compare(columns, row, columns, otherRow);
     }
 
     private void add(FlatVector column) {
@@ -89,15 +78,10 @@ public final class KeyCodes {
             case INT -> addIntegers(((IntVector) column).values());
             case BYTES -> addStrings((BytesVector) column);
             case BOOLEAN -> addNumbers(row -> ((BooleanVector) column).get(row) ? 1 : 0);
-            case DOUBLE -> addNumbers(row -> sortableBits(((DoubleVector) column).get(row)));
+            case DOUBLE -> addNumbers(row -> SortWords.ofDouble(((DoubleVector) column).get(row)));
             case INT128 -> addWide((Int128Vector) column);
             case LIST, ROW -> exact = false;
         }
-    }
-
-    private static long sortableBits(double value) {
-        long bits = Double.doubleToLongBits(value);
-        return bits ^ (bits >> 63 >>> 1);
     }
 
     private void addWide(Int128Vector column) {
@@ -167,25 +151,13 @@ public final class KeyCodes {
         if (width > 0) {
             int skipped = common;
             int unused = Long.SIZE - Byte.SIZE * width;
-            addNumbers(row -> (word(data, offsets[row] + skipped, offsets[row + 1]) >>> unused) + Long.MIN_VALUE);
+            addNumbers(row ->
+                    (SortWords.prefix(data, offsets[row] + skipped, offsets[row + 1]) >>> unused) + Long.MIN_VALUE);
         }
         exact &= width == longest - common;
         if (exact && shortest < longest) {
             // Padding looks like trailing zero bytes, and the length tells them apart.
             addNumbers(column::length);
         }
-    }
-
-    /** The first eight bytes of the range, padded with zeros. */
-    private static long word(byte[] data, int from, int to) {
-        int length = Math.min(Long.BYTES, to - from);
-        if (length > 0 && from + Long.BYTES <= data.length) {
-            return (long) BIG_ENDIAN.get(data, from) & (-1L << (Byte.SIZE * (Long.BYTES - length)));
-        }
-        long word = 0;
-        for (int i = 0; i < length; i++) {
-            word |= (data[from + i] & 0xFFL) << (Byte.SIZE * (Long.BYTES - 1 - i));
-        }
-        return word;
     }
 }

@@ -1,11 +1,11 @@
 package dev.skiff.storage.read;
 
-import dev.skiff.storage.merge.KeyCodes;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.predicate.Predicate.Comparison;
 import dev.skiff.storage.predicate.Predicate.Operator;
 import dev.skiff.storage.predicate.RowFilter;
 import dev.skiff.storage.read.file.TableFiles;
+import dev.skiff.storage.sort.RowSorter;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.Chars;
@@ -75,7 +75,7 @@ public final class KeyProbe implements RowFilter {
                 int count = 0;
                 for (int row = 0; row < batch.size(); row++) {
                     int key = firstNotBelow(keys, -1, matched.length, stored, row);
-                    if (key < matched.length && KeyCodes.compare(keys, key, stored, row) == 0) {
+                    if (key < matched.length && RowSorter.compare(keys, key, stored, row) == 0) {
                         passed[count++] = row;
                     }
                 }
@@ -100,7 +100,7 @@ public final class KeyProbe implements RowFilter {
         int count = 0;
         int row = 0;
         while (row < batch.size() && next < matched.length) {
-            int order = KeyCodes.compare(stored, row, keys, next);
+            int order = RowSorter.compare(stored, row, keys, next);
             if (order == 0) {
                 passed[count++] = row++;
                 matched[matchCount++] = next++;
@@ -118,14 +118,14 @@ public final class KeyProbe implements RowFilter {
             List<FlatVector> sorted, int below, int size, List<FlatVector> targets, int target) {
         int low = below;
         int step = 1;
-        while (step < size - low && KeyCodes.compare(sorted, low + step, targets, target) < 0) {
+        while (step < size - low && RowSorter.compare(sorted, low + step, targets, target) < 0) {
             low += step;
             step *= 2;
         }
         int high = (int) Math.min(size, (long) low + step);
         while (high - low > 1) {
             int middle = (low + high) >>> 1;
-            if (KeyCodes.compare(sorted, middle, targets, target) < 0) {
+            if (RowSorter.compare(sorted, middle, targets, target) < 0) {
                 low = middle;
             } else {
                 high = middle;

@@ -38,8 +38,7 @@ public final class SortWords {
             }
         } else if (column instanceof DoubleVector doubles) {
             for (int i = from; i < to; i++) {
-                long bits = Double.doubleToLongBits(doubles.get(rows[i]));
-                words[i] = bits ^ ((bits >> 63) & Long.MAX_VALUE);
+                words[i] = ofDouble(doubles.get(rows[i]));
             }
         } else if (column instanceof Int128Vector wide) {
             for (int i = from; i < to; i++) {
@@ -64,14 +63,28 @@ public final class SortWords {
         return wordAt(column.data(), column.start(row), column.end(row));
     }
 
+    public static long ofDouble(double value) {
+        long bits = Double.doubleToLongBits(value);
+        return bits ^ ((bits >> 63) & Long.MAX_VALUE);
+    }
+
+    /** The first eight bytes of the range, padded with zeros, as an unsigned number. */
+    public static long prefix(byte[] data, int from, int to) {
+        int length = Math.min(Long.BYTES, to - from);
+        if (length > 0 && from + Long.BYTES <= data.length) {
+            return (long) BIG_ENDIAN_LONGS.get(data, from) & (-1L << (Byte.SIZE * (Long.BYTES - length)));
+        }
+        long word = 0;
+        for (int i = 0; i < length; i++) {
+            word |= (data[from + i] & 0xFFL) << (Byte.SIZE * (Long.BYTES - 1 - i));
+        }
+        return word;
+    }
+
     private static long wordAt(byte[] data, int start, int end) {
-        if (end - start > BYTES_PER_WORD) {
-            return (((long) BIG_ENDIAN_LONGS.get(data, start) & ~0xFFL) | (BYTES_PER_WORD + 1)) ^ Long.MIN_VALUE;
-        }
-        long word = (long) end - start;
-        for (int i = 0; i < end - start; i++) {
-            word |= (data[start + i] & 0xFFL) << (56 - 8 * i);
-        }
+        long word = end - start > BYTES_PER_WORD
+                ? ((long) BIG_ENDIAN_LONGS.get(data, start) & ~0xFFL) | (BYTES_PER_WORD + 1)
+                : prefix(data, start, end) | (end - start);
         return word ^ Long.MIN_VALUE;
     }
 }

@@ -1,20 +1,18 @@
 package dev.skiff.storage.sort;
 
-import dev.skiff.storage.vector.Bits;
-
 /**
  * Row numbers in sorted order, in groups of equal rows.
  *
- * @param firsts one bit for each position of {@code order}, set where a group starts
+ * @param repeats for each position of {@code order}, whether its row equals the one before
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record SortedRows(int[] order, long[] firsts) {
+public record SortedRows(int[] order, boolean[] repeats) {
     public int size() {
         return order.length;
     }
 
     public boolean startsGroup(int position) {
-        return Bits.get(firsts, position);
+        return !repeats[position];
     }
 
     /** The position after the last row that equals the one at this position. */

@@ -1,4 +1,4 @@
-/** Sorts rows in memory by keys that are encoded to compare as numbers. */
+/** Sorts rows in memory by keys that are encoded to compare as numbers, and merges sorted runs. */
 @NullMarked
 package dev.skiff.storage.sort;
 

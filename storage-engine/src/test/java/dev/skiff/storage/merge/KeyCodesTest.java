@@ -2,6 +2,7 @@ package dev.skiff.storage.merge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.skiff.storage.sort.RowSorter;
 import dev.skiff.storage.type.BinaryType;
 import dev.skiff.storage.type.Bytes;
 import dev.skiff.storage.type.DecimalType;
@@ -56,7 +57,7 @@ class KeyCodesTest {
                 assertThat(codes.codes()[row]).isNotNegative();
                 assertThat(Integer.signum(codes.compare(row, other)))
                         .as("rows %d and %d of %s", row, other, columns)
-                        .isEqualTo(Integer.signum(KeyCodes.compare(columns, row, columns, other)));
+                        .isEqualTo(Integer.signum(RowSorter.compare(columns, row, columns, other)));
             }
         }
     }

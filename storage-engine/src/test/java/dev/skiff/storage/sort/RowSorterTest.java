@@ -44,7 +44,7 @@ class RowSorterTest {
             SortedRows expected = RowSorter.sort(columns, size, plain);
 
             assertThat(actual.order()).as("round %d", round).isEqualTo(expected.order());
-            assertThat(actual.firsts()).as("round %d", round).isEqualTo(expected.firsts());
+            assertThat(actual.repeats()).as("round %d", round).isEqualTo(expected.repeats());
         }
     }
 

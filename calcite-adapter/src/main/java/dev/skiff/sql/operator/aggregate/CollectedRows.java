@@ -1,8 +1,9 @@
 package dev.skiff.sql.operator.aggregate;
 
+import dev.skiff.sql.hash.NormalizedKeys;
 import dev.skiff.sql.hash.SortKey;
 import dev.skiff.sql.operator.OutputColumns;
-import dev.skiff.sql.operator.sort.RadixSort;
+import dev.skiff.storage.sort.RowSorter;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.DataType;
@@ -104,7 +105,7 @@ final class CollectedRows implements Accumulator {
                 keys.add(0, SortKey.ascending(rows.columnCount()));
                 sortable = OutputColumns.beside(rows, List.of(OutputColumns.ofInts(groupsOf(offsets), rows.size())));
             }
-            rows = rows.gather(RadixSort.order(sortable, keys, context), rows.size());
+            rows = rows.gather(NormalizedKeys.order(sortable, keys, context), rows.size());
         }
         return finisher.results(rows, offsets);
     }
@@ -143,7 +144,7 @@ final class CollectedRows implements Accumulator {
     @Override
     public long retainedBytes() {
         return rowGroups.retainedBytes()
-                + (long) RadixSort.BYTES_PER_ROW * rowGroups.size()
+                + (long) RowSorter.BYTES_PER_ROW * rowGroups.size()
                 + columns.stream().mapToLong(VectorBuilder::retainedBytes).sum();
     }
 }

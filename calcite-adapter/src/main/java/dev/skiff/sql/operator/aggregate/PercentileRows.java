@@ -6,11 +6,11 @@ import dev.skiff.sql.operator.GroupFunction;
 import dev.skiff.sql.operator.Morsel;
 import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.operator.sort.KeyChanges;
-import dev.skiff.sql.operator.sort.RadixSort;
 import dev.skiff.sql.operator.sort.Sorter;
 import dev.skiff.sql.spill.BatchStore;
 import dev.skiff.sql.spill.Footprint;
 import dev.skiff.sql.spill.Workspace;
+import dev.skiff.storage.sort.RowSorter;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
@@ -60,7 +60,7 @@ final class PercentileRows {
             batch = batch.gather(positions, Bits.positions(eligible, input.size(), positions));
         }
         rows.add(batch);
-        bytesToSort.add(COPIES * Footprint.of(batch) + (long) RadixSort.BYTES_PER_ROW * batch.size());
+        bytesToSort.add(COPIES * Footprint.of(batch) + (long) RowSorter.BYTES_PER_ROW * batch.size());
     }
 
     /** Rows that give each group the same result as all that were added. */

@@ -1,5 +1,6 @@
 package dev.skiff.sql.operator.sort;
 
+import dev.skiff.sql.hash.NormalizedKeys;
 import dev.skiff.sql.hash.SortKey;
 import dev.skiff.sql.operator.Flow;
 import dev.skiff.sql.operator.Morsel;
@@ -7,6 +8,8 @@ import dev.skiff.sql.spill.BatchStore;
 import dev.skiff.sql.spill.Footprint;
 import dev.skiff.sql.spill.Memory;
 import dev.skiff.sql.spill.Workspace;
+import dev.skiff.storage.sort.BatchMerger;
+import dev.skiff.storage.sort.RowSorter;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
@@ -101,7 +104,7 @@ public final class Sorter {
         pendingBytes += 2 * Footprint.of(compact)
                 + Footprint.of(
                         compact.project(keys.stream().map(SortKey::column).toList()))
-                + (long) RadixSort.BYTES_PER_ROW * batch.size();
+                + (long) RowSorter.BYTES_PER_ROW * batch.size();
     }
 
     private Sorted sortPending() {
@@ -109,7 +112,7 @@ public final class Sorter {
         pending.clear();
         pendingRows = 0;
         pendingBytes = 0;
-        int[] order = RadixSort.order(rows, keys, context);
+        int[] order = NormalizedKeys.order(rows, keys, context);
         int size = (int) Math.min(limit, order.length);
         if (size == limit && size > 0) {
             cutoff.moveTo(rows.column(keys.get(0).column()), order[size - 1]);
@@ -157,7 +160,10 @@ public final class Sorter {
     }
 
     private BatchReader merge(List<BatchStore.Sequence> inputs) {
-        return new BatchMerger(inputs.stream().map(BatchStore.Sequence::read).toList(), keys, context);
+        return new BatchMerger(
+                inputs.stream().map(BatchStore.Sequence::read).toList(),
+                rows -> Batch.of(NormalizedKeys.encode(rows, keys)),
+                context);
     }
 
     /** The first {@code size} rows in an order. */

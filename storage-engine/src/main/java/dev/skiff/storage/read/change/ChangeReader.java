@@ -1,11 +1,11 @@
 package dev.skiff.storage.read.change;
 
 import dev.skiff.storage.merge.ChangeRule;
-import dev.skiff.storage.merge.KeyCodes;
 import dev.skiff.storage.merge.Records;
 import dev.skiff.storage.read.KeyProbe;
 import dev.skiff.storage.read.file.RecordReader;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.sort.RowSorter;
 import dev.skiff.storage.vector.FlatVector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -78,7 +78,7 @@ final class ChangeReader implements RecordReader {
             List<FlatVector> otherKeys = other.keys();
             int otherLast = other.rest.size() - 1;
             int first = KeyProbe.firstNotBelow(keys, -1, rest.size(), otherKeys, otherLast);
-            return first < rest.size() && KeyCodes.compare(keys, first, otherKeys, otherLast) == 0 ? first + 1 : first;
+            return first < rest.size() && RowSorter.compare(keys, first, otherKeys, otherLast) == 0 ? first + 1 : first;
         }
 
         private List<FlatVector> keys() {

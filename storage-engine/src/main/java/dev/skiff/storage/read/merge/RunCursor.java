@@ -1,13 +1,13 @@
 package dev.skiff.storage.read.merge;
 
 import dev.skiff.storage.manifest.ManifestEntry;
-import dev.skiff.storage.merge.KeyCodes;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.read.file.BatchSizes;
 import dev.skiff.storage.read.file.FileCursor;
 import dev.skiff.storage.read.file.FilePart;
 import dev.skiff.storage.read.file.TableFiles;
 import dev.skiff.storage.row.BinaryRow;
+import dev.skiff.storage.sort.RowSorter;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.FlatVector;
@@ -36,7 +36,7 @@ final class RunCursor implements AutoCloseable {
     /** One row of some key columns. */
     record RunKey(List<FlatVector> columns, int row) {
         int compareTo(RunKey other) {
-            return KeyCodes.compare(columns, row, other.columns, other.row);
+            return RowSorter.compare(columns, row, other.columns, other.row);
         }
     }
 

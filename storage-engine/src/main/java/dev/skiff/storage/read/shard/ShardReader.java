@@ -1,6 +1,5 @@
 package dev.skiff.storage.read.shard;
 
-import dev.skiff.storage.merge.KeyCodes;
 import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.predicate.RowFilter;
 import dev.skiff.storage.read.ReadUnit;
@@ -8,6 +7,7 @@ import dev.skiff.storage.read.Shape;
 import dev.skiff.storage.read.file.ReadSpec;
 import dev.skiff.storage.read.file.RecordColumns;
 import dev.skiff.storage.read.file.TableFiles;
+import dev.skiff.storage.sort.RowSorter;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.SimpleType;
@@ -100,7 +100,7 @@ public final class ShardReader implements BatchReader {
         int[] shards = new int[stored.size()];
         int passed = 0;
         for (int row = 0; row < shards.length; row++) {
-            while (passed < unit.borders().size() && KeyCodes.compare(borders, passed, values, row) <= 0) {
+            while (passed < unit.borders().size() && RowSorter.compare(borders, passed, values, row) <= 0) {
                 passed++;
             }
             shards[row] = unit.firstShard() + passed;

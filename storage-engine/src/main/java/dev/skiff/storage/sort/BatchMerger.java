@@ -1,41 +1,34 @@
-package dev.skiff.sql.operator.sort;
+package dev.skiff.storage.sort;
 
-import dev.skiff.sql.hash.NormalizedKeys;
-import dev.skiff.sql.hash.SortKey;
-import dev.skiff.sql.spill.Footprint;
 import dev.skiff.storage.task.TaskContext;
-import dev.skiff.storage.type.BinaryType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
-import dev.skiff.storage.vector.BytesVector;
+import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Merges sorted runs a batch at a time, with no work for each row but a sort that fits the processor's cache. Of the runs'
  * current batches it finds the one that ends first; all rows up to that end can be returned. On a tie, earlier runs win.
  */
-final class BatchMerger implements BatchReader {
+public final class BatchMerger implements BatchReader {
     private final List<Run> runs = new ArrayList<>();
-    private final List<SortKey> keys;
+    private final UnaryOperator<Batch> keysOf;
     private final TaskContext context;
 
-    BatchMerger(List<BatchReader> inputs, List<SortKey> keys, TaskContext context) {
-        this.keys = keys;
+    /** Each input is sorted by the columns that {@code keysOf} makes of its rows, as {@link RowSorter} sorts them. */
+    public BatchMerger(List<BatchReader> inputs, UnaryOperator<Batch> keysOf, TaskContext context) {
+        this.keysOf = keysOf;
         this.context = context;
-        for (BatchReader input : inputs) {
-            Batch first = input.next();
-            if (first != null) {
-                runs.add(new Run(input, first, NormalizedKeys.encode(first, keys)));
-            }
-        }
+        inputs.forEach(input -> runs.add(new Run(input)));
     }
 
     @Override
     public @Nullable Batch next() {
-        runs.removeIf(run -> !run.refill(keys));
+        runs.removeIf(run -> !run.refill(keysOf));
         if (runs.isEmpty()) {
             return null;
         }
@@ -46,52 +39,56 @@ final class BatchMerger implements BatchReader {
             }
         }
         List<Batch> parts = new ArrayList<>();
-        List<Vector> partKeys = new ArrayList<>();
+        List<Batch> partKeys = new ArrayList<>();
         for (int i = 0; i < runs.size(); i++) {
             Run run = runs.get(i);
             int count = run.countBeforeEndOf(runs.get(first), i <= first);
             if (count > 0) {
                 parts.add(run.batch.slice(run.next, count));
-                partKeys.add(run.encoded.slice(run.next, count));
+                partKeys.add(run.keys.slice(run.next, count));
                 run.next += count;
             }
         }
         if (parts.size() == 1) {
             return parts.get(0);
         }
-        int[] order = RadixSort.order((BytesVector) Vector.concat(BinaryType.BYTES, partKeys), context);
-        return Footprint.concat(parts).gather(order, order.length);
+        int[] order = RowSorter.order(concat(partKeys), context);
+        return concat(parts).gather(order, order.length);
+    }
+
+    private static Batch concat(List<Batch> parts) {
+        return Batch.concat(parts.get(0).types(), parts);
     }
 
     /** A run's current batch. */
     private static final class Run {
         private final BatchReader input;
-        private Batch batch;
-        private BytesVector encoded;
+        private Batch batch = new Batch(List.of(), 0);
+        private Batch keys = batch;
+        private List<FlatVector> keyColumns = List.of();
         private int next;
 
-        Run(BatchReader input, Batch batch, BytesVector encoded) {
+        Run(BatchReader input) {
             this.input = input;
-            this.batch = batch;
-            this.encoded = encoded;
         }
 
         /** False if the run has ended. */
-        boolean refill(List<SortKey> keys) {
+        boolean refill(UnaryOperator<Batch> keysOf) {
             if (next == batch.size()) {
                 Batch following = input.next();
                 if (following == null) {
                     return false;
                 }
                 batch = following;
-                encoded = NormalizedKeys.encode(following, keys);
+                keys = keysOf.apply(following).flatten();
+                keyColumns = keys.columns().stream().map(Vector::flatten).toList();
                 next = 0;
             }
             return true;
         }
 
         int compareWithEndOf(int row, Run other) {
-            return encoded.compare(row, other.encoded, other.batch.size() - 1);
+            return RowSorter.compare(keyColumns, row, other.keyColumns, other.batch.size() - 1);
         }
 
         int countBeforeEndOf(Run other, boolean withTies) {
