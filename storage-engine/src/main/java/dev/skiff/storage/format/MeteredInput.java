@@ -4,6 +4,7 @@ import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.FileKey;
 import dev.skiff.storage.fs.InputFile;
 import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
 import java.util.ArrayList;
@@ -26,6 +27,8 @@ public final class MeteredInput implements InputFile {
     private final FileIo io;
     private final TaskContext context;
     private final long tailStart;
+    private final List<MemoryPool.Reservation> reservations = new ArrayList<>();
+    private final MemoryPool.Reservation prefetched;
     private @Nullable Fetched tail;
     private List<Fetched> ahead = List.of();
 
@@ -48,6 +51,7 @@ public final class MeteredInput implements InputFile {
         this.io = io;
         this.context = context;
         this.tailStart = Math.max(0, size - TAIL_BYTES);
+        prefetched = newReservation();
         context.tally().add(Tally.Counter.DATA_FILES_OPENED, 1);
     }
 
@@ -61,6 +65,13 @@ public final class MeteredInput implements InputFile {
         return file.size();
     }
 
+    /** For a buffer of the file's readers. It ends when the file is closed. */
+    public MemoryPool.Reservation newReservation() {
+        MemoryPool.Reservation reservation = context.memory().newReservation();
+        reservations.add(reservation);
+        return reservation;
+    }
+
     /** What describes the file, parsed now unless it is cached. A table's data files never change, so it cannot be stale. */
     public <T> T metadata(Function<MeteredInput, T> parser, ToLongFunction<T> heapBytes) {
         return context.engine()
@@ -69,7 +80,8 @@ public final class MeteredInput implements InputFile {
     }
 
     /**
-     * Fetches the spans side by side, for the reads that follow, in place of those fetched before.
+     * Fetches the spans side by side, for the reads that follow, in place of those fetched before. If there is no
+     * memory for them, each read fetches its own.
      *
      * @param maxGap spans with no more bytes than this between them become one request
      */
@@ -90,6 +102,12 @@ public final class MeteredInput implements InputFile {
             }
         }
         ahead = List.of();
+        long bytes =
+                requests.stream().mapToLong(span -> span.end() - span.start()).sum();
+        if (!prefetched.tryResize(bytes)) {
+            prefetched.close();
+            return;
+        }
         ahead = context.waitingWorkers().map(requests, PARALLEL_REQUESTS, this::fetch);
     }
 
@@ -122,6 +140,7 @@ public final class MeteredInput implements InputFile {
 
     @Override
     public void close() {
+        reservations.forEach(MemoryPool.Reservation::close);
         file.close();
     }
 

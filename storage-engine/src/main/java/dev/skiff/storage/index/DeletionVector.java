@@ -32,6 +32,10 @@ public final class DeletionVector {
         return positions.getLongCardinality();
     }
 
+    public long heapBytes() {
+        return positions.getLongSizeInBytes();
+    }
+
     public boolean contains(long position) {
         return position <= Integer.MAX_VALUE && positions.contains((int) position);
     }

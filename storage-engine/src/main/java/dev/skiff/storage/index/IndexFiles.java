@@ -3,6 +3,7 @@ package dev.skiff.storage.index;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.fs.FileKey;
 import dev.skiff.storage.fs.InputFile;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.manifest.BucketId;
@@ -11,6 +12,7 @@ import dev.skiff.storage.manifest.IndexEntry.VectorRange;
 import dev.skiff.storage.schema.DataPaths;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.TableHandle;
+import dev.skiff.storage.task.Cache;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -19,17 +21,25 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads and writes a table's index files. The commit syncs what is written here. Several threads may use it. */
 public final class IndexFiles {
     private static final int VECTOR_FILE_VERSION = 1;
+    private static final int LOCAL_PIECE_BYTES = 256 << 10;
+    private static final int REMOTE_PIECE_BYTES = 4 << 20;
 
     private final FileIo io;
+    private final Cache cache;
     private final DataPaths paths;
     private final boolean bitmap64;
 
     public IndexFiles(TableHandle store, TableSchema schema) {
         this.io = store.io();
+        this.cache = store.cache();
         this.paths = store.paths().data(schema);
         this.bitmap64 = schema.options().flag("deletion-vectors.bitmap64");
     }
@@ -40,26 +50,43 @@ public final class IndexFiles {
 
     /** The hashes of the keys that a dynamic bucket has, in no order. */
     public int[] readHashes(IndexEntry entry) {
-        byte[] content = io.read(location(entry));
-        if (content.length != entry.fileSize() || content.length % Integer.BYTES != 0) {
-            throw corrupt(entry, "it has " + content.length + " bytes, and was written with " + entry.fileSize());
-        }
-        int[] hashes = new int[content.length / Integer.BYTES];
-        ByteBuffer.wrap(content).asIntBuffer().get(hashes);
-        return hashes;
+        IntStream.Builder hashes = IntStream.builder();
+        forEachHash(entry, hashes);
+        return hashes.build().toArray();
     }
 
-    /** Writes all the hashes of a bucket; the entry replaces the bucket's old one. */
-    public IndexEntry writeHashes(BucketId bucket, int[] hashes) {
-        ByteBuffer content = ByteBuffer.allocate(Math.multiplyExact(hashes.length, Integer.BYTES));
-        content.asIntBuffer().put(hashes);
-        return write(bucket, IndexEntry.HASH, content.array(), hashes.length, List.of());
+    /** As {@link #readHashes}, with only a piece of the file in memory at a time. */
+    public void forEachHash(IndexEntry entry, IntConsumer action) {
+        forEachPiece(entry, piece -> {
+            while (piece.hasRemaining()) {
+                action.accept(piece.getInt());
+            }
+        });
+    }
+
+    /** Writes all the hashes of a bucket: those of its old entry, which the new one replaces, and some more. */
+    public IndexEntry writeHashes(BucketId bucket, @Nullable IndexEntry old, int[] more) {
+        ByteBuffer added = ByteBuffer.allocate(Math.multiplyExact(more.length, Integer.BYTES));
+        added.asIntBuffer().put(more);
+        long size = (old == null ? 0 : old.fileSize()) + added.capacity();
+        return write(bucket, IndexEntry.HASH, size, size / Integer.BYTES, List.of(), out -> {
+            if (old != null) {
+                forEachPiece(old, out);
+            }
+            out.accept(added);
+        });
     }
 
     public DeletionVector readVector(IndexEntry entry, VectorRange range) {
-        try (InputFile file = io.open(location(entry), entry.fileSize())) {
-            return readVector(file, entry, range);
-        }
+        Location location = location(entry);
+        return cache.get(
+                FileKey.of(io, location, "deletion vector", range),
+                () -> {
+                    try (InputFile file = io.open(location, entry.fileSize())) {
+                        return readVector(file, entry, range);
+                    }
+                },
+                DeletionVector::heapBytes);
     }
 
     /** Every vector of the file, by the name of its data file. */
@@ -83,7 +110,13 @@ public final class IndexFiles {
             ranges.add(new VectorRange(dataFile, content.size(), length, vector.cardinality()));
             content.writeBytes(framed);
         });
-        return write(bucket, IndexEntry.DELETION_VECTORS, content.toByteArray(), ranges.size(), List.copyOf(ranges));
+        return write(
+                bucket,
+                IndexEntry.DELETION_VECTORS,
+                content.size(),
+                ranges.size(),
+                List.copyOf(ranges),
+                out -> out.accept(ByteBuffer.wrap(content.toByteArray())));
     }
 
     private DeletionVector readVector(InputFile file, IndexEntry entry, VectorRange range) {
@@ -98,23 +131,47 @@ public final class IndexFiles {
         }
     }
 
-    private IndexEntry write(BucketId bucket, String type, byte[] content, long count, List<VectorRange> ranges) {
+    private void forEachPiece(IndexEntry entry, Consumer<ByteBuffer> action) {
+        if (entry.fileSize() < 0 || entry.fileSize() % Integer.BYTES != 0) {
+            throw corrupt(entry, "its " + entry.fileSize() + " bytes are no whole number of hashes");
+        }
+        try (InputFile file = io.open(location(entry), entry.fileSize())) {
+            int most = file.location().isRemote() ? REMOTE_PIECE_BYTES : LOCAL_PIECE_BYTES;
+            byte[] piece = new byte[(int) Math.min(most, file.size())];
+            for (long position = 0; position < file.size(); position += piece.length) {
+                int length = (int) Math.min(piece.length, file.size() - position);
+                file.readFully(position, piece, 0, length);
+                action.accept(ByteBuffer.wrap(piece, 0, length));
+            }
+        }
+    }
+
+    /** @param content gives the file's pieces, each wrapped from the start of its array */
+    private IndexEntry write(
+            BucketId bucket,
+            String type,
+            long size,
+            long count,
+            List<VectorRange> ranges,
+            Consumer<Consumer<ByteBuffer>> content) {
         DataPaths.NewFile file = paths.newIndexFile(bucket.partition(), bucket.bucket());
         try (OutputStream out = io.create(file.location())) {
-            out.write(content);
+            content.accept(piece -> {
+                try {
+                    out.write(piece.array(), piece.arrayOffset(), piece.limit());
+                } catch (IOException e) {
+                    throw writeFailure(file.location(), e);
+                }
+            });
         } catch (IOException e) {
-            throw new SkiffException(ErrorCode.IO_ERROR, "Cannot write " + file.location() + ": " + e.getMessage(), e);
+            throw writeFailure(file.location(), e);
         }
         return new IndexEntry(
-                bucket.partition(),
-                bucket.bucket(),
-                type,
-                file.name(),
-                content.length,
-                count,
-                ranges,
-                file.externalPath(),
-                null);
+                bucket.partition(), bucket.bucket(), type, file.name(), size, count, ranges, file.externalPath(), null);
+    }
+
+    private static SkiffException writeFailure(Location file, IOException cause) {
+        return new SkiffException(ErrorCode.IO_ERROR, "Cannot write " + file + ": " + cause.getMessage(), cause);
     }
 
     private SkiffException corrupt(IndexEntry entry, String reason) {

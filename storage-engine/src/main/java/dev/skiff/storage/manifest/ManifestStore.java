@@ -91,13 +91,16 @@ public final class ManifestStore {
         }
     }
 
-    /** How many of the manifests may be read at once, since each is gathered for the cache while it is read. */
-    public long mostReadsAtOnce(List<ManifestFile> manifests) {
-        long mostEntries = 1;
+    /** The most memory that reading one of the manifests takes: its file, and what is gathered for the cache. */
+    public long bytesToRead(List<ManifestFile> manifests) {
+        long most = 0;
         for (ManifestFile manifest : manifests) {
-            mostEntries = Math.max(mostEntries, manifest.entryCount());
+            long bytes = manifest.fileSize() + Math.min(cache.largestEntry(), 2 * RECORD_BYTES * manifest.entryCount());
+            if (bytes > most && cache.find(manifestKey(location(manifest.fileName()))) == null) {
+                most = bytes;
+            }
         }
-        return 2 * Math.max(1, cache.largestEntry() / (2 * RECORD_BYTES) / mostEntries);
+        return most;
     }
 
     /** Every index file of a snapshot; none if the snapshot names no index manifest. */

@@ -23,6 +23,7 @@ import dev.skiff.storage.source.ScanPlan;
 import dev.skiff.storage.source.ScanRequest;
 import dev.skiff.storage.source.Split;
 import dev.skiff.storage.task.FastPath;
+import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
@@ -43,6 +44,9 @@ final class FileRelation implements Relation {
 
     /** The files that these manifests add, each record as it is. */
     record Added(List<ManifestFile> manifests) implements Content {}
+
+    /** About what a manifest entry takes, with its keys and statistics. */
+    private static final long PLANNED_FILE_BYTES = 1000;
 
     private final String name;
     private final TableFiles table;
@@ -166,7 +170,14 @@ final class FileRelation implements Relation {
         for (SplitPlanner.Share share : shares) {
             Tally progress = context.tally().newPart();
             progress.planRows(share.weight());
-            splits.add(new FileSplit(share, progress, filters -> spec.withFilters(shape.translate(filters))));
+            MemoryPool.Reservation memory = context.memory().newReservation();
+            // Only the end of a statement frees what the splits hold that are never opened.
+            if (context.turn() != null) {
+                share.units()
+                        .forEach(unit -> memory.resize(memory.bytes()
+                                + PLANNED_FILE_BYTES * unit.files().size()));
+            }
+            splits.add(new FileSplit(share, progress, memory, filters -> spec.withFilters(shape.translate(filters))));
         }
         return splits;
     }
@@ -197,7 +208,11 @@ final class FileRelation implements Relation {
         return "read=" + (merges ? "merge" : "raw") + ", files=" + files + "/" + totalFiles;
     }
 
-    private record FileSplit(SplitPlanner.Share share, Tally progress, Function<List<RowFilter>, ReadSpec> specs)
+    private record FileSplit(
+            SplitPlanner.Share share,
+            Tally progress,
+            MemoryPool.Reservation memory,
+            Function<List<RowFilter>, ReadSpec> specs)
             implements Split {
         @Override
         public long estimatedRows() {
@@ -216,6 +231,7 @@ final class FileRelation implements Relation {
                 @Override
                 public void close() {
                     progress.skipPlannedRows();
+                    memory.close();
                     rows.close();
                 }
             };

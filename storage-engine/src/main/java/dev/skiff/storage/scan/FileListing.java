@@ -7,6 +7,7 @@ import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.TableHandle;
+import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.task.TaskContext;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -54,12 +55,20 @@ record FileListing(TableHandle store, TableSchema schema, EntrySelection selecti
         boolean parallel =
                 entryCount >= PARALLEL_ENTRIES || store.paths().root().isRemote();
         List<ManifestEntry> entries = new ArrayList<>();
-        context.workers()
-                .map(kept, parallel ? (int) Math.min(context.threads(), source.mostReadsAtOnce(kept)) : 1, manifest -> {
-                    context.checkCancelled();
-                    return select(source, manifest);
-                })
-                .forEach(entries::addAll);
+        try (MemoryPool.Reservation memory = context.memory().newReservation()) {
+            int readers = parallel ? Math.min(context.threads(), kept.size()) : 1;
+            long each = parallel ? source.bytesToRead(kept) : 0;
+            while (readers > 1 && !memory.tryResize(readers * each)) {
+                readers /= 2;
+            }
+            memory.resize(readers * each);
+            context.workers()
+                    .map(kept, Math.max(1, readers), manifest -> {
+                        context.checkCancelled();
+                        return select(source, manifest);
+                    })
+                    .forEach(entries::addAll);
+        }
         return entries;
     }
 

@@ -86,7 +86,7 @@ class DeletionVectorTest {
 
     @Test
     void hashesAreBigEndianAndCounted() throws IOException {
-        IndexEntry entry = files(false).writeHashes(BUCKET, new int[] {1465514398, -1});
+        IndexEntry entry = files(false).writeHashes(BUCKET, null, new int[] {1465514398, -1});
         Path file = Path.of(files(false).location(entry).path());
         assertThat(HexFormat.of().formatHex(Files.readAllBytes(file))).isEqualTo("5759f99effffffff");
         assertThat(files(false).readHashes(entry)).containsExactly(1465514398, -1);

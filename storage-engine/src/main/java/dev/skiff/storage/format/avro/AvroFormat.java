@@ -49,7 +49,7 @@ public final class AvroFormat implements FileFormat {
     @Override
     public DataFileWriter create(
             FileIo io, Location file, RowType columns, Compression compression, TaskContext context) {
-        return new AvroWriter(io, file, AvroSchema.of(columns), codec(compression));
+        return new AvroWriter(io, file, AvroSchema.of(columns), codec(compression), context);
     }
 
     private CodecFactory codec(Compression compression) {

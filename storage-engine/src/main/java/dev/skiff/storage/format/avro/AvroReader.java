@@ -81,7 +81,8 @@ final class AvroReader implements DataFileReader {
                     Corruption.check(input.values().readIndex() == 1, "a whole row is NULL");
                     fields.read(input, out);
                 };
-        DecodedBlocks decoded = new DecodedBlocks(blocks, index, distinct, decoder, columns.size(), maxKeptBytes);
+        DecodedBlocks decoded = new DecodedBlocks(
+                blocks, index, distinct, decoder, columns.size(), maxKeptBytes, file.newReservation());
         List<ColumnReader> readers = new ArrayList<>();
         for (Field column : columns) {
             int reader = readers.size();

@@ -6,6 +6,7 @@ import dev.skiff.storage.format.FileOutput;
 import dev.skiff.storage.format.ValueSizes;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import java.io.IOException;
 import org.apache.avro.Schema;
@@ -18,9 +19,9 @@ final class AvroWriter implements DataFileWriter {
     private final Container container;
     private long bytesInBlock;
 
-    AvroWriter(FileIo io, Location file, Schema schema, CodecFactory codec) {
+    AvroWriter(FileIo io, Location file, Schema schema, CodecFactory codec, TaskContext context) {
         this.schema = schema;
-        out = new FileOutput(io, file);
+        out = new FileOutput(io, file, context);
         container = new Container();
         try {
             container.setCodec(codec).create(schema, out);

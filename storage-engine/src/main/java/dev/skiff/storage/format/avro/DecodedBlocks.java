@@ -1,6 +1,7 @@
 package dev.skiff.storage.format.avro;
 
 import dev.skiff.storage.format.Corruption;
+import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.RowVector;
 import java.io.IOException;
@@ -21,6 +22,7 @@ final class DecodedBlocks {
     private final RowType type;
     private final AvroValueDecoder decoder;
     private final long maxBytes;
+    private final MemoryPool.Reservation memory;
     private final int[] lastBlockOfReader;
     private final Map<Integer, RowVector> kept = new LinkedHashMap<>();
     private long keptBytes;
@@ -31,12 +33,14 @@ final class DecodedBlocks {
             RowType type,
             AvroValueDecoder decoder,
             int readers,
-            long maxBytes) {
+            long maxBytes,
+            MemoryPool.Reservation memory) {
         this.source = source;
         this.index = index;
         this.type = type;
         this.decoder = decoder;
         this.maxBytes = maxBytes;
+        this.memory = memory;
         lastBlockOfReader = new int[readers];
         Arrays.fill(lastBlockOfReader, -1);
     }
@@ -49,6 +53,7 @@ final class DecodedBlocks {
             rows = decode(block);
             kept.put(block, rows);
             keptBytes += rows.retainedBytes();
+            memory.resize(keptBytes);
         }
         return rows;
     }
@@ -59,11 +64,15 @@ final class DecodedBlocks {
                 oldest.hasNext();
                 oldest.remove()) {
             Map.Entry<Integer, RowVector> entry = oldest.next();
-            if (entry.getKey() > passedByAll && keptBytes <= maxBytes) {
+            if (entry.getKey() > passedByAll && keptBytes <= maxBytes && hasRoomForAnother()) {
                 return;
             }
             keptBytes -= entry.getValue().retainedBytes();
         }
+    }
+
+    private boolean hasRoomForAnother() {
+        return memory.tryResize(keptBytes + keptBytes / kept.size());
     }
 
     private RowVector decode(int block) {

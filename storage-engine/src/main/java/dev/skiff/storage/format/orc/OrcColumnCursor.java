@@ -2,6 +2,7 @@ package dev.skiff.storage.format.orc;
 
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.format.RowRanges;
+import dev.skiff.storage.task.MemoryPool;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -24,6 +25,7 @@ final class OrcColumnCursor {
     private final TypeDescription column;
     private final List<RowRange> wanted;
     private final long maxBytes;
+    private final MemoryPool.Reservation memory;
     private final VectorizedRowBatch batch;
 
     private int stripeIndex = -1;
@@ -36,12 +38,18 @@ final class OrcColumnCursor {
 
     /** The limit is for the stored bytes of all the file's columns, in the rows that are fetched together. */
     OrcColumnCursor(
-            StripeSource source, List<Stripe> stripes, TypeDescription column, List<RowRange> wanted, long maxBytes) {
+            StripeSource source,
+            List<Stripe> stripes,
+            TypeDescription column,
+            List<RowRange> wanted,
+            long maxBytes,
+            MemoryPool.Reservation memory) {
         this.source = source;
         this.stripes = stripes;
         this.column = column;
         this.wanted = wanted;
         this.maxBytes = maxBytes;
+        this.memory = memory;
         batch = TypeDescription.createStruct().addField("only", column.clone()).createRowBatchV2();
     }
 
@@ -77,8 +85,13 @@ final class OrcColumnCursor {
     }
 
     private Fetched fetch(Stripe stripe, int firstGroup) throws IOException {
-        long affordable = maxBytes / (stripe.stored().getDataLength() / stripe.groupCount() + 1);
-        int lastGroup = (int) Math.min(stripe.groupCount() - 1, firstGroup + affordable);
+        long groupBytes = stripe.stored().getDataLength() / stripe.groupCount() + 1;
+        int lastGroup = (int) Math.min(stripe.groupCount() - 1, firstGroup + maxBytes / groupBytes);
+        // Until it is fetched, the column is taken to be as large as its siblings.
+        long columnBytes = groupBytes / column.getParent().getChildren().size();
+        while (lastGroup > firstGroup && !memory.tryResize(columnBytes * (lastGroup - firstGroup + 1))) {
+            lastGroup = (firstGroup + lastGroup) >>> 1;
+        }
         RowRange window = new RowRange(
                 stripe.rowsOf(firstGroup).start(), stripe.rowsOf(lastGroup).end());
         boolean[] groups = new boolean[stripe.groupCount()];
@@ -88,7 +101,7 @@ final class OrcColumnCursor {
         }
         StripePlanner planner = source.open(stripe, List.of(column));
         OrcIndex index = groups.length == 1 ? null : planner.readRowIndex(null, null);
-        planner.readData(index, groups, false, ReadPhase.ALL);
+        memory.resize(source.heapBytes(planner.readData(index, groups, false, ReadPhase.ALL), column));
         TypeReader decoder = source.decoderOf(column);
         decoder.startStripe(planner, ReadPhase.ALL);
         return new Fetched(decoder, groups, index);

@@ -9,7 +9,6 @@ import dev.skiff.storage.format.PiecewiseReader;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.format.RowsReader;
 import dev.skiff.storage.format.StoredNames;
-import dev.skiff.storage.fs.InputFile;
 import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.task.FastPath;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An open ORC file. Each column has a reader of its own, so that it can skip rows whatever the others do. */
 final class OrcReader implements DataFileReader {
-    private final InputFile file;
+    private final MeteredInput file;
     private final ReaderImpl reader;
     private final List<Stripe> stripes;
     private final FromOrc converter;
@@ -141,7 +140,7 @@ final class OrcReader implements DataFileReader {
         }
         // Each thread may be merging several files.
         long maxBytes = context.memory().limit() / (16L * context.threads());
-        OrcColumnCursor cursor = new OrcColumnCursor(source, stripes, stored, rows, maxBytes);
+        OrcColumnCursor cursor = new OrcColumnCursor(source, stripes, stored, rows, maxBytes, file.newReservation());
         return new PiecewiseReader(column.type(), row -> {
             try {
                 int count = cursor.load(row);

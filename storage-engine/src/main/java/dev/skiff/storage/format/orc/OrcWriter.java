@@ -45,7 +45,7 @@ final class OrcWriter implements DataFileWriter {
         rows = options.getSchema().createRowBatchV2();
         long share = context.memory().limit() / (4L * context.threads());
         options.stripeSize(Math.min(options.getStripeSize(), Math.max(MIN_STRIPE_BYTES, share)));
-        out = new FileOutput(io, file);
+        out = new FileOutput(io, file, context);
         try {
             writer = OrcFile.createWriter(
                     OneFileSystem.FILE,
@@ -106,7 +106,15 @@ final class OrcWriter implements DataFileWriter {
             }
             bytesInStripe = out.position() > position ? 0 : bytesInStripe + ValueSizes.estimate(part);
         }
-        memory.resize(writer.estimateMemory());
+        long held = writer.estimateMemory();
+        boolean endsEarly = !memory.tryResize(held) && bytesInStripe >= MIN_STRIPE_BYTES;
+        memory.resize(held);
+        try {
+            // This scales the stripe's size, which ORC looks at every few thousand rows.
+            ((MemoryManager.Callback) writer).checkMemory(endsEarly ? 0 : 1);
+        } catch (IOException e) {
+            throw out.failure(e);
+        }
     }
 
     /** ORC counts whole buffers, however empty, which would make a small file look large. */

@@ -7,6 +7,7 @@ import java.util.List;
 import org.apache.orc.DataReader;
 import org.apache.orc.OrcProto;
 import org.apache.orc.TypeDescription;
+import org.apache.orc.impl.BufferChunkList;
 import org.apache.orc.impl.DataReaderProperties;
 import org.apache.orc.impl.InStream;
 import org.apache.orc.impl.ReaderImpl;
@@ -16,6 +17,7 @@ import org.apache.orc.impl.StreamName;
 import org.apache.orc.impl.TreeReaderFactory;
 import org.apache.orc.impl.reader.StripePlanner;
 import org.apache.orc.impl.reader.tree.TypeReader;
+import org.apache.orc.storage.common.io.DiskRangeList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +54,16 @@ final class StripeSource implements AutoCloseable {
 
     List<OrcProto.StripeStatistics> stripeStatistics() throws IOException {
         return footer.stripeStatistics(input);
+    }
+
+    /** What was fetched of a column, and about two streams for each of its parts, each with a chunk decompressed. */
+    long heapBytes(BufferChunkList fetched, TypeDescription column) {
+        long stored = 0;
+        for (DiskRangeList part = fetched.get(); part != null; part = part.next) {
+            stored += part.getLength();
+        }
+        long streams = 2L * (column.getMaximumId() - column.getId() + 1);
+        return stored + (compression.getCodec() == null ? 0 : streams * compression.getBufferSize());
     }
 
     TypeReader decoderOf(TypeDescription column) throws IOException {

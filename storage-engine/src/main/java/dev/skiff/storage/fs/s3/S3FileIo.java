@@ -21,6 +21,8 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.S3ServiceClientConfiguration;
 import software.amazon.awssdk.services.s3.model.CommonPrefix;
 import software.amazon.awssdk.services.s3.model.CopyObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
@@ -34,6 +36,9 @@ public final class S3FileIo implements FileIo {
     private static final int PARALLEL_REQUESTS = 32;
 
     private final S3Settings settings;
+    /** System properties and profiles have a say in it too. */
+    private final Object server;
+
     private final Requests requests;
     private final ConditionalWrites conditional;
     private final boolean singleWriter;
@@ -42,7 +47,10 @@ public final class S3FileIo implements FileIo {
     private S3FileIo(S3Settings settings, boolean singleWriter) {
         this.singleWriter = singleWriter;
         this.settings = settings;
-        requests = new Requests(settings.newClient(), settings.server());
+        S3Client client = settings.newClient();
+        S3ServiceClientConfiguration chosen = client.serviceClientConfiguration();
+        server = List.of(chosen.endpointOverride(), chosen.region());
+        requests = new Requests(client, settings.server());
         conditional = new ConditionalWrites(requests);
     }
 
@@ -53,7 +61,7 @@ public final class S3FileIo implements FileIo {
 
     @Override
     public Object holderOf(Location location) {
-        return settings.identity();
+        return List.of(server, settings.identity());
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.skiff.storage.read.cast.StoredCasts;
 import dev.skiff.storage.read.cast.StoredPredicates;
 import dev.skiff.storage.schema.SystemFields;
 import dev.skiff.storage.task.FastPath;
+import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
@@ -48,6 +49,7 @@ public final class FileCursor implements AutoCloseable {
     private final RowType fileColumns;
     private final Map<Integer, ColumnReader> readers = new HashMap<>();
     private final Map<Integer, ConstantVector> constants = new HashMap<>();
+    private final MemoryPool.Reservation deletions;
     private @Nullable DataFileReader file;
     private @Nullable List<RowRange> ranges;
     private DeletionVector deleted = DeletionVector.EMPTY;
@@ -63,6 +65,7 @@ public final class FileCursor implements AutoCloseable {
         this.predicate = predicate;
         this.expectedColumns = expectedColumns;
         this.context = context;
+        deletions = context.memory().newReservation();
         fileColumns = table.state().schemaOf(part.entry()).rowType();
     }
 
@@ -96,6 +99,11 @@ public final class FileCursor implements AutoCloseable {
         }
         int[] survivors = new int[count];
         return new Span(first, survivors, deleted.survivors(first, count, survivors));
+    }
+
+    /** What the deletion vector takes. It is reserved until the first close, and kept after it. */
+    public long deletedBytes() {
+        return deleted.isEmpty() ? 0 : deleted.heapBytes();
     }
 
     public void skipRest() {
@@ -141,6 +149,7 @@ public final class FileCursor implements AutoCloseable {
 
     @Override
     public void close() {
+        deletions.close();
         readers.clear();
         DataFileReader open = file;
         file = null;
@@ -152,6 +161,7 @@ public final class FileCursor implements AutoCloseable {
     private List<RowRange> ranges() {
         if (ranges == null) {
             deleted = table.state().deletionVector(entry());
+            deletions.resize(deletedBytes());
             ranges = candidates();
         }
         return ranges;

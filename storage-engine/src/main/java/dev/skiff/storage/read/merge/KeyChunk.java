@@ -40,6 +40,14 @@ final class KeyChunk {
         return size;
     }
 
+    long retainedBytes() {
+        long bytes = 0;
+        for (Vector values : held.values()) {
+            bytes += values.retainedBytes();
+        }
+        return bytes;
+    }
+
     List<FlatVector> keys() {
         return keys;
     }

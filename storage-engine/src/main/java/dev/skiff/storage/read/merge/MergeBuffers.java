@@ -24,6 +24,11 @@ final class MergeBuffers {
         }
     }
 
+    /** These arrays, and about as much again in the merger. */
+    long retainedBytes() {
+        return (long) codes.length * (Long.BYTES + 2 * Integer.BYTES) * 2;
+    }
+
     RunMerger merger() {
         return merger;
     }

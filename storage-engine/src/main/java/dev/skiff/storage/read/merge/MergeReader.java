@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class MergeReader implements BatchReader {
     private static final int MAX_OPEN_RUNS = 32;
     private static final long BYTES_PER_OPEN_COLUMN = 1 << 20;
+    private static final long LEAST_HELD_BYTES = 2 << 20;
     private static final int MAX_WINDOW_BATCHES = 8;
 
     private final ReadSpec spec;
@@ -78,9 +79,18 @@ public final class MergeReader implements BatchReader {
             whenOpen += Math.min(4 * largest, columnCount * BYTES_PER_OPEN_COLUMN);
         }
         int runCount = section.runs().size();
-        boolean staysOpen = runCount <= 2 || (runCount <= MAX_OPEN_RUNS && whenOpen <= share);
-        memory.resize(Math.min(whenOpen, share / 2));
-        return staysOpen ? 0 : Math.max(1, share / 2 / runCount);
+        // The files reserve as they are opened, and this holds their place until then.
+        boolean staysOpen =
+                runCount <= 2 || (runCount <= MAX_OPEN_RUNS && whenOpen <= share && memory.tryResize(whenOpen));
+        if (staysOpen) {
+            return 0;
+        }
+        long held = Math.min(whenOpen, share / 2);
+        while (held > LEAST_HELD_BYTES && !memory.tryResize(held)) {
+            held /= 2;
+            share /= 2;
+        }
+        return Math.max(1, share / 2 / runCount);
     }
 
     @Override
@@ -89,12 +99,21 @@ public final class MergeReader implements BatchReader {
             context.checkCancelled();
             MergeWindow window = new MergeWindow(spec.table(), slices, buffers, context);
             Batch batch = spec.select(window.merge(spec.keepsRetractions()), context);
+            memory.resize(retainedBytes());
             if (batch.size() > 0) {
                 return batch;
             }
         }
         close();
         return null;
+    }
+
+    private long retainedBytes() {
+        long bytes = buffers.retainedBytes();
+        for (RunCursor run : runs) {
+            bytes += run.retainedBytes();
+        }
+        return bytes;
     }
 
     private List<Slice> nextSlices() {

@@ -52,6 +52,7 @@ final class RunCursor implements AutoCloseable {
     private @Nullable RunKey nextFileStart;
     private @Nullable FileCursor file;
     private @Nullable KeyChunk chunk;
+    private long chunkBytes;
     private int position;
 
     RunCursor(Setup setup, List<ManifestEntry> files) {
@@ -62,6 +63,11 @@ final class RunCursor implements AutoCloseable {
     /** The decoded records that have not been taken. */
     int ready() {
         return chunk == null ? 0 : chunk.size() - position;
+    }
+
+    /** What its records take. An open file reserves for itself. */
+    long retainedBytes() {
+        return chunkBytes;
     }
 
     /** Whether there may be records after those that are ready. */
@@ -125,6 +131,7 @@ final class RunCursor implements AutoCloseable {
         FileCursor open = file;
         file = null;
         chunk = null;
+        chunkBytes = 0;
         if (open != null) {
             open.close();
         }
@@ -149,6 +156,7 @@ final class RunCursor implements AutoCloseable {
             current.close();
         }
         chunk = loaded;
+        chunkBytes = loaded.retainedBytes() + (setup.heldBytes() > 0 ? current.deletedBytes() : 0);
         position = 0;
     }
 

@@ -46,11 +46,11 @@ public final class HashIndex {
         BucketLoads loads = new BucketLoads(schema.options());
         for (IndexEntry entry : buckets(partition).values()) {
             loads.add(entry.bucket(), entry.rowCount());
-            for (int hash : files.readHashes(entry)) {
+            files.forEachHash(entry, hash -> {
                 if (known.get(hash) != HashBuckets.ABSENT) {
                     known.put(hash, entry.bucket());
                 }
-            }
+            });
         }
         int[] bucketOfMember = new int[members.length];
         IntStream.Builder newHashes = IntStream.builder();
@@ -119,13 +119,8 @@ public final class HashIndex {
 
     private FileChanges extend(BucketId bucket, int[] newHashes) {
         IndexEntry old = buckets(bucket.partition()).get(bucket.bucket());
-        if (old == null) {
-            return FileChanges.ofIndex(List.of(files.writeHashes(bucket, newHashes)), List.of());
-        }
-        int[] oldHashes = files.readHashes(old);
-        int[] all = Arrays.copyOf(oldHashes, oldHashes.length + newHashes.length);
-        System.arraycopy(newHashes, 0, all, oldHashes.length, newHashes.length);
-        return FileChanges.ofIndex(List.of(files.writeHashes(bucket, all)), List.of(old));
+        return FileChanges.ofIndex(
+                List.of(files.writeHashes(bucket, old, newHashes)), old == null ? List.of() : List.of(old));
     }
 
     private Map<Integer, IndexEntry> buckets(BinaryRow partition) {

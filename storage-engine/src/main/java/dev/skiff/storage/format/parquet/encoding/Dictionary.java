@@ -17,6 +17,10 @@ public final class Dictionary {
         return entries;
     }
 
+    public long retainedBytes() {
+        return entries.retainedBytes() * (entriesAndNull == null ? 1 : 2);
+    }
+
     public int nullId() {
         return entries.size();
     }

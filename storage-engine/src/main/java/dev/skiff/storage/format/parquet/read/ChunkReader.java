@@ -90,7 +90,11 @@ final class ChunkReader {
         }
         Dictionary entries = LeafChunk.usesDictionary(PageDecoder.encoding(page.header())) ? dictionary() : null;
         pass(page);
-        return decoder.dataPage(page.header(), body(page, input.window(), readAheadLimit), entries, input.pageBuffer());
+        DataPage loaded = decoder.dataPage(
+                page.header(), body(page, input.window(), readAheadLimit), entries, input.pageBuffer());
+        // Nothing can be read with less than a page and its dictionary.
+        input.decoded().resize(input.pageBuffer().data.length + (dictionary == null ? 0 : dictionary.retainedBytes()));
+        return loaded;
     }
 
     /** Checks the number of rows that begin in the page that was loaded last. */
@@ -108,6 +112,9 @@ final class ChunkReader {
             Stored page = header(window, chunk.start, Math.max(known, USUAL_HEADER_BYTES), 0);
             dictionary =
                     decoder.dictionary(page.header(), body(page, window, 0), input.conversion(), input.pageBuffer());
+            if (window != input.window()) {
+                window.release();
+            }
         }
         return dictionary;
     }

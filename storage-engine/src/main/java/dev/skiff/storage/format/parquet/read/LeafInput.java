@@ -1,11 +1,12 @@
 package dev.skiff.storage.format.parquet.read;
 
+import dev.skiff.storage.format.MeteredInput;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.format.parquet.encoding.ByteSink;
 import dev.skiff.storage.format.parquet.encoding.Conversion;
 import dev.skiff.storage.format.parquet.meta.Footer;
 import dev.skiff.storage.format.parquet.meta.SchemaNode;
-import dev.skiff.storage.fs.InputFile;
+import dev.skiff.storage.task.MemoryPool;
 import java.util.List;
 import java.util.function.LongConsumer;
 
@@ -14,10 +15,11 @@ import java.util.function.LongConsumer;
  *
  * @param wanted the rows that may be asked for
  * @param pageBuffer where pages are decompressed to
+ * @param decoded covers that buffer and the dictionary
  * @param onNewRowGroup told the first row that is read of each
  */
 record LeafInput(
-        InputFile file,
+        MeteredInput file,
         Footer footer,
         Decompressor decompressor,
         SchemaNode.Leaf leaf,
@@ -25,6 +27,7 @@ record LeafInput(
         List<RowRange> wanted,
         ReadWindow window,
         ByteSink pageBuffer,
+        MemoryPool.Reservation decoded,
         LongConsumer onNewRowGroup) {
     ChunkReader openChunkWith(long row) {
         onNewRowGroup.accept(row);

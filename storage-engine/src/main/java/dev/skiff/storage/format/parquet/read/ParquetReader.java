@@ -30,7 +30,6 @@ import java.util.NavigableMap;
 
 /** An open Parquet file. Each column that is being read holds one page, its dictionary, and the bytes read ahead. */
 public final class ParquetReader implements DataFileReader {
-    private static final int MIN_READ_AHEAD = 32 * 1024;
     private static final int LOCAL_READ_AHEAD = 128 * 1024;
     private static final int REMOTE_READ_AHEAD = 8 << 20;
 
@@ -111,7 +110,7 @@ public final class ParquetReader implements DataFileReader {
     private int readAhead(int columns) {
         long share = context.memory().limit() / (8L * context.threads() * Math.max(1, columns));
         int most = file.location().isRemote() ? REMOTE_READ_AHEAD : LOCAL_READ_AHEAD;
-        return (int) Math.max(MIN_READ_AHEAD, Math.min(most, share));
+        return (int) Math.max(ReadWindow.LEAST_READ_AHEAD, Math.min(most, share));
     }
 
     /** Matches the types that are asked for with the file's schema. */
@@ -190,6 +189,7 @@ public final class ParquetReader implements DataFileReader {
                     rows,
                     new ReadWindow(file, readAhead),
                     new ByteSink(),
+                    file.newReservation(),
                     prefetcher::enterRowGroupAt);
         }
 

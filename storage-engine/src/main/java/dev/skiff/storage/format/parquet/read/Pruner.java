@@ -1,6 +1,7 @@
 package dev.skiff.storage.format.parquet.read;
 
 import dev.skiff.storage.format.Corruption;
+import dev.skiff.storage.format.MeteredInput;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.format.RowRanges;
 import dev.skiff.storage.format.parquet.encoding.ByteSink;
@@ -11,7 +12,6 @@ import dev.skiff.storage.format.parquet.meta.Footer;
 import dev.skiff.storage.format.parquet.meta.LeafChunk;
 import dev.skiff.storage.format.parquet.meta.PageLocations;
 import dev.skiff.storage.format.parquet.meta.SchemaNode;
-import dev.skiff.storage.fs.InputFile;
 import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.predicate.Match;
 import dev.skiff.storage.predicate.Predicate;
@@ -25,7 +25,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Rules out rows by what is cheapest to read first: a row group's statistics, its column indexes, its dictionaries. */
-record Pruner(InputFile file, Footer footer, Decompressor decompressor) {
+record Pruner(MeteredInput file, Footer footer, Decompressor decompressor) {
     /** A dictionary is worth a look if it is no larger than this, or a small part of its chunk. */
     private static final int SMALL_DICTIONARY_BYTES = 4096;
 
@@ -153,8 +153,11 @@ record Pruner(InputFile file, Footer footer, Decompressor decompressor) {
                 List.of(),
                 new ReadWindow(file, 0),
                 new ByteSink(),
+                file.newReservation(),
                 row -> {});
         FlatVector entries = new ChunkReader(input, chunk).dictionary().entries();
+        input.window().release();
+        input.decoded().close();
         FlatVector sorted = Vector.ofList(entries.type(), sought);
         for (int entry = 0; entry < entries.size(); entry++) {
             if (sorted.sortedContains(entries, entry)) {

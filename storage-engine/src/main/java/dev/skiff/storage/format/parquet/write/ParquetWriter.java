@@ -31,6 +31,8 @@ public final class ParquetWriter implements DataFileWriter {
     /** Batches wait until this much can be handed to the threads at once. */
     private static final long MAX_PENDING_BYTES = 8 << 20;
 
+    private static final long MIN_PENDING_BYTES = 256 << 10;
+
     /** A small batch may keep much larger vectors alive. */
     private static final int MAX_PENDING_BATCHES = 32;
 
@@ -60,7 +62,7 @@ public final class ParquetWriter implements DataFileWriter {
         encoder = new RowGroupWriter(schema, settings, context);
         memory = context.memory().newReservation();
         minRowGroupBytes = Math.min(MIN_ROW_GROUP_BYTES, context.memory().limit() / 16);
-        out = new FileOutput(io, file);
+        out = new FileOutput(io, file, context);
     }
 
     @Override
@@ -77,7 +79,7 @@ public final class ParquetWriter implements DataFileWriter {
             from += rows;
             if (rowsInGroup == settings.rowGroupRows()) {
                 endRowGroup();
-            } else if (pendingBytes >= step || pending.size() == MAX_PENDING_BATCHES) {
+            } else if (pendingBytes >= step || pending.size() == MAX_PENDING_BATCHES || !mayWait(rows * rowBytes)) {
                 encodePending();
                 endRowGroupIfFull();
             }
@@ -119,6 +121,11 @@ public final class ParquetWriter implements DataFileWriter {
         long compressed = out.position() + encoded;
         double ratio = compressed == 0 ? 0.5 : Math.min(1, compressed / Math.max(1.0, (double) (bytesTaken - open)));
         return encoded + (long) (open * ratio);
+    }
+
+    /** Few bytes wait whatever the budget says, since encoding them alone would be slow. */
+    private boolean mayWait(long bytes) {
+        return memory.tryGrow(bytes) || pendingBytes < MIN_PENDING_BYTES;
     }
 
     private void encodePending() {
