@@ -37,8 +37,13 @@ class FileMemoryTest {
     @ValueSource(strings = {"parquet", "orc", "avro"})
     void aReaderHoldsLessWhenThePoolIsFull(String format) {
         Batch rows = rows(100_000);
-        StoredFile file =
-                StoredFile.write(folder, format, "zstd", Map.of("parquet.page.row.count.limit", "1000", "orc.compress.size", "4096"), TYPE, rows);
+        StoredFile file = StoredFile.write(
+                folder,
+                format,
+                "zstd",
+                Map.of("parquet.page.row.count.limit", "1000", "orc.compress.size", "4096"),
+                TYPE,
+                rows);
         assertThat(mostHeldByReader(file, rows, POOL_BYTES)).isPositive().isLessThan(mostHeldByReader(file, rows, 0));
     }
 

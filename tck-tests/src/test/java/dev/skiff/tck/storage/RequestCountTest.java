@@ -8,11 +8,12 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** On S3 the time goes into requests, so they are counted. Each test has a connection of its own, so nothing is cached. */
+/** On S3 the time goes into requests, so they are counted. Each test has properties of its own, so nothing is cached. */
 class RequestCountTest {
     private static final int ROWS = 250_000;
 
@@ -44,7 +45,7 @@ class RequestCountTest {
 
     @Test
     void aKeyLookupTakesFewRequests() throws SQLException {
-        try (Skiff skiff = store.connect()) {
+        try (Skiff skiff = unshared().connect()) {
             skiff.query("SELECT * FROM t WHERE id = 1");
             s3.takeLog();
 
@@ -56,7 +57,7 @@ class RequestCountTest {
 
     @Test
     void aScanFetchesLittleMoreThanItsColumns() throws SQLException {
-        try (Skiff skiff = store.connect()) {
+        try (Skiff skiff = unshared().connect()) {
             s3.takeLog();
 
             assertThat(skiff.query("SELECT SUM(a), SUM(b) FROM t")).containsExactly("218749125000 | 343748625000");
@@ -74,7 +75,7 @@ class RequestCountTest {
 
     @Test
     void manySmallFilesAreFetchedSideBySide() throws SQLException {
-        try (Skiff skiff = store.connect()) {
+        try (Skiff skiff = unshared().connect()) {
             s3.holdDataUntil(8);
             s3.takeMostInFlight();
 
@@ -84,10 +85,11 @@ class RequestCountTest {
     }
 
     @Test
-    void aConnectionGetsNothingFromAnothersCaches() throws SQLException {
+    void aConnectionWithOtherKeysGetsNothingFromTheCache() throws SQLException {
         String lookup = "SELECT * FROM t WHERE id = 1";
-        try (Skiff first = store.connect();
-                Skiff second = store.connect()) {
+        Store own = unshared();
+        try (Skiff first = own.connect();
+                Skiff second = own.with("s3.secret-key", "another").connect()) {
             s3.takeLog();
             first.query(lookup);
             List<FakeS3.Request> cold = s3.takeLog();
@@ -98,6 +100,41 @@ class RequestCountTest {
                     .containsExactlyInAnyOrderElementsOf(cold)
                     .anyMatch(RequestCountTest::isForData);
         }
+    }
+
+    @Test
+    void connectionsWithTheSameKeysReadMetadataOnce() throws SQLException {
+        String lookup = "SELECT * FROM t WHERE id = 1";
+        Store own = unshared();
+        try (Skiff first = own.connect();
+                Skiff second = own.connect()) {
+            first.query(lookup);
+            s3.takeLog();
+            assertThat(second.query(lookup)).containsExactly("1 | 7 | 11 | note 1");
+            assertThat(s3.takeLog())
+                    .hasSizeLessThanOrEqualTo(6)
+                    .noneMatch(request -> request.key().matches(".*/(manifest-.*|schema-0)"));
+        }
+    }
+
+    @Test
+    void aTableThatIsMadeAgainIsReadAfresh() throws SQLException {
+        Store own = unshared();
+        try (Skiff first = own.connect();
+                Skiff second = own.connect()) {
+            for (String column : List.of("a", "b")) {
+                first.execute(
+                        "DROP TABLE IF EXISTS again",
+                        "CREATE TABLE again (" + column + " STRING)",
+                        "INSERT INTO again VALUES ('" + column + "')");
+                s3.age(Duration.ofHours(1));
+                assertThat(second.query("SELECT " + column + " FROM again")).containsExactly(column);
+            }
+        }
+    }
+
+    private static Store unshared() {
+        return store.with("s3.user.agent.prefix", UUID.randomUUID().toString());
     }
 
     private static boolean isForData(FakeS3.Request request) {
