@@ -89,6 +89,8 @@ public final class Admission {
         Deque<Turn> queue = size == Size.LONG ? longQueue : shortQueue;
         queue.add(turn);
         turn.setWaiting(true);
+        // The floors of many that wait to become long would else keep everybody out.
+        turn.memory().setFloor(0);
         try {
             while (turn.mayWait() && !turn.covers(size)) {
                 review();

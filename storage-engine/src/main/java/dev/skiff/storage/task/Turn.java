@@ -50,7 +50,7 @@ public final class Turn implements AutoCloseable {
 
     /** Waits until the engine has room for work of this size, unless the statement has that room already. */
     public void take(Size wanted, Cancellation cancellation) {
-        if (!covers(wanted)) {
+        if (pause == null && !covers(wanted)) {
             admission.admit(this, wanted, cancellation);
         }
     }

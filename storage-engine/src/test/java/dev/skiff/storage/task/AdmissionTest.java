@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -33,13 +34,24 @@ class AdmissionTest {
     }
 
     @Test
-    void aShortStatementPassesTheLongOnesThatWait() {
+    void aShortStatementPassesTheLongOnesThatWait() throws InterruptedException {
         List<Turn> running = fill();
-        CompletableFuture<Turn> waiting = CompletableFuture.supplyAsync(() -> start(LONG));
+        List<Thread> waiting = new ArrayList<>();
+        for (int i = 0; i < 40; i++) {
+            Turn turn = start(SHORT);
+            waiting.add(new Thread(() -> {
+                try (turn) {
+                    turn.take(LONG, new Cancellation());
+                }
+            }));
+            waiting.get(i).start();
+        }
         start(SHORT).close();
-        assertThat(waiting).isNotDone();
+        assertThat(waiting).allMatch(Thread::isAlive);
         running.forEach(Turn::close);
-        waiting.join();
+        for (Thread thread : waiting) {
+            thread.join();
+        }
     }
 
     @Test
