@@ -24,9 +24,10 @@ import org.jspecify.annotations.Nullable;
  * tie may change places, or stand in for each other at a LIMIT.
  */
 final class Answers {
-    /** A decimal quotient has as few as six places, where DuckDB's is a double; a FLOAT has no more. */
-    private static final double QUOTIENT_TOLERANCE = 1e-6;
+    /** A decimal quotient has as few as six places, where DuckDB's is a double. This does not grow with the value. */
+    private static final double QUOTIENT_ERROR = 1e-6;
 
+    private static final double FLOAT_TOLERANCE = 1e-6;
     private static final double DOUBLE_TOLERANCE = 1e-9;
     private static final Pattern CUT = Pattern.compile("(?i)\\b(LIMIT|OFFSET|FETCH)\\s");
     private static final Pattern OFFSET = Pattern.compile("(?i)\\bOFFSET\\s+(\\d+(?!\\s*[-+*/\\d]))?");
@@ -173,8 +174,10 @@ final class Answers {
                 && value instanceof Number a
                 && wanted instanceof Number b
                 && !(a instanceof BigDecimal && b instanceof BigDecimal)) {
-            double tolerance = a instanceof Double && b instanceof Double ? DOUBLE_TOLERANCE : QUOTIENT_TOLERANCE;
-            return Math.abs(a.doubleValue() - b.doubleValue()) <= tolerance * Math.max(1, Math.abs(b.doubleValue()));
+            double tolerance = a instanceof Float || b instanceof Float ? FLOAT_TOLERANCE : DOUBLE_TOLERANCE;
+            double allowed =
+                    tolerance * Math.max(1, Math.abs(b.doubleValue())) + (a instanceof BigDecimal ? QUOTIENT_ERROR : 0);
+            return Math.abs(a.doubleValue() - b.doubleValue()) <= allowed;
         }
         return value.equals(wanted);
     }

@@ -28,10 +28,29 @@ class AnswersTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "100000.333333, 100000.33333333333E0, false",
+        "100000.343333, 100000.33333333333E0, true",
+        "100000.01E0, 100000.01, false",
+        "100000.02E0, 100000.01, true"
+    })
+    void seesAWrongCentWhereOnlyOneSideIsExact(String value, String wanted, boolean differs) throws SQLException {
+        try (Connection expected = withTable("AS SELECT " + wanted);
+                Connection actual = withTable("AS SELECT " + value)) {
+            assertThat(Answers.difference(actual, expected, "SELECT * FROM t").isPresent())
+                    .isEqualTo(differs);
+        }
+    }
+
     private static Connection withRows(String rows) throws SQLException {
+        return withTable("(k INT, v DECIMAL(10, 2)); INSERT INTO t VALUES " + rows);
+    }
+
+    private static Connection withTable(String definition) throws SQLException {
         Connection connection = Answers.duckDb();
         try (Statement statement = connection.createStatement()) {
-            statement.execute("CREATE TABLE t (k INT, v DECIMAL(10, 2)); INSERT INTO t VALUES " + rows);
+            statement.execute("CREATE TABLE t " + definition);
         }
         return connection;
     }
