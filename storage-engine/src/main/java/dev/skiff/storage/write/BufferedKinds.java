@@ -11,7 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The extra last column of a primary-key table's buffered rows: each one's {@link RowKind} code, and whether it is meant
+ * The extra last column of a primary-key table's buffered rows: each one's {@code RowKind} code, and whether it is meant
  * for only one of the data file and the input changelog.
  */
 public final class BufferedKinds {

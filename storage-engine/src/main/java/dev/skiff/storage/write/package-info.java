@@ -1,5 +1,12 @@
 /**
- * Turns rows into data, changelog and index files: buffering, routing to partitions and buckets, sorting, folding and
- * statistics. It returns {@link dev.skiff.storage.write.FileChanges} and publishes nothing.
+ * Turns rows into data, changelog and index files. It returns {@code FileChanges} and publishes nothing. Read in this
+ * order:
+ *
+ * <ol>
+ *   <li>This package: rows wait in a {@code WriteBuffer}, a {@code Flush} sorts and folds them, and {@code RowRemoval}
+ *       takes rows from an append table.
+ *   <li>{@code route}: the partition and bucket of each row.
+ *   <li>{@code file}: files of the target size, with their statistics.
+ * </ol>
  */
 package dev.skiff.storage.write;

@@ -1,5 +1,2 @@
 /** The statements that change rows. Each is rewritten into a query, whose result goes to the table's writer. */
-@NullMarked
 package dev.skiff.sql.command.dml;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,2 @@
 /** Comparisons, ranges and {@code IN} lists. */
-@NullMarked
 package dev.skiff.sql.function.compare;
-
-import org.jspecify.annotations.NullMarked;

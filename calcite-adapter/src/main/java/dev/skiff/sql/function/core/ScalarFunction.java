@@ -8,6 +8,6 @@ public interface ScalarFunction {
         return declaration().category();
     }
 
-    /** Picks the kernel for a call that fits one of the signatures. Callers use {@link FunctionCatalog#bind}. */
+    /** Picks the kernel for a call that fits one of the signatures. Callers use {@code FunctionCatalog.bind}. */
     BoundFunction bind(Binding call);
 }

@@ -1,5 +1,2 @@
 /** Arithmetic that refuses to overflow, rounding, and the functions of numbers. */
-@NullMarked
 package dev.skiff.sql.function.number;
-
-import org.jspecify.annotations.NullMarked;

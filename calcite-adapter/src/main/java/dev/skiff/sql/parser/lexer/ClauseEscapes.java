@@ -8,7 +8,7 @@ import java.util.List;
 
 /**
  * Turns those of JDBC's escapes that hold a clause into plain SQL: {@code {oj ...}} is a join in parentheses, and
- * {@code {escape ...}} and {@code {limit ...}} lose their braces. {@link LiteralReader} reads those that hold a value.
+ * {@code {escape ...}} and {@code {limit ...}} lose their braces. {@code LiteralReader} reads those that hold a value.
  */
 public final class ClauseEscapes {
     private ClauseEscapes() {}

@@ -1,5 +1,2 @@
 /** Fits a file's columns and values to a table's, and refuses what would be lost. */
-@NullMarked
 package dev.skiff.sql.transfer.convert;
-
-import org.jspecify.annotations.NullMarked;

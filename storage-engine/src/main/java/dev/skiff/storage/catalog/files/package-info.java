@@ -1,5 +1,2 @@
 /** The catalog that is a folder: databases and tables are folders in it, as for Paimon's file system catalog. */
-@NullMarked
 package dev.skiff.storage.catalog.files;
-
-import org.jspecify.annotations.NullMarked;

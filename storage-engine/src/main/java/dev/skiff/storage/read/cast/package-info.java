@@ -1,5 +1,2 @@
 /** Reads what was stored under an older type as Paimon does, which is not always as SQL casts it. */
-@NullMarked
 package dev.skiff.storage.read.cast;
-
-import org.jspecify.annotations.NullMarked;

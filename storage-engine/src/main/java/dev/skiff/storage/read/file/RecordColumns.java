@@ -20,7 +20,7 @@ public final class RecordColumns {
 
     /** The text +I, whatever the kind. */
     public static final int INSERT_TEXT = -6;
-    /** Known only to a {@link ShardReader}. */
+    /** Known only to a {@code ShardReader}. */
     public static final int SHARD = -7;
 
     private RecordColumns() {}

@@ -1,5 +1,5 @@
-/** The records of one data file under the table's schema, and the raw read of files one after another. */
-@NullMarked
+/**
+ * The records of one data file under the table's schema ({@code FileCursor}), and the raw read of files one after
+ * another ({@code RawReader}).
+ */
 package dev.skiff.storage.read.file;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,5 @@
-/** The merge read of overlapping runs. */
-@NullMarked
+/**
+ * The merge read of overlapping runs: {@code MergeReader} reads them side by side, a {@code MergeWindow} of keys at a
+ * time.
+ */
 package dev.skiff.storage.read.merge;
-
-import org.jspecify.annotations.NullMarked;

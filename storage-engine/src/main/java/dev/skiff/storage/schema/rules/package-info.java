@@ -1,5 +1,2 @@
 /** What a schema must satisfy to be created, and the gate that refuses the features which Skiff lacks. */
-@NullMarked
 package dev.skiff.storage.schema.rules;
-
-import org.jspecify.annotations.NullMarked;

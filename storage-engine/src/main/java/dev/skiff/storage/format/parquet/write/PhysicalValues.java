@@ -22,7 +22,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.apache.parquet.format.Type;
 
-/** The way from vectors to the physical values of {@link PaimonSchema}'s types, and from those to PLAIN bytes. */
+/** The way from vectors to the physical values of {@code PaimonSchema}'s types, and from those to PLAIN bytes. */
 final class PhysicalValues {
     private static final int NANOS_PER_MILLI = 1_000_000;
 
