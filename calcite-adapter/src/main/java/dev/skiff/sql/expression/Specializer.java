@@ -1,23 +1,16 @@
 package dev.skiff.sql.expression;
 
-import dev.skiff.sql.expression.Expression.And;
 import dev.skiff.sql.expression.Expression.Call;
 import dev.skiff.sql.expression.Expression.Case;
-import dev.skiff.sql.expression.Expression.Cast;
 import dev.skiff.sql.expression.Expression.Coalesce;
-import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.expression.Expression.InList;
 import dev.skiff.sql.expression.Expression.Literal;
 import dev.skiff.sql.expression.Expression.Or;
-import dev.skiff.sql.expression.Expression.Parameter;
 import dev.skiff.sql.function.cast.Casts;
 import dev.skiff.sql.function.compare.Comparisons;
 import dev.skiff.sql.function.core.Environment;
-import dev.skiff.sql.function.core.Volatility;
-import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.type.DataType;
-import dev.skiff.storage.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -26,58 +19,26 @@ import java.util.List;
  * Unlike the planner, whose plans are kept, it may use the parameters' values, the clock and the time zone.
  */
 final class Specializer {
-    private final Environment environment;
+    private final Folder folder;
 
     private Specializer(Environment environment) {
-        this.environment = environment;
+        folder = new Folder(Folder.Known.RUN, environment);
     }
 
     static Expression specialize(Expression expression, Environment environment) {
-        return expression.rewrite(new Specializer(environment)::simplify);
+        Specializer specializer = new Specializer(environment);
+        return specializer.folder.rewrite(expression, specializer::reshape);
     }
 
-    /** The node's children are simplified already. */
-    private Expression simplify(Expression node) {
-        if (node instanceof Literal || node instanceof Column || node instanceof Parameter) {
-            return node;
-        }
-        Expression simple = node;
+    private Expression reshape(Expression node) {
         if (node instanceof Call call) {
-            simple = simplifyCall(call);
-        } else if (node instanceof InList in) {
-            simple = simplifyList(in);
-        } else if (node instanceof And || node instanceof Or) {
-            simple = Expressions.withoutDecided(node);
+            return simplifyCall(call);
         }
-        return fold(simple);
-    }
-
-    private Expression fold(Expression node) {
-        boolean constant = !(node instanceof Literal || node instanceof Column || node instanceof Parameter)
-                && node.children().stream().allMatch(Literal.class::isInstance)
-                && !(node instanceof Call call && call.function().volatility() == Volatility.PER_ROW);
-        if (!constant) {
-            return node;
-        }
-        try {
-            Object value = node instanceof Cast cast && !cast.lenient() && cast.input() instanceof Literal literal
-                    ? Casts.castScalar(literal.value(), literal.type(), cast.type(), environment.zone())
-                    : new EvaluatedRows(new Batch(List.of(), 1))
-                            .valueOf(new Compiler(environment).compile(node))
-                            .getObject(0);
-            return new Literal(node.type(), value);
-        } catch (SkiffException e) {
-            // It is an error only if a row gets this far.
-            return node;
-        }
+        return node instanceof InList in ? simplifyList(in) : node;
     }
 
     private Expression simplifyCall(Call call) {
         List<Expression> arguments = call.arguments();
-        if (call.function().strict()
-                && arguments.stream().anyMatch(each -> each instanceof Literal literal && literal.value() == null)) {
-            return new Literal(call.type(), null);
-        }
         Predicate.Operator operator = Comparisons.operatorOf(call.function());
         if (operator == null) {
             return expandConditional(call);
@@ -133,8 +94,8 @@ final class Specializer {
 
     private Expression compare(String operator, Expression left, Expression right) {
         Expression call = Expressions.call(operator, left, right);
-        return simplify(
-                call.withChildren(call.children().stream().map(this::fold).toList()));
+        return folder.step(
+                call.withChildren(call.children().stream().map(folder::fold).toList()), this::reshape);
     }
 
     /** Leaves only literals in the list, and looks for them among the input's values before these are widened. */
@@ -156,7 +117,7 @@ final class Specializer {
             }
         }
         if (!literals.isEmpty() || alternatives.size() < in.items().size()) {
-            alternatives.add(0, fold(new InList(input, literals)));
+            alternatives.add(0, folder.fold(new InList(input, literals)));
         }
         return Expressions.withoutDecided(new Or(alternatives));
     }

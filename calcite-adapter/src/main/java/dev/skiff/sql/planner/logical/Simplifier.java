@@ -1,9 +1,7 @@
 package dev.skiff.sql.planner.logical;
 
-import dev.skiff.sql.expression.Evaluator;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.And;
-import dev.skiff.sql.expression.Expression.Call;
 import dev.skiff.sql.expression.Expression.Case;
 import dev.skiff.sql.expression.Expression.Coalesce;
 import dev.skiff.sql.expression.Expression.IsNull;
@@ -11,9 +9,8 @@ import dev.skiff.sql.expression.Expression.Literal;
 import dev.skiff.sql.expression.Expression.Not;
 import dev.skiff.sql.expression.Expression.Or;
 import dev.skiff.sql.expression.Expressions;
+import dev.skiff.sql.expression.Folder;
 import dev.skiff.sql.function.core.Environment;
-import dev.skiff.storage.error.ErrorCode;
-import dev.skiff.storage.error.SkiffException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -25,58 +22,26 @@ public final class Simplifier {
     public static final Expression TRUE = Expressions.literal(true);
     public static final Expression FALSE = Expressions.literal(false);
 
-    private final Environment environment;
+    private final Folder folder;
 
     public Simplifier(Environment environment) {
-        this.environment = environment;
+        folder = new Folder(Folder.Known.STATEMENT, environment);
     }
 
     public Environment environment() {
-        return environment;
+        return folder.environment();
     }
 
     /** An expression with the same value in every row. */
     public Expression simplify(Expression expression) {
-        return expression.children().isEmpty() ? step(expression) : expression.rewrite(this::step);
+        return folder.rewrite(expression, Simplifier::reshape);
     }
 
-    private Expression step(Expression node) {
-        if (node instanceof Literal || node instanceof Expression.Column) {
-            return node;
-        }
-        if (node instanceof And || node instanceof Or) {
-            return Expressions.withoutDecided(node);
-        }
+    private static Expression reshape(Expression node) {
         if (node instanceof Case choice) {
             return withoutDeadBranches(choice);
         }
-        List<Expression> children = node.children();
-        if (node instanceof Call call
-                && call.function().strict()
-                && children.stream().anyMatch(Simplifier::isNull)) {
-            return new Literal(node.type(), null);
-        }
-        if (node instanceof Not not && !(not.input() instanceof Literal)) {
-            return negate(not.input());
-        }
-        return children.stream().allMatch(Literal.class::isInstance) && node.isFoldable() ? fold(node) : node;
-    }
-
-    /** A failure is left for the run, which may never reach the expression. */
-    private Expression fold(Expression node) {
-        try {
-            return new Literal(
-                    node.type(), Evaluator.constant(node, environment).value().getObject(0));
-        } catch (SkiffException e) {
-            if (e.code() == ErrorCode.CANCELLED || e.code() == ErrorCode.TIMEOUT) {
-                throw e;
-            }
-            return node;
-        }
-    }
-
-    private static boolean isNull(Expression value) {
-        return value instanceof Literal literal && literal.value() == null;
+        return node instanceof Not not && !(not.input() instanceof Literal) ? negate(not.input()) : node;
     }
 
     private static Expression withoutDeadBranches(Case choice) {
@@ -132,7 +97,7 @@ public final class Simplifier {
     }
 
     private static Expression asFilter(Expression condition) {
-        if (isNull(condition)) {
+        if (Folder.isNull(condition)) {
             return FALSE;
         }
         if (condition instanceof Coalesce test
