@@ -5,7 +5,6 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableName;
-import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.table.Table;
@@ -87,9 +86,7 @@ public final class Transaction {
 
     /** The name that finds the table again, which for a branch says so. */
     public static TableName nameOf(Table table) {
-        TablePaths paths = table.store().paths();
-        TableName name = table.name();
-        return paths.isMain() ? name : new TableName(name.database(), name.table() + "$branch_" + paths.branch());
+        return table.name().onBranch(table.store().paths().branch());
     }
 
     /** The table of this exact name, if the transaction has touched it. */

@@ -1,5 +1,7 @@
 package dev.skiff.storage.catalog;
 
+import static dev.skiff.storage.schema.TableName.BRANCH_MARK;
+
 import dev.skiff.storage.schema.Names;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TablePaths;
@@ -8,20 +10,14 @@ import java.util.Optional;
 
 /** The two parts of a name such as {@code t$branch_x}. A name without the mark stands for the main branch. */
 record BranchName(TableName table, String branch) {
-    private static final String MARK = "$branch_";
-
     static BranchName of(TableName name) {
         String text = name.table();
         int dollar = text.indexOf('$');
-        return dollar >= 0 && text.regionMatches(true, dollar, MARK, 0, MARK.length())
+        return dollar >= 0 && text.regionMatches(true, dollar, BRANCH_MARK, 0, BRANCH_MARK.length())
                 ? new BranchName(
                         new TableName(name.database(), text.substring(0, dollar)),
-                        text.substring(dollar + MARK.length()))
+                        text.substring(dollar + BRANCH_MARK.length()))
                 : new BranchName(name, TablePaths.MAIN_BRANCH);
-    }
-
-    TableName joined() {
-        return new TableName(table.database(), table.table() + MARK + branch);
     }
 
     Optional<TableHandle> load(Catalog catalog) {

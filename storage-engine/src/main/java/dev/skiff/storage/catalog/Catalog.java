@@ -85,8 +85,8 @@ public interface Catalog {
         if (!parts.table().equals(name)) {
             return resolve(parts.table())
                     .flatMap(this::load)
-                    .flatMap(table -> Names.match(parts.branch(), table.branchNames())
-                            .map(branch -> new BranchName(table.name(), branch).joined()));
+                    .flatMap(table ->
+                            Names.match(parts.branch(), table.branchNames()).map(table.name()::onBranch));
         }
         return resolveDatabase(name.database()).flatMap(database -> {
             List<String> candidates = candidateNames(database).stream()

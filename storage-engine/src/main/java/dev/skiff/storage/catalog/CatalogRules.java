@@ -71,7 +71,7 @@ public final class CatalogRules {
         return catalog.load(name).orElseThrow(() -> unknown("table", name));
     }
 
-    /** Whether the new name is the old one in another case, and so needs not be free. */
+    /** Whether the new name is the old one in another case, and so need not be free. */
     public static boolean changesCase(Catalog catalog, TableName from, TableName to) {
         return !to.equals(from) && catalog.resolve(to).filter(from::equals).isPresent();
     }

@@ -39,8 +39,8 @@ public final class SnapshotExpiry {
 
     /**
      * Expires consumers, tags, snapshots and changelogs as the options say, unless the table is write-only or its
-     * catalog does that. With nothing to do it costs a few small reads. The commit has landed, so
-     * a failure is only a warning.
+     * catalog does that. With nothing to do it costs a few small reads. The commit has landed, so a failure is only a
+     * warning.
      */
     public static void afterCommit(TableHandle store, TableSchema schema, TaskContext context) {
         try {

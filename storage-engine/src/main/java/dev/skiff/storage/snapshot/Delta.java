@@ -1,6 +1,7 @@
 package dev.skiff.storage.snapshot;
 
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.schema.evolution.SuccessorSchemas;
 import java.util.List;
 
 /** What a snapshot that is being committed does to its table. An answer may cost requests, so ask only what is needed. */
@@ -8,8 +9,16 @@ public interface Delta {
     /** The table's schema when the snapshot was made, which tells it from a later table of the same name. */
     TableSchema parentSchema();
 
-    /** The same, unless the snapshot replaces the table; then it counts only together with this schema. */
+    /**
+     * The same, unless the snapshot replaces the table. A history without {@link History#files} must then store this schema in
+     * the same step as the snapshot.
+     */
     TableSchema schema();
+
+    /** Whether it replaces the table by one under which the earlier snapshots and partitions would be misread, and must go. */
+    default boolean endsHistory() {
+        return !schema().equals(parentSchema()) && !SuccessorSchemas.canShareHistory(parentSchema(), schema());
+    }
 
     /** One for each partition whose data files change. */
     List<PartitionTotals> totals();

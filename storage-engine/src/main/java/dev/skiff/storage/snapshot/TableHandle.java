@@ -56,7 +56,7 @@ public final class TableHandle {
 
     /** The branch's name within its catalog, with which SQL finds it. */
     public String key() {
-        return name + (paths.isMain() ? "" : "$branch_" + paths.branch());
+        return name.onBranch(paths.branch()).toString();
     }
 
     public FileIo io() {

@@ -1,2 +1,2 @@
-/** A table's history: snapshots, tags and consumers, and the handle through which all its metadata is reached. */
+/** The handle on a table, its history as a catalog provides it, and the files of snapshots, tags and consumers. */
 package dev.skiff.storage.snapshot;

@@ -2,6 +2,7 @@ package dev.skiff.storage.catalog;
 
 import static dev.skiff.storage.catalog.ContractTables.COLUMNS;
 import static dev.skiff.storage.catalog.ContractTables.CONTEXT;
+import static dev.skiff.storage.catalog.ContractTables.PARTITIONED;
 import static dev.skiff.storage.catalog.ContractTables.PLAIN;
 import static dev.skiff.storage.catalog.ContractTables.T;
 import static dev.skiff.storage.catalog.ContractTables.assertFails;
@@ -53,7 +54,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -247,6 +247,14 @@ abstract class CatalogContract {
     }
 
     @Test
+    void aReplacementWithOtherPartitionsEndsTheHistory() {
+        insert(catalog.createTable(T, PLAIN), "1 10");
+        catalog.replaceTable(T, PARTITIONED, table -> insert(table, "2 20"), null, CONTEXT);
+        assertThat(rows(catalog.table(T))).containsExactly("2 20");
+        assertThat(catalog.table(T).store().snapshots().ids()).containsExactly(2L);
+    }
+
+    @Test
     void aReplacementGivesWayToAChangeOfWhatItRead() {
         Table table = catalog.createTable(T, PLAIN);
         TableState read = TableState.latest(table.store());
@@ -404,8 +412,9 @@ abstract class CatalogContract {
     }
 
     private static void race(int threads, IntConsumer work) {
-        Stream<CompletableFuture<Void>> racers = IntStream.range(0, threads)
-                .mapToObj(i -> CompletableFuture.runAsync(() -> work.accept(i), task -> new Thread(task).start()));
-        racers.toList().forEach(CompletableFuture::join);
+        List<CompletableFuture<Void>> racers = IntStream.range(0, threads)
+                .mapToObj(i -> CompletableFuture.runAsync(() -> work.accept(i), task -> new Thread(task).start()))
+                .toList();
+        racers.forEach(CompletableFuture::join);
     }
 }

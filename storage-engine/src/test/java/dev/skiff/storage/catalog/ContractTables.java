@@ -30,6 +30,7 @@ final class ContractTables {
     static final TaskContext CONTEXT = TaskContext.standalone();
     static final List<Field> COLUMNS = List.of(new Field("k", SimpleType.INT), new Field("v", SimpleType.INT));
     static final TableDefinition PLAIN = new TableDefinition(COLUMNS, List.of(), List.of(), Map.of(), null);
+    static final TableDefinition PARTITIONED = new TableDefinition(COLUMNS, List.of("k"), List.of(), Map.of(), null);
     static final TableName T = name("t");
 
     private ContractTables() {}

@@ -1,7 +1,7 @@
 package dev.skiff.storage.catalog;
 
-import static dev.skiff.storage.catalog.ContractTables.COLUMNS;
 import static dev.skiff.storage.catalog.ContractTables.CONTEXT;
+import static dev.skiff.storage.catalog.ContractTables.PARTITIONED;
 import static dev.skiff.storage.catalog.ContractTables.PLAIN;
 import static dev.skiff.storage.catalog.ContractTables.T;
 import static dev.skiff.storage.catalog.ContractTables.assertFails;
@@ -12,7 +12,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.fs.Location;
-import dev.skiff.storage.schema.TableDefinition;
 import dev.skiff.storage.schema.evolution.SchemaChange;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.type.SimpleType;
@@ -57,10 +56,9 @@ class ServedCatalogTest extends CatalogContract {
 
     @Test
     void theCatalogIsToldWhatEachPartitionGainsAndLoses() {
-        TableDefinition byKey = new TableDefinition(COLUMNS, List.of("k"), List.of(), Map.of(), null);
-        insert(served.createTable(T, byKey), "1 10", "1 11", "2 20");
+        insert(served.createTable(T, PARTITIONED), "1 10", "1 11", "2 20");
         assertThat(recordsByPartition()).isEqualTo(Map.of(1, 2L, 2, 1L));
-        served.replaceTable(T, byKey, table -> insert(table, "1 12", "3 30"), null, CONTEXT);
+        served.replaceTable(T, PARTITIONED, table -> insert(table, "1 12", "3 30"), null, CONTEXT);
         assertThat(recordsByPartition()).isEqualTo(Map.of(1, 1L, 2, 0L, 3, 1L));
     }
 

@@ -98,6 +98,10 @@ record ServedHistory(TableHandle table, Entry entry) implements History {
                 return CommitOutcome.Known.LOST;
             }
             entry.snapshots.put(snapshot.id(), snapshot);
+            if (delta.endsHistory()) {
+                entry.snapshots.headMap(snapshot.id()).clear();
+                entry.records.clear();
+            }
             delta.totals().forEach(totals -> entry.records.merge(totals.partition(), totals.records(), Long::sum));
         }
         return entry.losesAnswers
