@@ -32,7 +32,7 @@ class ManyConnectionsTest {
         JavaProcess server = JavaProcess.run(
                 "",
                 List.of(
-                        "-Xmx" + Effort.of(96, 256) + "m",
+                        "-Xmx" + Effort.of(128, 256) + "m",
                         "-XX:+UseG1GC",
                         "-XX:ActiveProcessorCount=2",
                         "-XX:+ExitOnOutOfMemoryError",

@@ -32,7 +32,7 @@ final class ReadAhead implements BatchReader, Resource {
 
     private static final long WAIT_MILLIS = 100;
 
-    private final Flow flow;
+    
     private final Workspace workspace;
     private final TaskContext context;
     private final MemoryPool.Reservation memory;
@@ -40,7 +40,8 @@ final class ReadAhead implements BatchReader, Resource {
     // All that follows is guarded by this object's lock.
     private final Deque<Slot> slots = new ArrayDeque<>();
     private final List<Slot> unfinished = new ArrayList<>();
-    private Iterator<Morsel> unstarted = Collections.emptyIterator();
+    private Flow flow;
+ private Iterator<Morsel> unstarted = Collections.emptyIterator();
     private long bufferedBytes;
     private int maxHelpers;
     private int helpers;
@@ -155,6 +156,9 @@ final class ReadAhead implements BatchReader, Resource {
             slots.clear();
             unfinished.clear();
             memory.close();
+            // Whoever keeps this reader must not keep the operators' tables with it.
+            flow = Flow.empty();
+            unstarted = Collections.emptyIterator();
         }
         open.forEach(Slot::closeReader);
         workspace.disown(this);
@@ -164,7 +168,11 @@ final class ReadAhead implements BatchReader, Resource {
     }
 
     private boolean startWave() {
-        List<Morsel> wave = flow.nextWave();
+        Flow source;
+        synchronized (this) {
+            source = flow;
+        }
+        List<Morsel> wave = source.nextWave();
         if (wave == null) {
             return false;
         }
