@@ -20,6 +20,9 @@ public record Morsel(long estimatedRows, Supplier<BatchReader> opener) {
     /** Less work than this many batches is done before another thread would have started. */
     private static final int BATCHES_WORTH_A_THREAD = 4;
 
+    /** About what the readers of a morsel take, which nobody can spill. */
+    private static final long BYTES_PER_THREAD = 4 << 20;
+
     /** Makes the batch for a range of rows that are in memory. Several threads may call it at once. */
     public interface Rows {
         Batch range(int from, int count);
@@ -61,15 +64,17 @@ public record Morsel(long estimatedRows, Supplier<BatchReader> opener) {
         };
     }
 
-    /** The number of threads that these morsels are worth. */
+    /** The number of threads that these morsels are worth, and that the statement has memory for. */
     public static int parallelism(List<Morsel> morsels, TaskContext context) {
         double rows = 0;
         for (Morsel morsel : morsels) {
             rows += (double) morsel.estimatedRows();
         }
+        long affordable =
+                context.turn() == null ? Long.MAX_VALUE : context.memory().limit() / BYTES_PER_THREAD;
         return rows < (double) BATCHES_WORTH_A_THREAD * context.batchSize()
                 ? 1
-                : Math.max(1, Math.min(context.threads(), morsels.size()));
+                : (int) Math.max(1, Math.min(affordable, Math.min(context.threads(), morsels.size())));
     }
 
     public BatchReader open() {

@@ -2,6 +2,7 @@ package dev.skiff.sql.pipeline;
 
 import dev.skiff.sql.spill.BatchStore;
 import dev.skiff.sql.spill.Footprint;
+import dev.skiff.sql.spill.Memory;
 import dev.skiff.sql.spill.Workspace;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.task.Admission;
@@ -27,8 +28,11 @@ final class OpenResult implements BatchReader {
     private final Turn turn;
     private final TaskContext context;
 
-    /** Owns the temporary file, which outlasts the scope. */
+    /** Owns what outlasts the scope. */
     private final Workspace parking;
+
+    /** The client's current batch. Parking cannot free it, so it does not count as the statement's. */
+    private final Memory handedOut;
 
     private volatile boolean closed;
 
@@ -50,7 +54,8 @@ final class OpenResult implements BatchReader {
         this.scope = scope;
         this.turn = turn;
         this.context = context;
-        parking = new Workspace(context);
+        parking = new Workspace(context.withMemory(context.memory().lasting()));
+        handedOut = parking.newMemory();
     }
 
     @Override
@@ -60,6 +65,7 @@ final class OpenResult implements BatchReader {
         try {
             turn.resume(context.cancellation());
             batch = closed ? null : take();
+            handedOut.hold(batch == null ? 0 : batch.retainedBytes());
             turn.pause(this::park);
             return batch;
         } finally {

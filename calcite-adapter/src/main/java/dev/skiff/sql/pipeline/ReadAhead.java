@@ -32,7 +32,6 @@ final class ReadAhead implements BatchReader, Resource {
 
     private static final long WAIT_MILLIS = 100;
 
-    
     private final Workspace workspace;
     private final TaskContext context;
     private final MemoryPool.Reservation memory;
@@ -41,7 +40,7 @@ final class ReadAhead implements BatchReader, Resource {
     private final Deque<Slot> slots = new ArrayDeque<>();
     private final List<Slot> unfinished = new ArrayList<>();
     private Flow flow;
- private Iterator<Morsel> unstarted = Collections.emptyIterator();
+    private Iterator<Morsel> unstarted = Collections.emptyIterator();
     private long bufferedBytes;
     private int maxHelpers;
     private int helpers;

@@ -17,7 +17,7 @@ import java.util.function.Predicate;
  */
 public final class Admission {
     private static final long LONG_FLOOR = 24 << 20;
-    private static final long SHORT_FLOOR = 2 << 20;
+    private static final long SHORT_FLOOR = 4 << 20;
 
     /** So many long statements run whatever memory is held, so that one alone never keeps the others out. */
     private static final int LEAST_RUNNING = 2;
@@ -142,16 +142,20 @@ public final class Admission {
         long needed = pool.used() + Math.min(LONG_FLOOR, pool.limit() / 4);
         return needed <= pool.limit()
                 || (count(turn -> turn.isLong() && turn.isRunning()) < LEAST_RUNNING
-                        && (needed <= pool.limit() / 4 * 5 || !mayFreeMemory()));
+                        && (needed <= overdrawn() || !mayFreeMemory()));
     }
 
     /** Short statements may overdraw the pool, since the long ones leave nothing and the heap has room beside it. */
     private boolean hasRoomForShort() {
         long now = System.nanoTime();
-        if (pool.used() > pool.limit() / 2 * 3) {
+        if (pool.used() > overdrawn()) {
             return !mayFreeMemory() && count(Turn::isRunning) < LEAST_RUNNING;
         }
         return count(turn -> turn.isYoung(now)) < Math.max(LEAST_RUNNING, pool.limit() / 8 / SHORT_FLOOR);
+    }
+
+    private long overdrawn() {
+        return pool.limit() / 4 * 5;
     }
 
     private boolean mayFreeMemory() {
