@@ -63,7 +63,6 @@ final class OpenResult implements BatchReader {
         Batch batch = null;
         lock.lock();
         try {
-            turn.resume(context.cancellation());
             batch = closed ? null : take();
             handedOut.hold(batch == null ? 0 : batch.retainedBytes());
             turn.pause(this::park);
@@ -95,7 +94,11 @@ final class OpenResult implements BatchReader {
         }
         Batch kept = unparked;
         unparked = null;
-        return kept != null || ended ? kept : rows.next();
+        if (kept != null || ended) {
+            return kept;
+        }
+        turn.resume(context.cancellation());
+        return rows.next();
     }
 
     /** Moves one batch to the file, and says whether to go on. It gives way to the reader. */

@@ -59,19 +59,24 @@ final class ScanFlow {
         ScanRequest request = request();
         context.awaitTurn(Turn.Size.SHORT);
         ScanPlan plan = scan.relation().plan(request, context);
-        // Nothing tells how many rows a filter keeps, so such a scan starts as a short one and is charged more if it
-        // goes on.
-        if (request.predicate().equals(Predicate.always()) && !scan.columns().isEmpty()) {
-            double rows =
-                    plan.splits().stream().mapToDouble(Split::estimatedRows).sum();
-            context.awaitTurn(Turn.Size.ofRows(Math.min(request.limit(), (long) rows)));
-        }
+        context.awaitTurn(size(request, plan));
         scope.profile().noteScan(scan, plan.description(), dynamicFilters);
         FilterOrder order = new FilterOrder(conditions.size(), dynamicFilters.size());
         return Flow.of(plan.splits().stream()
                 .map(split ->
                         new Morsel(split.estimatedRows(), () -> split.open(order.arrange(newRowFilters()), context)))
                 .toList());
+    }
+
+    private static Turn.Size size(ScanRequest request, ScanPlan plan) {
+        double rows = plan.splits().stream().mapToDouble(Split::estimatedRows).sum();
+        Turn.Size whole = Turn.Size.ofRows(Math.min(request.limit(), (long) rows));
+        Predicate filter = request.predicate();
+        if (whole == Turn.Size.SHORT || filter.leaves().anyMatch(leaf -> filter.valuesOf(leaf.field()) != null)) {
+            return Turn.Size.SHORT;
+        }
+        // A count of all rows is mostly answered by the manifests.
+        return filter.equals(Predicate.always()) && !request.columns().isEmpty() ? whole : Turn.Size.UNKNOWN;
     }
 
     private List<RowFilter> newRowFilters() {

@@ -4,7 +4,9 @@ import dev.skiff.storage.task.Turn.Size;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.EnumMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
@@ -12,7 +14,7 @@ import java.util.function.Predicate;
 
 /**
  * Decides which statements run, so that together they fit the pool. Each gets a floor of memory before it reads or writes rows,
- * and waits if there is none. Short and long ones queue apart, and idle results make room for both. The rules are in
+ * and waits if there is none. Each size has a queue of its own, and idle results make room for all. The rules are in
  * {@code docs/architecture.md}.
  */
 public final class Admission {
@@ -35,14 +37,10 @@ public final class Admission {
     /** The statements that have been admitted and have not ended, oldest first. */
     private final Set<Turn> turns = new LinkedHashSet<>();
 
-    private final Deque<Turn> shortQueue = new ArrayDeque<>();
-    private final Deque<Turn> longQueue = new ArrayDeque<>();
+    private final Map<Size, Deque<Turn>> queues = new EnumMap<>(Size.class);
 
     /** The statements that hold, or wait for, much memory that cannot be spilled; in the order in which they asked. */
     private final Set<Turn> growing = new LinkedHashSet<>();
-
-    /** The idle results that could not be parked. */
-    private final Set<Turn> stuck = new LinkedHashSet<>();
 
     private boolean parking;
 
@@ -86,19 +84,17 @@ public final class Admission {
     }
 
     synchronized void admit(Turn turn, Size size, Cancellation cancellation) {
-        Deque<Turn> queue = size == Size.LONG ? longQueue : shortQueue;
+        Deque<Turn> queue = queue(size);
         queue.add(turn);
         turn.setWaiting(true);
         // The floors of many that wait to become long would else keep everybody out.
         turn.memory().setFloor(0);
         try {
             while (turn.mayWait() && !turn.covers(size)) {
-                review();
-                if (turn.equals(queue.peek()) && (size == Size.LONG ? hasRoomForLong() : hasRoomForShort())) {
+                if (turn.equals(queue.peek()) && makeRoom(size)) {
                     turns.add(turn);
                     turn.grant(size, floor(size == Size.LONG ? LONG_FLOOR : SHORT_FLOOR, turn));
                 } else {
-                    relieve();
                     await(cancellation);
                 }
             }
@@ -132,10 +128,23 @@ public final class Admission {
     synchronized void end(Turn turn) {
         turn.end();
         growing.remove(turn);
-        stuck.remove(turn);
         if (turns.remove(turn)) {
             changed();
         }
+    }
+
+    /** Whether there is room now. If not, idle results have been asked to make some. */
+    private boolean makeRoom(Size size) {
+        review();
+        boolean room = switch (size) {
+            case SHORT -> hasRoomBelow(overdrawn());
+            case UNKNOWN -> hasRoomBelow(pool.limit());
+            case LONG -> hasRoomForLong();
+        };
+        if (!room) {
+            relieve();
+        }
+        return room;
     }
 
     private boolean hasRoomForLong() {
@@ -145,15 +154,15 @@ public final class Admission {
                         && (needed <= overdrawn() || !mayFreeMemory()));
     }
 
-    /** Short statements may overdraw the pool, since the long ones leave nothing and the heap has room beside it. */
-    private boolean hasRoomForShort() {
+    private boolean hasRoomBelow(long most) {
         long now = System.nanoTime();
-        if (pool.used() > overdrawn()) {
+        if (pool.used() > most) {
             return !mayFreeMemory() && count(Turn::isRunning) < LEAST_RUNNING;
         }
         return count(turn -> turn.isYoung(now)) < Math.max(LEAST_RUNNING, pool.limit() / 8 / SHORT_FLOOR);
     }
 
+    /** Short statements may overdraw the pool, since the others leave nothing and the heap has room beside it. */
     private long overdrawn() {
         return pool.limit() / 4 * 5;
     }
@@ -179,12 +188,11 @@ public final class Admission {
         for (Turn turn : turns) {
             if (turn.hasFloor() && turn.isIdle(now)) {
                 turn.grant(null, 0);
-                stuck.remove(turn);
             }
         }
         if (!parking && pool.used() > pool.limit() / 2) {
             turns.stream()
-                    .filter(turn -> turn.parking() != null && holdsMuch(turn) && !stuck.contains(turn))
+                    .filter(turn -> turn.parking() != null && turn.memory().used() > IDLE_BYTES)
                     .max(Comparator.comparingLong(turn -> turn.memory().used()))
                     .ifPresent(turn -> {
                         workers.repeat(() -> park(turn));
@@ -208,16 +216,14 @@ public final class Admission {
 
     private synchronized void parked(Turn turn) {
         parking = false;
-        if (turn.parking() != null && !turn.isClosed() && holdsMuch(turn)) {
-            stuck.add(turn);
-        }
+        turn.endParking();
         changed();
     }
 
     /** Divides the pool between the statements that may want much of it, and lets the waiting ones look again. */
     private void changed() {
         long now = System.nanoTime();
-        long claimants = longQueue.size() + count(turn -> turn.isLong() || turn.isLingering(now));
+        long claimants = queue(Size.LONG).size() + count(turn -> turn.isLong() || turn.isLingering(now));
         long share = Math.max(Math.min(LONG_FLOOR, pool.limit() / 4), pool.limit() / Math.max(1, claimants));
         turns.forEach(turn -> turn.memory().setShare(share));
         notifyAll();
@@ -227,8 +233,8 @@ public final class Admission {
         return turns.stream().filter(test).count();
     }
 
-    private static boolean holdsMuch(Turn turn) {
-        return turn.memory().used() > IDLE_BYTES;
+    private Deque<Turn> queue(Size size) {
+        return queues.computeIfAbsent(size, any -> new ArrayDeque<>());
     }
 
     private static long floor(long wanted, Turn turn) {

@@ -6,10 +6,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One statement's place in the engine, from its start to the end of its result. Closing frees all that it has reserved. */
 public final class Turn implements AutoCloseable {
-    /** How much work a statement expects. */
+    /** How much work a statement expects, from least to most. */
     public enum Size {
-        /** Look-ups, filtered or limited scans, and small writes. */
+        /** Look-ups, small scans and small writes. */
         SHORT,
+        /** Filtered scans of large tables, which may turn out either way. They start as short ones do, but behind those. */
+        UNKNOWN,
         /** Whole scans of large tables, loads and compactions. */
         LONG;
 
@@ -35,6 +37,9 @@ public final class Turn implements AutoCloseable {
     private boolean closed;
 
     private volatile @Nullable Pause pause;
+
+    /** The pause in which parking did all that it could. */
+    private @Nullable Pause parkedIn;
 
     /** The statement has handed out rows, and does nothing until more are asked for. */
     private record Pause(Thread reader, long since, BooleanSupplier parking) {}
@@ -89,7 +94,7 @@ public final class Turn implements AutoCloseable {
 
     boolean covers(Size wanted) {
         Size held = size;
-        return held == Size.LONG || held == wanted;
+        return held != null && held.compareTo(wanted) >= 0;
     }
 
     boolean hasFloor() {
@@ -101,11 +106,11 @@ public final class Turn implements AutoCloseable {
     }
 
     boolean isYoung(long now) {
-        return size == Size.SHORT && !waiting && now - admittedAt < YOUTH_NANOS;
+        return isRunning() && !isLong() && now - admittedAt < YOUTH_NANOS;
     }
 
     boolean isLingering(long now) {
-        return size == Size.SHORT && !waiting && !isYoung(now);
+        return isRunning() && !isLong() && !isYoung(now);
     }
 
     /** Whether it will end or pause without anybody making room for it. */
@@ -123,7 +128,11 @@ public final class Turn implements AutoCloseable {
     @Nullable
     BooleanSupplier parking() {
         Pause current = pause;
-        return current == null || size != null ? null : current.parking();
+        return current == null || size != null || current == parkedIn ? null : current.parking();
+    }
+
+    void endParking() {
+        parkedIn = pause;
     }
 
     boolean isClosed() {
