@@ -84,7 +84,7 @@ public final class Evaluator {
     }
 
     /** A column for each expression, for the first rows of the batch: all, unless their values are too large. */
-    public Batch project(Batch batch) {
+    Batch project(Batch batch) {
         return onFirstRows(batch, rows -> {
             EvaluatedRows frame = new EvaluatedRows(rows);
             List<Vector> columns = new ArrayList<>(roots.size());

@@ -37,8 +37,6 @@ public final class Predicates {
     /** Whether the predicate may match too many rows. If not, it may match too few. */
     private final boolean generous;
 
-    private boolean exact = true;
-
     private Predicates(RowType rowType, boolean generous) {
         this.rowType = rowType;
         this.generous = generous;
@@ -52,13 +50,6 @@ public final class Predicates {
     /** A predicate that matches only rows for which the condition is TRUE. */
     static Predicate implying(Expression condition, RowType rowType, Environment environment) {
         return new Predicates(rowType, false).rowsWhere(Specializer.specialize(condition, environment), true, 0);
-    }
-
-    /** Whether {@link #from} matches exactly the rows for which the condition is TRUE. */
-    static boolean isExact(Expression condition, RowType rowType, Environment environment) {
-        Predicates translation = new Predicates(rowType, true);
-        translation.rowsWhere(Specializer.specialize(condition, environment), true, 0);
-        return translation.exact;
     }
 
     /** The rows in which the condition has the wanted value, so is not NULL. */
@@ -88,7 +79,7 @@ public final class Predicates {
     }
 
     private Predicate unknown() {
-        exact = false;
+
         return generous ? Predicate.always() : Predicate.never();
     }
 

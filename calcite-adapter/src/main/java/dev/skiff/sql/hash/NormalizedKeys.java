@@ -50,7 +50,7 @@ public final class NormalizedKeys {
     }
 
     /** All the columns, ascending. */
-    public static BytesVector encode(Batch keys) {
+    static BytesVector encode(Batch keys) {
         return encode(
                 keys,
                 IntStream.range(0, keys.columnCount())

@@ -138,7 +138,7 @@ class ComparisonTest {
         RowType type = RowType.of(new Field("c", batch.column(0).type()));
         Predicate generous = Predicates.from(condition, type, Samples.UTC);
         Predicate implying = Predicates.implying(condition, type, Samples.UTC);
-        boolean exact = Predicates.isExact(condition, type, Samples.UTC);
+        boolean exact = generous.equals(implying);
         for (List<Object> row : batch.rows()) {
             Object value = row.get(0);
             boolean passes = Boolean.TRUE.equals(expected.apply(row));

@@ -115,7 +115,9 @@ class DateKernelsTest {
                             .evaluate(Batch.ofRows(List.of(type), List.of(row)))
                             .getObject(0));
 
-            assertThat(Predicates.isExact(condition, RowType.of(new Field("c", type)), Samples.UTC)
+            RowType columns = RowType.of(new Field("c", type));
+            assertThat(Predicates.from(condition, columns, Samples.UTC)
+                                    .equals(Predicates.implying(condition, columns, Samples.UTC))
                             || (bound instanceof Long year && year < 1))
                     .as("%s", condition)
                     .isTrue();

@@ -54,16 +54,16 @@ public final class KeyCodes {
     }
 
     /** One for each row, never negative. */
-    public long[] codes() {
+    long[] codes() {
         return codes;
     }
 
     /** Whether equal codes mean equal keys. */
-    public boolean exact() {
+    boolean exact() {
         return exact;
     }
 
-    public int compare(int row, int otherRow) {
+    int compare(int row, int otherRow) {
         int order = Long.compare(codes[row], codes[otherRow]);
         return order != 0 || exact ? order : compareColumns(row, otherRow);
     }

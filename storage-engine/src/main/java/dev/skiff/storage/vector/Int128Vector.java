@@ -20,7 +20,7 @@ public final class Int128Vector extends FlatVector {
         this.words = words;
     }
 
-    public static BigInteger toBigInteger(long high, long low) {
+    private static BigInteger toBigInteger(long high, long low) {
         return high == low >> 63
                 ? BigInteger.valueOf(low)
                 : new BigInteger(

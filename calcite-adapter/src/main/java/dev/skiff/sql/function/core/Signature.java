@@ -29,7 +29,7 @@ public record Signature(List<Parameter> parameters, int required, boolean repeat
                 text.substring(text.indexOf(')') + 1).strip());
     }
 
-    public boolean accepts(int argumentCount) {
+    boolean accepts(int argumentCount) {
         return argumentCount >= required && (repeats || argumentCount <= parameters.size());
     }
 
