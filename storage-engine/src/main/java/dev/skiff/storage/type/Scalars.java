@@ -1,6 +1,7 @@
 package dev.skiff.storage.type;
 
 import java.time.Period;
+import java.util.Arrays;
 import java.util.Comparator;
 
 /**
@@ -28,6 +29,16 @@ public final class Scalars {
             return Long.compare(period.toTotalMonths(), ((Period) right).toTotalMonths());
         }
         return ((Comparable<Object>) left).compareTo(right);
+    }
+
+    /** The first so many characters of a string, or bytes of a binary value; the very same object if it has no more. */
+    public static Object prefix(Object value, int length) {
+        if (value instanceof String text && text.length() > length && text.codePointCount(0, text.length()) > length) {
+            return text.substring(0, text.offsetByCodePoints(0, length));
+        }
+        return value instanceof Bytes bytes && bytes.array().length > length
+                ? new Bytes(Arrays.copyOf(bytes.array(), length))
+                : value;
     }
 
     /** The order of the strings' UTF-8 bytes, which {@link String#compareTo} departs from beyond U+FFFF. */

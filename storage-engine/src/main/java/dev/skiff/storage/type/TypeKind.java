@@ -44,6 +44,10 @@ public enum TypeKind {
         return this == TIMESTAMP || this == TIMESTAMP_LTZ;
     }
 
+    public boolean isTemporal() {
+        return this == DATE || this == TIME || isTimestamp();
+    }
+
     public boolean isInterval() {
         return this == INTERVAL_MONTHS || this == INTERVAL_MICROS;
     }

@@ -8,13 +8,13 @@ import dev.skiff.storage.type.BinaryType;
 import dev.skiff.storage.type.Bytes;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
+import dev.skiff.storage.type.Scalars;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.Chars;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The meaning of each cast to a type that is not nested, on single values. */
@@ -50,15 +50,10 @@ public final class ScalarCasts {
 
     /** The very same object unless it is longer than the type allows. */
     static Object cut(Object value, DataType type) {
-        if (type instanceof StringType limit && value instanceof String text && text.length() > limit.length()) {
-            return text.codePointCount(0, text.length()) > limit.length()
-                    ? text.substring(0, text.offsetByCodePoints(0, limit.length()))
-                    : text;
+        if (type instanceof StringType limit) {
+            return Scalars.prefix(value, limit.length());
         }
-        if (type instanceof BinaryType limit && value instanceof Bytes bytes && bytes.array().length > limit.length()) {
-            return new Bytes(Arrays.copyOf(bytes.array(), limit.length()));
-        }
-        return value;
+        return type instanceof BinaryType limit ? Scalars.prefix(value, limit.length()) : value;
     }
 
     /** Fills the text of a CHAR up to its length. */

@@ -47,7 +47,7 @@ public record TextCasts(Spellings spellings, ZoneId zone) {
                     && (kind.isApproximate() || hasRoomForFractions(texts, type));
             return plain ? Casts.cast(texts, type, zone) : null;
         }
-        if (isTemporal(kind)) {
+        if (kind.isTemporal()) {
             return kind == TypeKind.TIME || spellings.options().dateFormat() == null ? allTemporal(texts, type) : null;
         }
         return kind == TypeKind.BINARY || kind.isNested() ? null : ExactCasts.assign(texts, type, zone);
@@ -75,7 +75,7 @@ public record TextCasts(Spellings spellings, ZoneId zone) {
             return number(text, type);
         } else if (kind == TypeKind.TIME) {
             return temporal(Spellings.clock(text).strip(), type);
-        } else if (isTemporal(kind)) {
+        } else if (kind.isTemporal()) {
             boolean hasPattern = spellings.options().dateFormat() != null;
             return temporal(
                     spellings.dateTime(
@@ -196,10 +196,6 @@ public record TextCasts(Spellings spellings, ZoneId zone) {
             count = text[i] == '0' ? count : i + 1 - from;
         }
         return count;
-    }
-
-    private static boolean isTemporal(TypeKind kind) {
-        return kind == TypeKind.DATE || kind == TypeKind.TIME || kind.isTimestamp();
     }
 
     private @Nullable Object cast(String text, DataType type) {

@@ -39,7 +39,7 @@ public final class TypeChanges {
                 || (from.isNested() && from == wanted.type().kind())) {
             return true;
         }
-        if (isTemporal(from) && wanted.type() instanceof StringType text) {
+        if (from.isTemporal() && wanted.type() instanceof StringType text) {
             return text.equals(StringType.STRING) && wanted.nullable();
         }
         return canCast(stored, wanted.type())
@@ -48,7 +48,7 @@ public final class TypeChanges {
 
     /** The reason for a refusal where {@link #paimonCasts} is false. */
     public static String noCast(DataType stored, Field wanted) {
-        boolean toText = isTemporal(stored.kind()) && wanted.type().kind() == TypeKind.STRING;
+        boolean toText = stored.kind().isTemporal() && wanted.type().kind() == TypeKind.STRING;
         return "files may hold it as " + stored + ", and Paimon has no cast from that to " + wanted.type()
                 + (wanted.nullable() ? "" : " NOT NULL") + (toText ? ", only to a STRING that allows NULL" : "");
     }
@@ -105,16 +105,12 @@ public final class TypeChanges {
                     && decimal.scale() < old.scale();
             return wholeDigits(stored) + (rounds || to.isInteger() ? 1 : 0) <= wholeDigits(wanted);
         }
-        return isTemporal(from) && isTemporal(to);
+        return from.isTemporal() && to.isTemporal();
     }
 
     /** Whether values that differ stay different, and in their order. */
     static boolean keepsOrder(DataType stored, DataType wanted) {
         return widens(stored, wanted) && keepsEveryValue(stored, wanted);
-    }
-
-    private static boolean isTemporal(TypeKind kind) {
-        return kind == TypeKind.DATE || kind == TypeKind.TIME || kind.isTimestamp();
     }
 
     /** The digits before the point; for a floating-point type, those that it holds exactly. */

@@ -2,6 +2,7 @@ package dev.skiff.storage.write.file;
 
 import dev.skiff.storage.sort.SortWords;
 import dev.skiff.storage.type.Bytes;
+import dev.skiff.storage.type.Scalars;
 import dev.skiff.storage.vector.Bits;
 import dev.skiff.storage.vector.BytesVector;
 import dev.skiff.storage.vector.FlatVector;
@@ -76,13 +77,7 @@ public final class ColumnStatistics {
     }
 
     private @Nullable Object prefix(@Nullable Object value) {
-        if (value instanceof String text && text.codePointCount(0, text.length()) > mode.length()) {
-            return text.substring(0, text.offsetByCodePoints(0, mode.length()));
-        }
-        if (value instanceof Bytes bytes && bytes.array().length > mode.length()) {
-            return new Bytes(Arrays.copyOf(bytes.array(), mode.length()));
-        }
-        return value;
+        return value == null ? null : Scalars.prefix(value, mode.length());
     }
 
     /** A short string above all that start with the prefix, if there is one. */
