@@ -104,12 +104,12 @@ final class SortingCompactor implements Compactor {
         double share = (double) SAMPLE_ROWS / Math.max(1, Section.storedRows(files));
         SplittableRandom random = new SplittableRandom(0);
         List<Batch> parts = new ArrayList<>();
-        AppendCompactor.forEachBatch(reader, files, rows -> {
-            int[] picks = IntStream.range(0, rows.size())
-                    .filter(row -> random.nextDouble() < share)
-                    .toArray();
-            parts.add(rows.project(orderBy).gather(picks, picks.length).flatten());
-        });
+        AppendCompactor.forEachBatch(
+                reader,
+                files,
+                rows -> parts.add(rows.project(orderBy)
+                        .where(row -> random.nextDouble() < share)
+                        .flatten()));
         return Batch.concat(columns.project(orderBy).types(), parts);
     }
 }

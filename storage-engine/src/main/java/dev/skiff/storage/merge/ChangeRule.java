@@ -4,7 +4,6 @@ import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.IntVector;
-import dev.skiff.storage.vector.Vector;
 import java.util.List;
 
 /** How the rows that some keys had before, and have now, are told as changes. */
@@ -37,8 +36,7 @@ public final class ChangeRule {
     /** The changes in key order. Both inputs are whole rows in key order, with no retractions and no key twice. */
     public Records changes(Records before, Records after, List<Integer> keyPositions) {
         Records both = Records.concat(after.values().types(), List.of(before, after));
-        List<FlatVector> columns =
-                both.values().columns().stream().map(Vector::flatten).toList();
+        List<FlatVector> columns = both.values().flatColumns();
         Versions versions = new RunMerger()
                 .allVersions(
                         KeyCodes.of(keyPositions.stream().map(columns::get).toList(), both.size()),

@@ -4,7 +4,6 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.storage.vector.FlatVector;
-import dev.skiff.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -81,7 +80,7 @@ public final class BatchMerger implements BatchReader {
                 }
                 batch = following;
                 keys = keysOf.apply(following).flatten();
-                keyColumns = keys.columns().stream().map(Vector::flatten).toList();
+                keyColumns = keys.flatColumns();
                 next = 0;
             }
             return true;

@@ -4,6 +4,7 @@ import dev.skiff.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +75,12 @@ public record Batch(List<Vector> columns, int size) {
         return new Batch(picked, count);
     }
 
+    /** The rows that pass, in their order. The test is called once for each row. */
+    public Batch where(IntPredicate test) {
+        int[] rows = IntStream.range(0, size).filter(test).toArray();
+        return rows.length == size ? this : gather(rows, rows.length);
+    }
+
     public Batch slice(int from, int count) {
         return count == size
                 ? this
@@ -85,7 +92,11 @@ public record Batch(List<Vector> columns, int size) {
     }
 
     public Batch flatten() {
-        return new Batch(columns.stream().<Vector>map(Vector::flatten).toList(), size);
+        return new Batch(List.copyOf(flatColumns()), size);
+    }
+
+    public List<FlatVector> flatColumns() {
+        return columns.stream().map(Vector::flatten).toList();
     }
 
     /** One row through {@link Vector#getObject}. */

@@ -70,14 +70,13 @@ public final class KeyedChanges {
         }
         int[] kinds = parseKinds(rows, kindColumn.get());
         boolean dropsBefore = schema.options().flag("ignore-update-before");
-        Batch kept = select(
-                BufferedKinds.attach(rows, BufferedKinds.vector(kinds)),
-                row -> !(Records.retracts(kinds[row]) && engine.ignoresDeletes())
+        Batch kept = BufferedKinds.attach(rows, BufferedKinds.vector(kinds))
+                .where(row -> !(Records.retracts(kinds[row]) && engine.ignoresDeletes())
                         && !(kinds[row] == Records.UPDATE_BEFORE && dropsBefore));
         if (foldsDeletesAway()) {
             // The engine fails on a retraction that it cannot take: better now than in every later read.
             int[] keptKinds = BufferedKinds.of(kept);
-            Batch retractions = select(kept, row -> Records.retracts(keptKinds[row]));
+            Batch retractions = kept.where(row -> Records.retracts(keptKinds[row]));
             if (retractions.size() > 0) {
                 fold(BufferedKinds.values(retractions), retractions);
             }
@@ -121,11 +120,11 @@ public final class KeyedChanges {
         List<Integer> place = Stream.concat(schema.partitionPositions().stream(), schema.keyPositions().stream())
                 .toList();
         Batch newRows = KeySpellings.keepSpelling(oldRows, admitted, place);
-        List<FlatVector> oldPlaces = flat(oldRows.project(place));
-        List<FlatVector> newPlaces = flat(newRows.project(place));
+        List<FlatVector> oldPlaces = oldRows.project(place).flatColumns();
+        List<FlatVector> newPlaces = newRows.project(place).flatColumns();
         IntPredicate moves = row -> RowSorter.compare(oldPlaces, row, newPlaces, row) != 0;
-        Batch before = select(oldRows, moves.negate());
-        Batch after = select(newRows, moves.negate());
+        Batch before = oldRows.where(moves.negate());
+        Batch after = newRows.where(moves.negate());
         for (int row = 0; row < before.size() && !engine.sequenceFields().isEmpty(); row++) {
             if (engine.compareSequence(after, row, before, row) < 0) {
                 throw refusal("update a row of", "the new row would lose to the old one by " + sequenceOption());
@@ -136,8 +135,8 @@ public final class KeyedChanges {
         }
         return new Update(
                 withImages(before, Records.UPDATE_BEFORE, after, Records.UPDATE_AFTER),
-                select(oldRows, moves),
-                select(newRows, moves));
+                oldRows.where(moves),
+                newRows.where(moves));
     }
 
     /** The buffered form of rows that an update gave new keys, after checking that no row has one of those. */
@@ -268,14 +267,5 @@ public final class KeyedChanges {
         int[] order = new int[2 * first.size()];
         Arrays.setAll(order, i -> i / 2 + i % 2 * first.size());
         return Batch.concat(first.types(), List.of(first, second)).gather(order, order.length);
-    }
-
-    private static Batch select(Batch rows, IntPredicate test) {
-        int[] picks = IntStream.range(0, rows.size()).filter(test).toArray();
-        return picks.length == rows.size() ? rows : rows.gather(picks, picks.length);
-    }
-
-    private static List<FlatVector> flat(Batch rows) {
-        return rows.columns().stream().map(Vector::flatten).toList();
     }
 }
