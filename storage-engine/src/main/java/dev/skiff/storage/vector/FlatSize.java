@@ -1,7 +1,14 @@
 package dev.skiff.storage.vector;
 
-/** The bytes that the rows of a vector would take in a flat vector of their own. */
+import java.util.Arrays;
+
+/**
+ * The bytes that the rows of a vector would take in a flat vector of their own. What a vector retains says little
+ * about that, as vectors share their arrays.
+ */
 public final class FlatSize {
+    private static final int SAMPLES = 32;
+
     private FlatSize() {}
 
     /** The flat vector that holds the values of one of any shape. */
@@ -33,6 +40,20 @@ public final class FlatSize {
             }
         }
         return bytes;
+    }
+
+    public static long estimate(Batch batch) {
+        return batch.columns().stream().mapToLong(FlatSize::estimate).sum();
+    }
+
+    /** As {@link #of}, but it looks at only a few rows of a dictionary. */
+    public static long estimate(Vector column) {
+        if (!(column instanceof DictionaryVector) || column.size() <= SAMPLES) {
+            return of(column);
+        }
+        int[] rows = new int[SAMPLES];
+        Arrays.setAll(rows, i -> (int) ((long) i * column.size() / SAMPLES));
+        return of(column.gather(rows, SAMPLES)) * column.size() / SAMPLES;
     }
 
     private static long ofRange(FlatVector column, int from, int to) {

@@ -3,11 +3,11 @@ package dev.skiff.storage.format.avro;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.DataFileWriter;
 import dev.skiff.storage.format.FileOutput;
-import dev.skiff.storage.format.ValueSizes;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.FlatSize;
 import java.io.IOException;
 import org.apache.avro.Schema;
 import org.apache.avro.file.CodecFactory;
@@ -34,7 +34,7 @@ final class AvroWriter implements DataFileWriter {
     @Override
     public void write(Batch batch) {
         ValueEncoder rows = ValueEncoders.ofRecord(schema, batch.columns());
-        long rowBytes = ValueSizes.estimate(batch) / Math.max(1, batch.size());
+        long rowBytes = FlatSize.estimate(batch) / Math.max(1, batch.size());
         try {
             for (int row = 0; row < batch.size(); row++) {
                 long position = out.position();

@@ -6,13 +6,13 @@ import dev.skiff.storage.format.DataFileWriter;
 import dev.skiff.storage.format.FileFormat;
 import dev.skiff.storage.format.FileOutput;
 import dev.skiff.storage.format.FormatOptions;
-import dev.skiff.storage.format.ValueSizes;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.FlatSize;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
@@ -104,7 +104,7 @@ final class OrcWriter implements DataFileWriter {
             } catch (IOException e) {
                 throw out.failure(e);
             }
-            bytesInStripe = out.position() > position ? 0 : bytesInStripe + ValueSizes.estimate(part);
+            bytesInStripe = out.position() > position ? 0 : bytesInStripe + FlatSize.estimate(part);
         }
         long held = writer.estimateMemory();
         boolean endsEarly = !memory.tryResize(held) && bytesInStripe >= MIN_STRIPE_BYTES;

@@ -2,7 +2,6 @@ package dev.skiff.storage.format.parquet.write;
 
 import dev.skiff.storage.format.DataFileWriter;
 import dev.skiff.storage.format.FileOutput;
-import dev.skiff.storage.format.ValueSizes;
 import dev.skiff.storage.format.parquet.encoding.Words;
 import dev.skiff.storage.format.parquet.meta.FileSchema;
 import dev.skiff.storage.format.parquet.meta.Footer;
@@ -13,6 +12,7 @@ import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.FlatSize;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -68,7 +68,7 @@ public final class ParquetWriter implements DataFileWriter {
     @Override
     public void write(Batch batch) {
         long step = Math.max(1, Math.min(Math.min(MAX_PENDING_BYTES, minRowGroupBytes), settings.rowGroupBytes()));
-        long rowBytes = ValueSizes.estimate(batch) / Math.max(1, batch.size()) + 1;
+        long rowBytes = FlatSize.estimate(batch) / Math.max(1, batch.size()) + 1;
         for (int from = 0; from < batch.size(); ) {
             long room = Math.min(step / rowBytes + 1, settings.rowGroupRows() - rowsInGroup);
             int rows = (int) Math.min(room, batch.size() - from);

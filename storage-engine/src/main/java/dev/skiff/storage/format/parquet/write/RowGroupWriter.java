@@ -1,10 +1,10 @@
 package dev.skiff.storage.format.parquet.write;
 
-import dev.skiff.storage.format.ValueSizes;
 import dev.skiff.storage.format.parquet.meta.FileSchema;
 import dev.skiff.storage.format.parquet.meta.SchemaNode;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.FlatSize;
 import dev.skiff.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -64,7 +64,7 @@ final class RowGroupWriter implements AutoCloseable {
         long[] sizes = new long[columns.size()];
         for (Batch batch : batches) {
             for (int column = 0; column < sizes.length; column++) {
-                sizes[column] += ValueSizes.estimate(batch.column(column));
+                sizes[column] += FlatSize.estimate(batch.column(column));
             }
         }
         runLargestFirst(sizes, (packer, column) -> {
@@ -100,8 +100,7 @@ final class RowGroupWriter implements AutoCloseable {
     /** A page can only end between two pieces, so they are cut to a fraction of its size. */
     private void encode(SchemaNode column, Vector vector, PagePacker packer) {
         ChunkWriter first = leaves.get(column.firstLeaf().index());
-        long pieceRows =
-                Math.max(1, (long) vector.size() * settings.pageBytes() / 4 / (ValueSizes.estimate(vector) + 1));
+        long pieceRows = Math.max(1, (long) vector.size() * settings.pageBytes() / 4 / (FlatSize.estimate(vector) + 1));
         for (int from = 0; from < vector.size(); ) {
             int rows = (int) Math.min(pieceRows, Math.min(first.freeRows(), vector.size() - from));
             new Shredder(leaves, rows, packer).write(column, rows == vector.size() ? vector : vector.slice(from, rows));
