@@ -4,6 +4,9 @@ import dev.skiff.storage.type.Bytes;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.type.TypeKind;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +40,29 @@ public final class BytesVector extends FlatVector {
 
     public int length(int row) {
         return offsets[row + 1] - offsets[row];
+    }
+
+    /** Whether every value is well-formed UTF-8. */
+    public boolean isUtf8() {
+        CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
+        try {
+            for (int row = 0; row < size(); row++) {
+                if (!isNull(row) && !isAscii(row)) {
+                    decoder.decode(ByteBuffer.wrap(data, start(row), length(row)));
+                }
+            }
+            return true;
+        } catch (CharacterCodingException e) {
+            return false;
+        }
+    }
+
+    private boolean isAscii(int row) {
+        int bits = 0;
+        for (int i = start(row), end = end(row); i < end; i++) {
+            bits |= data[i];
+        }
+        return bits >= 0;
     }
 
     public String getString(int row) {

@@ -14,10 +14,6 @@ import dev.skiff.storage.vector.BytesVector;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.LongVector;
 import dev.skiff.storage.vector.Vector;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +37,10 @@ public final class ExactCasts {
             return converted;
         }
         if (values.flatten() instanceof BytesVector bytes && from.kind() == TypeKind.BINARY) {
-            requireUtf8(bytes);
+            if (!bytes.isUtf8()) {
+                throw new SkiffException(
+                        ErrorCode.INVALID_CAST, "it is not UTF-8 text; give the column the type BYTES");
+            }
             return converted;
         }
         // Between an instant and a wall clock only digits can go: the way back is not unique in an hour that repeats.
@@ -126,18 +125,5 @@ public final class ExactCasts {
             return left.doubleValue() == right.doubleValue();
         }
         return Objects.equals(value, returned);
-    }
-
-    private static void requireUtf8(BytesVector values) {
-        CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
-        try {
-            for (int row = 0; row < values.size(); row++) {
-                if (!values.isNull(row)) {
-                    decoder.decode(ByteBuffer.wrap(values.data(), values.start(row), values.length(row)));
-                }
-            }
-        } catch (CharacterCodingException e) {
-            throw new SkiffException(ErrorCode.INVALID_CAST, "it is not UTF-8 text; give the column the type BYTES", e);
-        }
     }
 }

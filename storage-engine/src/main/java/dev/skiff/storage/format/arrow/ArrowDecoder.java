@@ -15,9 +15,6 @@ import dev.skiff.storage.vector.RowVector;
 import dev.skiff.storage.vector.Vector;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -183,25 +180,8 @@ final class ArrowDecoder {
     }
 
     private static FlatVector checkedText(BytesVector vector) {
-        CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
-        for (int row = 0; vector.type().kind() == TypeKind.STRING && row < vector.size(); row++) {
-            if (!vector.isNull(row) && !isAscii(vector.data(), vector.start(row), vector.end(row))) {
-                try {
-                    decoder.decode(ByteBuffer.wrap(vector.data(), vector.start(row), vector.length(row)));
-                } catch (CharacterCodingException e) {
-                    throw new IllegalArgumentException("a string is not UTF-8", e);
-                }
-            }
-        }
+        require(vector.type().kind() != TypeKind.STRING || vector.isUtf8(), "a string is not UTF-8");
         return vector;
-    }
-
-    private static boolean isAscii(byte[] data, int from, int to) {
-        int bits = 0;
-        for (int i = from; i < to; i++) {
-            bits |= data[i];
-        }
-        return bits >= 0;
     }
 
     private static FlatVector atLeast(FlatVector child, int size) {
