@@ -23,7 +23,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Values as JSON. A ROW is an object with its field names, and so is a map, with the text of its keys. */
+/**
+ * Values as JSON. A ROW is an object with its field names, and so is a map, with the text of its keys. CAST reads JSON by other
+ * rules, in {@code JsonShapes}: only a file may have bare NaN or a nested value in quotes, and only CAST takes an object for text.
+ */
 public final class JsonValues {
     /** JSON has no NaN or Infinity, but Python and others write them bare. */
     public static final JsonFactory FACTORY = JsonFactory.builder()
