@@ -8,6 +8,7 @@ import dev.skiff.storage.merge.Records;
 import dev.skiff.storage.read.BucketReader;
 import dev.skiff.storage.read.file.RecordReader;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.write.Renumbering;
@@ -70,8 +71,9 @@ final class KeyLookup {
         boolean mayBeOutranked = fresh.stream().anyMatch(entry -> entry.file().minSequenceNumber() < highestSettled);
         try (RecordReader merged = reader.merged(fresh, true);
                 RollingWriter changelog = output.changelogFiles(sample.bucketId(), sample.totalBuckets(), context);
-                RollingWriter completed = output.rewrittenFiles(sample, level, context)) {
-            for (Records step = nextStep(merged); step != null; step = nextStep(merged)) {
+                RollingWriter completed = output.rewrittenFiles(sample, level, context);
+                MemoryPool.Reservation memory = context.memory().newReservation()) {
+            for (Records step = nextStep(merged, memory); step != null; step = nextStep(merged, memory)) {
                 Batch keys = step.values().project(schema.keyPositions());
                 BucketReader.Found old = reader.lookup(settled, keys);
                 Records before = old.records().withoutRetractions();
@@ -98,9 +100,10 @@ final class KeyLookup {
         }
     }
 
-    private @Nullable Records nextStep(RecordReader merged) {
+    private @Nullable Records nextStep(RecordReader merged, MemoryPool.Reservation memory) {
         List<Records> parts = new ArrayList<>();
         long room = context.memory().limit() / 8 / context.threads();
+        memory.resize(0);
         for (int keys = 0; keys < KEYS_PER_STEP && room >= 0; ) {
             Records part = merged.next();
             if (part == null) {
@@ -108,7 +111,11 @@ final class KeyLookup {
             }
             parts.add(part);
             keys += part.size();
-            room -= part.values().retainedBytes();
+            long bytes = part.values().retainedBytes();
+            // Each record is also held as it was and as it becomes.
+            long held = memory.bytes() + 3 * bytes;
+            room = memory.tryResize(held) ? room - bytes : -1;
+            memory.resize(held);
         }
         return parts.isEmpty() ? null : Records.concat(schema.rowType().types(), parts);
     }

@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes a table's index files. The commit syncs what is written here. Several threads may use it. */
@@ -48,14 +47,25 @@ public final class IndexFiles {
         return entry.location(paths);
     }
 
-    /** The hashes of the keys that a dynamic bucket has, in no order. */
-    public int[] readHashes(IndexEntry entry) {
-        IntStream.Builder hashes = IntStream.builder();
-        forEachHash(entry, hashes);
-        return hashes.build().toArray();
+    /** At most so many of the hashes of the keys that a dynamic bucket has, from a position in its file on. */
+    public int[] readHashes(IndexEntry entry, long from, int most) {
+        int[] hashes = new int[(int) Math.min(most, hashCount(entry) - from)];
+        try (InputFile file = io.open(location(entry), entry.fileSize())) {
+            ByteBuffer.wrap(file.read(from * Integer.BYTES, hashes.length * Integer.BYTES))
+                    .asIntBuffer()
+                    .get(hashes);
+        }
+        return hashes;
     }
 
-    /** As {@link #readHashes}, with only a piece of the file in memory at a time. */
+    public long hashCount(IndexEntry entry) {
+        if (entry.fileSize() < 0 || entry.fileSize() % Integer.BYTES != 0) {
+            throw corrupt(entry, "its " + entry.fileSize() + " bytes are no whole number of hashes");
+        }
+        return entry.fileSize() / Integer.BYTES;
+    }
+
+    /** Gives all of a bucket's hashes, with only a piece of the file in memory at a time. */
     public void forEachHash(IndexEntry entry, IntConsumer action) {
         forEachPiece(entry, piece -> {
             while (piece.hasRemaining()) {
@@ -132,10 +142,8 @@ public final class IndexFiles {
     }
 
     private void forEachPiece(IndexEntry entry, Consumer<ByteBuffer> action) {
-        if (entry.fileSize() < 0 || entry.fileSize() % Integer.BYTES != 0) {
-            throw corrupt(entry, "its " + entry.fileSize() + " bytes are no whole number of hashes");
-        }
-        try (InputFile file = io.open(location(entry), entry.fileSize())) {
+        long size = hashCount(entry) * Integer.BYTES;
+        try (InputFile file = io.open(location(entry), size)) {
             int most = file.location().isRemote() ? REMOTE_PIECE_BYTES : LOCAL_PIECE_BYTES;
             byte[] piece = new byte[(int) Math.min(most, file.size())];
             for (long position = 0; position < file.size(); position += piece.length) {

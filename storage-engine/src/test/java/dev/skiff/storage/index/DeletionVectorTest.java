@@ -89,9 +89,9 @@ class DeletionVectorTest {
         IndexEntry entry = files(false).writeHashes(BUCKET, null, new int[] {1465514398, -1});
         Path file = Path.of(files(false).location(entry).path());
         assertThat(HexFormat.of().formatHex(Files.readAllBytes(file))).isEqualTo("5759f99effffffff");
-        assertThat(files(false).readHashes(entry)).containsExactly(1465514398, -1);
+        assertThat(files(false).readHashes(entry, 0, 10)).containsExactly(1465514398, -1);
         Files.write(file, new byte[4]);
-        assertThatThrownBy(() -> files(false).readHashes(entry)).hasMessageContaining(entry.fileName());
+        assertThatThrownBy(() -> files(false).readHashes(entry, 0, 10)).hasMessageContaining(entry.fileName());
     }
 
     private void assertFile(boolean wide, String hex, int length) throws IOException {

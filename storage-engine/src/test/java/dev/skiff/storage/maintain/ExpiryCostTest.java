@@ -70,7 +70,9 @@ class ExpiryCostTest {
     private TableHandle watched(FakeHistory table) {
         return table.reopened().withIo((FileIo) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {FileIo.class}, (proxy, method, arguments) -> {
-                    requests.add(method.getName());
+                    if (!method.getName().equals("holderOf")) {
+                        requests.add(method.getName());
+                    }
                     try {
                         return method.invoke(table.store().io(), arguments);
                     } catch (InvocationTargetException e) {

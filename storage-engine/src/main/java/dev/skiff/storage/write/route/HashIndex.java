@@ -21,6 +21,9 @@ import java.util.stream.IntStream;
  * into a map, and the index files pass by it one at a time.
  */
 public final class HashIndex {
+    /** Two indexes are compared so many hashes at a time, which takes 3 MB at most. */
+    private static final int PIECE_HASHES = 1 << 17;
+
     private final TableSchema schema;
     private final IndexFiles files;
     private final Map<BinaryRow, Map<Integer, IndexEntry>> partitions = new HashMap<>();
@@ -86,35 +89,59 @@ public final class HashIndex {
             if (wanted == null || wanted.equals(buckets(partition).get(bucket.bucket()))) {
                 continue;
             }
-            int[] hashes = other.files.readHashes(wanted);
-            HashBuckets here = new HashBuckets(hashes.length);
-            for (int hash : hashes) {
-                here.put(hash, HashBuckets.UNASSIGNED);
-            }
-            for (IndexEntry entry : buckets(partition).values()) {
-                if (!entry.equals(theirs.get(entry.bucket())) && !claim(entry, bucket.bucket(), here)) {
-                    return Optional.empty();
+            IntStream.Builder missing = IntStream.builder();
+            long count = files.hashCount(wanted);
+            for (long from = sharedStart(other, wanted); from < count; from += PIECE_HASHES) {
+                int[] hashes = other.files.readHashes(wanted, from, PIECE_HASHES);
+                HashBuckets here = locate(hashes, bucket, theirs);
+                for (int hash : hashes) {
+                    if (here.get(hash) == HashBuckets.UNASSIGNED) {
+                        missing.add(hash);
+                    } else if (here.get(hash) != bucket.bucket()) {
+                        return Optional.empty();
+                    }
                 }
             }
-            int[] missing = Arrays.stream(hashes)
-                    .filter(hash -> here.get(hash) == HashBuckets.UNASSIGNED)
-                    .toArray();
-            changes.add(missing.length == 0 ? FileChanges.NONE : extend(bucket, missing));
+            int[] added = missing.build().toArray();
+            changes.add(added.length == 0 ? FileChanges.NONE : extend(bucket, added));
         }
         return Optional.of(FileChanges.union(changes));
     }
 
-    /** Marks the sought hashes that the file has. False if it has one, and belongs to another bucket than theirs. */
-    private boolean claim(IndexEntry entry, int bucket, HashBuckets sought) {
-        for (int hash : files.readHashes(entry)) {
-            if (sought.get(hash) != HashBuckets.ABSENT) {
-                if (entry.bucket() != bucket) {
-                    return false;
-                }
-                sought.put(hash, bucket);
+    /** How many hashes another's file and ours of that bucket start with alike. Skiff only appends, so mostly nearly all. */
+    private long sharedStart(HashIndex other, IndexEntry wanted) {
+        IndexEntry own = buckets(wanted.partition()).get(wanted.bucket());
+        if (own == null) {
+            return 0;
+        }
+        long count = Math.min(files.hashCount(own), files.hashCount(wanted));
+        for (long from = 0; from < count; from += PIECE_HASHES) {
+            int differing = Arrays.mismatch(
+                    files.readHashes(own, from, PIECE_HASHES), other.files.readHashes(wanted, from, PIECE_HASHES));
+            if (differing >= 0) {
+                return from + differing;
             }
         }
-        return true;
+        return count;
+    }
+
+    /** Where the files that the other index lacks have the hashes. Another bucket counts before the given one. */
+    private HashBuckets locate(int[] hashes, BucketId bucket, Map<Integer, IndexEntry> theirs) {
+        HashBuckets here = new HashBuckets(hashes.length);
+        for (int hash : hashes) {
+            here.put(hash, HashBuckets.UNASSIGNED);
+        }
+        for (IndexEntry entry : buckets(bucket.partition()).values()) {
+            if (!entry.equals(theirs.get(entry.bucket()))) {
+                files.forEachHash(entry, hash -> {
+                    int known = here.get(hash);
+                    if (known == HashBuckets.UNASSIGNED || known == bucket.bucket()) {
+                        here.put(hash, entry.bucket());
+                    }
+                });
+            }
+        }
+        return here;
     }
 
     private FileChanges extend(BucketId bucket, int[] newHashes) {

@@ -25,6 +25,7 @@ public record Footer(FileSchema schema, List<Group> groups, long rowCount, long 
 
     private static final String ENCRYPTED_MAGIC = "PARE";
     private static final int HEAP_BYTES_PER_STORED_BYTE = 8;
+    private static final int LEAST_HEAP_BYTES = 2000;
 
     /** The rows from {@code firstRow} up to {@code endRow}, with a chunk for each leaf. */
     public record Group(long firstRow, long endRow, List<LeafChunk> chunks) {}
@@ -69,7 +70,7 @@ public record Footer(FileSchema schema, List<Group> groups, long rowCount, long 
             rowBytes = Math.max(rowBytes, group.getTotal_byte_size() / group.getNum_rows());
         }
         Corruption.check(rows == metadata.getNum_rows(), "its row groups do not add up to its number of rows");
-        return new Footer(schema, groups, rows, rowBytes, HEAP_BYTES_PER_STORED_BYTE * storedBytes);
+        return new Footer(schema, groups, rows, rowBytes, LEAST_HEAP_BYTES + HEAP_BYTES_PER_STORED_BYTE * storedBytes);
     }
 
     /** The chunk of the leaf that holds the row. */
