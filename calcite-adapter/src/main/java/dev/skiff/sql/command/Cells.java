@@ -2,8 +2,8 @@ package dev.skiff.sql.command;
 
 import dev.skiff.sql.function.cast.Casts;
 import dev.skiff.sql.function.core.TypeRules;
+import dev.skiff.sql.parser.DataTypeSpec;
 import dev.skiff.sql.parser.query.Nodes;
-import dev.skiff.sql.schema.DataTypeSpec;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.BinaryType;

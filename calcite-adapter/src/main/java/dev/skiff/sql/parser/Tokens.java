@@ -8,7 +8,6 @@ import dev.skiff.sql.parser.lexer.Keywords;
 import dev.skiff.sql.parser.lexer.Lexeme;
 import dev.skiff.sql.parser.lexer.Lexeme.Form;
 import dev.skiff.sql.parser.lexer.Lexer;
-import dev.skiff.sql.schema.Conformance;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import java.util.ArrayList;

@@ -1,2 +1,2 @@
-/** What the planner knows of a warehouse and says about a result, and how Skiff's types appear to Calcite. */
+/** What the planner knows of a warehouse and says about a result. */
 package dev.skiff.sql.schema;

@@ -1,6 +1,6 @@
 package dev.skiff.sql.session;
 
-import dev.skiff.sql.planner.analysis.Analysis;
+import dev.skiff.sql.planner.calcite.RelImporter;
 import dev.skiff.storage.format.parquet.ParquetFormat;
 import dev.skiff.storage.manifest.ManifestStore;
 import java.util.concurrent.CompletableFuture;
@@ -22,7 +22,7 @@ final class WarmUp {
         if (Runtime.getRuntime().availableProcessors() > 1 && STARTED.compareAndSet(false, true)) {
             CompletableFuture.runAsync(
                     () -> {
-                        Analysis.warmUp();
+                        RelImporter.warmUp();
                         ManifestStore.warmUp();
                         ParquetFormat.warmUp();
                     },

@@ -1,6 +1,6 @@
 package dev.skiff.sql.parser.query;
 
-import dev.skiff.sql.schema.DataTypeSpec;
+import dev.skiff.sql.parser.DataTypeSpec;
 import dev.skiff.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.List;

@@ -16,8 +16,6 @@ import dev.skiff.storage.type.StringType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Objects;
-import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
@@ -46,11 +44,6 @@ public final class Analysis {
         this.terms = new Terms(simplifier);
         this.parameterTypes = parameterTypes;
         this.parameterCount = parameterTypes.size();
-    }
-
-    /** Loads Calcite's metadata handlers, which its converter insists on, for a thread that would otherwise be idle. */
-    public static void warmUp() {
-        Objects.requireNonNull(DefaultRelMetadataProvider.INSTANCE);
     }
 
     /** Plans a query. The target types are those of the columns that it will be inserted into, or none. */

@@ -19,7 +19,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
@@ -150,8 +149,7 @@ final class Block {
 
     /** Has Calcite plan the SELECT, which has a label for each item. */
     PlannedQuery plan(SqlSelect select, List<String> labels) {
-        RelNode rel = analysis.calcite().convert(select, this::withUserNames);
-        RelImporter.Imported imported = new RelImporter(analysis).convert(rel);
+        RelImporter.Imported imported = new RelImporter(analysis).convert(select, this::withUserNames);
         List<Column> columns = Plans.each(imported.fields().subList(0, labels.size()), Column.class::cast);
         return new PlannedQuery(imported.plan(), columns, labels);
     }

@@ -3,7 +3,6 @@ package dev.skiff.sql.planner.calcite;
 import com.google.common.collect.ImmutableList;
 import dev.skiff.sql.planner.analysis.QueryError;
 import dev.skiff.sql.planner.logical.Plans;
-import dev.skiff.sql.schema.CalciteTypes;
 import dev.skiff.storage.error.ErrorCode;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -79,12 +78,8 @@ public final class CalciteSession {
         return name;
     }
 
-    /**
-     * Validates and converts a SELECT whose names are resolved.
-     *
-     * @param userNames puts the names that the user wrote back into a message
-     */
-    public RelNode convert(SqlSelect select, UnaryOperator<String> userNames) {
+    /** Validates and converts a SELECT. */
+    RelNode convert(SqlSelect select, UnaryOperator<String> userNames) {
         SqlValidator validator = new Validator(catalog);
         try {
             return new Converter(validator).convertSelect((SqlSelect) validator.validate(select), true);

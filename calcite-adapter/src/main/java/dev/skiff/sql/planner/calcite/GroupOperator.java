@@ -7,7 +7,6 @@ import dev.skiff.sql.operator.GroupFunction;
 import dev.skiff.sql.planner.analysis.QueryError;
 import dev.skiff.sql.planner.logical.GroupCall;
 import dev.skiff.sql.planner.logical.Ordering;
-import dev.skiff.sql.schema.CalciteTypes;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.SimpleType;
 import java.util.ArrayList;

@@ -17,6 +17,8 @@ import dev.skiff.storage.type.SimpleType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -27,7 +29,9 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Turns the relational algebra that Calcite made of one SELECT into a logical plan. */
@@ -43,9 +47,18 @@ public final class RelImporter {
         this.columns = analysis.columns;
     }
 
-    /** Every field of the result is a column of its plan. */
-    public Imported convert(RelNode rel) {
-        Imported imported = node(rel);
+    /** Loads Calcite's metadata handlers, which its converter insists on, for a thread that would otherwise be idle. */
+    public static void warmUp() {
+        Objects.requireNonNull(DefaultRelMetadataProvider.INSTANCE);
+    }
+
+    /**
+     * Has Calcite plan a SELECT whose names are resolved. Every field of the result is a column of its plan.
+     *
+     * @param userNames puts the names that the user wrote back into a message
+     */
+    public Imported convert(SqlSelect select, UnaryOperator<String> userNames) {
+        Imported imported = node(analysis.calcite().convert(select, userNames));
         return asColumns(imported.plan(), imported.fields());
     }
 

@@ -3,7 +3,6 @@ package dev.skiff.sql.planner.calcite;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.planner.analysis.QueryError;
-import dev.skiff.sql.schema.CalciteTypes;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

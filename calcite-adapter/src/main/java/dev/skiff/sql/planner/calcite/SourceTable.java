@@ -3,7 +3,6 @@ package dev.skiff.sql.planner.calcite;
 import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.planner.logical.Plan;
 import dev.skiff.sql.planner.logical.Plans;
-import dev.skiff.sql.schema.CalciteTypes;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;

@@ -1,4 +1,4 @@
-package dev.skiff.sql.schema;
+package dev.skiff.sql.planner.calcite;
 
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.SimpleType;
@@ -13,17 +13,17 @@ import org.apache.calcite.sql.type.SqlTypeName;
  * Skiff's types as Calcite sees them: it can tell a condition from a value, and carries the rest unopened. So it
  * neither pads, rounds nor flattens anything, and every result type is decided by the function catalog.
  */
-public final class CalciteTypes {
-    public static final RelDataTypeFactory FACTORY = new SqlTypeFactoryImpl(RelDataTypeSystem.DEFAULT);
+final class CalciteTypes {
+    static final RelDataTypeFactory FACTORY = new SqlTypeFactoryImpl(RelDataTypeSystem.DEFAULT);
 
     private CalciteTypes() {}
 
-    public static RelDataType toCalcite(DataType type) {
+    static RelDataType toCalcite(DataType type) {
         return new Carried(type);
     }
 
     /** The reverse of {@link #toCalcite}. */
-    public static DataType fromCalcite(RelDataType type) {
+    static DataType fromCalcite(RelDataType type) {
         return ((Carried) type).type;
     }
 

@@ -1,4 +1,4 @@
-package dev.skiff.sql.schema;
+package dev.skiff.sql.parser;
 
 import dev.skiff.storage.type.DataType;
 import org.apache.calcite.rel.type.RelDataType;
@@ -24,7 +24,7 @@ public final class DataTypeSpec extends SqlTypeNameSpec {
 
     @Override
     public RelDataType deriveType(SqlValidator validator) {
-        return CalciteTypes.toCalcite(type);
+        throw new IllegalStateException("Casts are resolved before validation");
     }
 
     @Override

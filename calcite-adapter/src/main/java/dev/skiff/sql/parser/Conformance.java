@@ -1,11 +1,11 @@
-package dev.skiff.sql.schema;
+package dev.skiff.sql.parser;
 
 import org.apache.calcite.sql.validate.SqlAbstractConformance;
 import org.apache.calcite.sql.validate.SqlConformance;
 
 /** The liberties with standard SQL that Calcite's parser is to allow. */
-public final class Conformance extends SqlAbstractConformance {
-    public static final SqlConformance INSTANCE = new Conformance();
+final class Conformance extends SqlAbstractConformance {
+    static final SqlConformance INSTANCE = new Conformance();
 
     private Conformance() {}
 
