@@ -8,7 +8,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>calcite-adapter</artifactId>
-  <description>Parses and plans SQL with Calcite, and runs it on Skiff's columnar executor.</description>
+  <description>Parses and plans SQL with Calcite, runs it on Skiff's columnar executor, and mounts tables in other programs' Calcite.</description>
 
   <dependencies>
     <dependency>
@@ -21,10 +21,17 @@
       <artifactId>calcite-core</artifactId>
       <version>${calcite.version}</version>
       <exclusions>
+        <!-- The storage engine brings later versions of these. -->
         <exclusion><groupId>org.apache.httpcomponents.client5</groupId><artifactId>*</artifactId></exclusion>
         <exclusion><groupId>org.apache.httpcomponents.core5</groupId><artifactId>*</artifactId></exclusion>
-        <exclusion><groupId>org.apache.commons</groupId><artifactId>commons-dbcp2</artifactId></exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <!-- Calcite's annotations, without which the compiler warns of each. -->
+      <groupId>org.apiguardian</groupId>
+      <artifactId>apiguardian-api</artifactId>
+      <version>1.1.2</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

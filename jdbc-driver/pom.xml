@@ -15,6 +15,10 @@
       <groupId>dev.skiff</groupId>
       <artifactId>calcite-adapter</artifactId>
       <version>${project.version}</version>
+      <exclusions>
+        <!-- Only Calcite's own JDBC schemas use this. -->
+        <exclusion><groupId>org.apache.commons</groupId><artifactId>commons-dbcp2</artifactId></exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -151,6 +155,14 @@
                     <exclude>module-info.class</exclude>
                     <exclude>codegen/**</exclude>
                     <exclude>**/*.proto</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <!-- The schema adapter is of no use with a relocated Calcite. -->
+                  <artifact>dev.skiff:calcite-adapter</artifact>
+                  <excludes>
+                    <exclude>dev/skiff/calcite/**</exclude>
+                    <exclude>dev/skiff/sql/adapter/**</exclude>
                   </excludes>
                 </filter>
                 <filter>

@@ -18,8 +18,9 @@ class LayeringTest {
     private static final List<String> EXECUTOR =
             packages("sql", "function expression hash spill operator pipeline transfer");
     private static final List<String> FRONT_END = packages("sql", "schema parser planner lowering command session");
+    private static final List<String> ADAPTER = List.of("dev.skiff.sql.adapter..", "dev.skiff.calcite..");
     private static final List<String> DRIVER = List.of("dev.skiff.jdbc..", "dev.skiff.shell..");
-    private static final List<String> LAYERS = Stream.of(STORAGE, EXECUTOR, FRONT_END, DRIVER)
+    private static final List<String> LAYERS = Stream.of(STORAGE, EXECUTOR, FRONT_END, ADAPTER, DRIVER)
             .flatMap(List::stream)
             .toList();
     private static final JavaClasses PRODUCT = new ClassFileImporter()
@@ -45,22 +46,44 @@ class LayeringTest {
     }
 
     @Test
-    void onlyTheFrontEndKnowsCalcite() {
+    void onlyTheFrontEndAndTheAdapterKnowCalcite() {
         noClasses()
                 .that()
                 .resideOutsideOfPackages(array(FRONT_END))
+                .and()
+                .resideOutsideOfPackages(array(ADAPTER))
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.apache.calcite..")
                 .check(PRODUCT);
     }
 
+    /** The rest of the front end knows Calcite's parse trees. A type in one must declare a method that takes the validator. */
     @Test
-    void nothingRunsOnCalcitesOwnExecutor() {
+    void onlyTheBridgeAndTheAdapterKnowCalcitesValidatorAndAlgebra() {
         noClasses()
+                .that()
+                .resideOutsideOfPackages(array(ADAPTER))
+                .and()
+                .resideOutsideOfPackages("dev.skiff.sql.planner.calcite", "dev.skiff.sql.parser.generated")
+                .and()
+                .doNotHaveSimpleName("DataTypeSpec")
                 .should()
                 .dependOnClassesThat()
-                .resideInAPackage("org.apache.calcite.adapter.enumerable..")
+                .haveNameMatching(
+                        "org\\.apache\\.calcite\\.(jdbc|plan|prepare|rel|rex|schema|sql2rel|tools|sql\\.validate)"
+                                + "\\.(?!\\w*Conformance$).*")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theDriverRunsNothingOnCalcitesExecutorAndNeedsNoAdapter() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(array(ADAPTER))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.apache.calcite.adapter.enumerable..", ADAPTER.get(0), ADAPTER.get(1))
                 .check(PRODUCT);
     }
 

@@ -42,11 +42,13 @@ public final class Update extends Rewrite {
     @Override
     long write(TargetTable table, TableWriter writer, BatchReader rows, TaskContext context) {
         List<Integer> assigned = assigned(table);
-        return Batches.forEach(rows, batch -> {
-            Batch old = oldRows(table, batch);
-            writer.update(
-                    old, table.with(old, assigned, batch.columns().subList(old.columnCount(), batch.columnCount())));
-        });
+        return Batches.forEach(rows, batch -> apply(table, writer, assigned, batch));
+    }
+
+    /** Each old row is followed by its new values for the assigned columns. */
+    static void apply(TargetTable table, TableWriter writer, List<Integer> assigned, Batch rows) {
+        Batch old = oldRows(table, rows);
+        writer.update(old, table.with(old, assigned, rows.columns().subList(old.columnCount(), rows.columnCount())));
     }
 
     @Override
