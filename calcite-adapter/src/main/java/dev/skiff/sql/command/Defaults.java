@@ -68,7 +68,7 @@ public final class Defaults {
 
     /** Refuses a column whose stored default is no value of its type. */
     public static void check(Execution execution, Field column) {
-        String text = text(column);
+        String text = column.defaultText();
         try {
             stored(execution, column, text == null ? null : Nodes.string(text, Nodes.NOWHERE));
         } catch (SkiffException e) {
@@ -82,7 +82,7 @@ public final class Defaults {
 
     /** The column's default as an SQL literal, or null if it has none. */
     public static @Nullable String sql(Field column) {
-        String text = text(column);
+        String text = column.defaultText();
         if (text == null) {
             return null;
         }
@@ -97,7 +97,7 @@ public final class Defaults {
         if (value != null) {
             return value;
         }
-        String text = text(column);
+        String text = column.defaultText();
         if (text == null) {
             return SqlLiteral.createNull(Nodes.NOWHERE);
         }
@@ -111,14 +111,5 @@ public final class Defaults {
     private static @Nullable Object asWritersRead(String text, Field column) {
         return StoredCasts.cast(Vector.of(StringType.STRING, text), column, ZoneOffset.UTC)
                 .getObject(0);
-    }
-
-    private static @Nullable String text(Field column) {
-        String stored = column.defaultValue();
-        if (stored == null || stored.equalsIgnoreCase("NULL")) {
-            return null;
-        }
-        boolean quoted = stored.length() > 1 && stored.startsWith("'") && stored.endsWith("'");
-        return quoted ? stored.substring(1, stored.length() - 1) : stored;
     }
 }

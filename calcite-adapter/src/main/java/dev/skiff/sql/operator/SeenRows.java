@@ -19,8 +19,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,14 +70,14 @@ public final class SeenRows implements Resource {
             return remember(rows);
         }
         long[] hashes = RowHashes.of(rows);
-        Batch maybeOld = where(rows, row -> Bits.get(filter, bitOf(hashes[row])));
+        Batch maybeOld = rows.where(row -> Bits.get(filter, bitOf(hashes[row])));
         if (maybeOld.size() > 0) {
             if (doubtful == null) {
                 doubtful = new Doubtful(new HashPartitions(BatchStore.memoryFirst(workspace), allColumns, 0));
             }
             doubtful.writer.add(maybeOld);
         }
-        return remember(where(rows, row -> !Bits.get(filter, bitOf(hashes[row]))));
+        return remember(rows.where(row -> !Bits.get(filter, bitOf(hashes[row]))));
     }
 
     /** New rows, or perhaps none, among some that were put aside. No row may be added until this has given null. */
@@ -127,7 +125,7 @@ public final class SeenRows implements Resource {
         for (Batch batch = others.next(); batch != null; batch = others.next()) {
             Arrays.stream(finder.ids(batch)).filter(id -> id != KeyTable.ABSENT).forEach(found::set);
         }
-        return where(rows, row -> !found.get(ids[row]));
+        return rows.where(row -> !found.get(ids[row]));
     }
 
     /** Of rows that are not on disk, keeps and returns those that are not in memory either. */
@@ -182,10 +180,5 @@ public final class SeenRows implements Resource {
                 table,
                 table.inserter(),
                 types.stream().map(type -> VectorBuilder.of(type, 0)).toList());
-    }
-
-    private static Batch where(Batch rows, IntPredicate test) {
-        int[] chosen = IntStream.range(0, rows.size()).filter(test).toArray();
-        return rows.gather(chosen, chosen.length);
     }
 }

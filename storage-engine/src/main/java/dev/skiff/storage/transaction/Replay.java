@@ -14,7 +14,6 @@ import dev.skiff.storage.write.FileChanges;
 import dev.skiff.storage.write.WriteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Writes a transaction's own uncommitted records once more, which routes and numbers them for a newer state. */
 final class Replay {
@@ -76,10 +75,7 @@ final class Replay {
             for (Records records = source.next(); records != null; records = source.next()) {
                 Batch rows = BufferedKinds.attach(records, flags);
                 if (onlyRetractions) {
-                    int[] retractions = IntStream.range(0, rows.size())
-                            .filter(records::isRetraction)
-                            .toArray();
-                    rows = rows.gather(retractions, retractions.length);
+                    rows = rows.where(records::isRetraction);
                 }
                 buffer.add(rows);
                 if (buffer.isFull()) {

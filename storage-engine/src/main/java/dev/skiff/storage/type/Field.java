@@ -53,6 +53,15 @@ public record Field(
         return new Field(id, name, type, nullable, comment, newDefault);
     }
 
+    /** The default's value as text, if there is one. Like Paimon, it takes only the outer quotes off the literal. */
+    public @Nullable String defaultText() {
+        if (defaultValue == null || defaultValue.equalsIgnoreCase("NULL")) {
+            return null;
+        }
+        boolean quoted = defaultValue.length() > 1 && defaultValue.startsWith("'") && defaultValue.endsWith("'");
+        return quoted ? defaultValue.substring(1, defaultValue.length() - 1) : defaultValue;
+    }
+
     static String spell(DataType type, boolean nullable) {
         return nullable ? type.toString() : type + " NOT NULL";
     }

@@ -70,15 +70,10 @@ public final class InputRules {
         return new Batch(stored, rows.size());
     }
 
-    /** One row with the column's default, if it has one. Like Paimon, it takes only the outer quotes off the literal. */
+    /** One row with the column's default, if it has one. */
     static @Nullable Vector defaultOf(Field column, ZoneId zone) {
-        String literal = column.defaultValue();
-        if (literal == null || literal.equalsIgnoreCase("NULL")) {
-            return null;
-        }
-        boolean quoted = literal.length() > 1 && literal.startsWith("'") && literal.endsWith("'");
-        String text = quoted ? literal.substring(1, literal.length() - 1) : literal;
-        return StoredCasts.cast(Vector.of(StringType.STRING, text), column, zone);
+        String text = column.defaultText();
+        return text == null ? null : StoredCasts.cast(Vector.of(StringType.STRING, text), column, zone);
     }
 
     private static Vector fill(Vector values, Vector fallback) {

@@ -14,7 +14,6 @@ import dev.skiff.storage.vector.IntVector;
 import dev.skiff.storage.vector.Vector;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlNodeList;
 import org.jspecify.annotations.Nullable;
 
@@ -85,9 +84,6 @@ public final class Merge extends Rewrite {
     }
 
     private static Batch rowsOf(int clause, IntVector numbers, Batch batch) {
-        int[] rows = IntStream.range(0, batch.size())
-                .filter(row -> numbers.values()[row] == clause)
-                .toArray();
-        return rows.length == batch.size() ? batch : batch.gather(rows, rows.length);
+        return batch.where(row -> numbers.values()[row] == clause);
     }
 }

@@ -7,6 +7,7 @@ import dev.skiff.sql.command.Sources;
 import dev.skiff.sql.command.Transaction;
 import dev.skiff.sql.function.cast.Casts;
 import dev.skiff.sql.function.core.TypeRules;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.Statement.Assignment;
 import dev.skiff.sql.parser.Statement.Target;
@@ -33,7 +34,6 @@ import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.vector.Batch;
-import dev.skiff.storage.vector.ConstantVector;
 import dev.skiff.storage.vector.Vector;
 import dev.skiff.storage.write.NamedPartitions;
 import java.util.ArrayList;
@@ -199,11 +199,7 @@ public final class TargetTable {
 
     /** Rows in which every column is NULL, which the writer replaces by the column's default. */
     Batch emptyRows(int size) {
-        return new Batch(
-                columns().types().stream()
-                        .<Vector>map(type -> ConstantVector.of(type, null, size))
-                        .toList(),
-                size);
+        return OutputColumns.nulls(columns().types(), size);
     }
 
     /** The table's columns of the given rows, with values in place of those at the positions. */
