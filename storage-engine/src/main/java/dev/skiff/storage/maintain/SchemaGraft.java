@@ -1,10 +1,7 @@
 package dev.skiff.storage.maintain;
 
 import dev.skiff.storage.schema.TableSchema;
-import dev.skiff.storage.type.ArrayType;
-import dev.skiff.storage.type.DataType;
-import dev.skiff.storage.type.MapType;
-import dev.skiff.storage.type.MultisetType;
+import dev.skiff.storage.schema.evolution.FieldIdCounter;
 import dev.skiff.storage.type.RowType;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -89,7 +86,7 @@ final class SchemaGraft {
 
     private TableSchema copy(TableSchema schema, IntUnaryOperator newId) {
         // The new ids are handed out first, so that the highest is known.
-        within(schema.rowType(), newId);
+        FieldIdCounter.renumbered(schema.rowType(), newId);
         return renumbered(schema, ++lastId, highestFieldId, newId);
     }
 
@@ -103,7 +100,7 @@ final class SchemaGraft {
 
     private static List<Integer> fieldIdsOf(TableSchema schema) {
         List<Integer> ids = new ArrayList<>();
-        within(schema.rowType(), id -> {
+        FieldIdCounter.renumbered(schema.rowType(), id -> {
             ids.add(id);
             return id;
         });
@@ -113,31 +110,12 @@ final class SchemaGraft {
     private static TableSchema renumbered(TableSchema schema, long id, int highest, IntUnaryOperator newId) {
         return new TableSchema(
                 id,
-                (RowType) within(schema.rowType(), newId),
+                (RowType) FieldIdCounter.renumbered(schema.rowType(), newId),
                 highest,
                 schema.partitionKeys(),
                 schema.primaryKeys(),
                 schema.options(),
                 schema.comment(),
                 schema.timeMillis());
-    }
-
-    private static DataType within(DataType type, IntUnaryOperator newId) {
-        if (type instanceof RowType row) {
-            return new RowType(row.fields().stream()
-                    .map(field -> field.withId(newId.applyAsInt(field.id())).withType(within(field.type(), newId)))
-                    .toList());
-        }
-        if (type instanceof ArrayType array) {
-            return new ArrayType(within(array.element(), newId), array.elementNullable());
-        }
-        if (type instanceof MultisetType multiset) {
-            return new MultisetType(within(multiset.element(), newId), multiset.elementNullable());
-        }
-        if (type instanceof MapType map) {
-            return new MapType(
-                    within(map.key(), newId), map.keyNullable(), within(map.value(), newId), map.valueNullable());
-        }
-        return type;
     }
 }

@@ -6,6 +6,7 @@ import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.MapType;
 import dev.skiff.storage.type.MultisetType;
 import dev.skiff.storage.type.RowType;
+import java.util.function.IntUnaryOperator;
 
 /** Hands out field ids, depth first, from one space for the whole table. */
 public final class FieldIdCounter {
@@ -20,22 +21,31 @@ public final class FieldIdCounter {
     }
 
     public Field assign(Field field) {
-        return field.withId(++highest).withType(assignWithin(field.type()));
+        return renumbered(field, id -> ++highest);
     }
 
-    private DataType assignWithin(DataType type) {
+    private static Field renumbered(Field field, IntUnaryOperator newId) {
+        return field.withId(newId.applyAsInt(field.id())).withType(renumbered(field.type(), newId));
+    }
+
+    /** The type with a new id for each field within it, depth first. */
+    public static DataType renumbered(DataType type, IntUnaryOperator newId) {
         if (type instanceof RowType row) {
-            return new RowType(row.fields().stream().map(this::assign).toList());
+            return new RowType(
+                    row.fields().stream().map(field -> renumbered(field, newId)).toList());
         }
         if (type instanceof ArrayType array) {
-            return new ArrayType(assignWithin(array.element()), array.elementNullable());
+            return new ArrayType(renumbered(array.element(), newId), array.elementNullable());
         }
         if (type instanceof MultisetType multiset) {
-            return new MultisetType(assignWithin(multiset.element()), multiset.elementNullable());
+            return new MultisetType(renumbered(multiset.element(), newId), multiset.elementNullable());
         }
         if (type instanceof MapType map) {
             return new MapType(
-                    assignWithin(map.key()), map.keyNullable(), assignWithin(map.value()), map.valueNullable());
+                    renumbered(map.key(), newId),
+                    map.keyNullable(),
+                    renumbered(map.value(), newId),
+                    map.valueNullable());
         }
         return type;
     }
