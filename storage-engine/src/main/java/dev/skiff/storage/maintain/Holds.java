@@ -19,7 +19,7 @@ final class Holds {
     private final Predicate<Snapshot> awaitsTag;
     private final boolean repeatWarnings;
 
-    /** Without {@code repeatWarnings}, a connection is told of each hold once. */
+    /** Without {@code repeatWarnings}, each hold is told of once, for as long as the cache has the note. */
     Holds(TableHandle store, TableOptions options, boolean repeatWarnings, TaskContext context) {
         this.store = store;
         this.context = context;

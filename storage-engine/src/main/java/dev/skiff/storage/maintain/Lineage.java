@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A data file that is live in one snapshot and not in the one before must be added by a manifest that only the later
  * lists, or deleted by one that only the earlier lists. So only those manifests are read: mostly the delta. What has been
- * read is kept with the connection's manifests, so that the expiry after each commit reads only the newest snapshot.
+ * read is kept in the cache, so that the expiry after each commit reads only the newest snapshot.
  */
 final class Lineage {
     /** So many snapshots are read at once, and held in memory. */
@@ -99,7 +99,7 @@ final class Lineage {
         return new Lineage(named, branch.upkeep().changelogs(), deltas ? Needs.DELTA : Needs.CHANGELOG);
     }
 
-    /** Whether this connection has read the run before, so that little of it is new. */
+    /** Whether the run has been read before, so that little of it is new. */
     static boolean isKnown(TableHandle branch, SnapshotFiles run) {
         return branch.manifests().hasNote(folderOf(run));
     }

@@ -147,7 +147,7 @@ public final class SnapshotExpiry {
     }
 
     /**
-     * Zero if there is nothing to do, which takes no listing to find out. Before it deletes a file, a connection reads every
+     * Zero if there is nothing to do, which takes no listing to find out. Before it deletes a file, an engine reads every
      * snapshot that stays, once. So after a commit it starts on a long run only when a fair share of it is due, and then takes
      * all of that share, as the commits that waited would have.
      */

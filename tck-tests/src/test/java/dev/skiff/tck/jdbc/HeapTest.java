@@ -61,7 +61,7 @@ class HeapTest {
                 } catch (OutOfMemoryError full) {
                     held.poll();
                 }
-                for (int step = 4; !held.isEmpty(); step += 1 + step / 4) {
+                for (int step = 0; !held.isEmpty(); step += 1 + step / 4) {
                     for (int i = 0; i < step; i++) {
                         held.poll();
                     }

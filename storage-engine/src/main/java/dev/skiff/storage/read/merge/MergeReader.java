@@ -85,12 +85,11 @@ public final class MergeReader implements BatchReader {
         if (staysOpen) {
             return 0;
         }
-        long held = Math.min(whenOpen, share / 2);
-        while (held > LEAST_HELD_BYTES && !memory.tryResize(held)) {
+        long held = share / 2;
+        while (held > LEAST_HELD_BYTES && !memory.tryResize(Math.min(whenOpen, held))) {
             held /= 2;
-            share /= 2;
         }
-        return Math.max(1, share / 2 / runCount);
+        return Math.max(1, held / runCount);
     }
 
     @Override

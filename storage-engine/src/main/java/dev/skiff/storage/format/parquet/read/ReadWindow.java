@@ -45,17 +45,13 @@ final class ReadWindow {
             readAhead =
                     continues ? Math.min(maxReadAhead, Math.max(maxReadAhead / 8, 2 * readAhead)) : maxReadAhead / 8;
             int size = (int) Math.max(length, Math.min(readAhead, limit - position));
-            byte[] target = data;
-            if (size > data.length - Words.PADDING) {
-                int capacity = ValueBuffer.grownLength(data.length, (long) size + Words.PADDING);
-                if (!memory.tryResize(capacity)) {
-                    size = Math.max(length, Math.min(size, LEAST_READ_AHEAD));
-                    capacity = Math.max(data.length, Math.addExact(size, Words.PADDING));
-                    memory.resize(capacity);
-                }
-                target = capacity > data.length ? new byte[capacity] : data;
-                size = (int) Math.max(size, Math.min(Math.min(readAhead, limit - position), capacity - Words.PADDING));
+            int least = Math.max(length, LEAST_READ_AHEAD);
+            while (size > least && !memory.tryResize(capacityFor(size))) {
+                size = Math.max(least, size / 2);
             }
+            int capacity = capacityFor(size);
+            memory.resize(capacity);
+            byte[] target = capacity == data.length ? data : new byte[capacity];
             int kept = continues ? (int) (end - position) : 0;
             if (kept > 0) {
                 System.arraycopy(data, (int) (position - start), target, 0, kept);
@@ -67,5 +63,10 @@ final class ReadWindow {
             end = position + size;
         }
         return new ByteSource(data, (int) (position - start), (int) (end - position));
+    }
+
+    private int capacityFor(int size) {
+        long needed = (long) size + Words.PADDING;
+        return needed <= data.length ? data.length : ValueBuffer.grownLength(data.length, needed);
     }
 }
