@@ -14,6 +14,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.calcite.jdbc.CalciteConnection;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.schema.SchemaPlus;
+import org.apache.calcite.tools.FrameworkConfig;
+import org.apache.calcite.tools.Frameworks;
+import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.tools.RelRunner;
 import org.junit.jupiter.api.Test;
 
 /** A schema's operands, and its life in a connection that never closes it. */
@@ -103,6 +110,23 @@ class AdapterMountTest extends OnLake {
                 .hasStackTraceContaining(reason)
                 .satisfies(error ->
                         assertThat(Throwables.getStackTraceAsString(error)).doesNotContain("hush")));
+    }
+
+    @Test
+    void aPlanMadeWithFrameworksRuns() throws Exception {
+        lake.driver("CREATE TABLE t (id INT)", "INSERT INTO t VALUES (1), (2), (3)");
+        SchemaPlus schema = calcite.unwrap(CalciteConnection.class)
+                .getRootSchema()
+                .subSchemas()
+                .get("lake");
+        FrameworkConfig config =
+                Frameworks.newConfigBuilder().defaultSchema(schema).build();
+        RelBuilder builder = RelBuilder.create(config).scan("t");
+        RelNode plan = builder.filter(builder.greaterThan(builder.field("id"), builder.literal(1)))
+                .build();
+        try (PreparedStatement statement = calcite.unwrap(RelRunner.class).prepareStatement(plan)) {
+            assertThat(Lake.lines(statement.executeQuery())).containsExactly("2", "3");
+        }
     }
 
     private List<String> tableNames() throws SQLException {

@@ -5,12 +5,18 @@ import static dev.skiff.calcite.Lake.update;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import java.io.File;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.calcite.jdbc.CalciteConnection;
+import org.apache.calcite.schema.SchemaPlus;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -83,9 +89,9 @@ class AdapterWriteTest extends OnLake {
         lake.driver(
                 "CREATE TABLE t (id INT PRIMARY KEY NOT ENFORCED, n INT) WITH ('bucket' = '1')",
                 "INSERT INTO t VALUES (1, 0)");
-        AtomicBoolean first = new AtomicBoolean(true);
+        AtomicInteger runs = new AtomicInteger();
         Lake.addSource(calcite, "meanwhile", () -> {
-            if (first.getAndSet(false)) {
+            if (runs.incrementAndGet() == 1) {
                 lake.driver("UPDATE t SET n = 100");
             }
         });
@@ -93,6 +99,45 @@ class AdapterWriteTest extends OnLake {
                 calcite,
                 "UPDATE t SET n = n + (SELECT max(x) FROM (SELECT id AS x FROM t UNION ALL SELECT x FROM other.meanwhile))");
         assertThat(lake.driver("SELECT n FROM t")).containsExactly("101");
+        assertThat(runs).hasValue(2);
+    }
+
+    @Test
+    void theRulesBesideAStreamingJobHold() throws Exception {
+        lake.driver(
+                "CREATE TABLE t (id INT PRIMARY KEY NOT ENFORCED, n INT) WITH ('bucket' = '1')",
+                "INSERT INTO t VALUES (1, 0)");
+        // A job numbers its commits by its checkpoints, and notes nothing of Skiff's in them.
+        File snapshot = folder.resolve("default.db/t/snapshot/snapshot-1").toFile();
+        ObjectMapper json = new ObjectMapper();
+        json.writeValue(
+                snapshot,
+                ((ObjectNode) json.readTree(snapshot))
+                        .put("commitUser", "job")
+                        .put("commitIdentifier", 5)
+                        .putNull("properties"));
+        for (String sql : List.of("INSERT INTO t VALUES (2, 0)", "UPDATE t SET n = 1")) {
+            assertThatThrownBy(() -> update(calcite, sql))
+                    .rootCause()
+                    .isInstanceOfSatisfying(
+                            SkiffException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.IN_USE));
+        }
+        assertThat(update(lake.connect("", Map.of("stoppedJobs", "job")), "UPDATE t SET n = 1"))
+                .isEqualTo(1);
+    }
+
+    @Test
+    void rowsMoveBetweenMountedDatabases() throws SQLException {
+        lake.driver("CREATE DATABASE shop", "CREATE TABLE shop.u AS SELECT 7 AS id", "CREATE TABLE t (id INT)");
+        SchemaPlus root = calcite.unwrap(CalciteConnection.class).getRootSchema();
+        root.add(
+                "shop",
+                new SkiffSchemaFactory()
+                        .create(root, "shop", Map.of("warehouse", folder.toString(), "database", "shop")));
+        assertThat(update(calcite, "INSERT INTO t SELECT id FROM shop.u")).isEqualTo(1);
+        assertThat(update(calcite, "UPDATE shop.u SET id = id + 1 WHERE id IN (SELECT id FROM t)"))
+                .isEqualTo(1);
+        assertThat(lake.driver("SELECT * FROM t, shop.u")).containsExactly("7|8");
     }
 
     @Test

@@ -77,6 +77,10 @@ final class Mount {
         return inSession(session -> session.catalog().tables(database));
     }
 
+    boolean hasTable(String table) {
+        return inSession(session -> session.catalog().hasTable(new TableName(database, table)));
+    }
+
     RowType columns(String table) {
         return inSession(session ->
                 session.catalog().table(new TableName(database, table)).schema().rowType());

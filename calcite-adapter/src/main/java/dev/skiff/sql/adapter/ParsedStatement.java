@@ -63,7 +63,7 @@ final class ParsedStatement {
     private final CalciteCatalogReader catalog;
 
     private ParsedStatement(SqlNode tree, CalcitePrepare.Context context) {
-        this.tree = tree instanceof SqlExplain explain ? explain.getExplicandum() : tree;
+        this.tree = tree;
         catalog = new CalciteCatalogReader(
                 context.getRootSchema(), context.getDefaultSchemaPath(), context.getTypeFactory(), context.config());
     }
@@ -74,8 +74,11 @@ final class ParsedStatement {
         if (WATCHING.compareAndSet(false, true)) {
             Hook.PARSE_TREE.add((Object[] textAndTree) -> {
                 CalcitePrepare.Context context = CalcitePrepare.Dummy.peek();
-                if (context != null) {
-                    new ParsedStatement((SqlNode) textAndTree[1], context).protect();
+                SqlNode tree = textAndTree[1] instanceof SqlExplain explain
+                        ? explain.getExplicandum()
+                        : (SqlNode) textAndTree[1];
+                if (context != null && (tree.isA(SqlKind.QUERY) || tree.isA(SqlKind.DML))) {
+                    new ParsedStatement(tree, context).protect();
                 }
             });
             Hook.CONVERTED.add((Consumer<RelNode>) DecimalCasts::check);

@@ -9,6 +9,9 @@ import org.apache.calcite.schema.SchemaPlus;
 import org.apache.calcite.schema.SchemaVersion;
 import org.apache.calcite.schema.Table;
 import org.apache.calcite.schema.impl.AbstractSchema;
+import org.apache.calcite.schema.lookup.CompatibilityLookup;
+import org.apache.calcite.schema.lookup.Lookup;
+import org.jspecify.annotations.Nullable;
 
 /** The tables of a mounted database, as they are whenever Calcite asks. */
 public final class SkiffSchema extends AbstractSchema {
@@ -29,16 +32,24 @@ public final class SkiffSchema extends AbstractSchema {
     }
 
     @Override
+    public Lookup<Table> tables() {
+        return new CompatibilityLookup<>(this::find, () -> {
+            // Calcite would keep its first listing for good. The switch is on a wrapper that it makes after this
+            // schema.
+            SchemaPlus wrapper = parent.subSchemas().get(name);
+            if (wrapper != null) {
+                wrapper.setCacheEnabled(false);
+            }
+            return listTables().keySet();
+        });
+    }
+
+    @Override
     protected Map<String, Table> getTableMap() {
-        // Calcite would keep its first listing for good. The switch is on a wrapper that it makes after this schema.
-        SchemaPlus wrapper = parent.subSchemas().get(name);
-        if (wrapper != null) {
-            wrapper.setCacheEnabled(false);
-        }
         return listTables();
     }
 
-    /** Calcite takes one for each statement. */
+    /** Calcite takes one for each statement, and asks it for every table; one listing serves them all. */
     @Override
     public Schema snapshot(SchemaVersion version) {
         Supplier<Map<String, Table>> tables = Suppliers.memoize(this::listTables);
@@ -48,6 +59,10 @@ public final class SkiffSchema extends AbstractSchema {
                 return tables.get();
             }
         };
+    }
+
+    private @Nullable Table find(String table) {
+        return mount.hasTable(table) ? new SkiffTable(mount, table) : null;
     }
 
     private Map<String, Table> listTables() {

@@ -22,16 +22,16 @@ import org.apache.calcite.util.Util;
 
 /** Rebuilds the input of Calcite's UPDATE or DELETE, so that it gives the new values and then the {@link OldRow}. */
 final class WriteInput {
-    private final SkiffTable target;
+    private final List<String> target;
     private final RelBuilder builder;
 
-    private WriteInput(SkiffTable target, RelBuilder builder) {
+    private WriteInput(List<String> target, RelBuilder builder) {
         this.target = target;
         this.builder = builder;
     }
 
     static RelNode of(TableModify modify, RelBuilder builder) {
-        new WriteInput(modify.getTable().unwrapOrThrow(SkiffTable.class), builder).pushWithOldRow(modify.getInput());
+        new WriteInput(modify.getTable().getQualifiedName(), builder).pushWithOldRow(modify.getInput());
         List<RexNode> columns =
                 new ArrayList<>(Objects.requireNonNullElse(modify.getSourceExpressionList(), List.of()));
         columns.add(Util.last(builder.fields()));
@@ -42,7 +42,8 @@ final class WriteInput {
     /** Calcite joins subqueries on the right, so the target is the leftmost leaf. */
     private void pushWithOldRow(RelNode input) {
         RelNode node = input instanceof RelSubset subset ? Objects.requireNonNull(subset.getOriginal()) : input;
-        if (node instanceof WholeTable whole && whole.getTable().unwrap(SkiffTable.class) == target) {
+        if (node instanceof WholeTable whole
+                && whole.getTable().getQualifiedName().equals(target)) {
             PushedScan scan = PushedScan.of(whole);
             builder.push(scan.with(scan.read().withOldRow()));
             // The trimmer needs a projection to narrow.
@@ -66,7 +67,7 @@ final class WriteInput {
         } else {
             throw new SkiffException(
                     ErrorCode.UNSUPPORTED,
-                    "The rows to change in '" + target.name() + "' come from a " + node.getRelTypeName()
+                    "The rows to change in '" + Util.last(target) + "' come from a " + node.getRelTypeName()
                             + ", through which they cannot be traced to the table");
         }
     }
