@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Throwables;
+import dev.skiff.storage.task.Engine;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -57,7 +58,7 @@ class AdapterMountTest extends OnLake {
     }
 
     @Test
-    void noThreadOutlivesAResultThatEndsEarly() throws Exception {
+    void nothingOutlivesAResultThatEndsEarly() throws Exception {
         Set<Thread> before = skiffThreads();
         lake.driver(MANY_ROWS);
         for (String sql : List.of(
@@ -78,6 +79,24 @@ class AdapterMountTest extends OnLake {
             assertThatThrownBy(() -> query(calcite, sql)).hasStackTraceContaining("by zero");
             assertEnded(before, sql);
         }
+    }
+
+    @Test
+    void aScanThatCalciteDropsIsClosedWhenCollected() throws Exception {
+        lake.driver(MANY_ROWS);
+        assertThatThrownBy(() -> {
+                    try (Statement statement = calcite.createStatement()) {
+                        statement.executeQuery("SELECT id FROM t WHERE 1 / (id - 1) = 5");
+                    }
+                })
+                .hasStackTraceContaining("by zero");
+        boolean unused = false;
+        for (int attempt = 0; attempt < 200 && !unused; attempt++) {
+            System.gc();
+            Thread.sleep(50);
+            unused = isEngineUnused();
+        }
+        assertThat(unused).isTrue();
     }
 
     @Test
@@ -136,12 +155,18 @@ class AdapterMountTest extends OnLake {
     }
 
     private static void assertEnded(Set<Thread> before, String sql) throws InterruptedException {
+        assertThat(isEngineUnused()).as(sql).isTrue();
         for (Thread thread : skiffThreads()) {
             if (!before.contains(thread)) {
                 thread.join(10_000);
                 assertThat(thread.isAlive()).as(sql).isFalse();
             }
         }
+    }
+
+    private static boolean isEngineUnused() {
+        Engine.acquire();
+        return Engine.release();
     }
 
     private static Set<Thread> skiffThreads() {

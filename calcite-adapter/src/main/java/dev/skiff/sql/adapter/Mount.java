@@ -172,8 +172,22 @@ final class Mount {
         }
     }
 
-    /** A scan with the session that it runs in. */
-    private record SessionRows(BatchReader rows, Session session, Transaction transaction) implements BatchReader {
+    /** A scan with its session. Calcite drops a scan unclosed if the statement fails before its first row. */
+    private static final class SessionRows implements BatchReader {
+        private final BatchReader rows;
+        private final Transaction transaction;
+        private final Cleaner.Cleanable closing;
+
+        SessionRows(BatchReader rows, Session session, Transaction transaction) {
+            this.rows = rows;
+            this.transaction = transaction;
+            closing = CLEANER.register(this, () -> {
+                try (session) {
+                    rows.close();
+                }
+            });
+        }
+
         @Override
         public @Nullable Batch next() {
             try {
@@ -185,9 +199,7 @@ final class Mount {
 
         @Override
         public void close() {
-            try (session) {
-                rows.close();
-            }
+            closing.clean();
         }
     }
 }
