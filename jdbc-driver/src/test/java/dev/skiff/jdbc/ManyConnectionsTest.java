@@ -11,6 +11,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -157,7 +158,8 @@ class ManyConnectionsTest {
         }
 
         private static long skiffThreads() {
-            return Thread.getAllStackTraces().keySet().stream()
+            Thread[] all = new Thread[1000];
+            return Arrays.stream(all, 0, Thread.enumerate(all))
                     .filter(thread -> thread.getName().startsWith("skiff-"))
                     .count();
         }
