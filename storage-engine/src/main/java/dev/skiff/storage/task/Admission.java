@@ -87,11 +87,13 @@ public final class Admission {
         Deque<Turn> queue = queue(size);
         queue.add(turn);
         turn.setWaiting(true);
+        boolean isNested = turns.stream().anyMatch(Turn::surroundsCaller);
         // The floors of many that wait to become long would else keep everybody out.
         turn.memory().setFloor(0);
         try {
             while (turn.mayWait() && !turn.covers(size)) {
-                if (turn.equals(queue.peek()) && makeRoom(size)) {
+                // A statement within another would wait for the end of that one, which waits for it.
+                if (isNested || (turn.equals(queue.peek()) && makeRoom(size))) {
                     turns.add(turn);
                     turn.grant(size, floor(size == Size.LONG ? LONG_FLOOR : SHORT_FLOOR, turn));
                 } else {
@@ -113,7 +115,7 @@ public final class Admission {
         while (pool.used() + growth > pool.limit()) {
             relieve();
             boolean first = growing.stream()
-                    .filter(Turn::hasFloor)
+                    .filter(Turn::isRunning)
                     .findFirst()
                     .orElse(turn)
                     .equals(turn);

@@ -29,6 +29,7 @@ public final class Turn implements AutoCloseable {
 
     private final Admission admission;
     private final MemoryPool memory;
+    private final Thread starter = Thread.currentThread();
 
     // These change under the admission's lock.
     private volatile @Nullable Size size;
@@ -116,6 +117,11 @@ public final class Turn implements AutoCloseable {
     /** Whether it will end or pause without anybody making room for it. */
     boolean isRunning() {
         return size != null && !waiting;
+    }
+
+    /** Whether the caller is within this statement, as is the source of a load. */
+    boolean surroundsCaller() {
+        return isRunning() && pause == null && starter == Thread.currentThread();
     }
 
     /** A result is idle at once if its reader has gone on to another statement. */

@@ -130,12 +130,25 @@ class AdmissionTest {
         assertThat(List.of(session.used(), engine.memory().used())).containsOnly(MB);
     }
 
+    @Test
+    void aStatementWithinAnotherDoesNotWait() {
+        Turn outer = engine.admission().newTurn(engine.memory());
+        outer.take(LONG, new Cancellation());
+        Stream.generate(() -> start(LONG))
+                .limit(4)
+                .forEach(inner -> assertThat(inner.covers(LONG)).isTrue());
+        assertThat(engine.memory().used()).isEqualTo(120 * MB);
+    }
+
     private List<Turn> fill() {
         return Stream.generate(() -> start(LONG)).limit(4).toList();
     }
 
+    /** As if another client had begun it. */
     private Turn start(Turn.Size size) {
-        Turn turn = engine.admission().newTurn(engine.memory());
+        Turn turn = CompletableFuture.supplyAsync(
+                        () -> engine.admission().newTurn(engine.memory()), task -> new Thread(task).start())
+                .join();
         turn.take(size, new Cancellation());
         return turn;
     }
