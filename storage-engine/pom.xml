@@ -245,4 +245,22 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- The catalogs' contract, which tck-tests runs on their servers. Maven resolves this jar even with -Dmaven.test.skip. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals><goal>test-jar</goal></goals>
+            <configuration>
+              <skip>false</skip>
+              <includes><include>dev/skiff/storage/catalog/*Contract*</include></includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -32,6 +32,16 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>dev.skiff</groupId>
+      <artifactId>storage-engine</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.apache.paimon</groupId>
       <artifactId>paimon-bundle</artifactId>
       <version>${paimon.version}</version>

@@ -1,8 +1,9 @@
 package dev.skiff.jdbc;
 
 import dev.skiff.sql.schema.Spelling;
-import dev.skiff.sql.session.CatalogProperties;
 import dev.skiff.sql.session.SessionSettings;
+import dev.skiff.storage.catalog.CatalogKind;
+import dev.skiff.storage.catalog.CatalogProperties;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Storage;
@@ -56,7 +57,7 @@ record ConnectionRequest(String warehouse, Map<String, String> properties) {
         CatalogProperties.check(properties);
         String inUrl = accepts(url) ? url.substring(PREFIX.length()).split("\\?", 2)[0] : "";
         String warehouse = properties.getOrDefault(CatalogProperties.WAREHOUSE, inUrl);
-        if (!accepts(url) || warehouse.isBlank()) {
+        if (!accepts(url) || (warehouse.isBlank() && CatalogKind.of(properties).needsWarehouse())) {
             throw new SkiffException(
                     ErrorCode.INVALID_ARGUMENT,
                     "The URL names no warehouse; its form is jdbc:paimon:<warehouse>[?key=value&...]");
@@ -174,6 +175,9 @@ record ConnectionRequest(String warehouse, Map<String, String> properties) {
             return SessionSettings.Key.DATABASE.spelling();
         }
         String plain = name.replace("_", "").replace("-", "");
-        return SETTINGS.stream().filter(plain::equalsIgnoreCase).findFirst().orElse(name);
+        return SETTINGS.stream()
+                .filter(plain::equalsIgnoreCase)
+                .findFirst()
+                .orElseGet(() -> CatalogProperties.spelling(name));
     }
 }

@@ -1,22 +1,27 @@
 package dev.skiff.jdbc;
 
+import dev.skiff.storage.catalog.CatalogLink;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.fs.Storage;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** A connection's first request to its store, which must be answered within the login timeout. */
+/** A connection's first request to its catalog or store, which must be answered within the login timeout. */
 final class FirstRequest {
     private FirstRequest() {}
 
-    static boolean warehouseExists(Storage storage, int timeoutSeconds) {
-        if (timeoutSeconds <= 0 || !storage.location().isRemote()) {
-            return storage.io().exists(storage.location());
+    /** Returns the warnings. */
+    static List<String> greet(CatalogLink link, int timeoutSeconds) {
+        List<String> warnings = new ArrayList<>();
+        if (timeoutSeconds <= 0 || !link.isRemote()) {
+            link.greet(warnings::add);
+            return warnings;
         }
-        FutureTask<Boolean> request = new FutureTask<>(() -> storage.io().exists(storage.location()));
+        FutureTask<List<String>> request = new FutureTask<>(() -> link.greet(warnings::add), warnings);
         Thread thread = new Thread(request, "skiff-connect");
         thread.setDaemon(true);
         thread.start();
@@ -27,7 +32,7 @@ final class FirstRequest {
         } catch (TimeoutException e) {
             throw new SkiffException(
                     ErrorCode.TIMEOUT,
-                    storage.location() + " gave no answer within the login timeout of " + timeoutSeconds + " s");
+                    link.address() + " gave no answer within the login timeout of " + timeoutSeconds + " s");
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new SkiffException(ErrorCode.CANCELLED, "The thread was interrupted while it connected", e);

@@ -2,10 +2,10 @@ package dev.skiff.jdbc;
 
 import dev.skiff.sql.session.Prepared;
 import dev.skiff.sql.session.Session;
+import dev.skiff.storage.catalog.CatalogLink;
+import dev.skiff.storage.catalog.Catalogs;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.fs.FileIo;
-import dev.skiff.storage.fs.Storage;
 import dev.skiff.storage.task.Cancellation;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.ArrayType;
@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -36,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * any thread may cancel or close at any time.
  */
 final class SkiffConnection extends ConnectionOptions {
-    private final Storage storage;
+    private final CatalogLink link;
     private final Session session;
     private final ConnectionRequest request;
     private final Presentation presentation;
@@ -49,31 +50,25 @@ final class SkiffConnection extends ConnectionOptions {
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile @Nullable Cancellation running;
 
-    private SkiffConnection(Storage storage, ConnectionRequest request) {
+    private SkiffConnection(CatalogLink link, ConnectionRequest request) {
         this.request = request;
-        this.storage = storage;
+        this.link = link;
         presentation = Presentation.of(request.properties());
-        session = Session.open(
-                storage.io(), storage.location(), request.properties(), request.settings(storage.usualThreads()));
+        session = Session.open(link, request.settings(link.usualThreads()));
         tables = new TableFinder(session.catalog());
     }
 
     static SkiffConnection open(ConnectionRequest request, int timeoutSeconds) {
         Headroom.check();
-        Storage storage = Storage.open(request.warehouse(), request.properties());
+        CatalogLink link = Catalogs.link(request.warehouse(), request.properties());
         try {
-            boolean exists = FirstRequest.warehouseExists(storage, timeoutSeconds);
-            SkiffConnection connection = new SkiffConnection(storage, request);
+            List<String> remarks = FirstRequest.greet(link, timeoutSeconds);
+            SkiffConnection connection = new SkiffConnection(link, request);
             request.warnAboutUnknownProperties(connection.warnings());
-            if (!exists) {
-                connection
-                        .warnings()
-                        .accept("The warehouse " + storage.location()
-                                + " does not exist yet; the first CREATE will make it");
-            }
+            remarks.forEach(connection.warnings());
             return connection;
         } catch (RuntimeException e) {
-            storage.io().close();
+            link.close();
             throw e;
         }
     }
@@ -249,7 +244,7 @@ final class SkiffConnection extends ConnectionOptions {
             openCursors.clear();
             turn.unlock();
             SqlErrors.perform(() -> {
-                try (FileIo io = storage.io()) {
+                try (link) {
                     session.close();
                 }
             });
@@ -265,7 +260,7 @@ final class SkiffConnection extends ConnectionOptions {
 
     @Override
     boolean isRemote() {
-        return storage.location().isRemote();
+        return link.isRemote();
     }
 
     Session session() {

@@ -9,9 +9,10 @@ import dev.skiff.sql.pipeline.Query;
 import dev.skiff.sql.schema.TableSource;
 import dev.skiff.sql.session.HostedWork;
 import dev.skiff.sql.session.Session;
+import dev.skiff.storage.catalog.CatalogLink;
 import dev.skiff.storage.catalog.CatalogRules;
+import dev.skiff.storage.catalog.Catalogs;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.fs.Storage;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.task.Cancellation;
@@ -36,7 +37,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A mounted database, and the adapter's only contact with catalogs and sessions. Calcite never closes a schema, so a session
- * is open only while a scan or a write is, and the clients of a remote store are closed when the mount is collected.
+ * is open only while a scan or a write is, and the clients of a catalog or store are closed when the mount is collected.
  */
 final class Mount {
     private static final Logger LOG = LoggerFactory.getLogger(Mount.class);
@@ -47,27 +48,28 @@ final class Mount {
 
     private record Writing(Mount mount, Execution execution) {}
 
-    private final Storage storage;
+    private final CatalogLink link;
     private final Operands operands;
     private final String database;
 
     /** Calcite gives each run of a statement its own data context, and does not say when the run is over. */
     private final Map<DataContext, Transaction> snapshots = Collections.synchronizedMap(new WeakHashMap<>());
 
-    private Mount(Storage storage, Operands operands) {
-        this.storage = storage;
+    private Mount(CatalogLink link, Operands operands) {
+        this.link = link;
         this.operands = operands;
         database = inSession(session -> Execution.existingDatabase(session.catalog(), session.database()));
-        CLEANER.register(this, storage.io()::close);
+        CLEANER.register(this, link::close);
     }
 
     static Mount open(Operands operands) {
         return withOurLoader(() -> {
-            Storage storage = Storage.open(operands.warehouse(), operands.properties());
+            CatalogLink link = Catalogs.link(operands.warehouse(), operands.properties());
             try {
-                return new Mount(storage, operands);
+                link.greet(LOG::warn);
+                return new Mount(link, operands);
             } catch (RuntimeException e) {
-                storage.io().close();
+                link.close();
                 throw e;
             }
         });
@@ -141,8 +143,7 @@ final class Mount {
     }
 
     private Session openSession() {
-        return Session.open(
-                storage.io(), storage.location(), operands.properties(), operands.settings(storage.usualThreads()));
+        return Session.open(link, operands.settings(link.usualThreads()));
     }
 
     private <T> T inSession(Function<Session, T> work) {

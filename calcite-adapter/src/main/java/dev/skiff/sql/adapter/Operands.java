@@ -1,8 +1,9 @@
 package dev.skiff.sql.adapter;
 
 import dev.skiff.sql.schema.Spelling;
-import dev.skiff.sql.session.CatalogProperties;
 import dev.skiff.sql.session.SessionSettings;
+import dev.skiff.storage.catalog.CatalogKind;
+import dev.skiff.storage.catalog.CatalogProperties;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.StorageProperties;
@@ -34,11 +35,13 @@ record Operands(String warehouse, Map<String, String> properties) {
         });
         CatalogProperties.check(properties);
         String warehouse = properties.getOrDefault(CatalogProperties.WAREHOUSE, "");
-        if (warehouse.isBlank()) {
+        CatalogKind kind = CatalogKind.of(properties);
+        if (warehouse.isBlank() && kind.needsWarehouse()) {
             throw invalid("The schema needs the operand 'warehouse': a path, or a file:, hdfs: or s3: URI");
         }
         // As in Calcite's own adapters, a relative path starts at the model's folder.
-        if (operand.get(ExtraOperand.BASE_DIRECTORY.camelName) instanceof File base
+        if (kind.needsWarehouse()
+                && operand.get(ExtraOperand.BASE_DIRECTORY.camelName) instanceof File base
                 && !URI_OR_HOME.matcher(warehouse).matches()
                 && !new File(warehouse).isAbsolute()) {
             return new Operands(new File(base.getAbsoluteFile(), warehouse).getPath(), properties);
@@ -71,7 +74,7 @@ record Operands(String warehouse, Map<String, String> properties) {
                     .toList();
             throw invalid("The operand '" + name + "' is not known" + Spelling.suggestion(name, known));
         }
-        String spelling = setting.map(SessionSettings.Key::spelling).orElse(name);
+        String spelling = setting.map(SessionSettings.Key::spelling).orElseGet(() -> CatalogProperties.spelling(name));
         String earlier = properties.put(spelling, value.toString());
         if (earlier != null && !earlier.equals(value.toString())) {
             throw invalid("The operand '" + spelling + "' is given two different values");

@@ -146,10 +146,11 @@ public final class KeptNames implements Namespace {
             return new TableSource.Table(rows.name().database(), rows.name().table(), binding, rows.hiddenColumns());
         }
         View view = ((Source.Stored) binding.source).view();
+        String sql = view.runnableSql();
         return new TableSource.View(
                 view.name().database(),
                 view.name().table(),
-                () -> SqlParser.parseQuery(view.sql()),
+                () -> SqlParser.parseQuery(sql),
                 view.defaultDatabase(),
                 view.columnNames());
     }

@@ -78,7 +78,7 @@ public sealed interface Statement {
     record CopyTo(SqlNode query, String file, Map<String, String> options) implements Statement {}
 
     /** CREATE DATABASE, which may have come with properties: a comment or options. */
-    record CreateDatabase(String name, IfExists ifExists, boolean withProperties) implements Definition {}
+    record CreateDatabase(String name, IfExists ifExists, Map<String, String> properties) implements Definition {}
 
     record DropDatabase(String name, boolean ifExists, boolean cascade) implements Definition {}
 

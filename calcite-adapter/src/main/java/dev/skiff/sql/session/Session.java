@@ -11,12 +11,14 @@ import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.catalog.Catalog;
-import dev.skiff.storage.catalog.Catalogs;
+import dev.skiff.storage.catalog.CatalogLink;
+import dev.skiff.storage.catalog.files.FolderLink;
 import dev.skiff.storage.codec.NativeRoom;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.fs.Storage;
 import dev.skiff.storage.task.Cancellation;
 import dev.skiff.storage.task.Engine;
 import dev.skiff.storage.task.MemoryPool;
@@ -52,16 +54,16 @@ public final class Session implements AutoCloseable {
         memory = budget(initial.memory());
     }
 
-    /** The database of the settings need not exist yet, since the session may be about to create it. */
+    /** A session on a warehouse that is a folder. */
     public static Session open(FileIo io, Location root, SessionSettings settings) {
-        return open(io, root, Map.of(), settings);
+        return open(new FolderLink(new Storage(io, root), Map.of()), settings);
     }
 
-    /** @param properties the connection's, some of which are the catalog's */
-    public static Session open(FileIo io, Location root, Map<String, String> properties, SessionSettings settings) {
+    /** The database of the settings need not exist yet, since the session may be about to create it. */
+    public static Session open(CatalogLink link, SessionSettings settings) {
         Engine engine = Engine.acquire();
         try {
-            Catalog catalog = Catalogs.open(io, root, properties, engine.cache());
+            Catalog catalog = link.catalog(engine.cache());
             String database = catalog.resolveDatabase(settings.database()).orElse(settings.database());
             return new Session(engine, catalog, settings.with(SessionSettings.Key.DATABASE, database));
         } catch (RuntimeException | Error e) {
@@ -172,7 +174,7 @@ public final class Session implements AutoCloseable {
         settings = settings.with(SessionSettings.Key.READ_ONLY, Boolean.toString(readOnly || initial.readOnly()));
     }
 
-    /** Rolls back what is not committed. The file system is the caller's to close. */
+    /** Rolls back what is not committed. The link is the caller's to close. */
     @Override
     public void close() {
         if (!closed) {

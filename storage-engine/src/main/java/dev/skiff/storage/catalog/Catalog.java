@@ -9,6 +9,7 @@ import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.TaskContext;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -23,6 +24,11 @@ public interface Catalog {
     /** It is always there. */
     String DEFAULT_DATABASE = "default";
 
+    /** The properties of a database that its COMMENT and LOCATION stand for. */
+    String COMMENT = "comment";
+
+    String LOCATION = "location";
+
     /** The databases' names, sorted. */
     List<String> databases();
 
@@ -33,7 +39,12 @@ public interface Catalog {
         return hasDatabase(name) ? Optional.of(name) : Names.match(name, databases());
     }
 
-    void createDatabase(String name);
+    default void createDatabase(String name) {
+        createDatabase(name, Map.of(), TaskContext.standalone());
+    }
+
+    /** The properties are Paimon's, such as {@code comment} and {@code location}. */
+    void createDatabase(String name, Map<String, String> properties, TaskContext context);
 
     /** Drops an empty database or, with {@code cascade}, its tables and views too, one by one. */
     void dropDatabase(String name, boolean cascade, TaskContext context);

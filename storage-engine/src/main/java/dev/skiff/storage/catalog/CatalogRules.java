@@ -9,6 +9,7 @@ import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 
 /** What every catalog checks before it changes a name, so that all refuse the same things in the same words. */
@@ -31,6 +32,14 @@ public final class CatalogRules {
         catalog.resolveDatabase(name).ifPresent(taken -> {
             throw new SkiffException(ErrorCode.ALREADY_EXISTS, "The database '" + taken + "' already exists");
         });
+    }
+
+    /** For a catalog whose databases are the folders of its warehouse. */
+    public static void checkNoLocation(Map<String, String> databaseProperties) {
+        if (databaseProperties.containsKey(Catalog.LOCATION)) {
+            throw new SkiffException(
+                    ErrorCode.UNSUPPORTED, "LOCATION is not supported: a database is a folder of the warehouse");
+        }
     }
 
     /** The tables that go with a database, if it may be dropped. */
@@ -78,6 +87,14 @@ public final class CatalogRules {
 
     public static void checkMayRename(TableHandle table, TaskContext context) {
         StreamingJobs.of(table, context).refuseIfRunning("rename", "it would go on writing under the old name");
+    }
+
+    public static void checkViewVersion(TableName name, long version, long newestKnown) {
+        if (version > newestKnown) {
+            throw new SkiffException(
+                    ErrorCode.UNSUPPORTED,
+                    "The view " + name + " has version " + version + ", and needs a later release of Skiff");
+        }
     }
 
     public static SkiffException unknown(String kind, TableName name) {

@@ -1,28 +1,24 @@
 package dev.skiff.storage.catalog;
 
-import dev.skiff.storage.catalog.files.Warehouse;
-import dev.skiff.storage.fs.FileIo;
-import dev.skiff.storage.fs.Location;
-import dev.skiff.storage.task.Cache;
+import dev.skiff.storage.catalog.files.FolderLink;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.Storage;
 import java.util.Map;
-import java.util.stream.Collectors;
 
-/** The one place that chooses a kind of catalog. */
+/** The one place that chooses a kind of catalog. The classes of a kind are loaded only when it is chosen. */
 public final class Catalogs {
-    /** What starts a property that gives every new table an option, unless its definition sets that. */
-    public static final String TABLE_DEFAULT = "table-default.";
-
     private Catalogs() {}
 
-    /** The catalog that a connection's warehouse and properties name. */
-    public static Catalog open(FileIo io, Location warehouse, Map<String, String> properties, Cache cache) {
-        return Warehouse.open(io, warehouse, tableDefaults(properties), cache);
-    }
+    /** The way to the catalog that a connection's warehouse and checked properties name. It has made no request yet. */
+    public static CatalogLink link(String warehouse, Map<String, String> properties) {
+        return switch (CatalogKind.of(properties)) {
+            case FILESYSTEM -> new FolderLink(Storage.open(warehouse, properties), properties);
 
-    private static Map<String, String> tableDefaults(Map<String, String> properties) {
-        return properties.entrySet().stream()
-                .filter(property -> property.getKey().startsWith(TABLE_DEFAULT))
-                .collect(Collectors.toMap(
-                        property -> property.getKey().substring(TABLE_DEFAULT.length()), Map.Entry::getValue));
+            case REST ->
+                throw new SkiffException(ErrorCode.UNSUPPORTED, "The property metastore=rest is not supported");
+
+            case JDBC, HIVE -> throw new SkiffException(ErrorCode.UNSUPPORTED, "That metastore is not supported");
+        };
     }
 }

@@ -10,6 +10,20 @@ import java.nio.file.Path;
  * trailing one, and nothing in it is percent-encoded.
  */
 public record Location(String path) {
+    private static final String LOCAL_SCHEME = "file:";
+
+    /** Reads a path as Paimon's files and catalogs spell it: a URI in which nothing is percent-encoded. */
+    public static Location ofUri(String uri) {
+        String path = uri.replaceFirst("/+$", "");
+        if (!path.regionMatches(true, 0, LOCAL_SCHEME, 0, LOCAL_SCHEME.length())) {
+            // Hadoop drops the slashes of an empty authority, as in hdfs:/warehouse.
+            return new Location(path.replaceFirst("^(\\p{Alpha}[\\w+.-]+):/(?!/)", "$1:///"));
+        }
+        String local = path.substring(LOCAL_SCHEME.length()).replaceFirst("^/+", "");
+        boolean hasDriveLetter = local.length() > 1 && local.charAt(1) == ':';
+        return new Location(hasDriveLetter ? local : "/" + local);
+    }
+
     public static Location of(Path local) {
         return new Location(local.toAbsolutePath().normalize().toString().replace(File.separatorChar, '/'));
     }
@@ -24,6 +38,11 @@ public record Location(String path) {
                     ErrorCode.INVALID_NAME, "'" + name + "' cannot be the name of a file or folder in " + path);
         }
         return new Location(path.endsWith("/") ? path + name : path + "/" + name);
+    }
+
+    /** What {@link #ofUri} reads. */
+    public String toUri() {
+        return isRemote() ? path : LOCAL_SCHEME + (path.startsWith("/") ? path : "/" + path);
     }
 
     /** Whether each request for it costs as much time as megabytes do. */

@@ -6,33 +6,39 @@ import dev.skiff.storage.fs.hadoop.HadoopFileIo;
 import dev.skiff.storage.fs.s3.S3FileIo;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * The file systems of one connection, since a table may keep its data files on another than the warehouse. Each remote one
  * is set up at first use, and shared with no other connection.
  */
 final class RoutingFileIo extends ForwardingFileIo {
-    private final @Nullable FileIo local;
+    /** Hadoop's file systems that are the local disk, or can be put on top of it by a path alone. */
+    private static final Set<String> LOCAL_IN_DISGUISE = Set.of("file", "har");
+
+    private final FileIo local;
+    private final Predicate<Location> mayBeLocal;
     private final StorageProperties properties;
     private final Map<String, FileIo> remote = new HashMap<>();
     private boolean closed;
 
-    /** Without a local file system, no table can lead to the local disk. */
-    RoutingFileIo(@Nullable FileIo local, StorageProperties properties) {
+    RoutingFileIo(FileIo local, Predicate<Location> mayBeLocal, StorageProperties properties) {
         this.local = local;
+        this.mayBeLocal = mayBeLocal;
         this.properties = properties;
     }
 
     @Override
     protected FileIo next(Location location) {
         RemoteName name = location.path().startsWith("/") ? null : RemoteName.parse(location.path());
-        if (name != null) {
+        if (name != null && !LOCAL_IN_DISGUISE.contains(name.scheme())) {
             return remote(name);
         }
-        if (local == null) {
+        if (name != null || !mayBeLocal.test(location)) {
             throw new SkiffException(
-                    ErrorCode.ACCESS_DENIED, "A table of a remote warehouse cannot use the local file " + location);
+                    ErrorCode.ACCESS_DENIED,
+                    "A table of a remote warehouse or catalog cannot use the local file " + location);
         }
         return local;
     }

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** A place as a user names it, resolved to a file system and a location in it. */
 public record Storage(FileIo io, Location location) {
@@ -29,8 +30,7 @@ public record Storage(FileIo io, Location location) {
                     "The warehouse's URI has a password or a wrong port before its path. Keys go into properties, such as 's3.access-key' and 's3.secret-key'");
         }
         if (name == null || name.scheme().equals("file")) {
-            FileIo local = settings.isSingleWriter() ? LOCAL_FOR_SINGLE_WRITER : LOCAL;
-            return new Storage(new RoutingFileIo(local, settings), of(place).location());
+            return new Storage(anywhere(settings, file -> true), of(place).location());
         }
         if (name.isS3()
                 && (name.authority().isEmpty()
@@ -43,12 +43,17 @@ public record Storage(FileIo io, Location location) {
         }
         String path = percentDecode(name.path()).replaceAll("/+", "/").replaceFirst("/$", "");
         return new Storage(
-                new RoutingFileIo(null, settings), new Location(name.scheme() + "://" + name.authority() + path));
+                anywhere(settings, file -> false), new Location(name.scheme() + "://" + name.authority() + path));
     }
 
-    /** The number of threads that suits this place, unless the user chooses. */
-    public int usualThreads() {
-        return Math.max(Runtime.getRuntime().availableProcessors(), location.isRemote() ? REMOTE_THREADS : 1);
+    /** The file systems of all stores, and of the local files that the test lets through. The caller closes it. */
+    public static FileIo anywhere(StorageProperties settings, Predicate<Location> mayBeLocal) {
+        return new RoutingFileIo(settings.isSingleWriter() ? LOCAL_FOR_SINGLE_WRITER : LOCAL, mayBeLocal, settings);
+    }
+
+    /** The number of threads that suits local or remote files, unless the user chooses. */
+    public static int usualThreads(boolean remote) {
+        return Math.max(Runtime.getRuntime().availableProcessors(), remote ? REMOTE_THREADS : 1);
     }
 
     /** Resolves a local path (relative, absolute or below {@code ~/}) or a {@code file:} URI. Nothing is read or created. */

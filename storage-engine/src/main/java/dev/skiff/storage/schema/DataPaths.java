@@ -57,12 +57,12 @@ public final class DataPaths {
     public Location dataFile(BinaryRow partition, int bucket, String fileName, @Nullable String externalPath) {
         return externalPath == null
                 ? bucketFolder(partition, bucket).resolve(fileName)
-                : ExternalPaths.locate(externalPath).parent().resolve(fileName);
+                : Location.ofUri(externalPath).parent().resolve(fileName);
     }
 
     public Location indexFile(BinaryRow partition, int bucket, String fileName, @Nullable String externalPath) {
         if (externalPath != null) {
-            return ExternalPaths.locate(externalPath);
+            return Location.ofUri(externalPath);
         }
         return (keepsIndexWithData() ? bucketFolder(partition, bucket) : table.indexFolder()).resolve(fileName);
     }
@@ -92,7 +92,7 @@ public final class DataPaths {
         // Each writer starts at a root of its own, or writers of a single file would all fill the first.
         Location root = external.get(Math.floorMod(id().hashCode() + number, external.size()));
         Location file = bucketFolder(root, partition, bucket).resolve(name);
-        return new NewFile(file, ExternalPaths.spell(file));
+        return new NewFile(file, file.toUri());
     }
 
     /** Made on first use, since seeding the generator costs a reader's cold start several milliseconds. */

@@ -11,24 +11,8 @@ public final class ExternalPaths {
 
     private static final String STRATEGY = OPTION + ".strategy";
     private static final String SPECIFIC_FS = OPTION + ".specific-fs";
-    private static final String LOCAL_SCHEME = "file:";
 
     private ExternalPaths() {}
-
-    static Location locate(String uri) {
-        String path = uri.replaceFirst("/+$", "");
-        if (!path.regionMatches(true, 0, LOCAL_SCHEME, 0, LOCAL_SCHEME.length())) {
-            return new Location(path);
-        }
-        String local = path.substring(LOCAL_SCHEME.length()).replaceFirst("^/+", "");
-        boolean hasDriveLetter = local.length() > 1 && local.charAt(1) == ':';
-        return new Location(hasDriveLetter ? local : "/" + local);
-    }
-
-    static String spell(Location file) {
-        String path = file.path();
-        return file.isRemote() ? path : LOCAL_SCHEME + (path.startsWith("/") ? path : "/" + path);
-    }
 
     /** The folders over which new files are spread; none if they go into the table's own. */
     public static List<Location> forNewFiles(TableOptions options) {
@@ -50,6 +34,6 @@ public final class ExternalPaths {
                 throw options.invalid(SPECIFIC_FS, "the scheme of one of the '" + OPTION + "'");
             }
         }
-        return uris.stream().map(ExternalPaths::locate).toList();
+        return uris.stream().map(Location::ofUri).toList();
     }
 }

@@ -37,7 +37,7 @@ public final class TypeJson {
     }
 
     /** Reads the {@code fields} of a schema or of a ROW. */
-    static RowType decodeFields(Json holder) {
+    public static RowType decodeFields(Json holder) {
         return new RowType(
                 holder.list("fields", Json.class).stream().map(TypeJson::field).toList());
     }

@@ -59,14 +59,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What every catalog must do. A catalog's test extends this, and opens an empty one. */
-abstract class CatalogContract {
+public abstract class CatalogContract {
     private Catalog catalog;
 
     /** The folder is empty, and may hold the tables' files. */
-    abstract Catalog open(Path folder);
+    protected abstract Catalog open(Path folder) throws Exception;
 
     @BeforeEach
-    void openCatalog(@TempDir Path folder) {
+    void openCatalog(@TempDir Path folder) throws Exception {
         catalog = open(folder);
     }
 

@@ -2,8 +2,6 @@ package dev.skiff.storage.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.skiff.storage.fs.LocalFileIo;
-import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.snapshot.History;
 import dev.skiff.storage.task.Cache;
 import java.nio.file.Path;
@@ -13,8 +11,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class FolderCatalogTest extends CatalogContract {
     @Override
-    Catalog open(Path folder) {
-        return Catalogs.open(new LocalFileIo(), Location.of(folder), Map.of(), Cache.shareOfHeap());
+    protected Catalog open(Path folder) {
+        return Catalogs.link(folder.toString(), Map.of()).catalog(Cache.shareOfHeap());
     }
 
     @Test

@@ -54,7 +54,7 @@ final class ServedCatalog implements Catalog {
     }
 
     @Override
-    public synchronized void createDatabase(String name) {
+    public synchronized void createDatabase(String name, Map<String, String> properties, TaskContext context) {
         CatalogRules.checkNewDatabase(this, name);
         databases.add(name);
     }

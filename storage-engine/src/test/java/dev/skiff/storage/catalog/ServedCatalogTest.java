@@ -26,7 +26,7 @@ class ServedCatalogTest extends CatalogContract {
     private ServedCatalog served;
 
     @Override
-    Catalog open(Path folder) {
+    protected Catalog open(Path folder) {
         served = new ServedCatalog(Location.of(folder));
         return served;
     }

@@ -60,13 +60,11 @@ class CatalogKeysTest {
     }
 
     @Test
-    void anotherCatalogIsRefusedByItsNameWithoutItsSecrets() {
-        for (String metastore : List.of("jdbc", "hive", "rest")) {
-            assertThatThrownBy(() -> Skiff.open(folder, "uri=x:hunter2", "Metastore=" + metastore))
-                    .isInstanceOf(SQLFeatureNotSupportedException.class)
-                    .hasMessageContaining("=" + metastore)
-                    .hasMessageNotContaining("hunter2");
-        }
+    void theKeysOfAnotherCatalogAreRefusedWithoutTheirSecrets() {
+        assertThatThrownBy(() -> Skiff.open(folder, "uri=x:hunter2", "Metastore=glue"))
+                .isInstanceOf(SQLFeatureNotSupportedException.class)
+                .hasMessageContainingAll("metastore=glue", "rest, jdbc, hive")
+                .hasMessageNotContaining("hunter2");
         for (String property :
                 List.of("uri=x:hunter2", "jdbc.password=hunter2", "lock.enabled=true", "case-sensitive=true")) {
             assertThatThrownBy(() -> Skiff.open(folder, property))

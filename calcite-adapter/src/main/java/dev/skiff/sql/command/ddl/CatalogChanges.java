@@ -14,6 +14,8 @@ import dev.skiff.storage.catalog.View;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.type.Field;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -63,12 +65,9 @@ public final class CatalogChanges {
             throw new SkiffException(
                     ErrorCode.INVALID_NAME, "The name " + InformationSchema.NAME + " is taken by Skiff's own tables");
         }
-        if (create(create.ifExists(), () -> catalog.createDatabase(create.name())) && create.withProperties()) {
-            execution
-                    .context()
-                    .warn("A database is only a folder, so the comment and options of " + create.name()
-                            + " are not kept");
-        }
+        create(
+                create.ifExists(),
+                () -> catalog.createDatabase(create.name(), create.properties(), execution.context()));
     }
 
     private void dropDatabase(Statement.DropDatabase drop) {
@@ -154,7 +153,14 @@ public final class CatalogChanges {
             throw new SkiffException(ErrorCode.INVALID_DEFINITION, "The view " + name + " cannot be defined by itself");
         }
         checkColumns(name, create.columnNames(), columns);
-        View view = new View(name, create.text(), execution.database(), create.columnNames());
+        List<Field> fields = new ArrayList<>();
+        for (ResultColumn column : columns) {
+            String label = create.columnNames().isEmpty()
+                    ? column.label()
+                    : create.columnNames().get(fields.size());
+            fields.add(new Field(label, column.type(), column.nullable()));
+        }
+        View view = new View(name, create.text(), View.OWN_DIALECT, execution.database(), create.columnNames(), fields);
         create(create.ifExists(), () -> catalog.createView(view, replace));
     }
 

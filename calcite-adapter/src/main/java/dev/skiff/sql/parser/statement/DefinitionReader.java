@@ -8,6 +8,7 @@ import dev.skiff.sql.parser.lexer.Hints;
 import dev.skiff.sql.parser.lexer.Lexeme;
 import dev.skiff.sql.parser.lexer.Lexeme.Form;
 import dev.skiff.sql.parser.query.QueryReader;
+import dev.skiff.storage.catalog.Catalog;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,12 +46,18 @@ final class DefinitionReader {
     private Statement database() {
         IfExists ifExists = ifExists(false);
         String name = tokens.name();
-        boolean commented = tokens.accept("COMMENT") && !tokens.string().isEmpty();
-        boolean configured = tokens.accept("WITH") && !databaseOptions().isEmpty();
-        if (tokens.at("LOCATION")) {
-            throw Tokens.unsupported("LOCATION is not supported: a database is a folder of the warehouse");
+        Map<String, String> properties = new LinkedHashMap<>();
+        while (true) {
+            if (tokens.accept("COMMENT")) {
+                properties.put(Catalog.COMMENT, tokens.string());
+            } else if (tokens.accept("LOCATION")) {
+                properties.put(Catalog.LOCATION, tokens.string());
+            } else if (tokens.accept("WITH")) {
+                properties.putAll(databaseOptions());
+            } else {
+                return new Statement.CreateDatabase(name, ifExists, properties);
+            }
         }
-        return new Statement.CreateDatabase(name, ifExists, commented || configured);
     }
 
     private Map<String, String> databaseOptions() {

@@ -1,8 +1,7 @@
 package dev.skiff.storage.catalog.files;
 
+import dev.skiff.storage.catalog.CatalogRules;
 import dev.skiff.storage.catalog.View;
-import dev.skiff.storage.error.ErrorCode;
-import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.schema.Json;
 import dev.skiff.storage.schema.NamedFiles;
@@ -31,12 +30,7 @@ final class ViewFiles {
 
     static View decode(TableName name, Location file, byte[] content) {
         return Json.decode(file, content, json -> {
-            long version = json.get("version", Long.class);
-            if (version > VERSION) {
-                throw new SkiffException(
-                        ErrorCode.UNSUPPORTED,
-                        "The view " + name + " has version " + version + ", and needs a later release of Skiff");
-            }
+            CatalogRules.checkViewVersion(name, json.get("version", Long.class), VERSION);
             return new View(
                     name,
                     json.get("sql", String.class),

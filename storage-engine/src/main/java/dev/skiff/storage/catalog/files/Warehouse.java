@@ -83,9 +83,13 @@ public final class Warehouse implements Catalog {
     }
 
     @Override
-    public void createDatabase(String name) {
+    public void createDatabase(String name, Map<String, String> properties, TaskContext context) {
         CatalogRules.checkNewDatabase(this, name);
+        CatalogRules.checkNoLocation(properties);
         io.makeFolders(folder(name));
+        if (!properties.isEmpty()) {
+            context.warn("A database is only a folder, so the comment and options of " + name + " are not kept");
+        }
     }
 
     @Override
