@@ -15,6 +15,7 @@ import dev.skiff.storage.catalog.Catalogs;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.source.Relation;
+import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.Cancellation;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
@@ -84,8 +85,10 @@ final class Mount {
     }
 
     RowType columns(String table) {
-        return inSession(session ->
-                session.catalog().table(new TableName(database, table)).schema().rowType());
+        return inSession(session -> {
+            Table found = session.catalog().table(new TableName(database, table));
+            return found.guard().shown(found.schema().rowType());
+        });
     }
 
     /** The table's rows as the execution sees them; for changing, with what the writer needs to find them again. */

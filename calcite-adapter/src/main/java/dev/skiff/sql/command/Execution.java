@@ -121,7 +121,9 @@ public record Execution(
     public Table tableToAlter(QualifiedName name) {
         TableName exact = tableName(name);
         transaction.release(exact);
-        return catalog.table(exact);
+        Table table = catalog.table(exact);
+        table.guard().checkMayManage("alter or maintain");
+        return table;
     }
 
     private SkiffException unknown(QualifiedName name) {

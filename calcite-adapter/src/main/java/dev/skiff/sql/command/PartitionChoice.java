@@ -2,6 +2,7 @@ package dev.skiff.sql.command;
 
 import dev.skiff.sql.command.Sources.Source;
 import dev.skiff.sql.function.cast.Casts;
+import dev.skiff.storage.auth.Guard;
 import dev.skiff.storage.option.Use;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.read.PartitionSubset;
@@ -113,6 +114,7 @@ final class PartitionChoice {
 
     /** The largest values that the first so many partition columns have together. */
     private List<Map<String, @Nullable Object>> largest(int width, int count, Use use) {
+        Guard.of(state).checkSeesAll("find the largest partitions of");
         TableState read = use == Use.STREAM ? state : TimeTravel.resolve(state);
         read.noteScan(Predicate.always());
         Comparator<Object[]> order = (left, right) -> Arrays.compare(left, right, Comparator.nullsFirst(Scalars.ORDER));

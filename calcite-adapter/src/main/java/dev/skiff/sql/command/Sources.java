@@ -4,6 +4,7 @@ import dev.skiff.sql.function.cast.Casts;
 import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.sql.parser.lexer.Hints;
+import dev.skiff.storage.auth.Guard;
 import dev.skiff.storage.catalog.View;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -45,7 +46,7 @@ public final class Sources {
             }
 
             Rows withShard() {
-                Relation wider = TableRelations.withShard(relation);
+                Relation wider = Guard.below(relation, TableRelations::withShard);
                 List<String> names = wider.rowType().names();
                 return new Rows(
                         name,

@@ -1,6 +1,7 @@
 package dev.skiff.sql.pipeline;
 
 import dev.skiff.sql.expression.Expression;
+import dev.skiff.storage.source.ScanPlan;
 import dev.skiff.storage.task.Tally;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -81,7 +82,7 @@ final class Explanation {
             return "not run";
         }
         String effort = "rows=" + work.rows + ", time=" + time(work.nanos.sum()) + (runs > 1 ? ", runs=" + runs : "");
-        return node instanceof PlanNode.Scan
+        return node instanceof PlanNode.Scan && !work.scanDescription.equals(ScanPlan.GUARDED)
                 ? effort + ", files opened=" + work.tally.get(Tally.Counter.DATA_FILES_OPENED) + ", bytes read="
                         + bytes(work.tally.get(Tally.Counter.BYTES_READ))
                 : effort;

@@ -1,5 +1,6 @@
 package dev.skiff.storage.catalog;
 
+import dev.skiff.storage.auth.Guard;
 import dev.skiff.storage.commit.Commit;
 import dev.skiff.storage.commit.Committer;
 import dev.skiff.storage.commit.Conflicts;
@@ -54,6 +55,7 @@ public final class Replacement {
     public void run(Consumer<Table> rows) {
         Features.checkStoredOptions(old.schema(), store.paths().branch());
         Features.checkWritable(old.schema());
+        Guard.of(old).checkMayManage("replace");
         check(old);
         try (TableDraft draft = new TableDraft(store, context)) {
             FileChanges files = draft.write(schema, rows);

@@ -8,7 +8,6 @@ import static dev.skiff.storage.option.OptionType.CHOICE;
 import static dev.skiff.storage.option.OptionType.DURATION;
 import static dev.skiff.storage.option.OptionType.INTEGER;
 import static dev.skiff.storage.option.OptionType.TEXT;
-import static dev.skiff.storage.option.Use.READS_AND_WRITES;
 import static dev.skiff.storage.option.Use.WRITES;
 
 /** What a commit is to tell, or a query to ask, outside the table. */
@@ -16,7 +15,9 @@ final class OutsideOptions {
     static final Subject SUBJECT = Subject.of(
                     "Catalogs and other systems",
                     flag("query-auth.enabled", false)
-                            .refused(READS_AND_WRITES, "The catalog's rules on rows and columns apply to each query."),
+                            .followed(
+                                    NOT_BY_HINT,
+                                    "Each query asks the REST catalog for row filters and column masks. Other catalogs refuse queries."),
                     choice(
                                     "metadata.iceberg.storage",
                                     "disabled",

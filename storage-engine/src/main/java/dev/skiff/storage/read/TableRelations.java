@@ -8,6 +8,7 @@ import dev.skiff.storage.scan.Levels;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.scan.TimeTravel;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.source.Relation;
 import java.util.List;
@@ -50,17 +51,20 @@ public final class TableRelations {
     /** The rows for an UPDATE or DELETE. Those of an append table end in {@link #ROW_FILE} and {@link #ROW_POSITION}. */
     public static Relation forChanging(TableState state) {
         TableSchema schema = state.schema();
+        Features.checkUnguarded(schema);
         Shape shape = schema.hasPrimaryKey() ? Shape.ofRows(schema) : Shape.ofLocatedRows(schema);
         return new FileRelation(name(state, ""), state, shape, new FileRelation.Live(Levels.VISIBLE));
     }
 
     /** The rows on some levels, in the columns of an audit log, each as +I. */
     public static Relation asInserts(TableState state, Levels levels) {
+        Features.checkUnguarded(state.schema());
         return new FileRelation(name(state, ""), state, Shape.ofInserts(state.schema()), new FileRelation.Live(levels));
     }
 
     /** The records of the files that the manifests add, as they are stored, in the columns of an audit log. */
     public static Relation addedRecords(TableHandle store, TableSchema schema, List<ManifestFile> manifests) {
+        Features.checkUnguarded(schema);
         TableState noDeletions = new TableState(store, schema, null);
         return new FileRelation(
                 name(noDeletions, ""), noDeletions, Shape.ofChanges(schema), new FileRelation.Added(manifests));
@@ -69,11 +73,13 @@ public final class TableRelations {
     /** The changelog that leads from one state to another of the same schema, in the columns of an audit log. */
     public static Relation changes(TableState before, TableState after, Levels levels) {
         TableSchema schema = after.schema();
+        Features.checkUnguarded(schema);
         return new DifferenceRelation(
                 name(after, ""), before, after, levels, ChangeRule.of(schema), Shape.ofChanges(schema));
     }
 
     private static Relation hinted(TableState current, String suffix, Levels levels) {
+        Features.checkUnguarded(current.schema());
         TableState state = TimeTravel.resolve(current);
         TableHandle store = state.store();
         TableSchema schema = state.schema();

@@ -85,7 +85,8 @@ public final class TypeJson {
         return !spelling(type).endsWith(NOT_NULL);
     }
 
-    private static DataType decode(Object type) {
+    /** Reads a type from its text or, if it is nested, its object. */
+    public static DataType decode(Object type) {
         String name = spelling(type).replace(NOT_NULL, "").replace(" NULL", "");
         if (!(type instanceof Json json)) {
             return atomic(name);

@@ -47,6 +47,11 @@ public interface History {
     /** Makes a validated schema the current one, or returns false if the previous one no longer is. */
     boolean alter(TableSchema previous, TableSchema next);
 
+    /** Whom to ask for row filters and column masks. Without one, a table with {@code query-auth.enabled} cannot be read. */
+    default Optional<QueryAuthority> authority() {
+        return Optional.empty();
+    }
+
     /** Who removes expired snapshots and unused files: the writers, from these files; or, if there are none, the catalog. */
     Optional<HistoryFiles> upkeep();
 

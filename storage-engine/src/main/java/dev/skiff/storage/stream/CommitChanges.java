@@ -12,6 +12,7 @@ import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.RowKind;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableHandle;
@@ -37,6 +38,11 @@ record CommitChanges(
 
     /** The changes since the snapshot before, which is null if it has expired or there was none. */
     BatchReader madeBy(Snapshot snapshot, @Nullable Snapshot previous) {
+        // A stream that began before the table was guarded has no rules to apply.
+        if (snapshot.schemaId() > schema.id()
+                && !Features.isGuarded(store.schemas().byId(schema.id()))) {
+            Features.checkUnguarded(schemaAt(snapshot));
+        }
         if (snapshot.commitKind() == CommitKind.OVERWRITE) {
             return overwritten(snapshot, previous);
         }

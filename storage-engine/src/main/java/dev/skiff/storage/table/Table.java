@@ -1,5 +1,6 @@
 package dev.skiff.storage.table;
 
+import dev.skiff.storage.auth.Guard;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.merge.MergeEngine;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -85,6 +87,11 @@ public final class Table {
         return schema;
     }
 
+    /** What stands between the user and the table, if its catalog may hide rows and values. */
+    public Guard guard() {
+        return Guard.of(store, schema);
+    }
+
     /** The branch that the hint {@code branch} names; without that hint, this table. */
     public Table onBranch(Map<String, String> hints) {
         String branch = hints.getOrDefault(BRANCH_HINT, store.paths().branch());
@@ -109,18 +116,19 @@ public final class Table {
 
     /** The rows of a state of this branch, such as a transaction's, unless the hints choose another. */
     public Relation relation(TableState state, Map<String, String> hints) {
-        return TableRelations.of(readable(state, hints));
+        return guarded(state, hints, TableRelations::of);
     }
 
     /** The rows of a state as UPDATE and DELETE need them; see {@link TableRelations#forChanging}. */
     public Relation relationForChanging(TableState state, Map<String, String> hints) {
-        return TableRelations.forChanging(readable(state, hints));
+        return TableRelations.forChanging(revealed(state, hints, "change the rows of"));
     }
 
     /** The table's changes, as one endless split with the column {@code rowkind} first. */
     public Relation stream(Map<String, String> hints) {
         Table branch = onBranch(hints);
-        return ChangeStream.of(branch.store, branch.readable(branch.schema, hints));
+        return Guard.of(branch.store, branch.schema)
+                .enforce(branch.readable(branch.schema, hints), cleared -> ChangeStream.of(branch.store, cleared));
     }
 
     /**
@@ -129,10 +137,16 @@ public final class Table {
      */
     public Relation systemTable(String name, TableState state, Map<String, String> hints) {
         String fullName = name() + "$" + name;
-        Supplier<SnapshotTables> files = () -> new SnapshotTables(fullName, TimeTravel.resolve(readable(state, hints)));
+        String action = "read $" + name + " of";
+        Supplier<SnapshotTables> files =
+                () -> new SnapshotTables(fullName, TimeTravel.resolve(revealed(state, hints, action)));
+        Supplier<TableHandle> counted = () -> {
+            Guard.of(state).checkMayManage(action);
+            return store;
+        };
         return switch (name.toLowerCase(Locale.ROOT)) {
             case "aggregation_fields" -> HistoryTables.aggregationFields(fullName, schema);
-            case "audit_log" -> TableRelations.auditLog(readable(state, hints));
+            case "audit_log" -> guarded(state, hints, TableRelations::auditLog);
             case "branches" -> HistoryTables.branches(fullName, store);
             case "buckets" -> files.get().buckets();
             case "consumers" -> HistoryTables.consumers(fullName, store);
@@ -140,10 +154,10 @@ public final class Table {
             case "manifests" -> files.get().manifests();
             case "options" -> HistoryTables.options(fullName, schema);
             case "partitions" -> files.get().partitions();
-            case "ro" -> TableRelations.readOptimized(readable(state, hints));
+            case "ro" -> guarded(state, hints, TableRelations::readOptimized);
             case "schemas" -> HistoryTables.schemas(fullName, store);
-            case "snapshots" -> HistoryTables.snapshots(fullName, store);
-            case "tags" -> HistoryTables.tags(fullName, store);
+            case "snapshots" -> HistoryTables.snapshots(fullName, counted.get());
+            case "tags" -> HistoryTables.tags(fullName, counted.get());
             default ->
                 throw new SkiffException(
                         ErrorCode.UNKNOWN_TABLE,
@@ -159,9 +173,18 @@ public final class Table {
         return new TableState(store, schema, store.snapshots().latest().orElse(null));
     }
 
-    private TableState readable(TableState state, Map<String, String> hints) {
-        TableSchema hinted = readable(state.schema(), hints);
-        return hints.isEmpty() ? state : state.withSchema(hinted);
+    /** The rows that the catalog lets the user see of a relation. */
+    private Relation guarded(TableState state, Map<String, String> hints, Function<TableState, Relation> whole) {
+        return Guard.of(state).enforce(readable(state.schema(), hints), cleared -> whole.apply(under(state, cleared)));
+    }
+
+    /** The state for work that cannot apply the catalog's rules, and is refused if there are any. */
+    private TableState revealed(TableState state, Map<String, String> hints, String action) {
+        return under(state, Guard.of(state).reveal(readable(state.schema(), hints), action));
+    }
+
+    private static TableState under(TableState state, TableSchema schema) {
+        return schema.equals(state.schema()) ? state : state.withSchema(schema);
     }
 
     /** The gate sees the schema with and without the hints, which must not be able to talk it round. */

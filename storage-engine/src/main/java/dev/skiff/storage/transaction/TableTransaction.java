@@ -1,5 +1,6 @@
 package dev.skiff.storage.transaction;
 
+import dev.skiff.storage.auth.Guard;
 import dev.skiff.storage.commit.Attempt;
 import dev.skiff.storage.commit.Commit;
 import dev.skiff.storage.commit.Committer;
@@ -122,8 +123,9 @@ public final class TableTransaction {
             flush(context);
         }
         warnings = context.warnings();
+        Guard guard = Guard.of(workspace.store(), schema);
         writer = new StatementWriter(this, statementSchema, context);
-        return writer;
+        return guard.isActive() ? new GuardedWriter(writer, guard) : writer;
     }
 
     /** The snapshot that the changes apply to, or have been committed on; 0 if there is none. */

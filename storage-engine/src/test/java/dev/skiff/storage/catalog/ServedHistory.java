@@ -13,6 +13,7 @@ import dev.skiff.storage.snapshot.Delta;
 import dev.skiff.storage.snapshot.History;
 import dev.skiff.storage.snapshot.HistoryFiles;
 import dev.skiff.storage.snapshot.IntentStore;
+import dev.skiff.storage.snapshot.QueryAuthority;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotStore;
 import dev.skiff.storage.snapshot.TableHandle;
@@ -42,6 +43,9 @@ record ServedHistory(TableHandle table, Entry entry) implements History {
 
         /** Whether commits land without their writer hearing of it. */
         volatile boolean losesAnswers;
+
+        /** What it answers about rows and columns, if it does. */
+        volatile @Nullable QueryAuthority authority;
 
         Entry(TableName name, Location location, TableSchema schema) {
             this.name = name;
@@ -124,6 +128,11 @@ record ServedHistory(TableHandle table, Entry entry) implements History {
         synchronized (entry) {
             return schemas().latest().equals(previous) && entry.schemas.putIfAbsent(next.id(), next) == null;
         }
+    }
+
+    @Override
+    public Optional<QueryAuthority> authority() {
+        return Optional.ofNullable(entry.authority);
     }
 
     @Override

@@ -15,6 +15,7 @@ import dev.skiff.sql.parser.lexer.Hints;
 import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.sql.schema.Spelling;
+import dev.skiff.storage.auth.Guard;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.option.Use;
@@ -152,6 +153,7 @@ public final class TargetTable {
     /** Refuses a specification that no partition with files has, which is more likely a slip than a wish. */
     void checkPartitionsExist(List<Map<String, @Nullable Object>> specifications) {
         TableState state = changes.state(execution.context());
+        Guard.of(state).checkMayManage("look for partitions of");
         for (Map<String, @Nullable Object> wanted : specifications) {
             if (NamedPartitions.matching(schema(), List.of(wanted))
                     .liveFiles(state, execution.context())

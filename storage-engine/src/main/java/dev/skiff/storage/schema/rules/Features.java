@@ -28,6 +28,8 @@ import java.util.stream.Stream;
  * by their declarations. Merge engines and file formats refuse what they do not know where they are chosen.
  */
 public final class Features {
+    public static final String QUERY_AUTH = "query-auth.enabled";
+
     private static final String BRANCH = "branch";
 
     private Features() {}
@@ -35,6 +37,18 @@ public final class Features {
     /** Checks a schema with or without hints. Its columns are checked as they are read: {@link #checkColumnReadable}. */
     public static void checkReadable(TableSchema schema) {
         refuse("read", unreadable(schema));
+    }
+
+    /** Whether the table's catalog may hide rows and values from a user. */
+    public static boolean isGuarded(TableSchema schema) {
+        return schema.options().flag(QUERY_AUTH);
+    }
+
+    /** Refuses to show a guarded table's rows by any way but its guard, which hands out a schema without the option. */
+    public static void checkUnguarded(TableSchema schema) {
+        if (isGuarded(schema)) {
+            throw refusal("read", describe(schema.options(), QUERY_AUTH) + " in this way");
+        }
     }
 
     /** Checks what only a stream cannot do, beside {@link #checkReadable}. */
