@@ -319,11 +319,13 @@ final class SkiffConnection extends ConnectionOptions {
             while (!turn.tryLock()) {
                 cancellation.sleep(Duration.ofMillis(1));
             }
+            Runnable unbind = cancellation.bindToThread();
             try {
                 running = cancellation;
                 checkOpen();
                 return work.run();
             } finally {
+                unbind.run();
                 running = null;
                 turn.unlock();
             }

@@ -109,14 +109,22 @@ final class Mount {
 
     /** Runs a statement's write as one commit. After a conflict it runs again, and so do its scans. */
     <T> T write(DataContext run, Function<Execution, T> work) {
-        return inSession(session -> HostedWork.write(session, context(session, run), execution -> {
-            WRITES.put(run, new Writing(this, execution));
+        return inSession(session -> {
+            TaskContext context = context(session, run);
+            Runnable unbind = context.cancellation().bindToThread();
             try {
-                return work.apply(execution);
+                return HostedWork.write(session, context, execution -> {
+                    WRITES.put(run, new Writing(this, execution));
+                    try {
+                        return work.apply(execution);
+                    } finally {
+                        WRITES.remove(run);
+                    }
+                });
             } finally {
-                WRITES.remove(run);
+                unbind.run();
             }
-        }));
+        });
     }
 
     /** Opens a scan on the snapshots of a statement's run. */

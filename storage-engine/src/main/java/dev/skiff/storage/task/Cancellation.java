@@ -3,6 +3,7 @@ package dev.skiff.storage.task;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** A request to stop, by another thread or by a deadline. Work calls {@link #check} at every batch. */
 public final class Cancellation {
     private static final long NO_TIMEOUT = Long.MAX_VALUE;
+    private static final ThreadLocal<Cancellation> OF_THREAD = new ThreadLocal<>();
 
     private final @Nullable Cancellation parent;
     /** Shared by a parent and its children, so that cancelling any of them wakes the sleepers. */
@@ -43,6 +45,18 @@ public final class Cancellation {
         alarm = parent.alarm;
         timeoutNanos = parent.timeoutNanos;
         startNanos = parent.startNanos;
+    }
+
+    /** That of the statement which this thread runs, for a wait inside a catalog, which is given no context. */
+    public static Cancellation ofThisThread() {
+        return Objects.requireNonNullElseGet(OF_THREAD.get(), Cancellation::new);
+    }
+
+    /** Makes this the one {@link #ofThisThread} until the result is run. */
+    public Runnable bindToThread() {
+        Cancellation outer = OF_THREAD.get();
+        OF_THREAD.set(this);
+        return outer == null ? OF_THREAD::remove : () -> OF_THREAD.set(outer);
     }
 
     /** A cancellation for one part of the work: it stops with the whole, and can be stopped without it. */
