@@ -5,25 +5,29 @@ import dev.skiff.sql.session.SessionSettings;
 import dev.skiff.storage.catalog.CatalogKind;
 import dev.skiff.storage.catalog.CatalogProperties;
 import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.Secrets;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.fs.Storage;
 import dev.skiff.storage.fs.StorageProperties;
 import java.sql.DriverPropertyInfo;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a URL and its properties ask for. Where both set a property, the URL decides. */
-record ConnectionRequest(String warehouse, Map<String, String> properties) {
+/**
+ * What a URL and its properties ask for. Where both set a property, the URL decides.
+ *
+ * @param afterSecrets the names that follow a secret in the URL, each with that secret's. One may be the rest of it, cut at an
+ *     ampersand
+ */
+record ConnectionRequest(String warehouse, Map<String, String> properties, Map<String, String> afterSecrets) {
     private static final String PREFIX = "jdbc:paimon:";
     /** Tools send these whether or not a database has users. */
     private static final Set<String> IGNORED = Set.of("user", "password");
@@ -33,20 +37,8 @@ record ConnectionRequest(String warehouse, Map<String, String> properties) {
                     Presentation.PROPERTIES.stream().map(Map.Entry::getKey))
             .toList();
 
-    private static final List<Map.Entry<String, String>> STORAGE_PROPERTIES = List.of(
-            Map.entry("s3.endpoint", "The URL of a store that is compatible with S3."),
-            Map.entry("s3.region", "The region of the S3 bucket."),
-            Map.entry("s3.access-key", "The access key for S3; without it, AWS's usual sources of credentials apply."),
-            Map.entry("s3.secret-key", "The secret key for S3."),
-            Map.entry("s3.path.style.access", "If true, the bucket goes in a request's path and not in its host name."),
-            Map.entry("s3.encryption.algorithm", "How S3 is to encrypt new files, such as SSE-KMS."),
-            Map.entry("s3.encryption.key", "The key for that encryption."),
-            Map.entry("s3.assumed.role.arn", "A role to assume for S3."),
-            Map.entry("s3.aws.credentials.provider", "The source of credentials for S3, by its name in Hadoop."),
-            Map.entry(StorageProperties.HADOOP_CONF_DIR, "The folder with core-site.xml and hdfs-site.xml."),
-            Map.entry(
-                    StorageProperties.SINGLE_WRITER,
-                    "If true, allows writing to a store that cannot keep writers apart."));
+    /** The properties that say which catalog it is, beside its URI. */
+    private static final List<String> CATALOG_NAMES = List.of(CatalogKind.PROPERTY, "catalog-key");
 
     static boolean accepts(String url) {
         return url.regionMatches(true, 0, PREFIX, 0, PREFIX.length());
@@ -67,30 +59,12 @@ record ConnectionRequest(String warehouse, Map<String, String> properties) {
                     ErrorCode.INVALID_ARGUMENT,
                     "The property warehouse differs from the warehouse in the URL; give only one of them");
         }
-        return new ConnectionRequest(warehouse, properties);
+        UrlText.checkWarehouse(warehouse);
+        return new ConnectionRequest(warehouse, properties, UrlText.afterSecrets(url));
     }
 
     static DriverPropertyInfo[] describeProperties(String url, @Nullable Properties given) {
-        Map<String, String> properties = properties(url, given);
-        SessionSettings settings = SessionSettings.of(properties);
-        List<DriverPropertyInfo> all = new ArrayList<>();
-        for (SessionSettings.Key key : SessionSettings.Key.values()) {
-            all.add(describe(key.spelling(), settings.text(key), key.description()));
-        }
-        Presentation.PROPERTIES.forEach(property -> all.add(
-                describe(property.getKey(), properties.getOrDefault(property.getKey(), "false"), property.getValue())));
-        // Their values are left out, because some are secrets.
-        STORAGE_PROPERTIES.forEach(property -> all.add(describe(property.getKey(), null, property.getValue())));
-        return all.toArray(DriverPropertyInfo[]::new);
-    }
-
-    private static DriverPropertyInfo describe(String name, @Nullable String value, String description) {
-        DriverPropertyInfo info = new DriverPropertyInfo(name, value);
-        info.description = description;
-        if (description.startsWith("If true")) {
-            info.choices = new String[] {"false", "true"};
-        }
-        return info;
+        return OfferedProperties.describe(properties(url, given));
     }
 
     SessionSettings settings(int usualThreads) {
@@ -99,14 +73,14 @@ record ConnectionRequest(String warehouse, Map<String, String> properties) {
         return SessionSettings.of(all);
     }
 
-    /** A URL for the same connection. It has only Skiff's own settings, since any other property may be a secret. */
+    /** A URL for the same connection. It has only Skiff's settings and the catalog's name, since the rest may be secrets. */
     String publicUrl() {
-        String query = properties.entrySet().stream()
-                .filter(property -> SETTINGS.contains(property.getKey()))
-                .map(property -> property.getKey() + "="
-                        + property.getValue().replace("%", "%25").replace("&", "%26"))
-                .collect(Collectors.joining("&"));
-        return PREFIX + warehouse + (query.isEmpty() ? "" : "?" + query);
+        Map<String, String> shown = new LinkedHashMap<>(properties);
+        shown.keySet().removeIf(name -> !SETTINGS.contains(name) && !CATALOG_NAMES.contains(name));
+        Optional.ofNullable(properties.get(UrlText.URI_PROPERTY))
+                .flatMap(UrlText::withoutCredentials)
+                .ifPresent(uri -> shown.put(UrlText.URI_PROPERTY, uri));
+        return PREFIX + (warehouse.contains("://") ? Secrets.hide(warehouse) : warehouse) + UrlText.query(shown);
     }
 
     void warnAboutUnknownProperties(Consumer<String> warnings) {
@@ -116,13 +90,15 @@ record ConnectionRequest(String warehouse, Map<String, String> properties) {
                     && !StorageProperties.isKnown(name)
                     && !IGNORED.contains(name.toLowerCase(Locale.ROOT))) {
                 List<String> known = Stream.of(
-                                SETTINGS.stream(),
-                                STORAGE_PROPERTIES.stream().map(Map.Entry::getKey),
-                                CatalogProperties.spellings(name))
+                                SETTINGS.stream(), OfferedProperties.outsideNames(), CatalogProperties.spellings(name))
                         .flatMap(names -> names)
                         .toList();
+                String suggestion = Spelling.suggestion(name, known);
                 warnings.accept(
-                        "The property '" + name + "' is not known, and is ignored" + Spelling.suggestion(name, known));
+                        afterSecrets.containsKey(name) && suggestion.isEmpty()
+                                ? "A property after '" + afterSecrets.get(name)
+                                        + "' in the URL is not known, and is ignored; write %26 for an & in a value"
+                                : "The property '" + name + "' is not known, and is ignored" + suggestion);
             }
         }
     }
@@ -144,18 +120,7 @@ record ConnectionRequest(String warehouse, Map<String, String> properties) {
             properties.putAll(own);
         }
         Map<String, String> inUrl = new LinkedHashMap<>();
-        String[] parts = url.split("\\?", 2);
-        for (String pair : parts.length == 1 ? new String[0] : parts[1].split("&", -1)) {
-            String[] nameAndValue = pair.split("=", 2);
-            if (nameAndValue.length == 2) {
-                put(inUrl, Storage.percentDecode(nameAndValue[0]).strip(), Storage.percentDecode(nameAndValue[1]));
-            } else if (!pair.isEmpty()) {
-                // The text is not repeated: it may be the tail of a secret that has an & in it.
-                throw new SkiffException(
-                        ErrorCode.INVALID_ARGUMENT,
-                        "A property in the URL has no value; write key=value, and %26 or %3F for an & or ? that is part of a value or path");
-            }
-        }
+        UrlText.pairs(url).forEach(pair -> put(inUrl, pair.getKey(), pair.getValue()));
         properties.putAll(inUrl);
         return properties;
     }

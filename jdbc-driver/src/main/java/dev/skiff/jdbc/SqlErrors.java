@@ -1,6 +1,7 @@
 package dev.skiff.jdbc;
 
 import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.Secrets;
 import dev.skiff.storage.error.SkiffException;
 import java.net.SocketException;
 import java.sql.SQLDataException;
@@ -73,10 +74,11 @@ final class SqlErrors {
         return of(ErrorCode.INTERNAL, "Internal error in Skiff: " + failure, failure);
     }
 
-    static SQLException of(ErrorCode code, String message, @Nullable Throwable failure) {
+    static SQLException of(ErrorCode code, String text, @Nullable Throwable failure) {
+        String message = Secrets.hide(text);
         // DBeaver takes a socket's failure for a lost connection and runs the statement again, although it may have
         // committed.
-        Throwable cause = isCausedBy(failure, SocketException.class) ? null : failure;
+        Throwable cause = isCausedBy(failure, SocketException.class) ? null : Secrets.unlessTelling(failure);
         String state = code.sqlState();
         if (code == ErrorCode.TIMEOUT) {
             return new SQLTimeoutException(message, state, cause);

@@ -1,6 +1,7 @@
 package dev.skiff.jdbc;
 
 import dev.skiff.sql.parser.lexer.Script;
+import dev.skiff.storage.error.Secrets;
 import java.util.List;
 
 /**
@@ -15,6 +16,14 @@ public record SqlScript(List<Statement> statements, boolean isComplete) {
      * @param line the line of the text, from 1, on which it starts
      */
     public record Statement(String sql, int line) {}
+
+    /**
+     * The text as it may be logged: with stars for the password in a URI, and for the value of a key such as {@code 'token'} or
+     * {@code 's3.secret-key'}. Lines and columns stay where they are.
+     */
+    public static String withoutSecrets(String text) {
+        return Secrets.hide(text);
+    }
 
     public static SqlScript split(String text) {
         Script script = Script.split(text);

@@ -1,5 +1,6 @@
 package dev.skiff.jdbc;
 
+import dev.skiff.storage.error.Secrets;
 import java.sql.SQLWarning;
 import java.util.HashSet;
 import java.util.Set;
@@ -17,7 +18,7 @@ final class Warnings implements Consumer<String> {
     @Override
     public synchronized void accept(String message) {
         if (messages.size() < LIMIT && messages.add(message)) {
-            SQLWarning warning = new SQLWarning(message, "01000");
+            SQLWarning warning = new SQLWarning(Secrets.hide(message), "01000");
             if (first == null) {
                 first = warning;
             } else {

@@ -36,6 +36,7 @@ final class Conversation {
                 .terminal(terminal)
                 .parser(new StatementEnds())
                 .completer(vocabulary)
+                .history(new DiscreetHistory())
                 .highlighter(new SqlHighlighter(vocabulary.keywords()))
                 .variable(LineReader.HISTORY_FILE, Path.of(System.getProperty("user.home"), ".skiff_history"))
                 .variable(LineReader.SECONDARY_PROMPT_PATTERN, "%P > ")

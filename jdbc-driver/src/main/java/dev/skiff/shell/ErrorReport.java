@@ -1,5 +1,6 @@
 package dev.skiff.shell;
 
+import dev.skiff.jdbc.SqlScript;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -13,7 +14,7 @@ final class ErrorReport {
     private ErrorReport() {}
 
     static String of(SQLException failure, String scriptName, ShellScript.Step step, int width) {
-        String message = String.valueOf(failure.getMessage());
+        String message = SqlScript.withoutSecrets(String.valueOf(failure.getMessage()));
         String report = "Error" + (scriptName.isEmpty() ? "" : " in the statement at " + scriptName + ":" + step.line())
                 + ": " + message;
         Matcher position = POSITION.matcher(message);
@@ -21,7 +22,7 @@ final class ErrorReport {
         if (failure.getSQLState() == null || !failure.getSQLState().matches("(42|3F|0A|54).*") || !position.find()) {
             return report;
         }
-        List<String> lines = step.text().lines().toList();
+        List<String> lines = SqlScript.withoutSecrets(step.text()).lines().toList();
         int line = Integer.parseInt(position.group(1));
         return line < 1 || line > lines.size()
                 ? report

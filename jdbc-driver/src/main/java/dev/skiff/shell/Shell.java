@@ -1,6 +1,7 @@
 package dev.skiff.shell;
 
 import dev.skiff.jdbc.SkiffDriver;
+import dev.skiff.jdbc.SqlScript;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -60,7 +61,14 @@ public final class Shell {
             names = {"-p", "--property"},
             paramLabel = "KEY=VALUE",
             description = "Sets a connection property, such as readOnly=true.")
-    private Map<String, String> properties = new LinkedHashMap<>();
+    private List<String> pairs = new ArrayList<>();
+
+    @Option(
+            names = "--properties",
+            paramLabel = "FILE",
+            description =
+                    "Reads connection properties from a file of KEY=VALUE lines, which keeps secrets off the command line.")
+    private @Nullable Path propertyFile;
 
     @Option(
             names = {"-h", "--help"},
@@ -118,17 +126,19 @@ public final class Shell {
                 commandLine.usage(out);
             } else if (shell.version) {
                 out.println("Skiff " + SkiffDriver.version());
-            } else if (shell.warehouse == null) {
+            } else if (shell.pairs.stream().anyMatch(pair -> pair.indexOf('=') <= 0)) {
+                throw new CommandLine.ParameterException(commandLine, "The option -p takes KEY=VALUE");
+            } else if (shell.warehouse == null && shell.propertyFile == null) {
                 throw new CommandLine.ParameterException(commandLine, "Name a warehouse, or try: skiff demo");
-            } else if (shell.warehouse.equals(DEMO) && !given.matchedOptions().isEmpty()) {
+            } else if (DEMO.equals(shell.warehouse) && !given.matchedOptions().isEmpty()) {
                 throw new CommandLine.ParameterException(
                         commandLine, "The demo takes no options; write a warehouse of that name as ./demo");
             } else {
-                return shell.open(shell.warehouse, out, err) ? 0 : FAILED;
+                return shell.open(Objects.requireNonNullElse(shell.warehouse, ""), out, err) ? 0 : FAILED;
             }
             return 0;
         } catch (CommandLine.ParameterException e) {
-            err.println(e.getMessage() + "\nSee skiff --help.");
+            err.println(complaint(e) + "\nSee skiff --help.");
             return CommandLine.ExitCode.USAGE;
         } catch (NoSuchFileException e) {
             err.println("Error: there is no file " + e.getFile());
@@ -150,7 +160,7 @@ public final class Shell {
                             ? new ShellScript("", Objects.requireNonNull(source.sql))
                             : read(source.file.toString(), Files.readAllBytes(source.file)));
         }
-        try (Connection connection = connect(place, properties);
+        try (Connection connection = connect(place, properties());
                 Screen screen = Screen.open(out, err)) {
             closeAtExit(connection, err);
             ScriptRunner runner = new ScriptRunner(connection, screen, format);
@@ -163,6 +173,27 @@ public final class Shell {
             }
             return scripts.stream().allMatch(runner::run) && runner.finish();
         }
+    }
+
+    /** Picocli would quote every argument that it has no place for, and one may be a secret that has lost its key. */
+    private static String complaint(CommandLine.ParameterException failure) {
+        if (!(failure instanceof CommandLine.UnmatchedArgumentException stray)) {
+            return SqlScript.withoutSecrets(String.valueOf(failure.getMessage()));
+        }
+        return stray.isUnknownOption()
+                ? "Unknown option: '" + stray.getUnmatched().get(0).split("=", 2)[0] + "'"
+                : "There is more than one WAREHOUSE. SQL follows -e, and a property -p; put quotes around one that has spaces";
+    }
+
+    private Map<String, String> properties() throws IOException {
+        Map<String, String> properties = new LinkedHashMap<>();
+        if (propertyFile != null) {
+            String name = propertyFile.toString();
+            properties.putAll(PropertyText.read(
+                    name, read(name, Files.readAllBytes(propertyFile)).text()));
+        }
+        pairs.stream().map(pair -> pair.split("=", 2)).forEach(pair -> properties.put(pair[0], pair[1]));
+        return properties;
     }
 
     static Connection connect(String place, Map<String, String> settings) throws SQLException {

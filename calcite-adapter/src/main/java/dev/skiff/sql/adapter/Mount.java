@@ -12,6 +12,7 @@ import dev.skiff.sql.session.Session;
 import dev.skiff.storage.catalog.CatalogLink;
 import dev.skiff.storage.catalog.CatalogRules;
 import dev.skiff.storage.catalog.Catalogs;
+import dev.skiff.storage.error.Secrets;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.source.Relation;
@@ -67,7 +68,7 @@ final class Mount {
         return withOurLoader(() -> {
             CatalogLink link = Catalogs.link(operands.warehouse(), operands.properties());
             try {
-                link.greet(LOG::warn);
+                link.greet(Mount::warn);
                 return new Mount(link, operands);
             } catch (RuntimeException e) {
                 link.close();
@@ -104,7 +105,7 @@ final class Mount {
     /** Runs work for the planner, on the latest snapshots. */
     <T> T inspect(Function<Execution, T> work) {
         return inSession(
-                session -> HostedWork.inspect(session, session.newContext(new Cancellation(), LOG::warn), work));
+                session -> HostedWork.inspect(session, session.newContext(new Cancellation(), Mount::warn), work));
     }
 
     /** Runs a statement's write as one commit. After a conflict it runs again, and so do its scans. */
@@ -153,6 +154,10 @@ final class Mount {
         });
     }
 
+    private static void warn(String message) {
+        LOG.warn(Secrets.hide(message));
+    }
+
     private Session openSession() {
         return Session.open(link, operands.settings(link.usualThreads()));
     }
@@ -169,7 +174,7 @@ final class Mount {
         AtomicBoolean flag = DataContext.Variable.CANCEL_FLAG.get(run);
         Long timeoutMillis = DataContext.Variable.TIMEOUT.get(run);
         Duration timeout = timeoutMillis == null ? Duration.ofNanos(Long.MAX_VALUE) : Duration.ofMillis(timeoutMillis);
-        return session.newContext(new Cancellation(timeout, () -> flag != null && flag.get()), LOG::warn);
+        return session.newContext(new Cancellation(timeout, () -> flag != null && flag.get()), Mount::warn);
     }
 
     /** Libraries find their parts through the thread's context class loader, and a host's may not see ours. */

@@ -9,6 +9,7 @@ import dev.skiff.sql.parser.lexer.Lexeme;
 import dev.skiff.sql.parser.lexer.Lexeme.Form;
 import dev.skiff.sql.parser.lexer.Lexer;
 import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.Secrets;
 import dev.skiff.storage.error.SkiffException;
 import java.util.ArrayList;
 import java.util.List;
@@ -276,7 +277,7 @@ public final class Tokens {
         if (culprit.is("INTO")) {
             return unsupported("SELECT INTO is not supported; use CREATE TABLE ... AS SELECT");
         }
-        String shown = sql.substring(culprit.start, Math.min(culprit.end, culprit.start + NEAR_LENGTH));
+        String shown = Secrets.hide(sql).substring(culprit.start, Math.min(culprit.end, culprit.start + NEAR_LENGTH));
         Lexeme before = all.get(Math.max(0, culprit.index - 1));
         boolean reserved = culprit.form == Form.WORD
                 && !culprit.isName()
@@ -305,7 +306,7 @@ public final class Tokens {
         if (token.form == Form.END) {
             return lineAndColumn + ", at the end of the statement";
         }
-        String near = sql.substring(token.start, Math.min(sql.length(), token.start + NEAR_LENGTH));
+        String near = Secrets.hide(sql).substring(token.start, Math.min(sql.length(), token.start + NEAR_LENGTH));
         return lineAndColumn + ", near \"" + near.lines().findFirst().orElse("").strip() + "\"";
     }
 }

@@ -7,6 +7,7 @@ import dev.skiff.sql.operator.JoinKey;
 import dev.skiff.sql.operator.JoinKind;
 import dev.skiff.sql.operator.WindowCall;
 import dev.skiff.sql.operator.WindowFrame;
+import dev.skiff.storage.error.Secrets;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -23,7 +24,7 @@ final class NodeText {
         List<String> input = new ArrayList<>();
         node.inputs().stream().limit(2).forEach(each -> input.addAll(names(each)));
         if (node instanceof PlanNode.Scan scan) {
-            return "Scan " + scan.relation().name() + ", columns=" + names(scan)
+            return "Scan " + Secrets.hide(scan.relation().name()) + ", columns=" + names(scan)
                     + list(
                             "filters",
                             texts(scan.filters(), scan.relation().rowType().names()))

@@ -23,6 +23,12 @@ public class SkiffException extends RuntimeException {
 
     @Override
     public String getMessage() {
-        return String.valueOf(super.getMessage());
+        return Secrets.hide(String.valueOf(super.getMessage()));
+    }
+
+    /** None if it shows a secret, as a library's may. */
+    @Override
+    public synchronized @Nullable Throwable getCause() {
+        return Secrets.unlessTelling(super.getCause());
     }
 }

@@ -1,2 +1,2 @@
-/** The one exception type of the engine, and the codes that classify it. */
+/** The one exception type of the engine, the codes that classify it, and the secrets that it must not show. */
 package dev.skiff.storage.error;
