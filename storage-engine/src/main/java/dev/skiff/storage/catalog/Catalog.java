@@ -4,6 +4,7 @@ import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.Names;
 import dev.skiff.storage.schema.TableDefinition;
 import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.TaskContext;
@@ -56,6 +57,11 @@ public interface Catalog {
 
     /** As {@link #tables(String)}, but spends nothing on the names that are not wanted. */
     List<String> tables(String database, Predicate<String> wanted);
+
+    /** The current schemas of a database's tables by name, as far as a listing gives them for less than a request each. */
+    default Map<String, TableSchema> listedSchemas(String database) {
+        return Map.of();
+    }
 
     /** The names of the database's tables and views, and perhaps others, where those cost a request each to rule out. */
     default List<String> candidateNames(String database) {

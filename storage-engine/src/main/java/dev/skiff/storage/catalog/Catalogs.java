@@ -1,6 +1,7 @@
 package dev.skiff.storage.catalog;
 
 import dev.skiff.storage.catalog.files.FolderLink;
+import dev.skiff.storage.catalog.rest.RestLink;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Storage;
@@ -15,8 +16,7 @@ public final class Catalogs {
         return switch (CatalogKind.of(properties)) {
             case FILESYSTEM -> new FolderLink(Storage.open(warehouse, properties), properties);
 
-            case REST ->
-                throw new SkiffException(ErrorCode.UNSUPPORTED, "The property metastore=rest is not supported");
+            case REST -> RestLink.open(warehouse, properties);
 
             case JDBC, HIVE -> throw new SkiffException(ErrorCode.UNSUPPORTED, "That metastore is not supported");
         };

@@ -46,17 +46,14 @@ public final class Replacement {
         this.context = context;
         old = TableState.latest(store);
         schema = SuccessorSchemas.after(
-                old.schema(),
+                withDroppedIds(store, old.schema()),
                 Table.firstSchema(definition.withDefaults(SuccessorSchemas.inheritedOptions(old.schema()))));
         keepsHistory = SuccessorSchemas.canShareHistory(old.schema(), schema);
     }
 
     /** Throws CONFLICT if the table's schema, or a row that was read, changes meanwhile. */
     public void run(Consumer<Table> rows) {
-        Features.checkStoredOptions(old.schema(), store.paths().branch());
-        Features.checkWritable(old.schema());
-        Guard.of(old).checkMayManage("replace");
-        check(old);
+        checkFirst();
         try (TableDraft draft = new TableDraft(store, context)) {
             FileChanges files = draft.write(schema, rows);
             new Committer(draft.store(), draft.io(), context)
@@ -66,6 +63,57 @@ public final class Replacement {
                     .ifPresent(this::storeSchema);
         }
         SnapshotExpiry.afterCommit(store, schema, context);
+    }
+
+    /**
+     * As {@link #run}, for a catalog that takes no schema with a commit. Once the rows are written, the table is emptied and
+     * given the schema, and then they are committed. If that fails, the old schema and rows are put back in the same way.
+     *
+     * @param redefine empties the table by a snapshot, and gives it the schema as its next
+     */
+    public void runInSteps(Consumer<Table> rows, Consumer<TableSchema> redefine) {
+        if (schema.id() == old.schema().id()) {
+            run(rows);
+            return;
+        }
+        if (!keepsHistory) {
+            throw new SkiffException(
+                    ErrorCode.UNSUPPORTED,
+                    "Cannot replace " + store.name()
+                            + " by a table that is partitioned or laid out otherwise: its catalog"
+                            + " cannot do that without dropping it first. Make the new table under another name, and rename it");
+        }
+        checkFirst();
+        try (TableDraft draft = new TableDraft(store, context)) {
+            FileChanges files = draft.write(schema, rows);
+            TableState last = TableState.latest(store);
+            check(last);
+            context.checkCancelled();
+            new Redefinition(draft, last, read != null, redefine, context).run(schema, files);
+        }
+        SnapshotExpiry.afterCommit(store, schema, context);
+    }
+
+    /** A server does not tell the ids of dropped fields, which must not be used again. */
+    private static TableSchema withDroppedIds(TableHandle store, TableSchema current) {
+        return store.history().takesSchemaFiles()
+                ? current
+                : new TableSchema(
+                        current.id(),
+                        current.rowType(),
+                        store.schemas().byId(current.id()).highestFieldId(),
+                        current.partitionKeys(),
+                        current.primaryKeys(),
+                        current.options(),
+                        current.comment(),
+                        current.timeMillis());
+    }
+
+    private void checkFirst() {
+        Features.checkStoredOptions(old.schema(), store.paths().branch());
+        Features.checkWritable(old.schema());
+        Guard.of(old).checkMayManage("replace");
+        check(old);
     }
 
     private void check(TableState latest) {
@@ -98,7 +146,7 @@ public final class Replacement {
         return new Commit(
                 CommitKind.OVERWRITE,
                 changes,
-                schema.equals(old.schema()) ? null : new Successor(schema, keepsHistory));
+                schema.id() == old.schema().id() ? null : new Successor(schema, keepsHistory));
     }
 
     private void storeSchema(Snapshot snapshot) {

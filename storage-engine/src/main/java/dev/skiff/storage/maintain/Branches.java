@@ -5,11 +5,13 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.Names;
 import dev.skiff.storage.schema.TablePaths;
+import dev.skiff.storage.snapshot.Revisions;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.snapshot.Tag;
 import dev.skiff.storage.task.TaskContext;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +21,10 @@ public final class Branches {
 
     /** Starts a branch at a tag of the given one or, without a tag, with its schema and no rows. */
     public static void create(TableHandle source, String name, @Nullable String tagName) {
-        source.checkMayRewrite("make a branch of");
+        Optional<Revisions> server = source.history().revisions();
+        if (server.isEmpty()) {
+            source.checkMayRewrite("make a branch of");
+        }
         Names.checkNew("branch", name);
         if (name.equals(TablePaths.MAIN_BRANCH)
                 || name.contains("$")
@@ -30,6 +35,10 @@ public final class Branches {
         TableHandle branch = source.onBranch(name);
         if (branch.schemas().exists()) {
             throw taken(name);
+        }
+        if (server.isPresent()) {
+            server.get().createBranch(name, tagName);
+            return;
         }
         // Whatever lies there without a schema is from an attempt that failed, and is no branch.
         source.io().deleteTree(branch.paths().branchRoot());
@@ -55,6 +64,12 @@ public final class Branches {
     public static void delete(TableHandle table, String name, TaskContext context) {
         if (name.equals(TablePaths.MAIN_BRANCH)) {
             throw new SkiffException(ErrorCode.INVALID_ARGUMENT, "The branch 'main' cannot be deleted");
+        }
+        Optional<Revisions> server = table.history().revisions();
+        if (server.isPresent()) {
+            table.existingBranch(name);
+            server.get().deleteBranch(name);
+            return;
         }
         table.checkMayRewrite("delete a branch of");
         TableHandle branch = table.existingBranch(name);

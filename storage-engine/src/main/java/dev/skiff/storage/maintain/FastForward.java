@@ -12,6 +12,7 @@ import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.CommitKind;
+import dev.skiff.storage.snapshot.Revisions;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.StreamingJobs;
 import dev.skiff.storage.snapshot.TableHandle;
@@ -81,10 +82,19 @@ public final class FastForward {
 
     /** If it is interrupted, the table has the old rows or the new, and running it again brings the tags that are missing. */
     public static void run(TableHandle target, String branch, TaskContext context) {
-        target.checkMayRewrite("fast-forward");
+        Optional<Revisions> server = target.history().revisions();
+        if (server.isEmpty() && !target.history().takesSchemaFiles()) {
+            throw new SkiffException(
+                    ErrorCode.UNSUPPORTED,
+                    "Cannot fast-forward " + target.name() + ": only its catalog may change its schema");
+        }
         TableHandle source = target.existingBranch(branch);
         if (source.paths().isMain() || branch.equals(target.paths().branch())) {
             throw new SkiffException(ErrorCode.INVALID_ARGUMENT, "Cannot fast-forward to the branch '" + branch + "'");
+        }
+        if (server.isPresent()) {
+            ServedRevisions.fastForward(server.get(), target, source, context);
+            return;
         }
         Intents.settle(source, context);
         FastForward work = new FastForward(target, source, context);

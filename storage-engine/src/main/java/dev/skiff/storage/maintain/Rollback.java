@@ -8,6 +8,8 @@ import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.CarriedSchema;
+import dev.skiff.storage.snapshot.HistoryFiles;
+import dev.skiff.storage.snapshot.Revisions;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotFiles;
 import dev.skiff.storage.snapshot.StreamingJobs;
@@ -39,9 +41,12 @@ public final class Rollback {
 
     private Rollback(TableHandle store, Snapshot target, TaskContext context) {
         this.store = store;
-        store.checkMayRewrite("roll back");
-        this.snapshots = store.files().snapshots();
-        this.changelogs = store.files().changelogs();
+        if (store.history().revisions().isEmpty()) {
+            store.checkMayRewrite("roll back");
+        }
+        HistoryFiles files = store.history().files().orElseGet(() -> HistoryFiles.of(store));
+        this.snapshots = files.snapshots();
+        this.changelogs = files.changelogs();
         this.target = target;
         this.context = context;
         this.dropped = new Dropped(store);
@@ -61,8 +66,25 @@ public final class Rollback {
     }
 
     private Result run() {
-        Snapshot latest = snapshots.latest().orElse(target);
+        Snapshot latest = store.snapshots().latest().orElse(target);
         check(latest);
+        store.history().revisions().ifPresentOrElse(server -> ask(server, latest), () -> rewrite(latest));
+        store.consumers().all().forEach((consumer, next) -> {
+            if (next > target.id() + 1) {
+                store.consumers().save(consumer, target.id() + 1);
+            }
+        });
+        return new Result(latest.id(), target.id());
+    }
+
+    private void ask(Revisions server, Snapshot latest) {
+        context.checkCancelled();
+        if (latest.id() > target.id()) {
+            ServedRevisions.rollBack(server, store, latest, target);
+        }
+    }
+
+    private void rewrite(Snapshot latest) {
         // The slow part comes first, so that the removal is over before most writers can commit.
         Set<Snapshot> doomed = new HashSet<>();
         for (SnapshotFiles run : List.of(changelogs, snapshots)) {
@@ -81,16 +103,10 @@ public final class Rollback {
         overtaken.forEach(dropped::add);
         removeChangelogs();
         laterTags().forEach(tag -> store.tags().delete(tag.name()));
-        store.consumers().all().forEach((consumer, next) -> {
-            if (next > target.id() + 1) {
-                store.consumers().save(consumer, target.id() + 1);
-            }
-        });
         if (!overtaken.isEmpty()) {
             context.warn("The rollback of " + store.name() + " also removed " + overtaken.size()
                     + " snapshots that other writers committed while it ran");
         }
-        return new Result(latest.id(), target.id());
     }
 
     private void check(Snapshot latest) {

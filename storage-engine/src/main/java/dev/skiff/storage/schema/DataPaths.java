@@ -49,6 +49,11 @@ public final class DataPaths {
         return String.join("/", partitionFolders(partition));
     }
 
+    /** The partition as a catalog keeps it: the text of each column, not escaped. */
+    public Map<String, String> partitionSpec(BinaryRow partition) {
+        return partitions.spec(partition);
+    }
+
     public Location bucketFolder(BinaryRow partition, int bucket) {
         return bucketFolder(table.root(), partition, bucket);
     }

@@ -8,7 +8,9 @@ import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
 import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Names a partition's folders. Manifests hold no folder, so every reader and writer must arrive at the same names. */
@@ -28,12 +30,19 @@ final class PartitionFolders {
     /** One {@code name=value} for each partition column. */
     List<String> of(BinaryRow partition) {
         List<String> folders = new ArrayList<>();
+        spec(partition).forEach((column, text) -> folders.add(escape(column) + "=" + escape(text)));
+        return folders;
+    }
+
+    /** The text of each partition column, in their order. */
+    Map<String, String> spec(BinaryRow partition) {
+        Map<String, String> spec = new LinkedHashMap<>();
         for (int i = 0; i < partitionType.size(); i++) {
             Field column = partitionType.field(i);
             String text = text(column, partition.value(i, column.type()));
-            folders.add(escape(column.name()) + "=" + escape(text.isBlank() ? defaultName : text));
+            spec.put(column.name(), text.isBlank() ? defaultName : text);
         }
-        return folders;
+        return spec;
     }
 
     private String text(Field column, @Nullable Object value) {

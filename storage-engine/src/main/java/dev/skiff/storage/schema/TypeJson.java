@@ -53,7 +53,8 @@ public final class TypeJson {
                 json.find("defaultValue", String.class).orElse(null));
     }
 
-    private static Object encode(DataType type, boolean nullable) {
+    /** A text or a {@link Json}. */
+    public static Object encode(DataType type, boolean nullable) {
         String suffix = nullable ? "" : NOT_NULL;
         Json json = new Json().put("type", type.kind() + suffix);
         if (type instanceof ArrayType array) {

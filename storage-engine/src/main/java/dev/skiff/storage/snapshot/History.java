@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * What one branch of a table is and was, and the steps that change it. Its catalog provides it: it may be the table's own
  * files, those files under a lock, or a server. It pins no state, and several threads may use it.
  *
- * <p>The last three methods are what only some catalogs allow. Work that needs one is refused without it.
+ * <p>The methods from {@link #upkeep} on are what only some catalogs allow. Work that needs one is refused without it.
  */
 public interface History {
     SchemaStore schemas();
@@ -60,4 +60,14 @@ public interface History {
 
     /** Where transactions over this table and others are recorded, if the catalog has such a place. */
     Optional<IntentStore> intents();
+
+    /** Who rolls back and keeps branches if there are no {@link #files}. */
+    default Optional<Revisions> revisions() {
+        return Optional.empty();
+    }
+
+    /** Whether a schema that is written among the {@link #files} counts. If not, only {@link #alter} changes the schema. */
+    default boolean takesSchemaFiles() {
+        return files().isPresent();
+    }
 }

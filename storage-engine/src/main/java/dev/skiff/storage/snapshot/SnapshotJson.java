@@ -9,7 +9,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The content of a snapshot file, which tags and kept changelogs repeat. */
-final class SnapshotJson {
+public final class SnapshotJson {
     private static final int VERSION = 3;
     private static final String BASE = "baseManifestList";
     private static final String DELTA = "deltaManifestList";
@@ -17,7 +17,7 @@ final class SnapshotJson {
 
     private SnapshotJson() {}
 
-    static Json encode(Snapshot snapshot) {
+    public static Json encode(Snapshot snapshot) {
         Json json = new Json()
                 .put("version", VERSION)
                 .put("uuid", snapshot.uuid())
@@ -41,7 +41,7 @@ final class SnapshotJson {
                 .put("operation", snapshot.operation());
     }
 
-    static Snapshot decode(Location file, Json json) {
+    public static Snapshot decode(Location file, Json json) {
         long version = json.find("version", Long.class).orElse(1L);
         if (version > VERSION) {
             throw new SkiffException(

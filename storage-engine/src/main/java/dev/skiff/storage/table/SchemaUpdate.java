@@ -73,7 +73,10 @@ final class SchemaUpdate {
                 compact(current, curable);
             } else if (store.history().alter(current, next)) {
                 confirm(step, state.snapshot());
-                return next;
+                // A server numbers the schema and its new fields itself.
+                return store.history().takesSchemaFiles()
+                        ? next
+                        : store.schemas().latest();
             }
         }
     }

@@ -62,6 +62,11 @@ public final class Table {
         return new Table(store, store.schemas().latest());
     }
 
+    /** For a catalog that has the current schema at hand. */
+    public static Table of(TableHandle store, TableSchema schema) {
+        return new Table(store, schema);
+    }
+
     /** As {@link #open}; none if the table does not exist. */
     public static Optional<Table> find(TableHandle store) {
         return store.schemas().findLatest().map(schema -> new Table(store, schema));

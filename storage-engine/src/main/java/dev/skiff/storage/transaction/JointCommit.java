@@ -98,22 +98,29 @@ public final class JointCommit {
         if (written.size() > 1) {
             new JointCommit(written, read, context).commitSeveral();
         } else if (written.size() == 1 && !read.isEmpty()) {
-            new JointCommit(written, read, context).commitOne(written.get(0));
+            commitOne(written.get(0), read, context);
         } else {
             written.forEach(transaction -> transaction.commit(context));
         }
     }
 
-    private void commitOne(TableTransaction transaction) {
+    /** Under a catalog that records no transactions, the reads are checked before each try, but nothing holds their tables. */
+    private static void commitOne(TableTransaction transaction, List<TableTransaction> read, TaskContext context) {
         transaction.getReady(context);
+        Optional<TableState> committed =
+                transaction.workspace().store().history().intents().isPresent()
+                        ? new JointCommit(List.of(transaction), read, context).landAnnounced(transaction)
+                        : transaction.land(() -> read.forEach(other -> other.checkReads(context)), context);
+        committed.ifPresent(state -> transaction.afterCommit(state, context));
+    }
+
+    private Optional<TableState> landAnnounced(TableTransaction transaction) {
         UUID id = announce();
-        Optional<TableState> committed;
         try {
-            committed = transaction.land(this::checkReads, context);
+            return transaction.land(this::checkReads, context);
         } finally {
             tidy(() -> intents.withdraw(id));
         }
-        committed.ifPresent(state -> transaction.afterCommit(state, context));
     }
 
     private void commitSeveral() {

@@ -65,6 +65,11 @@ public abstract class CatalogContract {
     /** The folder is empty, and may hold the tables' files. */
     protected abstract Catalog open(Path folder) throws Exception;
 
+    /** Whether CREATE OR REPLACE can change a table's partition columns. If not, it must refuse and change nothing. */
+    protected boolean canRepartition() {
+        return true;
+    }
+
     @BeforeEach
     void openCatalog(@TempDir Path folder) throws Exception {
         catalog = open(folder);
@@ -249,9 +254,12 @@ public abstract class CatalogContract {
     @Test
     void aReplacementWithOtherPartitionsEndsTheHistory() {
         insert(catalog.createTable(T, PLAIN), "1 10");
-        catalog.replaceTable(T, PARTITIONED, table -> insert(table, "2 20"), null, CONTEXT);
-        assertThat(rows(catalog.table(T))).containsExactly("2 20");
-        assertThat(catalog.table(T).store().snapshots().ids()).containsExactly(2L);
+        runIf(
+                canRepartition(),
+                "replace",
+                () -> catalog.replaceTable(T, PARTITIONED, table -> insert(table, "2 20"), null, CONTEXT));
+        assertThat(rows(catalog.table(T))).containsExactly(canRepartition() ? "2 20" : "1 10");
+        assertThat(catalog.table(T).store().snapshots().ids()).containsExactly(canRepartition() ? 2L : 1L);
     }
 
     @Test
@@ -355,7 +363,7 @@ public abstract class CatalogContract {
         Table table = catalog.createTable(T, PLAIN);
         insert(table, "1 10");
         insert(table, "2 20");
-        boolean granted = table.store().history().files().isPresent();
+        boolean granted = mayRevise(table.store().history());
         runIf(granted, "roll back", () -> Rollback.toSnapshot(table.store(), 1, CONTEXT));
         assertThat(rows(table)).hasSize(granted ? 1 : 2);
     }
@@ -364,7 +372,7 @@ public abstract class CatalogContract {
     void branchesAreKeptOrRefused() {
         Table table = catalog.createTable(T, PLAIN);
         History history = table.store().history();
-        boolean granted = history.files().isPresent();
+        boolean granted = mayRevise(history);
         runIf(granted, "make a branch", () -> Branches.create(table.store(), "next", null));
         catalog.resolve(name("T$BRANCH_Next")).ifPresent(branch -> insert(catalog.table(branch), "1 10"));
         assertThat(history.branchNames()).hasSize(granted ? 1 : 0);
@@ -386,6 +394,10 @@ public abstract class CatalogContract {
             assertThat(rows(table)).hasSize(granted ? 1 : 0);
             assertThat(table.store().snapshots().latest().isPresent()).isEqualTo(granted);
         }
+    }
+
+    private static boolean mayRevise(History history) {
+        return history.files().isPresent() || history.revisions().isPresent();
     }
 
     /** Work that the history has not granted must be refused by name. */
