@@ -5,6 +5,7 @@ import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.catalog.Catalog;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.option.Use;
 import dev.skiff.storage.schema.ExternalPaths;
 import dev.skiff.storage.schema.TableName;
@@ -26,6 +27,7 @@ import java.util.function.Supplier;
  * @param database the current database
  * @param settings the session's settings as text, for SHOW SETTINGS
  * @param fileAccess whether files outside the warehouse may be read and written
+ * @param userFiles the way to those files, with the user's own keys and never a catalog's
  * @param maxRows the most rows that a result is to have, or 0 for all
  */
 public record Execution(
@@ -35,6 +37,7 @@ public record Execution(
         Supplier<Map<String, String>> settings,
         boolean readOnly,
         boolean fileAccess,
+        FileIo userFiles,
         long maxRows,
         TaskContext context) {
 
@@ -51,7 +54,7 @@ public record Execution(
     }
 
     public Execution withTransaction(Transaction other) {
-        return new Execution(catalog, database, other, settings, readOnly, fileAccess, maxRows, context);
+        return new Execution(catalog, database, other, settings, readOnly, fileAccess, userFiles, maxRows, context);
     }
 
     public void checkFileAccess(String action) {

@@ -27,7 +27,7 @@ final class FileFunctions {
         }
         return Optional.of(
                 csv
-                        ? FileTables.csv(file, options, execution.context())
-                        : FileTables.parquet(file, execution.context()));
+                        ? FileTables.csv(execution.userFiles(), file, options, execution.context())
+                        : FileTables.parquet(execution.userFiles(), file, execution.context()));
     }
 }

@@ -19,6 +19,7 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.fs.Storage;
+import dev.skiff.storage.fs.StorageProperties;
 import dev.skiff.storage.task.Cancellation;
 import dev.skiff.storage.task.Engine;
 import dev.skiff.storage.task.MemoryPool;
@@ -38,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 /** One connection to a warehouse. Its calls must come one at a time; results may be read from any thread. */
 public final class Session implements AutoCloseable {
     private final Catalog catalog;
+    private final FileIo userFiles;
     private final SessionSettings initial;
     private final Engine engine;
     private final TransactionControl transactions = new TransactionControl(() -> !readOnly());
@@ -45,7 +47,8 @@ public final class Session implements AutoCloseable {
     private MemoryPool memory;
     private boolean closed;
 
-    private Session(Engine engine, Catalog catalog, SessionSettings initial) {
+    private Session(Engine engine, Catalog catalog, StorageProperties storage, SessionSettings initial) {
+        userFiles = Storage.anywhere(storage.withoutCommits(), file -> true);
         this.engine = engine;
         this.catalog = catalog;
         this.initial = initial;
@@ -65,7 +68,8 @@ public final class Session implements AutoCloseable {
         try {
             Catalog catalog = link.catalog(engine.cache());
             String database = catalog.resolveDatabase(settings.database()).orElse(settings.database());
-            return new Session(engine, catalog, settings.with(SessionSettings.Key.DATABASE, database));
+            return new Session(
+                    engine, catalog, link.userStorage(), settings.with(SessionSettings.Key.DATABASE, database));
         } catch (RuntimeException | Error e) {
             release();
             throw e;
@@ -179,7 +183,7 @@ public final class Session implements AutoCloseable {
     public void close() {
         if (!closed) {
             closed = true;
-            try {
+            try (userFiles) {
                 transactions.rollback();
             } finally {
                 release();
@@ -199,6 +203,7 @@ public final class Session implements AutoCloseable {
                 this::settingsAsText,
                 readOnly() || transactions.readOnly(),
                 settings.fileAccess(),
+                userFiles,
                 maxRows,
                 context);
     }

@@ -11,14 +11,17 @@ import dev.skiff.storage.format.FileFormat;
 import dev.skiff.storage.format.FileFormats;
 import dev.skiff.storage.format.arrow.ArrowIpcWriter;
 import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.fs.FileStatus;
+import dev.skiff.storage.fs.ForwardingFileIo;
 import dev.skiff.storage.fs.Interrupts;
 import dev.skiff.storage.fs.Location;
-import dev.skiff.storage.fs.Storage;
+import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import java.io.BufferedWriter;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
@@ -27,29 +30,26 @@ import java.io.Writer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.UUID;
 
-/** Writes rows to a file, which appears whole or not at all: it is written under another name, synced, and renamed. */
+/** Writes rows to a file, which appears whole or not at all. */
 public final class FileExport {
     private static final FileFormat.Compression PARQUET_COMPRESSION = new FileFormat.Compression("zstd", 1);
 
-    private final Path file;
-    private final FileIo io;
-    private final Location draft;
+    /** What a store's client holds of an upload. */
+    private static final long UPLOAD_BYTES = 8 << 20;
+
+    private final UserFile file;
     private final RowType columns;
     private final FileOptions options;
     private final TaskContext context;
     private long rowCount;
 
-    private FileExport(Storage target, RowType columns, FileOptions options, TaskContext context) {
-        file = Path.of(target.location().path());
-        io = target.io();
-        draft = target.location().parent().resolve(".skiff-" + UUID.randomUUID() + ".tmp");
+    private FileExport(UserFile file, RowType columns, FileOptions options, TaskContext context) {
+        this.file = file;
         this.columns = columns;
         this.options = options;
         this.context = context;
@@ -57,8 +57,17 @@ public final class FileExport {
 
     /** Writes the rows, over any file of that name, and returns their number. The caller closes the rows. */
     public static long write(
-            String place, RowType columns, BatchReader rows, Map<String, String> options, TaskContext context) {
-        return new FileExport(Storage.of(place), columns, FileOptions.parse(options, FileOption.Use.EXPORT), context)
+            FileIo io,
+            String place,
+            RowType columns,
+            BatchReader rows,
+            Map<String, String> options,
+            TaskContext context) {
+        return new FileExport(
+                        new UserFile(io, UserFile.locate(place), 0),
+                        columns,
+                        FileOptions.parse(options, FileOption.Use.EXPORT),
+                        context)
                 .publish(rows);
     }
 
@@ -71,34 +80,38 @@ public final class FileExport {
             rowCount += batch == null ? 0 : batch.size();
             return batch;
         };
-        try {
-            if (kind == FileKind.PARQUET) {
-                writeParquet(counted);
-            } else {
-                writeStream(kind, counted);
+        file.io().writeWhole(file.location(), stored -> {
+            OutputStream out = new KeptOpen(stored);
+            try {
+                if (kind == FileKind.PARQUET) {
+                    writeParquet(counted, out);
+                } else {
+                    writeStream(kind, counted, out);
+                }
+            } catch (IOException e) {
+                throw failure(e);
+            } catch (UncheckedIOException e) {
+                throw failure(Objects.requireNonNull(e.getCause()));
             }
-            io.sync(List.of(draft));
-            Files.move(Path.of(draft.path()), file, StandardCopyOption.ATOMIC_MOVE);
-            return rowCount;
-        } catch (IOException e) {
-            throw failure(e);
-        } catch (UncheckedIOException e) {
-            throw failure(Objects.requireNonNull(e.getCause()));
-        } finally {
-            io.delete(draft);
-        }
+        });
+        return rowCount;
     }
 
     private void checkTarget(FileKind kind) {
-        if (!io.exists(draft.parent())) {
-            throw new SkiffException(
-                    ErrorCode.FILE_NOT_FOUND, "Cannot write " + file + ": there is no folder " + draft.parent());
-        }
-        if (Files.exists(file) && !Files.isRegularFile(file)) {
+        Location target = file.location();
+        boolean isOdd = target.isRemote()
+                ? file.io().status(target).filter(FileStatus::isDirectory).isPresent()
+                : Files.exists(Path.of(target.path())) && !Files.isRegularFile(Path.of(target.path()));
+        if (isOdd) {
             throw new SkiffException(
                     ErrorCode.INVALID_ARGUMENT, "Cannot write " + file + ": it is not an ordinary file");
         }
-        if (kind == FileKind.PARQUET && LocalFiles.isCompressed(file)) {
+        // An object store has no folders to make first.
+        if (file.io().movesAtOnce(target) && !file.io().exists(target.parent())) {
+            throw new SkiffException(
+                    ErrorCode.FILE_NOT_FOUND, "Cannot write " + file + ": there is no folder " + target.parent());
+        }
+        if (kind == FileKind.PARQUET && file.isCompressed()) {
             throw new SkiffException(
                     ErrorCode.INVALID_ARGUMENT,
                     "Cannot write " + file + ": Parquet is compressed inside, so leave out the .gz");
@@ -113,11 +126,22 @@ public final class FileExport {
         }
     }
 
-    private void writeParquet(BatchReader given) {
+    private void writeParquet(BatchReader given, OutputStream out) {
+        FileIo opened = new ForwardingFileIo() {
+            @Override
+            public OutputStream create(Location location) {
+                return out;
+            }
+
+            @Override
+            protected FileIo next(Location location) {
+                return file.io();
+            }
+        };
         // The writer is the tables' own, so the file takes only what a table would keep whole.
         BatchReader rows = new TypedConversion(given, columns, "Cannot write " + file, columns, context);
-        try (DataFileWriter writer =
-                FileFormats.named("parquet", Map.of()).create(io, draft, columns, PARQUET_COMPRESSION, context)) {
+        try (DataFileWriter writer = FileFormats.named("parquet", Map.of())
+                .create(opened, file.location(), columns, PARQUET_COMPRESSION, context)) {
             for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
                 writer.write(batch);
             }
@@ -125,9 +149,10 @@ public final class FileExport {
         }
     }
 
-    private void writeStream(FileKind kind, BatchReader rows) throws IOException {
-        try (OutputStream stored = io.create(draft);
-                OutputStream out = LocalFiles.isCompressed(file) ? Zlib.gzip(stored) : stored) {
+    private void writeStream(FileKind kind, BatchReader rows, OutputStream stored) throws IOException {
+        try (MemoryPool.Reservation upload = context.memory().newReservation();
+                OutputStream out = file.isCompressed() ? Zlib.gzip(stored) : stored) {
+            upload.resize(file.location().isRemote() ? UPLOAD_BYTES : 0);
             switch (kind) {
                 case ARROW_FILE -> ArrowIpcWriter.writeFile(columns, rows, out);
                 case ARROW_STREAM -> ArrowIpcWriter.writeStream(columns, rows, out);
@@ -164,11 +189,26 @@ public final class FileExport {
 
     private SkiffException failure(IOException cause) {
         if (Interrupts.caused(cause)) {
-            return Interrupts.cancelled(Location.of(file), cause);
+            return Interrupts.cancelled(file.location(), cause);
         }
         String reason = cause instanceof CharacterCodingException
                 ? "a value has a character that the 'encoding' " + options.encoding() + " lacks"
                 : cause.toString();
         return new SkiffException(ErrorCode.IO_ERROR, "Cannot write " + file + ": " + reason, cause);
+    }
+
+    /** Writers close their stream after a failure too, which in a store would publish what there is. */
+    private static final class KeptOpen extends FilterOutputStream {
+        KeptOpen(OutputStream out) {
+            super(out);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            out.write(bytes, offset, length);
+        }
+
+        @Override
+        public void close() {}
     }
 }

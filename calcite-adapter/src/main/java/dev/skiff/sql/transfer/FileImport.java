@@ -10,15 +10,14 @@ import dev.skiff.sql.transfer.csv.CsvShape;
 import dev.skiff.sql.transfer.csv.CsvSniffer;
 import dev.skiff.sql.transfer.csv.CsvSource;
 import dev.skiff.storage.format.arrow.ArrowIpcReader;
+import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.read.file.ChainedReader;
 import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
-import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -28,15 +27,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads files as rows for a table. */
 public final class FileImport {
-    private final List<Path> files;
+    private final List<UserFile> files;
     private final FileOptions options;
     private final TaskContext context;
 
     /** The place names a file, or is a glob. */
-    public FileImport(String place, Map<String, String> options, TaskContext context) {
+    public FileImport(FileIo io, String place, Map<String, String> options, TaskContext context) {
         this.options = FileOptions.parse(options, FileOption.Use.LOAD);
         this.context = context;
-        files = LocalFiles.find(place);
+        files = FileSearch.find(io, place);
         this.options.checkApplyTo(files);
     }
 
@@ -45,7 +44,7 @@ public final class FileImport {
         Set<Integer> taken = new HashSet<>();
         names.forEach(name -> taken.add(ColumnMatch.find(table, name)));
         List<String> all = new ArrayList<>(names);
-        for (Path file : files) {
+        for (UserFile file : files) {
             for (int column : FolderValues.forColumns(file, table, options).keySet()) {
                 if (taken.add(column)) {
                     all.add(table.field(column).name());
@@ -60,8 +59,7 @@ public final class FileImport {
      * come from its folders, or are NULL.
      */
     public BatchReader open(RowType table) {
-        files.forEach(file ->
-                context.tally().add(Tally.Counter.WORK_PLANNED, file.toFile().length()));
+        files.forEach(file -> context.tally().add(Tally.Counter.WORK_PLANNED, file.size()));
         warnOfUnusedFolders(table);
         Destination destination = Destination.of(table, options, context);
         return ChainedReader.of(files, file -> openFile(file, destination));
@@ -80,7 +78,7 @@ public final class FileImport {
         });
     }
 
-    private BatchReader openFile(Path file, Destination destination) {
+    private BatchReader openFile(UserFile file, Destination destination) {
         RowType table = destination.table();
         Map<Integer, String> folderValues = FolderValues.forColumns(file, table, options);
         return switch (FileKind.of(file, options)) {
@@ -109,13 +107,8 @@ public final class FileImport {
         };
     }
 
-    private BatchReader openArrow(Path file, Destination destination, Map<Integer, String> folderValues) {
-        InputStream input;
-        try {
-            input = LocalFiles.open(file, context.tally());
-        } catch (IOException e) {
-            throw LocalFiles.failure(file, e);
-        }
+    private BatchReader openArrow(UserFile file, Destination destination, Map<Integer, String> folderValues) {
+        InputStream input = FileContent.open(file, context);
         try {
             ArrowIpcReader arrow = new ArrowIpcReader(input, file.toString());
             BatchReader rows = new BatchReader() {
@@ -126,12 +119,12 @@ public final class FileImport {
 
                 @Override
                 public void close() {
-                    LocalFiles.close(input, file);
+                    FileContent.close(input, file);
                 }
             };
             return new TypedConversion(rows, arrow.rowType(), file.toString(), destination, folderValues, context);
         } catch (RuntimeException e) {
-            LocalFiles.close(input, file);
+            FileContent.close(input, file);
             throw e;
         }
     }

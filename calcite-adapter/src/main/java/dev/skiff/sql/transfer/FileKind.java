@@ -2,7 +2,6 @@ package dev.skiff.sql.transfer;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -22,7 +21,7 @@ enum FileKind {
         this.names = List.of(names);
     }
 
-    static FileKind of(Path file, FileOptions options) {
+    static FileKind of(UserFile file, FileOptions options) {
         String wanted =
                 options.format() == null ? extension(file) : options.format().toLowerCase(Locale.ROOT);
         Optional<FileKind> named = Arrays.stream(values())
@@ -50,8 +49,9 @@ enum FileKind {
     }
 
     /** What the name ends in, before any {@code .gz}. */
-    static String extension(Path file) {
-        return String.valueOf(file.getFileName())
+    static String extension(UserFile file) {
+        return file.location()
+                .name()
                 .toLowerCase(Locale.ROOT)
                 .replaceFirst("\\.gz$", "")
                 .replaceFirst(".*\\.", "");

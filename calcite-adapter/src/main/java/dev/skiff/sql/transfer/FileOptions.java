@@ -6,7 +6,6 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.TableOptions;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -92,7 +91,7 @@ public record FileOptions(
     }
 
     /** Refuses an option that has an effect on none of the files. */
-    void checkApplyTo(List<Path> files) {
+    void checkApplyTo(List<UserFile> files) {
         List<FileKind> kinds =
                 files.stream().map(file -> FileKind.of(file, this)).distinct().toList();
         for (FileOption option : given) {

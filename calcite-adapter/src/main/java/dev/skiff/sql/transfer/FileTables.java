@@ -11,6 +11,7 @@ import dev.skiff.sql.transfer.csv.CsvShape;
 import dev.skiff.sql.transfer.csv.CsvSniffer;
 import dev.skiff.sql.transfer.csv.CsvSource;
 import dev.skiff.sql.transfer.csv.TypeGuess;
+import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.read.file.ChainedReader;
 import dev.skiff.storage.source.ComputedRelation;
 import dev.skiff.storage.source.Relation;
@@ -19,7 +20,6 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.StringType;
-import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -35,14 +35,14 @@ public final class FileTables {
     private FileTables() {}
 
     /** Reads the files once to find their types, because a sample could miss the value that a type would damage. */
-    public static Relation csv(String place, Map<String, @Nullable Object> given, TaskContext context) {
+    public static Relation csv(FileIo io, String place, Map<String, @Nullable Object> given, TaskContext context) {
         FileOptions options = FileOptions.parse(given, FileOption.Use.READ_CSV);
-        List<Path> files = LocalFiles.find(place);
+        List<UserFile> files = FileSearch.find(io, place);
         options.checkApplyTo(files);
-        Map<Path, CsvShape> shapes = new LinkedHashMap<>();
-        for (Path file : files) {
+        Map<UserFile, CsvShape> shapes = new LinkedHashMap<>();
+        for (UserFile file : files) {
             shapes.put(file, named(new CsvSniffer(file, options).shape()));
-            context.tally().add(Tally.Counter.WORK_PLANNED, 2 * file.toFile().length());
+            context.tally().add(Tally.Counter.WORK_PLANNED, 2 * file.size());
         }
         List<String> names = shapes.values().iterator().next().names();
         RowType texts = new RowType(
@@ -52,7 +52,7 @@ public final class FileTables {
                 names.stream().map(name -> new Spellings(options)).toList();
         List<TypeGuess> guesses = spellings.stream().map(TypeGuess::new).toList();
         long rowCount = 0;
-        for (Map.Entry<Path, CsvShape> file : shapes.entrySet()) {
+        for (Map.Entry<UserFile, CsvShape> file : shapes.entrySet()) {
             CsvSource source = new CsvSource(file.getKey(), file.getValue(), texts, Map.of(), options, context);
             rowCount += survey(
                     new CsvReview(source, file.getValue(), texts, options, context),
@@ -92,10 +92,10 @@ public final class FileTables {
                                 run)));
     }
 
-    public static Relation parquet(String place, TaskContext context) {
+    public static Relation parquet(FileIo io, String place, TaskContext context) {
         return new ParquetRelation(
                 "read_parquet(" + place + ")",
-                context.map(LocalFiles.find(place), file -> ParquetFile.describe(file, context)));
+                context.map(FileSearch.find(io, place), file -> ParquetFile.describe(file, context)));
     }
 
     private static long survey(TextRows.Source source, List<TypeGuess> guesses, TaskContext context) {

@@ -16,7 +16,6 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import java.io.IOException;
 import java.io.StringWriter;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class JsonLinesSource implements TextRows.Source {
     private static final int SHORT_VALUE = 1024;
 
-    private final Path file;
+    private final UserFile file;
     private final RowType table;
     private final FileOptions options;
     private final TextRows.Builder rows;
@@ -34,7 +33,7 @@ final class JsonLinesSource implements TextRows.Source {
     private final byte[] ascii;
 
     JsonLinesSource(
-            Path file, RowType table, Map<Integer, String> folderValues, FileOptions options, TaskContext context) {
+            UserFile file, RowType table, Map<Integer, String> folderValues, FileOptions options, TaskContext context) {
         this.file = file;
         this.table = table;
         this.options = options;
@@ -48,9 +47,9 @@ final class JsonLinesSource implements TextRows.Source {
                             .maxStringLength(options.maxRecordSize())
                             .build())
                     .build()
-                    .createParser(LocalFiles.openText(file, options.encoding(), context.tally()));
+                    .createParser(FileContent.openText(FileContent.open(file, context), options.encoding()));
         } catch (IOException e) {
-            throw LocalFiles.failure(file, e);
+            throw FileContent.failure(file, e);
         }
     }
 
@@ -64,32 +63,32 @@ final class JsonLinesSource implements TextRows.Source {
                 if (json.hasToken(JsonToken.START_OBJECT)) {
                     addObject();
                 } else if (!isOuterBracket) {
-                    throw LocalFiles.malformed(
+                    throw FileContent.malformed(
                             file, line(), ": a row must be a JSON object, but this begins with " + json.getText());
                 }
             }
         } catch (JsonProcessingException e) {
             throw malformed(e);
         } catch (IOException e) {
-            throw LocalFiles.failure(file, e);
+            throw FileContent.failure(file, e);
         }
         return rows.build(file);
     }
 
     @Override
     public void close() {
-        LocalFiles.close(json, file);
+        FileContent.close(json, file);
     }
 
     private void addObject() throws IOException {
         long line = line();
         for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
             int column = columnOfKey.computeIfAbsent(key, name -> ColumnMatch.find(table, name));
-            if (column < 0 && LocalFiles.isUndecodable(key)) {
-                throw LocalFiles.undecodable(file, line, "", options.encoding());
+            if (column < 0 && FileContent.isUndecodable(key)) {
+                throw FileContent.undecodable(file, line, "", options.encoding());
             }
             if (column < 0 || rows.has(column)) {
-                throw LocalFiles.malformed(
+                throw FileContent.malformed(
                         file,
                         line,
                         ", column '" + key + "': "
@@ -134,9 +133,9 @@ final class JsonLinesSource implements TextRows.Source {
         String text = json.currentToken().isScalarValue() ? json.getText() : nestedText(line);
         if (JsonValues.hasHalfCharacter(text)) {
             String column = ", column '" + key + "'";
-            throw LocalFiles.isUndecodable(text)
-                    ? LocalFiles.undecodable(file, line, column, options.encoding())
-                    : LocalFiles.malformed(file, line, column + ": " + JsonValues.HALF_CHARACTER);
+            throw FileContent.isUndecodable(text)
+                    ? FileContent.undecodable(file, line, column, options.encoding())
+                    : FileContent.malformed(file, line, column + ": " + JsonValues.HALF_CHARACTER);
         }
         return text;
     }
@@ -144,13 +143,13 @@ final class JsonLinesSource implements TextRows.Source {
     private SkiffException malformed(JsonProcessingException fault) {
         long line = json.currentLocation().getLineNr();
         String problem = fault.getOriginalMessage();
-        if (problem.contains("code " + (int) LocalFiles.UNDECODABLE) || problem.contains("code 0)")) {
-            return LocalFiles.undecodable(file, line, "", options.encoding());
+        if (problem.contains("code " + (int) FileContent.UNDECODABLE) || problem.contains("code 0)")) {
+            return FileContent.undecodable(file, line, "", options.encoding());
         }
         if (fault instanceof JsonEOFException) {
-            return LocalFiles.malformed(file, line, ": the file ends in the middle of a JSON value");
+            return FileContent.malformed(file, line, ": the file ends in the middle of a JSON value");
         }
-        return LocalFiles.malformed(
+        return FileContent.malformed(
                 file, line, problem.startsWith("String value length") ? tooLong() : ": it is not JSON: " + problem);
     }
 
@@ -169,7 +168,7 @@ final class JsonLinesSource implements TextRows.Source {
                     copy.copyCurrentEvent(json);
                 }
                 if (text.getBuffer().length() > options.maxRecordSize()) {
-                    throw LocalFiles.malformed(file, line, tooLong());
+                    throw FileContent.malformed(file, line, tooLong());
                 }
             } while (!copy.getOutputContext().inRoot() && json.nextToken() != null);
         }

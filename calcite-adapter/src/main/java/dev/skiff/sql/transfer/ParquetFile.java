@@ -5,7 +5,6 @@ import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.format.parquet.ParquetFormat;
 import dev.skiff.storage.format.parquet.read.ParquetReader;
-import dev.skiff.storage.fs.Storage;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
@@ -13,20 +12,17 @@ import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
-import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A Parquet file that belongs to no table. */
-record ParquetFile(Storage storage, long size, RowType columns, long rowCount) {
+record ParquetFile(UserFile stored, RowType columns, long rowCount) {
 
-    static ParquetFile describe(Path file, TaskContext context) {
-        Storage storage = Storage.of(file.toUri().toString());
-        long size = file.toFile().length();
-        try (ParquetReader reader = ParquetFormat.openExternal(storage.io(), storage.location(), size, context)) {
-            return new ParquetFile(storage, size, reader.rowType(), reader.rowCount());
+    static ParquetFile describe(UserFile file, TaskContext context) {
+        try (ParquetReader reader = ParquetFormat.openExternal(file.io(), file.location(), file.size(), context)) {
+            return new ParquetFile(file, reader.rowType(), reader.rowCount());
         }
     }
 
@@ -36,7 +32,7 @@ record ParquetFile(Storage storage, long size, RowType columns, long rowCount) {
 
     /** The given columns of those rows in the range that may match. */
     BatchReader read(List<Field> wanted, RowRange range, Predicate predicate, TaskContext context) {
-        DataFileReader file = ParquetFormat.openExternal(storage.io(), storage.location(), size, context);
+        DataFileReader file = ParquetFormat.openExternal(stored.io(), stored.location(), stored.size(), context);
         try {
             List<RowRange> candidates = file.candidateRows(predicate).stream()
                     .map(rows -> new RowRange(Math.max(rows.start(), range.start()), Math.min(rows.end(), range.end())))
@@ -56,7 +52,7 @@ record ParquetFile(Storage storage, long size, RowType columns, long rowCount) {
                     if (count < rows.length()) {
                         rest.addFirst(new RowRange(rows.start() + count, rows.end()));
                     }
-                    context.tally().add(Tally.Counter.WORK_DONE, (long) ((double) size * count / rowCount));
+                    context.tally().add(Tally.Counter.WORK_DONE, (long) ((double) stored.size() * count / rowCount));
                     return new Batch(
                             readers.stream()
                                     .map(reader -> reader.read(rows.start(), count))

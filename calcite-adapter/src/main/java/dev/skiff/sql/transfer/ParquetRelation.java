@@ -35,8 +35,8 @@ record ParquetRelation(String name, List<ParquetFile> files) implements Relation
                     || !file.columns().types().equals(first.types())) {
                 throw new SkiffException(
                         ErrorCode.TYPE_MISMATCH,
-                        file.storage().location() + " has the columns " + file.columns() + ", but "
-                                + files.get(0).storage().location() + " has " + first);
+                        file.stored() + " has the columns " + file.columns() + ", but "
+                                + files.get(0).stored() + " has " + first);
             }
         }
     }
@@ -58,7 +58,7 @@ record ParquetRelation(String name, List<ParquetFile> files) implements Relation
     public ScanPlan plan(ScanRequest request, TaskContext context) {
         List<Split> splits = new ArrayList<>();
         for (ParquetFile file : files) {
-            context.tally().add(Tally.Counter.WORK_PLANNED, file.size());
+            context.tally().add(Tally.Counter.WORK_PLANNED, file.stored().size());
             for (long start = 0; start < file.rowCount(); start += ROWS_PER_SPLIT) {
                 splits.add(new Part(
                         file, new RowRange(start, Math.min(file.rowCount(), start + ROWS_PER_SPLIT)), request));

@@ -1,10 +1,15 @@
 package dev.skiff.storage.fs;
 
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -34,6 +39,42 @@ public interface FileIo extends AutoCloseable {
 
     /** Writes a file whole, over any old one. A power cut may leave the old content, the new, or an empty file. */
     void replace(Location file, byte[] content);
+
+    /**
+     * Writes a file of any size over any old one. It appears, whole and durable, only if {@code content} returns, which must
+     * not close the stream.
+     */
+    default void writeWhole(Location file, Consumer<OutputStream> content) {
+        Location draft = file.parent().resolve(".skiff-" + UUID.randomUUID() + ".tmp");
+        try {
+            try (OutputStream out = create(draft)) {
+                content.accept(out);
+            } catch (IOException e) {
+                throw new SkiffException(ErrorCode.IO_ERROR, "Cannot write " + file + ": " + e, e);
+            }
+            sync(List.of(draft));
+            moveOver(draft, file);
+        } finally {
+            delete(draft);
+        }
+    }
+
+    /** Moves a file over any old one. Where that is not one step, the name is free for a moment. */
+    default void moveOver(Location from, Location to) {
+        if (!exists(to)) {
+            rename(from, to);
+            return;
+        }
+        Location old = from.parent().resolve(from.name() + ".old");
+        rename(to, old);
+        try {
+            rename(from, to);
+        } catch (SkiffException e) {
+            rename(old, to);
+            throw e;
+        }
+        delete(old);
+    }
 
     Optional<FileStatus> status(Location location);
 

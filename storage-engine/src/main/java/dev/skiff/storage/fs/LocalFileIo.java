@@ -137,6 +137,11 @@ public final class LocalFileIo implements FileIo {
     }
 
     @Override
+    public void moveOver(Location from, Location to) {
+        perform("write", to, path -> Files.move(Path.of(from.path()), path, StandardCopyOption.ATOMIC_MOVE));
+    }
+
+    @Override
     public Optional<FileStatus> status(Location location) {
         return attempt("read", location, path -> {
             try {

@@ -1,5 +1,6 @@
 package dev.skiff.storage.fs;
 
+import java.net.URI;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -37,9 +38,5 @@ public record RemoteName(String scheme, String authority, String path) {
     /** Whether a colon is followed by something else than a port. A secret may have a slash in it, which hides its @. */
     boolean mayHoldSecret() {
         return !authority.matches("([^:@]*@)?(\\[[^@]*]|[^:@]*)(:\\d+)?");
-    }
-
-    boolean isS3() {
-        return scheme.equals("s3") || scheme.equals("s3a");
     }
 }

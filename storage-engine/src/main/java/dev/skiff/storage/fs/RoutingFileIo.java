@@ -3,10 +3,13 @@ package dev.skiff.storage.fs;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.hadoop.HadoopFileIo;
+import dev.skiff.storage.fs.s3.Provider;
 import dev.skiff.storage.fs.s3.S3FileIo;
+import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
@@ -44,6 +47,11 @@ final class RoutingFileIo extends ForwardingFileIo {
     }
 
     @Override
+    public void writeWhole(Location file, Consumer<OutputStream> content) {
+        next(file).writeWhole(file, content);
+    }
+
+    @Override
     public synchronized void close() {
         closed = true;
         remote.values().forEach(FileIo::close);
@@ -55,10 +63,11 @@ final class RoutingFileIo extends ForwardingFileIo {
             throw new SkiffException(
                     ErrorCode.IO_ERROR, "The connection to " + name.scheme() + "://" + name.authority() + " is closed");
         }
-        return name.isS3()
-                ? remote.computeIfAbsent(
-                        "s3://" + name.authority(), key -> S3FileIo.connect(name.authority(), properties))
-                : remote.computeIfAbsent(
-                        name.scheme() + "://" + name.authority(), key -> HadoopFileIo.connect(name, properties));
+        return remote.computeIfAbsent(
+                name.scheme().replaceFirst("^s3a$", "s3") + "://" + name.authority(),
+                key -> Provider.of(name)
+                        .filter(provider -> !provider.goesThroughHadoop(properties))
+                        .map(provider -> S3FileIo.connect(provider, name, properties))
+                        .orElseGet(() -> HadoopFileIo.connect(name, properties)));
     }
 }

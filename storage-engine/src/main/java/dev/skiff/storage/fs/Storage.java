@@ -2,12 +2,14 @@ package dev.skiff.storage.fs;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.s3.Provider;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /** A place as a user names it, resolved to a file system and a location in it. */
@@ -24,26 +26,46 @@ public record Storage(FileIo io, Location location) {
     public static Storage open(String place, Map<String, String> properties) {
         StorageProperties settings = new StorageProperties(properties);
         RemoteName name = RemoteName.parse(place);
-        if (name != null && name.mayHoldSecret()) {
-            throw new SkiffException(
-                    ErrorCode.INVALID_ARGUMENT,
-                    "The warehouse's URI has a password or a wrong port before its path. Keys go into properties, such as 's3.access-key' and 's3.secret-key'");
+        if (name != null) {
+            check(name);
         }
         if (name == null || name.scheme().equals("file")) {
             return new Storage(anywhere(settings, file -> true), of(place).location());
         }
-        if (name.isS3()
-                && (name.authority().isEmpty()
-                        || name.authority().contains(":")
-                        || name.authority().contains("@"))) {
-
-            throw new SkiffException(
-                    ErrorCode.INVALID_ARGUMENT,
-                    "A warehouse on S3 has the form s3://bucket/folder. The server goes into the property 's3.endpoint', and the keys into 's3.access-key' and 's3.secret-key'");
-        }
         String path = percentDecode(name.path()).replaceAll("/+", "/").replaceFirst("/$", "");
         return new Storage(
                 anywhere(settings, file -> false), new Location(name.scheme() + "://" + name.authority() + path));
+    }
+
+    /**
+     * The remote file that a statement names, or empty for a local one. As in Hadoop's paths, nothing in it is percent-encoded,
+     * so that the folders of partitions can be named as they are.
+     */
+    public static Optional<Location> remoteFile(String place) {
+        RemoteName name = RemoteName.parse(place);
+        if (name == null || name.scheme().equals("file")) {
+            return Optional.empty();
+        }
+        check(name);
+        // Hadoop has a file system for these, which knows no sizes.
+        if (name.scheme().matches("https?")) {
+            throw new SkiffException(
+                    ErrorCode.UNSUPPORTED,
+                    "The scheme " + name.scheme() + ": is not supported; download the file, or name it in its store");
+        }
+        return Optional.of(new Location(
+                name.scheme() + "://" + name.authority() + name.path().replaceFirst("/+$", "")));
+    }
+
+    private static void check(RemoteName name) {
+        if (name.mayHoldSecret()) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "The URI has a password or a wrong port before its path. Keys go into properties, such as 's3.access-key' and 's3.secret-key'");
+        }
+        if (name.scheme().matches("s3a?")) {
+            Provider.S3.checkBucket(name);
+        }
     }
 
     /** The file systems of all stores, and of the local files that the test lets through. The caller closes it. */

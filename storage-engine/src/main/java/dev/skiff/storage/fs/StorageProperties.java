@@ -4,6 +4,7 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.s3.S3Properties;
 import java.io.File;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -24,7 +25,7 @@ public final class StorageProperties {
     }
 
     public static boolean isKnown(String name) {
-        if (S3Properties.isForS3(name)) {
+        if (S3Properties.isForStore(name)) {
             return S3Properties.isKnown(name);
         }
         return name.equals(SINGLE_WRITER)
@@ -52,6 +53,13 @@ public final class StorageProperties {
 
     public Map<String, String> values() {
         return values;
+    }
+
+    /** The same, for files that no commit depends on, and that any store can therefore take. */
+    public StorageProperties withoutCommits() {
+        Map<String, String> changed = new HashMap<>(values);
+        changed.put(SINGLE_WRITER, "true");
+        return new StorageProperties(changed);
     }
 
     /** The files of Hadoop's configuration that are there. */

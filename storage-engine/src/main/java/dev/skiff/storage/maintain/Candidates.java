@@ -11,6 +11,7 @@ import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -91,15 +92,15 @@ final class Candidates {
     /** Deletes the files that nothing names. */
     void deleteUnused() {
         keepUnused();
-        files().forEach(this::delete);
+        deleteAll(dataFiles.values());
+        deleteAll(otherFiles.values());
     }
 
-    void delete(Location file) {
-        if (file.parent().equals(named.store().paths().manifestFolder())) {
-            named.manifests().delete(file.name());
-        } else {
-            named.store().io().delete(file);
-        }
+    void deleteAll(Collection<Location> files) {
+        Predicate<Location> isManifest =
+                file -> file.parent().equals(named.store().paths().manifestFolder());
+        named.store().io().deleteAll(files.stream().filter(isManifest.negate()).toList());
+        files.stream().filter(isManifest).forEach(file -> named.manifests().delete(file.name()));
     }
 
     boolean isEmpty() {

@@ -70,7 +70,7 @@ public final class OrphanFiles {
         candidates.keepUnused();
         orphans.removeIf(file -> !candidates.contains(file.location().name()));
         if (!dryRun) {
-            orphans.forEach(file -> candidates.delete(file.location()));
+            candidates.deleteAll(orphans.stream().map(FileStatus::location).toList());
             new Dropped(store).forget(spareFrom);
         }
         return new Result(

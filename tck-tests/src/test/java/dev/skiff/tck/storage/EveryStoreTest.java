@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -19,9 +20,12 @@ import dev.skiff.tck.Skiff;
 import dev.skiff.tck.sql.Script;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URI;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -37,6 +41,7 @@ import org.apache.paimon.options.Options;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -46,11 +51,15 @@ class EveryStoreTest {
     private static Servers servers;
     private static FakeS3 fake;
     private static List<Store> roots;
+    private static final List<FakeS3> OTHER_CLOUDS = new ArrayList<>();
 
     @BeforeAll
     static void start(@TempDir Path folder) throws Exception {
         servers = new Servers(folder);
         fake = new FakeS3();
+        for (Cloud cloud : EnumSet.complementOf(EnumSet.of(Cloud.S3))) {
+            OTHER_CLOUDS.add(new FakeS3(cloud));
+        }
         roots = Boolean.getBoolean("integration")
                 ? realStores()
                 : List.of(new Store("local disk", folder.resolve("local").toString(), Map.of()), fake.store());
@@ -69,10 +78,19 @@ class EveryStoreTest {
     static void stop() {
         servers.close();
         fake.close();
+        OTHER_CLOUDS.forEach(FakeS3::close);
     }
 
     static List<Store> stores() {
         return roots.stream().map(Store::newFolder).toList();
+    }
+
+    /** For the tests that meet what sets the clouds apart. */
+    static List<Store> storesAndClouds() {
+        Stream<Store> clouds = OTHER_CLOUDS.stream()
+                .filter(any -> !Boolean.getBoolean("integration"))
+                .map(FakeS3::store);
+        return Stream.concat(roots.stream(), clouds).map(Store::newFolder).toList();
     }
 
     static List<Store> remoteStores() {
@@ -80,7 +98,7 @@ class EveryStoreTest {
     }
 
     @ParameterizedTest
-    @MethodSource("stores")
+    @MethodSource("storesAndClouds")
     void readsBackSmallAndLargeFiles(Store store) throws IOException {
         Storage storage = store.open();
         try (FileIo io = storage.io()) {
@@ -109,7 +127,7 @@ class EveryStoreTest {
     }
 
     @ParameterizedTest
-    @MethodSource("stores")
+    @MethodSource("storesAndClouds")
     void tellsFilesFoldersAndNothingApart(Store store) {
         Storage storage = store.open();
         Location root = storage.location();
@@ -141,7 +159,7 @@ class EveryStoreTest {
     }
 
     @ParameterizedTest
-    @MethodSource("stores")
+    @MethodSource("storesAndClouds")
     void movesAndRemovesTreesButReplacesNone(Store store) {
         Storage storage = store.open();
         Location from = storage.location().resolve("a");
@@ -163,7 +181,7 @@ class EveryStoreTest {
     }
 
     @ParameterizedTest
-    @MethodSource("stores")
+    @MethodSource("storesAndClouds")
     void exactlyOneOfRacingClientsCreatesAFile(Store store) {
         List<Storage> clients =
                 IntStream.range(0, 6).mapToObj(i -> store.open()).toList();
@@ -185,7 +203,7 @@ class EveryStoreTest {
     }
 
     @ParameterizedTest
-    @MethodSource("stores")
+    @MethodSource("storesAndClouds")
     void racingWritersLoseNothing(Store store) throws SQLException {
         try (Skiff skiff = store.connect();
                 Workers workers = new Workers(64)) {
@@ -205,8 +223,8 @@ class EveryStoreTest {
     }
 
     @ParameterizedTest
-    @MethodSource("stores")
-    void tablesAreChangedRenamedAndDropped(Store store) throws Exception {
+    @MethodSource("storesAndClouds")
+    void tablesAreChangedRenamedAndDropped(Store store, @TempDir Path download) throws Exception {
         try (Skiff skiff = store.connect()) {
             skiff.execute(
                     "CREATE TABLE draft (id INT, city STRING, n INT, PRIMARY KEY (id, city) NOT ENFORCED) PARTITIONED BY (city) WITH ('file.format.per.level' = '0:avro')",
@@ -217,14 +235,13 @@ class EveryStoreTest {
                     "ALTER TABLE draft RENAME TO t");
             List<String> rows = List.of("1 | São Paulo | 1", "2 | a/b: c | 20");
             assertThat(skiff.query("SELECT * FROM t ORDER BY id")).isEqualTo(rows);
-            // Paimon's own S3 client is a plug-in that the tests do not have.
-            if (!store.url().startsWith("s3:")) {
-                Options options =
-                        new Options(store.with("warehouse", store.url()).properties());
-                try (Catalog paimon = CatalogFactory.createCatalog(CatalogContext.create(options))) {
-                    assertThat(Paimon.rows(paimon.getTable(Identifier.create("default", "t"))))
-                            .isEqualTo(rows);
-                }
+            // Paimon's clients for object stores are plug-ins that the tests do not have.
+            String warehouse =
+                    store.url().matches("(s3|oss|obs|cosn|gs):.*") ? store.downloadTo(download) : store.url();
+            Options options = new Options(store.with("warehouse", warehouse).properties());
+            try (Catalog paimon = CatalogFactory.createCatalog(CatalogContext.create(options))) {
+                assertThat(Paimon.rows(paimon.getTable(Identifier.create("default", "t"))))
+                        .isEqualTo(rows);
             }
             skiff.execute("DROP TABLE t");
             assertThat(skiff.query("SHOW TABLES")).isEmpty();
@@ -343,6 +360,53 @@ class EveryStoreTest {
                 }
             });
             assertThat(skiff.query("SHOW TABLES")).containsExactly("a0", "a1", "a2", "b0", "b1", "b2");
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("storesAndClouds")
+    void filesAreExportedWholeAndLoaded(Store store) throws SQLException {
+        Storage storage = store.open();
+        try (Skiff skiff = store.with("fileAccess", "true").connect();
+                FileIo io = storage.io()) {
+            Location folder = storage.location().resolve("out");
+            io.makeFolders(folder);
+            skiff.execute("CREATE TABLE t (i BIGINT)");
+            List<String> names = List.of("a.csv", "a.jsonl.gz", "a.parquet", "a.arrow");
+            for (String name : names) {
+                String export = "COPY (SELECT %s AS i FROM range(3) r(n)) TO '" + folder.resolve(name) + "'";
+                skiff.execute(export.formatted("0"), export.formatted("n + 1"));
+                assertThatThrownBy(() -> skiff.execute(export.formatted("1 / (n - 2)")))
+                        .hasMessageContaining("zero");
+            }
+            assertThat(io.names(folder)).containsExactlyInAnyOrderElementsOf(names);
+            skiff.execute("COPY t FROM '" + folder + "/a.*'");
+            assertThat(skiff.query("SELECT COUNT(*), SUM(i) FROM t")).containsExactly("12 | 24");
+            assertThat(skiff.query(
+                            "SELECT SUM(i) FROM read_csv('%1$s/a.csv') UNION ALL SELECT SUM(i) FROM read_parquet('%1$s/*.parquet')"
+                                    .formatted(folder)))
+                    .containsExactly("6", "6");
+        }
+    }
+
+    @Test
+    void anotherCloudsConditionIsFoundOutOnAStoreThatIgnoresIt() throws SQLException {
+        assumeTrue(Boolean.getBoolean("integration"));
+        int port = URI.create(roots.get(0).properties().get("s3.endpoint")).getPort();
+        for (Cloud cloud : List.of(Cloud.OSS, Cloud.OBS)) {
+            Store store = cloud.at("SeaweedFS", port).newFolder();
+            try (Skiff anyone = store.connect();
+                    Skiff single = store.with("single-writer", "true").connect()) {
+                assertThatThrownBy(() -> anyone.execute("CREATE TABLE t (i INT)"))
+                        .hasMessageContainingAll(cloud.condition, "single-writer=true");
+                single.execute("CREATE TABLE t AS SELECT 1 AS i", "ALTER TABLE t RENAME TO u");
+                assertThat(anyone.query("SELECT * FROM u")).containsExactly("1");
+            }
+        }
+        // COS's second choice is S3's own header.
+        try (Skiff skiff = Cloud.COS.at("SeaweedFS", port).newFolder().connect()) {
+            skiff.execute("CREATE TABLE t AS SELECT 1 AS i");
+            assertThat(skiff.query("SELECT * FROM t")).containsExactly("1");
         }
     }
 

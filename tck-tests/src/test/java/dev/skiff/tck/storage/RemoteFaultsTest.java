@@ -121,7 +121,7 @@ class RemoteFaultsTest {
     void hadoopSaysWhatIsMissing(@TempDir Path folder) throws IOException {
         Store hadoop = new Store("Hadoop", "hdfs://127.0.0.1:" + Servers.freePort() + "/w", Map.of());
         assertRefused(hadoop, "Connection refused");
-        assertRefused(hadoop.at("oss://127.0.0.1/w"), "hadoop-aliyun");
+        assertRefused(hadoop.at("oss://127.0.0.1/w").with("fs.oss.impl", "com.example.Oss"), "hadoop-aliyun");
         assertRefused(hadoop.at("abfs://127.0.0.1/w"), "hadoop-azure");
         assertRefused(hadoop.with("hadoop-conf-dir", folder.resolve("absent").toString()), "hadoop-conf-dir");
     }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +62,52 @@ class S3PropertiesTest {
     }
 
     @Test
+    void theUsersOwnKeyGoesWithEveryUseOfTheContent() {
+        String key = Base64.getEncoder().encodeToString(new byte[32]);
+        try (FileIo io = s3.store()
+                .with("s3.encryption.algorithm", "SSE-C")
+                .with("s3.encryption.key", key)
+                .open()
+                .io()) {
+            io.replace(FILE, new byte[1]);
+            io.read(FILE);
+            io.copyAll(Map.of(FILE, FILE.parent().resolve("copy")));
+        }
+        List<FakeS3.Request> log = s3.takeLog();
+        assertThat(log)
+                .allSatisfy(request -> assertThat(request.headers().getFirst(ENCRYPTION + "-customer-key-MD5"))
+                        .isEqualTo(request.method().equals("DELETE") ? null : "cLyPS3KoaSFGi/joRB3OUQ=="));
+        assertThat(log.get(log.size() - 1).headers().getFirst("x-amz-copy-source-server-side-encryption-customer-key"))
+                .isEqualTo(key);
+    }
+
+    @Test
+    void theRequesterPaysForEveryRequestToTheBucket() {
+        try (FileIo io = s3.store()
+                .with("fs.s3a.bucket.lake.requester.pays.enabled", "true")
+                .open()
+                .io()) {
+            io.replace(FILE, new byte[1]);
+            io.read(FILE);
+            io.deleteTree(FILE.parent());
+        }
+        assertThat(s3.takeLog())
+                .extracting(request -> request.headers().getFirst("x-amz-request-payer"))
+                .containsOnly("requester");
+    }
+
+    @Test
+    void aRoleThatIsDeniedIsNamed() {
+        s3.failNext(FakeS3.Fault.DENY);
+        assertThatThrownBy(() -> write(s3.store()
+                        .with("s3.assumed.role.arn", "arn:aws:iam::123456789012:role/lake")
+                        .with(
+                                "s3.assumed.role.sts.endpoint",
+                                s3.store().properties().get("s3.endpoint"))))
+                .hasMessageContaining("s3.assumed.role.arn");
+    }
+
+    @Test
     void aBucketsOwnPropertiesBeatTheGeneralOnes() throws IOException {
         try (FakeS3 other = new FakeS3()) {
             Store store = s3.store()
@@ -108,13 +155,12 @@ class S3PropertiesTest {
     @ParameterizedTest
     @CsvSource({
         "s3.encryption.algorithm, CSE-KMS, CSE-KMS",
-        "s3.server-side-encryption-algorithm, SSE-C, SSE-C",
+        "s3.server-side-encryption-algorithm, SSE-C, Base64",
         "s3.encryption.key, alias/lake, s3.encryption.algorithm",
         "s3.encryption.context, a=b, s3.encryption.context",
         "s3.aws.credentials.provider, com.example.Vault, com.example.Vault",
         "fs.s3a.bucket.lake.acl.default, Private, s3.acl.default",
-        "s3.signer-type, S3SignerType, s3.signer.type",
-        "s3.requester.pays.enabled, true, s3.requester.pays.enabled"
+        "s3.signer-type, S3SignerType, s3.signer.type"
     })
     void whatCannotBeFollowedIsRefusedBeforeAnyRequest(String property, String value, String named) {
         assertThatThrownBy(() -> write(s3.store().with(property, value))).hasMessageContaining(named);

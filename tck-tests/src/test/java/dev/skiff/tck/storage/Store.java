@@ -1,7 +1,11 @@
 package dev.skiff.tck.storage;
 
+import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.fs.LocalFileIo;
+import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.fs.Storage;
 import dev.skiff.tck.Skiff;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
@@ -48,6 +52,19 @@ public record Store(String name, String url, Map<String, String> properties) {
 
     Storage open() {
         return Storage.open(url, properties);
+    }
+
+    /** Copies every file, and returns the copy's URI. */
+    String downloadTo(Path folder) {
+        Storage storage = open();
+        try (FileIo io = storage.io()) {
+            io.filesBelow(storage.location())
+                    .forEach(file -> new LocalFileIo()
+                            .replace(
+                                    file.location().moved(storage.location(), Location.of(folder)),
+                                    io.read(file.location())));
+        }
+        return Location.of(folder).toUri();
     }
 
     public Skiff connect() throws SQLException {

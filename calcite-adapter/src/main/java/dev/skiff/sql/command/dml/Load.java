@@ -25,7 +25,7 @@ public record Load(Target target, @Nullable List<String> columns, Function<RowTy
     public static Command ofFile(Statement.CopyFrom copy) {
         return (execution, parameters) -> {
             execution.checkFileAccess("COPY");
-            FileImport files = new FileImport(copy.file(), copy.options(), execution.context());
+            FileImport files = new FileImport(execution.userFiles(), copy.file(), copy.options(), execution.context());
             TargetTable table = new TargetTable(execution, copy.target());
             List<String> columns =
                     copy.columns() == null ? null : files.withFolderColumns(copy.columns(), table.columns());

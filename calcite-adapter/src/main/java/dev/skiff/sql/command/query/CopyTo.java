@@ -29,8 +29,8 @@ public final class CopyTo implements Command {
                 .map(column -> new Field(column.label(), column.type()))
                 .toList());
         try (BatchReader rows = source.open()) {
-            return new Outcome.Count(
-                    FileExport.write(statement.file(), columns, rows, statement.options(), execution.context()));
+            return new Outcome.Count(FileExport.write(
+                    execution.userFiles(), statement.file(), columns, rows, statement.options(), execution.context()));
         }
     }
 

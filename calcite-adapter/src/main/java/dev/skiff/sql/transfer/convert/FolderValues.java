@@ -1,9 +1,9 @@
 package dev.skiff.sql.transfer.convert;
 
 import dev.skiff.sql.transfer.FileOptions;
+import dev.skiff.sql.transfer.UserFile;
 import dev.skiff.storage.fs.Storage;
 import dev.skiff.storage.type.RowType;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -16,10 +16,10 @@ public final class FolderValues {
     private FolderValues() {}
 
     /** By name, from the outermost folder inwards. */
-    public static Map<String, String> of(Path file) {
+    public static Map<String, String> of(UserFile file) {
         Map<String, String> values = new LinkedHashMap<>();
-        for (int i = 0; i < file.getNameCount() - 1; i++) {
-            String[] parts = file.getName(i).toString().split("=", 2);
+        for (String folder : file.location().parent().path().split("/", -1)) {
+            String[] parts = folder.split("=", 2);
             if (parts.length == 2 && !parts[0].isEmpty()) {
                 values.put(Storage.percentDecode(parts[0]), Storage.percentDecode(parts[1]));
             }
@@ -28,7 +28,7 @@ public final class FolderValues {
     }
 
     /** By the position of their columns, as a file with these options would spell them. A NULL has the value null. */
-    public static Map<Integer, String> forColumns(Path file, RowType table, FileOptions options) {
+    public static Map<Integer, String> forColumns(UserFile file, RowType table, FileOptions options) {
         Map<Integer, String> values = new HashMap<>();
         of(file).forEach((name, text) -> {
             int column = ColumnMatch.find(table, name);

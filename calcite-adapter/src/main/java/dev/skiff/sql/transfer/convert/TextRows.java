@@ -1,9 +1,9 @@
 package dev.skiff.sql.transfer.convert;
 
+import dev.skiff.sql.transfer.UserFile;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.vector.BytesVector;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lines the line on which each record starts
  */
-public record TextRows(Path file, List<BytesVector> columns, long[] lines, int size) {
+public record TextRows(UserFile file, List<BytesVector> columns, long[] lines, int size) {
     public String place(int row) {
         return file + ", line " + lines[row];
     }
@@ -88,7 +88,7 @@ public record TextRows(Path file, List<BytesVector> columns, long[] lines, int s
         }
 
         /** Takes the records so far, or null if there are none, and starts the next batch. */
-        public @Nullable TextRows build(Path file) {
+        public @Nullable TextRows build(UserFile file) {
             if (size == 0) {
                 return null;
             }

@@ -3,18 +3,18 @@ package dev.skiff.sql.transfer.csv;
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
+import dev.skiff.sql.transfer.FileContent;
 import dev.skiff.sql.transfer.FileOption;
 import dev.skiff.sql.transfer.FileOptions;
-import dev.skiff.sql.transfer.LocalFiles;
+import dev.skiff.sql.transfer.UserFile;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.task.Tally;
 import java.io.FilterReader;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -28,7 +28,7 @@ final class CsvRecords implements AutoCloseable {
 
     private static final int SMALLEST_BUFFER = 1 << 16;
 
-    private final Path file;
+    private final UserFile file;
     private final FileOptions options;
     private final boolean spaced;
     private final Reader text;
@@ -43,14 +43,14 @@ final class CsvRecords implements AutoCloseable {
     private boolean ended;
     private boolean followsBlank;
 
-    CsvRecords(Path file, char delimiter, boolean spaced, FileOptions options, Tally tally) {
+    CsvRecords(UserFile file, char delimiter, boolean spaced, FileOptions options, InputStream content) {
         this.spaced = spaced;
         this.file = file;
         this.options = options;
         try {
-            text = new MarkedText(LocalFiles.openText(file, options.encoding(), tally));
+            text = new MarkedText(FileContent.openText(content, options.encoding()));
         } catch (IOException e) {
-            throw LocalFiles.failure(file, e);
+            throw FileContent.failure(file, e);
         }
         CsvReader<Boolean> reader = CsvReader.builder()
                 .fieldSeparator(delimiter)
@@ -66,7 +66,7 @@ final class CsvRecords implements AutoCloseable {
         } catch (CsvParseException | UncheckedIOException e) {
             close();
             throw e instanceof UncheckedIOException
-                    ? LocalFiles.failure(file, e)
+                    ? FileContent.failure(file, e)
                     : FileOptions.refusal(FileOption.SKIP_LINES, "is more than the lines of " + file);
         }
         records = reader.iterator();
@@ -78,7 +78,7 @@ final class CsvRecords implements AutoCloseable {
         while (!ended && advance()) {
             if (!ended && !isBlank()) {
                 if (undecodableField >= 0) {
-                    throw LocalFiles.undecodable(file, line, ", column " + (undecodableField + 1), options.encoding());
+                    throw FileContent.undecodable(file, line, ", column " + (undecodableField + 1), options.encoding());
                 }
                 return true;
             }
@@ -124,19 +124,19 @@ final class CsvRecords implements AutoCloseable {
     }
 
     SkiffException malformed(String problem) {
-        return LocalFiles.malformed(file, line, problem);
+        return FileContent.malformed(file, line, problem);
     }
 
     @Override
     public void close() {
-        LocalFiles.close(text, file);
+        FileContent.close(text, file);
     }
 
     private boolean advance() {
         try {
             return records.hasNext() && records.next();
         } catch (UncheckedIOException e) {
-            throw LocalFiles.failure(file, e);
+            throw FileContent.failure(file, e);
         } catch (CsvParseException e) {
             if (e.getCause() instanceof SkiffException known) {
                 throw known;
@@ -202,7 +202,7 @@ final class CsvRecords implements AutoCloseable {
                 throw malformed(", column " + (count + 1) + ": a quote is opened and never closed");
             }
             ended = field.charAt(0) == END_MARK;
-            if (undecodableField < 0 && LocalFiles.isUndecodable(field)) {
+            if (undecodableField < 0 && FileContent.isUndecodable(field)) {
                 undecodableField = count;
             }
             byte[] utf8 = field.getBytes(StandardCharsets.UTF_8);

@@ -1,10 +1,10 @@
 package dev.skiff.sql.transfer.csv;
 
+import dev.skiff.sql.transfer.FileContent;
 import dev.skiff.sql.transfer.FileOptions;
+import dev.skiff.sql.transfer.UserFile;
 import dev.skiff.sql.transfer.convert.Spellings;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.task.Tally;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,9 +35,9 @@ record CsvSample(char delimiter, List<Line> lines, @Nullable SkiffException faul
         }
     }
 
-    static CsvSample read(Path file, char delimiter, FileOptions options) {
+    static CsvSample read(UserFile file, char delimiter, FileOptions options) {
         List<Line> lines = new ArrayList<>();
-        try (CsvRecords records = new CsvRecords(file, delimiter, false, options, new Tally())) {
+        try (CsvRecords records = new CsvRecords(file, delimiter, false, options, FileContent.peek(file))) {
             while (lines.size() < RECORDS && records.next()) {
                 List<String> cells = records.texts();
                 boolean spaced = cells.size() > 1

@@ -1,7 +1,8 @@
 package dev.skiff.sql.transfer.csv;
 
+import dev.skiff.sql.transfer.FileContent;
 import dev.skiff.sql.transfer.FileOptions;
-import dev.skiff.sql.transfer.LocalFiles;
+import dev.skiff.sql.transfer.UserFile;
 import dev.skiff.sql.transfer.convert.ColumnMatch;
 import dev.skiff.sql.transfer.convert.Spellings;
 import dev.skiff.sql.transfer.convert.TextCasts;
@@ -9,7 +10,6 @@ import dev.skiff.sql.transfer.csv.CsvSample.Line;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.TypeKind;
-import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -21,12 +21,12 @@ import java.util.stream.IntStream;
 public final class CsvSniffer {
     private static final String DELIMITERS = ",;\t|";
 
-    private final Path file;
+    private final UserFile file;
     private final FileOptions options;
     private final Spellings spellings;
     private final List<CsvSample> samples;
 
-    public CsvSniffer(Path file, FileOptions options) {
+    public CsvSniffer(UserFile file, FileOptions options) {
         this.file = file;
         this.options = options;
         spellings = new Spellings(options);
@@ -39,7 +39,7 @@ public final class CsvSniffer {
         samples = all.size() > 1 && commasAreInNumbers(all.get(1)) ? all.subList(1, all.size()) : all;
         List<Line> first = samples.get(0).lines();
         if (first.stream().limit(1).anyMatch(line -> line.cells().get(0).indexOf(0) >= 0)) {
-            throw LocalFiles.undecodable(file, first.get(0).number(), ", column 1", options.encoding());
+            throw FileContent.undecodable(file, first.get(0).number(), ", column 1", options.encoding());
         }
     }
 
@@ -66,7 +66,7 @@ public final class CsvSniffer {
             return new CsvShape(sample.delimiter(), 0, columns.names(), false);
         }
         Line first = sample.lines().get(sample.firstFull());
-        throw LocalFiles.malformed(
+        throw FileContent.malformed(
                 file,
                 first.number(),
                 ": " + first.cells() + " does not name the table's columns " + table.names()
@@ -79,7 +79,7 @@ public final class CsvSniffer {
         CsvSample sample = mostRegular();
         List<Line> lines = sample.lines();
         if (lines.isEmpty()) {
-            throw LocalFiles.malformed(file, 1, ": the file is empty, so it has no columns");
+            throw FileContent.malformed(file, 1, ": the file is empty, so it has no columns");
         }
         if (Boolean.FALSE.equals(options.header())) {
             return new CsvShape(sample.delimiter(), 0, Collections.nCopies(sample.width(), ""), false);
@@ -89,7 +89,7 @@ public final class CsvSniffer {
         Optional<String> value =
                 header.cells().stream().filter(spellings::looksLikeNumberOrDate).findFirst();
         if (options.header() == null && value.isPresent()) {
-            throw LocalFiles.malformed(
+            throw FileContent.malformed(
                     file,
                     header.number(),
                     ", column " + (header.cells().indexOf(value.get()) + 1) + ": '" + value.get()
@@ -132,7 +132,7 @@ public final class CsvSniffer {
         }
         Line header = best.lines().get(bestIndex);
         if (!best.startsBlock(bestIndex) && mayBeData(best.lines().get(bestIndex - 1), header, table)) {
-            throw LocalFiles.malformed(
+            throw FileContent.malformed(
                     file,
                     header.number(),
                     ": this is the header, but the line above it looks like data; move the header to the top, or set"
@@ -205,7 +205,7 @@ public final class CsvSniffer {
     }
 
     private SkiffException eitherIsHeader(Line upper, Line lower, String remark) {
-        return LocalFiles.malformed(
+        return FileContent.malformed(
                 file,
                 upper.number(),
                 ": the header may be " + upper.cells() + " or, on line " + lower.number() + ", " + lower.cells()
@@ -219,7 +219,7 @@ public final class CsvSniffer {
                 .toList();
         CsvSample best = ranked.get(0);
         if (ranked.size() > 1 && best.regularLines() > 0 && ranked.get(1).regularLines() == best.regularLines()) {
-            throw LocalFiles.malformed(
+            throw FileContent.malformed(
                     file,
                     best.lines().get(0).number(),
                     ": both '" + best.delimiter() + "' and '" + ranked.get(1).delimiter()

@@ -1,7 +1,9 @@
 package dev.skiff.sql.transfer.csv;
 
 import dev.skiff.sql.function.cast.ValueText;
+import dev.skiff.sql.transfer.FileContent;
 import dev.skiff.sql.transfer.FileOptions;
+import dev.skiff.sql.transfer.UserFile;
 import dev.skiff.sql.transfer.convert.ColumnMatch;
 import dev.skiff.sql.transfer.convert.TextRows;
 import dev.skiff.storage.error.SkiffException;
@@ -9,7 +11,6 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.StringType;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Map;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The data of a CSV file, with each field under its column of the table. */
 public final class CsvSource implements TextRows.Source {
-    private final Path file;
+    private final UserFile file;
     private final CsvShape shape;
 
     private final int[] columnOfField;
@@ -35,7 +36,7 @@ public final class CsvSource implements TextRows.Source {
     private final int longestNullMark;
 
     public CsvSource(
-            Path file,
+            UserFile file,
             CsvShape shape,
             RowType table,
             Map<Integer, String> folderValues,
@@ -59,7 +60,7 @@ public final class CsvSource implements TextRows.Source {
                         .orElse(0)
                 + 1;
         rows = new TextRows.Builder(table.size(), folderValues, context.batchSize());
-        records = new CsvRecords(file, shape.delimiter(), shape.spaced(), options, context.tally());
+        records = new CsvRecords(file, shape.delimiter(), shape.spaced(), options, FileContent.open(file, context));
     }
 
     @Override

@@ -141,6 +141,15 @@ public final class HadoopFileIo implements FileIo {
     }
 
     @Override
+    public void moveOver(Location from, Location to) {
+        if (files instanceof DistributedFileSystem hdfs) {
+            perform("write", to, () -> hdfs.rename(path(from), path(to), Options.Rename.OVERWRITE));
+        } else {
+            FileIo.super.moveOver(from, to);
+        }
+    }
+
+    @Override
     public Optional<FileStatus> status(Location location) {
         return attempt("read", location, () -> {
             try {

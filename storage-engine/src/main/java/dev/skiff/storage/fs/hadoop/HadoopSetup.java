@@ -6,6 +6,7 @@ import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.fs.RemoteName;
 import dev.skiff.storage.fs.SecretDigest;
 import dev.skiff.storage.fs.StorageProperties;
+import dev.skiff.storage.fs.s3.S3Properties;
 import java.io.File;
 import java.io.IOException;
 import java.util.List;
@@ -94,10 +95,16 @@ public final class HadoopSetup {
                 SecretDigest.of(files.getConf().getPropsWithPrefix("")));
     }
 
-    /** The settings in the site files whose names start with the prefix, with their variables replaced. */
+    /** The settings in the site files, or else the class path's, whose names start with the prefix, with their variables replaced. */
     public static Map<String, String> siteSettings(List<File> sites, String prefix) {
-        return HadoopCalls.attempt("read", Location.of(sites.get(0).toPath()), () -> {
+        Location named = sites.isEmpty()
+                ? new Location("core-site.xml")
+                : Location.of(sites.get(0).toPath());
+        return HadoopCalls.attempt("read", named, () -> {
             Configuration configuration = new Configuration(false);
+            if (sites.isEmpty()) {
+                configuration.addResource("core-site.xml");
+            }
             sites.forEach(site -> configuration.addResource(new Path(site.toURI())));
             return configuration.getValByRegex("^" + Pattern.quote(prefix));
         });
@@ -116,6 +123,8 @@ public final class HadoopSetup {
                 configuration.set(name.substring(PREFIX.length()), value);
             } else if (name.startsWith("fs.") || name.startsWith("dfs.")) {
                 configuration.set(name, value);
+            } else if (S3Properties.isForStore(name)) {
+                configuration.set("fs." + name, value);
             }
         });
         UNLISTED.forEach(configuration::setIfUnset);

@@ -69,12 +69,25 @@ final class Credentials {
         return AwsCredentialsProviderChain.builder().credentialsProviders(chain).build();
     }
 
-    private static Optional<AwsCredentialsProvider> givenKeys(S3Properties properties) {
+    /** Another cloud gets the keys that were given for it, and never those that the machine has for AWS. */
+    static AwsCredentialsProvider ofOtherCloud(S3Properties properties) {
+        String listed = properties.find("credentials.provider").orElse("");
+        for (String name : listed.split("[,\\s]+", -1)) {
+            if (!name.matches("|(.*\\.)?(Simple|Temporary|Aliyun|BasicSession|SessionToken)Credentials?Provider")) {
+                throw properties.unsupported("credentials.provider", ", which names " + name);
+            }
+        }
+        return givenKeys(properties)
+                .orElseThrow(() -> S3Properties.invalid(properties.provider() + " needs the properties "
+                        + properties.quoted("access.key") + " and " + properties.quoted("secret.key")));
+    }
+
+    static Optional<AwsCredentialsProvider> givenKeys(S3Properties properties) {
         Optional<String> key = properties.find("access.key");
         Optional<String> secret = properties.find("secret.key");
         if (key.isPresent() != secret.isPresent()) {
-            throw S3Properties.invalid(
-                    "The properties 's3.access-key' and 's3.secret-key' go together, but only one is set");
+            throw S3Properties.invalid("The properties " + properties.quoted("access.key") + " and "
+                    + properties.quoted("secret.key") + " go together, but only one is set");
         }
         if (key.isEmpty() || secret.isEmpty()) {
             return Optional.empty();

@@ -1,7 +1,5 @@
 package dev.skiff.storage.fs.s3;
 
-import dev.skiff.storage.error.ErrorCode;
-import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Interrupts;
 import dev.skiff.storage.task.Cancellation;
 import java.io.IOException;
@@ -22,9 +20,10 @@ final class Requests implements AutoCloseable {
     private static final int ATTEMPTS_BEFORE_FIRST_ANSWER = 2;
     private static final long FIRST_PAUSE_MILLIS = 40;
     private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Duration PATIENCE_BEFORE_FIRST_ANSWER = Duration.ofSeconds(5);
 
     private final S3Client client;
-    private final String server;
+    private final Failures failures;
     private final Cancellation closing = new Cancellation();
     private volatile boolean everAnswered;
 
@@ -33,9 +32,9 @@ final class Requests implements AutoCloseable {
         T send(S3Client client) throws IOException;
     }
 
-    Requests(S3Client client, String server) {
+    Requests(S3Client client, Failures failures) {
         this.client = client;
-        this.server = server;
+        this.failures = failures;
     }
 
     static String errorCode(AwsServiceException answer) {
@@ -61,8 +60,9 @@ final class Requests implements AutoCloseable {
                 }
                 if (!mayPass(e)
                         || attempt >= (everAnswered ? MAX_ATTEMPTS : ATTEMPTS_BEFORE_FIRST_ANSWER)
-                        || System.nanoTime() - start > PATIENCE.toNanos()) {
-                    throw failure("Cannot " + action + " " + name.location() + ": ", e);
+                        || System.nanoTime() - start
+                                > (everAnswered ? PATIENCE : PATIENCE_BEFORE_FIRST_ANSWER).toNanos()) {
+                    throw failures.explain("Cannot " + action + " " + name.location() + ": ", e);
                 }
             }
             long pause = FIRST_PAUSE_MILLIS << (attempt - 1);
@@ -79,7 +79,7 @@ final class Requests implements AutoCloseable {
     }
 
     /** A 409 is how AWS answers a conditional write that overlaps another, before either has won. */
-    private static boolean mayPass(Exception failure) {
+    static boolean mayPass(Exception failure) {
         if (failure instanceof AwsServiceException answer) {
             int status = answer.statusCode();
             return (status >= 500 && status != 501)
@@ -91,41 +91,12 @@ final class Requests implements AutoCloseable {
         return networkCause(failure) instanceof IOException;
     }
 
-    private static Throwable networkCause(Throwable failure) {
+    static Throwable networkCause(Throwable failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof IOException) {
                 return cause;
             }
         }
         return failure;
-    }
-
-    private SkiffException failure(String start, Exception cause) {
-        if (!(cause instanceof AwsServiceException answer)) {
-            String problem = networkCause(cause) instanceof IOException broken
-                    ? "no answer from " + server + " (" + broken + "); check the network and 's3.endpoint'"
-                    : cause.getMessage();
-            return new SkiffException(ErrorCode.IO_ERROR, start + problem, cause);
-        }
-        String code = errorCode(answer);
-        if (code.equals("NoSuchKey")) {
-            return new SkiffException(ErrorCode.FILE_NOT_FOUND, start + "no such file", cause);
-        }
-        if (code.equals("NoSuchBucket")) {
-            return new SkiffException(ErrorCode.IO_ERROR, start + "the bucket does not exist at " + server, cause);
-        }
-        String said = server + " answers " + answer.statusCode()
-                + (code.isEmpty()
-                        ? ""
-                        : " " + code + " (" + answer.awsErrorDetails().errorMessage() + ")");
-        if (answer.statusCode() == 401 || answer.statusCode() == 403) {
-            return new SkiffException(
-                    ErrorCode.ACCESS_DENIED,
-                    start + said + "; check 's3.access-key', 's3.secret-key' and their permissions",
-                    cause);
-        }
-        String advice =
-                answer.statusCode() < 500 ? "; check 's3.endpoint', 's3.region' and 's3.path.style.access'" : "";
-        return new SkiffException(ErrorCode.IO_ERROR, start + said + advice, cause);
     }
 }

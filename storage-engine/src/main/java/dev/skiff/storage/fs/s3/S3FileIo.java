@@ -6,6 +6,7 @@ import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.FileStatus;
 import dev.skiff.storage.fs.InputFile;
 import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.fs.RemoteName;
 import dev.skiff.storage.fs.StorageProperties;
 import dev.skiff.storage.task.Workers;
 import java.io.InputStream;
@@ -14,49 +15,60 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
-import java.util.function.Predicate;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ServiceClientConfiguration;
 import software.amazon.awssdk.services.s3.model.CommonPrefix;
-import software.amazon.awssdk.services.s3.model.CopyObjectResponse;
-import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
-import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
-/** An S3 bucket as a file system. A folder exists if any key starts with its name and a slash. */
+/** A bucket as a file system. A folder exists if any key starts with its name and a slash. */
 public final class S3FileIo implements FileIo {
+    static final int PARALLEL_REQUESTS = 32;
+
     private static final int PAGE_KEYS = 1000;
     private static final int NEARBY_KEYS = 16;
-    private static final int PARALLEL_REQUESTS = 32;
+    /** One request copies up to 5 GB on S3, but only this much on OSS. */
+    private static final long LARGEST_COPY = 1L << 30;
 
+    private static final long COPIED_PART = 256L << 20;
+    private static final int MAX_PARTS = 10_000;
+
+    private final Provider provider;
     private final S3Settings settings;
     /** System properties and profiles have a say in it too. */
     private final Object server;
 
     private final Requests requests;
+    private final Listing listing;
+    private final Deletion deletion;
     private final ConditionalWrites conditional;
     private final boolean singleWriter;
     private final Workers workers = new Workers(PARALLEL_REQUESTS);
+    private boolean encryptionProven;
 
-    private S3FileIo(S3Settings settings, boolean singleWriter) {
+    private S3FileIo(S3Properties properties, boolean singleWriter) {
         this.singleWriter = singleWriter;
-        this.settings = settings;
+        provider = properties.provider();
+        settings = new S3Settings(properties);
         S3Client client = settings.newClient();
         S3ServiceClientConfiguration chosen = client.serviceClientConfiguration();
         server = List.of(chosen.endpointOverride(), chosen.region());
-        requests = new Requests(client, settings.server());
-        conditional = new ConditionalWrites(requests);
+        Failures failures = new Failures(properties, settings.server());
+        requests = new Requests(client, failures);
+        listing = new Listing(properties, requests, failures);
+        deletion = new Deletion(properties, requests, workers);
+        conditional = new ConditionalWrites(provider, requests, deletion);
     }
 
     /** Makes a client of its own, and sends nothing yet. */
-    public static FileIo connect(String bucket, StorageProperties properties) {
-        return new S3FileIo(new S3Settings(new S3Properties(bucket, properties)), properties.isSingleWriter());
+    public static FileIo connect(Provider provider, RemoteName bucket, StorageProperties properties) {
+        provider.checkBucket(bucket);
+        return new S3FileIo(new S3Properties(provider, bucket.authority(), properties), properties.isSingleWriter());
     }
 
     @Override
@@ -66,7 +78,7 @@ public final class S3FileIo implements FileIo {
 
     @Override
     public InputFile open(Location file, long size) {
-        return new S3InputFile(requests, ObjectName.of(file), size);
+        return new S3InputFile(requests, ObjectName.of(file), size, new AtomicReference<>());
     }
 
     @Override
@@ -83,6 +95,19 @@ public final class S3FileIo implements FileIo {
     @Override
     public OutputStream create(Location file) {
         return new S3Output(requests, writable(file));
+    }
+
+    /** An upload shows only once it is completed, so it needs no draft. */
+    @Override
+    public void writeWhole(Location file, Consumer<OutputStream> content) {
+        S3Output out = new S3Output(requests, writable(file));
+        try {
+            content.accept(out);
+        } catch (RuntimeException | Error e) {
+            out.abandon(e);
+            throw e;
+        }
+        out.close();
     }
 
     /** An object is durable once its PUT is answered. */
@@ -103,8 +128,7 @@ public final class S3FileIo implements FileIo {
 
     @Override
     public void replace(Location file, byte[] content) {
-        ObjectName name = writable(file);
-        put(name, name.key(), content);
+        put(writable(file), content);
     }
 
     /** One listing tells a file, a folder and nothing apart; and its errors, unlike those of a HEAD, say what is wrong. */
@@ -116,21 +140,22 @@ public final class S3FileIo implements FileIo {
         }
         List<FileStatus> found = new ArrayList<>();
         try {
-            walk(name, name.key(), "/", NEARBY_KEYS, page -> {
-                page.contents().stream()
+            listing.walk(new Listing.Query(name, name.key(), "/", NEARBY_KEYS), page -> {
+                page.objects().stream()
                         .filter(object -> object.key().equals(name.key()))
                         .forEach(object -> found.add(file(location, object)));
-                page.commonPrefixes().stream()
+                page.folders().stream()
                         .filter(folder -> folder.prefix().equals(name.prefix()))
                         .forEach(any -> found.add(folder(location)));
                 return found.isEmpty()
-                        && page.contents().stream()
+                        && page.objects().stream()
                                 .allMatch(object -> object.key().compareTo(name.prefix()) < 0);
             });
         } catch (SkiffException e) {
-            // A policy often allows listing only what is inside the warehouse, which its own name is not.
+            // A policy often allows listing only what is inside the warehouse, which its own name is not;
+            // or it allows reading files, and no listing.
             if (e.code() == ErrorCode.ACCESS_DENIED) {
-                return folderStatus(name);
+                return readableFile(name).or(() -> folderStatus(name));
             }
             throw e;
         }
@@ -142,14 +167,14 @@ public final class S3FileIo implements FileIo {
         ObjectName name = ObjectName.of(folder);
         int start = name.prefix().length();
         List<FileStatus> entries = new ArrayList<>();
-        walk(name, name.prefix(), "/", PAGE_KEYS, page -> {
-            for (S3Object object : page.contents()) {
+        listing.walk(new Listing.Query(name, name.prefix(), "/", PAGE_KEYS), page -> {
+            for (S3Object object : page.objects()) {
                 if (object.key().length() > start && !object.key().endsWith("/")) {
                     entries.add(
                             file(new Location(folder.path() + "/" + object.key().substring(start)), object));
                 }
             }
-            for (CommonPrefix inner : page.commonPrefixes()) {
+            for (CommonPrefix inner : page.folders()) {
                 if (inner.prefix().length() > start + 1) {
                     entries.add(folder(new Location(folder.path() + "/"
                             + inner.prefix().substring(start, inner.prefix().length() - 1))));
@@ -175,20 +200,18 @@ public final class S3FileIo implements FileIo {
     public void makeFolders(Location folder) {
         ObjectName name = writable(folder);
         if (!name.key().isEmpty()) {
-            put(name, name.prefix(), new byte[0]);
+            put(name.withKey(name.prefix()), new byte[0]);
         }
     }
 
     @Override
     public void delete(Location file) {
-        ObjectName name = writable(file);
-        deleteKey(name, name.key());
+        deletion.delete(writable(file));
     }
 
     @Override
     public void deleteAll(Collection<Location> files) {
-        List<Location> all = List.copyOf(files);
-        workers.forEach(all.size(), PARALLEL_REQUESTS, index -> delete(all.get(index)));
+        deletion.deleteAll(files.stream().map(this::writable).toList());
     }
 
     @Override
@@ -196,14 +219,15 @@ public final class S3FileIo implements FileIo {
         // Some stores have real folders, and would delete what is in one.
         if (list(folder).isEmpty()) {
             ObjectName name = writable(folder);
-            deleteKey(name, name.prefix());
+            deletion.delete(name.withKey(name.prefix()));
         }
     }
 
     @Override
     public void deleteTree(Location folder) {
         ObjectName name = writable(folder);
-        deleteKeys(name, objectsBelow(name).stream().map(S3Object::key).toList());
+        deletion.deleteWithFolders(
+                name, objectsBelow(name).stream().map(S3Object::key).toList());
     }
 
     /** Moving it away first would copy all of it. */
@@ -214,10 +238,11 @@ public final class S3FileIo implements FileIo {
 
     @Override
     public void copyAll(Map<Location, Location> targets) {
-        workers.map(
-                List.copyOf(targets.entrySet()),
-                PARALLEL_REQUESTS,
-                pair -> copy(ObjectName.of(pair.getKey()), writable(pair.getValue())));
+        List<Location> sources = List.copyOf(targets.keySet());
+        workers.forEach(sources.size(), PARALLEL_REQUESTS, index -> {
+            Location source = sources.get(index);
+            copy(ObjectName.of(source), writable(Objects.requireNonNull(targets.get(source))));
+        });
     }
 
     @Override
@@ -239,7 +264,8 @@ public final class S3FileIo implements FileIo {
                 ? filesBelow(from).stream().map(FileStatus::location).toList()
                 : List.of(from);
         copyAll(files.stream().collect(Collectors.toMap(file -> file, file -> file.moved(from, to))));
-        deleteKeys(source, files.stream().map(file -> ObjectName.of(file).key()).toList());
+        deletion.deleteWithFolders(
+                source, files.stream().map(file -> ObjectName.of(file).key()).toList());
     }
 
     @Override
@@ -251,95 +277,103 @@ public final class S3FileIo implements FileIo {
 
     /** Refuses the first change already, and not only the commit that would end it. */
     private ObjectName writable(Location location) {
+        ObjectName name = ObjectName.of(location);
         if (!singleWriter) {
-            conditional.checkSupported(location);
+            conditional.prove(name);
         }
-        return ObjectName.of(location);
+        if (provider != Provider.S3) {
+            settings.encryption().ifPresent(encryption -> prove(encryption, name));
+        }
+        return name;
+    }
+
+    /** A store may pass over a header that is not of the protocol in use, and would then keep the data in the clear. */
+    private synchronized void prove(Encryption encryption, ObjectName file) {
+        if (!encryptionProven) {
+            ObjectName scratch = file.scratch();
+            put(scratch, new byte[1]);
+            encryptionProven = encryption.isConfirmedBy(head(scratch).sdkHttpResponse());
+            deletion.delete(scratch);
+        }
+        if (!encryptionProven) {
+            throw new SkiffException(
+                    ErrorCode.UNSUPPORTED,
+                    "Cannot write " + file.location() + ": the store does not confirm the server-side encryption that"
+                            + " the properties ask for. Make it the bucket's default and leave them out");
+        }
+    }
+
+    private HeadObjectResponse head(ObjectName name) {
+        return requests.send(
+                "read",
+                name,
+                client -> client.headObject(head -> head.bucket(name.bucket()).key(name.key())));
+    }
+
+    private Optional<FileStatus> readableFile(ObjectName name) {
+        try {
+            HeadObjectResponse object = head(name);
+            return Optional.of(new FileStatus(
+                    name.location(),
+                    false,
+                    object.contentLength(),
+                    object.lastModified().toEpochMilli()));
+        } catch (SkiffException e) {
+            if (e.code() == ErrorCode.ACCESS_DENIED || e.code() == ErrorCode.FILE_NOT_FOUND) {
+                return Optional.empty();
+            }
+            throw e;
+        }
     }
 
     private Optional<FileStatus> folderStatus(ObjectName name) {
-        ListObjectsV2Response first = requests.send(
-                "read",
-                name,
-                client -> client.listObjectsV2(
-                        list -> list.bucket(name.bucket()).prefix(name.prefix()).maxKeys(1)));
-        return name.key().isEmpty() || !first.contents().isEmpty()
-                ? Optional.of(folder(name.location()))
-                : Optional.empty();
-    }
-
-    /** Hands over the pages of a listing for as long as the reader wants more. */
-    private void walk(
-            ObjectName name,
-            String prefix,
-            @Nullable String delimiter,
-            int pageKeys,
-            Predicate<ListObjectsV2Response> reader) {
-        String token = null;
-        do {
-            ListObjectsV2Request request = ListObjectsV2Request.builder()
-                    .bucket(name.bucket())
-                    .prefix(prefix)
-                    .delimiter(delimiter)
-                    .maxKeys(pageKeys)
-                    .continuationToken(token)
-                    .build();
-            ListObjectsV2Response page = requests.send("list", name, client -> client.listObjectsV2(request));
-            token = reader.test(page) && Boolean.TRUE.equals(page.isTruncated()) ? page.nextContinuationToken() : null;
-        } while (token != null);
+        List<S3Object> inside = new ArrayList<>();
+        listing.walk(new Listing.Query(name, name.prefix(), null, 1), page -> !inside.addAll(page.objects()));
+        return name.key().isEmpty() || !inside.isEmpty() ? Optional.of(folder(name.location())) : Optional.empty();
     }
 
     private List<S3Object> objectsBelow(ObjectName folder) {
         List<S3Object> objects = new ArrayList<>();
-        walk(folder, folder.prefix(), null, PAGE_KEYS, page -> {
-            objects.addAll(page.contents());
+        listing.walk(new Listing.Query(folder, folder.prefix(), null, PAGE_KEYS), page -> {
+            objects.addAll(page.objects());
             return true;
         });
         return objects;
     }
 
-    private CopyObjectResponse copy(ObjectName from, ObjectName to) {
-        return requests.send(
-                "copy",
-                from,
-                client -> client.copyObject(copy -> copy.sourceBucket(from.bucket())
-                        .sourceKey(from.key())
-                        .destinationBucket(to.bucket())
-                        .destinationKey(to.key())));
-    }
-
-    /** Also deletes the folders that held the keys, innermost first: some stores have real ones, which would stay. */
-    private void deleteKeys(ObjectName root, List<String> keys) {
-        Set<String> folders = new TreeSet<>();
-        for (String key : keys) {
-            for (int slash = key.indexOf('/', root.key().length()); slash >= 0; slash = key.indexOf('/', slash + 1)) {
-                folders.add(key.substring(0, slash + 1));
+    private void copy(ObjectName from, ObjectName to) {
+        long size = provider.abilities.contains(Provider.Ability.PART_COPY)
+                ? head(from).contentLength()
+                : 0;
+        if (size <= LARGEST_COPY) {
+            requests.send(
+                    "copy",
+                    from,
+                    client -> client.copyObject(copy -> copy.sourceBucket(from.bucket())
+                            .sourceKey(from.key())
+                            .destinationBucket(to.bucket())
+                            .destinationKey(to.key())));
+            return;
+        }
+        long part = Math.max(COPIED_PART, size / MAX_PARTS + 1);
+        Upload upload = new Upload(requests, to);
+        try {
+            for (long start = 0; start < size; start += part) {
+                upload.addCopy(from, start, Math.min(part, size - start));
             }
-        }
-        List<String> files = keys.stream().filter(key -> !key.endsWith("/")).toList();
-        workers.forEach(files.size(), PARALLEL_REQUESTS, index -> deleteKey(root, files.get(index)));
-        for (List<String> level : folders.stream()
-                .collect(Collectors.groupingBy(
-                        key -> -key.chars().filter(c -> c == '/').count(), TreeMap::new, Collectors.toList()))
-                .values()) {
-            workers.forEach(level.size(), PARALLEL_REQUESTS, index -> deleteKey(root, level.get(index)));
+            upload.complete();
+        } catch (SkiffException e) {
+            upload.abandon(e);
+            throw e;
         }
     }
 
-    private void deleteKey(ObjectName name, String key) {
-        requests.send(
-                "delete",
-                name,
-                client -> client.deleteObject(
-                        delete -> delete.bucket(name.bucket()).key(key)));
-    }
-
-    private void put(ObjectName name, String key, byte[] content) {
+    private void put(ObjectName name, byte[] content) {
         requests.send(
                 "write",
                 name,
                 client -> client.putObject(
-                        put -> put.bucket(name.bucket()).key(key), S3Output.body(content, content.length)));
+                        put -> put.bucket(name.bucket()).key(name.key()), S3Output.body(content, content.length)));
     }
 
     private static FileStatus file(Location location, S3Object object) {

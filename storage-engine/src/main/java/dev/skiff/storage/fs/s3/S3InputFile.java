@@ -5,12 +5,18 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.InputFile;
 import dev.skiff.storage.fs.Location;
 import java.io.EOFException;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import software.amazon.awssdk.core.ResponseInputStream;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
-/** An object whose size is known. Opening it asks nothing, and each read is one ranged GET. */
-record S3InputFile(Requests requests, ObjectName name, long size) implements InputFile {
+/** An object whose size is known. Opening it asks nothing, and each read is one ranged GET.
+ *
+ * @param version the entity tag of the first answer, which tells if the object is replaced between two reads
+ */
+record S3InputFile(Requests requests, ObjectName name, long size, AtomicReference<String> version)
+        implements InputFile {
     private static final int RANGE_NOT_SATISFIABLE = 416;
 
     @Override
@@ -25,6 +31,12 @@ record S3InputFile(Requests requests, ObjectName name, long size) implements Inp
                 || requests.send("read", name, client -> {
                     try (ResponseInputStream<GetObjectResponse> body = client.getObject(
                             get -> get.bucket(name.bucket()).key(name.key()).range(range))) {
+                        String tag = Objects.requireNonNullElse(body.response().eTag(), "");
+                        if (!version.compareAndSet(null, tag) && !tag.equals(version.get())) {
+                            body.abort();
+                            throw new SkiffException(
+                                    ErrorCode.IO_ERROR, "Cannot read " + location() + ": it was replaced meanwhile");
+                        }
                         Long sent = body.response().contentLength();
                         if (sent != null && sent != length) {
                             body.abort();

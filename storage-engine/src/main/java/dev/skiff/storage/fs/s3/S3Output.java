@@ -4,13 +4,9 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import java.io.ByteArrayInputStream;
 import java.io.OutputStream;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.sync.RequestBody;
-import software.amazon.awssdk.services.s3.model.CompletedPart;
-import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** A new object: one PUT if it is small, or else an upload in parts. It appears, whole, when the stream is closed. */
 final class S3Output extends OutputStream {
@@ -18,10 +14,10 @@ final class S3Output extends OutputStream {
 
     private final Requests requests;
     private final ObjectName name;
-    private final List<CompletedPart> parts = new ArrayList<>();
+
     private byte[] buffer = new byte[0];
     private int size;
-    private @Nullable String upload;
+    private @Nullable Upload upload;
     private boolean ended;
 
     S3Output(Requests requests, ObjectName name) {
@@ -64,77 +60,41 @@ final class S3Output extends OutputStream {
         if (ended) {
             return;
         }
-        ended = true;
         if (upload == null) {
+            ended = true;
             requests.send(
                     "write",
                     name,
                     client -> client.putObject(put -> put.bucket(name.bucket()).key(name.key()), body(buffer, size)));
         } else {
-            abortingOnFailure(this::sendPart);
-            abortingOnFailure(this::complete);
+            abortingOnFailure(() -> sendPart().complete());
         }
+        ended = true;
         buffer = new byte[0];
     }
 
-    private void sendPart() {
-        if (upload == null) {
-            upload = requests.send(
-                            "write",
-                            name,
-                            client -> client.createMultipartUpload(
-                                    start -> start.bucket(name.bucket()).key(name.key())))
-                    .uploadId();
+    /** Ends the stream without making the object. */
+    void abandon(Throwable reason) {
+        if (!ended && upload != null) {
+            upload.abandon(reason);
         }
-        int number = parts.size() + 1;
-        String tag = requests.send(
-                        "write",
-                        name,
-                        client -> client.uploadPart(
-                                part -> part.bucket(name.bucket())
-                                        .key(name.key())
-                                        .uploadId(upload)
-                                        .partNumber(number),
-                                body(buffer, size)))
-                .eTag();
-        parts.add(CompletedPart.builder().partNumber(number).eTag(tag).build());
+        ended = true;
+    }
+
+    private Upload sendPart() {
+        if (upload == null) {
+            upload = new Upload(requests, name);
+        }
+        upload.add(buffer, size);
         size = 0;
+        return upload;
     }
 
-    private void complete() {
-        requests.send("write", name, client -> {
-            try {
-                return client.completeMultipartUpload(end -> end.bucket(name.bucket())
-                        .key(name.key())
-                        .uploadId(upload)
-                        .multipartUpload(all -> all.parts(parts)));
-            } catch (S3Exception e) {
-                if (!Requests.errorCode(e).equals("NoSuchUpload")) {
-                    throw e;
-                }
-                // An attempt whose answer was lost has ended the upload, if the object is there.
-                return client.headObject(head -> head.bucket(name.bucket()).key(name.key()));
-            }
-        });
-    }
-
-    /** The parts of an upload that is left open are charged for, and show in no listing. */
     private void abortingOnFailure(Runnable step) {
         try {
             step.run();
         } catch (SkiffException failure) {
-            ended = true;
-            try {
-                if (upload != null) {
-                    requests.send(
-                            "abandon",
-                            name,
-                            client -> client.abortMultipartUpload(abort ->
-                                    abort.bucket(name.bucket()).key(name.key()).uploadId(upload)));
-                }
-            } catch (SkiffException e) {
-                failure.addSuppressed(e);
-            }
+            abandon(failure);
             throw failure;
         }
     }

@@ -9,74 +9,114 @@ import java.io.File;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
- * The properties for one bucket, by the names of Hadoop's S3A, as in Paimon: they may start with {@code s3.}, {@code s3a.}
- * or {@code fs.s3a.}, and - stands for a dot. The bucket's own beat the general ones, and the connection's beat those of
- * Hadoop's site files. Each is followed, harmless or refused.
+ * The properties for one bucket, by the names that Paimon and Hadoop have for its store. They start with the scheme, with
+ * or without {@code fs.}; case does not count, and - stands for a dot. The bucket's own beat the general ones, and the
+ * connection's beat those of Hadoop's site files. Each is followed, harmless or refused, and none counts for another store.
  */
 public final class S3Properties {
-    private static final Pattern PREFIX = Pattern.compile("^((hadoop\\.)?fs\\.)?s3a?\\.");
     private static final String BUCKET = "bucket.";
 
-    private static final String FOLLOWED = "endpoint|region|path.style.access|connection.ssl.enabled"
-            + "|(access|secret).key|session.token|aws.credentials.provider|encryption.(algorithm|key)"
-            + "|assumed.role.(arn|session.name|external.id|policy|credentials.provider|sts.endpoint(.region)?)";
+    private static final String FOLLOWED = "impl|endpoint|region|path.style.access|connection.ssl.enabled"
+            + "|(access|secret).key|session.token|list.version|multiobjectdelete.enable";
 
-    /** They tune Hadoop's client, and bear neither on what is stored nor on where or as whom. */
+    /** They tune Hadoop's clients, and bear neither on what is stored nor on where or as whom. */
     private static final String HARMLESS = "(impl|connection|threads|executor|max|attempts|retry|socket|fast|multipart"
             + "|multiobjectdelete|block|buffer|readahead|experimental|prefetch|vectored|input|paging|list|committer"
             + "|directory|change|etag|user.agent|audit|performance|downgrade|ssl.channel|checksum|bucket.probe"
-            + "|assumed.role.session.duration)(\\..*)?";
+            + "|assumed.role.session.duration|upload|download|read|write|copy|delete|tmp|memory|idle|maxretries"
+            + "|(upload|copy)_thread_pool|signatureversion|cname|userinfo.appid|project.id|working.dir|inputstream"
+            + "|outputstream|fadvise|http|batch|glob|rewrite|status|implicit|application.name)(\\..*)?";
 
     /** To ignore one would store data otherwise than asked, reach it by another way, or act as someone else. */
-    private static final String REFUSED = "(.*\\.)?(encryption|sse|cse|kms|proxy|acl|signer|signers|signing|delegation"
-            + "|accesspoint|grants|assumed|credentials?|requester|storage.class|header)(\\..*)?"
-            + "|endpoint.fips|accessKeyId|accessKeySecret|securityToken";
+    private static final Pattern REFUSED = Pattern.compile("(.*\\.)?(encryption|sse|cse|kms|proxy|acl|signer|signers"
+            + "|signing|delegation|accesspoint|grants|assumed|credentials?|requester|storage.class|header|auth"
+            + "|security|trash)(\\..*)?|endpoint.fips|accesskeyid|accesskeysecret|securitytoken");
 
+    private final Provider provider;
     private final Map<String, String> values = new HashMap<>();
 
-    S3Properties(String bucket, StorageProperties properties) {
+    S3Properties(Provider provider, String bucket, StorageProperties properties) {
+        this.provider = provider;
         List<File> sites = properties.hadoopSiteFiles();
-        List<Map<String, String>> sources =
-                List.of(sites.isEmpty() ? Map.of() : HadoopSetup.siteSettings(sites, "fs.s3a."), properties.values());
+        List<Map<String, String>> sources = List.of(
+                sites.isEmpty() ? Map.of() : HadoopSetup.siteSettings(sites, provider.hadoopPrefix()),
+                properties.values());
         for (String scope : List.of("", BUCKET + bucket + ".")) {
-            sources.forEach(source -> source.forEach((name, value) -> {
-                String rest = PREFIX.matcher(name).replaceFirst("");
-                if (isForS3(name) && (scope.isEmpty() ? !rest.startsWith(BUCKET) : rest.startsWith(scope))) {
-                    values.put(plain(rest.substring(scope.length())), value.strip());
-                }
-            }));
+            sources.forEach(source -> new TreeMap<>(source)
+                    .forEach((name, value) -> withoutPrefix(provider, name)
+                            .filter(rest -> scope.isEmpty()
+                                    ? !plain(provider, rest).startsWith(BUCKET)
+                                    : rest.startsWith(scope))
+                            .ifPresent(rest ->
+                                    values.put(plain(provider, rest.substring(scope.length())), value.strip()))));
         }
         values.forEach((name, value) -> {
-            if (name.matches(REFUSED) && !name.matches(FOLLOWED + "|" + HARMLESS) && !value.matches("(?i)false|")) {
-                throw new SkiffException(
-                        ErrorCode.UNSUPPORTED,
-                        "Skiff cannot follow the property 's3." + name
-                                + "'. To go on without it, set it to an empty text");
+            if (isRefused(provider, name) && !value.matches("(?i)false|disabled|")) {
+                throw unsupported(name, "");
             }
         });
     }
 
-    public static boolean isForS3(String name) {
-        return PREFIX.matcher(name).find();
+    /** Whether the property is for one of the object stores. */
+    public static boolean isForStore(String name) {
+        return Arrays.stream(Provider.values())
+                .anyMatch(provider -> withoutPrefix(provider, name).isPresent());
     }
 
-    /** Whether a property for S3 is followed, harmless or refused. Any other is most likely misspelt. */
+    /** Whether a store's property is followed, harmless or refused. Any other is most likely misspelt. */
     public static boolean isKnown(String name) {
-        return plain(PREFIX.matcher(name).replaceFirst(""))
-                .matches("(bucket\\..+\\.)?(" + String.join("|", FOLLOWED, HARMLESS, REFUSED) + ")");
+        return Arrays.stream(Provider.values())
+                .anyMatch(provider -> withoutPrefix(provider, name)
+                        .filter(rest -> isKnown(provider, rest))
+                        .isPresent());
+    }
+
+    private static boolean isKnown(Provider provider, String rest) {
+        // A bucket's name may have dots, so it can end at any of them.
+        return IntStream.range(0, rest.length())
+                .filter(start -> start == 0 || (rest.startsWith(BUCKET) && rest.charAt(start - 1) == '.'))
+                .mapToObj(start -> plain(provider, rest.substring(start)))
+                .anyMatch(name ->
+                        isAccepted(provider, name) || REFUSED.matcher(name).matches());
+    }
+
+    private static boolean isAccepted(Provider provider, String name) {
+        return name.matches(FOLLOWED + "|" + provider.ownProperties + "|" + HARMLESS);
+    }
+
+    private static boolean isRefused(Provider provider, String name) {
+        return REFUSED.matcher(name).matches() && !isAccepted(provider, name);
+    }
+
+    private static Optional<String> withoutPrefix(Provider provider, String name) {
+        String rest = name.replaceFirst("^((hadoop\\.)?fs\\.)?" + provider.schemes + "\\.", "");
+        return rest.equals(name) ? Optional.empty() : Optional.of(rest);
     }
 
     /** One spelling for each property, so that the bucket's own wins whichever it uses. */
-    private static String plain(String name) {
-        return name.replace('-', '.')
+    private static String plain(Provider provider, String name) {
+        return provider.spellings.entrySet().stream()
+                .filter(spelling -> spelling.getValue().equalsIgnoreCase(name))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse(name)
+                .toLowerCase(Locale.ROOT)
+                .replace('-', '.')
                 .replace("server.side.encryption", "encryption")
-                .replaceFirst("(?<!sts\\.)endpoint\\.region$", "region");
+                .replaceFirst("(?<!sts\\.)(endpoint|userinfo)\\.region$", "region");
+    }
+
+    Provider provider() {
+        return provider;
     }
 
     /** The value of the first of the names that has one. */
@@ -94,8 +134,33 @@ public final class S3Properties {
 
     boolean flag(String name, boolean fallback) {
         return find(name)
-                .map(text -> StorageProperties.parseFlag("s3." + name, text))
+                .map(text -> StorageProperties.parseFlag(provider.property(name), text))
                 .orElse(fallback);
+    }
+
+    /** The property's name for a message. */
+    String quoted(String name) {
+        String full = provider.property(name);
+        return "'" + (provider == Provider.S3 ? full : full.replace(".encryption", ".server-side-encryption")) + "'";
+    }
+
+    /** Takes the secrets out of what a server or a library said. */
+    String conceal(String text) {
+        String rest = text;
+        for (String name : List.of("secret.key", "session.token", "encryption.key")) {
+            Optional<String> secret = find(name);
+            // A very short one is also part of ordinary words.
+            rest = secret.isPresent() && secret.get().length() >= 8 ? rest.replace(secret.get(), "***") : rest;
+        }
+        return rest;
+    }
+
+    SkiffException unsupported(String name, String detail) {
+        return new SkiffException(
+                ErrorCode.UNSUPPORTED,
+                "Skiff cannot follow the property " + quoted(name) + detail
+                        + ". To go on without it, set it to an empty text"
+                        + (provider == Provider.S3 ? "" : "; or put the store's Hadoop file system on the class path"));
     }
 
     static SkiffException invalid(String message) {

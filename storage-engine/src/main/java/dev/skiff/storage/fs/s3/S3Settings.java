@@ -1,5 +1,7 @@
 package dev.skiff.storage.fs.s3;
 
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.SecretDigest;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -7,7 +9,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
@@ -16,7 +21,9 @@ import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.exception.SdkClientException;
+import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.http.apache5.Apache5HttpClient;
+import software.amazon.awssdk.profiles.ProfileFile;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.regions.providers.AwsProfileRegionProvider;
 import software.amazon.awssdk.regions.providers.AwsRegionProviderChain;
@@ -33,19 +40,33 @@ final class S3Settings implements AutoCloseable {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(3);
     private static final Duration SILENCE_TIMEOUT = Duration.ofSeconds(20);
 
+    private static final Pattern REGION_IN_HOST =
+            Pattern.compile("\\b(?:oss-|obs\\.|cos\\.)([a-z0-9-]+?)(?:-internal)?\\.");
+
     private final S3Properties properties;
     private final SecretDigest digest;
     private final AwsCredentialsProvider keys;
+    private final @Nullable GoogleRequests google;
+    private final Optional<Encryption> encryption;
     private @Nullable StsClient sts;
 
     S3Settings(S3Properties properties) {
         this.properties = properties;
         digest = properties.digest();
-        keys = credentials();
+        encryption = Encryption.of(properties);
+        google = properties.provider() == Provider.GCS ? new GoogleRequests(properties) : null;
+        keys = switch (properties.provider()) {
+            case S3 -> credentials();
+            case GCS -> AnonymousCredentialsProvider.create();
+            default -> Credentials.ofOtherCloud(properties);
+        };
     }
 
     /** The properties and the keys that they lead to now: those of a profile or of system properties can change. */
     Object identity() {
+        if (google != null) {
+            return List.of(digest, google.identity());
+        }
         try {
             AwsCredentials current = keys.resolveCredentials();
             return List.of(
@@ -62,33 +83,58 @@ final class S3Settings implements AutoCloseable {
 
     /** The server's name, for messages. */
     String server() {
-        return endpoint("endpoint").map(URI::toString).orElse("S3");
+        return storeEndpoint().map(URI::toString).orElse("S3");
     }
 
-    private Optional<URI> endpoint(String name) {
+    Optional<Encryption> encryption() {
+        return encryption;
+    }
+
+    /** Empty only for AWS, whose endpoints the SDK finds. */
+    private Optional<URI> storeEndpoint() {
+        Provider provider = properties.provider();
+        Optional<URI> given = properties.find("endpoint").map(text -> endpoint("endpoint", text));
+        if (given.filter(uri -> uri.getHost().endsWith(".oss-dls.aliyuncs.com")).isPresent()) {
+            throw new SkiffException(
+                    ErrorCode.UNSUPPORTED,
+                    "The property " + properties.quoted("endpoint") + " names OSS-HDFS, which does not speak the S3"
+                            + " protocol. Put JindoSDK on the class path, and name its file system in 'fs.oss.impl'");
+        }
+        if (given.isPresent() || provider == Provider.S3) {
+            return given;
+        }
+        String region = properties.find("region").orElse("");
+        if (provider.usualHost.contains("%s") && !region.matches("[a-z0-9-]+")) {
+            throw S3Properties.invalid(provider + " needs the property " + properties.quoted("endpoint")
+                    + ", or the name of a region in " + properties.quoted("region"));
+        }
+        return Optional.of(endpoint("region", provider.usualHost.replace("%s", region.replaceFirst("^oss-", ""))));
+    }
+
+    private URI endpoint(String property, String text) {
         String scheme = properties.flag("connection.ssl.enabled", true) ? "https://" : "http://";
-        return properties.find(name).map(text -> {
-            try {
-                URI uri = new URI(text.contains("://") ? text : scheme + text).parseServerAuthority();
-                if (uri.getHost() != null
-                        && uri.getUserInfo() == null
-                        && uri.getScheme().matches("https?")) {
-                    return uri;
-                }
-                throw new URISyntaxException(text, "not the address of a web server");
-            } catch (URISyntaxException e) {
-                // The text is not repeated: it may have a secret in it.
-                throw S3Properties.invalid(
-                        "The property 's3." + name + "' must have the form https://host or http://host:port");
+        try {
+            URI uri = new URI(text.contains("://") ? text : scheme + text).parseServerAuthority();
+            if (uri.getHost() != null
+                    && uri.getUserInfo() == null
+                    && uri.getQuery() == null
+                    && uri.getScheme().matches("https?")) {
+                return uri;
             }
-        });
+            throw new URISyntaxException(text, "not the address of a web server");
+        } catch (URISyntaxException e) {
+            // The text is not repeated: it may have a secret in it.
+            throw S3Properties.invalid("The property " + properties.quoted(property)
+                    + " must have the form https://host or http://host:port");
+        }
     }
 
     S3Client newClient() {
-        Optional<URI> endpoint = endpoint("endpoint");
-        Optional<Encryption> encryption = Encryption.of(properties);
+        Optional<URI> endpoint = storeEndpoint();
+        boolean isAmazon = properties.provider() == Provider.S3;
+        boolean requesterPays = properties.flag("requester.pays.enabled", false);
         S3ClientBuilder builder = S3Client.builder()
-                .region(region("region"))
+                .region(isAmazon ? region("region") : otherRegion(endpoint.orElseThrow()))
                 .defaultsMode(DefaultsMode.STANDARD)
                 .forcePathStyle(properties.flag("path.style.access", false))
                 .credentialsProvider(keys)
@@ -98,9 +144,20 @@ final class S3Settings implements AutoCloseable {
                 .serviceConfiguration(s3 -> s3.chunkedEncodingEnabled(false))
                 .overrideConfiguration(overrides -> {
                     overrides.retryStrategy(AwsRetryStrategy.doNotRetry());
+                    overrides.addExecutionInterceptor(new Deletion.Md5Checksum());
                     encryption.ifPresent(overrides::addExecutionInterceptor);
+                    if (requesterPays) {
+                        overrides.putHeader("x-amz-request-payer", "requester");
+                    }
+                    if (!isAmazon) {
+                        overrides.defaultProfileFile(ProfileFile.aggregator().build());
+                    }
                 })
-                .httpClientBuilder(httpClient());
+                .httpClientBuilder(httpForStore());
+        if (!isAmazon) {
+            // The environment may ask these of AWS.
+            builder.fipsEnabled(false).dualstackEnabled(false);
+        }
         endpoint.ifPresentOrElse(builder::endpointOverride, () -> builder.crossRegionAccessEnabled(true));
         return builder.build();
     }
@@ -112,6 +169,14 @@ final class S3Settings implements AutoCloseable {
         }
     }
 
+    private SdkHttpClient.Builder<Apache5HttpClient.Builder> httpForStore() {
+        GoogleRequests translation = google;
+        return translation == null
+                ? httpClient()
+                : defaults -> translation.over(httpClient().buildWithDefaults(defaults));
+    }
+
+    /** It verifies certificates and follows no redirect. */
     private static Apache5HttpClient.Builder httpClient() {
         return Apache5HttpClient.builder()
                 .maxConnections(MAX_CONNECTIONS)
@@ -137,7 +202,9 @@ final class S3Settings implements AutoCloseable {
                 .region(region("assumed.role.sts.endpoint.region", "region"))
                 .defaultsMode(DefaultsMode.STANDARD)
                 .httpClientBuilder(httpClient());
-        endpoint("assumed.role.sts.endpoint").ifPresent(builder::endpointOverride);
+        properties
+                .find("assumed.role.sts.endpoint")
+                .ifPresent(text -> builder.endpointOverride(endpoint("assumed.role.sts.endpoint", text)));
         sts = builder.build();
         return StsAssumeRoleCredentialsProvider.builder()
                 .stsClient(sts)
@@ -151,6 +218,12 @@ final class S3Settings implements AutoCloseable {
 
     private Region region(String... names) {
         return properties.find(names).map(Region::of).orElseGet(S3Settings::usualRegion);
+    }
+
+    /** The region to sign for: the one that is given, or else the one in the host's name. */
+    private Region otherRegion(URI endpoint) {
+        Matcher inHost = REGION_IN_HOST.matcher(endpoint.getHost());
+        return Region.of(properties.find("region").orElse(inHost.find() ? inHost.group(1) : "auto"));
     }
 
     /** Any region will do to start with: AWS redirects to a bucket's own, and most other stores ignore it. */
