@@ -115,9 +115,13 @@ enum LeafFunction {
                 column -> this == STARTS_WITH ? new Predicate.StartsWith(column, text) : Predicate.always());
     }
 
-    /** The escape is a backslash. In Paimon an underscore does not stand for a line's end. */
+    /**
+     * As in Paimon, an underscore does not stand for a line's end, and a backslash escapes only in a pattern that is more than a
+     * prefix, a suffix or a part.
+     */
     private static Pattern like(String pattern) {
-        Matcher parts = Pattern.compile("\\\\([_%\\\\])|.", Pattern.DOTALL).matcher(pattern);
+        String escaped = pattern.matches("%?[^%_]+%?") ? pattern.replace("\\", "\\\\") : pattern;
+        Matcher parts = Pattern.compile("\\\\([_%\\\\])|.", Pattern.DOTALL).matcher(escaped);
         StringBuilder regex = new StringBuilder();
         while (parts.find()) {
             regex.append(

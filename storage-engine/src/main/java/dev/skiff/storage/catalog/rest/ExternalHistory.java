@@ -10,6 +10,7 @@ import dev.skiff.storage.snapshot.Delta;
 import dev.skiff.storage.snapshot.History;
 import dev.skiff.storage.snapshot.HistoryFiles;
 import dev.skiff.storage.snapshot.IntentStore;
+import dev.skiff.storage.snapshot.QueryAuthority;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotStore;
 import dev.skiff.storage.snapshot.TableHandle;
@@ -82,6 +83,12 @@ final class ExternalHistory implements History {
                 ? new RestAlteration(remote.client(), remote.path(TablePaths.MAIN_BRANCH), schemas())
                         .run(previous, next)
                 : folder.alter(previous, next);
+    }
+
+    /** Paimon reads such a table without asking, and so shows what the server would hide. The server knows no branch of it. */
+    @Override
+    public Optional<QueryAuthority> authority() {
+        return Optional.of(new RestAuthority(remote.client(), remote.path(TablePaths.MAIN_BRANCH)));
     }
 
     @Override

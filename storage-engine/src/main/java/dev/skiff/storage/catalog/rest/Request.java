@@ -27,8 +27,9 @@ record Request(String method, String path, SortedMap<String, String> query, Stri
         return new Request("GET", path, new TreeMap<>(query), "");
     }
 
+    /** The question about a table's filter and masks is a POST too. */
     boolean onlyReads() {
-        return method.equals("GET");
+        return method.equals("GET") || path.matches(".*/databases/[^/]+/tables/[^/]+/auth");
     }
 
     /** The parameters in the order of their names, with their values in the given form. */

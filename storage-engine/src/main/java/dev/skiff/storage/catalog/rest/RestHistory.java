@@ -13,6 +13,7 @@ import dev.skiff.storage.snapshot.Delta;
 import dev.skiff.storage.snapshot.History;
 import dev.skiff.storage.snapshot.HistoryFiles;
 import dev.skiff.storage.snapshot.IntentStore;
+import dev.skiff.storage.snapshot.QueryAuthority;
 import dev.skiff.storage.snapshot.Revisions;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotStore;
@@ -88,6 +89,11 @@ final class RestHistory implements History, Revisions {
     @Override
     public boolean alter(TableSchema previous, TableSchema next) {
         return new RestAlteration(remote.client(), path, schemas()).run(previous, next);
+    }
+
+    @Override
+    public Optional<QueryAuthority> authority() {
+        return Optional.of(new RestAuthority(remote.client(), path));
     }
 
     @Override

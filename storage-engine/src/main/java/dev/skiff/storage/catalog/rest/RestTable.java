@@ -51,6 +51,10 @@ final class RestTable {
 
     /** The branch as it is now; none if it is gone, or another has its name. */
     Optional<TableDescription> describe(String branch) {
+        // The server would answer for a system table of a branch, as in t$branch_b$files.
+        if (branch.contains("$")) {
+            return Optional.empty();
+        }
         return TableDescription.fetch(client, loaded.name().onBranch(branch))
                 .filter(now -> now.id().equals(idsByBranch.computeIfAbsent(branch, first -> now.id())));
     }

@@ -140,7 +140,10 @@ final class Transport implements AutoCloseable {
 
         private <T> T read(Http.Answer answer, Function<Json, T> reader) {
             try {
-                return reader.apply(answer.body().length == 0 ? new Json() : Json.parse(answer.body()));
+                // An empty answer to a question must not pass for one that says there is nothing, such as no row
+                // filter.
+                boolean bare = answer.body().length == 0 && !request.onlyReads();
+                return reader.apply(bare ? new Json() : Json.parse(answer.body()));
             } catch (IllegalArgumentException | ArithmeticException e) {
                 mayHaveRun = !request.onlyReads();
                 // A parser quotes what it stumbles over, and these two answers hold keys.
