@@ -99,7 +99,12 @@
               <relocations>
                 <relocation><pattern>com.ctc.wstx</pattern><shadedPattern>dev.skiff.shaded.com.ctc.wstx</shadedPattern></relocation>
                 <relocation><pattern>com.fasterxml</pattern><shadedPattern>dev.skiff.shaded.com.fasterxml</shadedPattern></relocation>
-                <relocation><pattern>com.google</pattern><shadedPattern>dev.skiff.shaded.com.google</shadedPattern></relocation>
+                <relocation>
+                  <pattern>com.google</pattern>
+                  <shadedPattern>dev.skiff.shaded.com.google</shadedPattern>
+                  <!-- Skiff looks for the user's connector to GCS by its name. -->
+                  <excludes><exclude>com.google.cloud.**</exclude></excludes>
+                </relocation>
                 <relocation><pattern>com.jayway</pattern><shadedPattern>dev.skiff.shaded.com.jayway</shadedPattern></relocation>
                 <relocation><pattern>com.yahoo</pattern><shadedPattern>dev.skiff.shaded.com.yahoo</shadedPattern></relocation>
                 <relocation><pattern>de.siegmar</pattern><shadedPattern>dev.skiff.shaded.de.siegmar</shadedPattern></relocation>

@@ -58,6 +58,7 @@ final class OfferedProperties {
             new Offer("fs.cosn.bucket.region", "The region of the bucket on Tencent's COS."),
             new Offer("fs.cosn.userinfo.secretId", "The access key for COS."),
             new Offer("fs.cosn.userinfo.secretKey", "The secret key for COS."),
+            new Offer("fs.gs.auth.service.account.json.keyfile", "The key file of a service account for GCS."),
             new Offer(StorageProperties.HADOOP_CONF_DIR, "The folder with core-site.xml and hdfs-site.xml."),
             new Offer(
                     StorageProperties.SINGLE_WRITER,

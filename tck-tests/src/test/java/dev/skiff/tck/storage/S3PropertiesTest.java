@@ -3,6 +3,7 @@ package dev.skiff.tck.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.net.httpserver.Headers;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.fs.StorageProperties;
@@ -126,12 +127,14 @@ class S3PropertiesTest {
                 <configuration>
                 <property><name>fs.s3a.encryption.algorithm</name><value>AES256</value></property>
                 <property><name>fs.s3a.access.key</name><value>overruled</value></property>
+                <property><name>fs.s3a.bucket.lake.access.key</name><value>for another server</value></property>
+                <property><name>fs.s3a.session.token</name><value>for other keys</value></property>
                 </configuration>
                 """);
-        assertThat(write(s3.store().with("hadoop-conf-dir", folder.toString()))
-                        .headers()
-                        .getFirst(ENCRYPTION))
-                .isEqualTo("AES256");
+        Headers sent =
+                write(s3.store().with("hadoop-conf-dir", folder.toString())).headers();
+        assertThat(sent.getFirst(ENCRYPTION)).isEqualTo("AES256");
+        assertThat(sent.getFirst("x-amz-security-token")).isNull();
     }
 
     @Test

@@ -41,29 +41,47 @@ public final class S3Properties {
             + "|signing|delegation|accesspoint|grants|assumed|credentials?|requester|storage.class|header|auth"
             + "|security|trash)(\\..*)?|endpoint.fips|accesskeyid|accesskeysecret|securitytoken");
 
+    private static final String IDENTITY = "(access|secret).key|session.token|.*credentials.provider|auth\\..*";
+
     private final Provider provider;
-    private final Map<String, String> values = new HashMap<>();
+    private final Map<String, String> values;
 
     S3Properties(Provider provider, String bucket, StorageProperties properties) {
         this.provider = provider;
         List<File> sites = properties.hadoopSiteFiles();
-        List<Map<String, String>> sources = List.of(
-                sites.isEmpty() ? Map.of() : HadoopSetup.siteSettings(sites, provider.hadoopPrefix()),
-                properties.values());
-        for (String scope : List.of("", BUCKET + bucket + ".")) {
-            sources.forEach(source -> new TreeMap<>(source)
-                    .forEach((name, value) -> withoutPrefix(provider, name)
-                            .filter(rest -> scope.isEmpty()
-                                    ? !plain(provider, rest).startsWith(BUCKET)
-                                    : rest.startsWith(scope))
-                            .ifPresent(rest ->
-                                    values.put(plain(provider, rest.substring(scope.length())), value.strip()))));
+        Map<String, String> ofSites =
+                sites.isEmpty() ? Map.of() : HadoopSetup.siteSettings(sites, provider.hadoopPrefix());
+        values = merged(bucket, List.of(ofSites, properties.values()));
+        Map<String, String> own = merged(bucket, List.of(properties.values()));
+        // The site files' keys are not meant for a server that the connection, or its catalog, names with keys of its
+        // own.
+        if (own.containsKey("access.key")
+                && own.containsKey("endpoint")
+                && own.get("endpoint").equals(values.get("endpoint"))) {
+            values.keySet().removeIf(name -> name.matches(IDENTITY));
+            own.forEach(values::putIfAbsent);
         }
         values.forEach((name, value) -> {
             if (isRefused(provider, name) && !value.matches("(?i)false|disabled|")) {
                 throw unsupported(name, "");
             }
         });
+    }
+
+    private Map<String, String> merged(String bucket, List<Map<String, String>> weakestFirst) {
+        Map<String, String> merged = new HashMap<>();
+        for (String scope : List.of("", BUCKET + bucket + ".")) {
+            for (Map<String, String> source : weakestFirst) {
+                new TreeMap<>(source)
+                        .forEach((name, value) -> withoutPrefix(provider, name)
+                                .filter(rest -> scope.isEmpty()
+                                        ? !plain(provider, rest).startsWith(BUCKET)
+                                        : rest.startsWith(scope))
+                                .ifPresent(rest ->
+                                        merged.put(plain(provider, rest.substring(scope.length())), value.strip())));
+            }
+        }
+        return merged;
     }
 
     /** Whether the property is for one of the object stores. */
