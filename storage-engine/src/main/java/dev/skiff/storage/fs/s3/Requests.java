@@ -10,6 +10,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 
 /**
  * Sends requests until they succeed or cannot. The SDK's own retries are off: they would not cover a body that is cut
@@ -70,6 +71,13 @@ final class Requests implements AutoCloseable {
             closing.newChild()
                     .sleep(Duration.ofMillis(ThreadLocalRandom.current().nextLong(pause / 2, pause)));
         }
+    }
+
+    HeadObjectResponse head(ObjectName name) {
+        return send(
+                "read",
+                name,
+                client -> client.headObject(head -> head.bucket(name.bucket()).key(name.key())));
     }
 
     @Override

@@ -32,11 +32,6 @@ public final class S3FileIo implements FileIo {
 
     private static final int PAGE_KEYS = 1000;
     private static final int NEARBY_KEYS = 16;
-    /** One request copies up to 5 GB on S3, but only this much on OSS. */
-    private static final long LARGEST_COPY = 1L << 30;
-
-    private static final long COPIED_PART = 256L << 20;
-    private static final int MAX_PARTS = 10_000;
 
     private final Provider provider;
     private final S3Settings settings;
@@ -46,6 +41,7 @@ public final class S3FileIo implements FileIo {
     private final Requests requests;
     private final Listing listing;
     private final Deletion deletion;
+    private final Copying copying;
     private final ConditionalWrites conditional;
     private final boolean singleWriter;
     private final Workers workers = new Workers(PARALLEL_REQUESTS);
@@ -62,6 +58,7 @@ public final class S3FileIo implements FileIo {
         requests = new Requests(client, failures);
         listing = new Listing(properties, requests, failures);
         deletion = new Deletion(properties, requests, workers);
+        copying = new Copying(provider, requests);
         conditional = new ConditionalWrites(provider, requests, deletion);
     }
 
@@ -241,7 +238,7 @@ public final class S3FileIo implements FileIo {
         List<Location> sources = List.copyOf(targets.keySet());
         workers.forEach(sources.size(), PARALLEL_REQUESTS, index -> {
             Location source = sources.get(index);
-            copy(ObjectName.of(source), writable(Objects.requireNonNull(targets.get(source))));
+            copying.copy(ObjectName.of(source), writable(Objects.requireNonNull(targets.get(source))));
         });
     }
 
@@ -292,7 +289,7 @@ public final class S3FileIo implements FileIo {
         if (!encryptionProven) {
             ObjectName scratch = file.scratch();
             put(scratch, new byte[1]);
-            encryptionProven = encryption.isConfirmedBy(head(scratch).sdkHttpResponse());
+            encryptionProven = encryption.isConfirmedBy(requests.head(scratch).sdkHttpResponse());
             deletion.delete(scratch);
         }
         if (!encryptionProven) {
@@ -303,16 +300,9 @@ public final class S3FileIo implements FileIo {
         }
     }
 
-    private HeadObjectResponse head(ObjectName name) {
-        return requests.send(
-                "read",
-                name,
-                client -> client.headObject(head -> head.bucket(name.bucket()).key(name.key())));
-    }
-
     private Optional<FileStatus> readableFile(ObjectName name) {
         try {
-            HeadObjectResponse object = head(name);
+            HeadObjectResponse object = requests.head(name);
             return Optional.of(new FileStatus(
                     name.location(),
                     false,
@@ -339,33 +329,6 @@ public final class S3FileIo implements FileIo {
             return true;
         });
         return objects;
-    }
-
-    private void copy(ObjectName from, ObjectName to) {
-        long size = provider.abilities.contains(Provider.Ability.PART_COPY)
-                ? head(from).contentLength()
-                : 0;
-        if (size <= LARGEST_COPY) {
-            requests.send(
-                    "copy",
-                    from,
-                    client -> client.copyObject(copy -> copy.sourceBucket(from.bucket())
-                            .sourceKey(from.key())
-                            .destinationBucket(to.bucket())
-                            .destinationKey(to.key())));
-            return;
-        }
-        long part = Math.max(COPIED_PART, size / MAX_PARTS + 1);
-        Upload upload = new Upload(requests, to);
-        try {
-            for (long start = 0; start < size; start += part) {
-                upload.addCopy(from, start, Math.min(part, size - start));
-            }
-            upload.complete();
-        } catch (SkiffException e) {
-            upload.abandon(e);
-            throw e;
-        }
     }
 
     private void put(ObjectName name, byte[] content) {
