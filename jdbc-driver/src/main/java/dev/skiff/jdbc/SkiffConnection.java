@@ -55,7 +55,7 @@ final class SkiffConnection extends ConnectionOptions {
         this.link = link;
         presentation = Presentation.of(request.properties());
         session = Session.open(link, request.settings(link.usualThreads()));
-        tables = new TableFinder(session.catalog());
+        tables = new TableFinder(session.catalog(), link.isRemote());
     }
 
     static SkiffConnection open(ConnectionRequest request, int timeoutSeconds) {

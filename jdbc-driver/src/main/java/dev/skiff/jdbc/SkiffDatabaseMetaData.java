@@ -1,11 +1,13 @@
 package dev.skiff.jdbc;
 
 import dev.skiff.sql.command.procedure.Procedure;
+import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -78,23 +80,24 @@ final class SkiffDatabaseMetaData extends LanguageListings {
             throws SQLException {
         MetadataListing listing = new MetadataListing(
                 "TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME SELF_REFERENCING_COL_NAME REF_GENERATION");
-        for (String type : List.of(TABLE, VIEW)) {
-            if (types == null
-                    || Arrays.stream(types).anyMatch(wanted -> type.equalsIgnoreCase(wanted) || "%".equals(wanted))) {
-                forEachTable(catalog, NamePattern.like(schemas), NamePattern.like(tables), (table, context) -> {
-                    if (table.isView() == type.equals(VIEW)) {
-                        listing.add(
-                                null,
-                                table.name().database(),
-                                table.name().table(),
-                                type,
-                                table.schema(connection.session(), context)
-                                        .map(TableSchema::comment)
-                                        .orElse(null));
-                    }
-                });
+        Predicate<String> isWanted = type -> types == null
+                || Arrays.stream(types).anyMatch(wanted -> type.equalsIgnoreCase(wanted) || "%".equals(wanted));
+        List<TableName> views = new ArrayList<>();
+        forEachTable(catalog, NamePattern.like(schemas), NamePattern.like(tables), (table, context) -> {
+            if (table.isView() && isWanted.test(VIEW)) {
+                views.add(table.name());
+            } else if (!table.isView() && isWanted.test(TABLE)) {
+                listing.add(
+                        null,
+                        table.name().database(),
+                        table.name().table(),
+                        TABLE,
+                        table.schema(connection.session(), context)
+                                .map(TableSchema::comment)
+                                .orElse(null));
             }
-        }
+        });
+        views.forEach(view -> listing.add(null, view.database(), view.table(), VIEW, null));
         return listing.toResultSet(connection);
     }
 

@@ -3,14 +3,18 @@ package dev.skiff.jdbc;
 import dev.skiff.storage.catalog.Catalog;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.schema.TableSchema;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the tables and views that a listing asks for. Tools ask about each in turn, which must not cost a search each. */
@@ -18,13 +22,21 @@ final class TableFinder {
     private static final int MANY_NAMES = 256;
     private static final Duration KEPT_FOR = Duration.ofSeconds(1);
 
+    /** A slow listing is kept for so many times as long as it took. */
+    private static final int KEPT_PER_WAIT = 10;
+
+    /** For more tables than this, their schemas are asked for together. */
+    private static final int FEW_TABLES = 2;
+
     private final Catalog catalog;
+    private final boolean remote;
     private final Map<String, Names> recent = new HashMap<>();
 
-    private record Names(List<String> all, long listedAtNanos) {}
+    private record Names(List<String> all, long keptUntilNanos) {}
 
-    TableFinder(Catalog catalog) {
+    TableFinder(Catalog catalog, boolean remote) {
         this.catalog = catalog;
+        this.remote = remote;
     }
 
     /** In the order of their databases and names. */
@@ -50,14 +62,29 @@ final class TableFinder {
         }
         try {
             return names.stream()
-                    .flatMap(name -> catalog.resolve(new TableName(database, name)).stream())
-                    .distinct()
-                    .map(exact -> new ListedTable(exact, catalog.hasView(exact)))
+                    .flatMap(name -> find(new TableName(database, name)).stream())
+                    .collect(Collectors.toMap(ListedTable::name, table -> table, (first, same) -> first))
+                    .values()
+                    .stream()
                     .toList();
         } catch (SkiffException e) {
             // A search also shows a folder that may not be read.
             return search(database, pattern);
         }
+    }
+
+    private Optional<ListedTable> find(TableName name) {
+        if (catalog.hasTable(name)) {
+            return Optional.of(new ListedTable(name, false));
+        }
+        // A tool that names no database asks each for the table, and finding another spelling takes a listing.
+        boolean possible = name.table().contains("$")
+                || !remote
+                || catalog.hasView(name)
+                || recentNames(name.database()).stream().anyMatch(name.table()::equalsIgnoreCase);
+        return possible
+                ? catalog.resolve(name).map(exact -> new ListedTable(exact, catalog.hasView(exact)))
+                : Optional.empty();
     }
 
     /**
@@ -67,18 +94,24 @@ final class TableFinder {
     private List<String> recentNames(String database) {
         Names names = recent.get(database);
         if (names == null
-                || names.all().size() < MANY_NAMES
-                || System.nanoTime() - names.listedAtNanos() > KEPT_FOR.toNanos()) {
-            names = new Names(catalog.candidateNames(database), System.nanoTime());
+                || (!remote && names.all().size() < MANY_NAMES)
+                || System.nanoTime() - names.keptUntilNanos() > 0) {
+            long start = System.nanoTime();
+            List<String> all = catalog.candidateNames(database);
+            long end = System.nanoTime();
+            names = new Names(all, end + Math.max(KEPT_FOR.toNanos(), KEPT_PER_WAIT * (end - start)));
             recent.put(database, names);
         }
         return names.all();
     }
 
     private List<ListedTable> search(String database, NamePattern names) {
+        List<String> tables = catalog.tables(database, names);
+        Map<String, Map<String, TableSchema>> asked = new HashMap<>();
+        Supplier<Map<String, TableSchema>> listed =
+                () -> tables.size() > FEW_TABLES ? asked.computeIfAbsent(database, catalog::listedSchemas) : Map.of();
         return Stream.concat(
-                        catalog.tables(database, names).stream()
-                                .map(table -> new ListedTable(new TableName(database, table), false)),
+                        tables.stream().map(table -> new ListedTable(new TableName(database, table), false, listed)),
                         catalog.views(database).stream()
                                 .filter(names)
                                 .map(view -> new ListedTable(new TableName(database, view), true)))

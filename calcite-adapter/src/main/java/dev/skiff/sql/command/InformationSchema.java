@@ -23,8 +23,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The standard's tables about the warehouse. There is no catalog level, so their catalog columns are NULL. */
@@ -98,7 +100,15 @@ public final class InformationSchema {
             return;
         }
         if (kind != Kind.VIEWS) {
-            forEach(database, catalog.tables(database), name -> addTable(kind, name));
+            Map<String, TableSchema> listed = catalog.listedSchemas(database);
+            forEach(
+                    database,
+                    catalog.tables(database),
+                    name -> addTable(
+                            kind,
+                            name,
+                            () -> Optional.ofNullable(listed.get(name.table()))
+                                    .orElseGet(() -> catalog.table(name).schema())));
         }
         forEach(database, catalog.views(database), name -> addView(kind, name));
     }
@@ -116,14 +126,14 @@ public final class InformationSchema {
         }
     }
 
-    private void addTable(Kind kind, TableName name) {
+    private void addTable(Kind kind, TableName name, Supplier<TableSchema> definition) {
         if (kind == Kind.TABLES) {
             List<@Nullable Object> row = ListingCommand.row(null, name.database(), name.table(), "BASE TABLE", null);
             rows.add(row);
-            row.set(row.size() - 1, catalog.table(name).schema().comment());
+            row.set(row.size() - 1, definition.get().comment());
             return;
         }
-        TableSchema schema = catalog.table(name).schema();
+        TableSchema schema = definition.get();
         String constraint = name.table() + "_pkey";
         if (kind == Kind.COLUMNS) {
             addColumns(name, schema.rowType().fields());

@@ -6,6 +6,8 @@ import dev.skiff.storage.commit.Conflicts;
 import dev.skiff.storage.commit.Successor;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.maintain.Rollback;
+import dev.skiff.storage.maintain.Tags;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.evolution.SchemaStep;
@@ -18,6 +20,7 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.FileChanges;
 import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +32,9 @@ final class Redefinition {
     private final boolean wasRead;
     private final Consumer<TableSchema> redefine;
     private final TaskContext context;
+
+    /** The tag that keeps the old rows from expiring, until the table has them again or has the new. */
+    private final String keeper = "before-replace-" + UUID.randomUUID();
 
     /** The table is still in the old state, from which the new rows may have been read. */
     Redefinition(
@@ -44,10 +50,27 @@ final class Redefinition {
     void run(TableSchema schema, FileChanges files) {
         Runnable unbind = context.cancellation().bindToThread();
         try {
+            if (old.snapshot() != null) {
+                Tags.create(store, keeper, old.snapshot().id(), null);
+            }
             empty(schema);
             fill(schema, files);
+            dropKeeper();
+        } catch (SkiffException e) {
+            if (e.code() != ErrorCode.COMMIT_UNKNOWN) {
+                dropKeeper();
+            }
+            throw e;
         } finally {
             unbind.run();
+        }
+    }
+
+    private void dropKeeper() {
+        try {
+            store.tags().find(keeper).ifPresent(tag -> Tags.delete(store, keeper, context));
+        } catch (SkiffException e) {
+            context.warn("Could not delete the tag '" + keeper + "' of " + store.name() + ". " + e.getMessage());
         }
     }
 
@@ -104,16 +127,19 @@ final class Redefinition {
     /** Returns the error to throw once the old table is back, or could not be brought back. */
     private SkiffException putBack(TableSchema wanted, SkiffException cause) {
         try {
-            TableSchema now = store.schemas().latest();
-            if (now.id() != wanted.id() || !now.rowType().equals(wanted.rowType())) {
+            TableState now = TableState.latest(store);
+            // Rows that another writer has put into the new table are not ours to remove.
+            if (now.schema().id() != wanted.id()
+                    || !now.schema().rowType().equals(wanted.rowType())
+                    || (now.snapshot() != null && now.snapshot().totalRecordCount() > 0)) {
                 return unknown(cause);
             }
-            TableState before = new TableState(store, old.schema(), lastWithRows());
-            FileChanges rows =
-                    new FileChanges(before.liveFiles(context), List.of(), List.of(), before.indexEntries(), List.of());
-            TableSchema again = SuccessorSchemas.stamped(old.schema(), now.id() + 1, System.currentTimeMillis());
-            redefine.accept(again);
-            overwrite(again, rows);
+            Snapshot last = lastWithRows();
+            redefine.accept(old.schema());
+            // A file that a snapshot has deleted cannot be added again.
+            if (last != null) {
+                Rollback.toSnapshot(store, last.id(), context);
+            }
         } catch (SkiffException e) {
             cause.addSuppressed(e);
             return unknown(cause);
@@ -130,8 +156,8 @@ final class Redefinition {
                 store.name() + " may have been replaced, or only emptied. "
                         + (old.snapshot() == null
                                 ? ""
-                                : "Its old rows are in SELECT * FROM " + store.name() + " VERSION AS OF "
-                                        + old.snapshot().id() + ". ")
+                                : "Its old rows are in SELECT * FROM " + store.name() + " VERSION AS OF '" + keeper
+                                        + "'. ")
                         + cause.getMessage(),
                 cause);
     }

@@ -67,7 +67,7 @@ public final class Replacement {
 
     /**
      * As {@link #run}, for a catalog that takes no schema with a commit. Once the rows are written, the table is emptied and
-     * given the schema, and then they are committed. If that fails, the old schema and rows are put back in the same way.
+     * given the schema, and then they are committed. If that fails, it gets the old schema again, and is rolled back.
      *
      * @param redefine empties the table by a snapshot, and gives it the schema as its next
      */

@@ -1,20 +1,23 @@
 package dev.skiff.tck.catalog;
 
+import dev.skiff.tck.Skiff;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import okhttp3.mockwebserver.Dispatcher;
 import okhttp3.mockwebserver.MockResponse;
+import okhttp3.mockwebserver.MockWebServer;
 import okhttp3.mockwebserver.RecordedRequest;
 import org.apache.paimon.Snapshot;
 import org.apache.paimon.catalog.Catalog;
@@ -70,6 +73,7 @@ public final class RestServer implements AutoCloseable {
                 return around(super.initDispatcher(login));
             }
         };
+        member("server", MockWebServer.class).setServerSocketFactory(new PromptSockets());
         server.start();
     }
 
@@ -90,7 +94,15 @@ public final class RestServer implements AutoCloseable {
     }
 
     public Connection connect() throws SQLException {
-        return DriverManager.getConnection(url());
+        return skiff().connection();
+    }
+
+    /** Connects with more properties, of the form {@code key=value}. They replace those of the same name. */
+    public Skiff skiff(String... more) throws SQLException {
+        Properties all = new Properties();
+        all.putAll(properties());
+        Stream.of(more).map(pair -> pair.split("=", 2)).forEach(pair -> all.put(pair[0], pair[1]));
+        return new Skiff(Skiff.driver().connect("jdbc:paimon:" + WAREHOUSE, all));
     }
 
     /** Paimon's own client, without its cache. */
@@ -158,7 +170,7 @@ public final class RestServer implements AutoCloseable {
         return response;
     }
 
-    private void catchUp(Identifier table) throws ReflectiveOperationException, IOException {
+    private void catchUp(Identifier table) throws IOException {
         Map<String, TableMetadata> tables = memory("tableMetadataStore", TableMetadata.class);
         TableMetadata known = tables.get(table.getFullName());
         if (known.isExternal()) {
@@ -177,10 +189,18 @@ public final class RestServer implements AutoCloseable {
         snapshots.forEachRemaining(snapshot -> server.setTableSnapshot(table, snapshot, 0, 0, 0, 0));
     }
 
+    private <T> T member(String name, Class<T> type) {
+        try {
+            Field field = RESTCatalogServer.class.getDeclaredField(name);
+            field.setAccessible(true);
+            return type.cast(field.get(server));
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("Paimon's server has changed", e);
+        }
+    }
+
     @SuppressWarnings("unchecked")
-    private <V> Map<String, V> memory(String name, Class<V> values) throws ReflectiveOperationException {
-        Field field = RESTCatalogServer.class.getDeclaredField(name);
-        field.setAccessible(true);
-        return Collections.checkedMap((Map<String, V>) field.get(server), String.class, values);
+    private <V> Map<String, V> memory(String name, Class<V> values) {
+        return Collections.checkedMap((Map<String, V>) member(name, Map.class), String.class, values);
     }
 }

@@ -17,9 +17,12 @@ import dev.skiff.storage.task.Cache;
 import dev.skiff.storage.task.Cancellation;
 import dev.skiff.storage.task.TaskContext;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -80,6 +83,7 @@ final class RestCatalog implements Catalog {
                                 RestClient.database(database) + "/tables", page -> page.list("tables", String.class)))
                 .stream()
                 .filter(name -> !isBranch(name) && wanted.test(name))
+                .distinct()
                 .sorted()
                 .toList();
     }
@@ -87,18 +91,22 @@ final class RestCatalog implements Catalog {
     @Override
     public Map<String, TableSchema> listedSchemas(String database) {
         Map<String, TableSchema> schemas = new HashMap<>();
+        Set<String> repeated = new HashSet<>();
         try {
             for (Json json : client.list(
                     RestClient.database(database) + "/table-details", page -> page.list("tableDetails", Json.class))) {
                 listed(database, json)
-                        .ifPresent(table -> schemas.put(table.name().table(), table.schema()));
+                        .filter(table -> schemas.put(table.name().table(), table.schema()) != null)
+                        .ifPresent(table -> repeated.add(table.name().table()));
             }
         } catch (RestFailure e) {
             // A server may lack the call, or keep it from this user. Each table then answers for itself.
-            if (e.code() == ErrorCode.IO_ERROR) {
+            if (e.status() == RestFailure.NO_ANSWER) {
                 throw e;
             }
         }
+        // Paimon's own server lists each branch under its table's name.
+        schemas.keySet().removeAll(repeated);
         return schemas;
     }
 
@@ -129,20 +137,25 @@ final class RestCatalog implements Catalog {
     public void createTable(
             TableName name, TableDefinition definition, @Nullable Consumer<Table> rows, TaskContext context) {
         CatalogRules.checkFree(this, "table", name);
-        TableSchema schema =
-                Table.firstSchema(definition.withDefaults(client.config().tableDefaults()));
-        TableSchema found = schema.options()
-                .string(TableDescription.PATH)
-                .flatMap(path -> ExternalFolders.adopt(name, schema, path, stores.external(), rows != null))
-                .orElse(schema);
+        Map<String, String> options = new LinkedHashMap<>(
+                definition.withDefaults(client.config().tableDefaults()).options());
+        String path = options.remove(TableDescription.PATH);
+        TableSchema schema = Table.firstSchema(new TableDefinition(
+                definition.columns(),
+                definition.partitionKeys(),
+                definition.primaryKeys(),
+                options,
+                definition.comment()));
+        TableSchema registered =
+                path == null ? schema : ExternalFolders.schemaAt(path, name, schema, stores.external(), rows != null);
         if (rows == null) {
-            register(name, found);
+            register(name, registered);
             return;
         }
         try (FirstRows first = new FirstRows(name, schema, stores.external(), context)) {
             first.write(rows);
             context.checkCancelled();
-            register(name, schema);
+            register(name, registered);
             fill(name, first, context);
         }
     }
@@ -197,7 +210,7 @@ final class RestCatalog implements Catalog {
 
     @Override
     public boolean hasView(TableName name) {
-        return views.find(name).isPresent();
+        return views.has(name);
     }
 
     @Override

@@ -30,6 +30,10 @@ final class RestViews {
         }
     }
 
+    boolean has(TableName name) {
+        return stored(name).isPresent();
+    }
+
     Optional<ViewSchema> find(TableName name) {
         return stored(name).map(schema -> decode(name, schema));
     }

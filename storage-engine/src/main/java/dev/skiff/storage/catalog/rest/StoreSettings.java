@@ -1,5 +1,6 @@
 package dev.skiff.storage.catalog.rest;
 
+import dev.skiff.storage.fs.StorageProperties;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -25,7 +26,9 @@ final class StoreSettings {
             + "|(userinfo)?(session|security)token|endpoint|(bucket|endpoint)?region|bucketendpointsuffix|pathstyleaccess"
             + "|connectionsslenabled|serversideencryption(algorithm|keyid)?|encryptionalgorithm");
     private static final Pattern IDENTITY =
-            Pattern.compile(".*(key|secret|token|credential|assumed|auth).*|bucket(?!region$|endpointsuffix$).*");
+            Pattern.compile("(?!.*encryption).*(key|secret|token|credential|assumed|auth).*");
+    private static final Pattern ADDRESS = Pattern.compile(".*(endpoint|region).*");
+    private static final Pattern ENCRYPTION_KEY = Pattern.compile(".*encryption.*key");
 
     /** Empty values that keep Hadoop's site files from adding an identity of the user's to the server's keys. */
     private static final List<String> S3_IDENTITY =
@@ -73,11 +76,20 @@ final class StoreSettings {
         Map<String, String> taken = new HashMap<>(sent);
         taken.keySet().removeIf(key -> !isFollowed(key, stores));
         Set<Name> names = taken.keySet().stream().map(Name::of).collect(Collectors.toSet());
+        boolean redirects = names.stream().anyMatch(name -> name.is(ADDRESS));
+        // A customer's key travels with each request, whereas any other is only named.
+        boolean hidesKey = redirects
+                && values.values().stream().anyMatch(value -> value.strip().equalsIgnoreCase("SSE-C"));
         Map<String, String> all = new HashMap<>(values);
         all.keySet().removeIf(key -> {
             Name name = Name.of(key);
-            return names.contains(name) || (stores.contains(name.store()) && name.is(IDENTITY));
+            return names.contains(name)
+                    || (stores.contains(name.store()) && (name.is(IDENTITY) || (hidesKey && name.is(ENCRYPTION_KEY))));
         });
+        if (redirects) {
+            // The site files may have keys for single buckets, which would beat the server's.
+            all.put(StorageProperties.HADOOP_CONF_DIR, "");
+        }
         if (stores.contains("s3")) {
             S3_IDENTITY.stream().filter(key -> !names.contains(Name.of(key))).forEach(key -> all.put(key, ""));
         }

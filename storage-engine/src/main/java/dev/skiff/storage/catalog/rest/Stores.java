@@ -70,8 +70,9 @@ final class Stores implements AutoCloseable {
             return managed();
         }
         return new ForwardingFileIo() {
+            // Of the threads that find the token old, one renews it.
             @Override
-            protected FileIo next(Location location) {
+            protected synchronized FileIo next(Location location) {
                 return shared(token(table));
             }
         };

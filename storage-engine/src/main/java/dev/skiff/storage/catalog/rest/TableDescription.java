@@ -33,7 +33,11 @@ record TableDescription(TableName name, String id, String path, boolean isExtern
         Json schema = json.get("schema", Json.class);
         RowType columns = TypeJson.decodeFields(schema);
         Map<String, String> options = schema.strings("options");
+        // Paimon notes these two in a table that it has loaded, and a server may pass them on.
         options.remove(PATH);
+        if (name.table().contains(TableName.BRANCH_MARK)) {
+            options.remove("branch");
+        }
         return new TableDescription(
                 name,
                 json.find("id", String.class).orElse(""),
