@@ -26,6 +26,8 @@ class RestRequestCountTest extends WithRestServer {
         server.takeRequests();
         skiff.query("SELECT * FROM t a JOIN t b ON a.k = b.k");
         assertThat(server.takeRequests()).hasSize(3);
+        skiff.query("SELECT * FROM t$snapshots");
+        assertThat(server.takeRequests()).allMatch(request -> request.contains("/tables/t"));
         skiff.execute("INSERT INTO t VALUES (2)");
         assertThat(server.takeRequests()).hasSize(10);
     }

@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -31,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The names that a REST server keeps. Nothing is cached. */
 final class RestCatalog implements Catalog {
+    private static final String INFORMATION_SCHEMA = "information_schema";
+
     private final RestClient client;
     private final Stores stores;
     private final Cache cache;
@@ -47,6 +50,7 @@ final class RestCatalog implements Catalog {
     public List<String> databases() {
         List<String> listed = client.list(RestClient.DATABASES, page -> page.list("databases", String.class));
         return Stream.concat(listed.stream(), Stream.of(DEFAULT_DATABASE))
+                .filter(name -> !name.equalsIgnoreCase(INFORMATION_SCHEMA))
                 .distinct()
                 .sorted()
                 .toList();
@@ -131,6 +135,11 @@ final class RestCatalog implements Catalog {
                         .flatMap(table -> table.isExternal()
                                 ? Table.find(handle(table))
                                 : Optional.of(Table.of(handle(table), table.schema())));
+    }
+
+    @Override
+    public Optional<TableName> resolve(TableName name) {
+        return isSkiffsOwn(name) && !isBranch(name.table()) ? Optional.empty() : Catalog.super.resolve(name);
     }
 
     @Override
@@ -236,9 +245,8 @@ final class RestCatalog implements Catalog {
         views.drop(name);
     }
 
-    /** The server would answer for a system table or a branch, which are not tables here. */
     private Optional<TableDescription> describe(TableName name) {
-        return name.table().contains("$") ? Optional.empty() : TableDescription.fetch(client, name);
+        return isSkiffsOwn(name) ? Optional.empty() : TableDescription.fetch(client, name);
     }
 
     private TableHandle handle(TableDescription table) {
@@ -336,7 +344,12 @@ final class RestCatalog implements Catalog {
         }
     }
 
+    /** Whether it can only be a system table, a branch or part of the information schema, which the server is not asked for. */
+    private static boolean isSkiffsOwn(TableName name) {
+        return name.table().contains("$") || name.database().equalsIgnoreCase(INFORMATION_SCHEMA);
+    }
+
     private static boolean isBranch(String name) {
-        return name.contains(TableName.BRANCH_MARK);
+        return name.toLowerCase(Locale.ROOT).contains(TableName.BRANCH_MARK);
     }
 }
