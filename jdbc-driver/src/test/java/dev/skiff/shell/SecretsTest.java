@@ -53,6 +53,9 @@ class SecretsTest {
             "fs.cosn.userinfo.secretKey",
             "fs.gs.auth.service.account.private.key",
             "fs.gs.auth.client.secret",
+            "fs.gs.secret.key",
+            "fs.cosn.userinfo.sessionToken",
+            "fs.obs.server-side-encryption-key",
             "fs.azure.account.key.a.dfs.core.windows.net",
             "fs.azure.sas.c.a.blob.core.windows.net",
             "fs.azure.account.oauth2.client.secret.a.dfs.core.windows.net");

@@ -82,6 +82,14 @@ public final class Guard {
             return whole.apply(schema);
         }
         checkHasAuthority("read");
+        // A row's bucket follows from its true key.
+        if (rulers.stream()
+                .anyMatch(ruler -> ruler.own()
+                        && schema.options()
+                                .overridesOf(ruler.schema().options())
+                                .containsKey("scan.bucket"))) {
+            checkSeesAll("choose a bucket of");
+        }
         return new GuardedRelation(this, whole.apply(cleared(schema)));
     }
 

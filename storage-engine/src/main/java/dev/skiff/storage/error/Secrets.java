@@ -38,9 +38,12 @@ public final class Secrets {
     public static String hide(String text) {
         char[] hidden = text.toCharArray();
         Matcher value = VALUE.matcher(text);
-        for (Matcher key = KEY.matcher(text); key.find(); ) {
+        Matcher key = KEY.matcher(text);
+        for (int from = 0; key.find(from); ) {
+            from = key.end();
             if (isSecret(key.group(1)) && value.region(key.end(), text.length()).lookingAt()) {
                 blank(hidden, value.start(3) >= 0 ? value.start() : value.start() + 1, value.end());
+                from = value.end();
             }
         }
         for (Matcher password = PASSWORD_IN_URI.matcher(text); password.find(); ) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skiff.calcite.SkiffSchemaFactory;
+import dev.skiff.tck.JavaProcess;
 import dev.skiff.tck.Paimon;
 import dev.skiff.tck.Skiff;
 import java.nio.file.Path;
@@ -65,6 +66,7 @@ class QueryAuthTest {
             "SELECT _shard FROM t",
             "SELECT id FROM t VERSION AS OF 1 WHERE _shard < 512",
             "SELECT * FROM t /*+ OPTIONS('scan.partitions' = 'max_pt()') */",
+            "SELECT * FROM t /*+ OPTIONS('scan.bucket' = '0') */",
             "UPDATE t SET n = n + 1",
             "DELETE FROM t WHERE name = 'ann'",
             "DELETE FROM t WHERE p = 'b'",
@@ -293,6 +295,13 @@ class QueryAuthTest {
         try (Skiff direct = Skiff.open(folder.resolve("lake"))) {
             assertThatThrownBy(() -> direct.query("SELECT * FROM t")).hasMessageContaining("metastore=rest");
         }
+    }
+
+    @Test
+    void theShellDrawsNoFiles() throws Exception {
+        JavaProcess shell = Skiff.shell(".layout t", server.url());
+        assertThat(shell.out()).isEmpty();
+        assertThat(shell.err()).contains("$files", "query-auth.enabled").doesNotContain(RestServer.TOKEN);
     }
 
     @Test
