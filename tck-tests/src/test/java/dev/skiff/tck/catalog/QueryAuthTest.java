@@ -13,11 +13,13 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import okhttp3.mockwebserver.MockResponse;
 import org.apache.calcite.jdbc.CalciteConnection;
 import org.apache.calcite.schema.SchemaPlus;
@@ -248,6 +250,24 @@ class QueryAuthTest {
             assertThatThrownBy(() -> rows("SELECT * FROM t"))
                     .isInstanceOfSatisfying(
                             SQLException.class, e -> assertThat(e.getSQLState()).isNotIn("40003", "XX000"));
+        }
+    }
+
+    @Test
+    void aQueryTimesOutWhileItWaitsForItsRules() throws SQLException {
+        CountDownLatch over = new CountDownLatch(1);
+        server.intercept((request, paimon) -> {
+            if (request.getPath().endsWith("/auth")) {
+                over.await();
+            }
+            return paimon.call();
+        });
+        try (Statement statement = skiff.connection().createStatement()) {
+            statement.setQueryTimeout(1);
+            assertThatThrownBy(() -> Skiff.rows(statement.executeQuery("SELECT * FROM t")))
+                    .isInstanceOf(SQLTimeoutException.class);
+        } finally {
+            over.countDown();
         }
     }
 

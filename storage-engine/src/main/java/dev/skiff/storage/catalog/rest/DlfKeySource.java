@@ -131,7 +131,7 @@ final class DlfKeySource implements AutoCloseable {
     private static byte[] fetch(Http http, String url) {
         String problem;
         try {
-            Http.Answer answer = http.send("GET", new URI(url), Map.of(), "", ECS_PATIENCE);
+            Http.Answer answer = http.send("GET", true, new URI(url), Map.of(), "", ECS_PATIENCE);
             if (answer.status() == HttpURLConnection.HTTP_OK) {
                 return answer.body();
             }

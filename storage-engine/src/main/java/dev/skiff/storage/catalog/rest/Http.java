@@ -74,8 +74,8 @@ final class Http implements AutoCloseable {
                 .build();
     }
 
-    /** Only a GET gives way to a cancellation: the caller must learn what has come of any other request. */
-    Answer send(String method, URI uri, Map<String, String> headers, String body, Duration patience)
+    /** Only a read gives way to a cancellation: the caller must learn what has come of any other request. */
+    Answer send(String method, boolean onlyReads, URI uri, Map<String, String> headers, String body, Duration patience)
             throws IOException {
         HttpUriRequestBase request = new HttpUriRequestBase(method, uri);
         request.setConfig(RequestConfig.custom()
@@ -88,7 +88,7 @@ final class Http implements AutoCloseable {
             request.setEntity(new ByteArrayEntity(body.getBytes(StandardCharsets.UTF_8), null));
         }
         try {
-            return await(threads.submit(() -> client.execute(request, Http::read)), method.equals("GET"), patience);
+            return await(threads.submit(() -> client.execute(request, Http::read)), onlyReads, patience);
         } catch (RejectedExecutionException e) {
             throw new SkiffException(ErrorCode.IO_ERROR, "The connection to the catalog is closed", e);
         } catch (IOException | SkiffException e) {

@@ -91,7 +91,8 @@ final class Transport implements AutoCloseable {
                 Duration pause = FIRST_PAUSE.multipliedBy(1L << retries);
                 Http.Answer answer;
                 try {
-                    answer = http.send(request.method(), target, headers(), request.body(), patience);
+                    answer = http.send(
+                            request.method(), request.onlyReads(), target, headers(), request.body(), patience);
                 } catch (IOException e) {
                     if (last || !request.onlyReads() || !isBroken(e)) {
                         throw unanswered(e);
