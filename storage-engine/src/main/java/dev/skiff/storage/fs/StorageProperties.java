@@ -62,12 +62,9 @@ public final class StorageProperties {
         return new StorageProperties(changed);
     }
 
-    /** The files of Hadoop's configuration that are there; none if the property is empty. */
+    /** The files of Hadoop's configuration that are there. */
     public List<File> hadoopSiteFiles() {
         String given = values.get(HADOOP_CONF_DIR);
-        if ("".equals(given)) {
-            return List.of();
-        }
         if (given != null && !new File(given).isDirectory()) {
             throw new SkiffException(
                     ErrorCode.INVALID_ARGUMENT,

@@ -12,7 +12,6 @@ import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.CommitKind;
-import dev.skiff.storage.snapshot.Revisions;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.StreamingJobs;
 import dev.skiff.storage.snapshot.TableHandle;
@@ -30,6 +29,7 @@ import java.util.UUID;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives a table the rows, the schema and the tags of one of its branches, in one step, and removes nothing.
@@ -82,8 +82,7 @@ public final class FastForward {
 
     /** If it is interrupted, the table has the old rows or the new, and running it again brings the tags that are missing. */
     public static void run(TableHandle target, String branch, TaskContext context) {
-        Optional<Revisions> server = target.history().revisions();
-        if (server.isEmpty() && !target.history().takesSchemaFiles()) {
+        if (target.history().revisions().isEmpty() && !target.history().takesSchemaFiles()) {
             throw new SkiffException(
                     ErrorCode.UNSUPPORTED,
                     "Cannot fast-forward " + target.name() + ": only its catalog may change its schema");
@@ -91,10 +90,6 @@ public final class FastForward {
         TableHandle source = target.existingBranch(branch);
         if (source.paths().isMain() || branch.equals(target.paths().branch())) {
             throw new SkiffException(ErrorCode.INVALID_ARGUMENT, "Cannot fast-forward to the branch '" + branch + "'");
-        }
-        if (server.isPresent()) {
-            ServedRevisions.fastForward(server.get(), target, source, context);
-            return;
         }
         Intents.settle(source, context);
         FastForward work = new FastForward(target, source, context);
@@ -116,9 +111,10 @@ public final class FastForward {
         boolean done = false;
         for (int lost = 0; !done; lost++) {
             counterparts.clear();
-            done = lost < OPEN_RACES
-                    ? committer.onLatest(latest -> attempt(latest, false))
-                    : Succession.holding(target, io, context, held -> attempt(held, true));
+            boolean holds = lost >= OPEN_RACES && target.history().intents().isPresent();
+            done = holds
+                    ? Succession.holding(target, io, context, held -> attempt(held, true))
+                    : committer.onLatest(latest -> attempt(latest, false));
         }
         for (Tag tag : tags) {
             Snapshot snapshot = counterparts.get(tag.snapshot());
@@ -126,8 +122,10 @@ public final class FastForward {
                     && (target.tags().publish(new Tag(tag.name(), snapshot, tag.createTime(), tag.timeRetained()))
                             || target.tags().byName(tag.name()).snapshot().equals(snapshot));
             if (!copied) {
-                context.warn(
-                        "The tag '" + tag.name() + "' of the branch was not copied: the table has one of that name");
+                context.warn("The tag '" + tag.name() + "' of the branch was not copied: "
+                        + (snapshot == null && !takenNames.contains(tag.name())
+                                ? "the catalog takes only its latest state"
+                                : "the table has one of that name"));
             }
         }
     }
@@ -145,6 +143,9 @@ public final class FastForward {
         boolean unchanged = (latest.snapshot() == null || history.contains(latest.snapshot()))
                 && ahead.size() == head.id() - latest.nextSnapshotId() + 1
                 && own.equals(wanted.subList(0, Math.min(own.size(), wanted.size())));
+        if (target.history().revisions().isPresent()) {
+            return attemptAtServer(latest, new SchemaGraft(own, wanted), head, unchanged);
+        }
         // The branch's jobs would be taken for the table's, and a replaced schema must not show before its rows.
         if (unchanged
                 && ahead.stream().noneMatch(CarriedSchema::isCarriedBy)
@@ -154,6 +155,34 @@ public final class FastForward {
         }
         checkGraft(latest.schema(), wantedSchema());
         return graft(latest, new SchemaGraft(own, wanted), head, holding);
+    }
+
+    /** A server's own fast-forward removes what the table has done meanwhile, so a commit does the work wherever one can. */
+    private boolean attemptAtServer(TableState latest, SchemaGraft schemas, Snapshot head, boolean unchanged) {
+        Snapshot before = latest.snapshot();
+        Optional<SkiffException> refusal = ServedRevisions.againstFastForward(target, source, history.get(0));
+        if (before != null
+                && schemas.hidden().isEmpty()
+                && schemas.current().id() == latest.schema().id()
+                && (!unchanged || refusal.isPresent())) {
+            checkGraft(latest.schema(), wantedSchema());
+            shared.forEach(state -> counterparts.put(state, state));
+            files.startAt(latest);
+            Commit commit = new Commit(CommitKind.OVERWRITE, files.moveTo(stateOf(head), schemas));
+            Optional<Snapshot> after = whileHeld(List.of(head), () -> commitOn(before, commit));
+            after.ifPresent(shown -> noteGraft(head, before, shown));
+            return after.isPresent();
+        }
+        if (refusal.isPresent()) {
+            throw refusal.get();
+        }
+        context.checkCancelled();
+        target.history().revisions().orElseThrow().fastForward(source.paths().branch());
+        tags.forEach(tag -> counterparts.put(tag.snapshot(), tag.snapshot()));
+        if (before != null && !history.contains(before)) {
+            context.warn("The catalog has removed the snapshots that " + target.name() + " had and its branch had not");
+        }
+        return true;
     }
 
     private boolean adopt(TableState latest, List<Snapshot> ahead) {
@@ -218,13 +247,17 @@ public final class FastForward {
         if (after == null) {
             return false;
         }
+        noteGraft(head, before, after);
+        return true;
+    }
+
+    private void noteGraft(Snapshot head, @Nullable Snapshot before, Snapshot after) {
         counterparts.putIfAbsent(head, after);
         if (before != null && !before.equals(after)) {
             context.warn("The branch '" + source.paths().branch() + "' does not lead on from " + target.name()
                     + ", so snapshot " + after.id() + " has replaced the table's rows. Until it expires, VERSION AS OF "
                     + before.id() + " shows what the table had, and its tags stay");
         }
-        return true;
     }
 
     /** The branch's tagged states that need a snapshot of their own, oldest first. */

@@ -2,14 +2,10 @@ package dev.skiff.storage.maintain;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.schema.rules.Features;
-import dev.skiff.storage.snapshot.HistoryFiles;
 import dev.skiff.storage.snapshot.Revisions;
 import dev.skiff.storage.snapshot.Snapshot;
-import dev.skiff.storage.snapshot.StreamingJobs;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.snapshot.Tag;
-import dev.skiff.storage.task.TaskContext;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,7 +13,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Asks a server for a rollback or a fast-forward. It works in Paimon's way, which deletes at once and spares neither branches
+ * A server rolls back and fast-forwards in Paimon's way, which deletes at once and spares neither branches
  * nor tags, so whatever would lose one of those is refused first.
  */
 final class ServedRevisions {
@@ -48,41 +44,31 @@ final class ServedRevisions {
         server.rollBack(latest, target, tag);
     }
 
-    static void fastForward(Revisions server, TableHandle target, TableHandle source, TaskContext context) {
-        String branch = source.paths().branch();
-        long from = HistoryFiles.of(source)
-                .snapshots()
-                .earliestId()
-                .orElseThrow(() -> new SkiffException(
-                        ErrorCode.UNKNOWN_OBJECT, "The branch '" + branch + "' has no snapshot to fast-forward to"));
-        Features.checkWritable(target.schemas().latest());
-        Features.checkWritable(source.schemas().latest());
-        StreamingJobs.of(target, context)
-                .refuseIfRunning("fast-forward", "the job would go on from files that the table no longer has");
+    /** Why the server must not put the branch's history, which starts at the given snapshot, in the place of the table's. */
+    static Optional<SkiffException> againstFastForward(TableHandle target, TableHandle source, Snapshot start) {
+        String cannot = "Cannot fast-forward " + target.key() + " to the branch '"
+                + source.paths().branch() + "': ";
         Map<String, Snapshot> brought =
                 source.tags().all().stream().collect(Collectors.toMap(Tag::name, Tag::snapshot));
         List<String> lost = target.tags().all().stream()
-                .filter(tag -> (tag.snapshot().id() >= from || brought.containsKey(tag.name()))
+                .filter(tag -> (tag.snapshot().id() >= start.id() || brought.containsKey(tag.name()))
                         && !tag.snapshot().equals(brought.get(tag.name())))
                 .map(Tag::name)
                 .toList();
         if (!lost.isEmpty()) {
-            throw new SkiffException(
-                    ErrorCode.NOT_EMPTY,
-                    "Cannot fast-forward " + target.key() + " to the branch '" + branch
-                            + "': its catalog would remove the tags " + lost + ". Delete them first");
+            return Optional.of(new SkiffException(
+                    ErrorCode.NOT_EMPTY, cannot + "its catalog would remove the tags " + lost + ". Delete them first"));
         }
-        // Otherwise the table's older snapshots would stay, behind a gap or under files that they do not lead to.
-        Optional<Snapshot> start = source.snapshots().find(from);
-        if (target.snapshots().earliestId().orElse(from) < from
-                && !target.snapshots().find(from).equals(start)) {
-            throw new SkiffException(
-                    ErrorCode.UNSUPPORTED,
-                    "Cannot fast-forward " + target.key() + " to the branch '" + branch
-                            + "': the snapshot at which they"
-                            + " parted has expired from the branch, and its catalog cannot join the two. Copy the rows with INSERT OVERWRITE");
+        // The table's older snapshots would stay, behind a gap or before files that they do not lead to.
+        if (target.snapshots().earliestId().orElse(start.id()) < start.id()
+                && !target.snapshots().find(start.id()).equals(Optional.of(start))) {
+            return Optional.of(
+                    new SkiffException(
+                            ErrorCode.UNSUPPORTED,
+                            cannot
+                                    + "it has another schema, and the snapshot at which they parted has expired from it, so its"
+                                    + " catalog cannot join the two. Copy its rows with CREATE OR REPLACE TABLE ... AS SELECT"));
         }
-        context.checkCancelled();
-        server.fastForward(branch);
+        return Optional.empty();
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.skiff.storage.table.Table;
 import java.util.List;
 import org.apache.paimon.data.GenericRow;
+import org.apache.paimon.options.ExpireConfig;
 import org.apache.paimon.table.sink.StreamTableCommit;
 import org.apache.paimon.table.sink.StreamTableWrite;
 import org.apache.paimon.table.sink.StreamWriteBuilder;
@@ -83,10 +84,35 @@ class RestHistoryTest extends WithRestServer {
     }
 
     @Test
+    void aFastForwardOverTheTablesOwnChangesRemovesNothing() throws Exception {
+        skiff.execute(
+                "CALL sys.create_tag('default.t', 'second', 2)",
+                "CALL sys.create_branch('default.t', 'b', 'second')",
+                "INSERT INTO t$branch_b VALUES (7)",
+                "CALL sys.expire_snapshots(`table` => 'default.t$branch_b', retain_max => 1, retain_min => 1)",
+                "CALL sys.compact('default.t')",
+                "CALL sys.create_tag('default.t', 'own')",
+                "CALL sys.fast_forward('default.t', 'b')",
+                "CALL sys.delete_branch('default.t', 'b')",
+                "CALL sys.delete_tag('default.t', 'second')");
+        table("t")
+                .newExpireSnapshots()
+                .config(ExpireConfig.builder()
+                        .snapshotRetainMax(1)
+                        .snapshotRetainMin(1)
+                        .build())
+                .expire();
+        assertRows("t", "1", "2", "7");
+        assertThat(skiff.query("SELECT * FROM t VERSION AS OF 'own' ORDER BY k"))
+                .containsExactly("1", "2", "3");
+    }
+
+    @Test
     void whatWouldCostATagOrABranchIsRefused() throws Exception {
         skiff.execute(
                 "CALL sys.create_tag('default.t', 'second', 2)",
                 "CALL sys.create_branch('default.t', 'b', 'second')",
+                "ALTER TABLE t$branch_b ADD v INT",
                 "CALL sys.create_tag('default.t', 'third', 3)");
         assertFails("2BP01", "CALL sys.fast_forward('default.t', 'b')").hasMessageContaining("[third]");
         assertFails("2BP01", "CALL sys.rollback_to('default.t', snapshot_id => 1)")

@@ -183,6 +183,9 @@ public final class RestServer implements AutoCloseable {
                 new SchemaManager(LocalFileIO.create(), path, branch).latest().orElseThrow();
         Map<String, String> options = new HashMap<>(schema.options());
         options.put("path", root);
+        if (table.getBranchName() != null) {
+            options.put("branch", branch);
+        }
         tables.put(table.getFullName(), new TableMetadata(schema.copy(options), false, known.uuid()));
         memory("tableLatestSnapshotStore", TableSnapshot.class).remove(table.getFullName());
         Iterator<Snapshot> snapshots = new SnapshotManager(LocalFileIO.create(), path, branch, null, null).snapshots();

@@ -28,10 +28,11 @@ final class DlfKeys {
                     json.get("AccessKeySecret", String.class),
                     json.find("SecurityToken", String.class).orElse(""),
                     json.find("Expiration", String.class).map(Instant::parse).orElse(Instant.MAX));
-        } catch (IllegalArgumentException | DateTimeException e) {
-            throw Login.invalid(
-                    "Cannot use " + source + ": it must be a JSON object with AccessKeyId and AccessKeySecret, and"
-                            + " perhaps SecurityToken and an Expiration such as 2030-01-31T12:00:00Z");
+        } catch (IllegalArgumentException e) {
+            throw Login.invalid("Cannot use " + source
+                    + ": it must be plain JSON, an object with the texts AccessKeyId and AccessKeySecret");
+        } catch (DateTimeException e) {
+            throw Login.invalid("Cannot use " + source + ": its Expiration must have the form 2030-01-31T12:00:00Z");
         }
     }
 

@@ -13,6 +13,7 @@ import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.MapType;
 import dev.skiff.storage.type.RowType;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -102,14 +103,16 @@ final class RestAlteration {
                 order.add(field.id());
             }
         }
+        Map<String, String> newNames = new LinkedHashMap<>();
         for (int id : order) {
             Field was = old.field(old.indexOfId(id));
             Field field = now.field(now.indexOfId(id));
             compareField(below(parent, was.name()), was, field);
             if (!was.name().equals(field.name())) {
-                change("renameColumn", below(parent, was.name())).put("newName", field.name());
+                newNames.put(was.name(), field.name());
             }
         }
+        rename(parent, newNames);
         for (int i = 0; i < now.size(); i++) {
             Field field = now.field(i);
             Json move = new Json()
@@ -130,6 +133,19 @@ final class RestAlteration {
             }
             order.remove(Integer.valueOf(field.id()));
             order.add(i, field.id());
+        }
+    }
+
+    /** Each once its new name is free. */
+    private void rename(List<String> parent, Map<String, String> newNames) {
+        while (!newNames.isEmpty()) {
+            String old = newNames.keySet().stream()
+                    .filter(name -> !newNames.containsKey(newNames.get(name)))
+                    .findFirst()
+                    .orElseThrow(() -> new SkiffException(
+                            ErrorCode.UNSUPPORTED,
+                            "A REST catalog cannot swap the names " + newNames.keySet() + " in one statement"));
+            change("renameColumn", below(parent, old)).put("newName", newNames.remove(old));
         }
     }
 

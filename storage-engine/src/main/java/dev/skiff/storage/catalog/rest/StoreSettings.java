@@ -1,6 +1,5 @@
 package dev.skiff.storage.catalog.rest;
 
-import dev.skiff.storage.fs.StorageProperties;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -86,10 +85,6 @@ final class StoreSettings {
             return names.contains(name)
                     || (stores.contains(name.store()) && (name.is(IDENTITY) || (hidesKey && name.is(ENCRYPTION_KEY))));
         });
-        if (redirects) {
-            // The site files may have keys for single buckets, which would beat the server's.
-            all.put(StorageProperties.HADOOP_CONF_DIR, "");
-        }
         if (stores.contains("s3")) {
             S3_IDENTITY.stream().filter(key -> !names.contains(Name.of(key))).forEach(key -> all.put(key, ""));
         }

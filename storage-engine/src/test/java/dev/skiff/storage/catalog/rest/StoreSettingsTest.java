@@ -30,8 +30,7 @@ class StoreSettingsTest {
     void defaultsCountOnlyWhereTheUserSaysNothing() {
         Map<String, String> sent = with(KEYS, "fs.oss.endpoint", "their-endpoint");
         assertThat(new StoreSettings(OWN).withDefaults(sent).values()).isEqualTo(OWN);
-        assertThat(new StoreSettings(Map.of()).withDefaults(sent).values())
-                .isEqualTo(with(sent, "hadoop-conf-dir", ""));
+        assertThat(new StoreSettings(Map.of()).withDefaults(sent).values()).isEqualTo(sent);
         assertThat(new StoreSettings(Map.of("fs.oss.endpoint", "mine"))
                         .withDefaults(sent)
                         .values())
