@@ -11,7 +11,7 @@ public interface Delta {
 
     /**
      * The same, unless the snapshot replaces the table. A history without {@link History#files} must then store this schema in
-     * the same step as the snapshot.
+     * the same step as the snapshot, unless its catalog has stored it before.
      */
     TableSchema schema();
 

@@ -14,11 +14,9 @@ import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.Cache;
-import dev.skiff.storage.task.Cancellation;
 import dev.skiff.storage.task.TaskContext;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -146,27 +144,8 @@ final class RestCatalog implements Catalog {
     public void createTable(
             TableName name, TableDefinition definition, @Nullable Consumer<Table> rows, TaskContext context) {
         CatalogRules.checkFree(this, "table", name);
-        Map<String, String> options = new LinkedHashMap<>(
-                definition.withDefaults(client.config().tableDefaults()).options());
-        String path = options.remove(TableDescription.PATH);
-        TableSchema schema = Table.firstSchema(new TableDefinition(
-                definition.columns(),
-                definition.partitionKeys(),
-                definition.primaryKeys(),
-                options,
-                definition.comment()));
-        TableSchema registered =
-                path == null ? schema : ExternalFolders.schemaAt(path, name, schema, stores.external(), rows != null);
-        if (rows == null) {
-            register(name, registered);
-            return;
-        }
-        try (FirstRows first = new FirstRows(name, schema, stores.external(), context)) {
-            first.write(rows);
-            context.checkCancelled();
-            register(name, registered);
-            fill(name, first, context);
-        }
+        new TableCreation(this, client, stores.external(), name, context)
+                .run(definition.withDefaults(client.config().tableDefaults()), rows);
     }
 
     @Override
@@ -263,46 +242,8 @@ final class RestCatalog implements Catalog {
         }
     }
 
-    private void register(TableName name, TableSchema schema) {
-        inDatabase(
-                name.database(),
-                () -> client.post(
-                        RestClient.database(name.database()) + "/tables",
-                        new Json()
-                                .put("identifier", RestClient.identifier(name))
-                                .put("schema", TableDescription.encode(schema))));
-    }
-
-    /** A table that cannot get its rows is dropped again, unless it may have some. */
-    private void fill(TableName name, FirstRows rows, TaskContext context) {
-        try {
-            rows.moveInto(table(name));
-        } catch (SkiffException e) {
-            if (e.code() != ErrorCode.COMMIT_UNKNOWN) {
-                try {
-                    dropIfUnwritten(name);
-                } catch (SkiffException again) {
-                    context.warn("The table " + name + " was made but has no rows: drop it. " + again.getMessage());
-                }
-            }
-            throw e;
-        }
-    }
-
-    private void dropIfUnwritten(TableName name) {
-        // The statement may have been cancelled, which must not stop this.
-        Runnable unbind = new Cancellation().bindToThread();
-        try {
-            load(name)
-                    .filter(table -> table.snapshots().latest().isEmpty())
-                    .ifPresent(table -> client.delete(RestClient.table(name)));
-        } finally {
-            unbind.run();
-        }
-    }
-
     /** Runs a change that needs the database, which is made first if it is the default one. */
-    private void inDatabase(String database, Runnable change) {
+    void inDatabase(String database, Runnable change) {
         if (database.equals(DEFAULT_DATABASE) && !isStored(database)) {
             try {
                 storeDatabase(database, Map.of());
