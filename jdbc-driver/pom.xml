@@ -116,6 +116,7 @@
                 <relocation><pattern>org.apache.commons</pattern><shadedPattern>dev.skiff.shaded.org.apache.commons</shadedPattern></relocation>
                 <relocation><pattern>org.apache.orc</pattern><shadedPattern>dev.skiff.shaded.org.apache.orc</shadedPattern></relocation>
                 <relocation><pattern>org.apache.parquet</pattern><shadedPattern>dev.skiff.shaded.org.apache.parquet</shadedPattern></relocation>
+                <relocation><pattern>org.apache.thrift</pattern><shadedPattern>dev.skiff.shaded.org.apache.thrift</shadedPattern></relocation>
                 <relocation><pattern>org.checkerframework</pattern><shadedPattern>dev.skiff.shaded.org.checkerframework</shadedPattern></relocation>
                 <relocation><pattern>org.codehaus</pattern><shadedPattern>dev.skiff.shaded.org.codehaus</shadedPattern></relocation>
                 <relocation><pattern>org.joou</pattern><shadedPattern>dev.skiff.shaded.org.joou</shadedPattern></relocation>

@@ -47,6 +47,28 @@
       <version>${paimon.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- The databases of a JDBC catalog. -->
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <version>3.50.3.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.7</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.mysql</groupId>
+      <artifactId>mysql-connector-j</artifactId>
+      <version>8.4.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
     <!-- Paimon's REST server. -->
     <dependency>
       <groupId>org.apache.paimon</groupId>
@@ -276,7 +298,7 @@
 
   <profiles>
     <profile>
-      <!-- Only the tests that start other programs: SeaweedFS, HDFS, Spark and Flink, each on loopback. -->
+      <!-- Only the tests that start other programs: SeaweedFS, HDFS, Spark, Flink and the catalogs' servers, each on loopback. -->
       <id>integration</id>
       <properties>
         <skipTests>false</skipTests>

@@ -1,5 +1,6 @@
 package dev.skiff.tck;
 
+import java.util.stream.Stream;
 import dev.skiff.jdbc.SkiffDriver;
 import dev.skiff.shell.Shell;
 import java.io.IOException;
@@ -23,7 +24,7 @@ import java.util.ServiceLoader;
  */
 public record Skiff(Connection connection) implements AutoCloseable {
     private static final boolean PLAIN = Boolean.getBoolean("skiff.plain");
-    private static final Driver DRIVER = PLAIN ? new SkiffDriver() : loadDriver();
+    private static final Driver DRIVER = PLAIN ? new SkiffDriver() : driverBeside();
 
     public static Path jar() {
         if (PLAIN) {
@@ -97,12 +98,13 @@ public record Skiff(Connection connection) implements AutoCloseable {
         connection.close();
     }
 
-    private static Driver loadDriver() {
-        try {
-            ClassLoader loader =
-                    new URLClassLoader(new URL[] {jar().toUri().toURL()}, ClassLoader.getPlatformClassLoader());
-            return ServiceLoader.load(Driver.class, loader)
-                    .findFirst()
+    /** The driver in a new class loader, which also has the jars of these classes, as a tool's list of libraries gives it. */
+public static Driver driverBeside(Class<?>... libraries) {
+try {
+List<URL> jars = new ArrayList<>(List.of(jar().toUri().toURL()));
+Stream.of(libraries).forEach(type -> jars.add(type.getProtectionDomain().getCodeSource().getLocation()));
+ClassLoader loader = new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+return ServiceLoader.load(Driver.class, loader).findFirst()
                     .orElseThrow(() -> new IllegalStateException("No driver in " + jar() + "; run mvn package"));
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -9,6 +9,7 @@ import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.option.Use;
 import dev.skiff.storage.schema.ExternalPaths;
 import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.OptionHints;
 import dev.skiff.storage.schema.rules.OptionWarnings;
@@ -16,6 +17,7 @@ import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.TaskContext;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -68,7 +70,10 @@ public record Execution(
     /** Checks the options that a statement is to store, and warns of those that Skiff will not act on. */
     public void checkOptions(Map<String, String> options) {
         checkExternalPaths(options);
-        OptionWarnings.ofGiven(options).forEach(context::warn);
+        if (options.containsKey(Catalog.PATH) && catalog.ownOptions().contains(Catalog.PATH)) {
+            checkFileAccess("The option '" + Catalog.PATH + "'");
+        }
+        OptionWarnings.ofGiven(notTheCatalogs(options)).forEach(context::warn);
     }
 
     /**
@@ -79,8 +84,15 @@ public record Execution(
     public TableSchema checkHints(TableSchema stored, Map<String, String> hints, Use use) {
         checkExternalPaths(hints);
         TableSchema hinted = OptionHints.check(stored, hints, use);
-        OptionWarnings.of(hinted.options(), use).forEach(context::warn);
+        OptionWarnings.of(new TableOptions(notTheCatalogs(hinted.options().asMap())), use)
+                .forEach(context::warn);
         return hinted;
+    }
+
+    private Map<String, String> notTheCatalogs(Map<String, String> options) {
+        Map<String, String> others = new LinkedHashMap<>(options);
+        others.keySet().removeAll(catalog.ownOptions());
+        return others;
     }
 
     private void checkExternalPaths(Map<String, String> options) {

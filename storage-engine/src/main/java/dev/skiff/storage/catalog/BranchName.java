@@ -9,8 +9,8 @@ import dev.skiff.storage.snapshot.TableHandle;
 import java.util.Optional;
 
 /** The two parts of a name such as {@code t$branch_x}. A name without the mark stands for the main branch. */
-record BranchName(TableName table, String branch) {
-    static BranchName of(TableName name) {
+public record BranchName(TableName table, String branch) {
+    public static BranchName of(TableName name) {
         String text = name.table();
         int dollar = text.indexOf('$');
         return dollar >= 0 && text.regionMatches(true, dollar, BRANCH_MARK, 0, BRANCH_MARK.length())

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,14 @@ public interface Catalog {
     String COMMENT = "comment";
 
     String LOCATION = "location";
+
+    /** The option that says where a new table is to lie, if the catalog lets it choose. */
+    String PATH = "path";
+
+    /** The table options that this catalog acts on, and that others only store. */
+    default Set<String> ownOptions() {
+        return Set.of();
+    }
 
     /** The databases' names, sorted. */
     List<String> databases();
@@ -158,6 +167,12 @@ public interface Catalog {
      * unfinished ones that nothing has been written to since the time.
      */
     default void sweep(String database, long olderThanMillis, TaskContext context) {}
+
+    /**
+     * Where a catalog keeps its own account of tables that are folders, makes that agree with the files: for one table, for a
+     * database's, or with neither for all.
+     */
+    default void repair(@Nullable String database, @Nullable String table, TaskContext context) {}
 
     /** The names of a database's views, sorted. */
     List<String> views(String database);

@@ -12,7 +12,7 @@ public enum CatalogKind {
     FILESYSTEM(),
     REST("uri", "token", "token.provider", "header.", "prefix", "data-token.enabled", "dlf.", "io-cache."),
     JDBC("uri", "catalog-key", "jdbc.", "lock-key-max-length"),
-    HIVE("uri", "hive-conf-dir", "hive.", "location-in-properties");
+    HIVE("uri", "hive-conf-dir", "hive.", "metastore.", "location-in-properties");
 
     public static final String PROPERTY = "metastore";
 

@@ -39,7 +39,12 @@ public final class CatalogProperties {
             "catalog-options-table.enabled",
             "resolving-file-io.enabled",
             "lineage-use-catalog-key-as-identifier",
-            "property-version");
+            "property-version",
+            "security.kerberos.login.keytab",
+            "security.kerberos.login.principal",
+            "security.kerberos.login.use-ticket-cache",
+            "security.keytab",
+            "security.principal");
 
     private static final Set<CatalogKind> ALL = EnumSet.allOf(CatalogKind.class);
     private static final Set<CatalogKind> WITHOUT_LOCK = EnumSet.of(CatalogKind.FILESYSTEM);
@@ -60,15 +65,7 @@ public final class CatalogProperties {
                     "case-sensitive",
                     "allow-upper-case"),
             new Limit(ALL, "false", "tables can be made in any database", "disable-create-table-in-default-db"),
-            new Limit(ALL, "all", "all of Hadoop's configuration is read", "hadoop-conf-loader"),
-            new Limit(ALL, "true", "Hadoop logs in from the ticket cache", "security.kerberos.login.use-ticket-cache"),
-            new Limit(
-                    ALL,
-                    null,
-                    "Skiff does not log in by itself; run kinit first",
-                    "security.kerberos.login.",
-                    "security.keytab",
-                    "security.principal"));
+            new Limit(ALL, "all", "all of Hadoop's configuration is read", "hadoop-conf-loader"));
 
     /**
      * Keys that ask for something that Skiff does not do under some kinds of catalog.

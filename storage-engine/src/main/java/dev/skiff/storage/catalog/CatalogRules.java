@@ -20,7 +20,7 @@ public final class CatalogRules {
 
     public static void checkDatabase(Catalog catalog, String name) {
         if (!catalog.hasDatabase(name)) {
-            throw new SkiffException(ErrorCode.UNKNOWN_DATABASE, "The database '" + name + "' does not exist");
+            throw unknownDatabase(name);
         }
     }
 
@@ -30,7 +30,7 @@ public final class CatalogRules {
             throw Names.illegal("database", name, "it is reserved");
         }
         catalog.resolveDatabase(name).ifPresent(taken -> {
-            throw new SkiffException(ErrorCode.ALREADY_EXISTS, "The database '" + taken + "' already exists");
+            throw takenDatabase(taken);
         });
     }
 
@@ -103,6 +103,14 @@ public final class CatalogRules {
 
     public static SkiffException taken(String kind, TableName name) {
         return new SkiffException(ErrorCode.ALREADY_EXISTS, "The " + kind + " " + name + " already exists");
+    }
+
+    public static SkiffException unknownDatabase(String name) {
+        return new SkiffException(ErrorCode.UNKNOWN_DATABASE, "The database '" + name + "' does not exist");
+    }
+
+    public static SkiffException takenDatabase(String name) {
+        return new SkiffException(ErrorCode.ALREADY_EXISTS, "The database '" + name + "' already exists");
     }
 
     public static SkiffException notEmpty(String database) {

@@ -1,9 +1,9 @@
 package dev.skiff.storage.catalog;
 
 import dev.skiff.storage.catalog.files.FolderLink;
+import dev.skiff.storage.catalog.hive.HiveMetastore;
+import dev.skiff.storage.catalog.jdbc.JdbcMetastore;
 import dev.skiff.storage.catalog.rest.RestLink;
-import dev.skiff.storage.error.ErrorCode;
-import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Storage;
 import java.util.Map;
 
@@ -15,10 +15,9 @@ public final class Catalogs {
     public static CatalogLink link(String warehouse, Map<String, String> properties) {
         return switch (CatalogKind.of(properties)) {
             case FILESYSTEM -> new FolderLink(Storage.open(warehouse, properties), properties);
-
             case REST -> RestLink.open(warehouse, properties);
-
-            case JDBC, HIVE -> throw new SkiffException(ErrorCode.UNSUPPORTED, "That metastore is not supported");
+            case JDBC -> JdbcMetastore.link(warehouse, properties);
+            case HIVE -> HiveMetastore.link(warehouse, properties);
         };
     }
 }

@@ -1,5 +1,7 @@
 package dev.skiff.storage.catalog;
 
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.Json;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TypeJson;
@@ -37,6 +39,18 @@ public record ViewSchema(List<Field> fields, String query, Map<String, String> d
                 json.get("query", String.class),
                 json.strings("dialects"),
                 json.strings("options"));
+    }
+
+    /** Reads what a catalog keeps as text. */
+    public static ViewSchema parse(TableName name, String text) {
+        try {
+            return decode(Json.parse(text.getBytes(StandardCharsets.UTF_8)));
+        } catch (IllegalArgumentException e) {
+            throw new SkiffException(
+                    ErrorCode.CORRUPT_FILE,
+                    "The catalog's record of the view " + name + " is corrupt: " + e.getMessage(),
+                    e);
+        }
     }
 
     public Json encode() {

@@ -25,7 +25,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The history that is nothing but the files in a table's folder. Each step is the create-if-absent of one of them. */
-public final class FileHistory implements History {
+public class FileHistory implements History {
     private final TableHandle table;
     private final TablePaths paths;
     private final HistoryFiles files;

@@ -2,6 +2,7 @@ package dev.skiff.storage.commit;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.NotAttemptedException;
 import dev.skiff.storage.snapshot.CommitOutcome;
 import dev.skiff.storage.snapshot.CommitOutcome.Known;
 import dev.skiff.storage.snapshot.Delta;
@@ -53,6 +54,8 @@ final class Publisher {
         SkiffException failure = null;
         try {
             created = snapshots.store(snapshot);
+        } catch (NotAttemptedException e) {
+            throw e;
         } catch (SkiffException e) {
             failure = e;
         }

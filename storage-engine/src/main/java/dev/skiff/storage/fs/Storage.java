@@ -24,17 +24,21 @@ public record Storage(FileIo io, Location location) {
 
     /** Resolves a warehouse on any file system. Nothing is read or created. The caller closes the {@link #io}. */
     public static Storage open(String place, Map<String, String> properties) {
-        StorageProperties settings = new StorageProperties(properties);
+        Location location = locate(place);
+        return new Storage(anywhere(new StorageProperties(properties), file -> !location.isRemote()), location);
+    }
+
+    /** Where a warehouse is, as a user names it. */
+    public static Location locate(String place) {
         RemoteName name = RemoteName.parse(place);
         if (name != null) {
             check(name);
         }
         if (name == null || name.scheme().equals("file")) {
-            return new Storage(anywhere(settings, file -> true), of(place).location());
+            return of(place).location();
         }
         String path = percentDecode(name.path()).replaceAll("/+", "/").replaceFirst("/$", "");
-        return new Storage(
-                anywhere(settings, file -> false), new Location(name.scheme() + "://" + name.authority() + path));
+        return new Location(name.scheme() + "://" + name.authority() + path);
     }
 
     /**

@@ -33,7 +33,7 @@ final class OutsideOptions {
                     option("tag.callbacks", TEXT).leftToPaimon(WRITES, "its classes are not told of tags"),
                     flag("tag.create-success-file", false).leftToPaimon(WRITES, "tags get no success file"),
                     flag("metastore.partitioned-table", false)
-                            .leftToPaimon(WRITES, "the metastore is not told of new partitions"),
+                            .leftToPaimon(WRITES, "only a connection with metastore=hive tells Hive of new partitions"),
                     option("metastore.tag-to-partition", TEXT)
                             .leftToPaimon(WRITES, "the metastore is not told of tags"),
                     flag("partition.end-input-to-done", false)

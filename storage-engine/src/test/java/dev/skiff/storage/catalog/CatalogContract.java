@@ -65,6 +65,11 @@ public abstract class CatalogContract {
     /** The folder is empty, and may hold the tables' files. */
     protected abstract Catalog open(Path folder) throws Exception;
 
+    /** The name under which the catalog keeps what it is given this one for. */
+    protected String stored(String name) {
+        return name;
+    }
+
     /** Whether CREATE OR REPLACE can change a table's partition columns. If not, it must refuse and change nothing. */
     protected boolean canRepartition() {
         return true;
@@ -80,8 +85,10 @@ public abstract class CatalogContract {
         assertThat(catalog.databases()).containsExactly("default");
         catalog.createDatabase("Sales");
         catalog.createDatabase("archive");
-        assertThat(catalog.databases()).containsExactly("Sales", "archive", "default");
-        assertThat(catalog.resolveDatabase("SALES")).contains("Sales");
+        assertThat(catalog.databases())
+                .containsExactlyInAnyOrder(stored("Sales"), "archive", "default")
+                .isSorted();
+        assertThat(catalog.resolveDatabase("SALES")).contains(stored("Sales"));
         assertFails(() -> catalog.createDatabase("sales"), ALREADY_EXISTS);
         assertThatThrownBy(() -> catalog.createDatabase("sys")).hasMessageContaining("reserved");
         assertFails(() -> catalog.dropDatabase("default", true, CONTEXT), ErrorCode.INVALID_STATEMENT);

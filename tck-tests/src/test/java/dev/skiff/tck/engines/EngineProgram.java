@@ -16,15 +16,29 @@ import javax.tools.ToolProvider;
  */
 public record EngineProgram(String classPath, Path folder) {
     /** For tests, which end before the optimising compiler would pay. */
-    static final List<String> QUICK_START = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx1500m");
+    public static final List<String> QUICK_START = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx1500m");
+
+    private static final String SOURCES = "src/test/resources/engines";
 
     /** The engine is one of the folders in {@code classpaths}. */
     public static EngineProgram compile(String engine, String program, Path folder) throws IOException {
         String jars = JavaProcess.classPath(engine);
         Path classes = Files.createDirectories(folder.resolve("classes"));
-        String source = "src/test/resources/engines/" + program + ".java";
+        String source = SOURCES + "/" + program + ".java";
         if (ToolProvider.getSystemJavaCompiler()
-                        .run(null, null, null, "-proc:none", "-cp", jars, "-d", classes.toString(), source)
+                        .run(
+                                null,
+                                null,
+                                null,
+                                "-proc:none",
+                                "-nowarn",
+                                "-sourcepath",
+                                SOURCES,
+                                "-cp",
+                                jars,
+                                "-d",
+                                classes.toString(),
+                                source)
                 != 0) {
             throw new IllegalStateException(source + " does not compile");
         }

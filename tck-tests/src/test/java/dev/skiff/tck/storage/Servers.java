@@ -29,7 +29,7 @@ public final class Servers implements AutoCloseable {
         this.folder = folder;
     }
 
-    static int freePort() throws IOException {
+    public static int freePort() throws IOException {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
             return socket.getLocalPort();
         }
@@ -103,7 +103,8 @@ public final class Servers implements AutoCloseable {
                 Map.of("hadoop.dfs.replication", "1"));
     }
 
-    private <T> T start(String name, List<String> command, Callable<T> whenReady) throws Exception {
+    /** Starts a server, and returns what the call first gives without failing. */
+    public <T> T start(String name, List<String> command, Callable<T> whenReady) throws Exception {
         Path log = folder.resolve(name + ".log");
         Process process = new ProcessBuilder(command)
                 .directory(folder.toFile())

@@ -65,6 +65,10 @@ public final class CatalogChanges {
             throw new SkiffException(
                     ErrorCode.INVALID_NAME, "The name " + InformationSchema.NAME + " is taken by Skiff's own tables");
         }
+        if (create.properties().containsKey(Catalog.LOCATION)
+                && catalog.ownOptions().contains(Catalog.PATH)) {
+            execution.checkFileAccess("LOCATION");
+        }
         create(
                 create.ifExists(),
                 () -> catalog.createDatabase(create.name(), create.properties(), execution.context()));

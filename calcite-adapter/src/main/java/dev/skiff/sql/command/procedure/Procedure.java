@@ -51,7 +51,10 @@ public enum Procedure {
     RESET_CONSUMER(
             "Sets the snapshot at which a streaming reader goes on or, without one, forgets the reader.",
             required("consumer_id"),
-            new Field("next_snapshot_id", SimpleType.BIGINT));
+            new Field("next_snapshot_id", SimpleType.BIGINT)),
+    REPAIR(
+            "Makes a JDBC or Hive catalog agree with the files of a table ('db.t'), of a database ('db'), or of all.",
+            List.of(optional("table")));
 
     public static final String DATABASE = "sys";
 
@@ -59,9 +62,15 @@ public enum Procedure {
     private final List<Field> parameters;
 
     Procedure(String description, Field... afterTable) {
+        this(
+                description,
+                Stream.concat(Stream.of(required("table")), Stream.of(afterTable))
+                        .toList());
+    }
+
+    Procedure(String description, List<Field> parameters) {
         this.description = description;
-        parameters = Stream.concat(Stream.of(required("table")), Stream.of(afterTable))
-                .toList();
+        this.parameters = parameters;
     }
 
     private static Field required(String name) {

@@ -63,7 +63,7 @@ final class ProcedureCall {
         Map<String, String> text = new HashMap<>();
         values.forEach((key, value) -> text.put(key, value.toString()));
         arguments = new TableOptions(text);
-        name = tableName(required("table"));
+        name = tableName(arguments.string("table", ""));
     }
 
     /** The name may be quoted as in SQL or, as in Flink, just be cut at its first dot. */
@@ -79,6 +79,9 @@ final class ProcedureCall {
     List<?> run(Procedure procedure) {
         if (procedure == Procedure.REMOVE_ORPHAN_FILES) {
             return removeOrphanFiles();
+        }
+        if (procedure == Procedure.REPAIR) {
+            return repair();
         }
         Table table = execution.tableToAlter(name);
         TableHandle store = table.store();
@@ -107,7 +110,10 @@ final class ProcedureCall {
                                 required("branch"),
                                 arguments.string("tag").orElse(null)));
             case DELETE_BRANCH -> arguments.list("branch").forEach(branch -> Branches.delete(store, branch, context));
-            case FAST_FORWARD -> FastForward.run(store, required("branch"), context);
+            case FAST_FORWARD -> {
+                FastForward.run(store, required("branch"), context);
+                tellCatalog(store);
+            }
             default -> resetConsumer(store);
         }
         return SUCCESS;
@@ -229,7 +235,28 @@ final class ProcedureCall {
         Rollback.Result result = byId
                 ? Rollback.toSnapshot(store, arguments.longInteger(tag.isEmpty() ? "snapshot_id" : "tag", 0), context)
                 : Rollback.toTag(store, tag, context);
+        tellCatalog(store);
         return List.of(result.previousId(), result.currentId());
+    }
+
+    /** As in Flink, a name without a dot is a database's. */
+    private List<String> repair() {
+        if (name.database() != null) {
+            execution.catalog().repair(name.database(), name.name(), context);
+        } else {
+            execution.catalog().repair(name.name().isEmpty() ? null : name.name(), null, context);
+        }
+        return SUCCESS;
+    }
+
+    /** After a change of history, which may have changed the table's columns and partitions. */
+    private void tellCatalog(TableHandle store) {
+        try {
+            execution.catalog().repair(store.name().database(), store.name().table(), context);
+        } catch (SkiffException e) {
+            context.warn("The catalog may describe " + store.name() + " wrongly until you call sys.repair. "
+                    + e.getMessage());
+        }
     }
 
     private void resetConsumer(TableHandle store) {

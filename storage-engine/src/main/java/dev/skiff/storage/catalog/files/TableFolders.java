@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * Makes, moves and removes the folders of tables, so that a table is whole or absent whenever the work stops. Where a
  * folder moves in one step, that step decides. Elsewhere the schema does: it comes last, and goes first.
  */
-final class TableFolders {
+public final class TableFolders {
     /** A move fails if a rival has just begun the folder, and is tried again until that has its schema. */
     private static final int MOST_MOVES = 20;
 
@@ -37,14 +37,15 @@ final class TableFolders {
     private final Leftovers leftovers;
     private final Function<TableName, Optional<TableHandle>> stores;
 
-    TableFolders(FileIo io, Leftovers leftovers, Function<TableName, Optional<TableHandle>> stores) {
+    /** The function finds a table by its name, for a rename that was interrupted. */
+    public TableFolders(FileIo io, Function<TableName, Optional<TableHandle>> stores) {
         this.io = io;
-        this.leftovers = leftovers;
+        this.leftovers = new Leftovers(io);
         this.stores = stores;
     }
 
     /** False if another table has the name. */
-    boolean create(TableHandle table, TableSchema schema, @Nullable Consumer<Table> rows, TaskContext context) {
+    public boolean create(TableHandle table, TableSchema schema, @Nullable Consumer<Table> rows, TaskContext context) {
         Location folder = table.paths().root();
         boolean hasRivals = prepare(table, "create " + table.name());
         if (rows == null && !hasRivals) {
@@ -59,17 +60,40 @@ final class TableFolders {
         }
     }
 
-    void drop(TableHandle table, TaskContext context) {
+    public void drop(TableHandle table, TaskContext context) {
         remove(table, externalFiles(table, context), context);
     }
 
+    /** Refuses an action, such as "drop default.t", on a table whose folder holds another program's files. */
+    public void checkOurs(TableHandle table, String action) {
+        FolderContent.checkOurs(io, table.paths().root(), true, action);
+    }
+
+    /** Removes the dropped tables in a database's folder, and the unfinished ones that have been idle since the time. */
+    public void sweep(Location database, long olderThanMillis, TaskContext context) {
+        leftovers.sweep(database, olderThanMillis, context);
+    }
+
+    /** Removes the folder of a database that is gone, if no file is left in it. */
+    public void removeIfEmpty(Location database, TaskContext context) {
+        Leftovers.optionally(
+                database,
+                () -> {
+                    leftovers.sweep(database, System.currentTimeMillis(), context);
+                    if (io.names(database).isEmpty()) {
+                        leftovers.removeEmptyFolders(database);
+                    }
+                },
+                context);
+    }
+
     /** Whether a rename between the two was interrupted, so that the target may exist already. */
-    boolean isHalfRenamed(TableHandle from, TableHandle to) {
+    public boolean isHalfRenamed(TableHandle from, TableHandle to) {
         return !io.movesAtOnce(from.paths().root()) && new CopyingRename(from, to).hasBegun();
     }
 
     /** False if another table has the name. */
-    boolean rename(TableHandle from, TableHandle to, TaskContext context) {
+    public boolean rename(TableHandle from, TableHandle to, TaskContext context) {
         Location source = from.paths().root();
         Location target = to.paths().root();
         String action = "rename " + from.name() + " to " + to.name();
@@ -91,7 +115,7 @@ final class TableFolders {
         return true;
     }
 
-    static List<TableHandle> withBranches(TableHandle table) {
+    public static List<TableHandle> withBranches(TableHandle table) {
         return Stream.concat(Stream.of(table), table.branchNames().stream().map(table::onBranch))
                 .toList();
     }

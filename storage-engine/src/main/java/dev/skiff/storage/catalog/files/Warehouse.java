@@ -52,7 +52,7 @@ public final class Warehouse implements Catalog {
         this.cache = cache;
         this.tableDefaults = new TreeMap<>(tableDefaults);
         leftovers = new Leftovers(io);
-        folders = new TableFolders(io, leftovers, this::load);
+        folders = new TableFolders(io, this::load);
     }
 
     public static Warehouse open(FileIo io, Location root) {
@@ -175,7 +175,7 @@ public final class Warehouse implements Catalog {
     @Override
     public void dropTable(TableName name, TaskContext context) {
         TableHandle table = CatalogRules.existing(this, name);
-        FolderContent.checkOurs(io, folder(name), true, "drop " + name);
+        folders.checkOurs(table, "drop " + name);
         folders.drop(table, context);
         long stalled = System.currentTimeMillis() - LONGEST_STALL.toMillis();
         Leftovers.optionally(folder(name), () -> leftovers.sweep(folder(name.database()), stalled, context), context);

@@ -52,10 +52,11 @@ public final class HadoopFileIo implements FileIo {
     public static FileIo connect(RemoteName name, StorageProperties properties) {
         Location root = new Location(name.scheme() + "://" + name.authority());
         return attempt("open", root, () -> {
-            FileSystem files = HadoopSetup.open(name, properties);
+            HadoopSetup.Opened opened = HadoopSetup.open(name, properties);
             // The other file systems find their keys in places of their own, so their connections share nothing.
-            Object holder = HDFS_SCHEMES.contains(name.scheme()) ? HadoopSetup.identity(files) : new Object();
-            return new HadoopFileIo(files, root, properties.isSingleWriter(), holder);
+            Object holder = HDFS_SCHEMES.contains(name.scheme()) ? opened.identity() : new Object();
+            FileIo io = new HadoopFileIo(opened.files(), root, properties.isSingleWriter(), holder);
+            return opened.keytabUser() == null ? io : new RenewingFileIo(io, opened.keytabUser());
         });
     }
 

@@ -9,6 +9,9 @@ import dev.skiff.storage.fs.StorageProperties;
 import dev.skiff.storage.fs.s3.S3Properties;
 import java.io.File;
 import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.URI;
+import java.security.PrivilegedExceptionAction;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -17,6 +20,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.security.UserGroupInformation;
+import org.jspecify.annotations.Nullable;
 
 /** Finds and configures the file system of a scheme. */
 public final class HadoopSetup {
@@ -63,8 +67,22 @@ public final class HadoopSetup {
 
     private HadoopSetup() {}
 
+    /**
+     * An open file system.
+     *
+     * @param keytabUser who it acts as, if that is not the JVM's user
+     */
+    record Opened(FileSystem files, @Nullable UserGroupInformation keytabUser) {
+        /** The user and the settings, as this thread has just opened it. */
+        Object identity() throws IOException {
+            return List.of(
+                    keytabUser == null ? UserGroupInformation.getCurrentUser() : keytabUser,
+                    SecretDigest.of(files.getConf().getPropsWithPrefix("")));
+        }
+    }
+
     /** An instance outside Hadoop's cache, which would share it between connections whatever their settings. */
-    static FileSystem open(RemoteName name, StorageProperties properties) throws IOException {
+    static Opened open(RemoteName name, StorageProperties properties) throws IOException {
         Configuration configuration = configuration(properties);
         for (String key : PAIMON_OSS_ENCRYPTION) {
             if (name.scheme().equals("oss") && configuration.get(key) != null) {
@@ -74,13 +92,18 @@ public final class HadoopSetup {
                                 + "'; use Hadoop's 'fs.oss.server-side-encryption-algorithm'");
             }
         }
-        if ("kerberos".equalsIgnoreCase(configuration.get("hadoop.security.authentication"))
-                && !UserGroupInformation.isSecurityEnabled()) {
+        boolean isSecured = "kerberos".equalsIgnoreCase(configuration.get("hadoop.security.authentication"));
+        if (isSecured && !UserGroupInformation.isSecurityEnabled()) {
             UserGroupInformation.setConfiguration(configuration);
         }
+        UserGroupInformation user = isSecured ? logIn(new KerberosLogin(properties.values())) : null;
+        URI root = new Path(name.scheme() + "://" + name.authority() + "/").toUri();
         try {
-            return FileSystem.newInstance(
-                    new Path(name.scheme() + "://" + name.authority() + "/").toUri(), configuration);
+            PrivilegedExceptionAction<FileSystem> opening = () -> FileSystem.newInstance(root, configuration);
+            return new Opened(user == null ? FileSystem.newInstance(root, configuration) : user.doAs(opening), user);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException();
         } catch (UnsupportedFileSystemException e) {
             throw missingJar(name.scheme(), e);
         } catch (RuntimeException e) {
@@ -88,11 +111,16 @@ public final class HadoopSetup {
         }
     }
 
-    /** The user and the settings of a file system that this thread has just opened. */
-    static Object identity(FileSystem files) throws IOException {
-        return List.of(
-                UserGroupInformation.getCurrentUser(),
-                SecretDigest.of(files.getConf().getPropsWithPrefix("")));
+    /** Null without a keytab, where Hadoop itself reads the ticket cache. */
+    private static @Nullable UserGroupInformation logIn(KerberosLogin login) {
+        KerberosLogin.Keytab keytab = login.keytab().orElse(null);
+        try {
+            return keytab == null
+                    ? null
+                    : UserGroupInformation.loginUserFromKeytabAndReturnUGI(keytab.principal(), keytab.file());
+        } catch (IOException e) {
+            throw login.refusal(e);
+        }
     }
 
     /** The settings in the site files, or else the class path's, whose names start with the prefix, with their variables replaced. */

@@ -1,0 +1,10 @@
+package dev.skiff.storage.catalog.metastore;
+
+/** One request for a metastore's lock. */
+public interface LockRequest {
+    /** Asks the server, without waiting. It is not asked again after a true. */
+    boolean isGranted();
+
+    /** Releases the lock, or stops waiting for it. It may be called again after it has failed. */
+    void withdraw();
+}
