@@ -1,6 +1,5 @@
 package dev.skiff.tck;
 
-import java.util.stream.Stream;
 import dev.skiff.jdbc.SkiffDriver;
 import dev.skiff.shell.Shell;
 import java.io.IOException;
@@ -17,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.ServiceLoader;
+import java.util.stream.Stream;
 
 /**
  * A connection through the self-contained jar, which is loaded in a class loader of its own, as DBeaver loads it. The driver's own
@@ -99,12 +99,15 @@ public record Skiff(Connection connection) implements AutoCloseable {
     }
 
     /** The driver in a new class loader, which also has the jars of these classes, as a tool's list of libraries gives it. */
-public static Driver driverBeside(Class<?>... libraries) {
-try {
-List<URL> jars = new ArrayList<>(List.of(jar().toUri().toURL()));
-Stream.of(libraries).forEach(type -> jars.add(type.getProtectionDomain().getCodeSource().getLocation()));
-ClassLoader loader = new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
-return ServiceLoader.load(Driver.class, loader).findFirst()
+    public static Driver driverBeside(Class<?>... libraries) {
+        try {
+            List<URL> jars = new ArrayList<>(List.of(jar().toUri().toURL()));
+            Stream.of(libraries)
+                    .forEach(type ->
+                            jars.add(type.getProtectionDomain().getCodeSource().getLocation()));
+            ClassLoader loader = new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+            return ServiceLoader.load(Driver.class, loader)
+                    .findFirst()
                     .orElseThrow(() -> new IllegalStateException("No driver in " + jar() + "; run mvn package"));
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -30,4 +30,10 @@ public record TableDefinition(
         defaults.forEach(all::putIfAbsent);
         return new TableDefinition(columns, partitionKeys, primaryKeys, all, comment);
     }
+
+    public TableDefinition without(String option) {
+        Map<String, String> others = new LinkedHashMap<>(options);
+        others.remove(option);
+        return new TableDefinition(columns, partitionKeys, primaryKeys, others, comment);
+    }
 }

@@ -72,7 +72,7 @@ abstract class DatabaseChecks extends MetastoreChecks {
             assertThat(first.query("SHOW TABLES")).isEmpty();
             first.execute(
                     "CREATE TABLE t (id INT PRIMARY KEY, item STRING) WITH ('bucket' = '1')",
-                    "CREATE VIEW v AS TABLE t");
+                    "CREATE VIEW v AS SELECT * FROM t");
         }
         paimon.ask("write", "default.t", "1", "pen");
         paimon.ask("create", "default.u", "primary-key=id", "bucket=1");

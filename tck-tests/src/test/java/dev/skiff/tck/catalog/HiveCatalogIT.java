@@ -120,7 +120,7 @@ class HiveCatalogIT extends MetastoreChecks {
         assertThat(paimon.ask("read", "shop.t")).hasSize(5);
 
         skiff.execute(
-                "CREATE TABLE shop.copy PARTITIONED BY (item) WITH ('metastore.partitioned-table' = 'true') AS TABLE shop.t");
+                "CREATE TABLE shop.copy PARTITIONED BY (item) WITH ('metastore.partitioned-table' = 'true') AS SELECT * FROM shop.t");
         assertThat(paimon.ask("partitions", "shop.copy")).isEqualTo(all);
     }
 
@@ -137,7 +137,7 @@ class HiveCatalogIT extends MetastoreChecks {
             trusted.execute(
                     "CREATE TABLE v" + with,
                     "CREATE DATABASE far LOCATION 'file:" + folder.resolve("far") + "'",
-                    "CREATE TABLE far.t AS TABLE v");
+                    "CREATE TABLE far.t AS SELECT * FROM v");
         }
         assertThat(paimon.ask("read", "far.t")).containsExactly("1 | pen");
         assertThat(folder.resolve("far/t/schema")).exists();
@@ -188,7 +188,7 @@ class HiveCatalogIT extends MetastoreChecks {
             bySite.execute(
                     "INSERT INTO shop.t VALUES (1, 'pen')",
                     "CREATE DATABASE usual",
-                    "CREATE TABLE usual.t AS TABLE shop.t");
+                    "CREATE TABLE usual.t AS SELECT * FROM shop.t");
         }
         assertThat(hiveWarehouse.resolve("usual.db/t/schema")).exists();
     }

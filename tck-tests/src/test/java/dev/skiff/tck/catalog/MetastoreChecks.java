@@ -1,6 +1,5 @@
 package dev.skiff.tck.catalog;
 
-import java.sql.Driver;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -16,6 +15,7 @@ import dev.skiff.tck.engines.EngineProgram;
 import dev.skiff.tck.storage.Servers;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Driver;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLTimeoutException;
@@ -33,9 +33,10 @@ import org.junit.jupiter.api.Test;
 
 /** The contract, and what a JDBC and a Hive catalog must both do beside Paimon's own, which runs in a JVM of its own. */
 abstract class MetastoreChecks extends CatalogContract {
-    private static final Driver DRIVER = Skiff.driverBeside(org.postgresql.Driver.class, com.mysql.cj.jdbc.Driver.class);
+    private static final Driver DRIVER =
+            Skiff.driverBeside(org.postgresql.Driver.class, com.mysql.cj.jdbc.Driver.class);
 
-/** The server of the class that is running is started before its tests, and so is Paimon. */
+    /** The server of the class that is running is started before its tests, and so is Paimon. */
     static ChildEngine paimon;
 
     static int port;
@@ -62,6 +63,7 @@ abstract class MetastoreChecks extends CatalogContract {
     protected Catalog open(Path empty) throws Exception {
         folder = empty;
         properties = new HashMap<>(Map.of("warehouse", "file:" + folder.resolve("lake"), "lock.enabled", "true"));
+        properties.put("lock-acquire-timeout", "40 s");
         properties.putAll(emptyCatalog());
         openPaimon();
         skiff = connect();
@@ -179,7 +181,7 @@ abstract class MetastoreChecks extends CatalogContract {
         paimon.ask("create", "shop.t");
         List<String> acknowledged = new ArrayList<>();
         try (Relay relay = new Relay(port);
-                Skiff cutOff = connect(uriAt(relay.port()), "lock-acquire-timeout=20 s")) {
+                Skiff cutOff = connect(uriAt(relay.port()))) {
             boolean wentDown = true;
             for (int request = 1; wentDown; request++) {
                 cutOff.execute("INSERT INTO shop.t VALUES (" + request + ", 'before')");

@@ -1,6 +1,5 @@
 package dev.skiff.tck.catalog;
 
-import java.sql.Driver;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +12,7 @@ import dev.skiff.tck.JavaProcess;
 import dev.skiff.tck.Paimon;
 import dev.skiff.tck.Skiff;
 import java.nio.file.Path;
+import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Test;
 class SqliteCatalogTest extends CatalogContract {
     private static final Driver DRIVER = Skiff.driverBeside(org.sqlite.JDBC.class);
 
-private Path folder;
+    private Path folder;
     private Map<String, String> properties;
     private CatalogLink link;
 

@@ -33,7 +33,7 @@ class CatalogKeysTest {
     private Path folder;
 
     @Test
-    void everyKeyOfPaimonIsRefusedByNameUnlessItOnlyTunes() throws Exception {
+    void everyKeyOfPaimonIsRefusedByNameUnlessItTunesOrLogsIn() throws Exception {
         List<String> accepted = new ArrayList<>();
         for (String key : keysOf(
                 CatalogOptions.class,
@@ -48,7 +48,7 @@ class CatalogKeysTest {
             }
         }
         assertThat(accepted)
-                .filteredOn(key -> !key.contains("cache"))
+                .filteredOn(key -> !key.contains("cache") && !key.startsWith("security."))
                 .containsExactlyInAnyOrder(
                         "lock-check-max-sleep",
                         "lock-acquire-timeout",

@@ -23,6 +23,7 @@ enum Call {
     DROP_PARTITION(true, 1),
     LOCK(false, 0),
     CHECK_LOCK(true, 0),
+    SHOW_LOCKS(true, 0),
     UNLOCK(true, 1);
 
     /** Whether it may be sent again when its answer is lost. */

@@ -55,12 +55,13 @@ final class LockRow implements LockRequest {
     }
 
     @Override
-    public void withdraw() {
+    public boolean withdraw() {
         if (mayHold) {
             database.change(List.of(new Sql(
                     "DELETE FROM " + TABLE + " WHERE lock_id = ? AND expire_time_seconds = ?", id, leaseSeconds)));
             mayHold = false;
         }
+        return true;
     }
 
     private void removeIfOutdated() {

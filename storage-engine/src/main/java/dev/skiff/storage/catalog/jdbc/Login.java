@@ -79,8 +79,10 @@ final class Login {
 
     /** {@link DriverManager} knows only the drivers that somebody has loaded, which those in a tool's library list are not. */
     private Driver driver() {
-        Stream<Driver> beside = ServiceLoader.load(Driver.class, Login.class.getClassLoader()).stream().map(ServiceLoader.Provider::get);
-return Stream.concat(DriverManager.drivers(), beside).filter(this::accepts)
+        Stream<Driver> beside = ServiceLoader.load(Driver.class, Login.class.getClassLoader()).stream()
+                .map(ServiceLoader.Provider::get);
+        return Stream.concat(DriverManager.drivers(), beside)
+                .filter(this::accepts)
                 .findFirst()
                 .orElseThrow(
                         () -> new SkiffException(

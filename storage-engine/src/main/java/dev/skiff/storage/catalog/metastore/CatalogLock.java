@@ -97,6 +97,7 @@ final class CatalogLock {
                     throw new SkiffException(
                             ErrorCode.TIMEOUT, "Another writer has held it for all of '" + TIMEOUT + "'");
                 }
+                withdrawAbandoned();
                 Cancellation.ofThisThread()
                         .sleep(Duration.ofNanos(ThreadLocalRandom.current().nextLong(pause / 2, pause + 1)));
             }
@@ -113,7 +114,9 @@ final class CatalogLock {
     /** What was done under the lock stands, so this must not fail. */
     private void withdraw(LockRequest request) {
         try {
-            request.withdraw();
+            if (!request.withdraw()) {
+                abandoned.add(request);
+            }
         } catch (SkiffException e) {
             abandoned.add(request);
         }

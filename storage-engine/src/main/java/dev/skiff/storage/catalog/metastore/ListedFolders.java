@@ -45,8 +45,8 @@ final class ListedFolders {
     }
 
     /** The folder comes first, so that nobody finds a table without its rows. */
-    void create(TableName name, TableSchema schema, @Nullable Consumer<Table> rows, TaskContext context) {
-        Place place = metastore.placeFor(name, schema.options());
+    void create(TableName name, Place usual, TableSchema schema, @Nullable Consumer<Table> rows, TaskContext context) {
+        Place place = usual;
         TableHandle table = handles.apply(name, place.folder());
         Optional<TableSchema> stored = table.schemas().findLatest();
         if (stored.isPresent() && place.isExternal() && rows == null) {
@@ -90,12 +90,14 @@ final class ListedFolders {
 
     void rename(TableHandle table, TableName to, TaskContext context) {
         TableFolders.withBranches(table).forEach(branch -> Intents.settle(branch, context));
-        // A database that ignores case cannot hold both names at once.
-        boolean listsBoth = namesFolders() && !table.name().toString().equalsIgnoreCase(to.toString());
+        // To a database that ignores case, these would be one entry and one lock.
+        boolean isOneName = table.name().toString().equalsIgnoreCase(to.toString());
         link.locked(
                 table.paths().root(),
-                List.of(table.name(), to),
-                () -> listsBoth ? moveBetweenNames(table, to, context) : renameAndFollow(table, to, context));
+                isOneName ? List.of(table.name()) : List.of(table.name(), to),
+                () -> namesFolders() && !isOneName
+                        ? moveBetweenNames(table, to, context)
+                        : renameAndFollow(table, to, context));
     }
 
     void sweep(String database, long olderThanMillis, TaskContext context) {
@@ -222,7 +224,7 @@ final class ListedFolders {
                 schema.primaryKeys(),
                 schema.partitionKeys());
         Map<String, String> others = new TreeMap<>(wanted.options().overridesOf(stored.options()));
-        others.keySet().removeIf(key -> key.equals(Catalog.PATH) || key.equalsIgnoreCase("external"));
+        others.keySet().removeIf(key -> key.equalsIgnoreCase("external"));
         if (!shape.apply(wanted).equals(shape.apply(stored)) || !others.isEmpty()) {
             throw new SkiffException(
                     ErrorCode.INVALID_DEFINITION,

@@ -5,6 +5,6 @@ public interface LockRequest {
     /** Asks the server, without waiting. It is not asked again after a true. */
     boolean isGranted();
 
-    /** Releases the lock, or stops waiting for it. It may be called again after it has failed. */
-    void withdraw();
+    /** Releases the lock, or stops waiting for it. After a false or a failure, it must be called again later. */
+    boolean withdraw();
 }

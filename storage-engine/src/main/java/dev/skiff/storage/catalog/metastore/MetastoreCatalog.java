@@ -13,6 +13,7 @@ import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableDefinition;
 import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.IntentStore;
@@ -164,7 +165,9 @@ final class MetastoreCatalog implements Catalog {
         // Writing takes time, in which a view or a table in another case can take the name.
         Consumer<Table> filling =
                 rows == null ? null : rows.andThen(filled -> CatalogRules.checkFree(this, "table", name));
-        folders.create(stored(name), Table.firstSchema(definition.withDefaults(tableDefaults)), filling, context);
+        TableDefinition whole = definition.withDefaults(tableDefaults);
+        Place place = metastore.placeFor(stored(name), new TableOptions(whole.options()));
+        folders.create(stored(name), place, Table.firstSchema(whole.without(PATH)), filling, context);
     }
 
     /** The metastore is told before the commit, since it may refuse the new columns. */
