@@ -153,6 +153,7 @@ class RestDefinitionsTest extends WithRestServer {
                 Skiff trusted = server.skiff("fileAccess=true")) {
             plain.execute("CREATE TABLE t (gone INT, k INT)", "INSERT INTO t VALUES (9, 1)", "ALTER TABLE t DROP gone");
             String path = " WITH ('path' = 'file:" + other.resolve("default.db/t") + "')";
+            assertFails("42501", "CREATE TABLE e (k INT)" + path).hasMessageContaining("fileAccess");
             assertState("42P16", () -> trusted.execute("CREATE TABLE e (k STRING)" + path));
             trusted.execute("CREATE TABLE e (k INT)" + path);
             server.takeRequests();

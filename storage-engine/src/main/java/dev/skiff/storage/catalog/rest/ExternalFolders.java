@@ -1,5 +1,6 @@
 package dev.skiff.storage.catalog.rest;
 
+import dev.skiff.storage.catalog.Catalog;
 import dev.skiff.storage.commit.FileHistory;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -30,7 +31,7 @@ final class ExternalFolders {
         }
         stored.ifPresent(schema -> checkAgrees(schema, wanted, folder));
         TableSchema schema = stored.orElse(wanted);
-        return schema.with(schema.options().with(Map.of(TableDescription.PATH, folder.toUri())));
+        return schema.with(schema.options().with(Map.of(Catalog.PATH, folder.toUri())));
     }
 
     private static void checkAgrees(TableSchema stored, TableSchema wanted, Location folder) {

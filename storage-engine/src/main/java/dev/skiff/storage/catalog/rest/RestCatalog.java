@@ -44,6 +44,12 @@ final class RestCatalog implements Catalog {
         this.views = new RestViews(client);
     }
 
+    /** Each commit tells the server of its partitions. */
+    @Override
+    public Set<String> ownOptions() {
+        return Set.of(PATH, "metastore.partitioned-table");
+    }
+
     @Override
     public List<String> databases() {
         List<String> listed = client.list(RestClient.DATABASES, page -> page.list("databases", String.class));
@@ -156,7 +162,7 @@ final class RestCatalog implements Catalog {
             @Nullable TableState read,
             TaskContext context) {
         TableHandle table = CatalogRules.existing(this, name);
-        if (definition.options().containsKey(TableDescription.PATH)) {
+        if (definition.options().containsKey(PATH)) {
             throw new SkiffException(
                     ErrorCode.UNSUPPORTED,
                     "Cannot replace " + name + " with the option 'path': a table keeps its folder");

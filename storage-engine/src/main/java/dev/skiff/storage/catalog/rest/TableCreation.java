@@ -1,5 +1,6 @@
 package dev.skiff.storage.catalog.rest;
 
+import dev.skiff.storage.catalog.Catalog;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
@@ -33,7 +34,7 @@ final class TableCreation {
 
     void run(TableDefinition definition, @Nullable Consumer<Table> rows) {
         Map<String, String> options = new LinkedHashMap<>(definition.options());
-        String path = options.remove(TableDescription.PATH);
+        String path = options.remove(Catalog.PATH);
         TableSchema schema = Table.firstSchema(new TableDefinition(
                 definition.columns(),
                 definition.partitionKeys(),

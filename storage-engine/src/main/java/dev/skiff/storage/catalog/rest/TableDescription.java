@@ -1,5 +1,6 @@
 package dev.skiff.storage.catalog.rest;
 
+import dev.skiff.storage.catalog.Catalog;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Location;
@@ -25,16 +26,13 @@ import java.util.Optional;
  * @param schema with the table's time of creation, and without the ids of dropped fields, which the server does not tell
  */
 record TableDescription(TableName name, String id, String path, boolean isExternal, TableSchema schema) {
-    /** The option that makes a new table external. */
-    static final String PATH = "path";
-
     /** Throws {@link IllegalArgumentException} if it is no table's. */
     static TableDescription decode(TableName name, Json json) {
         Json schema = json.get("schema", Json.class);
         RowType columns = TypeJson.decodeFields(schema);
         Map<String, String> options = schema.strings("options");
         // Paimon notes these two in a table that it has loaded, and a server may pass them on.
-        options.remove(PATH);
+        options.remove(Catalog.PATH);
         if (name.table().contains(TableName.BRANCH_MARK)) {
             options.remove("branch");
         }
