@@ -235,7 +235,9 @@ final class ReadAhead implements BatchReader, Resource {
 
     /** What is there is counted in any case. If the pool would not have granted it, nothing more is read ahead. */
     private void reserve() {
-        long bytes = closed ? 0 : bufferedBytes + BYTES_PER_MORSEL * unfinished.size();
+        // Operators size their buffers from the statement's share, so under a small one they hold less.
+        long perMorsel = Math.min(BYTES_PER_MORSEL, context.memory().limit() / 4);
+        long bytes = closed ? 0 : bufferedBytes + perMorsel * unfinished.size();
         refused = !memory.tryResize(bytes) || (refused && bufferedBytes > 0);
         memory.resize(bytes);
     }

@@ -3,6 +3,7 @@ package dev.skiff.tck.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.skiff.tck.SelfSigned;
 import dev.skiff.tck.Skiff;
 import dev.skiff.tck.storage.Servers;
 import java.net.URI;
@@ -207,6 +208,26 @@ class HiveCatalogIT extends MetastoreChecks {
             assertThat(paimon.ask("calls")).containsExactly("get_table_req");
             paged.execute("INSERT INTO t_1 VALUES (1)");
             assertThat(paimon.ask("calls")).containsExactly("get_table_req", "lock", "unlock");
+        }
+    }
+
+    @Test
+    void tlsNeedsACertificateThatIsTrustedForTheHost() throws Exception {
+        SelfSigned tls = SelfSigned.in(folder);
+        try (Relay relay = new Relay(port, tls.context().getServerSocketFactory())) {
+            properties.put("hive.metastore.use.SSL", "true");
+            String uri = uriAt(relay.port());
+            assertThatThrownBy(() -> connect(uri)).hasMessageContaining("PKIX");
+            properties.putAll(Map.of(
+                    "hive.metastore.truststore.path",
+                    tls.file().toString(),
+                    "hive.metastore.truststore.password",
+                    SelfSigned.PASSWORD));
+            assertThatThrownBy(() -> connect(uri.replace("127.0.0.1", "localhost")))
+                    .hasMessageContaining("matching localhost");
+            try (Skiff secured = connect(uri)) {
+                assertThat(secured.query("SHOW DATABASES")).containsExactly("default");
+            }
         }
     }
 }

@@ -9,17 +9,23 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
+import javax.net.ServerSocketFactory;
 import org.apache.commons.io.IOUtils;
 
 /** Stands between a client and a server on loopback, and can go down at a chosen request. */
 final class Relay implements AutoCloseable {
     private final InetAddress loopback = InetAddress.getByName("127.0.0.1");
-    private final ServerSocket listener = new ServerSocket(0, 50, loopback);
+    private final ServerSocket listener;
     private final List<Socket> sockets = new CopyOnWriteArrayList<>();
     private final AtomicInteger requests = new AtomicInteger();
     private volatile int lastRequest = Integer.MAX_VALUE;
 
     Relay(int serverPort) throws IOException {
+        this(serverPort, ServerSocketFactory.getDefault());
+    }
+
+    Relay(int serverPort, ServerSocketFactory listeners) throws IOException {
+        listener = listeners.createServerSocket(0, 50, loopback);
         inBackground(() -> {
             while (true) {
                 Socket client = listener.accept();

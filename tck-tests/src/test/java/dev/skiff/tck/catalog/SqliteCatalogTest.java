@@ -11,13 +11,16 @@ import dev.skiff.storage.task.Cache;
 import dev.skiff.tck.JavaProcess;
 import dev.skiff.tck.Paimon;
 import dev.skiff.tck.Skiff;
+import dev.skiff.tck.storage.FakeS3;
 import java.nio.file.Path;
 import java.sql.Driver;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.FutureTask;
 import org.apache.paimon.catalog.CatalogContext;
 import org.apache.paimon.catalog.CatalogFactory;
 import org.apache.paimon.catalog.Identifier;
@@ -86,6 +89,32 @@ class SqliteCatalogTest extends CatalogContract {
     }
 
     @Test
+    void underTheLockAStoreNeedsNoCondition() throws Exception {
+        try (FakeS3 s3 = new FakeS3()) {
+            s3.ignoreConditions();
+            properties = new HashMap<>(properties);
+            properties.remove("lock.enabled");
+            properties.putAll(s3.store().properties());
+            try (Skiff first = connectTo(s3.store().url());
+                    Skiff second = connectTo(s3.store().url());
+                    Skiff unlocked = connectTo(s3.store().url() + "?lock.enabled=false")) {
+                first.execute("CREATE TABLE t AS SELECT 0 AS id");
+                FutureTask<Long> rival = new FutureTask<>(() -> second.execute(
+                        Collections.nCopies(5, "INSERT INTO t VALUES (1)").toArray(String[]::new)));
+                new Thread(rival).start();
+                first.execute(
+                        Collections.nCopies(5, "INSERT INTO t VALUES (10)").toArray(String[]::new));
+                rival.get();
+                first.execute("ALTER TABLE t RENAME TO u");
+                assertThat(second.query("SELECT sum(id) FROM u")).containsExactly("55");
+                assertThat(second.query("SHOW TABLES")).containsExactly("u");
+                assertThatThrownBy(() -> unlocked.execute("INSERT INTO u VALUES (2)"))
+                        .hasMessageContaining("single-writer");
+            }
+        }
+    }
+
+    @Test
     void theDatabasesDriverIsAskedForByName() throws Exception {
         JavaProcess shell = Skiff.shell(
                 "SHOW TABLES;", "jdbc:paimon:" + folder + "?metastore=jdbc&uri=jdbc:postgresql://127.0.0.1:1/db");
@@ -93,8 +122,12 @@ class SqliteCatalogTest extends CatalogContract {
     }
 
     private Skiff connect(String warehouse) throws SQLException {
+        return connectTo(folder + "/" + warehouse);
+    }
+
+    private Skiff connectTo(String warehouse) throws SQLException {
         Properties all = new Properties();
         all.putAll(properties);
-        return new Skiff(DRIVER.connect("jdbc:paimon:" + folder + "/" + warehouse, all));
+        return new Skiff(DRIVER.connect("jdbc:paimon:" + warehouse, all));
     }
 }

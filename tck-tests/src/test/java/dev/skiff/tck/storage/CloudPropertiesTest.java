@@ -11,6 +11,7 @@ import com.sun.net.httpserver.HttpsServer;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Storage;
 import dev.skiff.storage.fs.StorageProperties;
+import dev.skiff.tck.SelfSigned;
 import dev.skiff.tck.Skiff;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -19,7 +20,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
-import java.security.KeyStore;
 import java.security.Signature;
 import java.util.Base64;
 import java.util.HashMap;
@@ -27,9 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import javax.net.ssl.KeyManagerFactory;
-import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -231,26 +228,8 @@ class CloudPropertiesTest {
 
     @Test
     void anEndpointWithoutASchemeMustHaveATrustedCertificate() throws Exception {
-        char[] password = "password".toCharArray();
-        Path keys = folder.resolve("keys.p12");
-        new ProcessBuilder(Stream.concat(
-                                Stream.of(
-                                        Path.of(System.getProperty("java.home"), "bin", "keytool")
-                                                .toString(),
-                                        "-keystore",
-                                        keys.toString()),
-                                Stream.of(
-                                        "-genkeypair -keyalg EC -dname CN=test -ext san=ip:127.0.0.1 -storepass password"
-                                                .split(" ")))
-                        .toList())
-                .start()
-                .waitFor();
-        KeyManagerFactory managers = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-        managers.init(KeyStore.getInstance(keys.toFile(), password), password);
-        SSLContext tls = SSLContext.getInstance("TLS");
-        tls.init(managers.getKeyManagers(), null, null);
         HttpsServer server = HttpsServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
-        server.setHttpsConfigurator(new HttpsConfigurator(tls));
+        server.setHttpsConfigurator(new HttpsConfigurator(SelfSigned.in(folder).context()));
         server.start();
         try {
             for (Cloud cloud : Cloud.values()) {

@@ -110,7 +110,7 @@ public final class FakeS3 implements AutoCloseable {
         bucket.age(time);
     }
 
-    void ignoreConditions() {
+    public void ignoreConditions() {
         bucket.honoursConditions = false;
     }
 
