@@ -2,15 +2,21 @@ package dev.skiff.storage.catalog;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.schema.Names;
 import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.schema.evolution.SuccessorSchemas;
 import dev.skiff.storage.snapshot.StreamingJobs;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.Field;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
 
 /** What every catalog checks before it changes a name, so that all refuse the same things in the same words. */
 public final class CatalogRules {
@@ -78,6 +84,27 @@ public final class CatalogRules {
                     name + " is a branch and not a table: remove it with sys.delete_branch");
         }
         return catalog.load(name).orElseThrow(() -> unknown("table", name));
+    }
+
+    /** An external table that is in its folder already is listed as it is, so the statement must not promise another. */
+    public static void checkDescribes(TableSchema wanted, TableSchema stored, Location folder) {
+        Set<String> otherOptions =
+                new TreeSet<>(wanted.options().overridesOf(stored.options()).keySet());
+        otherOptions.removeIf("external"::equalsIgnoreCase);
+        Function<TableSchema, List<Integer>> ids =
+                schema -> schema.rowType().fields().stream().map(Field::id).toList();
+        // A column gets the stored one's id only if it has its name and type.
+        if (!ids.apply(SuccessorSchemas.after(stored, wanted)).equals(ids.apply(stored))
+                || !stored.primaryKeys().equals(wanted.primaryKeys())
+                || !stored.partitionKeys().equals(wanted.partitionKeys())
+                || !otherOptions.isEmpty()) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_DEFINITION,
+                    "The table in " + folder + " is not as defined: it has the columns " + stored.rowType()
+                            + ", the primary key " + stored.primaryKeys() + " and the partition key "
+                            + stored.partitionKeys()
+                            + (otherOptions.isEmpty() ? "" : ", and other values of " + otherOptions));
+        }
     }
 
     /** Whether the new name is the old one in another case, and so need not be free. */

@@ -134,7 +134,7 @@ class HiveCatalogIT extends MetastoreChecks {
             assertThat(paimon.ask("record", "default.u")).contains("EXTERNAL_TABLE");
             trusted.execute("DROP TABLE u");
             assertThatThrownBy(() -> trusted.execute("CREATE TABLE v" + with.replace("item", "other")))
-                    .hasMessageContaining("another table");
+                    .hasMessageContaining("not as defined");
             trusted.execute(
                     "CREATE TABLE v" + with,
                     "CREATE DATABASE far LOCATION 'file:" + folder.resolve("far") + "'",

@@ -16,13 +16,10 @@ import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.TaskContext;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,7 +47,7 @@ final class ListedFolders {
         TableHandle table = handles.apply(name, place.folder());
         Optional<TableSchema> stored = table.schemas().findLatest();
         if (stored.isPresent() && place.isExternal() && rows == null) {
-            checkDescribes(schema, stored.get(), place);
+            CatalogRules.checkDescribes(schema, stored.get(), place.folder());
             if (!list(table, place)) {
                 throw CatalogRules.taken("table", name);
             }
@@ -213,26 +210,6 @@ final class ListedFolders {
 
     private TableFolders folders(FileIo io) {
         return new TableFolders(io, name -> find(name).map(place -> handles.apply(name, place.folder())));
-    }
-
-    /** An external table that is there already is listed as it is, so the statement must not promise another. */
-    private static void checkDescribes(TableSchema wanted, TableSchema stored, Place place) {
-        Function<TableSchema, List<?>> shape = schema -> List.of(
-                schema.rowType().fields().stream()
-                        .map(field -> field.name() + " " + field.type())
-                        .toList(),
-                schema.primaryKeys(),
-                schema.partitionKeys());
-        Map<String, String> others = new TreeMap<>(wanted.options().overridesOf(stored.options()));
-        others.keySet().removeIf(key -> key.equalsIgnoreCase("external"));
-        if (!shape.apply(wanted).equals(shape.apply(stored)) || !others.isEmpty()) {
-            throw new SkiffException(
-                    ErrorCode.INVALID_DEFINITION,
-                    "The folder " + place.folder()
-                            + " holds another table than the statement describes. Its columns, key and"
-                            + " partition columns are " + shape.apply(stored)
-                            + (others.isEmpty() ? "" : ", and it differs in the options " + others.keySet()));
-        }
     }
 
     private static SkiffException occupied(TableName name, Location folder) {

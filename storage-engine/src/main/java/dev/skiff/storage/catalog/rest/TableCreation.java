@@ -1,9 +1,13 @@
 package dev.skiff.storage.catalog.rest;
 
 import dev.skiff.storage.catalog.Catalog;
+import dev.skiff.storage.catalog.CatalogRules;
+import dev.skiff.storage.commit.FileHistory;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.fs.Storage;
 import dev.skiff.storage.schema.Json;
 import dev.skiff.storage.schema.TableDefinition;
 import dev.skiff.storage.schema.TableName;
@@ -11,8 +15,8 @@ import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.Cancellation;
 import dev.skiff.storage.task.TaskContext;
-import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -33,16 +37,9 @@ final class TableCreation {
     }
 
     void run(TableDefinition definition, @Nullable Consumer<Table> rows) {
-        Map<String, String> options = new LinkedHashMap<>(definition.options());
-        String path = options.remove(Catalog.PATH);
-        TableSchema schema = Table.firstSchema(new TableDefinition(
-                definition.columns(),
-                definition.partitionKeys(),
-                definition.primaryKeys(),
-                options,
-                definition.comment()));
-        TableSchema registered =
-                path == null ? schema : ExternalFolders.schemaAt(path, name, schema, userFiles, rows != null);
+        String path = definition.options().get(Catalog.PATH);
+        TableSchema schema = Table.firstSchema(definition.without(Catalog.PATH));
+        TableSchema registered = path == null ? schema : external(Storage.locate(path), schema, rows != null);
         if (rows == null) {
             register(registered);
             return;
@@ -53,6 +50,18 @@ final class TableCreation {
             register(registered);
             fill(first);
         }
+    }
+
+    /** The schema to register for the option {@code path}. If the folder has one, that is it, since its files are read by its ids. */
+    private TableSchema external(Location folder, TableSchema wanted, boolean withRows) {
+        Optional<TableSchema> stored =
+                FileHistory.tableAt(name, userFiles, folder).schemas().findLatest();
+        if (stored.isPresent() && withRows) {
+            throw new SkiffException(ErrorCode.ALREADY_EXISTS, "The folder " + folder + " already has a table");
+        }
+        stored.ifPresent(schema -> CatalogRules.checkDescribes(wanted, schema, folder));
+        TableSchema schema = stored.orElse(wanted);
+        return schema.with(schema.options().with(Map.of(Catalog.PATH, folder.toUri())));
     }
 
     private void register(TableSchema schema) {
