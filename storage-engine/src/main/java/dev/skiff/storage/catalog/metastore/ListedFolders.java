@@ -92,7 +92,7 @@ final class ListedFolders {
         link.locked(
                 table.paths().root(),
                 isOneName ? List.of(table.name()) : List.of(table.name(), to),
-                () -> namesFolders() && !isOneName
+                () -> (namesFolders() && !isOneName)
                         ? moveBetweenNames(table, to, context)
                         : renameAndFollow(table, to, context));
     }
