@@ -74,9 +74,14 @@ public final class MeteredInput implements InputFile {
 
     /** What describes the file, parsed now unless it is cached. A table's data files never change, so it cannot be stale. */
     public <T> T metadata(Function<MeteredInput, T> parser, ToLongFunction<T> heapBytes) {
+        return metadata("metadata", parser, heapBytes);
+    }
+
+    /** As {@link #metadata(Function, ToLongFunction)}, for one of several parts. */
+    public <T> T metadata(String part, Function<MeteredInput, T> parser, ToLongFunction<T> heapBytes) {
         return context.engine()
                 .cache()
-                .get(FileKey.of(io, location(), "metadata", size()), () -> parser.apply(this), heapBytes);
+                .get(FileKey.of(io, location(), part, size()), () -> parser.apply(this), heapBytes);
     }
 
     /**

@@ -31,6 +31,7 @@ class RequestCountTest {
                     "INSERT INTO t SELECT i, i * 7, i * 11, 'note ' || CAST(i AS STRING) FROM range(" + ROWS + ") r(i)",
                     "UPDATE t SET note = 'changed' WHERE id = 5",
                     "CALL sys.compact('default.t')",
+                    "CREATE TABLE orc WITH ('file.format' = 'orc', 'file.compression' = 'none') AS SELECT id * id AS a, b * b AS b, note FROM t",
                     "CREATE TABLE parts (n INT, p INT) PARTITIONED BY (p)",
                     "INSERT INTO parts SELECT i, i FROM range(64) r(i)");
         }
@@ -70,6 +71,23 @@ class RequestCountTest {
                     .hasSize(2);
             assertThat(requests.stream().mapToLong(FakeS3.Request::answerBytes).sum())
                     .isBetween(columnBytes, columnBytes * 12 / 10);
+        }
+    }
+
+    @Test
+    void theColumnsOfAnOrcFileAreFetchedTogether() throws SQLException {
+        // Several threads would each fetch a part of the file.
+        try (Skiff skiff = unshared().with("threads", "1").connect()) {
+            s3.takeLog();
+            assertThat(skiff.query("SELECT COUNT(a + b), MAX(note) FROM orc")).containsExactly(ROWS + " | note 99999");
+            assertThat(s3.takeLog())
+                    .filteredOn(RequestCountTest::isForData)
+                    .as("the footers, and all columns at once")
+                    .hasSize(2);
+            assertThat(skiff.query("SELECT b, note FROM orc WHERE a = 40000000000"))
+                    .containsExactly("4840000000000 | note 200000");
+            assertThat(skiff.query("SELECT b, note FROM orc WHERE a % 1000000007 = 999999727"))
+                    .containsExactly("4840000000000 | note 200000");
         }
     }
 
@@ -138,6 +156,6 @@ class RequestCountTest {
     }
 
     private static boolean isForData(FakeS3.Request request) {
-        return request.key().endsWith(".parquet");
+        return request.key().endsWith(".parquet") || request.key().endsWith(".orc");
     }
 }

@@ -17,6 +17,7 @@ import dev.skiff.storage.type.Field;
 import java.io.IOException;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.orc.OrcFile;
@@ -107,9 +108,14 @@ final class OrcReader implements DataFileReader {
 
     @Override
     public List<ColumnReader> columns(List<Field> columns, List<RowRange> rows) {
+        List<TypeDescription> stored =
+                columns.stream().map(this::find).filter(Objects::nonNull).toList();
+        // A local column is fetched only once a row of it is asked for. Remote ones should not each wait for the store.
+        StripeFetcher shared =
+                source.isRemote() && stored.stream().distinct().count() == stored.size() ? fetcher(stored, rows) : null;
         return columns.stream()
                 .<ColumnReader>map(column ->
-                        new CheckedColumnReader(file.location(), rowCount(), column.type(), open(column, rows)))
+                        new CheckedColumnReader(file.location(), rowCount(), column.type(), open(column, rows, shared)))
                 .toList();
     }
 
@@ -129,18 +135,27 @@ final class OrcReader implements DataFileReader {
         return writerZone;
     }
 
-    private RowsReader open(Field column, List<RowRange> rows) {
+    private @Nullable TypeDescription find(Field column) {
         int position = reader.getSchema().getFieldNames().indexOf(column.name());
-        if (position < 0) {
+        return position < 0 ? null : reader.getSchema().getChildren().get(position);
+    }
+
+    private StripeFetcher fetcher(List<TypeDescription> columns, List<RowRange> rows) {
+        // Each thread may be merging several files.
+        long maxBytes = context.memory().limit() / (16L * context.threads());
+        return new StripeFetcher(source, columns, rows, maxBytes, file.newReservation());
+    }
+
+    private RowsReader open(Field column, List<RowRange> rows, @Nullable StripeFetcher shared) {
+        TypeDescription stored = find(column);
+        if (stored == null) {
             return RowsReader.ofNulls(column.type());
         }
-        TypeDescription stored = reader.getSchema().getChildren().get(position);
         if (!OrcSchema.holds(stored, column.type())) {
             throw Corruption.wrongType(file.location(), column.name(), stored, column.type());
         }
-        // Each thread may be merging several files.
-        long maxBytes = context.memory().limit() / (16L * context.threads());
-        OrcColumnCursor cursor = new OrcColumnCursor(source, stripes, stored, rows, maxBytes, file.newReservation());
+        OrcColumnCursor cursor =
+                new OrcColumnCursor(source, stripes, stored, shared == null ? fetcher(List.of(stored), rows) : shared);
         return new PiecewiseReader(column.type(), row -> {
             try {
                 int count = cursor.load(row);

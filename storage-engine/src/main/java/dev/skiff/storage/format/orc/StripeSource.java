@@ -1,6 +1,6 @@
 package dev.skiff.storage.format.orc;
 
-import dev.skiff.storage.fs.InputFile;
+import dev.skiff.storage.format.MeteredInput;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -8,10 +8,8 @@ import org.apache.orc.DataReader;
 import org.apache.orc.OrcProto;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.impl.BufferChunkList;
-import org.apache.orc.impl.DataReaderProperties;
 import org.apache.orc.impl.InStream;
 import org.apache.orc.impl.ReaderImpl;
-import org.apache.orc.impl.RecordReaderUtils;
 import org.apache.orc.impl.SchemaEvolution;
 import org.apache.orc.impl.StreamName;
 import org.apache.orc.impl.TreeReaderFactory;
@@ -27,12 +25,12 @@ import org.jspecify.annotations.Nullable;
 final class StripeSource implements AutoCloseable {
     private final ReaderImpl file;
     private final OrcFooter footer;
-    private final InputFile input;
+    private final MeteredInput input;
     private final InStream.StreamOptions compression;
     private final DataReader bytes;
     private final TreeReaderFactory.ReaderContext decoding;
 
-    StripeSource(ReaderImpl file, OrcFooter footer, InputFile input) {
+    StripeSource(ReaderImpl file, OrcFooter footer, MeteredInput input) {
         this.file = file;
         this.footer = footer;
         this.input = input;
@@ -45,24 +43,26 @@ final class StripeSource implements AutoCloseable {
                 .useUTCTimestamp(true)
                 .setProlepticGregorian(proleptic, proleptic)
                 .setEncryption(file.getEncryption());
-        bytes = RecordReaderUtils.createDefaultDataReader(DataReaderProperties.builder()
-                .withCompression(compression)
-                .withFileSystemSupplier(() -> new OneFileSystem(input))
-                .withPath(OneFileSystem.FILE)
-                .build());
+        bytes = new StripeBytes(input, compression);
+    }
+
+    boolean isRemote() {
+        return input.location().isRemote();
     }
 
     List<OrcProto.StripeStatistics> stripeStatistics() throws IOException {
         return footer.stripeStatistics(input);
     }
 
-    /** What was fetched of a column, and about two streams for each of its parts, each with a chunk decompressed. */
-    long heapBytes(BufferChunkList fetched, TypeDescription column) {
+    /** What was fetched of the columns, and about two streams for each of their parts, each with a chunk decompressed. */
+    long heapBytes(BufferChunkList fetched, List<TypeDescription> columns) {
         long stored = 0;
         for (DiskRangeList part = fetched.get(); part != null; part = part.next) {
             stored += part.getLength();
         }
-        long streams = 2L * (column.getMaximumId() - column.getId() + 1);
+        long streams = columns.stream()
+                .mapToLong(column -> 2L * (column.getMaximumId() - column.getId() + 1))
+                .sum();
         return stored + (compression.getCodec() == null ? 0 : streams * compression.getBufferSize());
     }
 
