@@ -35,6 +35,7 @@ final class Lowering {
 
     private final Map<SharedQuery, BitSet> sharedNeeds = new HashMap<>();
     private final Map<SharedQuery, Lowered> materialized = new HashMap<>();
+    private @Nullable UsedFields usedFields;
     private boolean needsGrew;
     private int nextParameter;
 
@@ -46,6 +47,7 @@ final class Lowering {
 
     /** Starts over if a later reference to a shared query needs more of its columns than an earlier one got. */
     PlanNode lowerQuery(Plan plan, List<Column> columns) {
+        usedFields = context.allows(FastPath.FIELD_PRUNING) ? new UsedFields(plan, columns) : null;
         PlanNode node;
         do {
             needsGrew = false;
@@ -159,7 +161,7 @@ final class Lowering {
                 ? List.of()
                 : Plans.each(conditions, lowered(new PlanNode.Values(List.of(), List.of()), scan.defined())::physical);
         return lowered(
-                new PlanNode.Scan(scan.relation(), positions, filters, null),
+                new PlanNode.Scan(usedFields == null ? scan.relation() : usedFields.of(scan), positions, filters, null),
                 Plans.each(positions, scan.defined()::get));
     }
 

@@ -106,7 +106,7 @@ final class FileRelation implements Relation {
         // A change to any row can move the others to another shard.
         table.state().noteScan(sharded ? Predicate.always() : request.predicate());
         ReadSpec spec = new ReadSpec(
-                table,
+                table.readingOnly(request.parts()),
                 shape.sourcesOf(request.columns()),
                 table.filter(request.predicate()),
                 List.of(),

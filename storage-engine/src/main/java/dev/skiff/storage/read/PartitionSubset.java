@@ -56,7 +56,8 @@ public record PartitionSubset(Relation whole, List<Map<String, @Nullable Object>
                         request.columns(),
                         tested,
                         Predicate.and(request.predicate(), condition()),
-                        ScanRequest.NO_LIMIT),
+                        ScanRequest.NO_LIMIT,
+                        request.parts()),
                 context);
         return new ScanPlan(
                 plan.splits().stream()

@@ -10,13 +10,21 @@ import java.util.List;
  * @param tested positions that row filters will ask for. A column that is not stored must be here or among the wanted
  * @param predicate a hint: the scan may leave out any row that does not match it, and may return such rows too
  * @param limit a hint that the caller takes only the first so many rows, and will pass no row filter
+ * @param parts a hint that the caller, and its row filters, look at only these fields of the columns that they start with, so
+ *     that the others may be NULL
  */
-public record ScanRequest(List<Integer> columns, List<Integer> tested, Predicate predicate, long limit) {
+public record ScanRequest(
+        List<Integer> columns, List<Integer> tested, Predicate predicate, long limit, List<ColumnPath> parts) {
     public static final long NO_LIMIT = Long.MAX_VALUE;
 
     public ScanRequest {
         columns = List.copyOf(columns);
         tested = List.copyOf(tested);
+        parts = List.copyOf(parts);
+    }
+
+    public ScanRequest(List<Integer> columns, List<Integer> tested, Predicate predicate, long limit) {
+        this(columns, tested, predicate, limit, List.of());
     }
 
     public ScanRequest(List<Integer> columns, Predicate predicate, long limit) {

@@ -24,6 +24,8 @@ public enum FastPath {
     DYNAMIC_FILTERS,
     /** Moving filters and limits into scans. */
     PUSH_DOWN,
+    /** Decoding only the fields of a ROW that a query looks at. */
+    FIELD_PRUNING,
     /** Ordering joins by estimated size. */
     JOIN_ORDERING
 }

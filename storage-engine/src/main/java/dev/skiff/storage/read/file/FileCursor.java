@@ -127,7 +127,9 @@ public final class FileCursor implements AutoCloseable {
             reader = openColumn(column);
         }
         Vector values = offsets == null ? reader.read(firstRow, count) : reader.read(firstRow, offsets, count);
-        return column < 0 || entry().file().schemaId() == table.schema().id()
+        return column < 0
+                        || (entry().file().schemaId() == table.schema().id()
+                                && !values.type().kind().isNested())
                 ? values
                 : StoredCasts.cast(
                         values,
@@ -219,7 +221,9 @@ public final class FileCursor implements AutoCloseable {
         }
         int stored =
                 fileColumns.indexOfId(table.schema().rowType().field(column).id());
-        return stored < 0 || table.partitionPositions().contains(column) ? null : fileColumns.field(stored);
+        return stored < 0 || table.partitionPositions().contains(column)
+                ? null
+                : table.toDecode(fileColumns.field(stored));
     }
 
     private ConstantVector constant(int column) {

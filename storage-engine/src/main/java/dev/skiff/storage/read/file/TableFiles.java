@@ -16,7 +16,9 @@ import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.DataPaths;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
+import dev.skiff.storage.source.ColumnPath;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
 import java.util.List;
 import java.util.Objects;
@@ -30,8 +32,14 @@ public final class TableFiles {
     private final List<Integer> partitionPositions;
     private final RowType keyType;
     private final @Nullable MergeEngine engine;
+    private final List<ColumnPath> parts;
 
     public TableFiles(TableState state) {
+        this(state, List.of());
+    }
+
+    private TableFiles(TableState state, List<ColumnPath> parts) {
+        this.parts = parts;
         TableSchema schema = state.schema();
         Features.checkReadable(schema);
         this.state = state;
@@ -40,6 +48,16 @@ public final class TableFiles {
         partitionPositions = schema.partitionPositions();
         keyType = schema.keyType();
         engine = schema.hasPrimaryKey() ? MergeEngine.of(schema) : null;
+    }
+
+    /** For readers that may leave the other fields of these columns NULL. A merge that folds values needs them whole. */
+    public TableFiles readingOnly(List<ColumnPath> wanted) {
+        return wanted.isEmpty() || !keepsRecordsWhole() ? this : new TableFiles(state, wanted);
+    }
+
+    /** What is to be decoded of a file's column. */
+    Field toDecode(Field stored) {
+        return parts.isEmpty() ? stored : ColumnPath.narrow(stored, parts);
     }
 
     public TableState state() {
