@@ -2,6 +2,7 @@ package dev.skiff.tck;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,5 +36,10 @@ public record JavaProcess(int status, String out, String err) {
     /** The jars of another program, which the integration and benchmark profiles resolve from the POMs in classpaths. */
     public static String classPath(String program) throws IOException {
         return Files.readString(Path.of("target", program + ".classpath")).strip();
+    }
+
+    /** The jar or folder that a class was loaded from. */
+    public static Path homeOf(Class<?> type) throws URISyntaxException {
+        return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
     }
 }

@@ -22,6 +22,7 @@ public final class Benchmark {
         workloads.put("scan", Reads::scan);
         workloads.put("merge", () -> Reads.merge(Orders.PLAIN));
         workloads.put("lookup", () -> Reads.lookup(Orders.PLAIN));
+        workloads.put("hot-lookup", Reads::hotLookup);
         workloads.put("write", () -> Writes.bulk(Orders.PLAIN));
         workloads.put("merge-shapes", onOtherShapes(Reads::merge));
         workloads.put("lookup-shapes", onOtherShapes(Reads::lookup));
@@ -31,9 +32,14 @@ public final class Benchmark {
         workloads.put("planning", Planning::measure);
         workloads.put("growth", Growth::measure);
         workloads.put("latency", Latency::measure);
-        workloads.put("csv", CsvLoad::measure);
+        workloads.put("csv", CsvLoad::intoNewTable);
+        workloads.put("csv-by-key", CsvLoad::byKey);
         workloads.put("cold", ColdStart::measure);
-        workloads.put("tpch", Tpch::besideDuckDb);
+        workloads.put("first-run", FirstRun::measure);
+        workloads.put("dashboard", Dashboard::measure);
+        workloads.put("events", () -> WebLog.suite().besideDuckDb());
+        workloads.put("tpcds", () -> TpcDsTables.suite().besideDuckDb());
+        workloads.put("tpch", () -> Tpch.suite("tpch").besideDuckDb());
         workloads.put("tpch-flink", Tpch::besideFlink);
         workloads.put("memory", SmallHeap::measure);
         workloads.put("inner-loops", InnerLoops::measure);

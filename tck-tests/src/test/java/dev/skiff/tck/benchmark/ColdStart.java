@@ -20,11 +20,7 @@ final class ColdStart {
 
     static void measure() throws Exception {
         String warehouse = Datasets.tpch().toString();
-        Path ownClasses = Path.of(ColdStart.class
-                .getProtectionDomain()
-                .getCodeSource()
-                .getLocation()
-                .toURI());
+        Path ownClasses = JavaProcess.homeOf(ColdStart.class);
         List<String> skiff =
                 List.of("-cp", ownClasses + File.pathSeparator + Skiff.jar(), ColdStart.class.getName(), warehouse);
         EngineProgram flink = EngineProgram.compile("flink", "FlinkBatch", Datasets.scratch("flink"));

@@ -10,9 +10,10 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.Statement;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.paimon.data.GenericRow;
 
-/** A 1 GB CSV file into a primary-key table, in a new JVM with a 512 MB heap, beside DuckDB converting it to Parquet. */
+/** Loads of CSV files, beside DuckDB converting them to Parquet. */
 final class CsvLoad {
     private static final long ROWS = 12_500_000;
     private static final String COLUMNS =
@@ -20,7 +21,35 @@ final class CsvLoad {
 
     private CsvLoad() {}
 
-    static void measure() throws Exception {
+    /** 3M rows of the web log into a new table, whose types are found from the file. */
+    static void intoNewTable() throws Exception {
+        Path folder = Datasets.scratch("csv");
+        String source = "SELECT * FROM read_csv('" + folder.resolve("events.csv") + "')";
+        String parquet = "'" + folder.resolve("events.parquet") + "'";
+        String check =
+                "SELECT COUNT(*), SUM(user_id), SUM(length(url)), SUM(length(props)), MAX(ts), COUNT(revenue) FROM ";
+        AtomicInteger loads = new AtomicInteger();
+        try (Skiff duckDb = new Skiff(Suite.duckDbOver(WebLog.warehouse()));
+                Skiff skiff = Skiff.open(folder.resolve("warehouse"), "fileAccess=true")) {
+            duckDb.execute("COPY (FROM events WHERE event_id < 3000000) TO '" + folder.resolve("events.csv") + "'");
+            Race.of(
+                            () -> {
+                                skiff.execute("CREATE TABLE t" + loads.incrementAndGet() + " AS " + source);
+                                return skiff.query(check + "t" + loads.get());
+                            },
+                            () -> {
+                                duckDb.execute("COPY (" + source + ") TO " + parquet
+                                        + " (COMPRESSION zstd, COMPRESSION_LEVEL 1)");
+                                return duckDb.query(check + parquet);
+                            },
+                            Suite::agree)
+                    .print("csv", "DuckDB");
+        }
+        Datasets.scratch("csv");
+    }
+
+    /** A 1 GB file into a primary-key table, in a new JVM with a 512 MB heap. */
+    static void byKey() throws Exception {
         Path csv = Datasets.scratch("csv").resolve("orders.csv");
         write(csv);
         Race.of(
@@ -49,7 +78,7 @@ final class CsvLoad {
                             }
                         },
                         String::equals)
-                .print("csv, " + Files.size(csv) / 1_000_000 + " MB", "DuckDB");
+                .print("csv-by-key, " + Files.size(csv) / 1_000_000 + " MB", "DuckDB");
         Datasets.scratch("csv");
     }
 

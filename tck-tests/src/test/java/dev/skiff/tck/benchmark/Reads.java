@@ -13,11 +13,18 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.paimon.data.BinaryRow;
 import org.apache.paimon.data.GenericRow;
 import org.apache.paimon.data.InternalRow;
+import org.apache.paimon.disk.IOManager;
 import org.apache.paimon.predicate.PredicateBuilder;
+import org.apache.paimon.table.FileStoreTable;
 import org.apache.paimon.table.Table;
+import org.apache.paimon.table.query.LocalTableQuery;
+import org.apache.paimon.table.sink.RowKeyExtractor;
+import org.apache.paimon.table.source.DataSplit;
 import org.apache.paimon.table.source.ReadBuilder;
+import org.apache.paimon.table.source.Split;
 import org.apache.paimon.types.DataTypeRoot;
 import org.apache.paimon.types.RowType;
 
@@ -25,6 +32,7 @@ import org.apache.paimon.types.RowType;
 final class Reads {
     private static final String PEER = "Paimon";
     private static final int LOOKUPS = 200;
+    private static final int HOT_LOOKUPS = 20_000;
     private static final int LOOKUPS_ON_OTHER_SHAPES = 40;
 
     private Reads() {}
@@ -93,6 +101,48 @@ final class Reads {
                                 Long::equals)
                         .print(shape.label("lookup"), PEER);
             }
+        }
+    }
+
+    /** Many more of them, beside the cache of Flink's lookup join. The run that warms up fills both caches. */
+    static void hotLookup() throws Exception {
+        Orders shape = Orders.PLAIN;
+        SplittableRandom ourKeys = new SplittableRandom(7);
+        SplittableRandom theirKeys = new SplittableRandom(7);
+        try (Paimon paimon = Paimon.open(shape.upserted());
+                Skiff skiff = Skiff.open(paimon.warehouse());
+                PreparedStatement select =
+                        skiff.connection().prepareStatement("SELECT * FROM orders WHERE order_id = ?");
+                IOManager files =
+                        IOManager.create(Datasets.scratch("lookup-cache").toString());
+                LocalTableQuery cache = ((FileStoreTable) paimon.table(Orders.TABLE))
+                        .newLocalTableQuery()
+                        .withIOManager(files)) {
+            FileStoreTable table = (FileStoreTable) paimon.table(Orders.TABLE);
+            for (Split split : table.newReadBuilder().newScan().plan().splits()) {
+                DataSplit data = (DataSplit) split;
+                cache.refreshFiles(data.partition(), data.bucket(), List.of(), data.dataFiles());
+            }
+            RowKeyExtractor buckets = table.createRowKeyExtractor();
+            Race.of(
+                            () -> ourKeys.longs(HOT_LOOKUPS, 0, shape.keys())
+                                    .map(key -> find(select, List.of(0), GenericRow.of(key)))
+                                    .sum(),
+                            () -> {
+                                long total = 0;
+                                for (long key : theirKeys
+                                        .longs(HOT_LOOKUPS, 0, shape.keys())
+                                        .toArray()) {
+                                    buckets.setRecord(GenericRow.of(key, null, null, null, null, null));
+                                    InternalRow row =
+                                            cache.lookup(BinaryRow.EMPTY_ROW, buckets.bucket(), GenericRow.of(key));
+                                    total += row.getLong(1)
+                                            + row.getString(4).toString().length();
+                                }
+                                return total;
+                            },
+                            Long::equals)
+                    .print("hot-lookup", "Flink's cache");
         }
     }
 

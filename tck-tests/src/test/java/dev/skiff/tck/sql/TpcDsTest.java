@@ -9,26 +9,25 @@ import io.trino.tpcds.Table;
 import io.trino.tpcds.column.Column;
 import io.trino.tpcds.column.ColumnType;
 import java.io.IOException;
-import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** TPC-DS's queries give DuckDB's answers. The build unpacks their texts from Apache Spark's tests. At the default scale about a fifth of the answers are empty. */
+/** TPC-DS's queries give DuckDB's answers.   At the default scale about a fifth of the answers are empty. */
 class TpcDsTest {
-    private static final Path QUERIES = Path.of("target", "tpcds");
+
     private static final double SCALE = Double.parseDouble(System.getProperty("tpcds.scale", "0.01"));
     /** The table has 1.9 million rows at every scale. These many have each combination of its first five columns. */
     private static final int DEMOGRAPHICS = 5600;
@@ -43,29 +42,25 @@ class TpcDsTest {
     static void load() throws IOException, SQLException {
         skiff = Skiff.open(directory.resolve("warehouse"), "fileAccess=true");
         duckDb = Answers.duckDb();
-        for (Table table : Table.getBaseTables()) {
-            if (table != Table.DBGEN_VERSION) {
-                load(table);
-            }
+        for (Table table : TpcDs.tables()) {
+            load(table);
         }
     }
 
     private static void load(Table table) throws IOException, SQLException {
         Path text = directory.resolve(table.getName() + ".txt");
         Path parquet = directory.resolve(table.getName() + ".parquet");
-        Session session = Session.getDefaultSession().withScale(SCALE).withTable(table);
-        try (Writer out = Files.newBufferedWriter(text)) {
-            for (List<List<String>> rows : table == Table.CUSTOMER_DEMOGRAPHICS
-                    ? Results.constructResults(table, 1, DEMOGRAPHICS, session)
-                    : Results.constructResults(table, session)) {
-                for (List<String> row : rows.subList(0, Math.min(1, rows.size()))) {
-                    out.write(row.stream()
-                            .map(value -> Objects.toString(value, ""))
-                            .collect(Collectors.joining("|")));
-                    out.write('\n');
-                }
-            }
-        }
+        Session session = TpcDs.session(table, SCALE);
+        Results generated = table == Table.CUSTOMER_DEMOGRAPHICS
+                ? Results.constructResults(table, 1, DEMOGRAPHICS, session)
+                : Results.constructResults(table, session);
+        Files.write(
+                text,
+                TpcDs.rows(generated)
+                        .map(row -> row.stream()
+                                .map(value -> Objects.toString(value, ""))
+                                .collect(Collectors.joining("|")))
+                        .toList());
         String name = table.getName();
         try (Statement statement = duckDb.createStatement()) {
             statement.execute(Arrays.stream(table.getColumns())
@@ -101,28 +96,18 @@ class TpcDsTest {
         duckDb.close();
     }
 
-    static List<String> queries() throws IOException {
-        try (Stream<Path> files = Files.list(QUERIES)) {
-            List<String> names =
-                    files.map(file -> file.getFileName().toString()).sorted().toList();
-            // Four of the 99 have two parts.
-            assertThat(names).hasSize(103);
-            return names;
-        }
+    static Stream<Named<String>> queries() throws IOException {
+        return TpcDs.queries().entrySet().stream().map(query -> Named.of(query.getKey(), query.getValue()));
     }
 
     @ParameterizedTest
     @MethodSource("queries")
-    void givesDuckDbsAnswer(String name) throws IOException, SQLException {
-
-        String query = Files.readString(QUERIES.resolve(name))
-                .replace('`', '"')
-                .replace(") at,", ") morning,")
-                .replace("c_last_review_date,", "c_last_review_date_sk,")
+    void givesDuckDbsAnswer(String text) throws SQLException {
+        String query = text
                 // These divisors are zero at a small scale, which is an error in Skiff and not in DuckDB.
                 .replaceFirst(
-                        "/ (sum\\(sum\\(ws_ext_sales_price\\)\\)\\s+OVER\\s+\\(.*?\\)|cast\\(pmc .*?\\)\\))",
-                        "/ nullif($1, 0)");
+                "/ (sum\\(sum\\(ws_ext_sales_price\\)\\)\\s+OVER\\s+\\(.*?\\)|cast\\(pmc .*?\\)\\))",
+                "/ nullif($1, 0)");
         assertThat(Answers.difference(skiff.connection(), duckDb, query)).isEmpty();
     }
 }
