@@ -55,6 +55,11 @@ public final class KeptNames implements Namespace {
         }
 
         @Override
+        public Optional<RelationStatistics> exactStatistics(List<Integer> columns, TaskContext context) {
+            return current().exactStatistics(columns, context);
+        }
+
+        @Override
         public ScanPlan plan(ScanRequest request, TaskContext context) {
             return current().plan(request, context);
         }

@@ -79,12 +79,7 @@ final class GroupLowering {
 
     private static List<Expression> operands(List<GroupCall> calls) {
         List<Expression> operands = new ArrayList<>();
-        for (GroupCall call : calls) {
-            call.map(operand -> {
-                operands.add(operand);
-                return operand;
-            });
-        }
+        calls.forEach(call -> operands.addAll(call.operands()));
         return operands;
     }
 

@@ -14,7 +14,6 @@ import dev.skiff.sql.planner.logical.SharedQuery;
 import dev.skiff.sql.planner.optimizer.Estimator;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
-import dev.skiff.storage.type.SimpleType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -209,23 +208,12 @@ final class Lowering {
         }
         Lowered input = lower(limit.input(), needed, true);
         PlanNode node = input.node();
-        if (node instanceof PlanNode.Scan scan && count != null && context.allows(FastPath.PUSH_DOWN)) {
-            node = new PlanNode.Scan(scan.relation(), scan.columns(), scan.filters(), rowsTaken(offset, count));
+        Expression taken = limit.rowsTaken();
+        if (node instanceof PlanNode.Scan scan && taken != null && context.allows(FastPath.PUSH_DOWN)) {
+            node = new PlanNode.Scan(
+                    scan.relation(), scan.columns(), scan.filters(), ColumnSets.substitute(taken, outer));
         }
         return input.with(new PlanNode.Limit(node, offset, count));
-    }
-
-    /** The sum, in a way that cannot overflow, or null if it is not known before the run. */
-    private static @Nullable Expression rowsTaken(@Nullable Expression offset, Expression count) {
-        if (offset == null) {
-            return count;
-        }
-        return offset instanceof Expression.Literal first
-                        && first.value() instanceof Integer skipped
-                        && count instanceof Expression.Literal second
-                        && second.value() instanceof Integer taken
-                ? Expressions.literal(SimpleType.BIGINT, (long) skipped + taken)
-                : null;
     }
 
     private PlanNode branch(Plan.Branch branch, List<Integer> positions, boolean ordered) {

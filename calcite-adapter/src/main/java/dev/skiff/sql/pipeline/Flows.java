@@ -13,6 +13,7 @@ import dev.skiff.sql.operator.sort.Sorter;
 import dev.skiff.sql.operator.window.WindowFlow;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.storage.vector.Vector;
 import dev.skiff.storage.vector.VectorBuilder;
 import java.util.ArrayList;
@@ -37,7 +38,9 @@ record Flows(RunScope scope, List<DynamicFilter> filters) {
         } else if (node instanceof PlanNode.Project project) {
             return project(project);
         } else if (node instanceof PlanNode.Aggregate aggregate) {
-            return new AggregateFlow(scope).open(aggregate, filters);
+            return MetadataAnswers.of(aggregate, scope)
+                    .map(row -> Flow.serial(() -> BatchReader.of(List.of(row))))
+                    .orElseGet(() -> new AggregateFlow(scope).open(aggregate, filters));
         } else if (node instanceof PlanNode.SetOperation operation) {
             return new AggregateFlow(scope).open(operation, filters);
         } else if (node instanceof PlanNode.Join join) {

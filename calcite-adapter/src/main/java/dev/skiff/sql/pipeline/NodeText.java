@@ -7,6 +7,7 @@ import dev.skiff.sql.operator.JoinKey;
 import dev.skiff.sql.operator.JoinKind;
 import dev.skiff.sql.operator.WindowCall;
 import dev.skiff.sql.operator.WindowFrame;
+import dev.skiff.sql.operator.join.RangeBound;
 import dev.skiff.storage.error.Secrets;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -48,7 +49,7 @@ final class NodeText {
                                     .map(call -> call(call, input))
                                     .toList());
         } else if (node instanceof PlanNode.Join join) {
-            return (join.keys().isEmpty() ? "NestedLoopJoin " : "HashJoin ")
+            return method(join)
                     + kind(join.kind())
                     + list(
                             "keys",
@@ -147,6 +148,13 @@ final class NodeText {
         return names(join.probe()).get(key.probe())
                 + operator
                 + names(join.build()).get(key.build());
+    }
+
+    private static String method(PlanNode.Join join) {
+        if (!join.keys().isEmpty()) {
+            return "HashJoin ";
+        }
+        return RangeBound.of(join.residual(), join.probe().types().size()).isEmpty() ? "NestedLoopJoin " : "RangeJoin ";
     }
 
     private static String kind(JoinKind kind) {

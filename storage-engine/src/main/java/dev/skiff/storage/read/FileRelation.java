@@ -31,6 +31,7 @@ import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -94,6 +95,17 @@ final class FileRelation implements Relation {
             columns.add(new ColumnBounds(0, ShardLayout.SHARDS - 1, false, true));
         }
         return new RelationStatistics(estimates.rowCount(), columns, estimates.uniqueKey());
+    }
+
+    @Override
+    public Optional<RelationStatistics> exactStatistics(List<Integer> columns, TaskContext context) {
+        List<Integer> sources = shape.sourcesOf(columns);
+        if (!(content instanceof Live live) || sources.stream().anyMatch(source -> source < 0)) {
+            return Optional.empty();
+        }
+        table.state().noteScan(Predicate.always());
+        return ExactStatistics.of(
+                table, live.levels(), table.schema().rowType().project(sources).fields(), context);
     }
 
     @Override

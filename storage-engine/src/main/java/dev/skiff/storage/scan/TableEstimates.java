@@ -54,7 +54,8 @@ public final class TableEstimates {
         return manifests.mapToLong(ManifestFile::entryCount).sum();
     }
 
-    private static ColumnBounds bounds(List<ManifestEntry> files, Field column, FileFilter filter) {
+    /** The bounds of a column over all these files. */
+    public static ColumnBounds bounds(List<ManifestEntry> files, Field column, FileFilter filter) {
         return files.stream()
                 .map(file -> filter.bounds(file, column))
                 .reduce(TableEstimates::union)

@@ -3,6 +3,8 @@ package dev.skiff.storage.source;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
+import java.util.List;
+import java.util.Optional;
 
 /** Rows that can be scanned: a table at one snapshot, a system table, a file. Every scan of it sees the same rows. */
 public interface Relation {
@@ -21,6 +23,14 @@ public interface Relation {
 
     /** Estimates for the rows that may match, from metadata alone. */
     RelationStatistics statistics(Predicate predicate, TaskContext context);
+
+    /**
+     * The true number of rows, and the least and greatest value that each of these columns really has, in their order. Empty
+     * unless the metadata proves them. It counts as a scan of all rows.
+     */
+    default Optional<RelationStatistics> exactStatistics(List<Integer> columns, TaskContext context) {
+        return Optional.empty();
+    }
 
     ScanPlan plan(ScanRequest request, TaskContext context);
 }

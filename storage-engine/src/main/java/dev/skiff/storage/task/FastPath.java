@@ -26,6 +26,12 @@ public enum FastPath {
     PUSH_DOWN,
     /** Decoding only the fields of a ROW that a query looks at. */
     FIELD_PRUNING,
+    /** Finding the rows that pass a join's inequalities by a search among sorted rows. */
+    RANGE_JOINS,
+    /** Computing for the references to a WITH query only the rows that they keep, and like subqueries together. */
+    SUBQUERY_REWRITES,
+    /** Aggregating or limiting the input of a join. */
+    WORK_BELOW_JOINS,
     /** Ordering joins by estimated size. */
     JOIN_ORDERING
 }

@@ -187,6 +187,10 @@ enum DateField {
         }
         Instant instant =
                 value instanceof Duration span ? Instant.EPOCH.plus(span) : Temporals.instant(value, ZoneOffset.UTC);
-        return new BigDecimal(Timestamps.toNanos(instant), 9).doubleValue();
+        // A count of microseconds below 2^53 is exact as a double, and so its quotient is rounded only once.
+        boolean exact = instant.getNano() % 1000 == 0 && Math.abs(instant.getEpochSecond()) < 1L << 33;
+        return exact
+                ? (double) (instant.getEpochSecond() * 1_000_000 + instant.getNano() / 1000) / 1e6
+                : new BigDecimal(Timestamps.toNanos(instant), 9).doubleValue();
     }
 }

@@ -75,11 +75,13 @@ public final class HashJoin {
     /** Reads build rows until the budget is used up; true if they ended before that. */
     private boolean load(BatchReader build) {
         long bytes = 0;
+        boolean ranges = !spec.rangeBounds().isEmpty();
         for (Batch batch = build.next(); batch != null; batch = build.next()) {
             Batch compact = Footprint.compact(batch);
             loaded.add(compact);
             // The rows are there twice while they are put together.
             bytes += 2 * Footprint.of(compact) + (long) JoinTable.BYTES_PER_ROW * batch.size();
+            bytes += ranges ? Footprint.of(compact) + (long) RangeIndex.BYTES_PER_ROW * batch.size() : 0;
             if (!memory.tryHold(bytes) && loaded.size() > 1) {
                 return false;
             }

@@ -4,6 +4,7 @@ import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.function.core.Environment;
 import dev.skiff.sql.operator.JoinKey;
 import dev.skiff.sql.operator.JoinKind;
+import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.type.DataType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,13 @@ public record JoinSpec(
 
     List<Integer> buildKeys() {
         return keys.stream().map(JoinKey::build).toList();
+    }
+
+    /** The inequalities that a {@link RangeIndex} may use. */
+    List<RangeBound> rangeBounds() {
+        return environment.context().allows(FastPath.RANGE_JOINS)
+                ? RangeBound.of(residual, probeTypes.size())
+                : List.of();
     }
 
     /** Whether the result has a row for each matching pair. */

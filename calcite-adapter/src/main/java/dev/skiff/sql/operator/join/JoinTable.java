@@ -12,6 +12,8 @@ import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Build rows in memory, and for each key the numbers of the rows that have it. Many threads can probe it. */
 public final class JoinTable {
@@ -36,6 +38,8 @@ public final class JoinTable {
 
     /** A row for each key, if the keys repeat much. */
     private int[] firstRows = {};
+
+    private @Nullable RangeIndex ranges;
 
     /** Threads only ever write true, and it is read for the result after they have ended. */
     private final boolean[] matched;
@@ -63,6 +67,7 @@ public final class JoinTable {
         }
         if (!isUnique() && (spec.kind().returnsBuildColumns() || spec.residual() != null)) {
             listRowsByKey(ids, context);
+            ranges = RangeIndex.of(spec, rows, starts, byKey);
         }
     }
 
@@ -109,6 +114,12 @@ public final class JoinTable {
         return keys.finder();
     }
 
+    /** A table that serves the rounds of a loop may meet a condition with other parameters than it was made for. */
+    @Nullable
+    RangeIndex rangesFor(JoinSpec probing) {
+        return ranges != null && Objects.equals(spec.residual(), probing.residual()) ? ranges : null;
+    }
+
     int start(int id) {
         return starts[id];
     }
@@ -129,7 +140,8 @@ public final class JoinTable {
         return rows.retainedBytes()
                 + keys.retainedBytes()
                 + 4L * (starts.length + byKey.length + firstRows.length)
-                + matched.length;
+                + matched.length
+                + (ranges == null ? 0 : ranges.retainedBytes());
     }
 
     List<Vector> pick(List<Integer> columns, int[] buildRows, int count) {

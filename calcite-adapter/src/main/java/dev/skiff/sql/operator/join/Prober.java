@@ -51,7 +51,7 @@ final class Prober implements BatchReader {
         kind = spec.kind();
         context = spec.environment().context();
         finder = table.newFinder();
-        pairs = new Pairs(table, context.batchSize());
+        pairs = new Pairs(table, spec);
         probeKeys = spec.probeKeys();
         int probeWidth = spec.probeTypes().size();
         residualProbeColumns = spec.residualColumns(0, probeWidth);
@@ -105,7 +105,7 @@ final class Prober implements BatchReader {
         } else if (residual == null && !kind.returnsProbeColumns()) {
             markBuildRows(ids);
         } else {
-            pairs.start(ids, kind.returnsBuildColumns() ? null : matched);
+            pairs.start(probe, ids, kind.returnsBuildColumns() ? null : matched);
         }
         return null;
     }

@@ -32,6 +32,22 @@ public record GroupCall(
         return function.resultType();
     }
 
+    /** The arguments, the filter and the values to order by. */
+    public List<Expression> operands() {
+        List<Expression> operands = new ArrayList<>();
+        map(operand -> {
+            operands.add(operand);
+            return operand;
+        });
+        return operands;
+    }
+
+    /** The same call on just the rows that also pass these conditions. */
+    public GroupCall onlyWhere(List<Expression> conditions) {
+        List<Expression> all = filter == null ? conditions : Plans.concat(conditions, List.of(filter));
+        return all.isEmpty() ? this : new GroupCall(function, arguments, distinct, Expressions.and(all), order);
+    }
+
     public GroupCall map(UnaryOperator<Expression> change) {
         return new GroupCall(
                 function,

@@ -5,9 +5,11 @@ import static dev.skiff.sql.planner.logical.Plans.each;
 
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
+import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.operator.JoinKind;
 import dev.skiff.sql.operator.WindowFrame;
 import dev.skiff.storage.source.Relation;
+import dev.skiff.storage.type.SimpleType;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -203,6 +205,19 @@ public sealed interface Plan {
         @Override
         public Plan map(UnaryOperator<Plan> inputChange, UnaryOperator<Expression> change) {
             return new Limit(inputChange.apply(input), mapOptional(offset, change), mapOptional(limit, change));
+        }
+
+        /** The sum of both, in a way that cannot overflow; null if there is no limit, or the sum is not known before the run. */
+        public @Nullable Expression rowsTaken() {
+            if (offset == null) {
+                return limit;
+            }
+            return offset instanceof Expression.Literal first
+                            && first.value() instanceof Integer skipped
+                            && limit instanceof Expression.Literal second
+                            && second.value() instanceof Integer taken
+                    ? Expressions.literal(SimpleType.BIGINT, (long) skipped + taken)
+                    : null;
         }
     }
 

@@ -17,6 +17,9 @@ import java.util.function.UnaryOperator;
 
 /** Builds, walks and inspects plans. */
 public final class Plans {
+    /** Each level could multiply the size of an expression. */
+    private static final int MAX_INLINED_LEVELS = 2;
+
     private Plans() {}
 
     /** The input itself if there is no condition. */
@@ -31,6 +34,27 @@ public final class Plans {
 
     public static Plan distinct(Plan input, List<Column> columns) {
         return new Aggregate(input, each(columns, Definition::of), null, List.of(), List.of());
+    }
+
+    /** The same aggregate, with the last few computations of its input written into its keys and calls. */
+    public static Aggregate withComputedOperands(Aggregate original) {
+        Aggregate aggregate = original;
+        for (int level = 0;
+                level < MAX_INLINED_LEVELS
+                        && aggregate.input() instanceof Compute compute
+                        && compute.definitions().stream()
+                                .allMatch(each -> each.value().isDeterministic());
+                level++) {
+            Map<Integer, Expression> values = ColumnSets.valuesOf(compute.definitions());
+            UnaryOperator<Expression> inline = value -> ColumnSets.substitute(value, values);
+            aggregate = new Aggregate(
+                    compute.input(),
+                    each(aggregate.keys(), key -> new Definition(key.column(), inline.apply(key.value()))),
+                    aggregate.sets(),
+                    each(aggregate.calls(), call -> call.map(inline)),
+                    aggregate.results());
+        }
+        return aggregate;
     }
 
     /** No rows, with the columns of the plan. */

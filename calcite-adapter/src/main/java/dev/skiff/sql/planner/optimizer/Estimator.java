@@ -55,6 +55,15 @@ public final class Estimator {
         return bounded;
     }
 
+    /** Passes on what is known of a plan to its copy on other inputs. */
+    Plan carryOver(Plan from, Plan to) {
+        Double known = rows.get(from);
+        if (known != null) {
+            rows.putIfAbsent(to, known);
+        }
+        return to;
+    }
+
     double selectivity(List<Expression> conditions) {
         return selectivity.of(conditions);
     }
@@ -97,7 +106,7 @@ public final class Estimator {
         }
         double input = rows(plan.inputs().get(0));
         if (plan instanceof Plan.Aggregate aggregate) {
-            return aggregate(aggregate, input);
+            return aggregate(aggregate);
         }
         if (plan instanceof Plan.Compute compute) {
             compute.definitions().forEach(this::inherit);
@@ -167,13 +176,44 @@ public final class Estimator {
         return count;
     }
 
-    private double aggregate(Plan.Aggregate aggregate, double input) {
-        double groups = 1;
-        for (Definition key : aggregate.keys()) {
-            groups = Math.min(input, groups * distinct(key.value(), input));
-            inherit(key);
-        }
+    private double aggregate(Plan.Aggregate aggregate) {
+        double groups = groups(aggregate.input(), ColumnSets.of(Plans.each(aggregate.keys(), Definition::value)));
+        aggregate.keys().forEach(this::inherit);
         return groups;
+    }
+
+    /** About the most combinations of values that some columns of the plan can have. */
+    double groups(Plan plan, BitSet wanted) {
+        double count = rows(plan);
+        if (wanted.isEmpty()) {
+            return 1;
+        }
+        double groups = 1;
+        if (plan instanceof Plan.Join join && join.mark() == null) {
+            for (Plan input : join.visibleInputs()) {
+                groups *= groups(input, ColumnSets.intersection(wanted, Plans.outputSet(input)));
+            }
+        } else if (plan instanceof Plan.Compute compute) {
+            BitSet read = (BitSet) wanted.clone();
+            for (Definition definition : compute.definitions()) {
+                if (wanted.get(definition.column().index())) {
+                    read.clear(definition.column().index());
+                    ColumnSets.add(definition.value(), read);
+                }
+            }
+            groups = groups(compute.input(), read);
+        } else if (plan instanceof Plan.Filter filter) {
+            List<Expression> onWanted = PushDown.Split.of(
+                            filter.conditions(), each -> ColumnSets.containsAll(wanted, ColumnSets.of(each)))
+                    .chosen();
+            groups = groups(filter.input(), wanted) * selectivity.of(onWanted);
+        } else {
+            for (int id = wanted.nextSetBit(0); id >= 0; id = wanted.nextSetBit(id + 1)) {
+                ColumnEstimate column = columns.get(id);
+                groups *= column == null ? count : column.distinct();
+            }
+        }
+        return Math.max(1, Math.min(count, groups));
     }
 
     private double setOperation(Plan.SetOperation operation) {

@@ -7,8 +7,11 @@ import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.sql.planner.logical.SharedQuery;
 import dev.skiff.sql.planner.logical.Simplifier;
 import dev.skiff.storage.task.FastPath;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 
 /** Runs the passes over one statement's plan, and over each WITH query that stays shared. */
 public final class Optimizer {
@@ -16,7 +19,13 @@ public final class Optimizer {
     private final Simplifier simplifier;
     private final Estimator estimator;
     private final Map<SharedQuery, Integer> references = new HashMap<>();
-    private final Map<SharedQuery, SharedQuery> optimized = new HashMap<>();
+
+    /** The WITH queries that have yet to be rewritten, each before those that it reads. */
+    private final Deque<SharedQuery> waiting = new ArrayDeque<>();
+
+    private final SharedFilters sharedFilters = new SharedFilters();
+    private final Map<SharedQuery, Plan> rewritten = new HashMap<>();
+    private final Map<SharedQuery, SharedQuery> ordered = new HashMap<>();
 
     public Optimizer(ColumnFactory columns, Simplifier simplifier, Estimator estimator) {
         this.columns = columns;
@@ -27,24 +36,63 @@ public final class Optimizer {
     /** The result has the same columns. It is the one that the estimator knows. */
     public Plan optimize(Plan plan) {
         countReferences(plan);
-        return runPasses(plan);
+        Plan main = rewrite(plan);
+        // Conditions go down from the references, and estimates come up to them.
+        for (SharedQuery query = waiting.poll(); query != null; query = waiting.poll()) {
+            if (sharedFilters.isRead(query)) {
+                rewritten.put(
+                        query,
+                        rewrite(allows(FastPath.SUBQUERY_REWRITES) ? sharedFilters.narrow(query) : query.plan()));
+            }
+        }
+        return order(main);
     }
 
-    private Plan runPasses(Plan original) {
+    private boolean allows(FastPath path) {
+        return simplifier.environment().context().allows(path);
+    }
+
+    private Plan rewrite(Plan original) {
         Plan plan = simplify(inlineShared(original));
+        if (allows(FastPath.SUBQUERY_REWRITES)) {
+            plan = new ScalarSubqueries(columns)
+                    .apply(new AggregateMerging(columns, simplifier, waiting::add).apply(plan));
+        }
         if (Plans.anyNode(plan, node -> node instanceof Plan.Join join && join.lateral())) {
             plan = PushDown.exceptCorrelated(simplifier).apply(plan);
             plan = new Decorrelator(columns).apply(plan);
         }
         plan = PushDown.all(simplifier).apply(plan);
-        boolean reorder = simplifier.environment().context().allows(FastPath.JOIN_ORDERING);
-        return reorder ? new JoinOrdering(estimator).apply(plan) : plan;
+        sharedFilters.addReferences(plan);
+        return plan;
+    }
+
+    private Plan order(Plan original) {
+        Plan plan = rewritten.isEmpty() ? original : withOrderedShared(original);
+        if (allows(FastPath.JOIN_ORDERING)) {
+            plan = new JoinOrdering(estimator).apply(plan);
+        }
+        return allows(FastPath.WORK_BELOW_JOINS) ? new WorkBelowJoins(columns, estimator).apply(plan) : plan;
+    }
+
+    private Plan withOrderedShared(Plan plan) {
+        if (!(plan instanceof Plan.Shared shared)) {
+            return plan.mapInputs(this::withOrderedShared);
+        }
+        SharedQuery query = shared.query();
+        SharedQuery better = ordered.get(query);
+        if (better == null) {
+            better = new SharedQuery(order(Objects.requireNonNull(rewritten.get(query))), query.columns());
+            ordered.put(query, better);
+        }
+        return new Plan.Shared(better, shared.defined());
     }
 
     private void countReferences(Plan plan) {
         Plans.forEachNode(plan, node -> {
             if (node instanceof Plan.Shared shared && references.merge(shared.query(), 1, Integer::sum) == 1) {
                 countReferences(shared.query().plan());
+                waiting.addFirst(shared.query());
             }
         });
     }
@@ -61,12 +109,7 @@ public final class Optimizer {
             }
             return inlineShared(columns.copy(query.plan(), renamed));
         }
-        SharedQuery better = optimized.get(query);
-        if (better == null) {
-            better = new SharedQuery(runPasses(query.plan()), query.columns());
-            optimized.put(query, better);
-        }
-        return new Plan.Shared(better, shared.defined());
+        return shared;
     }
 
     /** Reading a table again, with each reference's own filters, is cheaper than keeping its rows. */
