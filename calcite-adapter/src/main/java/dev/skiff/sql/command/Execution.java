@@ -84,9 +84,13 @@ public record Execution(
     public TableSchema checkHints(TableSchema stored, Map<String, String> hints, Use use) {
         checkExternalPaths(hints);
         TableSchema hinted = OptionHints.check(stored, hints, use);
-        OptionWarnings.of(new TableOptions(notTheCatalogs(hinted.options().asMap())), use)
-                .forEach(context::warn);
+        warningsAbout(hinted, use).forEach(context::warn);
         return hinted;
+    }
+
+    List<String> warningsAbout(TableSchema schema, Use use) {
+        return OptionWarnings.of(
+                new TableOptions(notTheCatalogs(schema.options().asMap())), use);
     }
 
     private Map<String, String> notTheCatalogs(Map<String, String> options) {

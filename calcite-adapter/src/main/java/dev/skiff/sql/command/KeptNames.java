@@ -8,6 +8,7 @@ import dev.skiff.sql.schema.TableSource;
 import dev.skiff.storage.catalog.View;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.source.KeyAccess;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.source.RelationStatistics;
 import dev.skiff.storage.source.ScanPlan;
@@ -63,6 +64,11 @@ public final class KeptNames implements Namespace {
         public ScanPlan plan(ScanRequest request, TaskContext context) {
             return current().plan(request, context);
         }
+
+        @Override
+        public Optional<KeyAccess> byKey() {
+            return current().byKey();
+        }
     }
 
     private final Map<Reference, Binding> bindings = new LinkedHashMap<>();
@@ -85,6 +91,11 @@ public final class KeptNames implements Namespace {
         }
         execution = next;
         for (Map.Entry<Reference, Binding> entry : bindings.entrySet()) {
+            if (entry.getValue().source instanceof Source.Rows rows
+                    && rows.reading() != null
+                    && rows.reading().repeatIn(next, entry.getKey())) {
+                continue;
+            }
             Optional<Source> now = Sources.find(next, entry.getKey());
             if (now.isEmpty() || !sameShape(entry.getValue().source, now.get())) {
                 return false;

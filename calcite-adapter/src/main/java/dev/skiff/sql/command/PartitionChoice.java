@@ -52,7 +52,7 @@ final class PartitionChoice {
         }
         PartitionSubset subset = new PartitionSubset(
                 rows.relation(), new PartitionChoice(state.withSchema(hinted), execution).partitions(use));
-        return new Source.Rows(rows.name(), subset, rows.primaryKey(), rows.hiddenColumns());
+        return new Source.Rows(rows.name(), subset, rows.primaryKey(), rows.hiddenColumns(), null);
     }
 
     /** A statement that changes the rows it finds could neither pass over the other partitions nor change them unseen. */

@@ -39,20 +39,26 @@ public final class Sources {
     /** What was found. */
     sealed interface Source {
         /** Rows; the primary key is here because a plan may rely on it. */
-        record Rows(TableName name, Relation relation, List<String> primaryKey, Set<String> hiddenColumns)
+        record Rows(
+                TableName name,
+                Relation relation,
+                List<String> primaryKey,
+                Set<String> hiddenColumns,
+                @Nullable TableReading reading)
                 implements Source {
             Rows(TableName name, Relation relation, List<String> primaryKey) {
-                this(name, relation, primaryKey, Set.of());
+                this(name, relation, primaryKey, Set.of(), null);
             }
 
-            Rows withShard() {
+            Rows withShard(@Nullable TableReading madeFrom) {
                 Relation wider = Guard.below(relation, TableRelations::withShard);
                 List<String> names = wider.rowType().names();
                 return new Rows(
                         name,
                         wider,
                         primaryKey,
-                        Set.copyOf(names.subList(relation.rowType().size(), names.size())));
+                        Set.copyOf(names.subList(relation.rowType().size(), names.size())),
+                        madeFrom);
             }
         }
 
@@ -150,7 +156,8 @@ public final class Sources {
                         new TableName(name.database(), name.table() + "$" + system),
                         table.systemTable(system, state, options),
                         List.of());
-        return PartitionChoice.apply(rows.withShard(), state, hinted, use, execution);
+        TableReading reading = hints.isEmpty() && system == null ? TableReading.of(table, state, execution) : null;
+        return PartitionChoice.apply(rows.withShard(reading), state, hinted, use, execution);
     }
 
     private static Use useOf(@Nullable String system) {

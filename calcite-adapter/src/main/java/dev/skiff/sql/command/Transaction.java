@@ -5,6 +5,7 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.snapshot.HistoryWatch;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.table.Table;
@@ -109,6 +110,26 @@ public final class Transaction {
         return states.computeIfAbsent(nameOf(table), name -> choose(latest(table, context), context));
     }
 
+    boolean onlyReads() {
+        return kind == Kind.QUERY;
+    }
+
+    /** Whether {@link #read} gives the state that it gave an earlier statement for a main branch, perhaps in another transaction. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean readsAgain(Table table, TableState earlier, @Nullable HistoryWatch watch, TaskContext context) {
+        Table known = tables.get(table.name());
+        if (known != null) {
+            return known == table && read(table, context) == earlier;
+        }
+        if (kind != Kind.QUERY || watch == null || !watch.isUnchanged()) {
+            return false;
+        }
+        TableState chosen = cut().choose(earlier);
+        tables.put(table.name(), table);
+        states.put(table.name(), chosen);
+        return chosen == earlier;
+    }
+
     /** The result, with the files of this transaction's own rows kept until it is closed, and with causes for missing ones. */
     public Outcome.Rows guard(Outcome.Rows rows, TaskContext context) {
         List<Runnable> kept = members.values().stream()
@@ -133,8 +154,12 @@ public final class Transaction {
     }
 
     private TableState choose(TableState latest, TaskContext context) {
+        return cut().choose(Intents.honour(latest, mayWrite.getAsBoolean(), context));
+    }
+
+    private ReadCut cut() {
         cut = cut == null ? new ReadCut() : cut;
-        return cut.choose(Intents.honour(latest, mayWrite.getAsBoolean(), context));
+        return cut;
     }
 
     /**

@@ -5,6 +5,7 @@ import dev.skiff.storage.schema.Names;
 import dev.skiff.storage.schema.TableDefinition;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.HistoryWatch;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.TaskContext;
@@ -95,6 +96,11 @@ public interface Catalog {
     /** The table with its current schema. */
     default Optional<Table> findTable(TableName name) {
         return BranchName.of(name).load(this).flatMap(Table::find);
+    }
+
+    /** A way to tell that a table's name still leads to a state, where that takes less than finding both again. */
+    default Optional<HistoryWatch> watch(TableState state) {
+        return Optional.empty();
     }
 
     /** As {@link #findTable}, but a missing table is an error. */

@@ -43,6 +43,11 @@ public interface DataFileReader extends AutoCloseable {
      */
     List<ColumnReader> columns(List<Field> columns, List<RowRange> rows);
 
+    /** As {@link #columns}, for a page or so, where the number of requests counts for more than their bytes. */
+    default List<ColumnReader> columnsOfLookup(List<Field> columns, RowRange rows) {
+        return columns(columns, List.of(rows));
+    }
+
     @Override
     void close();
 }

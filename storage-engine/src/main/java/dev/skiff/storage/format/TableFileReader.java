@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.function.Function;
 
 /**
  * A data file of a table, which must have every column of the schema that it was written with. Reading NULL for one that
@@ -55,8 +56,17 @@ public record TableFileReader(DataFileReader file, Location location, boolean ca
 
     @Override
     public List<ColumnReader> columns(List<Field> columns, List<RowRange> rows) {
+        return open(columns, stored -> file.columns(stored, rows));
+    }
+
+    @Override
+    public List<ColumnReader> columnsOfLookup(List<Field> columns, RowRange rows) {
+        return open(columns, stored -> file.columnsOfLookup(stored, rows));
+    }
+
+    private List<ColumnReader> open(List<Field> columns, Function<List<Field>, List<ColumnReader>> opener) {
         List<Field> stored = columns.stream().map(this::asStored).toList();
-        List<ColumnReader> readers = new ArrayList<>(file.columns(stored, rows));
+        List<ColumnReader> readers = new ArrayList<>(opener.apply(stored));
         for (int i = 0; i < readers.size(); i++) {
             DataType type = columns.get(i).type();
             if (!type.equals(stored.get(i).type())) {

@@ -82,6 +82,11 @@ public interface FileIo extends AutoCloseable {
         return status(location).isPresent();
     }
 
+    /** Reads a file in order to watch it for a change or a successor, where the file system makes that quick and sure. */
+    default Optional<LastFile> watch(Location file, Location next) {
+        return Optional.empty();
+    }
+
     /** The entries of a folder, in no order; none if the folder does not exist. */
     List<FileStatus> list(Location folder);
 

@@ -158,6 +158,11 @@ public final class LocalFileIo implements FileIo {
     }
 
     @Override
+    public Optional<LastFile> watch(Location file, Location next) {
+        return attempt("read", file, path -> LastFile.of(path, Path.of(next.path())));
+    }
+
+    @Override
     public List<FileStatus> list(Location folder) {
         List<FileStatus> found = new ArrayList<>();
         entries(folder).forEach(entry -> status(Location.of(entry)).ifPresent(found::add));

@@ -8,6 +8,7 @@ import dev.skiff.storage.fs.s3.S3FileIo;
 import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -44,6 +45,11 @@ final class RoutingFileIo extends ForwardingFileIo {
                     "A table of a remote warehouse or catalog cannot use the local file " + location);
         }
         return local;
+    }
+
+    @Override
+    public Optional<LastFile> watch(Location file, Location successor) {
+        return next(file).watch(file, successor);
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.skiff.storage.predicate.RowFilter;
 import dev.skiff.storage.read.file.ReadSpec;
 import dev.skiff.storage.read.file.RecordColumns;
 import dev.skiff.storage.read.file.TableFiles;
+import dev.skiff.storage.read.lookup.TableLookup;
 import dev.skiff.storage.read.shard.ShardLayout;
 import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.scan.Levels;
@@ -17,6 +18,7 @@ import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.scan.TableEstimates;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.scan.TimeTravel;
+import dev.skiff.storage.source.KeyAccess;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.source.RelationStatistics;
 import dev.skiff.storage.source.ScanPlan;
@@ -53,6 +55,7 @@ final class FileRelation implements Relation {
     private final TableFiles table;
     private final Shape shape;
     private final Content content;
+    private volatile @Nullable KeyAccess lookup;
 
     FileRelation(String name, TableState state, Shape shape, Content content) {
         this(name, new TableFiles(state), shape, content);
@@ -153,6 +156,16 @@ final class FileRelation implements Relation {
                                 .mapToInt(section -> section.files().size())
                                 .sum(),
                         totalFiles));
+    }
+
+    @Override
+    public Optional<KeyAccess> byKey() {
+        KeyAccess known = lookup;
+        if (known == null && content instanceof Live live) {
+            known = TableLookup.of(table, live.levels(), shape).orElse(null);
+            lookup = known;
+        }
+        return Optional.ofNullable(known);
     }
 
     /** Tasks that each take some shards of the latest snapshot would lose or repeat rows at the next commit. */

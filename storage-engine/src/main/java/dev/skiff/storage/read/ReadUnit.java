@@ -6,11 +6,13 @@ import dev.skiff.storage.read.file.ChainedReader;
 import dev.skiff.storage.read.file.FilePart;
 import dev.skiff.storage.read.file.RawReader;
 import dev.skiff.storage.read.file.ReadSpec;
+import dev.skiff.storage.read.lookup.LookupReader;
 import dev.skiff.storage.read.merge.MergeReader;
 import dev.skiff.storage.read.shard.ShardBorder;
 import dev.skiff.storage.read.shard.ShardReader;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import java.util.List;
 
@@ -74,6 +76,32 @@ public sealed interface ReadUnit {
         @Override
         public BatchReader open(ReadSpec spec, TaskContext context) {
             return new MergeReader(spec, section, keyRange, context);
+        }
+    }
+
+    /** Some keys of a section, or of one file that needs no merge. */
+    record Lookup(Section section, Batch keys) implements ReadUnit {
+        /** About the rows of a page. */
+        private static final long ROWS_PER_KEY = 20_000;
+
+        @Override
+        public long storedRows() {
+            return Math.min(section.storedRows(), ROWS_PER_KEY * keys.size());
+        }
+
+        @Override
+        public List<ManifestEntry> files() {
+            return section.files();
+        }
+
+        @Override
+        public boolean merges() {
+            return section.merged();
+        }
+
+        @Override
+        public BatchReader open(ReadSpec spec, TaskContext context) {
+            return LookupReader.open(spec, files(), keys, context);
         }
     }
 

@@ -5,6 +5,7 @@ import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.read.file.FilePart;
 import dev.skiff.storage.read.file.TableFiles;
+import dev.skiff.storage.read.lookup.SoughtKeys;
 import dev.skiff.storage.read.shard.KeyRanges;
 import dev.skiff.storage.read.shard.ShardPlanner;
 import dev.skiff.storage.scan.Levels;
@@ -12,8 +13,10 @@ import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.source.ScanRequest;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Groups small files and cuts large ones, so that splits are of about one size. A split must be small enough to share
@@ -23,6 +26,7 @@ import java.util.List;
 final class SplitPlanner {
     private static final int RAW_BATCHES = 64;
     private static final int MERGE_BATCHES = 256;
+    private static final int KEYS_PER_SPLIT = 64;
 
     /** Opening a local file costs about as much as decoding so many batches. */
     private static final int BATCHES_PER_FILE = 2;
@@ -53,6 +57,12 @@ final class SplitPlanner {
     /** The splits, in the order of the sections. */
     static List<Share> plan(TableFiles table, List<Section> sections, ScanRequest request, TaskContext context) {
         SplitPlanner planner = new SplitPlanner(table, request, context);
+        Optional<SoughtKeys> sought = SoughtKeys.of(table, request.predicate(), sections, context);
+        if (sought.isPresent()) {
+            sections.forEach(section -> planner.addLookups(section, sought.get()));
+            planner.endSplit();
+            return planner.splits;
+        }
         boolean cuts = planner.isWorthCutting();
         long mergedRows = sections.stream()
                 .filter(Section::merged)
@@ -111,6 +121,23 @@ final class SplitPlanner {
 
     private long rawTarget() {
         return (long) RAW_BATCHES * context.batchSize();
+    }
+
+    private void addLookups(Section section, SoughtKeys sought) {
+        List<Section> parts = section.merged()
+                ? List.of(section)
+                : section.files().stream()
+                        .map(file -> Section.raw(List.of(file)))
+                        .toList();
+        for (Section part : parts) {
+            Batch keys = sought.in(part.files());
+            int step = table.isRemote() ? 1 : KEYS_PER_SPLIT;
+            for (int from = 0; from < keys.size(); from += step) {
+                add(
+                        new ReadUnit.Lookup(part, keys.slice(from, Math.min(step, keys.size() - from))),
+                        part.files().size());
+            }
+        }
     }
 
     private void addRaw(ManifestEntry file, boolean cuts) {

@@ -7,6 +7,7 @@
  *       {@code SplitPlanner} shares out the work.
  *   <li>{@code file}: one file as the table is now, and the raw read.
  *   <li>{@code merge}: the merge read.
+ *   <li>{@code lookup}: rows by their keys, through the cache.
  *   <li>{@code cast}: values that were stored under an older type.
  *   <li>{@code shard}: one bucket in ranges of keys.
  *   <li>{@code change}: the difference between two states.

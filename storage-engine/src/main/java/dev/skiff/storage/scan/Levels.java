@@ -11,7 +11,7 @@ public enum Levels {
     /** What the last full compaction left. */
     TOP;
 
-    int lowest(TableSchema schema) {
+    public int lowest(TableSchema schema) {
         if (!schema.hasPrimaryKey()) {
             return 0;
         }

@@ -183,6 +183,11 @@ public final class TableState {
         return index.cardinality(entry.file().fileName());
     }
 
+    /** Whether a transaction has laid changes over the snapshot's files. */
+    public boolean hasChanges() {
+        return !changes.isEmpty();
+    }
+
     List<ManifestFile> manifests() {
         return snapshot == null ? List.of() : snapshot.dataManifests(store.manifests());
     }

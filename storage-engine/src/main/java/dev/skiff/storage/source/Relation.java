@@ -33,4 +33,9 @@ public interface Relation {
     }
 
     ScanPlan plan(ScanRequest request, TaskContext context);
+
+    /** The quick way to single rows, if there is one. */
+    default Optional<KeyAccess> byKey() {
+        return Optional.empty();
+    }
 }

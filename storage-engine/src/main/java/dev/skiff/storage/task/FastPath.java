@@ -12,6 +12,10 @@ public enum FastPath {
     RAW_READ,
     /** Deciding a merge from the files' metadata, and copying whole ranges of winners. */
     MERGE_SHORTCUTS,
+    /** Finding rows by their whole primary keys, in pages that the cache keeps decoded. */
+    KEY_LOOKUPS,
+    /** Letting a prepared statement keep what it knows of a table that has not changed. */
+    UNCHANGED_TABLES,
     /** Cutting a large file or bucket into several splits. */
     SPLITTING,
     /** Counting rows, and ending a limited scan, by the manifests. */

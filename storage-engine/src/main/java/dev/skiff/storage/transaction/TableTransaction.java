@@ -107,7 +107,7 @@ public final class TableTransaction {
         }
         pinned = true;
         flush(context);
-        return draft.state().observedBy(reads::add);
+        return reads.observe(draft);
     }
 
     /** Starts a statement, with hints that are laid over the table's options. Only one can be open. */

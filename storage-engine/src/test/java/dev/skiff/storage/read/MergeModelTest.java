@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.predicate.Predicate.Comparison;
 import dev.skiff.storage.predicate.Predicate.Operator;
+import dev.skiff.storage.read.file.RecordColumns;
 import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.source.KeyAccess;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.task.TaskContext;
@@ -14,6 +16,8 @@ import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.FlatVector;
+import dev.skiff.storage.vector.Vector;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -170,6 +174,7 @@ class MergeModelTest {
             }
             assertThat(context.memory().used()).isZero();
         }
+        findEachKey(table.relation().byKey().orElseThrow(), columns, keys, model);
     }
 
     @Test
@@ -194,6 +199,21 @@ class MergeModelTest {
             assertThat(Arrays.stream(found.keyRows()).mapToObj(asked::get)).isEqualTo(present);
             assertThat(found.records().values().rows())
                     .isEqualTo(present.stream().map(model::get).toList());
+        }
+    }
+
+    private static void findEachKey(KeyAccess access, RowType columns, Keys keys, Map<Integer, List<Object>> model) {
+        TaskContext context =
+                TaskContext.standalone(TaskContext.Settings.defaults().withBatchSize(1));
+        for (int number = 0; number < KEYS; number++) {
+            List<Object> values = keys.of(number);
+            List<FlatVector> key = access.keyColumns().stream()
+                    .map(column -> Vector.of(columns.field(column).type(), values.get(column)))
+                    .toList();
+            assertThat(access.find(key, RecordColumns.all(columns.size()), context)
+                            .orElseThrow())
+                    .flatExtracting(Batch::rows)
+                    .isEqualTo(Stream.ofNullable(model.get(number)).toList());
         }
     }
 
@@ -253,6 +273,17 @@ class MergeModelTest {
         return List.of(
                 Predicate.always(),
                 Predicate.and(firstKey, secondKey),
+                Predicate.and(
+                        new Predicate.In(
+                                table.column("k1"),
+                                random.ints(40, 0, KEYS)
+                                        .mapToObj(number -> keys.of(number).get(0))
+                                        .toList()),
+                        new Predicate.In(
+                                table.column("k2"),
+                                random.ints(5, 0, KEYS)
+                                        .mapToObj(number -> keys.of(number).get(1))
+                                        .toList())),
                 Predicate.or(List.of(firstKey, value)),
                 Predicate.and(List.of(value, secondKey, new Predicate.IsNotNull(table.column("b")))),
                 new Comparison(table.column("k1"), operator, key.get(0)),

@@ -8,6 +8,7 @@ import dev.skiff.storage.predicate.Predicate.Operator;
 import dev.skiff.storage.schema.evolution.SchemaChange;
 import dev.skiff.storage.source.ScanPlan;
 import dev.skiff.storage.source.ScanRequest;
+import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
@@ -17,6 +18,8 @@ import dev.skiff.storage.vector.Batch;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,7 +65,8 @@ class ScanPlanTest {
         table.commit(rows(0, 10, 1, 0));
         table.commit(rows(0, 10, 2, 0));
         table.commit(List.of(List.of(0, 3, 0), List.of(9, 3, 0)));
-        TaskContext context = ScratchTable.CONTEXT.withTally(new Tally());
+        TaskContext context =
+                TaskContext.standalone(TaskContext.Settings.defaults().withDisabled(Set.of(FastPath.KEY_LOOKUPS)));
 
         assertThat(ScratchTable.read(table.relation(), List.of(0, 1), equal(table, "k", 5), context))
                 .containsExactly(List.of(5, 2));
@@ -88,6 +92,25 @@ class ScanPlanTest {
                 .extracting(Batch::size)
                 .hasSize(3)
                 .allMatch(size -> size < 100);
+    }
+
+    @Test
+    void lookupsShareWhatTheyDecodeAndScansDoNot() {
+        ScratchTable table = keyed(Map.of("bucket", "1"));
+        table.commit(rows(0, 10, 1, 0));
+        table.commit(rows(0, 10, 2, 0));
+        TaskContext context = TaskContext.standalone();
+        ToLongFunction<Predicate> filesOpened = predicate -> {
+            Tally tally = new Tally();
+            assertThat(ScratchTable.read(table.relation(), List.of(1), predicate, context.withTally(tally)))
+                    .containsOnly(List.of(2));
+            return tally.get(Tally.Counter.DATA_FILES_OPENED);
+        };
+
+        assertThat(filesOpened.applyAsLong(Predicate.always())).isEqualTo(2);
+        assertThat(filesOpened.applyAsLong(equal(table, "k", 5))).isPositive();
+        assertThat(filesOpened.applyAsLong(equal(table, "k", 7))).isZero();
+        assertThat(filesOpened.applyAsLong(Predicate.always())).isEqualTo(2);
     }
 
     @Test

@@ -9,6 +9,7 @@ import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.sql.pipeline.PlanNode;
+import dev.skiff.sql.pipeline.PointQuery;
 import dev.skiff.sql.pipeline.Query;
 import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.storage.error.ErrorCode;
@@ -16,19 +17,24 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Optional;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlOrderBy;
+import org.jspecify.annotations.Nullable;
 
 /** A query. */
 public final class Select implements Explainable, Command.WithRows {
     private final Statement.Select statement;
     private KeptPlans plans = new KeptPlans();
     private long plannedMaxRows;
+    private @Nullable PlanNode lastPlan;
+    private Optional<PointQuery> point = Optional.empty();
 
     public Select(Statement.Select statement) {
         this.statement = statement;
@@ -37,10 +43,19 @@ public final class Select implements Explainable, Command.WithRows {
     @Override
     public Outcome execute(Execution execution, Batch parameters) {
         KeptPlans.Bound bound = bind(execution, parameters);
-        return new Outcome.Rows(
-                bound.columns(),
-                Query.openResult(bound.plan(), bound.parameters(), bound.context()),
-                statement.endless());
+        BatchReader rows = pointQuery(bound.plan())
+                .flatMap(query -> query.run(bound.parameters(), bound.context()))
+                .orElseGet(() -> Query.openResult(bound.plan(), bound.parameters(), bound.context()));
+        return new Outcome.Rows(bound.columns(), rows, statement.endless());
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private Optional<PointQuery> pointQuery(PlanNode plan) {
+        if (plan != lastPlan) {
+            lastPlan = plan;
+            point = PointQuery.of(plan);
+        }
+        return point;
     }
 
     @Override

@@ -17,6 +17,7 @@ import dev.skiff.storage.schema.TableDefinition;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.HistoryWatch;
 import dev.skiff.storage.snapshot.MetadataFiles;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.table.Table;
@@ -146,6 +147,12 @@ public final class Warehouse implements Catalog {
         return isFileName(name, "")
                 ? Optional.of(new TableHandle(name, io, new TablePaths(folder(name)), cache, FileHistory::new))
                 : Optional.empty();
+    }
+
+    @Override
+    public Optional<HistoryWatch> watch(TableState state) {
+        return Optional.ofNullable(state.snapshot())
+                .map(snapshot -> new HistoryWatch(state.store(), snapshot, state.schema()));
     }
 
     @Override

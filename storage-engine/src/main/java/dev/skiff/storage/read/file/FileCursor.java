@@ -22,11 +22,13 @@ import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.vector.ConstantVector;
 import dev.skiff.storage.vector.LongVector;
 import dev.skiff.storage.vector.Vector;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +52,7 @@ public final class FileCursor implements AutoCloseable {
     private final Map<Integer, ColumnReader> readers = new HashMap<>();
     private final Map<Integer, ConstantVector> constants = new HashMap<>();
     private final MemoryPool.Reservation deletions;
+    private Function<List<Field>, List<ColumnReader>> opener = fields -> file().columns(fields, ranges());
     private @Nullable DataFileReader file;
     private @Nullable List<RowRange> ranges;
     private DeletionVector deleted = DeletionVector.EMPTY;
@@ -67,6 +70,25 @@ public final class FileCursor implements AutoCloseable {
         this.context = context;
         deletions = context.memory().newReservation();
         fileColumns = table.state().schemaOf(part.entry()).rowType();
+    }
+
+    /** For those who know their rows and only {@link #read} them, from stored values that the function has at hand. */
+    public FileCursor(
+            TableFiles table,
+            ManifestEntry entry,
+            List<Integer> expectedColumns,
+            Function<List<Field>, List<ColumnReader>> opener,
+            TaskContext context) {
+        this(table, FilePart.whole(entry), Predicate.always(), expectedColumns, context);
+        this.opener = opener;
+    }
+
+    /** The expected columns that come from the file, as it has them. */
+    public List<Field> expectedFields() {
+        return expectedColumns.stream()
+                .map(this::storedField)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     public ManifestEntry entry() {
@@ -188,17 +210,16 @@ public final class FileCursor implements AutoCloseable {
     }
 
     private ColumnReader openColumn(int column) {
-        List<Integer> columns = expectedColumns.contains(column)
-                ? expectedColumns.stream()
-                        .distinct()
-                        .filter(each -> storedField(each) != null)
-                        .toList()
-                : List.of(column);
-        List<ColumnReader> opened = file().columns(
-                        columns.stream()
-                                .map(each -> Objects.requireNonNull(storedField(each)))
-                                .toList(),
-                        ranges());
+        List<Integer> columns = new ArrayList<>();
+        List<Field> fields = new ArrayList<>();
+        for (Integer each : expectedColumns.contains(column) ? expectedColumns : List.of(column)) {
+            Field stored = storedField(each);
+            if (stored != null && !columns.contains(each)) {
+                columns.add(each);
+                fields.add(stored);
+            }
+        }
+        List<ColumnReader> opened = opener.apply(fields);
         for (int i = 0; i < columns.size(); i++) {
             readers.put(columns.get(i), opened.get(i));
         }

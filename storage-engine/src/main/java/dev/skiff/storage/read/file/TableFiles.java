@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class TableFiles {
     private final TableState state;
     private final DataPaths paths;
+    private final boolean remote;
     private final List<Integer> keyPositions;
     private final List<Integer> partitionPositions;
     private final RowType keyType;
@@ -44,6 +45,7 @@ public final class TableFiles {
         Features.checkReadable(schema);
         this.state = state;
         paths = state.store().paths().data(schema);
+        remote = paths.dataRoot().isRemote();
         keyPositions = schema.keyPositions();
         partitionPositions = schema.partitionPositions();
         keyType = schema.keyType();
@@ -104,7 +106,11 @@ public final class TableFiles {
 
     /** Whether opening a file takes as long as reading many rows. */
     public boolean isRemote() {
-        return paths.dataRoot().isRemote();
+        return remote;
+    }
+
+    public Location location(ManifestEntry entry) {
+        return entry.location(paths);
     }
 
     public DataFileReader open(ManifestEntry entry, TaskContext context) {
@@ -113,7 +119,7 @@ public final class TableFiles {
         }
         DataFile file = entry.file();
         TableSchema written = state.schemaOf(entry);
-        Location location = entry.location(paths);
+        Location location = location(entry);
         DataFileReader reader = FileFormats.ofFile(
                         file.fileName(), written.options().asMap())
                 .open(

@@ -102,6 +102,12 @@ public final class ParquetReader implements DataFileReader {
     }
 
     @Override
+    public List<ColumnReader> columnsOfLookup(List<Field> columns, RowRange rows) {
+        isLookup = true;
+        return columns(columns, List.of(rows));
+    }
+
+    @Override
     public void close() {
         file.close();
     }
