@@ -14,12 +14,15 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.PushbackInputStream;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.zip.ZipException;
 
 /** Opens the files that a statement names, and words their faults. */
@@ -27,6 +30,7 @@ public final class FileContent {
     /** Stands for bytes that are not text. No valid text decodes to half a pair, and it shows where the fault is. */
     static final char UNDECODABLE = '\uD800';
 
+    private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(StandardCharsets.UTF_8);
     private static final int BUFFER_BYTES = 1 << 16;
 
     private FileContent() {}
@@ -90,6 +94,24 @@ public final class FileContent {
             return text;
         } catch (IOException | RuntimeException e) {
             text.close();
+            throw e;
+        }
+    }
+
+    /** As {@link #openText}, in UTF-8. What is not text in the file's encoding is not well-formed here. */
+    public static InputStream openUtf8(InputStream content, Charset encoding) throws IOException {
+        if (!encoding.equals(StandardCharsets.UTF_8)) {
+            return new Utf8Stream(openText(content, encoding));
+        }
+        try {
+            PushbackInputStream bytes = new PushbackInputStream(content, BYTE_ORDER_MARK.length);
+            byte[] start = bytes.readNBytes(BYTE_ORDER_MARK.length);
+            if (!Arrays.equals(start, BYTE_ORDER_MARK)) {
+                bytes.unread(start);
+            }
+            return bytes;
+        } catch (IOException | RuntimeException e) {
+            content.close();
             throw e;
         }
     }

@@ -4,6 +4,7 @@ import dev.skiff.sql.transfer.convert.ColumnMatch;
 import dev.skiff.sql.transfer.convert.Destination;
 import dev.skiff.sql.transfer.convert.FolderValues;
 import dev.skiff.sql.transfer.convert.TextConversion;
+import dev.skiff.sql.transfer.convert.TextRows;
 import dev.skiff.sql.transfer.convert.TypedConversion;
 import dev.skiff.sql.transfer.csv.CsvReview;
 import dev.skiff.sql.transfer.csv.CsvShape;
@@ -86,11 +87,12 @@ public final class FileImport {
                 CsvShape shape = new CsvSniffer(file, options).shapeFor(table, folderValues.keySet());
                 CsvSource source = new CsvSource(file, shape, table, folderValues, options, context);
                 yield new TextConversion(
-                        new CsvReview(source, shape, table, options, context), destination.columns(), context);
+                        source, new CsvReview(shape, table, options, context), destination.columns(), context);
             }
             case JSON_LINES ->
                 new TextConversion(
                         new JsonLinesSource(file, table, folderValues, options, context),
+                        TextRows.Review.NONE,
                         destination.columns(),
                         context);
             case PARQUET -> {

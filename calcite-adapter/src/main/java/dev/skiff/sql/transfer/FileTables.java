@@ -34,7 +34,9 @@ import org.jspecify.annotations.Nullable;
 public final class FileTables {
     private FileTables() {}
 
-    /** Reads the files once to find their types, because a sample could miss the value that a type would damage. */
+    /** Goes through the files once to find their types, because a sample could miss the value that a type would damage.
+     * That pass looks no further at a column that has turned out to be text.
+     */
     public static Relation csv(FileIo io, String place, Map<String, @Nullable Object> given, TaskContext context) {
         FileOptions options = FileOptions.parse(given, FileOption.Use.READ_CSV);
         List<UserFile> files = FileSearch.find(io, place);
@@ -55,7 +57,8 @@ public final class FileTables {
         for (Map.Entry<UserFile, CsvShape> file : shapes.entrySet()) {
             CsvSource source = new CsvSource(file.getKey(), file.getValue(), texts, Map.of(), options, context);
             rowCount += survey(
-                    new CsvReview(source, file.getValue(), texts, options, context),
+                    source,
+                    new CsvReview(file.getValue(), texts, options, context),
                     options.allText() ? List.of() : guesses,
                     context);
         }
@@ -88,6 +91,7 @@ public final class FileTables {
                                         Map.of(),
                                         options,
                                         run),
+                                TextRows.Review.NONE,
                                 conversions,
                                 run)));
     }
@@ -98,9 +102,9 @@ public final class FileTables {
                 context.map(FileSearch.find(io, place), file -> ParquetFile.describe(file, context)));
     }
 
-    private static long survey(TextRows.Source source, List<TypeGuess> guesses, TaskContext context) {
+    private static long survey(TextRows.Source source, CsvReview review, List<TypeGuess> guesses, TaskContext context) {
         long rowCount = 0;
-        try (ParseAhead<TextRows> batches = new ParseAhead<>(source, rows -> rows, context)) {
+        try (ParseAhead<TextRows> batches = new ParseAhead<>(source, review, rows -> rows, context)) {
             for (TextRows next = batches.next(); next != null; next = batches.next()) {
                 TextRows rows = next;
                 context.workers()

@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The objects of a JSON Lines file, or of one JSON array, with each value as text under its column of the table. */
@@ -54,7 +55,7 @@ final class JsonLinesSource implements TextRows.Source {
     }
 
     @Override
-    public @Nullable TextRows next() {
+    public @Nullable Supplier<TextRows> next() {
         try {
             while (!rows.isFull() && json.nextToken() != null) {
                 boolean isOuterBracket =
@@ -72,7 +73,8 @@ final class JsonLinesSource implements TextRows.Source {
         } catch (IOException e) {
             throw FileContent.failure(file, e);
         }
-        return rows.build(file);
+        TextRows batch = rows.build(file);
+        return batch == null ? null : () -> batch;
     }
 
     @Override

@@ -56,9 +56,9 @@ public final class Casts {
         return new Casts(zone, false, column).convertAny(values, column.type());
     }
 
-    /** Whether every text is the plainest spelling of a number, date or timestamp that the type holds as it is. */
-    public static boolean isPlainly(BytesVector texts, DataType type) {
-        return QuickParser.parse(texts, type) != null;
+    /** The values if every text is the plainest spelling of one that the type holds as it is, and otherwise null. */
+    public static @Nullable FlatVector plainly(BytesVector texts, DataType type) {
+        return QuickParser.parse(texts, type);
     }
 
     /** CAST of one scalar. */

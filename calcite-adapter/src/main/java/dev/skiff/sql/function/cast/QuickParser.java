@@ -2,6 +2,7 @@ package dev.skiff.sql.function.cast;
 
 import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.sql.function.number.Decimals;
+import dev.skiff.sql.function.text.Utf8;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
 import dev.skiff.storage.type.Layout;
@@ -9,15 +10,18 @@ import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.TimestampType;
 import dev.skiff.storage.type.Timestamps;
 import dev.skiff.storage.type.TypeKind;
+import dev.skiff.storage.vector.Bits;
+import dev.skiff.storage.vector.BooleanVector;
 import dev.skiff.storage.vector.BytesVector;
 import dev.skiff.storage.vector.DoubleVector;
 import dev.skiff.storage.vector.FlatVector;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the plainest spellings of numbers, dates and timestamps straight from UTF-8, as loading a text file needs. */
+/** Reads the plainest spellings of numbers, truth values, dates and timestamps straight from UTF-8, as loading a text file needs. */
 final class QuickParser {
     private static final long FAILED = Long.MIN_VALUE;
     private static final int DATE_LENGTH = "2024-12-31".length();
@@ -27,6 +31,10 @@ final class QuickParser {
     /** A double holds every integer of so many digits. */
     private static final int DOUBLE_DIGITS = 15;
 
+    private static final long TRUE = Utf8.shortWord("true".getBytes(StandardCharsets.US_ASCII), 0, 4);
+    private static final long FALSE = Utf8.shortWord("false".getBytes(StandardCharsets.US_ASCII), 0, 5);
+    private static final long LOWER_CASE = 0x2020_2020_2020_2020L;
+
     private QuickParser() {}
 
     /** Null unless every row has such a spelling, and fits the type as it is. */
@@ -34,6 +42,9 @@ final class QuickParser {
         TypeKind kind = to.kind();
         if (text.type().kind() == TypeKind.STRING && kind == TypeKind.DOUBLE) {
             return doubles(text);
+        }
+        if (text.type().kind() == TypeKind.STRING && kind == TypeKind.BOOLEAN) {
+            return truths(text);
         }
         boolean exact = TypeRules.isExact(kind);
         boolean supported =
@@ -62,6 +73,20 @@ final class QuickParser {
             }
         }
         return Decimals.vector(to, values, text.validity(), values.length);
+    }
+
+    private static @Nullable FlatVector truths(BytesVector text) {
+        long[] bits = Bits.none(text.size());
+        for (int row = 0; row < text.size(); row++) {
+            int length = Math.min(text.length(row), Long.BYTES - 1);
+            long word = Utf8.shortWord(text.data(), text.start(row), length)
+                    | (LOWER_CASE & ~(-1L << (Byte.SIZE * length)));
+            if (word != (length == 4 ? TRUE : FALSE) && !text.isNull(row)) {
+                return null;
+            }
+            bits[row >>> 6] |= (~length & 1L) << row;
+        }
+        return new BooleanVector(bits, text.validity(), text.size());
     }
 
     private static @Nullable FlatVector doubles(BytesVector text) {

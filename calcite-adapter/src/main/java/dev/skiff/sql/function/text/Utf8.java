@@ -17,6 +17,10 @@ public final class Utf8 {
         return (long) WORDS.get(data, position);
     }
 
+    public static void putWord(byte[] data, int position, long word) {
+        WORDS.set(data, position, word);
+    }
+
     /** Up to seven bytes, the first one lowest, and zeros above them. */
     public static long shortWord(byte[] data, int position, int length) {
         if (position <= data.length - Long.BYTES) {
@@ -41,12 +45,77 @@ public final class Utf8 {
         return (seen & HIGH_BITS) == 0;
     }
 
-    static int codePoints(byte[] data, int start, int end) {
-        int count = 0;
-        for (int i = start; i < end; i++) {
-            count += startsCodePoint(data[i]) ? 1 : 0;
+    /** The start of the first sequence that is not well-formed, or else the end. */
+    public static int endOfValid(byte[] data, int start, int end) {
+        int position = endOfAscii(data, start, end);
+        while (position < end) {
+            int length = sequenceLength(data, position, end);
+            if (length == 0) {
+                break;
+            }
+            position = endOfAscii(data, position + length, end);
         }
-        return count;
+        return position;
+    }
+
+    static int endOfAscii(byte[] data, int start, int end) {
+        int position = start;
+        for (; position <= end - Long.BYTES; position += Long.BYTES) {
+            long high = word(data, position) & HIGH_BITS;
+            if (high != 0) {
+                return position + (Long.numberOfTrailingZeros(high) >>> 3);
+            }
+        }
+        while (position < end && data[position] >= 0) {
+            position++;
+        }
+        return position;
+    }
+
+    /** The number of bytes of the code point that starts with a byte beyond ASCII; 0 if they are not well-formed. */
+    public static int sequenceLength(byte[] data, int position, int end) {
+        int length = Integer.numberOfLeadingZeros(~data[position] << 24);
+        if (length < 2 || length > 4 || length > end - position) {
+            return 0;
+        }
+        for (int i = 1; i < length; i++) {
+            if (startsCodePoint(data[position + i])) {
+                return 0;
+            }
+        }
+        int point = codePoint(data, position, length);
+        boolean exists = point <= Character.MAX_CODE_POINT
+                && (point < Character.MIN_SURROGATE || point > Character.MAX_SURROGATE);
+        return exists && lengthOf(point) == length ? length : 0;
+    }
+
+    /** The value of a sequence of two to four bytes. */
+    static int codePoint(byte[] data, int position, int length) {
+        int point = data[position] & (0x7F >> length);
+        for (int i = 1; i < length; i++) {
+            point = point << 6 | (data[position + i] & 0x3F);
+        }
+        return point;
+    }
+
+    static int lengthOf(int point) {
+        if (point < 0x800) {
+            return point < 0x80 ? 1 : 2;
+        }
+        return point < Character.MIN_SUPPLEMENTARY_CODE_POINT ? 3 : 4;
+    }
+
+    static int codePoints(byte[] data, int start, int end) {
+        int count = end - start;
+        int position = start;
+        for (; position <= end - Long.BYTES; position += Long.BYTES) {
+            count -= continuations(word(data, position));
+        }
+        return count - continuations(shortWord(data, position, end - position));
+    }
+
+    private static int continuations(long word) {
+        return Long.bitCount(word & ~(word << 1) & HIGH_BITS);
     }
 
     /** The position so many code points further on, but not beyond the end. */
@@ -109,7 +178,7 @@ public final class Utf8 {
         return -1;
     }
 
-    private static boolean startsCodePoint(byte value) {
+    public static boolean startsCodePoint(byte value) {
         return (value & 0xC0) != 0x80;
     }
 }

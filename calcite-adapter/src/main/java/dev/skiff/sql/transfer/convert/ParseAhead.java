@@ -10,27 +10,39 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Parses a text file a few batches ahead of its reader. The batches are parsed one after another, but each is converted
- * while the next is parsed and the last is used. Results and failures come in the order of the file.
+ * Parses a text file a few batches ahead of its reader. The batches are cut from the file one after another, and then
+ * each is parsed and converted on a thread of its own. Results and failures come in the order of the file.
  */
 public final class ParseAhead<T> implements AutoCloseable {
-    /** Parsing is the slowest step and cannot be shared, so more batches in flight would only take memory. */
-    private static final int BATCHES_AHEAD = 4;
+    private static final int FEWEST_AHEAD = 4;
+
+    /** Cutting cannot be shared, so more batches in flight would only take memory. */
+    private static final int MOST_AHEAD = 16;
+
+    /** A batch in flight holds a few megabytes, and all of them should be a small part of the statement's memory. */
+    private static final long MEMORY_PER_BATCH = 32 << 20;
+
+    private record Parsed<T>(TextRows rows, T result) {}
 
     private final TextRows.Source source;
+    private final TextRows.Review review;
     private final Function<TextRows, T> conversion;
     private final TaskContext context;
     private final Executor executor;
-    private final Deque<CompletableFuture<Optional<T>>> pending = new ArrayDeque<>();
-    private @Nullable CompletableFuture<Optional<TextRows>> lastParsed;
+    private final Deque<CompletableFuture<Optional<Parsed<T>>>> pending = new ArrayDeque<>();
+    private @Nullable CompletableFuture<Optional<Supplier<TextRows>>> lastCut;
+    private boolean ended;
     private volatile boolean closed;
 
     /** The source is closed with this. */
-    public ParseAhead(TextRows.Source source, Function<TextRows, T> conversion, TaskContext context) {
+    public ParseAhead(
+            TextRows.Source source, TextRows.Review review, Function<TextRows, T> conversion, TaskContext context) {
         this.source = source;
+        this.review = review;
         this.conversion = conversion;
         this.context = context;
         executor = context.threads() > 1 ? context.waitingWorkers() : Runnable::run;
@@ -38,18 +50,17 @@ public final class ParseAhead<T> implements AutoCloseable {
 
     /** Null at the end. */
     public @Nullable T next() {
-        context.checkCancelled();
-        while (pending.size() < BATCHES_AHEAD) {
-            lastParsed = lastParsed == null
-                    ? CompletableFuture.supplyAsync(this::parse, executor)
-                    : lastParsed.thenApplyAsync(before -> before.flatMap(rows -> parse()), executor);
-            pending.add(lastParsed.thenApplyAsync(rows -> rows.map(conversion), executor));
+        while (!ended) {
+            Parsed<T> parsed = take().orElse(null);
+            if (parsed == null) {
+                ended = true;
+                review.end();
+            } else if (parsed.rows().size() > 0) {
+                review.add(parsed.rows());
+                return parsed.result();
+            }
         }
-        try {
-            return pending.remove().join().orElse(null);
-        } catch (CompletionException e) {
-            throw Workers.rethrow(Objects.requireNonNullElse(e.getCause(), e));
-        }
+        return null;
     }
 
     @Override
@@ -62,7 +73,28 @@ public final class ParseAhead<T> implements AutoCloseable {
         source.close();
     }
 
-    private Optional<TextRows> parse() {
+    private Optional<Parsed<T>> take() {
+        context.checkCancelled();
+        long affordable = Math.min(2L * context.threads(), context.memory().limit() / MEMORY_PER_BATCH);
+        while (pending.size() < Math.max(FEWEST_AHEAD, Math.min(MOST_AHEAD, affordable))) {
+            lastCut = lastCut == null
+                    ? CompletableFuture.supplyAsync(this::cut, executor)
+                    : lastCut.thenApplyAsync(before -> before.flatMap(part -> cut()), executor);
+            pending.add(lastCut.thenApplyAsync(part -> part.map(this::parse), executor));
+        }
+        try {
+            return pending.remove().join();
+        } catch (CompletionException e) {
+            throw Workers.rethrow(Objects.requireNonNullElse(e.getCause(), e));
+        }
+    }
+
+    private Optional<Supplier<TextRows>> cut() {
         return Optional.ofNullable(closed ? null : source.next());
+    }
+
+    private Parsed<T> parse(Supplier<TextRows> part) {
+        TextRows rows = part.get();
+        return new Parsed<>(rows, conversion.apply(rows));
     }
 }

@@ -1,6 +1,7 @@
 package dev.skiff.sql.transfer.convert;
 
 import dev.skiff.sql.function.cast.Casts;
+import dev.skiff.sql.transfer.FileOptions;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.BinaryType;
@@ -42,13 +43,19 @@ public record TextCasts(Spellings spellings, ZoneId zone) {
     @Nullable
     Vector all(BytesVector texts, DataType type) {
         TypeKind kind = type.kind();
+        FileOptions options = spellings.options();
+        Vector plainest = (kind.isNumeric() ? options.hasDecimalComma() : options.dateFormat() != null)
+                ? null
+                : Casts.plainly(texts, type);
+        if (plainest != null) {
+            return plainest;
+        }
         if (kind.isNumeric()) {
-            boolean plain = !spellings.options().hasDecimalComma()
-                    && (kind.isApproximate() || hasRoomForFractions(texts, type));
+            boolean plain = !options.hasDecimalComma() && (kind.isApproximate() || hasRoomForFractions(texts, type));
             return plain ? Casts.cast(texts, type, zone) : null;
         }
         if (kind.isTemporal()) {
-            return kind == TypeKind.TIME || spellings.options().dateFormat() == null ? allTemporal(texts, type) : null;
+            return kind == TypeKind.TIME || options.dateFormat() == null ? allTemporal(texts, type) : null;
         }
         return kind == TypeKind.BINARY || kind.isNested() ? null : ExactCasts.assign(texts, type, zone);
     }

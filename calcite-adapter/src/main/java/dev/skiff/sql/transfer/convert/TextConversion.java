@@ -11,8 +11,9 @@ import org.jspecify.annotations.Nullable;
 public final class TextConversion implements BatchReader {
     private final ParseAhead<Batch> batches;
 
-    public TextConversion(TextRows.Source source, List<ColumnConversion> columns, TaskContext context) {
-        batches = new ParseAhead<>(source, rows -> convert(rows, columns), context);
+    public TextConversion(
+            TextRows.Source source, TextRows.Review review, List<ColumnConversion> columns, TaskContext context) {
+        batches = new ParseAhead<>(source, review, rows -> convert(rows, columns), context);
     }
 
     @Override
@@ -28,7 +29,7 @@ public final class TextConversion implements BatchReader {
     private static Batch convert(TextRows rows, List<ColumnConversion> columns) {
         return new Batch(
                 IntStream.range(0, columns.size())
-                        .mapToObj(i -> columns.get(i).convert(rows.columns().get(i), rows::place))
+                        .mapToObj(i -> columns.get(i).convert(rows.column(i), rows::place))
                         .toList(),
                 rows.size());
     }

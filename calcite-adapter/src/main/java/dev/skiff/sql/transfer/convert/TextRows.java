@@ -7,26 +7,67 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Some records of a text file, as a column of strings for each column of the table that they are meant for.
- *
- * @param lines the line on which each record starts
- */
-public record TextRows(UserFile file, List<BytesVector> columns, long[] lines, int size) {
+/** Some records of a text file, as a column of strings for each column of the table that they are meant for. */
+public final class TextRows {
+    private final UserFile file;
+    private final IntFunction<BytesVector> maker;
+    private final @Nullable BytesVector[] columns;
+    private final long[] lines;
+    private final int size;
+
+    /**
+     * Makes no column yet.
+     *
+     * @param maker gives a column when it is first asked for
+     * @param lines the line on which each record starts
+     */
+    public TextRows(UserFile file, int columnCount, IntFunction<BytesVector> maker, long[] lines, int size) {
+        this.file = file;
+        this.maker = maker;
+        this.lines = lines;
+        this.size = size;
+        columns = new BytesVector[columnCount];
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** Several threads may each ask for another column. */
+    public BytesVector column(int position) {
+        BytesVector column = columns[position];
+        if (column == null) {
+            column = maker.apply(position);
+            columns[position] = column;
+        }
+        return column;
+    }
+
     public String place(int row) {
         return file + ", line " + lines[row];
     }
 
     /** A file's records, a batch at a time. */
     public interface Source extends AutoCloseable {
-        /** Null at the end. */
+        /** Does only what must follow the order of the file, and leaves the rest to any thread. Null at the end. */
         @Nullable
-        TextRows next();
+        Supplier<TextRows> next();
 
         @Override
         void close();
+    }
+
+    /** Is shown a file's records in order, and then reports what only the whole file shows. */
+    public interface Review {
+        Review NONE = new Review() {};
+
+        default void add(TextRows rows) {}
+
+        default void end() {}
     }
 
     /** Collects records until there are enough for a batch. */
@@ -92,12 +133,13 @@ public record TextRows(UserFile file, List<BytesVector> columns, long[] lines, i
             if (size == 0) {
                 return null;
             }
-            TextRows rows = new TextRows(
-                    file, Arrays.stream(columns).map(BytesVector.Builder::build).toList(), lines, size);
+            List<BytesVector> built =
+                    Arrays.stream(columns).map(BytesVector.Builder::build).toList();
+            TextRows rows = new TextRows(file, built.size(), built::get, lines, size);
             // The next batch will be much like this one, and a writer's buffer is charged for an array's unused part
             // too.
             Arrays.setAll(columns, i -> {
-                int used = rows.columns().get(i).end(size - 1);
+                int used = built.get(i).end(size - 1);
                 return new BytesVector.Builder(StringType.STRING, lines.length, used + used / SLACK_DIVISOR);
             });
             lines = new long[lines.length];

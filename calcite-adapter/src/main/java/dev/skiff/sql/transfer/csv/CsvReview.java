@@ -13,19 +13,18 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Passes a CSV file's records on, and at their end reports what only the whole file shows. */
-public final class CsvReview implements TextRows.Source {
+/** Looks for numbers whose points may part thousands, and for a last row of totals. */
+public final class CsvReview implements TextRows.Review {
     private static final Pattern TOTAL = Pattern.compile("(?i)(grand )?totals?:?|sum(me)?:?|合计|总计");
 
-    private final TextRows.Source source;
     private final TaskContext context;
     private final int firstColumn;
     private final List<PointEvidence> undecided = new ArrayList<>();
     private @Nullable TextRows last;
 
     /** For {@code read_csv} the columns have no types yet, and any of them may turn out to hold numbers. */
-    public CsvReview(TextRows.Source source, CsvShape shape, RowType table, FileOptions options, TaskContext context) {
-        this.source = source;
+    public CsvReview(CsvShape shape, RowType table, FileOptions options, TaskContext context) {
+
         this.context = context;
         List<Integer> columns = shape.names().stream()
                 .map(name -> ColumnMatch.find(table, name))
@@ -42,27 +41,21 @@ public final class CsvReview implements TextRows.Source {
     }
 
     @Override
-    public @Nullable TextRows next() {
-        TextRows rows = source.next();
-        if (rows != null) {
-            undecided.removeIf(points -> points.isSettledBy(rows));
-            last = rows;
-        } else {
-            undecided.forEach(PointEvidence::check);
-            warnOfTotals();
-        }
-        return rows;
+    public void add(TextRows rows) {
+        undecided.removeIf(points -> points.isSettledBy(rows));
+        last = rows;
     }
 
     @Override
-    public void close() {
-        source.close();
+    public void end() {
+        undecided.forEach(PointEvidence::check);
+        warnOfTotals();
     }
 
     private void warnOfTotals() {
         if (last != null
                 && firstColumn >= 0
-                && last.columns().get(firstColumn).getObject(last.size() - 1) instanceof String label
+                && last.column(firstColumn).getObject(last.size() - 1) instanceof String label
                 && TOTAL.matcher(Spellings.trim(label)).matches()) {
             context.warn(last.place(last.size() - 1) + ": the last row begins with '" + label
                     + "', and is read as data; if it sums the others up, remove it or filter it out");

@@ -37,20 +37,33 @@ record CsvSample(char delimiter, List<Line> lines, @Nullable SkiffException faul
 
     static CsvSample read(UserFile file, char delimiter, FileOptions options) {
         List<Line> lines = new ArrayList<>();
-        try (CsvRecords records = new CsvRecords(file, delimiter, false, options, FileContent.peek(file))) {
-            while (lines.size() < RECORDS && records.next()) {
-                List<String> cells = records.texts();
+        try (CsvScanner scanner = new CsvScanner(file, delimiter, false, options, FileContent.peek(file))) {
+            boolean followsBlank = false;
+            while (lines.size() < RECORDS) {
+                CsvBlock record = scanner.next(1);
+                if (record == null) {
+                    break;
+                }
+                if (record.firstUndecodable() == 0) {
+                    throw record.undecodable(0, file, options.encoding());
+                }
+                if (record.isBlank(0)) {
+                    followsBlank = true;
+                    continue;
+                }
+                List<String> cells = record.texts(0);
                 boolean spaced = cells.size() > 1
                         && !cells.get(0).startsWith(" ")
                         && cells.stream().skip(1).allMatch(cell -> cell.startsWith(" "));
                 lines.add(new Line(
-                        records.line(),
+                        record.line(0),
                         cells.stream()
                                 .map(cell -> options.spreadsheet() ? CsvExport.withoutGuard(cell) : cell)
                                 .map(Spellings::trim)
                                 .toList(),
                         spaced,
-                        records.followsBlank()));
+                        followsBlank));
+                followsBlank = false;
             }
             return new CsvSample(delimiter, lines, null);
         } catch (SkiffException e) {

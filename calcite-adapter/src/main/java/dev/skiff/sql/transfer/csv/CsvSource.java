@@ -6,14 +6,16 @@ import dev.skiff.sql.transfer.FileOptions;
 import dev.skiff.sql.transfer.UserFile;
 import dev.skiff.sql.transfer.convert.ColumnMatch;
 import dev.skiff.sql.transfer.convert.TextRows;
-import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.StringType;
+import dev.skiff.storage.vector.BytesVector;
+import dev.skiff.storage.vector.ConstantVector;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,13 +29,15 @@ public final class CsvSource implements TextRows.Source {
     /** A record may lack the unnamed fields that a delimiter at the end of the header makes, but no others. */
     private final int fieldsNeeded;
 
+    private final int firstWithoutColumn;
+
     private final FileOptions options;
-    private final TextRows.Builder rows;
-    private final CsvRecords records;
+    private final int columnCount;
+    private final Map<Integer, String> folderValues;
+    private final int batchSize;
+    private final CsvScanner scanner;
     /** The spellings of NULL besides the empty field, in UTF-8. */
     private final byte[][] nullMarks;
-
-    private final int longestNullMark;
 
     public CsvSource(
             UserFile file,
@@ -48,8 +52,6 @@ public final class CsvSource implements TextRows.Source {
         nullMarks = Stream.concat(Stream.of(CsvExport.NULL_MARK), options.nullStrings().stream())
                 .map(mark -> mark.getBytes(StandardCharsets.UTF_8))
                 .toArray(byte[][]::new);
-        longestNullMark =
-                Arrays.stream(nullMarks).mapToInt(mark -> mark.length).max().orElse(0);
         columnOfField =
                 ColumnMatch.positions(table, shape.names(), file + ", line " + shape.headerLine() + ",").stream()
                         .mapToInt(Integer::intValue)
@@ -59,78 +61,93 @@ public final class CsvSource implements TextRows.Source {
                         .max()
                         .orElse(0)
                 + 1;
-        rows = new TextRows.Builder(table.size(), folderValues, context.batchSize());
-        records = new CsvRecords(file, shape.delimiter(), shape.spaced(), options, FileContent.open(file, context));
+        firstWithoutColumn = (int)
+                Arrays.stream(columnOfField).takeWhile(column -> column >= 0).count();
+        columnCount = table.size();
+        this.folderValues = folderValues;
+        batchSize = context.batchSize();
+        scanner = new CsvScanner(file, shape.delimiter(), shape.spaced(), options, FileContent.open(file, context));
     }
 
     @Override
-    public @Nullable TextRows next() {
-        while (!rows.isFull() && records.next()) {
-            if (records.line() > shape.headerLine()) {
-                addRecord();
-            }
-        }
-        return rows.build(file);
+    public @Nullable Supplier<TextRows> next() {
+        CsvBlock block = scanner.next(batchSize);
+        return block == null ? null : () -> rowsOf(block);
     }
 
     @Override
     public void close() {
-        records.close();
+        scanner.close();
     }
 
-    private void addRecord() {
-        if (records.size() < fieldsNeeded) {
-            throw records.malformed(", column '" + shape.names().get(records.size()) + "': the record " + shown()
-                    + " ends after " + records.size() + " of " + fieldsNeeded + " fields");
-        }
-        for (int field = 0; field < records.size(); field++) {
-            int column = field < columnOfField.length ? columnOfField[field] : -1;
-            if (column < 0 && !records.text(field).isBlank()) {
-                throw homeless(field);
-            }
-            if (column >= 0 && isNull(field)) {
-                rows.setNull(column);
-            } else if (column >= 0) {
-                addField(column, field);
+    private TextRows rowsOf(CsvBlock block) {
+        int[] records = new int[block.size()];
+        long[] lines = new long[block.size()];
+        int decodable = block.firstUndecodable();
+        int count = 0;
+        for (int record = 0; record < decodable; record++) {
+            if (block.line(record) > shape.headerLine() && !block.isBlank(record)) {
+                checkFields(block, record);
+                lines[count] = block.line(record);
+                records[count++] = record;
             }
         }
-        rows.endRecord(records.line());
+        if (decodable < block.size()) {
+            throw block.undecodable(decodable, file, options.encoding());
+        }
+        int size = count;
+        return new TextRows(file, columnCount, column -> column(column, block, records, size), lines, size);
     }
 
-    private SkiffException homeless(int field) {
-        String start = ", column " + (field + 1) + ": the record " + shown();
+    private void checkFields(CsvBlock block, int record) {
+        int count = block.fieldCount(record);
+        if (count < fieldsNeeded) {
+            throw FileContent.malformed(
+                    file,
+                    block.line(record),
+                    ", column '" + shape.names().get(count) + "': the record " + shown(block, record) + " ends after "
+                            + count + " of " + fieldsNeeded + " fields");
+        }
+        for (int field = firstWithoutColumn; field < count; field++) {
+            if ((field >= columnOfField.length || columnOfField[field] < 0)
+                    && !block.text(record, field).isBlank()) {
+                throw FileContent.malformed(file, block.line(record), homeless(block, record, field));
+            }
+        }
+    }
+
+    private String homeless(CsvBlock block, int record, int field) {
+        String start = ", column " + (field + 1) + ": the record " + shown(block, record);
         if (field < columnOfField.length) {
-            return records.malformed(start + " has a value here, but column " + (field + 1)
-                    + " has no name in the header; name it, or leave it out with INSERT ... SELECT from read_csv");
+            return start + " has a value here, but column " + (field + 1)
+                    + " has no name in the header; name it, or leave it out with INSERT ... SELECT from read_csv";
         }
-        return records.malformed(start + " has " + records.size() + " fields for the columns " + shape.names()
+        return start + " has " + block.fieldCount(record) + " fields for the columns " + shape.names()
                 + "; a value with '" + shape.delimiter() + "' in it needs quotes"
-                + (shape.headerLine() > 0 ? ", and every column a name in the header, also one of row labels" : ""));
+                + (shape.headerLine() > 0 ? ", and every column a name in the header, also one of row labels" : "");
     }
 
-    private boolean isNull(int field) {
-        int start = records.start(field);
-        int end = records.end(field);
-        if (end - start > longestNullMark) {
-            return false;
+    private BytesVector column(int column, CsvBlock block, int[] records, int count) {
+        for (int field = 0; field < columnOfField.length; field++) {
+            if (columnOfField[field] == column) {
+                BytesVector texts = block.column(field, records, count, nullMarks);
+                return options.spreadsheet() ? withoutGuards(texts) : texts;
+            }
         }
-        boolean marked = start == end;
-        for (byte[] mark : nullMarks) {
-            marked |= mark.length == end - start && Arrays.equals(records.bytes(), start, end, mark, 0, mark.length);
-        }
-        return marked && !records.isQuoted(field);
+        return (BytesVector) ConstantVector.of(StringType.STRING, folderValues.get(column), count)
+                .flatten();
     }
 
-    private void addField(int column, int field) {
-        if (options.spreadsheet()) {
-            rows.set(column, CsvExport.withoutGuard(records.text(field)));
-        } else {
-            rows.set(column, records.bytes(), records.start(field), records.end(field));
+    private static BytesVector withoutGuards(BytesVector texts) {
+        BytesVector.Builder bare = new BytesVector.Builder(StringType.STRING, texts.size(), texts.start(texts.size()));
+        for (int row = 0; row < texts.size(); row++) {
+            bare.appendObject(texts.isNull(row) ? null : CsvExport.withoutGuard(texts.getString(row)));
         }
+        return bare.build();
     }
 
-    private String shown() {
+    private String shown(CsvBlock block, int record) {
         return ValueText.quoted(
-                String.join(String.valueOf(shape.delimiter()), records.texts()), StringType.STRING, ZoneOffset.UTC);
+                String.join(String.valueOf(shape.delimiter()), block.texts(record)), StringType.STRING, ZoneOffset.UTC);
     }
 }

@@ -32,7 +32,7 @@ final class PointEvidence {
 
     /** True once a value is no number, or one that nobody writes who parts thousands with points. */
     boolean isSettledBy(TextRows rows) {
-        BytesVector texts = rows.columns().get(position);
+        BytesVector texts = rows.column(position);
         for (int row = 0; row < rows.size(); row++) {
             if (settles(texts, row, rows)) {
                 return true;

@@ -66,9 +66,12 @@ public final class TypeGuess {
     }
 
     public void add(TextRows rows, int column) {
-        BytesVector texts = rows.columns().get(column);
         // The column is text from its stray value on; the rest of that batch is enough to show what else it holds.
-        if (stray != null || (form == Form.DATE_TIME && addsNothing(texts))) {
+        if (stray != null || form == Form.TEXT) {
+            return;
+        }
+        BytesVector texts = rows.column(column);
+        if (addsNothing(texts)) {
             return;
         }
         for (int row = 0; row < texts.size() && form != Form.TEXT; row++) {
@@ -79,11 +82,16 @@ public final class TypeGuess {
         }
     }
 
-    /** Whether these are all dates or timestamps in ISO's spelling, with no more digits than were seen before. */
+    /** Whether these are all true or false as before, or dates or timestamps in ISO's spelling with no more digits than before. */
     private boolean addsNothing(BytesVector texts) {
+        if (form != Form.DATE_TIME) {
+            return form == Form.BOOLEAN
+                    && (truthWords.contains("true") || truthWords.contains("false"))
+                    && Casts.plainly(texts, SimpleType.BOOLEAN) != null;
+        }
         DataType seen =
                 hasTime ? new TimestampType(Math.min(scale, TimestampType.MAX_LONG_PRECISION), false) : SimpleType.DATE;
-        return spellings.options().dateFormat() == null && Casts.isPlainly(texts, seen);
+        return spellings.options().dateFormat() == null && Casts.plainly(texts, seen) != null;
     }
 
     /** Does what {@link #addNumber} would for digits with at most one point, if they fit a long and a double; else false. */
