@@ -32,6 +32,13 @@ public final class Zstandard {
     static void decompress(byte[] source, int offset, int length, long mostBytes, Consumer<ByteBuffer> target) {
         try (NativeRoom room = NativeRoom.enter()) {
             ZstdDecompressCtx zstd = room.decompressor();
+            if (length <= NativeRoom.BUFFER_BYTES && mostBytes <= NativeRoom.BUFFER_BYTES) {
+                // As a stream, a frame that does not state its size would go through one more buffer.
+                ByteBuffer output = room.output((int) mostBytes);
+                zstd.decompress(output, room.input(source, offset, length));
+                target.accept(output.flip());
+                return;
+            }
             boolean ended = true;
             long produced = 0;
             for (int done = 0; done < length; ) {

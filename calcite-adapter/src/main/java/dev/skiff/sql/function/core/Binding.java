@@ -3,6 +3,7 @@ package dev.skiff.sql.function.core;
 import dev.skiff.sql.function.time.MixedInterval;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.MapType;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -117,6 +119,17 @@ public final class Binding {
     /** A kernel that computes one scalar at a time. */
     public BoundFunction eachRow(Row.Function function) {
         return kernel(call -> Row.map(call, function));
+    }
+
+    /** As {@link #eachRow(Row.Function)}, with a shortcut for batches in which only the first argument varies. */
+    public BoundFunction eachRow(Function<Invocation, Shortcut> shortcut, Row.Function function) {
+        return kernel(call -> {
+            boolean applies = call.environment().context().allows(FastPath.TEXT_AS_BYTES) && !call.isConstant(0);
+            for (int i = 1; i < call.argumentCount(); i++) {
+                applies &= call.isConstant(i);
+            }
+            return Row.map(call, applies ? shortcut.apply(call) : Shortcut.NONE, function);
+        });
     }
 
     public SkiffException mismatch() {

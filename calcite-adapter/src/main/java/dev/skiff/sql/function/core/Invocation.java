@@ -36,8 +36,8 @@ public final class Invocation {
     private final @Nullable FlatVector[] repeated;
     private int size;
     private long @Nullable [] validity;
-    private @Nullable Object rememberedKey;
-    private @Nullable Object remembered;
+    private final Memo forRows = new Memo();
+    private final Memo forShortcut = new Memo();
 
     public Invocation(BoundFunction function, Environment environment) {
         this.function = function;
@@ -154,13 +154,18 @@ public final class Invocation {
     }
 
     /** Something costly to make, such as a compiled pattern. It is made again only when the key differs from the last. */
-    @SuppressWarnings("unchecked")
     public <T> T remember(Object key, Supplier<T> maker) {
-        if (remembered == null || !key.equals(rememberedKey)) {
-            remembered = maker.get();
-            rememberedKey = key;
-        }
-        return (T) remembered;
+        return forRows.get(key, maker);
+    }
+
+    /** As {@link #remember}, but apart from what the rows need that the {@link Shortcut} leaves. */
+    public <T> T rememberForShortcut(Object key, Supplier<T> maker) {
+        return forShortcut.get(key, maker);
+    }
+
+    /** A constant argument that may be left out. */
+    public String constantText(int argument, String absent) {
+        return argument < values.length ? bytes(argument).getString(0) : absent;
     }
 
     /** The call as it stands for one row, for messages. */
@@ -199,5 +204,19 @@ public final class Invocation {
 
     public BooleanVector truth(long[] bits) {
         return new BooleanVector(bits, validity, size);
+    }
+
+    private static final class Memo {
+        private @Nullable Object key;
+        private @Nullable Object value;
+
+        @SuppressWarnings("unchecked")
+        <T> T get(Object wanted, Supplier<T> maker) {
+            if (value == null || !wanted.equals(key)) {
+                value = maker.get();
+                key = wanted;
+            }
+            return (T) value;
+        }
     }
 }

@@ -40,12 +40,20 @@ public final class Row {
     }
 
     public static FlatVector map(Invocation call, Function function) {
+        return map(call, Shortcut.NONE, function);
+    }
+
+    static FlatVector map(Invocation call, Shortcut shortcut, Function function) {
         VectorBuilder results = VectorBuilder.of(call.resultType(), call.size());
         Row cursor = new Row(call);
         boolean growing = BatchTooLarge.varies(call.resultType());
         try {
             for (; cursor.row < call.size(); cursor.row++) {
-                results.appendObject(call.isLive(cursor.row) ? function.apply(cursor) : null);
+                if (!call.isLive(cursor.row)) {
+                    results.appendNull();
+                } else if (!shortcut.append(cursor.row, results)) {
+                    results.appendObject(function.apply(cursor));
+                }
                 if (growing) {
                     BatchTooLarge.check(results.retainedBytes(), call.size());
                 }

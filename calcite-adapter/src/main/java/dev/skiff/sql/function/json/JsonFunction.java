@@ -4,7 +4,9 @@ import dev.skiff.sql.function.core.Binding;
 import dev.skiff.sql.function.core.BoundFunction;
 import dev.skiff.sql.function.core.Category;
 import dev.skiff.sql.function.core.Declaration;
+import dev.skiff.sql.function.core.Invocation;
 import dev.skiff.sql.function.core.ScalarFunction;
+import dev.skiff.sql.function.core.Shortcut;
 import dev.skiff.sql.function.nested.MapFunction;
 
 /** Functions of JSON text. Where a document is not valid JSON, or a path leads nowhere, the result is NULL. */
@@ -83,6 +85,7 @@ public enum JsonFunction implements ScalarFunction {
             call.seesNulls();
         }
         return call.eachRow(
+                this::shortcut,
                 switch (this) {
                     case JSON_VALUE -> JsonDocuments::scalar;
                     case JSON_EXTRACT -> JsonDocuments::extract;
@@ -98,5 +101,13 @@ public enum JsonFunction implements ScalarFunction {
                     case JSON_OBJECT -> JsonText::objectOf;
                     case JSON_ARRAY -> JsonText::arrayOf;
                 });
+    }
+
+    private Shortcut shortcut(Invocation call) {
+        return switch (this) {
+            case JSON_VALUE, JSON_EXTRACT, JSON_EXTRACT_STRING, JSON_EXTRACT_PATH_TEXT, JSON_EXISTS, JSON_VALID ->
+                JsonShortcuts.of(this, call);
+            default -> Shortcut.NONE;
+        };
     }
 }

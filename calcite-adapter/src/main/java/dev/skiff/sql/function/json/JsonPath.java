@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A way into a JSON document.
@@ -53,16 +54,25 @@ record JsonPath(List<Object> steps) {
         return new JsonPath(steps);
     }
 
-    /** A negative index counts from the end. In an array, a key that is a number is an index too. */
+    /** Whether it leads to one place at most. */
+    boolean isDefinite() {
+        return !steps.contains(WILDCARD);
+    }
+
+    /** In an array, a key that is a number is an index too. A negative one counts from the end. */
+    static @Nullable Integer indexOf(Object step) {
+        if (step instanceof String key) {
+            return key.matches("-?\\d{1,9}") ? Integer.valueOf(key) : null;
+        }
+        return (Integer) step;
+    }
+
     private static JsonNode child(JsonNode node, Object step) {
         if (!node.isArray()) {
             return step instanceof String key ? node.path(key) : MissingNode.getInstance();
         }
-        if (step instanceof String key) {
-            return key.matches("-?\\d{1,9}") ? child(node, Integer.valueOf(key)) : MissingNode.getInstance();
-        }
-        int index = (Integer) step;
-        return node.path(index < 0 ? node.size() + index : index);
+        Integer index = indexOf(step);
+        return index == null ? MissingNode.getInstance() : node.path(index < 0 ? node.size() + index : index);
     }
 
     /** The missing node if there is nothing; after a wildcard, an array of all that there is. */
@@ -83,6 +93,8 @@ record JsonPath(List<Object> steps) {
         if (found.isEmpty()) {
             return MissingNode.getInstance();
         }
-        return steps.contains(WILDCARD) ? JsonNodeFactory.instance.arrayNode().addAll(found) : found.get(0);
+        return isDefinite()
+                ? found.get(0)
+                : JsonNodeFactory.instance.arrayNode().addAll(found);
     }
 }

@@ -76,7 +76,7 @@ public final class LikePattern {
 
     /** The kernel of {@code like(text, pattern [, escape])}. */
     static FlatVector apply(Invocation call, boolean ignoreCase) {
-        BytesVector text = ignoreCase ? StringKernels.changeCase(call.bytes(0), false) : call.bytes(0);
+        BytesVector text = ignoreCase ? LetterCase.change(call.bytes(0), false) : call.bytes(0);
         if (call.isConstant(1) && call.isConstant(call.argumentCount() - 1)) {
             return call.truth(patternAt(call, 0, ignoreCase).matchAll(text));
         }
@@ -97,8 +97,7 @@ public final class LikePattern {
         return call.remember(
                 List.of(source, escape),
                 () -> ignoreCase
-                        ? new LikePattern(
-                                StringKernels.changeCase(source, false), StringKernels.changeCase(escape, false))
+                        ? new LikePattern(LetterCase.change(source, false), LetterCase.change(escape, false))
                         : new LikePattern(source, escape));
     }
 

@@ -80,7 +80,7 @@ public enum PatternFunction implements ScalarFunction {
         if (this == LIKE || this == ILIKE) {
             return call.kernel(invocation -> LikePattern.apply(invocation, this == ILIKE));
         }
-        return call.eachRow(row -> {
+        return call.eachRow(invocation -> RegexShortcuts.of(this, invocation), row -> {
             try {
                 return apply(row);
             } catch (StackOverflowError e) {
@@ -90,13 +90,14 @@ public enum PatternFunction implements ScalarFunction {
         });
     }
 
+    /** The position of the flags among the arguments; past them all if it takes none. */
+    int flagsArgument() {
+        return this == REGEXP_LIKE || this == REGEXP_FULL_MATCH ? 2 : 3;
+    }
+
     private @Nullable Object apply(Row row) {
         String text = row.string(0);
-        String flags = switch (this) {
-            case REGEXP_LIKE, REGEXP_FULL_MATCH -> row.string(2, "");
-            case REGEXP_REPLACE -> row.string(3, "");
-            default -> "";
-        };
+        String flags = row.string(flagsArgument(), "");
         Matcher matcher = this == SIMILAR_TO
                 ? Regexes.matcher(row, text, Regexes.ofSimilar(row.string(1), row.string(2, "")), "s")
                 : Regexes.matcher(row, text, row.string(1), flags);

@@ -109,7 +109,7 @@ final class Regexes {
         return regex.toString();
     }
 
-    private static Pattern compile(String regex, String flags) {
+    static Pattern compile(String regex, String flags) {
         int bits = Pattern.UNIX_LINES;
         for (int i = 0; i < flags.length(); i++) {
             bits |= switch (flags.charAt(i)) {

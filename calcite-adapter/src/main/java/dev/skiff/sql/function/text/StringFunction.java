@@ -113,8 +113,7 @@ public enum StringFunction implements ScalarFunction {
             case LENGTH, OCTET_LENGTH ->
                 call.kernel(invocation -> StringKernels.length(invocation, binary || this == OCTET_LENGTH));
             case BIT_LENGTH -> call.eachRow(row -> Math.multiplyExact(8, row.bytes(0).length));
-            case UPPER, LOWER ->
-                call.kernel(invocation -> StringKernels.changeCase(invocation.bytes(0), this == UPPER));
+            case UPPER, LOWER -> call.kernel(invocation -> LetterCase.change(invocation.bytes(0), this == UPPER));
             case SUBSTRING -> call.kernel(StringKernels::substring);
             case LEFT, RIGHT -> call.kernel(invocation -> StringKernels.edge(invocation, this == LEFT));
             case TRIM, LTRIM, RTRIM ->
@@ -129,12 +128,17 @@ public enum StringFunction implements ScalarFunction {
             case CONTAINS, STARTS_WITH, ENDS_WITH ->
                 call.kernel(invocation -> StringKernels.contains(invocation, this == STARTS_WITH, this == ENDS_WITH));
             case SPLIT -> call.eachRow(StringFunction::parts);
-            case SPLIT_PART -> call.eachRow(row -> part(parts(row), row.integer(2)));
+            case SPLIT_PART -> call.eachRow(Separated::part, row -> part(parts(row), row.integer(2)));
             case SPLIT_INDEX ->
-                call.eachRow(row -> row.integer(2) < 0
-                        ? null
-                        : parts(row).stream().skip(row.integer(2)).findFirst().orElse(null));
-            case SUBSTRING_INDEX -> call.eachRow(StringFunction::outerParts);
+                call.eachRow(
+                        Separated::partOrNull,
+                        row -> row.integer(2) < 0
+                                ? null
+                                : parts(row).stream()
+                                        .skip(row.integer(2))
+                                        .findFirst()
+                                        .orElse(null));
+            case SUBSTRING_INDEX -> call.eachRow(Separated::outerParts, StringFunction::outerParts);
             case FIND_IN_SET -> call.eachRow(row -> split(row.string(1), ",").indexOf(row.string(0)) + 1);
         };
     }

@@ -5,7 +5,6 @@ import dev.skiff.sql.function.core.Invocation;
 import dev.skiff.sql.function.core.Limits;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.Bits;
 import dev.skiff.storage.vector.BytesVector;
@@ -139,38 +138,6 @@ public final class StringKernels {
             bits[row >>> 6] |= (found ? 1L : 0L) << row;
         }
         return call.truth(bits);
-    }
-
-    static BytesVector changeCase(BytesVector text, boolean upper) {
-        int size = text.size();
-        int start = text.start(0);
-        if (!Utf8.isAscii(text.data(), start, text.start(size))) {
-            BytesVector.Builder results = new BytesVector.Builder(StringType.STRING, size);
-            for (int row = 0; row < size; row++) {
-                results.appendObject(text.isNull(row) ? null : changeCase(text.getString(row), upper));
-            }
-            return results.build();
-        }
-        byte[] data = Arrays.copyOfRange(text.data(), start, text.start(size));
-        int first = upper ? 'a' : 'A';
-        for (int i = 0; i < data.length; i++) {
-            int letter = data[i] - first;
-            data[i] ^= (byte) (~((letter | (25 - letter)) >> 31) & 0x20);
-        }
-        int[] offsets = new int[size + 1];
-        for (int row = 0; row <= size; row++) {
-            offsets[row] = text.start(row) - start;
-        }
-        return new BytesVector(StringType.STRING, data, offsets, text.validity(), size);
-    }
-
-    /** Maps each code point by itself, so that the length stays and no locale plays a part. */
-    static String changeCase(String text, boolean upper) {
-        StringBuilder changed = new StringBuilder(text.length());
-        text.codePoints()
-                .forEach(point ->
-                        changed.appendCodePoint(upper ? Character.toUpperCase(point) : Character.toLowerCase(point)));
-        return changed.toString();
     }
 
     private static boolean occurs(byte[] data, int start, int end, byte[] among) {

@@ -7,6 +7,7 @@ import dev.skiff.sql.function.core.Declaration;
 import dev.skiff.sql.function.core.Limits;
 import dev.skiff.sql.function.core.Row;
 import dev.skiff.sql.function.core.ScalarFunction;
+import dev.skiff.sql.function.core.Shortcut;
 import dev.skiff.sql.function.nested.ArrayFunction;
 import dev.skiff.sql.function.number.Decimals;
 import dev.skiff.storage.error.ErrorCode;
@@ -103,6 +104,7 @@ public enum TextFunction implements ScalarFunction {
     @Override
     public BoundFunction bind(Binding call) {
         return call.eachRow(
+                this == REPLACE ? Separated::joinedAnew : invocation -> Shortcut.NONE,
                 switch (this) {
                     case REPLACE ->
                         row -> row.string(1).isEmpty()

@@ -34,15 +34,7 @@ public final class Utf8 {
     }
 
     static boolean isAscii(byte[] data, int start, int end) {
-        long seen = 0;
-        int position = start;
-        for (; position + Long.BYTES <= end; position += Long.BYTES) {
-            seen |= word(data, position);
-        }
-        for (; position < end; position++) {
-            seen |= data[position];
-        }
-        return (seen & HIGH_BITS) == 0;
+        return endOfAscii(data, start, end) == end;
     }
 
     /** The start of the first sequence that is not well-formed, or else the end. */
@@ -98,6 +90,16 @@ public final class Utf8 {
         return point;
     }
 
+    /** Writes a code point of two to four bytes. */
+    static void putCodePoint(byte[] data, int position, int point, int length) {
+        int rest = point;
+        for (int i = length - 1; i > 0; i--) {
+            data[position + i] = (byte) (0x80 | (rest & 0x3F));
+            rest >>>= 6;
+        }
+        data[position] = (byte) ((0xFF00 >> length) | rest);
+    }
+
     static int lengthOf(int point) {
         if (point < 0x800) {
             return point < 0x80 ? 1 : 2;
@@ -150,10 +152,36 @@ public final class Utf8 {
         return true;
     }
 
+    /** Whether the bytes are well-formed. */
+    public static boolean isValid(byte[] data, int start, int end) {
+        return endOfValid(data, start, end) == end;
+    }
+
+    /** Where the byte first occurs in the range, or else the end. */
+    static int find(byte[] data, int from, int end, byte wanted) {
+        long repeated = (wanted & 0xFFL) * LOW_BITS;
+        int position = from;
+        for (; position < end && position <= data.length - Long.BYTES; position += Long.BYTES) {
+            long differences = word(data, position) ^ repeated;
+            long hits = (differences - LOW_BITS) & ~differences & HIGH_BITS;
+            if (hits != 0) {
+                return Math.min(end, position + (Long.numberOfTrailingZeros(hits) >>> 3));
+            }
+        }
+        while (position < end && data[position] != wanted) {
+            position++;
+        }
+        return Math.min(end, position);
+    }
+
     /** Where the wanted bytes first occur in the range, or -1. Eight places at a time are tried by first and last byte. */
     static int indexOf(byte[] data, int from, int end, byte[] wanted) {
         if (wanted.length == 0) {
             return from;
+        }
+        if (wanted.length == 1) {
+            int found = find(data, from, end, wanted[0]);
+            return found < end ? found : -1;
         }
         int last = end - wanted.length;
         int span = wanted.length - 1;

@@ -101,10 +101,12 @@ class CsvScannerTest {
             found.add(e.getMessage().contains("never closed") ? "open" : "refused");
         }
         List<String> expected = expected(text, delimiter, spaced);
-for (int i = 0; i < Math.min(found.size(), expected.size()); i++) {
-assertThat(escaped(found.get(i))).as(() -> "spaced: " + spaced + ", in " + escaped(text)).isEqualTo(escaped(expected.get(i)));
-}
-assertThat(found.size()).as(() -> escaped(text)).isEqualTo(expected.size());
+        for (int i = 0; i < Math.min(found.size(), expected.size()); i++) {
+            assertThat(escaped(found.get(i)))
+                    .as(() -> "spaced: " + spaced + ", in " + escaped(text))
+                    .isEqualTo(escaped(expected.get(i)));
+        }
+        assertThat(found.size()).as(() -> escaped(text)).isEqualTo(expected.size());
     }
 
     /** FastCSV lets a quote run to the end of the file, which a last line shows. */
@@ -140,15 +142,15 @@ assertThat(found.size()).as(() -> escaped(text)).isEqualTo(expected.size());
     }
 
     /** After one inside quotes, FastCSV overlooks the next line feed. */
-private static String withoutLoneReturns(String text) {
-return text.replaceAll("\r(?!\n)", "\n");
-}
+    private static String withoutLoneReturns(String text) {
+        return text.replaceAll("\r(?!\n)", "\n");
+    }
 
-private static String escaped(String text) {
-return text.replace("\r", "<CR>").replace("\n", "<LF>");
-}
+    private static String escaped(String text) {
+        return text.replace("\r", "<CR>").replace("\n", "<LF>");
+    }
 
-private String several(List<String> pieces, int most) {
+    private String several(List<String> pieces, int most) {
         return Stream.generate(() -> pick(pieces))
                 .limit(random.nextInt(most + 1))
                 .collect(Collectors.joining());

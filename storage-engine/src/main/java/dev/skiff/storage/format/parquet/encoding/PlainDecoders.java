@@ -100,8 +100,10 @@ public final class PlainDecoders {
         }
     }
 
-    /** Lengths are walked first, so that the bytes are copied once, into an array of the right size. */
+    /** Each length is only found from the one before, so values are copied on the way, into an array of the likely size. */
     private static final class LengthPrefixed implements ValueDecoder {
+        private static final int SAMPLED_VALUES = 64;
+
         private final ByteSource source;
 
         LengthPrefixed(ByteSource source) {
@@ -113,34 +115,46 @@ public final class PlainDecoders {
             ValueBuffer.Binaries binaries = (ValueBuffer.Binaries) out;
             Corruption.check(count <= source.remaining() / 4, "a page ends before its values do");
             binaries.reserve(count);
-            int[] offsets = binaries.offsets;
+            for (int left = count; left > 0; ) {
+                binaries.reserveBytes(likelyBytes(left));
+                left -= readWhileRoom(binaries, left);
+            }
+        }
+
+        /** Judged by the next few, for which it is enough in any case. */
+        private long likelyBytes(int count) {
+            int sampled = Math.min(count, SAMPLED_VALUES);
+            int position = source.position;
+            for (int i = 0; i < sampled; i++) {
+                position += 4 + lengthAt(source.data, position, source.end);
+            }
+            long bytes = position - source.position - 4L * sampled;
+            return Math.min(source.remaining(), bytes + bytes * (count - sampled) / sampled * 9 / 8);
+        }
+
+        private int readWhileRoom(ValueBuffer.Binaries out, int count) {
             byte[] data = source.data;
+            byte[] target = out.data;
+            int[] offsets = out.offsets;
             int first = out.size;
-            int start = source.position;
-            int position = start;
+            int end = source.end;
+            int room = target.length - Words.PADDING;
+            int position = source.position;
             int used = offsets[first];
-            int longest = 0;
-            for (int i = 1; i <= count; i++) {
-                int length = lengthAt(data, position, source.end);
+            int done = 0;
+            while (done < count) {
+                int length = lengthAt(data, position, end);
+                if (length > room - used) {
+                    break;
+                }
+                Words.copyPadded(data, position + 4, target, used, length);
                 position += 4 + length;
                 used += length;
-                longest = Math.max(longest, length);
-                offsets[first + i] = used;
+                offsets[first + ++done] = used;
             }
             source.position = position;
-            binaries.reserveBytes(position - start - 4L * count);
-            byte[] target = binaries.data;
-            int shift = start - offsets[first];
-            for (int i = first; i < first + count; i++) {
-                shift += 4;
-                System.arraycopy(
-                        data,
-                        offsets[i] + shift,
-                        target,
-                        offsets[i],
-                        Words.copyLength(offsets[i + 1] - offsets[i], longest));
-            }
-            out.size += count;
+            out.size += done;
+            return done;
         }
 
         @Override
@@ -163,14 +177,14 @@ public final class PlainDecoders {
             int first = out.size;
             int position = source.position;
             int bytes = 0;
-            int longest = 0;
+
             // Every value writes to the current slot, and only a wanted one moves on: no branch to mispredict.
             for (int value = base, found = 0; found < count; value++) {
                 int length = lengthAt(data, position, source.end);
                 int wanted = (positions[from + found] - value - 1) >>> 31;
                 starts[found] = position + 4;
                 bytes += length & -wanted;
-                longest = Math.max(longest, length);
+
                 offsets[first + found + 1] = offsets[first] + bytes;
                 found += wanted;
                 position += 4 + length;
@@ -180,8 +194,7 @@ public final class PlainDecoders {
             byte[] target = binaries.data;
             for (int i = 0; i < count; i++) {
                 int offset = offsets[first + i];
-                System.arraycopy(
-                        data, starts[i], target, offset, Words.copyLength(offsets[first + i + 1] - offset, longest));
+                Words.copyPadded(data, starts[i], target, offset, offsets[first + i + 1] - offset);
             }
             out.size += count;
         }

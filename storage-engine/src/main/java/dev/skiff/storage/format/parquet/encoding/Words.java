@@ -31,11 +31,18 @@ public final class Words {
     }
 
     /**
-     * How many bytes to copy for a value, where values are copied forwards and none is longer than {@code longest}. Copying too
-     * many, but always as many, is faster for short values: the branches inside the copy become predictable.
+     * Copies a value between padded arrays, and may copy bytes after it too. Copying too many, but always as many, is faster
+     * for short values: it takes no call and no branch that is hard to predict.
      */
-    static int copyLength(int length, int longest) {
-        return longest <= PADDING ? longest : length;
+    public static void copyPadded(byte[] source, int from, byte[] target, int to, int length) {
+        if (length <= 2 * Long.BYTES) {
+            putLong(target, to, getLong(source, from));
+            putLong(target, to + Long.BYTES, getLong(source, from + Long.BYTES));
+        } else if (length <= PADDING) {
+            System.arraycopy(source, from, target, to, PADDING);
+        } else {
+            System.arraycopy(source, from, target, to, length);
+        }
     }
 
     /** The number of bits that values up to {@code max} need. */
