@@ -168,4 +168,9 @@ class SavedFilesTest extends FileScenario {
         assertThat(warning(reading(csv("item,qty\nbolt,n/a\nnut,2\n")))).contains("line 2", "qty", "'n/a'");
         assertThat(warning(reading(csv("item,qty\nbolt,1\nnut,2\n")))).isEmpty();
     }
+
+    @Test
+    void aCarriageReturnInsideQuotesDoesNotSwallowTheNextLine() throws Exception {
+        assertThat(read(csv("id,note\n1,\"a\rb\"\n2,c\n"))).hasSize(2).endsWith("2 | c");
+    }
 }

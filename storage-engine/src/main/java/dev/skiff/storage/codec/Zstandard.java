@@ -1,8 +1,10 @@
 package dev.skiff.storage.codec;
 
 import com.github.luben.zstd.EndDirective;
+import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdDecompressCtx;
+import com.github.luben.zstd.ZstdException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,10 +35,7 @@ public final class Zstandard {
         try (NativeRoom room = NativeRoom.enter()) {
             ZstdDecompressCtx zstd = room.decompressor();
             if (length <= NativeRoom.BUFFER_BYTES && mostBytes <= NativeRoom.BUFFER_BYTES) {
-                // As a stream, a frame that does not state its size would go through one more buffer.
-                ByteBuffer output = room.output((int) mostBytes);
-                zstd.decompress(output, room.input(source, offset, length));
-                target.accept(output.flip());
+                target.accept(inOneCall(zstd, room.input(source, offset, length), room.output((int) mostBytes)));
                 return;
             }
             boolean ended = true;
@@ -57,6 +56,17 @@ public final class Zstandard {
             if (!ended) {
                 throw new IllegalArgumentException("a compressed block is cut off");
             }
+        }
+    }
+
+    /** As a stream, a frame that does not state its size would go through one more buffer. */
+    private static ByteBuffer inOneCall(ZstdDecompressCtx zstd, ByteBuffer input, ByteBuffer output) {
+        try {
+            zstd.decompress(output, input);
+            return output.flip();
+        } catch (ZstdException e) {
+            BlockCodec.checkFits(e.getErrorCode() != Zstd.errDstSizeTooSmall());
+            throw e;
         }
     }
 

@@ -22,6 +22,8 @@ public enum FastPath {
     METADATA_ANSWERS,
     /** Evaluating, grouping and joining once for each dictionary entry. */
     DICTIONARIES,
+    /** Writing the rows of an append table without partitions and buckets as they come. */
+    STREAMED_APPENDS,
     /** Splitting strings, matching regular expressions and following JSON paths on UTF-8 bytes. */
     TEXT_AS_BYTES,
     /** Hash tables and sorts that are specialised to the type or range of their key. */

@@ -11,6 +11,7 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Vector;
+import dev.skiff.storage.write.AppendStream;
 import dev.skiff.storage.write.FileChanges;
 import dev.skiff.storage.write.Flush;
 import dev.skiff.storage.write.InputRules;
@@ -47,6 +48,9 @@ final class StatementWriter implements TableWriter {
     private final HeldRows updatedRows;
 
     private @Nullable Draft draft;
+
+    /** Has the rows that came before those in the buffer, and whose files are not in the draft yet. */
+    private @Nullable AppendStream stream;
     /** The partitions that a dynamic overwrite has replaced so far; null in any other statement. */
     private @Nullable Set<BinaryRow> replaced;
 
@@ -139,6 +143,7 @@ final class StatementWriter implements TableWriter {
     public void finish() {
         checkOpen();
         transaction.checkSawAllRows(context);
+        endStream();
         if (!removedRows.isEmpty()) {
             Draft current = ownDraft();
             draft = current.with(new RowRemoval(
@@ -176,9 +181,15 @@ final class StatementWriter implements TableWriter {
         if (!closed) {
             closed = true;
             buffer.close();
-            transaction.endStatement(filesBefore);
-            movedRows.close();
-            updatedRows.close();
+            try {
+                if (stream != null) {
+                    stream.close();
+                }
+            } finally {
+                transaction.endStatement(filesBefore);
+                movedRows.close();
+                updatedRows.close();
+            }
         }
     }
 
@@ -204,12 +215,27 @@ final class StatementWriter implements TableWriter {
         context.checkCancelled();
         buffer.add(buffered);
         transaction.makeRoomFor(buffer, context);
-        if (buffer.isFull()) {
+        if (AppendStream.shouldTake(buffer, schema, context) || (stream != null && buffer.isFull())) {
+            if (stream == null) {
+                draft = ownDraft();
+                stream = new AppendStream(draft.base().store(), schema, context);
+            }
+            stream.take(buffer);
+        } else if (buffer.isFull()) {
             flush();
         }
     }
 
+    private void endStream() {
+        if (stream != null) {
+            stream.take(buffer);
+            draft = ownDraft().with(stream.finish());
+            stream = null;
+        }
+    }
+
     private Draft flush() {
+        endStream();
         Draft current = ownDraft();
         if (!buffer.isEmpty()) {
             NamedPartitions fresh = replaced == null

@@ -62,6 +62,10 @@ public final class WriteBuffer implements AutoCloseable {
         reservation.resize(need());
     }
 
+    long bytes() {
+        return bytes;
+    }
+
     public boolean isEmpty() {
         return batches.isEmpty();
     }

@@ -3,6 +3,7 @@ package dev.skiff.sql.function.cast;
 import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.sql.function.number.Decimals;
 import dev.skiff.sql.function.text.Utf8;
+import dev.skiff.sql.function.time.CivilDays;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
 import dev.skiff.storage.type.Layout;
@@ -16,14 +17,15 @@ import dev.skiff.storage.vector.BytesVector;
 import dev.skiff.storage.vector.DoubleVector;
 import dev.skiff.storage.vector.FlatVector;
 import java.nio.charset.StandardCharsets;
-import java.time.LocalDate;
-import java.time.YearMonth;
+import java.time.Month;
+import java.time.Year;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the plainest spellings of numbers, truth values, dates and timestamps straight from UTF-8, as loading a text file needs. */
 final class QuickParser {
     private static final long FAILED = Long.MIN_VALUE;
+    private static final int SHORTEST_MONTH = 28;
     private static final int DATE_LENGTH = "2024-12-31".length();
     private static final int TIMESTAMP_LENGTH = "2024-12-31 23:59:59".length();
 
@@ -139,12 +141,19 @@ final class QuickParser {
     }
 
     private static long days(byte[] data, int start) {
-        int year = (int) digits(data, start, 4);
-        int month = (int) digits(data, start + 5, 2);
-        int day = (int) digits(data, start + 8, 2);
-        boolean valid = data[start + 4] == '-' && data[start + 7] == '-' && year >= 0 && month >= 1 && month <= 12;
-        return valid && YearMonth.of(year, month).isValidDay(day)
-                ? LocalDate.of(year, month, day).toEpochDay()
+        int century = twoDigits(data, start);
+        int yearOfCentury = twoDigits(data, start + 2);
+        int year = 100 * century + yearOfCentury;
+        int month = twoDigits(data, start + 5);
+        int day = twoDigits(data, start + 8);
+        boolean valid = data[start + 4] == '-'
+                && data[start + 7] == '-'
+                && (century | yearOfCentury) >= 0
+                && month >= 1
+                && month <= 12
+                && day >= 1;
+        return valid && (day <= SHORTEST_MONTH || day <= Month.of(month).length(Year.isLeap(year)))
+                ? CivilDays.of(year, month, day)
                 : FAILED;
     }
 
@@ -155,9 +164,9 @@ final class QuickParser {
             return FAILED;
         }
         long days = days(data, start);
-        long hour = digits(data, start + 11, 2);
-        long minute = digits(data, start + 14, 2);
-        long second = hasSeconds ? digits(data, start + 17, 2) : 0;
+        long hour = twoDigits(data, start + 11);
+        long minute = twoDigits(data, start + 14);
+        long second = hasSeconds ? twoDigits(data, start + 17) : 0;
         long fraction = digits(data, start + TIMESTAMP_LENGTH + 1, places);
         boolean separated = (data[start + DATE_LENGTH] == ' ' || data[start + DATE_LENGTH] == 'T')
                 && data[start + 13] == ':'
@@ -169,6 +178,13 @@ final class QuickParser {
         }
         return (((days * 24 + hour) * 60 + minute) * 60 + second) * Timestamps.MICROS_PER_SECOND
                 + fraction * Decimals.powerOfTen(TimestampType.MAX_LONG_PRECISION - places);
+    }
+
+    /** As {@link #digits}, without a loop or a branch. */
+    private static int twoDigits(byte[] data, int start) {
+        int tens = data[start] - '0';
+        int ones = data[start + 1] - '0';
+        return (10 * tens + ones) | ((tens | ones | (9 - tens) | (9 - ones)) >> 31);
     }
 
     /** Negative if one of the bytes is no digit. */

@@ -25,6 +25,15 @@ public final class CivilDays {
         return floors;
     }
 
+    /** The day of a valid date in the years 0 to 9999. */
+    public static int of(int year, int month, int day) {
+        // One more cycle of the calendar keeps the year from being negative.
+        int years = year + 400 - (month <= 2 ? 1 : 0);
+        int monthsSinceMarch = month <= 2 ? month + 9 : month - 3;
+        int days = 365 * years + years / 4 - years / 100 + years / 400 + (153 * monthsSinceMarch + 2) / 5 + day - 1;
+        return days - DAYS_IN_400_YEARS - (int) DAYS_BEFORE_1970;
+    }
+
     static int year(int epochDay) {
         return (int) (split(epochDay) >> 9);
     }

@@ -75,7 +75,7 @@ public final class ParseAhead<T> implements AutoCloseable {
 
     private Optional<Parsed<T>> take() {
         context.checkCancelled();
-        long affordable = Math.min(2L * context.threads(), context.memory().limit() / MEMORY_PER_BATCH);
+        long affordable = Math.min(4L * context.threads(), context.memory().limit() / MEMORY_PER_BATCH);
         while (pending.size() < Math.max(FEWEST_AHEAD, Math.min(MOST_AHEAD, affordable))) {
             lastCut = lastCut == null
                     ? CompletableFuture.supplyAsync(this::cut, executor)

@@ -13,8 +13,10 @@ import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TimestampType;
+import dev.skiff.storage.vector.BytesVector;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Vector;
+import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
@@ -95,5 +97,32 @@ class CastsTest {
                 .map(text -> ValueText.of(
                         Casts.castScalar(text, StringType.STRING, type, ZoneOffset.UTC), type, ZoneOffset.UTC))
                 .toList();
+    }
+
+    @Test
+    void plainDatesAndTruthValuesAreReadFromBytes() {
+        for (int year : List.of(0, 1, 1900, 1969, 2000, 2024, 2026, 9999)) {
+            List<LocalDate> dates = LocalDate.of(year, 1, 1)
+                    .datesUntil(LocalDate.of(year + 1, 1, 1))
+                    .toList();
+            assertThat(plainly(
+                                    SimpleType.DATE,
+                                    dates.stream().map(LocalDate::toString).toArray())
+                            .toList())
+                    .isEqualTo(dates);
+        }
+        for (String date :
+                List.of("2026-02-29", "2026-04-31", "2026-01-00", "2026-13-01", "20/6-01-01", "2026-01-1:")) {
+            assertThat(plainly(SimpleType.DATE, date)).as(date).isNull();
+        }
+        assertThat(plainly(SimpleType.BOOLEAN, "true", null, "FALSE", "True").toList())
+                .containsExactly(true, null, false, true);
+        for (String truth : List.of("", "tru", "true ", "fals", "false\0", "falsehood")) {
+            assertThat(plainly(SimpleType.BOOLEAN, truth)).as(truth).isNull();
+        }
+    }
+
+    private static FlatVector plainly(DataType type, Object... texts) {
+        return Casts.plainly((BytesVector) Vector.of(StringType.STRING, texts), type);
     }
 }

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A data or changelog file that is being written, and what its manifest entry will say. */
 final class OpenFile implements AutoCloseable {
+    /** Fewer values are counted sooner than another thread starts. */
+    private static final long MIN_PARALLEL_VALUES = 1 << 16;
+
     private final DataPaths.NewFile file;
     private final Placement placement;
     private final TableSchema schema;
@@ -36,6 +39,7 @@ final class OpenFile implements AutoCloseable {
     private final List<ColumnStatistics> keyStatistics;
     private final List<ColumnStatistics> valueStatistics;
     private final DataFileWriter writer;
+    private final TaskContext context;
 
     private long rowCount;
     private long retractions;
@@ -53,6 +57,7 @@ final class OpenFile implements AutoCloseable {
             Supplier<List<String>> tableZones,
             TaskContext context) {
         this.file = file;
+        this.context = context;
         this.placement = placement;
         this.schema = schema;
         this.settings = settings;
@@ -179,9 +184,10 @@ final class OpenFile implements AutoCloseable {
 
     private void count(Batch values) {
         rowCount += values.size();
-        for (int column = 0; column < valueStatistics.size(); column++) {
-            valueStatistics.get(column).add(values.column(column));
-        }
+        int columns = valueStatistics.size();
+        int threads = (long) columns * values.size() < MIN_PARALLEL_VALUES ? 1 : context.threads();
+        context.workers()
+                .forEach(columns, threads, column -> valueStatistics.get(column).add(values.column(column)));
     }
 
     private static FileStats stats(RowType type, List<ColumnStatistics> columns) {
