@@ -24,9 +24,9 @@ final class JsonScanner {
 
     private static final long LOW_BITS = 0x0101_0101_0101_0101L;
     private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
-    private static final byte[] TRUE = "true".getBytes(StandardCharsets.UTF_8);
-    private static final byte[] FALSE = "false".getBytes(StandardCharsets.UTF_8);
-    private static final byte[] NULL = "null".getBytes(StandardCharsets.UTF_8);
+    private static final long TRUE = Utf8.wordOrRest("true".getBytes(StandardCharsets.UTF_8), 0);
+    private static final long FALSE = Utf8.wordOrRest("false".getBytes(StandardCharsets.UTF_8), 0);
+    private static final long NULL = Utf8.wordOrRest("null".getBytes(StandardCharsets.UTF_8), 0);
 
     /** For each step the key that it names in an object, and the index that it names in an array. */
     private final byte[] @Nullable [] keys;
@@ -93,7 +93,7 @@ final class JsonScanner {
                     ? GIVEN_UP
                     : first == '{' ? object(at, inner, depth + 1) : array(at, inner, depth + 1);
         } else {
-            after = first > '9' ? word(at, first == 't' ? TRUE : first == 'f' ? FALSE : NULL) : number(at);
+            after = first > '9' ? word(at) : number(at);
         }
         if (wanted) {
             foundStart = at;
@@ -170,23 +170,20 @@ final class JsonScanner {
 
     /** Up to a quote, a backslash or a control character, or to some place past the end. */
     private int afterPlainText(int from) {
-        int at = from;
-        for (; at < end && at <= data.length - Long.BYTES; at += Long.BYTES) {
-            long word = Utf8.word(data, at);
-            long quotes = word ^ ('"' * LOW_BITS);
-            long backslashes = word ^ ('\\' * LOW_BITS);
-            long hits = ((quotes - LOW_BITS) | (backslashes - LOW_BITS) | (word - ' ' * LOW_BITS)) & ~word & HIGH_BITS;
-            if (hits != 0) {
-                return at + (Long.numberOfTrailingZeros(hits) >>> 3);
-            }
-        }
-        while (at < end && data[at] != '"' && data[at] != '\\' && (data[at] & 0xFF) >= ' ') {
-            at++;
-        }
-        return at;
-    }
+int at = from;
+int plain;
+do {
+long word = Utf8.wordOrRest(data, at);
+long quotes = word ^ ('"' * LOW_BITS);
+long backslashes = word ^ ('\\' * LOW_BITS);
+long hits = ((quotes - LOW_BITS) | (backslashes - LOW_BITS) | (word - ' ' * LOW_BITS)) & ~word & HIGH_BITS;
+plain = Long.numberOfTrailingZeros(hits) >>> 3;
+at += plain;
+} while (plain == Long.BYTES && at < end);
+return at;
+}
 
-    /** Zero if JSON has no such escape. */
+/** Zero if JSON has no such escape. */
     private int escapeLength(int at) {
         if (byteAt(at + 1) != 'u') {
             return "\"\\/bfnrt".indexOf(byteAt(at + 1)) < 0 ? 0 : 2;
@@ -198,11 +195,13 @@ final class JsonScanner {
         return length < 6 ? 0 : length;
     }
 
-    private int word(int at, byte[] word) {
-        return end - at >= word.length && Utf8.matchesAt(data, at, word) ? at + word.length : GIVEN_UP;
-    }
+    private int word(int at) {
+long word = Utf8.shortWord(data, at, Math.min("false".length(), end - at));
+int length = word == FALSE ? "false".length() : "true".length();
+return word == FALSE || (int) word == TRUE || (int) word == NULL ? at + length : GIVEN_UP;
+}
 
-    private int number(int start) {
+private int number(int start) {
         int at = byteAt(start) == '-' ? start + 1 : start;
         at = byteAt(at) == '0' ? at + 1 : digits(at);
         if (at != GIVEN_UP && byteAt(at) == '.') {
@@ -215,22 +214,30 @@ final class JsonScanner {
     }
 
     private int digits(int from) {
-        int at = from;
-        while (at < end && data[at] >= '0' && data[at] <= '9') {
-            at++;
-        }
-        return at == from ? GIVEN_UP : at;
-    }
+int at = from;
+int count;
+do {
+// Digits become 0 to 9, and adding sets the high bit of any larger value.
+long word = Utf8.wordOrRest(data, at) ^ ('0' * LOW_BITS);
+count = Long.numberOfTrailingZeros(((word + (0x80 - 10) * LOW_BITS) | word) & HIGH_BITS) >>> 3;
+at = Math.min(end, at + count);
+} while (count == Long.BYTES && at < end);
+return at == from ? GIVEN_UP : at;
+}
 
-    private int afterSpace(int from) {
-        int at = from;
-        while (at < end && isSpace(data[at])) {
-            at++;
-        }
-        return at;
-    }
+/** Nearly always there is none or one, for which starting a loop would cost more than the rest. */
+private int afterSpace(int from) {
+int at = byteAt(from) == ' ' ? from + 1 : from;
+return at >= end || data[at] > ' ' ? at : afterMoreSpace(at);
+}
 
-    static boolean isSpace(byte value) {
+private int afterMoreSpace(int from) {
+int at = from;
+while (at < end && isSpace(data[at])) { at++; }
+return at;
+}
+
+static boolean isSpace(byte value) {
         return value <= ' ' && (value == ' ' || value == '\n' || value == '\r' || value == '\t');
     }
 

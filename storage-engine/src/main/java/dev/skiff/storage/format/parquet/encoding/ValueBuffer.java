@@ -28,7 +28,10 @@ public abstract sealed class ValueBuffer {
         return (int) Math.min(MAX_ARRAY_LENGTH, Math.max(needed, length + (long) (length >> 1)));
     }
 
-    /** Makes room for that many more values. */
+    /** As a number, since a branch on scattered NULLs would be mispredicted. */
+private static int bit(long[] validity, int slot) { return (int) (validity[slot >>> 6] >>> slot) & 1; }
+
+/** Makes room for that many more values. */
     public abstract void reserve(int count);
 
     /** Moves the values apart, to the positions of the set bits among the first {@code slots}. */
@@ -71,7 +74,9 @@ public abstract sealed class ValueBuffer {
             reserve(slots - size);
             int source = size - 1;
             for (int slot = slots - 1; slot > source; slot--) {
-                values[slot] = Bits.get(validity, slot) ? values[source--] : nullValue;
+                int present = bit(validity, slot);
+values[slot] = (values[Math.max(0, source)] & -present) | (nullValue & (present - 1));
+source -= present;
             }
             size = slots;
         }
@@ -102,7 +107,9 @@ public abstract sealed class ValueBuffer {
             reserve(slots - size);
             int source = size - 1;
             for (int slot = slots - 1; slot > source; slot--) {
-                values[slot] = Bits.get(validity, slot) ? values[source--] : 0;
+                int present = bit(validity, slot);
+values[slot] = values[Math.max(0, source)] & -present;
+source -= present;
             }
             size = slots;
         }
@@ -155,7 +162,7 @@ public abstract sealed class ValueBuffer {
             int source = size;
             for (int slot = slots; slot > source; slot--) {
                 offsets[slot] = offsets[source];
-                source -= Bits.get(validity, slot - 1) ? 1 : 0;
+                source -= bit(validity, slot - 1);
             }
             size = slots;
         }
