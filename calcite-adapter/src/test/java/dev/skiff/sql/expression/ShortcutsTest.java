@@ -62,7 +62,8 @@ class ShortcutsTest {
     private static final List<String> JSON_SCALARS = List.of(
             "0",
             "-12.50",
-            "1e+3", "12345678901234567",
+            "1e+3",
+            "12345678901234567",
             "true",
             "false",
             "null",

@@ -124,7 +124,9 @@ public final class Binding {
     /** As {@link #eachRow(Row.Function)}, with a shortcut for batches in which only the first argument varies. */
     public BoundFunction eachRow(Function<Invocation, Shortcut> shortcut, Row.Function function) {
         return kernel(call -> {
-            boolean applies = call.environment().context().allows(FastPath.TEXT_AS_BYTES) && !call.isConstant(0);
+            boolean applies = call.environment().context().allows(FastPath.TEXT_AS_BYTES)
+                    && call.argumentCount() > 0
+                    && !call.isConstant(0);
             for (int i = 1; i < call.argumentCount(); i++) {
                 applies &= call.isConstant(i);
             }

@@ -170,20 +170,20 @@ final class JsonScanner {
 
     /** Up to a quote, a backslash or a control character, or to some place past the end. */
     private int afterPlainText(int from) {
-int at = from;
-int plain;
-do {
-long word = Utf8.wordOrRest(data, at);
-long quotes = word ^ ('"' * LOW_BITS);
-long backslashes = word ^ ('\\' * LOW_BITS);
-long hits = ((quotes - LOW_BITS) | (backslashes - LOW_BITS) | (word - ' ' * LOW_BITS)) & ~word & HIGH_BITS;
-plain = Long.numberOfTrailingZeros(hits) >>> 3;
-at += plain;
-} while (plain == Long.BYTES && at < end);
-return at;
-}
+        int at = from;
+        int plain;
+        do {
+            long word = Utf8.wordOrRest(data, at);
+            long quotes = word ^ ('"' * LOW_BITS);
+            long backslashes = word ^ ('\\' * LOW_BITS);
+            long hits = ((quotes - LOW_BITS) | (backslashes - LOW_BITS) | (word - ' ' * LOW_BITS)) & ~word & HIGH_BITS;
+            plain = Long.numberOfTrailingZeros(hits) >>> 3;
+            at += plain;
+        } while (plain == Long.BYTES && at < end);
+        return at;
+    }
 
-/** Zero if JSON has no such escape. */
+    /** Zero if JSON has no such escape. */
     private int escapeLength(int at) {
         if (byteAt(at + 1) != 'u') {
             return "\"\\/bfnrt".indexOf(byteAt(at + 1)) < 0 ? 0 : 2;
@@ -196,12 +196,12 @@ return at;
     }
 
     private int word(int at) {
-long word = Utf8.shortWord(data, at, Math.min("false".length(), end - at));
-int length = word == FALSE ? "false".length() : "true".length();
-return word == FALSE || (int) word == TRUE || (int) word == NULL ? at + length : GIVEN_UP;
-}
+        long word = Utf8.shortWord(data, at, Math.min("false".length(), end - at));
+        int length = word == FALSE ? "false".length() : "true".length();
+        return word == FALSE || (int) word == TRUE || (int) word == NULL ? at + length : GIVEN_UP;
+    }
 
-private int number(int start) {
+    private int number(int start) {
         int at = byteAt(start) == '-' ? start + 1 : start;
         at = byteAt(at) == '0' ? at + 1 : digits(at);
         if (at != GIVEN_UP && byteAt(at) == '.') {
@@ -214,30 +214,32 @@ private int number(int start) {
     }
 
     private int digits(int from) {
-int at = from;
-int count;
-do {
-// Digits become 0 to 9, and adding sets the high bit of any larger value.
-long word = Utf8.wordOrRest(data, at) ^ ('0' * LOW_BITS);
-count = Long.numberOfTrailingZeros(((word + (0x80 - 10) * LOW_BITS) | word) & HIGH_BITS) >>> 3;
-at = Math.min(end, at + count);
-} while (count == Long.BYTES && at < end);
-return at == from ? GIVEN_UP : at;
-}
+        int at = from;
+        int count;
+        do {
+            // Digits become 0 to 9, and adding sets the high bit of any larger value.
+            long word = Utf8.wordOrRest(data, at) ^ ('0' * LOW_BITS);
+            count = Long.numberOfTrailingZeros(((word + (0x80 - 10) * LOW_BITS) | word) & HIGH_BITS) >>> 3;
+            at = Math.min(end, at + count);
+        } while (count == Long.BYTES && at < end);
+        return at == from ? GIVEN_UP : at;
+    }
 
-/** Nearly always there is none or one, for which starting a loop would cost more than the rest. */
-private int afterSpace(int from) {
-int at = byteAt(from) == ' ' ? from + 1 : from;
-return at >= end || data[at] > ' ' ? at : afterMoreSpace(at);
-}
+    /** Nearly always there is none or one, for which starting a loop would cost more than the rest. */
+    private int afterSpace(int from) {
+        int at = byteAt(from) == ' ' ? from + 1 : from;
+        return at >= end || data[at] > ' ' ? at : afterMoreSpace(at);
+    }
 
-private int afterMoreSpace(int from) {
-int at = from;
-while (at < end && isSpace(data[at])) { at++; }
-return at;
-}
+    private int afterMoreSpace(int from) {
+        int at = from;
+        while (at < end && isSpace(data[at])) {
+            at++;
+        }
+        return at;
+    }
 
-static boolean isSpace(byte value) {
+    static boolean isSpace(byte value) {
         return value <= ' ' && (value == ' ' || value == '\n' || value == '\r' || value == '\t');
     }
 

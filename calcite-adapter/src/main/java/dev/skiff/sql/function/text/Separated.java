@@ -86,11 +86,11 @@ final class Separated {
     /** Where the part starts that has so many before it, or -1 if there is none. */
     private int start(int row, int before) {
         int start = text.start(row);
-if (separator.length == 1 && before > 0) {
-int found = Utf8.find(data, start, text.end(row), separator[0], before - 1);
-return found < text.end(row) ? found + 1 : -1;
-}
-for (int i = 0; i < before; i++) {
+        if (separator.length == 1 && before > 0) {
+            int found = Utf8.find(data, start, text.end(row), separator[0], before - 1);
+            return found < text.end(row) ? found + 1 : -1;
+        }
+        for (int i = 0; i < before; i++) {
             int found = Utf8.indexOf(data, start, text.end(row), separator);
             if (found < 0) {
                 return -1;

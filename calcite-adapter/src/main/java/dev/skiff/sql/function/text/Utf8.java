@@ -51,17 +51,19 @@ public final class Utf8 {
     }
 
     static int endOfAscii(byte[] data, int start, int end) {
-    int position = start;
-    for (; position <= end - Long.BYTES; position += Long.BYTES) {
-        long high = word(data, position) & HIGH_BITS;
-        if (high != 0) {
-            return position + (Long.numberOfTrailingZeros(high) >>> 3);
+        int position = start;
+        for (; position <= end - Long.BYTES; position += Long.BYTES) {
+            long high = word(data, position) & HIGH_BITS;
+            if (high != 0) {
+                return position + (Long.numberOfTrailingZeros(high) >>> 3);
+            }
         }
+        return Math.min(
+                end,
+                position + (Long.numberOfTrailingZeros(shortWord(data, position, end - position) & HIGH_BITS) >>> 3));
     }
-    return Math.min(end, position + (Long.numberOfTrailingZeros(shortWord(data, position, end - position) & HIGH_BITS) >>> 3));
-}
 
-/** The number of bytes of the code point that starts with a byte beyond ASCII; 0 if they are not well-formed. */
+    /** The number of bytes of the code point that starts with a byte beyond ASCII; 0 if they are not well-formed. */
     public static int sequenceLength(byte[] data, int position, int end) {
         int length = Integer.numberOfLeadingZeros(~data[position] << 24);
         if (length < 2 || length > 4 || length > end - position) {
@@ -155,35 +157,37 @@ public final class Utf8 {
     }
 
     /** Where the byte first occurs in the range, or else the end. */
-static int find(byte[] data, int from, int end, byte wanted) {
-    return find(data, from, end, wanted, 0);
-}
-
-/** As {@link #find(byte[], int, int, byte)}, for the occurrence that has so many before it. */
-static int find(byte[] data, int from, int end, byte wanted, int before) {
-    long repeated = (wanted & 0xFFL) * LOW_BITS;
-    int left = before;
-    for (int position = from; position < end; position += Long.BYTES) {
-        long differences = wordOrRest(data, position) ^ repeated;
-        long hits = ~(((differences & ~HIGH_BITS) + ~HIGH_BITS) | differences) & HIGH_BITS;
-        int count = Long.bitCount(hits);
-        if (count > left) {
-            for (; left > 0; left--) {
-                hits &= hits - 1;
-            }
-            return Math.min(end, position + (Long.numberOfTrailingZeros(hits) >>> 3));
-        }
-        left -= count;
+    static int find(byte[] data, int from, int end, byte wanted) {
+        return find(data, from, end, wanted, 0);
     }
-    return end;
-}
 
-/** A word, with zeros for what lies past the array's end. */
-public static long wordOrRest(byte[] data, int position) {
-    return position <= data.length - Long.BYTES ? word(data, position) : shortWord(data, position, data.length - position);
-}
+    /** As {@link #find(byte[], int, int, byte)}, for the occurrence that has so many before it. */
+    static int find(byte[] data, int from, int end, byte wanted, int before) {
+        long repeated = (wanted & 0xFFL) * LOW_BITS;
+        int left = before;
+        for (int position = from; position < end; position += Long.BYTES) {
+            long differences = wordOrRest(data, position) ^ repeated;
+            long hits = ~(((differences & ~HIGH_BITS) + ~HIGH_BITS) | differences) & HIGH_BITS;
+            int count = Long.bitCount(hits);
+            if (count > left) {
+                for (; left > 0; left--) {
+                    hits &= hits - 1;
+                }
+                return Math.min(end, position + (Long.numberOfTrailingZeros(hits) >>> 3));
+            }
+            left -= count;
+        }
+        return end;
+    }
 
-/** Where the wanted bytes first occur in the range, or -1. Eight places at a time are tried by first and last byte. */
+    /** A word, with zeros for what lies past the array's end. */
+    public static long wordOrRest(byte[] data, int position) {
+        return position <= data.length - Long.BYTES
+                ? word(data, position)
+                : shortWord(data, position, data.length - position);
+    }
+
+    /** Where the wanted bytes first occur in the range, or -1. Eight places at a time are tried by first and last byte. */
     static int indexOf(byte[] data, int from, int end, byte[] wanted) {
         if (wanted.length == 0) {
             return from;

@@ -2,7 +2,6 @@ package dev.skiff.storage.format.parquet.encoding;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.vector.Bits;
 import java.util.Arrays;
 import org.apache.parquet.format.Type;
 
@@ -29,9 +28,11 @@ public abstract sealed class ValueBuffer {
     }
 
     /** As a number, since a branch on scattered NULLs would be mispredicted. */
-private static int bit(long[] validity, int slot) { return (int) (validity[slot >>> 6] >>> slot) & 1; }
+    private static int bit(long[] validity, int slot) {
+        return (int) (validity[slot >>> 6] >>> slot) & 1;
+    }
 
-/** Makes room for that many more values. */
+    /** Makes room for that many more values. */
     public abstract void reserve(int count);
 
     /** Moves the values apart, to the positions of the set bits among the first {@code slots}. */
@@ -75,8 +76,8 @@ private static int bit(long[] validity, int slot) { return (int) (validity[slot 
             int source = size - 1;
             for (int slot = slots - 1; slot > source; slot--) {
                 int present = bit(validity, slot);
-values[slot] = (values[Math.max(0, source)] & -present) | (nullValue & (present - 1));
-source -= present;
+                values[slot] = (values[Math.max(0, source)] & -present) | (nullValue & (present - 1));
+                source -= present;
             }
             size = slots;
         }
@@ -108,8 +109,8 @@ source -= present;
             int source = size - 1;
             for (int slot = slots - 1; slot > source; slot--) {
                 int present = bit(validity, slot);
-values[slot] = values[Math.max(0, source)] & -present;
-source -= present;
+                values[slot] = values[Math.max(0, source)] & -present;
+                source -= present;
             }
             size = slots;
         }
