@@ -14,7 +14,8 @@ public final class ArraySizes {
         return Math.max(checked(needed), (int) Math.min(MAX_LENGTH, 2L * length));
     }
 
-    static int checked(long length) {
+    /** Refuses a length that no array can have. */
+    public static int checked(long length) {
         if (length > MAX_LENGTH) {
             throw new SkiffException(
                     ErrorCode.LIMIT_EXCEEDED, "The keys or values that one operator holds exceed the limit of 2 GB");

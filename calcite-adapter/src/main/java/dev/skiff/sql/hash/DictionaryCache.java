@@ -2,14 +2,11 @@ package dev.skiff.sql.hash;
 
 import dev.skiff.sql.hash.KeyTable.Lookup;
 import dev.skiff.storage.vector.Batch;
-import dev.skiff.storage.vector.ConstantVector;
-import dev.skiff.storage.vector.DictionaryVector;
-import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 
-/** While every key column keeps its dictionary, looks each combination of entries up only once. */
+/** While every key column keeps to its {@link KeyDomain}, such as a dictionary, looks each combination of values up only once. */
 final class DictionaryCache implements Lookup {
     private static final int MAX_COMBINATIONS = 1 << 20;
     /** The cache is made once there has been a row for so many of its entries. */
@@ -21,7 +18,7 @@ final class DictionaryCache implements Lookup {
     private static final int ASKED = -1;
 
     private final Lookup table;
-    private List<FlatVector> dictionaries = List.of();
+    private List<KeyDomain> domains = List.of();
     private long rowsSeen;
     private int[] known = {};
 
@@ -39,22 +36,18 @@ final class DictionaryCache implements Lookup {
     }
 
     private boolean applies(Batch keys) {
-        List<FlatVector> current = new ArrayList<>(keys.columnCount());
+        List<KeyDomain> current = new ArrayList<>(keys.columnCount());
         long combinations = 1;
         for (Vector key : keys.columns()) {
-            if (key instanceof FlatVector) {
+            KeyDomain domain = KeyDomain.of(key, domains.isEmpty() ? null : domains.get(current.size()));
+            if (domain == null || combinations * domain.size() > MAX_COMBINATIONS) {
                 return false;
             }
-            FlatVector dictionary =
-                    key instanceof DictionaryVector encoded ? encoded.dictionary() : ((ConstantVector) key).value();
-            current.add(dictionary);
-            combinations *= dictionary.size();
-            if (combinations > MAX_COMBINATIONS) {
-                return false;
-            }
+            current.add(domain);
+            combinations *= domain.size();
         }
-        if (!current.equals(dictionaries)) {
-            dictionaries = current;
+        if (!current.equals(domains)) {
+            domains = current;
             rowsSeen = 0;
             known = new int[0];
         }
@@ -65,16 +58,10 @@ final class DictionaryCache implements Lookup {
         return known.length > 0;
     }
 
-    private static int[] combinations(Batch keys) {
+    private int[] combinations(Batch keys) {
         int[] codes = new int[keys.size()];
-        for (Vector key : keys.columns()) {
-            if (key instanceof DictionaryVector encoded) {
-                int entries = encoded.dictionary().size();
-                int[] ids = encoded.ids();
-                for (int row = 0; row < codes.length; row++) {
-                    codes[row] = codes[row] * entries + ids[row];
-                }
-            }
+        for (int i = 0; i < domains.size(); i++) {
+            domains.get(i).addDigit(keys.column(i), codes);
         }
         return codes;
     }

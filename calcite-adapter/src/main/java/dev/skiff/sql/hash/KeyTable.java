@@ -5,7 +5,9 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.Vector;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers distinct keys 0, 1, 2 and so on, in the order in which they first appear. */
 public interface KeyTable {
@@ -16,6 +18,11 @@ public interface KeyTable {
     interface Lookup {
         /** A new array with the number of each row's key. */
         int[] ids(Batch keys);
+    }
+
+    /** One column of the keys, by their numbers. Several threads may read it while nothing is added. */
+    interface Column {
+        Vector range(int from, int count);
     }
 
     static KeyTable of(List<DataType> types, TaskContext context) {
@@ -60,5 +67,13 @@ public interface KeyTable {
     /** Whether keys index an array, so that adding them is too cheap to be worth spreading over threads. */
     default boolean isDirect() {
         return false;
+    }
+
+    /** Spares the table from growing step by step to about this many keys. */
+    default void expect(int keys) {}
+
+    /** Reads a column of the keys back; null if the table does not hold its values just as they came. */
+    default @Nullable Column column(int index, DataType type) {
+        return null;
     }
 }

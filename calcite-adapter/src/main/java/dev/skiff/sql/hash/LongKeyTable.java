@@ -3,6 +3,7 @@ package dev.skiff.sql.hash;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.Bits;
 import dev.skiff.storage.vector.FlatVector;
+import org.apache.calcite.schema.lookup.Lookup;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,7 @@ final class LongKeyTable implements KeyTable {
     private long max = Long.MIN_VALUE;
     private int nullId = ABSENT;
     private int size;
+    private int expected;
 
     @Override
     public Lookup inserter() {
@@ -51,6 +53,11 @@ final class LongKeyTable implements KeyTable {
     @Override
     public boolean isDirect() {
         return slots.length == 0;
+    }
+
+    @Override
+    public void expect(int keys) {
+        expected = keys;
     }
 
     private int[] insert(Batch batch) {
@@ -84,6 +91,7 @@ final class LongKeyTable implements KeyTable {
     }
 
     private void insertHashed(long[] keys, long @Nullable [] validity, int[] ids) {
+        fetch(keys, ids);
         long[] table = slots;
         for (int row = 0; row < ids.length; row++) {
             if (validity != null && !Bits.get(validity, row)) {
@@ -132,16 +140,31 @@ final class LongKeyTable implements KeyTable {
     }
 
     private void findHashed(long[] keys, int[] ids) {
+        fetch(keys, ids);
         for (int row = 0; row < ids.length; row++) {
             ids[row] = row > 0 && keys[row] == keys[row - 1] ? ids[row - 1] : (int) slots[slotOf(keys[row]) + 1] - 1;
         }
     }
 
+    /** See {@link TaggedSlots#fetch}. What is written only keeps the reads from being dropped. */
+    private void fetch(long[] keys, int[] scratch) {
+        long[] table = slots;
+        if (retainedBytes() > TaggedSlots.CACHED_BYTES) {
+            for (int row = 0; row < scratch.length; row++) {
+                scratch[row] = (int) table[home(keys[row]) + 1];
+            }
+        }
+    }
+
+    private int home(long key) {
+        long product = key * RowHashes.GOLDEN;
+        return (int) (((product ^ product >>> 32) * RowHashes.GOLDEN) >>> shift) << 1;
+    }
+
     /** Where the key is, or else where it belongs. */
     private int slotOf(long key) {
         long[] table = slots;
-        long product = key * RowHashes.GOLDEN;
-        int slot = (int) (((product ^ product >>> 32) * RowHashes.GOLDEN) >>> shift) << 1;
+        int slot = home(key);
         while (table[slot] != key && table[slot + 1] != 0) {
             slot = (slot + 2) & (table.length - 1);
         }
@@ -192,7 +215,7 @@ final class LongKeyTable implements KeyTable {
             direct = new int[(int) (below + range + above)];
             slots = new long[0];
         } else {
-            int bits = Math.max(4, 64 - Long.numberOfLeadingZeros(2 * most - 1));
+            int bits = Math.max(4, 64 - Long.numberOfLeadingZeros(2 * Math.max(most, expected) - 1));
             slots = new long[ArraySizes.checked(2L << bits)];
             shift = 64 - bits;
             direct = new int[0];

@@ -3,15 +3,18 @@ package dev.skiff.sql.hash;
 import dev.skiff.sql.function.compare.Comparisons;
 import dev.skiff.sql.function.time.MixedInterval;
 import dev.skiff.storage.sort.RowSorter;
+import dev.skiff.storage.sort.SortedRows;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.BinaryType;
+import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BooleanVector;
 import dev.skiff.storage.vector.BytesVector;
 import dev.skiff.storage.vector.Chars;
+import dev.skiff.storage.vector.DictionaryVector;
 import dev.skiff.storage.vector.DoubleVector;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Int128Vector;
@@ -23,6 +26,7 @@ import dev.skiff.storage.vector.Vector;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
@@ -87,27 +91,68 @@ public final class NormalizedKeys {
 
     /** The numbers of the rows in sorted order. Rows with equal keys keep theirs. */
     public static int[] order(Batch rows, List<SortKey> by, TaskContext context) {
-        boolean numbers = context.allows(FastPath.SPECIALIZED_KEYS)
-                && by.stream().allMatch(key -> hasWords(rows.column(key.column())));
-        List<Vector> keys = numbers
-                ? by.stream()
-                        .map(key -> asWords(rows.column(key.column()), key))
-                        .toList()
-                : List.of(encode(rows, by, context::checkCancelled));
-        return RowSorter.order(new Batch(keys, rows.size()), context);
+        return RowSorter.order(new Batch(sortable(rows, by, context), rows.size()), context);
     }
 
-    private static Vector asWords(Vector column, SortKey key) {
-        long[] words = orderedWords(column.flatten());
-        long[] directed = key.descending()
-                ? Arrays.stream(words, 0, column.size()).map(word -> ~word).toArray()
-                : words;
-        return new LongVector(SimpleType.BIGINT, directed, null, column.size());
+    /** Columns that {@link RowSorter} puts in the order of the keys, and that are equal just where the keys are. */
+    public static List<Vector> sortable(Batch rows, List<SortKey> by, TaskContext context) {
+        if (!context.allows(FastPath.SPECIALIZED_KEYS)) {
+            return List.of(encode(rows, by, context::checkCancelled));
+        }
+        List<Vector> columns = new ArrayList<>();
+        by.forEach(key -> addSortable(rows.column(key.column()), key.withColumn(0), columns, context));
+        return columns;
     }
 
-    private static boolean hasWords(Vector column) {
-        Layout layout = column.type().layout();
-        return !column.mayHaveNulls() && (layout == Layout.INT || layout == Layout.LONG || layout == Layout.DOUBLE);
+    private static void addSortable(Vector column, SortKey key, List<Vector> columns, TaskContext context) {
+        if (hasWords(column.type())) {
+            FlatVector flat = column.flatten();
+            if (key.nullsFirst() && flat.validity() != null) {
+                columns.add(new BooleanVector(flat.validity(), null, flat.size()));
+            }
+            columns.add(asWords(flat, key.descending()));
+        } else if (column instanceof DictionaryVector encoded
+                && encoded.dictionary().size() <= column.size() / 2) {
+            columns.add(ranks(encoded.dictionary(), key, context).gather(encoded.ids(), column.size()));
+        } else if (isScalar(column.type()) && !key.descending() && !(key.nullsFirst() && column.mayHaveNulls())) {
+            columns.add(Chars.trim(column));
+        } else {
+            columns.add(encode(Batch.of(column), List.of(key), context::checkCancelled));
+        }
+    }
+
+    /** For each value, the number of distinct ones before it in the order. */
+    private static IntVector ranks(FlatVector values, SortKey key, TaskContext context) {
+        SortedRows sorted = RowSorter.sort(sortable(Batch.of(values), List.of(key), context), values.size(), context);
+        int[] ranks = new int[values.size()];
+        int rank = -1;
+        for (int place = 0; place < ranks.length; place++) {
+            rank += sorted.startsGroup(place) ? 1 : 0;
+            ranks[sorted.order()[place]] = rank;
+        }
+        return new IntVector(SimpleType.INT, ranks, null, ranks.length);
+    }
+
+    private static Vector asWords(FlatVector column, boolean descending) {
+        if (!descending && !(column instanceof DoubleVector)) {
+            return column;
+        }
+        long[] words = orderedWords(column);
+        long[] directed = new long[column.size()];
+        long flip = descending ? -1 : 0;
+        for (int row = 0; row < directed.length; row++) {
+            directed[row] = words[row] ^ flip;
+        }
+        return new LongVector(SimpleType.BIGINT, directed, column.validity(), column.size());
+    }
+
+    private static boolean isScalar(DataType type) {
+        return type.layout() != Layout.LIST && type.layout() != Layout.ROW;
+    }
+
+    /** Whether {@link #orderedWords} takes values of this type. */
+    public static boolean hasWords(DataType type) {
+        return type.layout() == Layout.INT || type.layout() == Layout.LONG || type.layout() == Layout.DOUBLE;
     }
 
     /** For a column of the INT, LONG or DOUBLE layout, numbers that are ordered as its values are. */

@@ -3,6 +3,7 @@ package dev.skiff.sql.hash;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BytesVector;
 import dev.skiff.storage.vector.Chars;
+import dev.skiff.storage.vector.DictionaryVector;
 import dev.skiff.storage.vector.DoubleVector;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Int128Vector;
@@ -12,6 +13,7 @@ import dev.skiff.storage.vector.Vector;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** 64-bit hashes that depend on the values alone, and in which every bit is usable. An INT hashes as the same BIGINT. */
 public final class RowHashes {
@@ -26,13 +28,15 @@ public final class RowHashes {
     public static long[] of(Batch keys) {
         long[] hashes = new long[keys.size()];
         for (Vector key : keys.columns()) {
-            FlatVector column = Chars.trim(key).flatten();
-            long[] words = words(column);
-            for (int row = 0; row < hashes.length; row++) {
-                hashes[row] = mix(hashes[row] * 31 + (column.isNull(row) ? NULL_WORD : words[row]));
-            }
+            mixIn(wordsWithNulls(Chars.trim(key)), hashes);
         }
         return hashes;
+    }
+
+    private static void mixIn(long[] words, long[] hashes) {
+        for (int row = 0; row < hashes.length; row++) {
+            hashes[row] = mix(hashes[row] * 31 + words[row]);
+        }
     }
 
     /** The values of a column of the INT or LONG layout. */
@@ -54,7 +58,17 @@ public final class RowHashes {
         return hash ^ hash >>> 29;
     }
 
-    static long ofBytes(byte[] data, int from, int to) {
+    static long[] ofBytes(BytesVector values) {
+        long[] hashes = new long[values.size()];
+        byte[] data = values.data();
+        int[] offsets = values.offsets();
+        for (int row = 0; row < hashes.length; row++) {
+            hashes[row] = ofBytes(data, offsets[row], offsets[row + 1]);
+        }
+        return hashes;
+    }
+
+    private static long ofBytes(byte[] data, int from, int to) {
         long hash = (long) to - from;
         int next = from;
         for (; next + Long.BYTES <= to; next += Long.BYTES) {
@@ -72,20 +86,37 @@ public final class RowHashes {
         return mix(hash * GOLDEN + tail);
     }
 
+    private static long[] wordsWithNulls(Vector key) {
+        if (key instanceof DictionaryVector encoded && encoded.dictionary().size() < key.size()) {
+            long[] entries = wordsWithNulls(encoded.dictionary());
+            int[] ids = encoded.ids();
+            long[] words = new long[key.size()];
+            for (int row = 0; row < words.length; row++) {
+                words[row] = entries[ids[row]];
+            }
+            return words;
+        }
+        FlatVector column = key.flatten();
+        long[] words = words(column);
+        if (column.mayHaveNulls()) {
+            words = Arrays.copyOf(words, column.size());
+            for (int row = 0; row < words.length; row++) {
+                words[row] = column.isNull(row) ? NULL_WORD : words[row];
+            }
+        }
+        return words;
+    }
+
     private static long[] words(FlatVector column) {
         if (column instanceof LongVector || column instanceof IntVector || column instanceof DoubleVector) {
             return NormalizedKeys.orderedWords(column);
         }
+        if (!(column instanceof Int128Vector wide)) {
+            return ofBytes(column instanceof BytesVector plain ? plain : NormalizedKeys.encode(Batch.of(column)));
+        }
         long[] words = new long[column.size()];
-        if (column instanceof Int128Vector wide) {
-            for (int row = 0; row < words.length; row++) {
-                words[row] = wide.high(row) * GOLDEN + wide.low(row);
-            }
-        } else {
-            BytesVector bytes = column instanceof BytesVector plain ? plain : NormalizedKeys.encode(Batch.of(column));
-            for (int row = 0; row < words.length; row++) {
-                words[row] = ofBytes(bytes.data(), bytes.start(row), bytes.end(row));
-            }
+        for (int row = 0; row < words.length; row++) {
+            words[row] = wide.high(row) * GOLDEN + wide.low(row);
         }
         return words;
     }

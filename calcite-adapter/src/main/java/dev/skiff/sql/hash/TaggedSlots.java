@@ -7,6 +7,9 @@ package dev.skiff.sql.hash;
 final class TaggedSlots {
     private static final long TAG_BITS = 0xFFFFFFFF00000000L;
 
+    /** A table of more bytes than this is unlikely to be in the processor's cache. */
+    static final int CACHED_BYTES = 512 << 10;
+
     private long[] slots = new long[16];
     private int shift = 64 - 4;
 
@@ -27,6 +30,18 @@ final class TaggedSlots {
                 }
                 slots[slot] = entry;
             }
+        }
+    }
+
+    /**
+     * Fetches the home slots of the hashes into the cache, and writes the id in each, or 0 if it is another key's. This
+     * loop has no branch, so the processor waits for many slots at once; a lookup would wait for one after the other.
+     */
+    void fetch(long[] hashes, int[] likelyIds) {
+        for (int row = 0; row < likelyIds.length; row++) {
+            long entry = slots[home(hashes[row])];
+            int sameTag = (int) ((((entry ^ hashes[row]) >>> 32) - 1) >> 63);
+            likelyIds[row] = Math.max(0, ((int) entry & sameTag) - 1);
         }
     }
 

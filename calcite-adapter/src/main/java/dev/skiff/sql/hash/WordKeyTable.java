@@ -4,7 +4,9 @@ import dev.skiff.sql.function.compare.Comparisons;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.Bits;
 import dev.skiff.storage.vector.BooleanVector;
+import dev.skiff.storage.vector.BytesVector;
 import dev.skiff.storage.vector.DoubleVector;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Int128Vector;
@@ -13,6 +15,7 @@ import dev.skiff.storage.vector.LongVector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.calcite.schema.lookup.Lookup;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +29,7 @@ final class WordKeyTable implements KeyTable {
      * @param bit the position of the value's lowest bit
      * @param nullBit the position of the bit that is set for NULL; unused if the column has its own table
      */
-    private record Place(int bit, int nullBit, @Nullable KeyTable values) {}
+    private record Place(int bit, int nullBit, @Nullable BytesKeyTable values) {}
 
     private final List<Place> places = new ArrayList<>();
     private final boolean dictionaries;
@@ -34,6 +37,7 @@ final class WordKeyTable implements KeyTable {
     private final TaggedSlots slots = new TaggedSlots();
     private long[] stored = {};
     private int size;
+    private boolean storesNulls;
 
     WordKeyTable(List<DataType> types, boolean dictionaries) {
         this.dictionaries = dictionaries;
@@ -82,6 +86,65 @@ final class WordKeyTable implements KeyTable {
         return bytes;
     }
 
+    @Override
+    public void expect(int keys) {
+        reserve(keys);
+    }
+
+    @Override
+    public @Nullable Column column(int index, DataType type) {
+        Place place = places.get(index);
+        BytesKeyTable values = place.values();
+        if (values != null) {
+            return !values.holdsValuesOf(type)
+                    ? null
+                    : (from, count) -> {
+                        BytesVector all = values.values(type);
+                        int[] ids = unpackInts(place, from, count);
+                        return all.size() <= count ? all.view(ids, count) : all.gather(ids, count);
+                    };
+        }
+        return switch (type.layout()) {
+            case INT ->
+                (from, count) ->
+                        new IntVector(type, unpackInts(place, from, count), validity(place, from, count), count);
+            case LONG ->
+                (from, count) ->
+                        new LongVector(type, unpackLongs(place, from, count), validity(place, from, count), count);
+            default -> null;
+        };
+    }
+
+    private int[] unpackInts(Place place, int from, int count) {
+        int[] values = new int[count];
+        int bit = place.bit();
+        for (int i = 0; i < count; i++) {
+            values[i] = (int) (stored[(from + i) * width + (bit >>> 6)] >>> bit);
+        }
+        return values;
+    }
+
+    private long[] unpackLongs(Place place, int from, int count) {
+        long[] values = new long[count];
+        int word = place.bit() >>> 6;
+        for (int i = 0; i < count; i++) {
+            values[i] = stored[(from + i) * width + word];
+        }
+        return values;
+    }
+
+    private long @Nullable [] validity(Place place, int from, int count) {
+        if (!storesNulls) {
+            return null;
+        }
+        long[] valid = Bits.none(count);
+        int bit = place.nullBit();
+        for (int i = 0; i < count; i++) {
+            valid[i >>> 6] |= (~stored[(from + i) * width + (bit >>> 6)] >>> bit & 1) << i;
+        }
+        return Bits.count(valid, count) == count ? null : valid;
+    }
+
     private static int bits(DataType type) {
         return switch (type.layout()) {
             case LONG, DOUBLE -> 64;
@@ -96,7 +159,13 @@ final class WordKeyTable implements KeyTable {
             KeyTable values = place.values();
             valueLookups.add(values == null ? null : insert ? values.inserter() : values.finder());
         }
-        return DictionaryCache.around(keys -> lookUp(pack(keys, valueLookups), keys.size(), insert), dictionaries);
+        Lookup lookup = keys -> {
+            for (int i = 0; insert && i < places.size(); i++) {
+                storesNulls |= keys.column(i).mayHaveNulls();
+            }
+            return lookUp(pack(keys, valueLookups), keys.size(), insert);
+        };
+        return DictionaryCache.around(lookup, dictionaries);
     }
 
     private long[] pack(Batch keys, List<@Nullable Lookup> valueLookups) {
@@ -160,37 +229,54 @@ final class WordKeyTable implements KeyTable {
         }
     }
 
+    private void reserve(long keys) {
+        slots.reserve(keys);
+        if (keys * width > stored.length) {
+            stored = Arrays.copyOf(stored, ArraySizes.grown(stored.length, keys * width));
+        }
+    }
+
+    private long[] hashes(long[] packed, int count) {
+        long[] hashes = new long[count];
+        for (int word = 0; word < width; word++) {
+            for (int row = 0; row < count; row++) {
+                hashes[row] = (Long.rotateLeft(hashes[row], 29) ^ packed[row * width + word]) * RowHashes.GOLDEN;
+            }
+        }
+        for (int row = 0; row < count; row++) {
+            hashes[row] = (hashes[row] ^ hashes[row] >>> 32) * RowHashes.GOLDEN;
+        }
+        return hashes;
+    }
+
+    /** As {@link TaggedSlots#fetch}, and then each key. What is written only keeps the reads from being dropped. */
+    private void fetch(long[] hashes, int[] scratch) {
+        slots.fetch(hashes, scratch);
+        for (int row = 0; row < scratch.length; row++) {
+            scratch[row] = (int) stored[scratch[row] * width];
+        }
+    }
+
     private int[] lookUp(long[] packed, int count, boolean insert) {
         if (insert) {
-            long most = (long) size + count;
-            slots.reserve(most);
-            if (most * width > stored.length) {
-                stored = Arrays.copyOf(stored, ArraySizes.grown(stored.length, most * width));
-            }
+            reserve((long) size + count);
         }
-        // Hashing in a loop of its own leaves the next one short, so that its cache misses overlap.
-        long[] hashes = new long[count];
-        for (int row = 0; row < count; row++) {
-            long hash = 0;
-            for (int word = 0; word < width; word++) {
-                hash = (Long.rotateLeft(hash, 29) ^ packed[row * width + word]) * RowHashes.GOLDEN;
-            }
-            hashes[row] = (hash ^ hash >>> 32) * RowHashes.GOLDEN;
-        }
+        long[] hashes = hashes(packed, count);
         int[] ids = new int[count];
+        if (slots.retainedBytes() > TaggedSlots.CACHED_BYTES) {
+            fetch(hashes, ids);
+        }
         for (int row = 0; row < count; row++) {
             long hash = hashes[row];
             int slot = slots.candidate(slots.home(hash), hash);
             int id = slots.id(slot);
-            while (id != ABSENT && !isStored(packed, row, id)) {
+            while (id != ABSENT && !isStored(packed, row * width, id * width)) {
                 slot = slots.candidate(slots.after(slot), hash);
                 id = slots.id(slot);
             }
             if (id == ABSENT && insert) {
                 id = size++;
-                for (int word = 0; word < width; word++) {
-                    stored[id * width + word] = packed[row * width + word];
-                }
+                store(packed, row * width, id * width);
                 slots.set(slot, hash, id);
             }
             ids[row] = id;
@@ -198,11 +284,24 @@ final class WordKeyTable implements KeyTable {
         return ids;
     }
 
-    private boolean isStored(long[] packed, int row, int id) {
-        long difference = 0;
-        for (int word = 0; word < width; word++) {
-            difference |= packed[row * width + word] ^ stored[id * width + word];
+    // Up to three words are the first, the middle and the last, which is far cheaper than starting a loop.
+    private void store(long[] packed, int from, int to) {
+        if (width > 3) {
+            System.arraycopy(packed, from, stored, to, width);
+        } else {
+            stored[to] = packed[from];
+            stored[to + (width >> 1)] = packed[from + (width >> 1)];
+            stored[to + width - 1] = packed[from + width - 1];
         }
+    }
+
+    private boolean isStored(long[] packed, int from, int at) {
+        if (width > 3) {
+            return Arrays.equals(packed, from, from + width, stored, at, at + width);
+        }
+        long difference = (packed[from] ^ stored[at])
+                | (packed[from + (width >> 1)] ^ stored[at + (width >> 1)])
+                | (packed[from + width - 1] ^ stored[at + width - 1]);
         return difference == 0;
     }
 }

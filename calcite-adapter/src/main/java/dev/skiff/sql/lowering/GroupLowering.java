@@ -58,7 +58,8 @@ final class GroupLowering {
                 columns);
     }
 
-    Lowered window(Plan.Window window, BitSet needed, boolean ordered) {
+    /** @param conditions what the rows are filtered by next */
+    Lowered window(Plan.Window window, BitSet needed, boolean ordered, List<Expression> conditions) {
         List<Plan.Windowed> calls = window.calls().stream()
                 .filter(call -> needed.get(call.column().index()))
                 .toList();
@@ -73,7 +74,8 @@ final class GroupLowering {
                 input.node(),
                 Plans.each(window.partition(), input::position),
                 Lowering.sortKeys(window.order(), input),
-                Plans.each(calls, call -> new WindowCall(call(call.call(), input), call.frame(), call.ignoreNulls())));
+                Plans.each(calls, call -> new WindowCall(call(call.call(), input), call.frame(), call.ignoreNulls())),
+                RankLimits.find(calls, conditions));
         return lowering.lowered(node, Plans.concat(input.values(), Plans.each(calls, Plan.Windowed::column)));
     }
 

@@ -78,7 +78,7 @@ final class Lowering {
             return new GroupLowering(this).aggregate(aggregate, needed);
         }
         if (plan instanceof Plan.Window window) {
-            return new GroupLowering(this).window(window, needed, ordered);
+            return new GroupLowering(this).window(window, needed, ordered, List.of());
         }
         if (plan instanceof Plan.Sort sort) {
             return ordered ? sort(sort, needed, null, null) : lower(sort.input(), needed, false);
@@ -168,7 +168,10 @@ final class Lowering {
         if (filter.input() instanceof Plan.Scan scan && context.allows(FastPath.PUSH_DOWN)) {
             return scan(scan, filter.conditions(), needed);
         }
-        Lowered input = lower(filter.input(), ColumnSets.union(needed, ColumnSets.of(filter.conditions())), ordered);
+        BitSet read = ColumnSets.union(needed, ColumnSets.of(filter.conditions()));
+        Lowered input = filter.input() instanceof Plan.Window window
+                ? new GroupLowering(this).window(window, read, ordered, filter.conditions())
+                : lower(filter.input(), read, ordered);
         return input.with(new PlanNode.Filter(input.node(), input.physical(Expressions.and(filter.conditions()))));
     }
 

@@ -6,6 +6,7 @@ import dev.skiff.sql.operator.Flow;
 import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.operator.Repeater;
 import dev.skiff.sql.operator.aggregate.Aggregation;
+import dev.skiff.sql.operator.aggregate.Rollup;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.Batch;
@@ -20,7 +21,9 @@ import java.util.function.IntFunction;
 record AggregateFlow(RunScope scope) {
     Flow open(PlanNode.Aggregate node, List<DynamicFilter> filters) {
         if (!node.groupingSets().isEmpty()) {
-            return openGroupingSets(node);
+            Rollup rollup =
+                    Rollup.of(node.input().types(), node.keys(), node.groupingSets(), node.calls(), scope.workspace());
+            return rollup == null ? openGroupingSets(node) : openRollup(node, rollup);
         }
         List<Integer> keys = node.keys();
         List<DynamicFilter> onKeys =
@@ -28,6 +31,11 @@ record AggregateFlow(RunScope scope) {
         Aggregation aggregation = new Aggregation(node.input().types(), keys, node.calls(), scope.workspace());
         feed(node, scope.open(node.input(), DynamicFilter.forWholeGroups(onKeys)), aggregation, aggregation::sink);
         return aggregation.finish();
+    }
+
+    private Flow openRollup(PlanNode.Aggregate node, Rollup rollup) {
+        scope.open(node.input()).drain(thread -> scope.profile().measure(node, rollup.sink(thread)), scope.context());
+        return rollup.finish();
     }
 
     /** Each row is aggregated once for each set, with further key columns: those that the set has, and its index. */

@@ -10,7 +10,7 @@ import dev.skiff.sql.operator.Unnester;
 import dev.skiff.sql.operator.WindowCall;
 import dev.skiff.sql.operator.WindowFrame;
 import dev.skiff.sql.operator.sort.Sorter;
-import dev.skiff.sql.operator.window.WindowFlow;
+import dev.skiff.sql.operator.window.Windowing;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
@@ -145,10 +145,11 @@ record Flows(RunScope scope, List<DynamicFilter> filters) {
         }
         Sorter sorter = new Sorter(keys, top, scope.workspace());
         List<DynamicFilter> all = new ArrayList<>(filters);
-        if (top < Long.MAX_VALUE && scope.context().allows(FastPath.DYNAMIC_FILTERS)) {
-            all.add(new DynamicFilter(keys.get(0).column(), new DynamicFilter.TopRows(sorter.cutoff())));
+        if (top == Long.MAX_VALUE || !scope.context().allows(FastPath.DYNAMIC_FILTERS)) {
+            return sorter.sort(scope.read(scope.open(input, all)));
         }
-        return sorter.sort(scope.read(scope.open(input, all)));
+        all.add(new DynamicFilter(keys.get(0).column(), new DynamicFilter.TopRows(sorter.cutoff())));
+        return sorter.sort(scope.read(scope.open(input, all).mapBatches(() -> sorter.cutoff()::rowsBefore)));
     }
 
     private Flow limit(@Nullable Expression offset, @Nullable Expression limit, Function<RunScope, Flow> input) {
@@ -163,20 +164,17 @@ record Flows(RunScope scope, List<DynamicFilter> filters) {
     }
 
     private Flow window(PlanNode.Window window) {
-        List<SortKey> order = new ArrayList<>(
-                window.partitionBy().stream().map(SortKey::ascending).toList());
-        order.addAll(window.orderBy());
         List<DynamicFilter> onPartitions =
                 DynamicFilter.moved(filters, column -> window.partitionBy().contains(column) ? column : -1);
-        Flow sorted = sorted(scope, window.input(), order, Long.MAX_VALUE, DynamicFilter.forWholeGroups(onPartitions));
-        List<WindowCall> calls = window.calls().stream().map(this::bind).toList();
-        return new WindowFlow(
-                scope.read(sorted),
+        Windowing windowing = new Windowing(
+                window.input().types(),
                 window.partitionBy(),
                 window.orderBy(),
-                calls,
+                window.calls().stream().map(this::bind).toList(),
+                window.limit(),
                 scope.environment(),
                 scope.workspace());
+        return windowing.run(scope.open(window.input(), DynamicFilter.forWholeGroups(onPartitions)), scope::read);
     }
 
     private WindowCall bind(WindowCall call) {

@@ -68,6 +68,7 @@ final class NodeText {
         } else if (node instanceof PlanNode.Window window) {
             return "Window" + list("partition", pick(window.partitionBy(), input))
                     + list("order", order(window.orderBy(), input))
+                    + (window.limit() == null ? "" : ", top=" + window.limit().most())
                     + list(
                             "calls",
                             window.calls().stream()

@@ -5,6 +5,7 @@ import dev.skiff.sql.hash.SortKey;
 import dev.skiff.sql.operator.AggregateCall;
 import dev.skiff.sql.operator.JoinKey;
 import dev.skiff.sql.operator.JoinKind;
+import dev.skiff.sql.operator.RankLimit;
 import dev.skiff.sql.operator.WindowCall;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.type.ArrayType;
@@ -164,8 +165,17 @@ public sealed interface PlanNode {
     }
 
     /** The input's columns, followed by one for each call. */
-    record Window(PlanNode input, List<Integer> partitionBy, List<SortKey> orderBy, List<WindowCall> calls)
+    record Window(
+            PlanNode input,
+            List<Integer> partitionBy,
+            List<SortKey> orderBy,
+            List<WindowCall> calls,
+            @Nullable RankLimit limit)
             implements Unary {
+        public Window(PlanNode input, List<Integer> partitionBy, List<SortKey> orderBy, List<WindowCall> calls) {
+            this(input, partitionBy, orderBy, calls, null);
+        }
+
         @Override
         public List<DataType> types() {
             List<DataType> types = new ArrayList<>(input.types());

@@ -1,5 +1,6 @@
 package dev.skiff.sql.spill;
 
+import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BytesVector;
 import dev.skiff.storage.vector.FlatSize;
@@ -53,14 +54,20 @@ public final class Footprint {
     public static Batch compact(Batch batch) {
         List<Vector> columns = new ArrayList<>(batch.columnCount());
         for (Vector column : batch.columns()) {
-            long own = of(column);
-            if (column.retainedBytes() <= own + own / 4) {
+            if (isCompact(column)) {
                 columns.add(column);
             } else {
                 columns.add(concat(List.of(column), column.size()));
             }
         }
         return new Batch(columns, batch.size());
+    }
+
+    private static boolean isCompact(Vector column) {
+        // Any row of a dictionary of strings takes four bytes, which mostly settles it without a look at each.
+        long least = column.type().layout() == Layout.BYTES ? 4L * column.size() : 0;
+        long retained = column.retainedBytes();
+        return retained <= least + least / 4 || retained <= of(column) * 5 / 4;
     }
 
     /** As {@link Batch#concat}, but it always copies, into arrays without spare room. There is at least one part. */
@@ -77,7 +84,7 @@ public final class Footprint {
         return new Batch(columns, size);
     }
 
-    private static FlatVector concat(List<Vector> pieces, int size) {
+    static FlatVector concat(List<Vector> pieces, int size) {
         Vector first = pieces.get(0);
         VectorBuilder builder;
         if (FlatSize.values(first) instanceof BytesVector) {

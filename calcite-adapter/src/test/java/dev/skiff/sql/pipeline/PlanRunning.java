@@ -88,11 +88,11 @@ abstract class PlanRunning {
         assertThat(base.tally().get(Tally.Counter.BYTES_SPILLED)).isPositive();
     }
 
-    private static String describe(PlanNode plan, TaskContext context) {
+    static String describe(PlanNode plan, TaskContext context) {
         return Query.explain(plan, List.of(), context) + " " + plan.types() + " " + context.settings();
     }
 
-    private static List<String> sortedText(List<List<Object>> rows) {
+    static List<String> sortedText(List<List<Object>> rows) {
         return rows.stream().map(row -> Rows.normal(row).toString()).sorted().toList();
     }
 }

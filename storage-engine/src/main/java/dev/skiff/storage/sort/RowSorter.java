@@ -37,7 +37,8 @@ public final class RowSorter {
         return 0;
     }
 
-    private static SortedRows sort(List<Vector> columns, int size, int threads, TaskContext context) {
+    /** Many rows are sorted on up to so many threads. */
+    public static SortedRows sort(List<Vector> columns, int size, int threads, TaskContext context) {
         List<FlatVector> flat = columns.stream().map(Vector::flatten).toList();
         boolean hasWords = columns.stream()
                 .map(column -> column.type().layout())

@@ -28,6 +28,12 @@ public enum FastPath {
     TEXT_AS_BYTES,
     /** Hash tables and sorts that are specialised to the type or range of their key. */
     SPECIALIZED_KEYS,
+    /** Dividing rows by hash before they are grouped, or sorted for a window, so that each part fits the processor's cache. */
+    HASH_PARTITIONING,
+    /** Computing a grouping set from the groups of a finer one. */
+    ROLLING_UP,
+    /** Finding percentiles, and the first rows of each partition of a window, without sorting the others. */
+    SELECTION,
     /** Narrowing a scan by a join's build side or a top-N's cut-off. */
     DYNAMIC_FILTERS,
     /** Moving filters and limits into scans. */

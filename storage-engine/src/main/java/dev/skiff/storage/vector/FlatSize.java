@@ -19,6 +19,14 @@ public final class FlatSize {
         return column instanceof ConstantVector constant ? constant.value() : (FlatVector) column;
     }
 
+    /** Where a row's value is in {@link #values}. */
+    public static int placeOf(Vector column, int row) {
+        if (column instanceof DictionaryVector encoded) {
+            return encoded.ids()[row];
+        }
+        return column instanceof ConstantVector ? 0 : row;
+    }
+
     public static long of(Vector column) {
         FlatVector values = values(column);
         if (column instanceof FlatVector) {
@@ -43,7 +51,11 @@ public final class FlatSize {
     }
 
     public static long estimate(Batch batch) {
-        return batch.columns().stream().mapToLong(FlatSize::estimate).sum();
+        long bytes = 0;
+        for (Vector column : batch.columns()) {
+            bytes += estimate(column);
+        }
+        return bytes;
     }
 
     /** As {@link #of}, but it looks at only a few rows of a dictionary. */

@@ -47,7 +47,7 @@ public final class Aggregation {
         for (int i = 0; i < calls.size(); i++) {
             Aggregator aggregator = aggregators.get(i);
             if (aggregator.isDistinct()) {
-                distinctRowsFor(calls.get(i), aggregator).aggregates().add(i);
+                distinctRowsFor(aggregator).aggregates().add(i);
             } else if (aggregator.isPercentile()) {
                 percentileRows.put(i, new PercentileRows(calls.get(i).function(), aggregator, keys, workspace));
             } else {
@@ -59,11 +59,9 @@ public final class Aggregation {
         }
     }
 
-    private DistinctRows distinctRowsFor(AggregateCall call, Aggregator aggregator) {
+    private DistinctRows distinctRowsFor(Aggregator aggregator) {
         Set<Integer> columns = new LinkedHashSet<>(keys);
-        columns.addAll(aggregator.columns());
-        columns.add(call.filter());
-        columns.remove(AggregateCall.NO_FILTER);
+        columns.addAll(aggregator.columnsWithFilter());
         return distinctRows.computeIfAbsent(
                 List.copyOf(columns),
                 key -> new DistinctRows(
@@ -83,26 +81,29 @@ public final class Aggregation {
     public Consumer<Batch> sink(int thread) {
         GroupTables.Local local = groups.local(thread);
         return batch -> {
-            if (distinctRows.isEmpty() || !plainAggregates.isEmpty()) {
+            boolean groupedLater = !distinctRows.isEmpty();
+            for (PercentileRows rows : percentileRows.values()) {
+                groupedLater |= rows.add(batch);
+            }
+            if (!groupedLater || !plainAggregates.isEmpty()) {
                 local.add(batch.project(keys), batch, plainAggregates);
             }
             for (DistinctRows distinct : distinctRows.values()) {
                 distinct.tables().local(thread).add(batch.project(distinct.columns()), batch, List.of());
             }
-            percentileRows.values().forEach(rows -> rows.add(batch));
         };
     }
 
     /** The keys of each group, followed by its aggregates. */
     public Flow finish() {
         for (DistinctRows distinct : distinctRows.values()) {
-            Flow rows = distinct.tables().finish();
+            Flow rows = distinct.tables().finish(GroupTable::results);
             Flow ordered = needsInputOrder() ? Flow.serial(rows::readSerially) : rows;
             ordered.drain(thread -> batch -> addDistinct(distinct, batch, groups.local(thread)), context);
         }
         percentileRows.forEach((aggregate, rows) ->
                 rows.finish().drain(thread -> batch -> groups.local(thread).addEligible(batch, aggregate), context));
-        return groups.finish();
+        return groups.finish(GroupTable::results);
     }
 
     private void addDistinct(DistinctRows distinct, Batch rows, GroupTables.Local target) {

@@ -1,10 +1,12 @@
 package dev.skiff.sql.operator.aggregate;
 
+import dev.skiff.sql.hash.NormalizedKeys;
 import dev.skiff.sql.hash.SortKey;
 import dev.skiff.sql.operator.AggregateCall;
 import dev.skiff.sql.operator.AggregateFunction;
 import dev.skiff.sql.operator.GroupFunction;
 import dev.skiff.sql.operator.OutputColumns;
+import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Layout;
@@ -31,7 +33,9 @@ public final class Aggregator {
         this.context = context;
         function = (AggregateFunction) call.function().function();
         columns = new ArrayList<>(call.arguments());
-        for (SortKey key : orderMatters() ? call.orderBy() : List.<SortKey>of()) {
+        for (SortKey given : orderMatters() ? call.orderBy() : List.<SortKey>of()) {
+            // The argument of a percentile is its sorted value, at most cast to DOUBLE, which keeps the order.
+            SortKey key = isPercentile() && !call.distinct() ? given.withColumn(columns.get(0)) : given;
             if (!columns.contains(key.column())) {
                 columns.add(key.column());
             }
@@ -46,6 +50,15 @@ public final class Aggregator {
     /** The input columns that an accumulator takes: the arguments, and then what only ORDER BY needs. */
     public List<Integer> columns() {
         return columns;
+    }
+
+    /** The input columns that {@link #add} reads. */
+    List<Integer> columnsWithFilter() {
+        List<Integer> read = new ArrayList<>(columns);
+        if (call.filter() != AggregateCall.NO_FILTER) {
+            read.add(call.filter());
+        }
+        return read;
     }
 
     /** The order in which the function sees its rows, by positions in {@link #columns}; empty if it is any. */
@@ -66,6 +79,20 @@ public final class Aggregator {
     /** Whether the result shows the order in which the rows arrive. */
     public boolean needsInputOrder() {
         return function.dependsOnOrder() && call.orderBy().isEmpty();
+    }
+
+    /** As {@link #needsInputOrder}, or among the rows that tie in the call's own order. */
+    boolean showsInputOrder() {
+        return function.dependsOnOrder() || !(order.isEmpty() || isPercentile());
+    }
+
+    /** Whether this is a percentile that is found among numbers without sorting them. */
+    boolean selects() {
+        return isPercentile()
+                && order.size() == 1
+                && order.get(0).column() == 0
+                && NormalizedKeys.hasWords(types.get(0))
+                && context.allows(FastPath.SELECTION);
     }
 
     /** Whether a state has a fixed size, and states can be merged in any order. */
@@ -92,6 +119,9 @@ public final class Aggregator {
 
     public Accumulator newAccumulator() {
         GroupFunction.Bound bound = call.function();
+        if (selects()) {
+            return new SelectedPercentile(bound, order.get(0).descending(), context);
+        }
         return switch (function) {
             case COUNT, COUNT_IF, REGR_COUNT -> new Count();
             case SUM, AVG ->

@@ -8,13 +8,19 @@ import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.Vector;
 import dev.skiff.storage.vector.VectorBuilder;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Groups in memory, in the order in which they first appeared: their keys, and an accumulator for each aggregate. */
 final class GroupTable {
     private final KeyTable table;
     private final KeyTable.Lookup inserter;
-    private final List<VectorBuilder> keys;
+    private final List<KeyTable.Column> keys = new ArrayList<>();
+
+    /** The columns of the keys that the table cannot give back, by their position. */
+    private final Map<Integer, VectorBuilder> copiedKeys = new HashMap<>();
+
     private final List<Accumulator> accumulators;
     private long rowsSeen;
 
@@ -24,8 +30,23 @@ final class GroupTable {
     GroupTable(List<DataType> keyTypes, List<Aggregator> aggregators, TaskContext context) {
         table = KeyTable.of(keyTypes, context);
         inserter = table.inserter();
-        keys = keyTypes.stream().map(type -> VectorBuilder.of(type, 0)).toList();
+        for (DataType type : keyTypes) {
+            KeyTable.Column column = table.column(keys.size(), type);
+            if (column == null) {
+                VectorBuilder copy = VectorBuilder.of(type, 0);
+                copiedKeys.put(keys.size(), copy);
+                column = (from, count) -> copy.build().slice(from, count);
+            }
+            keys.add(column);
+        }
         accumulators = aggregators.stream().map(Aggregator::newAccumulator).toList();
+    }
+
+    /** Makes room at once for about this many groups. */
+    void expect(int groups) {
+        table.expect(groups);
+        copiedKeys.values().forEach(copy -> copy.reserve(groups));
+        accumulators.forEach(accumulator -> accumulator.grow(groups));
     }
 
     int size() {
@@ -50,9 +71,9 @@ final class GroupTable {
         int before = table.size();
         int[] groups = inserter.ids(rowKeys);
         if (table.size() > before) {
-            int[] firstRows = KeyTable.firstRows(groups, before, table.size());
-            for (int i = 0; i < keys.size(); i++) {
-                keys.get(i).appendRows(rowKeys.column(i), firstRows, 0, firstRows.length);
+            if (!copiedKeys.isEmpty()) {
+                int[] rows = KeyTable.firstRows(groups, before, table.size());
+                copiedKeys.forEach((key, copy) -> copy.appendRows(rowKeys.column(key), rows, 0, rows.length));
             }
             accumulators.forEach(accumulator -> accumulator.grow(table.size()));
         }
@@ -89,7 +110,7 @@ final class GroupTable {
 
     long retainedBytes() {
         long bytes = table.retainedBytes();
-        for (VectorBuilder key : keys) {
+        for (VectorBuilder key : copiedKeys.values()) {
             bytes += key.retainedBytes();
         }
         for (Accumulator accumulator : accumulators) {
@@ -100,7 +121,7 @@ final class GroupTable {
 
     private List<Vector> keys(int from, int count) {
         List<Vector> columns = new ArrayList<>();
-        keys.forEach(key -> columns.add(key.build().slice(from, count)));
+        keys.forEach(key -> columns.add(key.range(from, count)));
         return columns;
     }
 }

@@ -28,7 +28,7 @@ import java.util.function.UnaryOperator;
  * in memory, they are sorted on disk and cut down to the one or two rows of each group that decide its result.
  */
 final class PercentileRows {
-    /** Sorting in an accumulator holds the rows this many times. */
+    /** An accumulator holds the rows this many times, or only their values if it need not sort. */
     private static final int COPIES = 4;
 
     private final GroupFunction.Bound function;
@@ -51,8 +51,8 @@ final class PercentileRows {
         rows = store.newSequence();
     }
 
-    /** Any thread may call this. */
-    void add(Batch input) {
+    /** Any thread may call this. Returns whether it took every row, so that all their groups will be made. */
+    boolean add(Batch input) {
         Batch batch = input.project(columns);
         long[] eligible = aggregator.eligibleRows(input);
         if (eligible != null) {
@@ -60,7 +60,11 @@ final class PercentileRows {
             batch = batch.gather(positions, Bits.positions(eligible, input.size(), positions));
         }
         rows.add(batch);
-        bytesToSort.add(COPIES * Footprint.of(batch) + (long) RowSorter.BYTES_PER_ROW * batch.size());
+        bytesToSort.add(
+                aggregator.selects()
+                        ? (long) COPIES * Long.BYTES * batch.size()
+                        : COPIES * Footprint.of(batch) + (long) RowSorter.BYTES_PER_ROW * batch.size());
+        return batch.size() == input.size();
     }
 
     /** Rows that give each group the same result as all that were added. */

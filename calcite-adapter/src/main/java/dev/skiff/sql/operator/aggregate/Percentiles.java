@@ -42,9 +42,12 @@ public final class Percentiles {
             out.appendRow(values, belowRow);
             return;
         }
-        double below = ((DoubleVector) values).get(belowRow);
-        double above = ((DoubleVector) values).get(aboveRow);
-        ((DoubleVector.Builder) out).append(below == above ? below : below + (above - below) * share);
+        DoubleVector numbers = (DoubleVector) values;
+        ((DoubleVector.Builder) out).append(between(numbers.get(belowRow), numbers.get(aboveRow), share));
+    }
+
+    static double between(double below, double above, double share) {
+        return below == above ? below : below + (above - below) * share;
     }
 
     public FlatVector build() {
@@ -53,7 +56,10 @@ public final class Percentiles {
 
     /** Where the result lies in the order of a set, from 0; it may be between two rows. */
     public double place(int size, int firstRow) {
-        double fraction = fractions == null ? 0.5 : fractions.get(firstRow);
+        return place(size, fractions == null ? 0.5 : fractions.get(firstRow), interpolates);
+    }
+
+    static double place(int size, double fraction, boolean interpolates) {
         if (!(fraction >= 0 && fraction <= 1)) {
             throw new SkiffException(
                     ErrorCode.INVALID_ARGUMENT, "The fraction of a percentile must be from 0 to 1, not " + fraction);

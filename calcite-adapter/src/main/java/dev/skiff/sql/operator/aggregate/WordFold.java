@@ -84,17 +84,36 @@ final class WordFold implements Accumulator {
         return function == AggregateFunction.BIT_OR ? left | right : left ^ right;
     }
 
-    private static long[] words(FlatVector column) {
+    /** Longs in the order of the values, from which {@link #append} makes them again. */
+    static long[] words(FlatVector column) {
         if (column instanceof LongVector || column instanceof IntVector) {
             return RowHashes.widen(column);
         }
         long[] words = new long[column.size()];
         if (column instanceof DoubleVector doubles) {
-            Arrays.setAll(words, row -> flipNegative(Double.doubleToLongBits(doubles.get(row))));
+            for (int row = 0; row < words.length; row++) {
+                words[row] = flipNegative(Double.doubleToLongBits(doubles.get(row)));
+            }
         } else {
             Arrays.setAll(words, row -> ((BooleanVector) column).get(row) ? 1 : 0);
         }
         return words;
+    }
+
+    static void append(VectorBuilder out, long word) {
+        if (out instanceof LongVector.Builder longs) {
+            longs.append(word);
+        } else if (out instanceof IntVector.Builder ints) {
+            ints.append((int) word);
+        } else if (out instanceof DoubleVector.Builder doubles) {
+            doubles.append(asDouble(word));
+        } else {
+            ((BooleanVector.Builder) out).append(word != 0);
+        }
+    }
+
+    static double asDouble(long word) {
+        return Double.longBitsToDouble(flipNegative(word));
     }
 
     /** Turns a double's bits into a long of the same order, and back. */
@@ -126,17 +145,10 @@ final class WordFold implements Accumulator {
     public FlatVector result(int from, int count) {
         VectorBuilder out = VectorBuilder.of(type, count);
         for (int group = from; group < from + count; group++) {
-            long word = folded[group];
-            if (!seen[group]) {
-                out.appendNull();
-            } else if (out instanceof LongVector.Builder longs) {
-                longs.append(word);
-            } else if (out instanceof IntVector.Builder ints) {
-                ints.append((int) word);
-            } else if (out instanceof DoubleVector.Builder doubles) {
-                doubles.append(Double.longBitsToDouble(flipNegative(word)));
+            if (seen[group]) {
+                append(out, folded[group]);
             } else {
-                ((BooleanVector.Builder) out).append(word != 0);
+                out.appendNull();
             }
         }
         return out.build();

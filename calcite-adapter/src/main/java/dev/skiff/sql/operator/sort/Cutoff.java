@@ -3,44 +3,96 @@ package dev.skiff.sql.operator.sort;
 import dev.skiff.sql.function.compare.Comparisons;
 import dev.skiff.sql.hash.NormalizedKeys;
 import dev.skiff.sql.hash.SortKey;
-import dev.skiff.storage.type.Layout;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BytesVector;
+import dev.skiff.storage.vector.Chars;
+import dev.skiff.storage.vector.DictionaryVector;
+import dev.skiff.storage.vector.FlatSize;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Vector;
-import org.jspecify.annotations.Nullable;
+import java.util.Arrays;
+import java.util.List;
 
-/** The first key of the last row that a top-N holds. A row that sorts after it is not needed. Any thread may test rows. */
+/**
+ * The keys of a row up to which a top-N has enough rows. One that comes later in the input is needed only if it sorts
+ * before this one. Any thread may test rows.
+ */
 public final class Cutoff {
-    private final SortKey key;
-    private volatile @Nullable FlatVector bound;
+    private final List<SortKey> keys;
+    private volatile List<FlatVector> bound = List.of();
 
-    Cutoff(SortKey key) {
-        this.key = key;
+    Cutoff(List<SortKey> keys) {
+        this.keys = keys;
     }
 
-    void moveTo(Vector column, int row) {
-        bound = column.gather(new int[] {row}, 1).flatten();
+    void moveTo(Batch rows, int row) {
+        int[] only = {row};
+        bound = keys.stream()
+                .map(key -> rows.column(key.column()).gather(only, 1).flatten())
+                .toList();
     }
 
-    /** Writes the rows that may still be needed to {@code passed}, and returns their number. */
-    public int select(Vector column, int[] passed) {
-        FlatVector last = bound;
+    /** The rows that may still be needed. */
+    public Batch rowsBefore(Batch rows) {
+        return rowsBelow(rows, 0);
+    }
+
+    /** The rows that sort before the cut-off, or equal it. */
+    Batch rowsUpTo(Batch rows) {
+        return rowsBelow(rows, 1);
+    }
+
+    private Batch rowsBelow(Batch rows, int comparison) {
+        List<FlatVector> last = bound;
+        if (last.isEmpty()) {
+            return rows;
+        }
+        int[] passed = new int[rows.size()];
+        int candidates = select(rows.column(keys.get(0).column()), last.get(0), passed);
         int count = 0;
-        if (last == null) {
-            for (; count < column.size(); count++) {
-                passed[count] = count;
+        for (int i = 0; i < candidates; i++) {
+            if (compare(rows, passed[i], last) < comparison) {
+                passed[count++] = passed[i];
             }
-            return count;
+        }
+        return count == rows.size() ? rows : rows.gather(passed, count);
+    }
+
+    private int compare(Batch rows, int row, List<FlatVector> last) {
+        int order = 0;
+        for (int i = 0; i < last.size() && order == 0; i++) {
+            Vector column = rows.column(keys.get(i).column());
+            order = compare(FlatSize.values(column), FlatSize.placeOf(column, row), last.get(i), 0, keys.get(i));
+        }
+        return order;
+    }
+
+    /** Writes the rows that may still be needed, by their first key alone, to {@code passed}, and returns their number. */
+    public int select(Vector column, int[] passed) {
+        List<FlatVector> last = bound;
+        if (!last.isEmpty()) {
+            return select(column, last.get(0), passed);
+        }
+        for (int row = 0; row < column.size(); row++) {
+            passed[row] = row;
+        }
+        return column.size();
+    }
+
+    private int select(Vector column, FlatVector last, int[] passed) {
+        if (column instanceof DictionaryVector encoded && encoded.dictionary().size() < column.size() / 2) {
+            return selectByEntry(encoded, last, passed);
         }
         FlatVector values = column.flatten();
-        Layout layout = values.type().layout();
-        if ((layout == Layout.INT || layout == Layout.LONG || layout == Layout.DOUBLE)
-                && !values.mayHaveNulls()
-                && !last.isNull(0)) {
-            return selectWords(
-                    NormalizedKeys.orderedWords(values), values.size(), NormalizedKeys.orderedWords(last)[0], passed);
+        if (!last.isNull(0) && NormalizedKeys.hasWords(values.type())) {
+            return selectWords(values, NormalizedKeys.orderedWords(last)[0], passed);
         }
+        if (!last.isNull(0) && values instanceof BytesVector bytes && !Chars.isChar(values.type())) {
+            return selectBytes(bytes, ((BytesVector) last).getBytes(0), passed);
+        }
+        int count = 0;
         for (int row = 0; row < values.size(); row++) {
-            if (compare(values, row, last, 0, key) <= 0) {
+            if (compare(values, row, last, 0, keys.get(0)) <= 0) {
                 passed[count++] = row;
             }
         }
@@ -57,11 +109,44 @@ public final class Cutoff {
         return key.descending() ? -order : order;
     }
 
-    private int selectWords(long[] values, int size, long last, int[] passed) {
-        long flip = key.descending() ? -1 : 0;
+    private int selectByEntry(DictionaryVector column, FlatVector last, int[] passed) {
+        int[] passes = new int[column.dictionary().size()];
+        for (int i = select(column.dictionary(), last, passed) - 1; i >= 0; i--) {
+            passes[passed[i]] = 1;
+        }
+        int[] ids = column.ids();
         int count = 0;
-        for (int row = 0; row < size; row++) {
-            if ((values[row] ^ flip) <= (last ^ flip)) {
+        for (int row = 0; row < column.size(); row++) {
+            passed[count] = row;
+            count += passes[ids[row]];
+        }
+        return count;
+    }
+
+    private int selectWords(FlatVector column, long last, int[] passed) {
+        long[] values = NormalizedKeys.orderedWords(column);
+        long flip = keys.get(0).descending() ? -1 : 0;
+        boolean nullsFirst = keys.get(0).nullsFirst();
+        int count = 0;
+        for (int row = 0; row < column.size(); row++) {
+            if (column.isNull(row) ? nullsFirst : (values[row] ^ flip) <= (last ^ flip)) {
+                passed[count++] = row;
+            }
+        }
+        return count;
+    }
+
+    private int selectBytes(BytesVector column, byte[] last, int[] passed) {
+        int sign = keys.get(0).descending() ? -1 : 1;
+        boolean nullsFirst = keys.get(0).nullsFirst();
+        int count = 0;
+        for (int row = 0; row < column.size(); row++) {
+            if (column.isNull(row)
+                    ? nullsFirst
+                    : sign
+                                    * Arrays.compareUnsigned(
+                                            column.data(), column.start(row), column.end(row), last, 0, last.length)
+                            <= 0) {
                 passed[count++] = row;
             }
         }

@@ -5,6 +5,7 @@ import dev.skiff.sql.hash.SortKey;
 import dev.skiff.sql.operator.Flow;
 import dev.skiff.sql.operator.Morsel;
 import dev.skiff.sql.spill.BatchStore;
+import dev.skiff.sql.spill.Concatenation;
 import dev.skiff.sql.spill.Footprint;
 import dev.skiff.sql.spill.Memory;
 import dev.skiff.sql.spill.Workspace;
@@ -26,6 +27,9 @@ public final class Sorter {
     /** The batches of a run are about this small, since a merge holds one of every run. */
     private static final long RUN_BATCH_BYTES = 256 << 10;
 
+    /** A top-N of so few rows moves its cut-off after every batch, which spares a scan the other columns of more pages. */
+    private static final int FEW_ROWS = 64;
+
     private final List<SortKey> keys;
     private final long limit;
     private final Workspace workspace;
@@ -45,7 +49,7 @@ public final class Sorter {
         this.workspace = workspace;
         context = workspace.context();
         memory = workspace.newMemory();
-        cutoff = new Cutoff(keys.get(0));
+        cutoff = new Cutoff(keys);
         store = BatchStore.onDisk(workspace);
     }
 
@@ -56,7 +60,10 @@ public final class Sorter {
     /** Reads the whole input. */
     public Flow sort(BatchReader input) {
         for (Batch batch = input.next(); batch != null; batch = input.next()) {
-            add(limit == Long.MAX_VALUE || !context.allows(FastPath.DYNAMIC_FILTERS) ? batch : beforeCutoff(batch));
+            add(
+                    limit == Long.MAX_VALUE || !context.allows(FastPath.DYNAMIC_FILTERS)
+                            ? batch
+                            : cutoff.rowsBefore(batch));
         }
         if (runs.isEmpty()) {
             if (pending.isEmpty()) {
@@ -76,24 +83,67 @@ public final class Sorter {
         return Flow.serial(() -> merge(runs)).thenClose(store).thenClose(memory);
     }
 
-    private Batch beforeCutoff(Batch batch) {
-        int[] passed = new int[batch.size()];
-        int count = cutoff.select(batch.column(keys.get(0).column()), passed);
-        return count == batch.size() ? batch : batch.gather(passed, count);
-    }
-
     private void add(Batch batch) {
         if (batch.size() == 0) {
             return;
         }
         retain(batch);
-        if (pendingRows / 2 >= limit && pendingRows >= context.batchSize() / 4) {
+        if ((limit <= FEW_ROWS ? pendingRows : pendingRows / 2) >= limit && !dropBySample()) {
             Sorted sorted = sortPending();
             retain(sorted.range(0, sorted.size()));
         }
         if (!memory.tryHold(pendingBytes)) {
             spill();
         }
+    }
+
+    /** Drops many of the rows past a large limit without sorting them. False if a sample did not find a place to cut. */
+    private boolean dropBySample() {
+        int samples = context.batchSize() / 4 + 1;
+        if (limit <= Math.max(FEW_ROWS, 4L * samples) || !context.allows(FastPath.SELECTION)) {
+            return false;
+        }
+        Batch sample = sample(pendingRows / samples);
+        // The margin makes it very likely that enough rows are left.
+        int place = (int) (sample.size() * ((double) limit / (double) pendingRows + 1.0 / 16));
+        int row = NormalizedKeys.order(sample, keys, context)[place];
+        Cutoff guess = new Cutoff(keys);
+        guess.moveTo(sample, row);
+        List<Batch> kept = pending.stream()
+                .map(guess::rowsUpTo)
+                .filter(rows -> rows.size() > 0)
+                .toList();
+        long count = kept.stream().mapToLong(Batch::size).sum();
+        if (count < limit || count > limit + limit / 2) {
+            return false;
+        }
+        clearPending();
+        kept.forEach(this::retain);
+        cutoff.moveTo(sample, row);
+        return true;
+    }
+
+    private Batch sample(long step) {
+        List<Batch> parts = new ArrayList<>();
+        long next = 0;
+        for (Batch batch : pending) {
+            int[] rows = new int[(int) (batch.size() / step) + 1];
+            int count = 0;
+            for (; next < batch.size(); next += step) {
+                rows[count++] = (int) next;
+            }
+            next -= batch.size();
+            if (count > 0) {
+                parts.add(batch.gather(rows, count));
+            }
+        }
+        return Footprint.concat(parts);
+    }
+
+    private void clearPending() {
+        pending.clear();
+        pendingRows = 0;
+        pendingBytes = 0;
     }
 
     private void retain(Batch batch) {
@@ -108,14 +158,12 @@ public final class Sorter {
     }
 
     private Sorted sortPending() {
-        Batch rows = Footprint.concat(pending);
-        pending.clear();
-        pendingRows = 0;
-        pendingBytes = 0;
+        Batch rows = Concatenation.of(pending);
+        clearPending();
         int[] order = NormalizedKeys.order(rows, keys, context);
         int size = (int) Math.min(limit, order.length);
         if (size == limit && size > 0) {
-            cutoff.moveTo(rows.column(keys.get(0).column()), order[size - 1]);
+            cutoff.moveTo(rows, order[size - 1]);
         }
         return new Sorted(rows, order, size);
     }

@@ -50,7 +50,7 @@ abstract class OtherRowValue implements WindowColumn {
     }
 
     final Vector valuesAt(int[] eligibleRows) {
-        return eligible.arguments().gather(eligibleRows, eligibleRows.length).column(0);
+        return eligible.valuesAt(eligibleRows);
     }
 
     /** FIRST_VALUE and NTH_VALUE, or LAST_VALUE. */

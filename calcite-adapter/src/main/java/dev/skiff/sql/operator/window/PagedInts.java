@@ -14,6 +14,12 @@ import java.util.List;
 final class PagedInts {
     private final PagedRows rows;
 
+    /** The page that was read last, and the indexes that it has. */
+    private int[] page = {};
+
+    private int pageStart;
+    private int pageEnd;
+
     PagedInts(BatchStore store, TaskContext context) {
         rows = new PagedRows(List.of(SimpleType.INT), store, context);
     }
@@ -27,7 +33,13 @@ final class PagedInts {
     }
 
     int get(int index) {
-        return ((IntVector) rows.pageOf(index).column(0)).get(rows.placeInPage(index));
+        if (index < pageStart || index >= pageEnd) {
+            IntVector values = (IntVector) rows.pageOf(index).column(0);
+            page = values.values();
+            pageStart = index - rows.placeInPage(index);
+            pageEnd = pageStart + values.size();
+        }
+        return page[index - pageStart];
     }
 
     int[] range(int from, int count) {

@@ -6,47 +6,34 @@ import dev.skiff.sql.operator.Flow;
 import dev.skiff.sql.operator.Morsel;
 import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.operator.WindowCall;
-import dev.skiff.sql.operator.sort.KeyChanges;
 import dev.skiff.sql.spill.Workspace;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds the results of window functions to rows that arrive sorted by partition and then by the window's order. It cuts
+ * Adds the results of window functions to rows that arrive partition by partition, each in the window's order. It cuts
  * them into sections, which threads compute side by side.
  */
-public final class WindowFlow implements Flow {
+final class WindowFlow implements Flow {
     private static final long WAVE_BYTES = 8 << 20;
 
-    private final BatchReader input;
+    private final MarkedRows.Reader input;
     private final List<SortKey> orderBy;
     private final List<WindowCall> calls;
     private final Environment environment;
     private final Workspace workspace;
-    private final KeyChanges partitionChanges;
-    private final KeyChanges orderChanges;
 
     /** Rows that have been read but belong to the next section. */
-    private @Nullable Piece waiting;
+    private @Nullable MarkedRows waiting;
 
     private boolean ended;
 
-    /** Rows, and which of them begin a partition or a group of peers. */
-    private record Piece(Batch rows, BitSet partitionStarts, BitSet peerStarts) {
-        Piece slice(int from, int to) {
-            return new Piece(rows.slice(from, to - from), partitionStarts.get(from, to), peerStarts.get(from, to));
-        }
-    }
-
-    /** The calls' parameters must have been bound. */
-    public WindowFlow(
-            BatchReader input,
-            List<Integer> partitionBy,
+    WindowFlow(
+            MarkedRows.Reader input,
             List<SortKey> orderBy,
             List<WindowCall> calls,
             Environment environment,
@@ -56,9 +43,6 @@ public final class WindowFlow implements Flow {
         this.calls = calls;
         this.environment = environment;
         this.workspace = workspace;
-        partitionChanges =
-                new KeyChanges(partitionBy.stream().map(SortKey::ascending).toList());
-        orderChanges = new KeyChanges(orderBy);
     }
 
     @Override
@@ -66,7 +50,7 @@ public final class WindowFlow implements Flow {
         List<Morsel> wave = new ArrayList<>();
         long room = Math.min(WAVE_BYTES, workspace.context().memory().limit() / 16);
         while (room >= 0) {
-            Piece first = nextPiece(0);
+            MarkedRows first = nextPiece(0);
             if (first == null) {
                 break;
             }
@@ -79,11 +63,11 @@ public final class WindowFlow implements Flow {
     }
 
     /** Reads whole partitions until they are at least a batch. */
-    private List<WindowColumn> fill(WindowSection section, Piece first) {
+    private List<WindowColumn> fill(WindowSection section, MarkedRows first) {
         List<WindowColumn> columns = calls.stream()
                 .map(call -> WindowColumn.of(call, first.rows().types(), orderBy, section, environment))
                 .toList();
-        for (Piece piece = first; piece != null; piece = nextPiece(section.size())) {
+        for (MarkedRows piece = first; piece != null; piece = nextPiece(section.size())) {
             section.add(piece.rows(), piece.partitionStarts(), piece.peerStarts());
             for (WindowColumn column : columns) {
                 column.add(piece.rows());
@@ -116,8 +100,8 @@ public final class WindowFlow implements Flow {
     }
 
     /** The next rows of a section that has so many already, or null if it is complete. */
-    private @Nullable Piece nextPiece(int sectionSize) {
-        Piece piece = waiting != null ? waiting : readPiece();
+    private @Nullable MarkedRows nextPiece(int sectionSize) {
+        MarkedRows piece = waiting != null ? waiting : readPiece();
         waiting = null;
         if (piece == null) {
             return null;
@@ -131,16 +115,9 @@ public final class WindowFlow implements Flow {
         return end == 0 ? null : piece.slice(0, end);
     }
 
-    private @Nullable Piece readPiece() {
-        Batch rows = ended ? null : input.next();
-        if (rows == null) {
-            ended = true;
-            input.close();
-            return null;
-        }
-        BitSet partitionStarts = partitionChanges.in(rows);
-        BitSet peerStarts = orderChanges.in(rows);
-        peerStarts.or(partitionStarts);
-        return new Piece(rows, partitionStarts, peerStarts);
+    private @Nullable MarkedRows readPiece() {
+        MarkedRows rows = ended ? null : input.next();
+        ended = rows == null;
+        return rows;
     }
 }
