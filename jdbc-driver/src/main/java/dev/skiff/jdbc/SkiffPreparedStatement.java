@@ -23,6 +23,7 @@ final class SkiffPreparedStatement extends ParameterSetters {
     private final Prepared prepared;
     private final Parameter[] parameters;
     private final ArgumentBatches batches;
+    private final SqlErrors.Work<List<DataType>> typeFinder = this::expectedTypes;
     /** Known once something needed them, and forgotten at each execution, because a schema may change. */
     private @Nullable List<DataType> expectedTypes;
 
@@ -60,7 +61,7 @@ final class SkiffPreparedStatement extends ParameterSetters {
     @Override
     public void addBatch() throws SQLException {
         checkBound();
-        batches.add(parameters, this::expectedTypes);
+        batches.add(parameters, typeFinder);
     }
 
     @Override

@@ -37,7 +37,7 @@ final class ExternalSort implements AutoCloseable {
 
     BatchReader sorted() {
         if (runs.isEmpty()) {
-            return buffer.isEmpty() ? BatchReader.of(List.of()) : inOrder(buffer.rows());
+            return buffer.isEmpty() ? BatchReader.of(List.of()) : inOrder(buffer.rows(context));
         }
         if (!buffer.isEmpty()) {
             spill();
@@ -58,7 +58,7 @@ final class ExternalSort implements AutoCloseable {
     }
 
     private void spill() {
-        runs.add(RowSpool.of(inOrder(buffer.rows()), context));
+        runs.add(RowSpool.of(inOrder(buffer.rows(context)), context));
         buffer.close();
     }
 

@@ -7,6 +7,9 @@ public interface DataFileWriter extends AutoCloseable {
     /** Adds rows, in vectors of any shape. */
     void write(Batch batch);
 
+    /** Promises, before the first rows, that one column always has the values of another, so that they need one encoding. */
+    default void noteCopy(int copy, int original) {}
+
     /** About the size that the file would have if it ended now. */
     long estimatedSize();
 

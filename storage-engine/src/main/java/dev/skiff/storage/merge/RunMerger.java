@@ -49,18 +49,25 @@ public final class RunMerger {
         if (slots.length < slotCount) {
             slots = new int[2 * slotCount];
         }
-        int[] table = slots;
-        Arrays.fill(table, 0, slotCount, -1);
+        Arrays.fill(slots, 0, slotCount, -1);
+        putInSlots(keyCodes, size, slots);
+        return Arrays.copyOf(slots, closeGaps(slots, slotCount));
+    }
+
+    private static void putInSlots(long[] keyCodes, int size, int[] table) {
         for (int row = 0; row < size; row++) {
             table[(int) keyCodes[row]] = row;
         }
+    }
+
+    private static int closeGaps(int[] table, int slotCount) {
         int count = 0;
         for (int slot = 0; slot < slotCount; slot++) {
             int row = table[slot];
             table[count] = row;
             count += ~row >>> 31;
         }
-        return Arrays.copyOf(table, count);
+        return count;
     }
 
     private int mergeAll(Job job) {

@@ -14,6 +14,8 @@ public enum FastPath {
     MERGE_SHORTCUTS,
     /** Finding rows by their whole primary keys, in pages that the cache keeps decoded. */
     KEY_LOOKUPS,
+    /** Encoding a key column once, for both of the places that it has in a data file. */
+    SHARED_KEY_PAGES,
     /** Letting a prepared statement keep what it knows of a table that has not changed. */
     UNCHANGED_TABLES,
     /** Cutting a large file or bucket into several splits. */

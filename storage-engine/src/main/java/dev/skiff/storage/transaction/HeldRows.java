@@ -28,7 +28,7 @@ final class HeldRows implements AutoCloseable {
     void add(Batch rows) {
         buffer.add(rows);
         if (buffer.isFull()) {
-            spools.add(RowSpool.of(BatchReader.of(List.of(buffer.rows())), context));
+            spools.add(RowSpool.of(BatchReader.of(List.of(buffer.rows(context))), context));
             buffer.close();
         }
     }
@@ -42,7 +42,7 @@ final class HeldRows implements AutoCloseable {
         spools.forEach(spool ->
                 action.accept(Batch.concat(columns.types(), spool.read().readAll())));
         if (!buffer.isEmpty()) {
-            action.accept(buffer.rows());
+            action.accept(buffer.rows(context));
         }
     }
 

@@ -87,7 +87,7 @@ final class Replay {
 
     private void flush() {
         if (!buffer.isEmpty()) {
-            draft = draft.flush(buffer.rows(), schema, sequenceGap, context);
+            draft = draft.flush(buffer.rows(context), schema, sequenceGap, context);
             buffer.close();
         }
     }

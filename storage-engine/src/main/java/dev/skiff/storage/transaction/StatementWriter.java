@@ -242,11 +242,13 @@ final class StatementWriter implements TableWriter {
                     ? NamedPartitions.none(schema)
                     : NamedPartitions.of(
                             schema,
-                            NamedPartitions.group(schema, buffer.rows(), context).keySet().stream()
+                            NamedPartitions.group(schema, buffer.rows(context), context).keySet().stream()
                                     .filter(replaced::add)
                                     .toList());
             current = transaction.extend(
-                    current, start -> start.clear(fresh, context).flush(buffer.rows(), schema, 0, context), context);
+                    current,
+                    start -> start.clear(fresh, context).flush(buffer.rows(context), schema, 0, context),
+                    context);
             buffer.close();
         }
         draft = current;

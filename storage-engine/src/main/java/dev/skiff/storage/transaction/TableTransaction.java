@@ -395,7 +395,7 @@ public final class TableTransaction {
 
     private void flush(TaskContext context) {
         if (!buffer.isEmpty()) {
-            draft = extend(draft, start -> start.flush(buffer.rows(), hinted, 0, context), context);
+            draft = extend(draft, start -> start.flush(buffer.rows(context), hinted, 0, context), context);
             buffer.close();
         }
     }

@@ -20,9 +20,11 @@ public final class AppendStream implements AutoCloseable {
     private static final long STEP_BYTES = 4 << 20;
 
     private final RollingWriter files;
+    private final TaskContext context;
 
     /** The schema holds the hints that apply. */
     public AppendStream(TableHandle store, TableSchema schema, TaskContext context) {
+        this.context = context;
         files = new TableOutput(store, schema).newFiles(new BucketId(BinaryRow.EMPTY, 0), context);
     }
 
@@ -38,7 +40,7 @@ public final class AppendStream implements AutoCloseable {
     /** Writes the buffer's rows, if it has any, and empties it. */
     public void take(WriteBuffer buffer) {
         if (!buffer.isEmpty()) {
-            files.write(buffer.rows());
+            files.write(buffer.rows(context));
             buffer.close();
         }
     }

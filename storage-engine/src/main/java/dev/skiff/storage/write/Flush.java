@@ -85,7 +85,11 @@ public final class Flush {
             partitions.forEach((partition, members) -> buckets.putAll(Routing.distribute(
                     partition,
                     members,
-                    Arrays.stream(members).map(row -> bucketOfRow[row]).toArray())));
+                    members.length == rows.size()
+                            ? bucketOfRow
+                            : Arrays.stream(members)
+                                    .map(row -> bucketOfRow[row])
+                                    .toArray())));
         } else {
             partitions.forEach((partition, members) -> buckets.put(new BucketId(partition, 0), members));
         }

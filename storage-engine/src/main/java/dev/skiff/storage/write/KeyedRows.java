@@ -37,8 +37,15 @@ final class KeyedRows {
         values = BufferedKinds.values(buffered);
         keys = values.project(output.schema().keyPositions());
         int[] kinds = BufferedKinds.of(buffered);
-        bufferedKinds =
-                Arrays.stream(kinds, 0, buffered.size()).allMatch(kind -> kind == Records.INSERT) ? null : kinds;
+        bufferedKinds = allInserts(kinds, buffered.size()) ? null : kinds;
+    }
+
+    private static boolean allInserts(int[] kinds, int size) {
+        int others = 0;
+        for (int row = 0; row < size; row++) {
+            others |= kinds[row] ^ Records.INSERT;
+        }
+        return others == 0;
     }
 
     /** Numbers the bucket's rows in the order of their arrival, sorts them by key, and writes one record for each key. */

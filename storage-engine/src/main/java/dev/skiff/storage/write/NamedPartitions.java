@@ -91,7 +91,11 @@ public final class NamedPartitions implements BucketTest {
     /** The row numbers of each partition that the table's rows belong to, ascending. */
     public static Map<BinaryRow, int[]> group(TableSchema schema, Batch rows, TaskContext context) {
         if (schema.partitionKeys().isEmpty()) {
-            return Map.of(BinaryRow.EMPTY, IntStream.range(0, rows.size()).toArray());
+            int[] all = new int[rows.size()];
+            for (int row = 0; row < all.length; row++) {
+                all[row] = row;
+            }
+            return Map.of(BinaryRow.EMPTY, all);
         }
         List<Vector> columns = rows.project(schema.partitionPositions()).columns();
         SortedRows sorted = RowSorter.sort(columns, rows.size(), context);

@@ -2,9 +2,14 @@ package dev.skiff.storage.write;
 
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.MemoryPool;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * Rows that wait to be written, in the order of their arrival. They are routed only when they are flushed, so the
@@ -51,7 +56,7 @@ public final class WriteBuffer implements AutoCloseable {
         keep(batch.flatten());
         smallBatches = batch.size() < SMALL_BATCH_ROWS ? smallBatches + 1 : 0;
         if (smallBatches == SMALL_BATCHES) {
-            joinLast(SMALL_BATCHES);
+            joinLast(SMALL_BATCHES, WriteBuffer::concat);
         }
     }
 
@@ -76,8 +81,8 @@ public final class WriteBuffer implements AutoCloseable {
     }
 
     /** All the rows, which must be at least one, in flat vectors. They stay here, in case they cannot be written. */
-    public Batch rows() {
-        joinLast(batches.size());
+    public Batch rows(TaskContext context) {
+        joinLast(batches.size(), tail -> bytes < LEAST_BYTES ? concat(tail) : concatInParallel(tail, context));
         return batches.get(0);
     }
 
@@ -96,9 +101,23 @@ public final class WriteBuffer implements AutoCloseable {
         return 2 * bytes + WORKING_BYTES_PER_ROW * rows;
     }
 
-    private void joinLast(int count) {
+    private static Batch concat(List<Batch> parts) {
+        return Batch.concat(parts.get(0).types(), parts);
+    }
+
+    private static Batch concatInParallel(List<Batch> parts, TaskContext context) {
+        List<DataType> types = parts.get(0).types();
+        List<Vector> columns = context.map(
+                IntStream.range(0, types.size()).boxed().toList(),
+                column -> Vector.concat(
+                        types.get(column),
+                        parts.stream().map(part -> part.column(column)).toList()));
+        return new Batch(columns, parts.stream().mapToInt(Batch::size).sum());
+    }
+
+    private void joinLast(int count, Function<List<Batch>, Batch> joining) {
         List<Batch> tail = batches.subList(batches.size() - count, batches.size());
-        Batch joined = Batch.concat(tail.get(0).types(), tail);
+        Batch joined = joining.apply(tail);
         bytes -= tail.stream().mapToLong(Batch::retainedBytes).sum();
         rows -= joined.size();
         tail.clear();

@@ -64,7 +64,9 @@ final class Interleaver {
         }
         if (!hasNulls && type.layout() == Layout.LONG) {
             long[] values = new long[count];
-            pieces.forEach(piece -> scatter(((LongVector) piece.values().flatten()).values(), piece, values));
+            for (Piece piece : pieces) {
+                scatter(((LongVector) piece.values().flatten()).values(), piece, values);
+            }
             return new LongVector(type, values, null, count);
         }
         if (!hasNulls && type.layout() == Layout.INT) {

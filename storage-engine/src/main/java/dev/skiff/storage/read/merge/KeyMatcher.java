@@ -59,13 +59,23 @@ final class KeyMatcher {
             int middle = (from + to) >>> 1;
             return select(keys, middle, to, passed, select(keys, from, middle, passed, before));
         }
+        if (match == Match.ALL) {
+            return passAll(from, to, passed, before);
+        }
         int count = before;
         for (int row = from; match != Match.NONE && row < to; row++) {
-            if (match == Match.ALL || test.matches(keys, row)) {
+            if (test.matches(keys, row)) {
                 passed[count++] = row;
             }
         }
         return count;
+    }
+
+    private static int passAll(int from, int to, int[] passed, int before) {
+        for (int i = 0; i < to - from; i++) {
+            passed[before + i] = from + i;
+        }
+        return before + to - from;
     }
 
     private Match match(List<FlatVector> keys, int from, int to) {

@@ -43,6 +43,9 @@ final class RunCursor implements AutoCloseable {
     /** Consecutive records of a chunk. */
     record Slice(KeyChunk chunk, int from, int size) {}
 
+    private static final int MAX_CHUNK_BATCHES = 4;
+    private static final long MAX_CHUNK_BYTES = 2 << 20;
+    private static final int CHUNKS_IN_MEMORY = 256;
     private static final int MIN_HELD_ROWS = 16;
     private static final int HELD_BYTES_PER_VALUE = 16;
 
@@ -162,7 +165,12 @@ final class RunCursor implements AutoCloseable {
 
     private int chunkRows(FileCursor current) {
         if (setup.heldBytes() == 0) {
-            return BatchSizes.rowsOf(current.rowBytes(), setup.context());
+            // Every run's chunk ends a window, and each window costs a call for each run and column.
+            long affordable =
+                    Math.min(MAX_CHUNK_BYTES, setup.context().memory().limit() / CHUNKS_IN_MEMORY) / current.rowBytes();
+            return (int) Math.max(
+                    BatchSizes.rowsOf(current.rowBytes(), setup.context()),
+                    Math.min((long) MAX_CHUNK_BATCHES * setup.context().batchSize(), affordable));
         }
         long rowBytes = current.rowBytes()
                 + (long) HELD_BYTES_PER_VALUE * setup.columns().size();

@@ -125,20 +125,32 @@ final class WindowRecords implements MergeInput {
         }
         int[] ends = starts.clone();
         int[] places = buffers.routedPlaces();
+        distribute(records, count, sliceOfRecord, ends, places);
+        int[][] rowsBySlice = new int[slices.size()][];
+        for (int slice = 0; slice < rowsBySlice.length; slice++) {
+            rowsBySlice[slice] = pick(
+                    records,
+                    places,
+                    starts[slice],
+                    ends[slice],
+                    slices.get(slice).from() - starts[slice]);
+        }
+        return new Route(rowsBySlice, count);
+    }
+
+    // Each hot loop has a small method to itself, which the JIT compiles once and soon.
+    private static void distribute(int[] records, int count, int[] sliceOfRecord, int[] ends, int[] places) {
         for (int i = 0; i < count; i++) {
             places[ends[sliceOfRecord[records[i]]]++] = i;
         }
-        int[][] rowsBySlice = new int[slices.size()][];
-        for (int slice = 0; slice < rowsBySlice.length; slice++) {
-            int start = starts[slice];
-            int toChunkRow = slices.get(slice).from() - start;
-            int[] rows = new int[ends[slice] - start];
-            for (int i = 0; i < rows.length; i++) {
-                rows[i] = records[places[start + i]] + toChunkRow;
-            }
-            rowsBySlice[slice] = rows;
+    }
+
+    private static int[] pick(int[] records, int[] places, int from, int to, int added) {
+        int[] rows = new int[to - from];
+        for (int i = 0; i < rows.length; i++) {
+            rows[i] = records[places[from + i]] + added;
         }
-        return new Route(rowsBySlice, count);
+        return rows;
     }
 
     /** Decodes a column for just the routed records, in their order. */

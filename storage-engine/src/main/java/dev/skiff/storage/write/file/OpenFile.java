@@ -12,6 +12,7 @@ import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.schema.DataPaths;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.sort.RowSorter;
+import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
@@ -73,6 +74,10 @@ final class OpenFile implements AutoCloseable {
         valueStatistics =
                 settings.statsModes().stream().map(ColumnStatistics::new).toList();
         writer = settings.format().create(io, file.location(), stored, settings.compression(), tableZones, context);
+        int firstValue = stored.size() - schema.rowType().size();
+        for (int key = 0; copiesKeys && context.allows(FastPath.SHARED_KEY_PAGES) && key < keyPositions.size(); key++) {
+            writer.noteCopy(key, firstValue + keyPositions.get(key));
+        }
     }
 
     /** Adds rows of an append table, which has sequence numbers only in its manifests. */
@@ -96,11 +101,7 @@ final class OpenFile implements AutoCloseable {
         for (int key = 0; key < lastKeys.size(); key++) {
             keyStatistics.get(key).add(lastKeys.get(key));
         }
-        for (int row = 0; row < records.size(); row++) {
-            minSequence = Math.min(minSequence, records.sequences().get(row));
-            maxSequence = Math.max(maxSequence, records.sequences().get(row));
-            retractions += records.isRetraction(row) ? 1 : 0;
-        }
+        countSequencesAndKinds(records);
         count(values);
         List<Vector> columns = new ArrayList<>(copiesKeys ? lastKeys : List.of());
         columns.add(records.sequences());
@@ -156,6 +157,14 @@ final class OpenFile implements AutoCloseable {
     @Override
     public void close() {
         writer.close();
+    }
+
+    private void countSequencesAndKinds(Records records) {
+        for (int row = 0; row < records.size(); row++) {
+            minSequence = Math.min(minSequence, records.sequences().get(row));
+            maxSequence = Math.max(maxSequence, records.sequences().get(row));
+            retractions += records.isRetraction(row) ? 1 : 0;
+        }
     }
 
     /** ORC drops the trailing spaces of a CHAR, and statistics must be of what is read. */

@@ -4,7 +4,6 @@ import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.write.FileChanges;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -18,10 +17,7 @@ public record Routing(Batch rows, Map<BucketId, int[]> buckets, FileChanges inde
 
     /** Sorts the members of one partition into their buckets, given the bucket of each. */
     public static Map<BucketId, int[]> distribute(BinaryRow partition, int[] members, int[] bucketOfMember) {
-        int[] sizes = new int[Arrays.stream(bucketOfMember).max().orElse(0) + 1];
-        for (int bucket : bucketOfMember) {
-            sizes[bucket]++;
-        }
+        int[] sizes = sizes(bucketOfMember);
         int[][] rows = new int[sizes.length][];
         Map<BucketId, int[]> buckets = new LinkedHashMap<>();
         for (int bucket = 0; bucket < sizes.length; bucket++) {
@@ -30,9 +26,25 @@ public record Routing(Batch rows, Map<BucketId, int[]> buckets, FileChanges inde
                 buckets.put(new BucketId(partition, bucket), rows[bucket]);
             }
         }
-        for (int i = members.length - 1; i >= 0; i--) {
-            rows[bucketOfMember[i]][--sizes[bucketOfMember[i]]] = members[i];
-        }
+        fill(rows, sizes, members, bucketOfMember);
         return buckets;
+    }
+
+    private static int[] sizes(int[] buckets) {
+        int highest = 0;
+        for (int bucket : buckets) {
+            highest = Math.max(highest, bucket);
+        }
+        int[] sizes = new int[highest + 1];
+        for (int bucket : buckets) {
+            sizes[bucket]++;
+        }
+        return sizes;
+    }
+
+    private static void fill(int[][] rows, int[] room, int[] members, int[] bucketOfMember) {
+        for (int i = members.length - 1; i >= 0; i--) {
+            rows[bucketOfMember[i]][--room[bucketOfMember[i]]] = members[i];
+        }
     }
 }

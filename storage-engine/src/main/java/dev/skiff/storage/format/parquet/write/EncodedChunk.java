@@ -58,6 +58,15 @@ final class EncodedChunk {
         return bytes;
     }
 
+    /** The same pages, as those of another leaf. */
+    EncodedChunk copyFor(SchemaNode.Leaf other) {
+        EncodedChunk copy = new EncodedChunk(other, codec);
+        copy.pages.addAll(pages);
+        copy.dictionary = dictionary;
+        copy.bytes = bytes;
+        return copy;
+    }
+
     void add(Page page) {
         pages.add(page);
         bytes += page.packed().bytes().length;

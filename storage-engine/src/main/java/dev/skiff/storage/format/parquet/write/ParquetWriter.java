@@ -87,6 +87,11 @@ public final class ParquetWriter implements DataFileWriter {
     }
 
     @Override
+    public void noteCopy(int copy, int original) {
+        encoder.noteCopy(copy, original);
+    }
+
+    @Override
     public long estimatedSize() {
         return out.position() + rowGroupSize();
     }

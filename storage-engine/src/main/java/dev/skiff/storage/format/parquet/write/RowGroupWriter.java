@@ -9,7 +9,9 @@ import dev.skiff.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.ObjIntConsumer;
@@ -25,11 +27,25 @@ final class RowGroupWriter implements AutoCloseable {
     private final Queue<PagePacker> idlePackers = new ConcurrentLinkedQueue<>();
     private final List<ChunkWriter> leaves = new ArrayList<>();
 
+    /** For each leaf that repeats another, that one. They share its writer. */
+    private final Map<Integer, Integer> originals = new HashMap<>();
+
     RowGroupWriter(FileSchema schema, WriteSettings settings, TaskContext context) {
         this.schema = schema;
         this.settings = settings;
         this.context = context;
         startChunks();
+    }
+
+    /** The copy gets the original's pages, if the two are stored alike. */
+    void noteCopy(int copy, int original) {
+        if (schema.root().fields().get(copy) instanceof SchemaNode.Leaf one
+                && schema.root().fields().get(original) instanceof SchemaNode.Leaf other
+                && one.type().equals(other.type())
+                && one.levels().equals(other.levels())) {
+            originals.put(one.index(), other.index());
+            startChunks();
+        }
     }
 
     long encodedBytes() {
@@ -50,8 +66,8 @@ final class RowGroupWriter implements AutoCloseable {
 
     long retainedBytes() {
         long bytes = 0;
-        for (ChunkWriter leaf : leaves) {
-            bytes += leaf.retainedBytes();
+        for (int leaf = 0; leaf < leaves.size(); leaf++) {
+            bytes += originals.containsKey(leaf) ? 0 : leaves.get(leaf).retainedBytes();
         }
         for (PagePacker packer : idlePackers) {
             bytes += packer.retainedBytes();
@@ -68,6 +84,9 @@ final class RowGroupWriter implements AutoCloseable {
             }
         }
         runLargestFirst(sizes, (packer, column) -> {
+            if (originals.containsKey(columns.get(column).firstLeaf().index())) {
+                return;
+            }
             for (Batch batch : batches) {
                 encode(columns.get(column), batch.column(column), packer);
             }
@@ -79,7 +98,13 @@ final class RowGroupWriter implements AutoCloseable {
         long[] sizes = new long[leaves.size()];
         Arrays.setAll(sizes, leaf -> leaves.get(leaf).openBytes());
         EncodedChunk[] chunks = new EncodedChunk[sizes.length];
-        runLargestFirst(sizes, (packer, leaf) -> chunks[leaf] = leaves.get(leaf).finish(packer));
+        runLargestFirst(sizes, (packer, leaf) -> {
+            if (!originals.containsKey(leaf)) {
+                chunks[leaf] = leaves.get(leaf).finish(packer);
+            }
+        });
+        originals.forEach((copy, original) ->
+                chunks[copy] = chunks[original].copyFor(schema.leaves().get(copy)));
         startChunks();
         return List.of(chunks);
     }
@@ -95,6 +120,7 @@ final class RowGroupWriter implements AutoCloseable {
         for (SchemaNode.Leaf leaf : schema.leaves()) {
             leaves.add(new ChunkWriter(leaf, settings));
         }
+        originals.forEach((copy, original) -> leaves.set(copy, leaves.get(original)));
     }
 
     /** A page can only end between two pieces, so they are cut to a fraction of its size. */
