@@ -79,15 +79,18 @@ final class FlatReader implements RowsReader {
             valuePositions = new int[STEP];
         }
         int valuesPassed = 0;
+        for (int row = 0; row < span; row++) {
+            valuePositions[row] = valuesPassed;
+            valuesPassed += present[row];
+        }
+        // Both arrays are cut down to the wanted rows in place.
         int valuesWanted = 0;
-        for (int row = 0, next = from; row < span; row++) {
+        for (int next = from; next < to; next++) {
+            int row = offsets[next] - base;
             int isValue = present[row];
-            int isWanted = (offsets[next] - base - row - 1) >>> 31;
             present[next - from] = isValue;
-            valuePositions[valuesWanted] = valuesPassed;
-            valuesWanted += isValue & isWanted;
-            valuesPassed += isValue;
-            next += isWanted;
+            valuePositions[valuesWanted] = valuePositions[row];
+            valuesWanted += isValue;
         }
         out.addSlots(present, 0, to - from);
         if (valuesWanted > 0) {

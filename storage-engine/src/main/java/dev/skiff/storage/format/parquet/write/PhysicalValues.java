@@ -60,7 +60,7 @@ final class PhysicalValues {
             for (int i = 0; i < count; i++) {
                 int length = binaries.length(i);
                 Words.putInt(target, position, length);
-                System.arraycopy(binaries.data, binaries.offsets[i], target, position + 4, length);
+                Words.copyPadded(binaries.data, binaries.offsets[i], target, position + 4, length);
                 position += 4 + length;
             }
         }
