@@ -70,12 +70,17 @@ final class GroupLowering {
         values.addAll(operands(Plans.each(calls, Plan.Windowed::call)));
         Lowered input = lowering.lowerWith(
                 window.input(), needed, values, window.order().isEmpty());
+        List<Expression> read = values.subList(window.partition().size(), values.size());
+        List<Expression> spent = window.partition().stream()
+                .filter(key -> !read.contains(key) && !(key instanceof Column column && needed.get(column.index())))
+                .toList();
         PlanNode node = new PlanNode.Window(
                 input.node(),
                 Plans.each(window.partition(), input::position),
                 Lowering.sortKeys(window.order(), input),
                 Plans.each(calls, call -> new WindowCall(call(call.call(), input), call.frame(), call.ignoreNulls())),
-                RankLimits.find(calls, conditions));
+                RankLimits.find(calls, conditions),
+                Plans.each(spent, input::position));
         return lowering.lowered(node, Plans.concat(input.values(), Plans.each(calls, Plan.Windowed::column)));
     }
 

@@ -172,6 +172,7 @@ record Flows(RunScope scope, List<DynamicFilter> filters) {
                 window.orderBy(),
                 window.calls().stream().map(this::bind).toList(),
                 window.limit(),
+                window.spent(),
                 scope.environment(),
                 scope.workspace());
         return windowing.run(scope.open(window.input(), DynamicFilter.forWholeGroups(onPartitions)), scope::read);

@@ -164,16 +164,21 @@ public sealed interface PlanNode {
         }
     }
 
-    /** The input's columns, followed by one for each call. */
+    /**
+     * The input's columns, followed by one for each call.
+     *
+     * @param spent columns that are needed only to tell the partitions apart, and may be returned as NULL
+     */
     record Window(
             PlanNode input,
             List<Integer> partitionBy,
             List<SortKey> orderBy,
             List<WindowCall> calls,
-            @Nullable RankLimit limit)
+            @Nullable RankLimit limit,
+            List<Integer> spent)
             implements Unary {
         public Window(PlanNode input, List<Integer> partitionBy, List<SortKey> orderBy, List<WindowCall> calls) {
-            this(input, partitionBy, orderBy, calls, null);
+            this(input, partitionBy, orderBy, calls, null, List.of());
         }
 
         @Override

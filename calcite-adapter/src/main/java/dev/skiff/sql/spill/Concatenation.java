@@ -23,8 +23,8 @@ public final class Concatenation {
     /** Dictionaries are kept only if there are so many rows for each of their entries. */
     private static final int ROWS_PER_ENTRY = 4;
 
-    /** Up to so many entries of strings are made distinct, so that later operators find as few as in each part. */
-    private static final int DISTINCT_ENTRIES = 1024;
+    /** With so many, entries of strings are also made distinct, so that later operators find as few as in each part. */
+    private static final int ROWS_PER_DISTINCT_ENTRY = 16;
 
     private Concatenation() {}
 
@@ -37,36 +37,39 @@ public final class Concatenation {
         return new Batch(columns, parts.stream().mapToInt(Batch::size).sum());
     }
 
-    static Vector column(List<Batch> parts, int column) {
-        List<Vector> pieces = new ArrayList<>(parts.size());
+    private static Vector column(List<Batch> parts, int column) {
+        List<Vector> pieces = parts.stream().map(part -> part.column(column)).toList();
+        Vector encoded = pieces.size() == 1 ? pieces.get(0) : encoded(pieces);
+        return encoded != null
+                ? encoded
+                : Footprint.concat(
+                        pieces, pieces.stream().mapToInt(Vector::size).sum());
+    }
+
+    /** The pieces as a dictionary or a constant; null if they have too many entries. Each row of a flat piece is one. */
+    static @Nullable Vector encoded(List<Vector> pieces) {
         IdentityHashMap<FlatVector, Integer> firstEntries = new IdentityHashMap<>();
         List<FlatVector> dictionaries = new ArrayList<>();
-        boolean encoded = true;
         long entries = 0;
         int size = 0;
-        for (Batch part : parts) {
-            Vector piece = part.column(column);
-            pieces.add(piece);
-            size += part.size();
-            encoded &= !(piece instanceof FlatVector);
+        for (Vector piece : pieces) {
+            size += piece.size();
             FlatVector values = FlatSize.values(piece);
-            if (encoded && firstEntries.putIfAbsent(values, (int) entries) == null) {
+            if (firstEntries.putIfAbsent(values, (int) entries) == null) {
                 dictionaries.add(values);
                 entries += values.size();
             }
         }
-        if (pieces.size() == 1) {
-            return pieces.get(0);
-        }
-        if (!encoded || entries > size / ROWS_PER_ENTRY) {
-            return Footprint.concat(pieces, size);
+        if (entries > size / ROWS_PER_ENTRY || entries == 0) {
+            return null;
         }
         FlatVector all = Vector.concat(pieces.get(0).type(), dictionaries);
         int[] newIds = IntStream.range(0, all.size()).toArray();
-        FlatVector dictionary =
-                dictionaries.size() > 1 && entries <= DISTINCT_ENTRIES && all instanceof BytesVector strings
-                        ? distinct(strings, newIds)
-                        : all;
+        FlatVector dictionary = dictionaries.size() > 1
+                        && entries <= size / ROWS_PER_DISTINCT_ENTRY
+                        && all instanceof BytesVector strings
+                ? distinct(strings, newIds)
+                : all;
         if (dictionary.size() == 1) {
             return new ConstantVector(dictionary, size);
         }
@@ -98,6 +101,8 @@ public final class Concatenation {
             for (int row = 0; row < encoded.size(); row++) {
                 ids[start + row] = newIds[firstEntry + own[row]];
             }
+        } else if (piece instanceof FlatVector) {
+            System.arraycopy(newIds, firstEntry, ids, start, piece.size());
         } else {
             Arrays.fill(ids, start, start + piece.size(), newIds[firstEntry]);
         }

@@ -55,17 +55,14 @@ final class RowScatter {
     private List<Vector> divide(int column) {
         List<Vector> pieces =
                 batches.stream().map(batch -> batch.column(column)).toList();
-        if (pieces.stream().noneMatch(FlatVector.class::isInstance)) {
-            Vector joined = Concatenation.column(batches, column);
-            if (joined instanceof ConstantVector constant) {
-                return forEachPart(part -> constant.withSize(sizes[part]));
-            }
-            if (joined instanceof DictionaryVector encoded) {
-                int[][] ids = newInts(0);
-                scatter(encoded.ids(), encoded.size(), 0, ids, new int[sizes.length]);
-                return forEachPart(part -> new DictionaryVector(encoded.dictionary(), ids[part], sizes[part]));
-            }
-            pieces = List.of(joined);
+        Vector joined = Concatenation.encoded(pieces);
+        if (joined instanceof ConstantVector constant) {
+            return forEachPart(part -> constant.withSize(sizes[part]));
+        }
+        if (joined instanceof DictionaryVector encoded) {
+            int[][] ids = newInts(0);
+            scatter(encoded.ids(), encoded.size(), 0, ids, new int[sizes.length]);
+            return forEachPart(part -> new DictionaryVector(encoded.dictionary(), ids[part], sizes[part]));
         }
         List<FlatVector> flat = pieces.stream().map(Vector::flatten).toList();
         DataType type = flat.get(0).type();

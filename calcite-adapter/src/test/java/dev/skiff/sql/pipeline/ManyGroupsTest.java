@@ -138,7 +138,8 @@ class ManyGroupsTest extends PlanRunning {
                     round % 7 == 1 ? List.of() : List.of(round % 2 == 0 ? FLAG : TEXT),
                     List.of(new SortKey(0, random.nextBoolean(), random.nextBoolean()), SortKey.ascending(NUMBER)),
                     List.of(windowed(function, rows), windowed("row_number", rows)),
-                    new RankLimit(most, function.equals("dense_rank")));
+                    new RankLimit(most, function.equals("dense_rank")),
+                    List.of());
             Expression within = Expressions.call(
                     "<=",
                     new Expression.Column(ID + 1, SimpleType.BIGINT),

@@ -1,10 +1,8 @@
 package dev.skiff.sql.operator.window;
 
-import dev.skiff.sql.hash.KeyTable;
 import dev.skiff.sql.hash.NormalizedKeys;
 import dev.skiff.sql.hash.SortKey;
 import dev.skiff.sql.operator.OutputColumns;
-import dev.skiff.sql.spill.Concatenation;
 import dev.skiff.storage.sort.RowSorter;
 import dev.skiff.storage.sort.SortedRows;
 import dev.skiff.storage.task.TaskContext;
@@ -38,31 +36,25 @@ final class ArrangedRows implements MarkedRows.Reader {
         sorted = RowSorter.sort(keys, rows.size(), threads, context);
     }
 
-    /** @param leading rules out rows that need not be returned */
+    /**
+     * @param partitions the number of each row's partition, which is below {@code partitionCount}
+     * @param leading rules out rows that need not be returned
+     */
     static ArrangedRows of(
-            List<Batch> batches,
-            List<Integer> partitionBy,
+            Batch rows,
+            int[] partitions,
+            int partitionCount,
             List<SortKey> orderBy,
             @Nullable LeadingRows leading,
             TaskContext context) {
-        Batch rows = Concatenation.of(batches);
-        KeyTable table = KeyTable.of(rows.project(partitionBy).types(), context);
-        KeyTable.Lookup inserter = table.inserter();
-        int[] partitions = new int[rows.size()];
-        int filled = 0;
-        for (Batch batch : batches) {
-            context.checkCancelled();
-            System.arraycopy(inserter.ids(batch.project(partitionBy)), 0, partitions, filled, batch.size());
-            filled += batch.size();
-        }
         // Heaps that have far more places than there are rows would rule out few.
-        if (leading == null || leading.bytesFor(table.size()) > 2L * Long.BYTES * rows.size()) {
+        if (leading == null || leading.bytesFor(partitionCount) > 2L * Long.BYTES * rows.size()) {
             return new ArrangedRows(rows, partitions, orderBy, context);
         }
         int[] passed = new int[rows.size()];
-        int count = leading.select(rows, partitions, table.size(), passed);
+        int count = leading.select(rows, partitions, partitionCount, passed);
         return new ArrangedRows(
-                rows.gather(passed, count), renumbered(partitions, table.size(), passed, count), orderBy, context);
+                rows.gather(passed, count), renumbered(partitions, partitionCount, passed, count), orderBy, context);
     }
 
     /** Numbers the partitions by the rows that are left, so that their order does not show which were ruled out earlier. */

@@ -5,9 +5,11 @@ import dev.skiff.sql.hash.KeyTable;
 import dev.skiff.sql.hash.SortKey;
 import dev.skiff.sql.operator.Flow;
 import dev.skiff.sql.operator.Morsel;
+import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.operator.RankLimit;
 import dev.skiff.sql.operator.WindowCall;
 import dev.skiff.sql.operator.sort.Sorter;
+import dev.skiff.sql.spill.Concatenation;
 import dev.skiff.sql.spill.Memory;
 import dev.skiff.sql.spill.Workspace;
 import dev.skiff.storage.sort.RowSorter;
@@ -17,10 +19,13 @@ import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.storage.vector.FlatSize;
+import dev.skiff.storage.vector.Vector;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  * without partitions, are simply sorted.
  *
  * @param calls with their parameters bound
+ * @param spent columns of the partition that may be returned as NULL
  */
 public record Windowing(
         List<DataType> inputTypes,
@@ -38,6 +44,7 @@ public record Windowing(
         List<SortKey> orderBy,
         List<WindowCall> calls,
         @Nullable RankLimit limit,
+        List<Integer> spent,
         Environment environment,
         Workspace workspace) {
     private static final int DIVIDED_BATCHES = 16;
@@ -61,7 +68,9 @@ public record Windowing(
         }
         OrderedParts parts = new OrderedParts(partitionBy, workspace);
         parts.addAll(whole);
-        return Flow.of(parts.morsels(part -> overPart(part).readSerially())).thenClose(parts);
+        AtomicInteger partitionsInPart = new AtomicInteger();
+        return Flow.of(parts.morsels(part -> overPart(part, partitionsInPart).readSerially()))
+                .thenClose(parts);
     }
 
     private boolean isWorthDividing(List<Morsel> wave) {
@@ -72,12 +81,15 @@ public record Windowing(
                         >= (double) DIVIDED_BATCHES * context.batchSize();
     }
 
-    private Flow overPart(BatchReader part) {
+    /** @param partitionsInPart those of the last part; a hash gives the others about as many */
+    private Flow overPart(BatchReader part, AtomicInteger partitionsInPart) {
         Memory memory = workspace.newMemory();
         Deque<Batch> batches = new ArrayDeque<>();
+        long rows = 0;
         long bytes = 0;
         for (Batch batch = part.next(); batch != null; batch = part.next()) {
             batches.add(batch);
+            rows += batch.size();
             bytes += COPIES * FlatSize.estimate(batch) + 2L * RowSorter.BYTES_PER_ROW * batch.size();
             if (!memory.tryHold(bytes)) {
                 memory.close();
@@ -85,9 +97,41 @@ public record Windowing(
                 return overSorted(sorted(all, Flow::readSerially).readSerially());
             }
         }
-        ArrangedRows arranged =
-                ArrangedRows.of(List.copyOf(batches), partitionBy, orderBy, newLeadingRows(), workspace.context());
+        KeyTable table = newTable();
+        table.expect((int) Math.min(rows, partitionsInPart.get() * 9L / 8));
+        int[] partitions = number(batches, (int) rows, table.inserter());
+        partitionsInPart.set(table.size());
+        ArrangedRows arranged = ArrangedRows.of(
+                withoutSpent(batches), partitions, table.size(), orderBy, newLeadingRows(), workspace.context());
         return new WindowFlow(arranged, orderBy, calls, environment, workspace).thenClose(memory);
+    }
+
+    private KeyTable newTable() {
+        return KeyTable.of(partitionBy.stream().map(inputTypes::get).toList(), workspace.context());
+    }
+
+    private int[] number(Collection<Batch> batches, int rows, KeyTable.Lookup inserter) {
+        int[] partitions = new int[rows];
+        int filled = 0;
+        for (Batch batch : batches) {
+            workspace.context().checkCancelled();
+            System.arraycopy(inserter.ids(batch.project(partitionBy)), 0, partitions, filled, batch.size());
+            filled += batch.size();
+        }
+        return partitions;
+    }
+
+    private Batch withoutSpent(Collection<Batch> batches) {
+        List<Integer> kept = new ArrayList<>(OutputColumns.range(0, inputTypes.size()));
+        kept.removeAll(spent);
+        Batch rows = Concatenation.of(
+                batches.stream().map(batch -> batch.project(kept)).toList());
+        List<Vector> columns =
+                new ArrayList<>(OutputColumns.nulls(inputTypes, rows.size()).columns());
+        for (int i = 0; i < kept.size(); i++) {
+            columns.set(kept.get(i), rows.column(i));
+        }
+        return new Batch(columns, rows.size());
     }
 
     private Flow sorted(Flow rows, Function<Flow, BatchReader> inOrder) {
@@ -111,8 +155,7 @@ public record Windowing(
 
     /** Drops a morsel's rows that are past the limit among those that it has seen, unless it meets too many partitions. */
     private final class EarlyFilter implements UnaryOperator<Batch> {
-        private final KeyTable table =
-                KeyTable.of(partitionBy.stream().map(inputTypes::get).toList(), workspace.context());
+        private final KeyTable table = newTable();
         private final KeyTable.Lookup inserter = table.inserter();
         private @Nullable LeadingRows leading = newLeadingRows();
 
