@@ -53,6 +53,16 @@ public final class Bits {
         return count;
     }
 
+    /** The position of the last clear bit before {@code end}. There must be one. */
+    public static int lastClear(long[] bits, int end) {
+        int word = (end - 1) >>> 6;
+        long clear = ~bits[word] & (-1L >>> -end);
+        while (clear == 0) {
+            clear = ~bits[--word];
+        }
+        return (word << 6) + 63 - Long.numberOfLeadingZeros(clear);
+    }
+
     /** The validity of rows that are valid in both; it may be one of the arguments. */
     public static long @Nullable [] and(long @Nullable [] left, long @Nullable [] right, int size) {
         if (left == null || right == null) {
@@ -67,9 +77,13 @@ public final class Bits {
 
     public static long[] gather(long[] bits, int[] positions, int count) {
         long[] picked = none(count);
-        for (int i = 0; i < count; i++) {
-            int position = positions[i];
-            picked[i >>> 6] |= (bits[position >>> 6] >>> position & 1) << i;
+        for (int first = 0; first < count; first += 64) {
+            long word = 0;
+            for (int i = Math.min(count, first + 64) - 1; i >= first; i--) {
+                int position = positions[i];
+                word = word + word + (bits[position >>> 6] >>> position & 1);
+            }
+            picked[first >>> 6] = word;
         }
         return picked;
     }

@@ -122,7 +122,9 @@ public abstract sealed class FlatVector implements Vector
     abstract FlatVector relabel(DataType newType, long @Nullable [] newValidity);
 
     final long @Nullable [] gatherValidity(int[] rows, int count) {
-        return validity == null ? null : Bits.gather(validity, rows, count);
+        long[] picked = validity == null ? null : Bits.gather(validity, rows, count);
+        // A filter has often dropped the NULLs, and then nobody need look for them again.
+        return picked == null || Bits.count(picked, count) == count ? null : picked;
     }
 
     final long @Nullable [] sliceValidity(int from, int count) {

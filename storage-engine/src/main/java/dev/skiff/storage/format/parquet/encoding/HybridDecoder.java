@@ -1,6 +1,7 @@
 package dev.skiff.storage.format.parquet.encoding;
 
 import dev.skiff.storage.format.Corruption;
+import dev.skiff.storage.vector.Bits;
 import java.util.Arrays;
 
 /** The RLE encoding of levels, dictionary ids and booleans: runs of one value, mixed with runs of bit-packed values. */
@@ -64,6 +65,26 @@ public final class HybridDecoder implements ValueDecoder {
             next += step;
         }
         checkRange(out, from, end);
+    }
+
+    /** For values of one bit: the next {@code count} as the first bits of {@code out}, whose last word is filled up with zeros. */
+    public void readBits(long[] out, int count) {
+        Arrays.fill(out, 0, Bits.words(count), 0);
+        for (int next = 0; next < count; ) {
+            if (runPosition == runLength) {
+                nextRun();
+            }
+            // A step stays within a word of the result, and within what one load holds wherever in a byte it starts.
+            int step = Math.min(
+                    Math.min(count - next, runLength - runPosition),
+                    Math.min(Long.SIZE - (next & 63), Long.SIZE - Byte.SIZE));
+            long bits = packedStart == REPEATED
+                    ? -repeated
+                    : Words.getLong(source.data, packedStart + (runPosition >>> 3)) >>> (runPosition & 7);
+            out[next >>> 6] |= (bits & ((1L << step) - 1)) << next;
+            runPosition += step;
+            next += step;
+        }
     }
 
     @Override

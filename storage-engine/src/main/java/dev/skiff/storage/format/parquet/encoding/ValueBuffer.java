@@ -2,6 +2,7 @@ package dev.skiff.storage.format.parquet.encoding;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.vector.Bits;
 import java.util.Arrays;
 import org.apache.parquet.format.Type;
 
@@ -38,6 +39,11 @@ public abstract sealed class ValueBuffer {
     /** Moves the values apart, to the positions of the set bits among the first {@code slots}. */
     public abstract void spread(long[] validity, int slots);
 
+    /** If so, the runs of values between them are long enough to be moved whole. */
+    final boolean hasFewNulls(int slots) {
+        return slots - size < slots / Byte.SIZE;
+    }
+
     /** About the size of the values in the PLAIN encoding. */
     public abstract long plainBytes();
 
@@ -73,11 +79,21 @@ public abstract sealed class ValueBuffer {
         @Override
         public void spread(long[] validity, int slots) {
             reserve(slots - size);
-            int source = size - 1;
-            for (int slot = slots - 1; slot > source; slot--) {
-                int present = bit(validity, slot);
-                values[slot] = (values[Math.max(0, source)] & -present) | (nullValue & (present - 1));
-                source -= present;
+            if (hasFewNulls(slots)) {
+                int end = slots;
+                for (int missing = slots - size; missing > 0; missing--) {
+                    int slot = Bits.lastClear(validity, end);
+                    System.arraycopy(values, slot + 1 - missing, values, slot + 1, end - slot - 1);
+                    values[slot] = nullValue;
+                    end = slot;
+                }
+            } else {
+                int source = size - 1;
+                for (int slot = slots - 1; slot > source; slot--) {
+                    int present = bit(validity, slot);
+                    values[slot] = (values[Math.max(0, source)] & -present) | (nullValue & (present - 1));
+                    source -= present;
+                }
             }
             size = slots;
         }
@@ -106,11 +122,21 @@ public abstract sealed class ValueBuffer {
         @Override
         public void spread(long[] validity, int slots) {
             reserve(slots - size);
-            int source = size - 1;
-            for (int slot = slots - 1; slot > source; slot--) {
-                int present = bit(validity, slot);
-                values[slot] = values[Math.max(0, source)] & -present;
-                source -= present;
+            if (hasFewNulls(slots)) {
+                int end = slots;
+                for (int missing = slots - size; missing > 0; missing--) {
+                    int slot = Bits.lastClear(validity, end);
+                    System.arraycopy(values, slot + 1 - missing, values, slot + 1, end - slot - 1);
+                    values[slot] = 0;
+                    end = slot;
+                }
+            } else {
+                int source = size - 1;
+                for (int slot = slots - 1; slot > source; slot--) {
+                    int present = bit(validity, slot);
+                    values[slot] = values[Math.max(0, source)] & -present;
+                    source -= present;
+                }
             }
             size = slots;
         }

@@ -5,6 +5,7 @@ import dev.skiff.storage.format.RowsReader;
 import dev.skiff.storage.format.parquet.encoding.HybridDecoder;
 import dev.skiff.storage.format.parquet.encoding.ValueBuffer;
 import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.vector.Bits;
 import dev.skiff.storage.vector.Vector;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,9 @@ final class FlatReader implements RowsReader {
     private @Nullable DataPage page;
     private long nextRow;
     private long pageEndRow;
-    private int[] levels = new int[0];
+    /** A bit for each row of a step that has a value: the levels of such a column are 0 and 1. */
+    private final long[] present = Bits.none(STEP);
+
     private int[] valuePositions = new int[0];
 
     FlatReader(LeafInput input, DataType type) {
@@ -56,7 +59,8 @@ final class FlatReader implements RowsReader {
             out.addSlots(rows);
             current.values().read(values, rows);
         } else {
-            current.values().read(values, out.addSlots(readLevels(definitions, rows), 0, rows));
+            definitions.readBits(present, rows);
+            current.values().read(values, out.addSlots(present, rows));
         }
     }
 
@@ -74,25 +78,25 @@ final class FlatReader implements RowsReader {
             current.values().select(values, offsets, from, to, base);
             return;
         }
-        int[] present = readLevels(definitions, span);
-        if (valuePositions.length < span) {
-            valuePositions = new int[STEP];
+        definitions.readBits(present, span);
+        if (valuePositions.length < to - from) {
+            valuePositions = new int[Math.min(STEP, 2 * (to - from))];
         }
+        long[] selected = Bits.none(to - from);
         int valuesPassed = 0;
-        for (int row = 0; row < span; row++) {
-            valuePositions[row] = valuesPassed;
-            valuesPassed += present[row];
-        }
-        // Both arrays are cut down to the wanted rows in place.
         int valuesWanted = 0;
-        for (int next = from; next < to; next++) {
-            int row = offsets[next] - base;
-            int isValue = present[row];
-            present[next - from] = isValue;
-            valuePositions[valuesWanted] = valuePositions[row];
-            valuesWanted += isValue;
+        for (int word = 0, next = from; word < Bits.words(span); word++) {
+            long bits = present[word];
+            for (int end = base + Math.min(span, (word + 1) * Long.SIZE); next < to && offsets[next] < end; next++) {
+                int row = offsets[next] - base;
+                long isValue = bits >>> row & 1;
+                selected[(next - from) >>> 6] |= isValue << (next - from);
+                valuePositions[valuesWanted] = valuesPassed + Long.bitCount(bits & ((1L << row) - 1));
+                valuesWanted += (int) isValue;
+            }
+            valuesPassed += Long.bitCount(bits);
         }
-        out.addSlots(present, 0, to - from);
+        out.addSlots(selected, to - from);
         if (valuesWanted > 0) {
             current.values().select(values, valuePositions, 0, valuesWanted, 0);
             valuesPassed -= valuePositions[valuesWanted - 1] + 1;
@@ -109,10 +113,8 @@ final class FlatReader implements RowsReader {
             values = 0;
             for (int rest = rows; rest > 0; rest -= STEP) {
                 int step = Math.min(rest, STEP);
-                int[] present = readLevels(definitions, step);
-                for (int i = 0; i < step; i++) {
-                    values += present[i];
-                }
+                definitions.readBits(present, step);
+                values += Bits.count(present, step);
             }
         }
         current.values().skip(values);
@@ -133,14 +135,6 @@ final class FlatReader implements RowsReader {
         pageEndRow = nextRow + loaded.entries();
         page = loaded;
         return loaded;
-    }
-
-    private int[] readLevels(HybridDecoder definitions, int count) {
-        if (levels.length < count) {
-            levels = new int[Math.min(STEP, 2 * count)];
-        }
-        definitions.read(levels, 0, count);
-        return levels;
     }
 
     private static int endOfOffsetsBelow(long limit, int[] offsets, int from, int to) {

@@ -46,14 +46,34 @@ final class VectorCollector {
         slots += count;
     }
 
+    /** Adds a slot for each of the first bits, which is set if the slot has a value, and returns how many have one. */
+    int addSlots(long[] present, int count) {
+        reserveNulls(count);
+        int shift = slots & 63;
+        for (int word = 0; word < Bits.words(count); word++) {
+            int rest = count - word * Long.SIZE;
+            long missing = ~present[word] & (rest < Long.SIZE ? (1L << rest) - 1 : -1);
+            nulls[(slots >>> 6) + word] |= missing << shift;
+            if (shift > 0 && missing >>> -shift != 0) {
+                nulls[(slots >>> 6) + word + 1] |= missing >>> -shift;
+            }
+        }
+        slots += count;
+        return Bits.count(present, count);
+    }
+
+    private void reserveNulls(int count) {
+        int words = Bits.words(Math.max(expected, slots + count));
+        if (words > nulls.length) {
+            nulls = Arrays.copyOf(nulls, ValueBuffer.grownLength(nulls.length, words));
+        }
+    }
+
     /** Adds a slot for each of the definition levels that stands for one, and returns how many have a value. */
     int addSlots(int[] definitions, int from, int to) {
         int slotLevel = input.leaf().levels().slot();
         int valueLevel = input.leaf().levels().definition();
-        int words = Bits.words(Math.max(expected, slots + to - from));
-        if (words > nulls.length) {
-            nulls = Arrays.copyOf(nulls, ValueBuffer.grownLength(nulls.length, words));
-        }
+        reserveNulls(to - from);
         int slot = slots;
         int missing = 0;
         for (int i = from; i < to; i++) {
