@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class JoinLowering {
     private static final double GUESSED_ROW_BYTES = 200;
 
+    private static final double SMALL_TABLE_ROWS = 20_000;
+    private static final double JOIN_UNDERESTIMATE = 16;
+
     private record Key(Expression left, Expression right, Nulls nulls) {}
 
     private final Lowering lowering;
@@ -91,7 +94,18 @@ final class JoinLowering {
                         < (double) context.memory().limit()) {
             return stays;
         }
-        return estimator.rows(side) < estimator.rows(other);
+        return risk(side, other) < risk(other, side);
+    }
+
+    /**
+     * The rows that holding a side is taken to cost. Those of a join are often underestimated, while a small filtered table
+     * costs little to hold in any case, and its keys then narrow the scans below the join.
+     */
+    private double risk(Plan side, Plan other) {
+        boolean smallTable = other instanceof Plan.Filter filter
+                && filter.input() instanceof Plan.Scan
+                && estimator.rows(other) < SMALL_TABLE_ROWS;
+        return estimator.rows(side) * (smallTable && side instanceof Plan.Join ? JOIN_UNDERESTIMATE : 1);
     }
 
     private static boolean readsWorkingTable(Plan plan) {

@@ -3,6 +3,7 @@ package dev.skiff.sql.pipeline;
 import dev.skiff.sql.hash.KeySet;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.predicate.RowFilter;
+import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.type.TypeKind;
@@ -88,8 +89,9 @@ final class BuildKeys implements DynamicFilter.Test {
     }
 
     @Override
-    public RowFilter rowFilter(int position) {
+    public RowFilter rowFilter(int position, TaskContext context) {
         return new RowFilter() {
+            private @Nullable KeySelector selector;
             private int resting;
 
             @Override
@@ -107,7 +109,10 @@ final class BuildKeys implements DynamicFilter.Test {
                     }
                     return size;
                 }
-                int count = set().select(batch.column(0), passed);
+                if (selector == null) {
+                    selector = new KeySelector(set(), context);
+                }
+                int count = selector.select(batch.column(0), passed);
                 resting = size - count < size / WORTHWHILE_SHARE ? restingBatches : 0;
                 return count;
             }

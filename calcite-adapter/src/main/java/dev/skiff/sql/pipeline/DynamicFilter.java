@@ -5,6 +5,7 @@ import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.sql.operator.sort.Cutoff;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.predicate.RowFilter;
+import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.TypeKind;
@@ -24,7 +25,7 @@ record DynamicFilter(int column, Test test) {
         Predicate predicate(Field field);
 
         /** A filter, for one thread, on the column at this position of a relation. */
-        RowFilter rowFilter(int position);
+        RowFilter rowFilter(int position, TaskContext context);
     }
 
     /** The values that may still get into a top-N. */
@@ -35,7 +36,7 @@ record DynamicFilter(int column, Test test) {
         }
 
         @Override
-        public RowFilter rowFilter(int position) {
+        public RowFilter rowFilter(int position, TaskContext context) {
             return new RowFilter() {
                 @Override
                 public List<Integer> columns() {

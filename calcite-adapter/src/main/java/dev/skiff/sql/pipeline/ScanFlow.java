@@ -82,7 +82,7 @@ final class ScanFlow {
     private List<RowFilter> newRowFilters() {
         List<RowFilter> filters = new ArrayList<>();
         conditions.forEach(condition -> filters.add(Evaluator.asRowFilter(condition, rowType, scope.environment())));
-        dynamicFilters.forEach(filter -> filters.add(filter.test().rowFilter(filter.column())));
+        dynamicFilters.forEach(filter -> filters.add(filter.test().rowFilter(filter.column(), scope.context())));
         return filters;
     }
 }

@@ -152,6 +152,28 @@ class PlanShapeTest {
     }
 
     @Test
+    void aJoinOfTwoWholeTablesIsRepeatedAndNotKept() {
+        String query =
+                "WITH w AS (SELECT x.k FROM big x, mid y WHERE x.k = y.k AND %s) SELECT 1 FROM w UNION ALL SELECT 2 FROM w";
+        assertThat(nodes(PlanNode.Materialize.class, query.formatted("x.a <> y.a")))
+                .isEmpty();
+        assertThat(nodes(PlanNode.Materialize.class, query.formatted("x.a = 1")))
+                .hasSize(2);
+    }
+
+    @Test
+    void aLeftJoinThatKeepsOnlyUnmatchedRowsIsAnAntiJoin() {
+        assertThat(joinKinds("SELECT x.a, y.a FROM big x LEFT JOIN mid y ON x.k = y.k WHERE y.k IS NULL"))
+                .containsExactly(JoinKind.ANTI);
+    }
+
+    @Test
+    void aLaterInnerJoinOnTheOptionalSideMakesAnOuterJoinInner() {
+        assertThat(joinKinds("SELECT * FROM big x LEFT JOIN mid y ON x.k = y.k JOIN small z ON z.k = y.a"))
+                .containsOnly(JoinKind.INNER);
+    }
+
+    @Test
     void longListsPlanAndRun() {
         String pairs = IntStream.range(0, 5000).mapToObj(i -> "(" + i + ", 1)").collect(Collectors.joining(", "));
         assertThat(db.rows("SELECT (k, a) IN (" + pairs + ") FROM big")).containsExactlyInAnyOrder("true", "NULL");

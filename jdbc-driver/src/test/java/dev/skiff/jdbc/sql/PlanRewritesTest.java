@@ -219,6 +219,7 @@ class PlanRewritesTest {
                     "SELECT k, g, sum(m) m FROM facts GROUP BY ROLLUP (k, g)",
                     "SELECT k, g, rank() OVER (PARTITION BY k ORDER BY id) m FROM facts",
                     "SELECT k, g, m FROM facts ORDER BY id LIMIT 50",
+                    "SELECT n.k, o.g, o.m FROM names n, names o WHERE n.g = o.g",
                     "SELECT k, 1 g, max(m) m FROM facts GROUP BY k UNION ALL SELECT k, 2, m FROM names");
             Supplier<String> test = () -> pick(
                     "#.k = 1",
@@ -247,6 +248,56 @@ class PlanRewritesTest {
                     "SELECT f.s, f.id" + from + " ORDER BY f.s DESC, f.id" + limit,
                     "SELECT f.id, n.id" + from + " ORDER BY f.id, n.id" + limit);
         });
+    }
+
+    @Test
+    void aggregatesWithConditions() throws SQLException {
+        compare(ROUNDS / 2, "(?s)Aggregate.*Aggregate", () -> {
+            String calls = Stream.generate(() -> pick(
+                                    "count(*) FILTER (WHERE k = #)",
+                                    "avg(m) FILTER (WHERE k > #)",
+                                    "sum(CASE WHEN k = # THEN m ELSE 0 END)",
+                                    "avg(CASE WHEN k < # THEN m END)",
+                                    "avg(x) FILTER (WHERE k = #)")
+                            .replace("#", "" + random.nextInt(9)))
+                    .limit(8)
+                    .collect(Collectors.joining(", "));
+            return "SELECT " + calls + " FROM facts f WHERE " + condition("f") + pick("", " GROUP BY g");
+        });
+    }
+
+    @Test
+    void setOperationsOverJoins() throws SQLException {
+        compare(ROUNDS / 2, "(?s)Join.*Aggregate", () -> {
+            Supplier<String> branch = () -> "SELECT n.s, n.g + 1 FROM facts f JOIN names n ON f.k = n."
+                    + pick("id", "k") + " WHERE " + condition(pick("f", "n"));
+            return branch.get() + pick(" INTERSECT ", " EXCEPT ", " EXCEPT ALL ") + branch.get();
+        });
+    }
+
+    /** COALESCE hides from the planner that a condition fails for NULL, or holds only for it. */
+    @Test
+    void outerJoinsThatTheirConditionsMakeSimpler() throws SQLException {
+        for (int round = 0; round < ROUNDS; round++) {
+            String query =
+                    "SELECT a.id, n.id, n.s FROM spans a " + pick("LEFT", "LEFT", "RIGHT", "FULL") + " JOIN names n ON "
+                            + pick("a.k = n.k", "a.k IS NOT DISTINCT FROM n.k", "a.k = n.k AND a.g < n.g")
+                            + pick(
+                                    " WHERE {n.k} IS NULL",
+                                    " WHERE {n.g} IS NULL AND a.g = 1",
+                                    " JOIN names o ON {n.g} = o.k",
+                                    " LEFT JOIN names o ON {n.g} = o.k",
+                                    " WHERE EXISTS (SELECT 1 FROM names o WHERE {n.g} = o.k)",
+                                    " RIGHT JOIN names o ON {a.g} = o.id",
+                                    " FULL JOIN names o ON {n.g} = o.id");
+            assertThat(fast.query(query.replaceAll("[{}]", "")).stream()
+                            .sorted()
+                            .toList())
+                    .as(query)
+                    .isEqualTo(plain.query(query.replaceAll("\\{(.*)}", "nullif(coalesce($1, -1), -1)")).stream()
+                            .sorted()
+                            .toList());
+        }
     }
 
     @ParameterizedTest

@@ -33,7 +33,7 @@ public final class HashJoin {
     private final TaskContext context;
     private final int depth;
     private final Memory memory;
-    private final List<Batch> loaded = new ArrayList<>();
+    private BuildRows loaded;
 
     private HashJoin(JoinSpec spec, Workspace workspace, int depth) {
         this.spec = spec;
@@ -41,6 +41,7 @@ public final class HashJoin {
         this.depth = depth;
         context = workspace.context();
         memory = workspace.newMemory();
+        loaded = new BuildRows(spec);
     }
 
     /** Reads the whole build side, and opens the probe side only if the result depends on it. */
@@ -65,7 +66,7 @@ public final class HashJoin {
         if (!load(build)) {
             return depth < HashPartitions.MAX_DEPTH ? joinByParts(build, probe) : joinByPieces(build, probe);
         }
-        if (loaded.isEmpty() && !spec.kind().keepsUnmatchedProbe()) {
+        if (loaded.size() == 0 && !spec.kind().keepsUnmatchedProbe()) {
             return Flow.empty().thenClose(memory);
         }
         JoinTable table = buildTable();
@@ -77,12 +78,15 @@ public final class HashJoin {
         long bytes = 0;
         boolean ranges = !spec.rangeBounds().isEmpty();
         for (Batch batch = build.next(); batch != null; batch = build.next()) {
-            Batch compact = Footprint.compact(batch);
-            loaded.add(compact);
+            Batch compact = loaded.add(batch);
+            if (compact.size() == 0) {
+                continue;
+            }
             // The rows are there twice while they are put together.
             bytes += 2 * Footprint.of(compact) + (long) JoinTable.BYTES_PER_ROW * batch.size();
             bytes += ranges ? Footprint.of(compact) + (long) RangeIndex.BYTES_PER_ROW * batch.size() : 0;
-            if (!memory.tryHold(bytes) && loaded.size() > 1) {
+            if (!memory.tryHold(bytes + loaded.keys().retainedBytes())
+                    && loaded.batches().size() > 1) {
                 return false;
             }
         }
@@ -90,7 +94,8 @@ public final class HashJoin {
     }
 
     private JoinTable buildTable() {
-        JoinTable table = new JoinTable(spec, loaded, context);
+        JoinTable table = new JoinTable(spec, loaded);
+        loaded = new BuildRows(spec);
         memory.hold(table.retainedBytes());
         return table;
     }
@@ -109,8 +114,8 @@ public final class HashJoin {
     private Flow joinByParts(BatchReader build, Probe probe) {
         HashPartitions buildParts = new HashPartitions(BatchStore.onDisk(workspace), spec.buildKeys(), depth);
         HashPartitions.Writer writer = buildParts.newWriter();
-        loaded.forEach(writer::add);
-        loaded.clear();
+        loaded.batches().forEach(writer::add);
+        loaded = new BuildRows(spec);
         memory.close();
         for (Batch batch = build.next(); batch != null; batch = build.next()) {
             writer.add(batch);

@@ -33,6 +33,11 @@ public record JoinSpec(
         return keys.stream().map(JoinKey::build).toList();
     }
 
+    /** Otherwise it only matters which keys there are. */
+    boolean needsEveryBuildRow() {
+        return kind.returnsBuildColumns() || residual != null;
+    }
+
     /** The inequalities that a {@link RangeIndex} may use. */
     List<RangeBound> rangeBounds() {
         return environment.context().allows(FastPath.RANGE_JOINS)

@@ -4,8 +4,6 @@ import dev.skiff.sql.hash.KeyTable;
 import dev.skiff.sql.operator.JoinKind;
 import dev.skiff.sql.operator.Morsel;
 import dev.skiff.sql.operator.OutputColumns;
-import dev.skiff.sql.spill.Footprint;
-import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.ConstantVector;
 import dev.skiff.storage.vector.FlatVector;
@@ -17,11 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Build rows in memory, and for each key the numbers of the rows that have it. Many threads can probe it. */
 public final class JoinTable {
-    /** About what the key table and the lists of rows take. */
+    /** About what the lists of rows take, and a key table that is filled last. */
     static final int BYTES_PER_ROW = 40;
-
-    /** Keys go in by the million, which shows the key table their range and still lets the work be cancelled. */
-    private static final int INSERT_ROWS = 1 << 21;
 
     private final JoinSpec spec;
     private final int size;
@@ -44,51 +39,34 @@ public final class JoinTable {
     /** Threads only ever write true, and it is read for the result after they have ended. */
     private final boolean[] matched;
 
-    /** Empties the list, so that the parts can be collected while the table is built. */
-    JoinTable(JoinSpec spec, List<Batch> parts, TaskContext context) {
+    JoinTable(JoinSpec spec, BuildRows loaded) {
         this.spec = spec;
-        size = parts.stream().mapToInt(Batch::size).sum();
-        if (parts.isEmpty() || (spec.returnsPairs() && spec.kind().keepsUnmatchedProbe())) {
-            parts.add(OutputColumns.nulls(spec.buildTypes(), 1));
-        }
-        rows = Footprint.concat(parts);
-        parts.clear();
-        Batch keyColumns = rows.project(spec.buildKeys());
-        keys = KeyTable.of(keyColumns.types(), context);
+        size = loaded.size();
+        rows = loaded.takeRows();
+        keys = loaded.keys();
         matched = new boolean[spec.kind().endsWithBuildRows() ? size : 0];
-        KeyTable.Lookup inserter = keys.inserter();
-        List<int[]> ids = new ArrayList<>();
-        for (int from = 0; from < size; from += INSERT_ROWS) {
-            context.checkCancelled();
-            ids.add(inserter.ids(keyColumns.slice(from, Math.min(INSERT_ROWS, size - from))));
+        int[] ids = loaded.takeIds(rows);
+        if (keys.size() <= size / 2) {
+            firstRows = KeyTable.firstRows(ids, 0, keys.size());
         }
-        if (ids.size() == 1 && keys.size() <= size / 2) {
-            firstRows = KeyTable.firstRows(ids.get(0), 0, keys.size());
-        }
-        if (!isUnique() && (spec.kind().returnsBuildColumns() || spec.residual() != null)) {
-            listRowsByKey(ids, context);
+        if (!isUnique() && spec.needsEveryBuildRow()) {
+            listRowsByKey(ids);
+            spec.environment().context().checkCancelled();
             ranges = RangeIndex.of(spec, rows, starts, byKey);
         }
     }
 
-    private void listRowsByKey(List<int[]> ids, TaskContext context) {
+    private void listRowsByKey(int[] ids) {
         starts = new int[keys.size() + 1];
         byKey = new int[size];
-        for (int[] part : ids) {
-            for (int id : part) {
-                starts[id]++;
-            }
+        for (int id : ids) {
+            starts[id]++;
         }
         for (int id = 1; id < starts.length; id++) {
             starts[id] += starts[id - 1];
         }
-        int row = size;
-        for (int i = ids.size() - 1; i >= 0; i--) {
-            context.checkCancelled();
-            int[] part = ids.get(i);
-            for (int j = part.length - 1; j >= 0; j--) {
-                byKey[--starts[part[j]]] = --row;
-            }
+        for (int row = size - 1; row >= 0; row--) {
+            byKey[--starts[ids[row]]] = row;
         }
     }
 
@@ -103,6 +81,10 @@ public final class JoinTable {
 
     int size() {
         return size;
+    }
+
+    boolean mayHaveNulls(int column) {
+        return rows.column(column).mayHaveNulls();
     }
 
     /** If so, the id of a key is the number of its row. */

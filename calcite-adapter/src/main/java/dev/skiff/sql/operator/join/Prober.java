@@ -114,7 +114,7 @@ final class Prober implements BatchReader {
         int[] ids = finder.ids(probe.project(probeKeys));
         for (JoinKey key : spec.keys()) {
             Vector column = probe.column(key.probe());
-            if (key.nulls() != JoinKey.Nulls.MATCH && column.mayHaveNulls()) {
+            if (key.nulls() != JoinKey.Nulls.MATCH && column.mayHaveNulls() && table.mayHaveNulls(key.build())) {
                 for (int row = 0; row < ids.length; row++) {
                     ids[row] = column.isNull(row) ? KeyTable.ABSENT : ids[row];
                 }

@@ -28,6 +28,9 @@ final class EarlyAggregation {
     /** Estimates are rough, so the rewrite must promise to cost at most this share of the plain plan. */
     private static final double WORTHWHILE_SHARE = 0.75;
 
+    /** With so many calls that have conditions, it may pay even without a join to test those once for each group. */
+    private static final int PIVOT_CALLS = 3;
+
     /**
      * An input that could be grouped.
      *
@@ -61,10 +64,23 @@ final class EarlyAggregation {
     }
 
     Plan apply() {
-        if (Plans.anyNode(aggregate.input(), Plan.Join.class::isInstance) && Plans.isDeterministic(aggregate)) {
-            search(new Place(aggregate.input(), List.of(), new BitSet(), false));
+        boolean pivots = conditionalCalls() >= PIVOT_CALLS;
+        if ((pivots || Plans.anyNode(aggregate.input(), Plan.Join.class::isInstance))
+                && Plans.isDeterministic(aggregate)) {
+            Place top = new Place(aggregate.input(), List.of(), new BitSet(), false);
+            if (pivots) {
+                consider(top);
+            }
+            search(top);
         }
         return best == null ? original : estimator.carryOver(original, rewrite(best));
+    }
+
+    private long conditionalCalls() {
+        return aggregate.calls().stream()
+                .filter(call ->
+                        call.filter() != null || call.arguments().stream().anyMatch(Expression.Case.class::isInstance))
+                .count();
     }
 
     private void search(Place place) {
@@ -105,7 +121,7 @@ final class EarlyAggregation {
         double groups = possible >= rows ? rows : -possible * Math.expm1(-rows / possible);
         double joins = (double)
                 place.above().stream().filter(Plan.Join.class::isInstance).count();
-        double rowCost = joins + cost(finalKeys) + aggregate.calls().size();
+        double rowCost = joins + cost(finalKeys) + aggregate.calls().size() + (double) conditionalCalls();
         // The keys of a join's other side narrow the scan, but only while that side is the smaller and so is held.
         double kept = Math.min(1, estimator.rows(aggregate.input()) / rows);
         double grouped = staysLarger(place, groups / rows) ? kept : 1;

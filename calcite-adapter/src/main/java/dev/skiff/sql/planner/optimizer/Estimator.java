@@ -5,9 +5,12 @@ import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.expression.Predicates;
 import dev.skiff.sql.function.core.Environment;
+import dev.skiff.sql.operator.AggregateFunction;
+import dev.skiff.sql.operator.GroupFunction;
 import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.Comparison;
 import dev.skiff.sql.planner.logical.Definition;
+import dev.skiff.sql.planner.logical.GroupCall;
 import dev.skiff.sql.planner.logical.Plan;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.storage.predicate.ColumnBounds;
@@ -18,6 +21,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +34,10 @@ public final class Estimator {
     private static final double UNKNOWN_ROWS = 100;
     private static final double UNKNOWN_SHARE = 0.5;
     private static final double HAVING_SHARE = 0.1;
+
+    /** The aggregates whose result is one of their values. */
+    private static final Set<GroupFunction> PICKING =
+            Set.of(AggregateFunction.MIN, AggregateFunction.MAX, AggregateFunction.SINGLE_VALUE);
 
     private final Environment environment;
     private final IdentityHashMap<Plan, Double> rows = new IdentityHashMap<>();
@@ -179,6 +187,13 @@ public final class Estimator {
     private double aggregate(Plan.Aggregate aggregate) {
         double groups = groups(aggregate.input(), ColumnSets.of(Plans.each(aggregate.keys(), Definition::value)));
         aggregate.keys().forEach(this::inherit);
+        for (int i = 0; i < aggregate.calls().size(); i++) {
+            GroupCall call = aggregate.calls().get(i);
+            if (PICKING.contains(call.function().function())) {
+                inherit(new Definition(
+                        aggregate.results().get(i), call.arguments().get(0)));
+            }
+        }
         return groups;
     }
 

@@ -34,6 +34,12 @@ final class JoinPushDown {
             return filteringJoin(original, mark, conditions);
         }
         Join join = withoutNeedlessMemberships(strengthen(original, conditions));
+        if (keepsOnlyUnmatched(join, conditions)) {
+            List<Definition> nulls = Plans.each(
+                    Plans.output(join.right()),
+                    column -> new Definition(column, Expressions.literal(column.type(), null)));
+            return pushDown.push(Plans.compute(join.withKind(JoinKind.ANTI), nulls), conditions);
+        }
         BitSet left = Plans.outputSet(join.left());
         BitSet right = Plans.outputSet(join.right());
         JoinKind kind = join.kind();
@@ -57,10 +63,11 @@ final class JoinPushDown {
         if (dropsLeftRows) {
             leftConditions.addAll(Implications.of(between, join.right(), toRight.chosen(), left));
         }
-        Plan newLeft = pushDown.push(join.left(), distinct(leftConditions));
+        Plan newLeft = pushDown.push(
+                dropsLeftRows ? strengthenWithin(join.left(), between) : join.left(), distinct(leftConditions));
         List<Expression> rightConditions =
                 Plans.concat(toRight.chosen(), Implications.of(between, newLeft, List.of(), right));
-        Plan newRight = pushDown.push(join.right(), distinct(rightConditions));
+        Plan newRight = pushDown.push(strengthenWithin(join.right(), between), distinct(rightConditions));
         return Plans.filter(assemble(join.with(newLeft, newRight, between)), above.rest());
     }
 
@@ -141,6 +148,34 @@ final class JoinPushDown {
         return rejectsNulls(conditions, join.right())
                 ? new Join(JoinKind.LEFT, /* left= */ join.right(), /* right= */ join.left(), join.conditions())
                 : join;
+    }
+
+    /** The conditions of a join drop such rows of its input too, unless it keeps the rows that fail them. */
+    private static Plan strengthenWithin(Plan input, List<Expression> conditions) {
+        if (input instanceof Plan.Filter || input instanceof Plan.Compute) {
+            return input.mapInputs(below -> strengthenWithin(below, conditions));
+        }
+        if (conditions.isEmpty() || !(input instanceof Join original)) {
+            return input;
+        }
+        Join join = strengthen(original, conditions);
+        if (join.kind() != JoinKind.INNER && join.kind() != JoinKind.LEFT) {
+            return join;
+        }
+        Plan right = join.kind() == JoinKind.INNER ? strengthenWithin(join.right(), conditions) : join.right();
+        return join.with(strengthenWithin(join.left(), conditions), right, join.conditions());
+    }
+
+    /** Whether this is a left join, and a condition asks for NULL in a right column that has none in a match. */
+    private static boolean keepsOnlyUnmatched(Join join, List<Expression> conditions) {
+        return join.kind() == JoinKind.LEFT
+                && !join.lateral()
+                && conditions.stream()
+                        .anyMatch(condition -> condition instanceof Expression.IsNull test
+                                && test.input() instanceof Column column
+                                && Plans.outputSet(join.right()).get(column.index())
+                                && Nullability.notNullColumns(join.withKind(JoinKind.INNER))
+                                        .get(column.index()));
     }
 
     private static boolean rejectsNulls(List<Expression> conditions, Plan side) {

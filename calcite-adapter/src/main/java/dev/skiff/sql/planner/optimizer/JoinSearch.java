@@ -7,6 +7,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** Finds a cheap order for the joins of a graph: the cheapest of all for a few inputs, and a greedy one for many. */
 final class JoinSearch {
@@ -41,6 +42,13 @@ final class JoinSearch {
         double[] costs = new double[sets];
         int[] splits = new int[sets];
         int[] neighbours = new int[sets];
+        // A product of two dimensions saves nothing, since the keys of each narrow the scan of their fact table in any
+        // case.
+        // It only makes one slow look-up by two keys out of two quick ones.
+        double postponedKeys = IntStream.range(0, graph.size())
+                .mapToDouble(input -> graph.rows(JoinGraph.single(input)))
+                .max()
+                .orElse(0);
         for (int set = 1; set < sets; set++) {
             rows[set] = graph.rows(bits(set));
             int lowest = Integer.lowestOneBit(set);
@@ -55,9 +63,11 @@ final class JoinSearch {
             int rest = set ^ lowest;
             for (int right = rest; right > 0; right = (right - 1) & rest) {
                 int left = set ^ right;
-                double cost = costs[left]
-                        + costs[right]
-                        + cost(rows[left], rows[right], rows[set], (neighbours[left] & right) != 0);
+                boolean keyed = (neighbours[left] & right) != 0;
+                double cost = costs[left] + costs[right] + cost(rows[left], rows[right], rows[set], keyed);
+                if (!keyed && (neighbours[left] & ~set) != 0 && (neighbours[right] & ~set) != 0) {
+                    cost += postponedKeys;
+                }
                 if (cost <= costs[set]) {
                     costs[set] = cost;
                     splits[set] = right;

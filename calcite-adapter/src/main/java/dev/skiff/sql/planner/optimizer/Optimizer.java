@@ -1,7 +1,11 @@
 package dev.skiff.sql.planner.optimizer;
 
+import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
+import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.planner.logical.ColumnFactory;
+import dev.skiff.sql.planner.logical.ColumnSets;
+import dev.skiff.sql.planner.logical.Comparison;
 import dev.skiff.sql.planner.logical.Plan;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.sql.planner.logical.SharedQuery;
@@ -10,6 +14,7 @@ import dev.skiff.storage.task.FastPath;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
@@ -102,7 +107,8 @@ public final class Optimizer {
             return plan.mapInputs(this::inlineShared);
         }
         SharedQuery query = shared.query();
-        if (references.getOrDefault(query, 1) == 1 || (isScan(query.plan()) && Plans.isDeterministic(query.plan()))) {
+        if (references.getOrDefault(query, 1) == 1
+                || (isCheapToRepeat(query.plan()) && Plans.isDeterministic(query.plan()))) {
             Map<Integer, Column> renamed = new HashMap<>();
             for (int i = 0; i < query.columns().size(); i++) {
                 renamed.put(query.columns().get(i).index(), shared.defined().get(i));
@@ -112,11 +118,30 @@ public final class Optimizer {
         return shared;
     }
 
-    /** Reading a table again, with each reference's own filters, is cheaper than keeping its rows. */
-    private static boolean isScan(Plan plan) {
+    /**
+     * Reading a table again, with each reference's own filters, is cheaper than keeping its rows. So is joining two whole
+     * tables again, which seldom gives fewer rows than they have.
+     */
+    private boolean isCheapToRepeat(Plan plan) {
+        if (plan instanceof Plan.Compute compute) {
+            return isCheapToRepeat(compute.input());
+        }
+        if (plan instanceof Plan.Filter filter) {
+            return isCheapToRepeat(filter.input())
+                    && (!Plans.anyNode(filter, Plan.Join.class::isInstance) || compareColumns(filter.conditions()));
+        }
         return plan instanceof Plan.Scan
-                || ((plan instanceof Plan.Filter || plan instanceof Plan.Compute)
-                        && isScan(plan.inputs().get(0)));
+                || (plan instanceof Plan.Join join
+                        && join.inputs().stream().allMatch(Plan.Scan.class::isInstance)
+                        && compareColumns(join.conditions())
+                        && allows(FastPath.SUBQUERY_REWRITES));
+    }
+
+    private static boolean compareColumns(List<Expression> conditions) {
+        return conditions.stream()
+                .flatMap(condition -> Expressions.conjuncts(condition).stream())
+                .allMatch(part -> part.equals(Simplifier.TRUE)
+                        || (Comparison.of(part) != null && ColumnSets.of(part).cardinality() == 2));
     }
 
     private Plan simplify(Plan plan) {

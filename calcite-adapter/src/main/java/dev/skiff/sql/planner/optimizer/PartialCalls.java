@@ -3,6 +3,7 @@ package dev.skiff.sql.planner.optimizer;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.expression.Expressions;
+import dev.skiff.sql.function.core.BoundFunction;
 import dev.skiff.sql.operator.AggregateFunction;
 import dev.skiff.sql.planner.logical.ColumnFactory;
 import dev.skiff.sql.planner.logical.ColumnSets;
@@ -106,17 +107,31 @@ final class PartialCalls {
         return true;
     }
 
-    /** Only a DOUBLE: a quotient of decimals has more places than their average, and would be rounded twice. */
     private boolean addAverage(GroupCall call, Column result) {
         GroupCall sum = combine(AggregateFunction.SUM, call);
         GroupCall count = combine(AggregateFunction.COUNT, call);
-        if (sum == null || count == null || result.type() != SimpleType.DOUBLE) {
+        if (sum == null || count == null) {
             return false;
         }
         // Where the count is 0 the sum is NULL, and so is the quotient.
-        definitions.add(new Definition(
-                result, Expressions.call("/", Expressions.cast(addFinal(sum), SimpleType.DOUBLE), addFinal(count))));
+        definitions.add(new Definition(result, quotient(addFinal(sum), addFinal(count), result.type())));
         return true;
+    }
+
+    /** Divides straight to the average's type, since a cast of the usual quotient of decimals would round a second time. */
+    private static Expression quotient(Expression sum, Expression count, DataType type) {
+        Expression dividend = type == SimpleType.DOUBLE ? Expressions.cast(sum, type) : sum;
+        Expression.Call usual = (Expression.Call) Expressions.call("/", dividend, count);
+        BoundFunction divide = usual.function();
+        return new Expression.Call(
+                new BoundFunction(
+                        divide.name(),
+                        divide.argumentTypes(),
+                        type,
+                        divide.strict(),
+                        divide.volatility(),
+                        divide.kernel()),
+                usual.arguments());
     }
 
     private Column addFinal(GroupCall call) {

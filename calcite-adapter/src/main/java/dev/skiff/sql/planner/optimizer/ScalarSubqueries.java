@@ -42,6 +42,7 @@ final class ScalarSubqueries {
         boolean converts = join.kind() == JoinKind.SINGLE
                 && !join.lateral()
                 && join.conditions().isEmpty()
+                && Plans.outerReferences(join.right()).isEmpty()
                 && Plans.outputSet(join.right()).intersects(read)
                 && Plans.anyNode(left, node -> node instanceof Plan.Join other && other.kind() == JoinKind.INNER);
         return converts

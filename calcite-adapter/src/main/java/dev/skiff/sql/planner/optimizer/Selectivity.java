@@ -8,6 +8,7 @@ import dev.skiff.sql.planner.logical.Comparison;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -27,19 +28,41 @@ final class Selectivity {
         double share = 1;
         // A lower and an upper bound of one column are not unrelated: what each cuts off adds up.
         Map<Column, Double> ranges = new HashMap<>();
+        // Nor are two lists of its values, of which one mostly follows from the other.
+        Map<Expression, Double> lists = new HashMap<>();
         for (Expression condition : conditions) {
             Comparison comparison = directed(condition);
+            Expression listed = listedValue(condition);
             double inRange = comparison == null ? Double.NaN : range(comparison);
             if (!Double.isNaN(inRange) && comparison != null && comparison.left() instanceof Column column) {
                 ranges.merge(column, inRange, (a, b) -> a + b > 1 ? a + b - 1 : a * b * EQUALITY);
+            } else if (listed != null) {
+                lists.merge(listed, of(condition), Math::min);
             } else {
                 share *= of(condition);
             }
+        }
+        for (double inList : lists.values()) {
+            share *= inList;
         }
         for (double inRange : ranges.values()) {
             share *= inRange;
         }
         return share;
+    }
+
+    /** The value that the condition requires to be one of some constants, if that is all it does. */
+    private static @Nullable Expression listedValue(Expression condition) {
+        if (condition instanceof Expression.Or or) {
+            Expression first = listedValue(or.operands().get(0));
+            return or.operands().stream().allMatch(operand -> Objects.equals(first, listedValue(operand)))
+                    ? first
+                    : null;
+        }
+        Comparison comparison = Comparison.of(condition);
+        boolean lists = condition instanceof Expression.InList
+                || (comparison != null && comparison.operator().equals("="));
+        return lists ? Implications.boundedColumn(condition) : null;
     }
 
     private static @Nullable Comparison directed(Expression condition) {

@@ -35,11 +35,28 @@ final class WorkBelowJoins {
         if (plan instanceof Plan.Aggregate aggregate) {
             return new EarlyAggregation(columns, estimator, aggregate).apply();
         }
+        if (plan instanceof Plan.SetOperation operation && operation.kind() != Plan.SetKind.UNION && !operation.all()) {
+            List<Plan.Branch> branches = Plans.each(operation.branches(), this::withFewerRepeats);
+            return estimator.carryOver(
+                    plan, new Plan.SetOperation(operation.kind(), false, branches, operation.defined()));
+        }
         Expression taken = plan instanceof Plan.Limit limit ? limit.rowsTaken() : null;
         Plan limited = taken == null || !taken.isDeterministic()
                 ? null
                 : limitLeft(plan.inputs().get(0), List.of(), taken);
         return limited == null ? plan : plan.mapInputs(old -> limited);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private Plan.Branch withFewerRepeats(Plan.Branch branch) {
+        BitSet read = ColumnSets.of(branch.values());
+        List<Expression.Column> keys = Plans.output(branch.plan()).stream()
+                .filter(column -> read.get(column.index()))
+                .toList();
+        Plan distinct = Plans.distinct(branch.plan(), keys);
+        Plan early =
+                keys.isEmpty() ? distinct : new EarlyAggregation(columns, estimator, (Plan.Aggregate) distinct).apply();
+        return early == distinct ? branch : new Plan.Branch(early, branch.values());
     }
 
     /**
