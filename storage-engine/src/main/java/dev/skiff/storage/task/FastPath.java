@@ -16,6 +16,8 @@ public enum FastPath {
     KEY_LOOKUPS,
     /** Encoding a key column once, for both of the places that it has in a data file. */
     SHARED_KEY_PAGES,
+    /** Decoding whole pages of a merge's many runs once, and keeping on disk what memory has no room for. */
+    SPOOLED_RUNS,
     /** Letting a prepared statement keep what it knows of a table that has not changed. */
     UNCHANGED_TABLES,
     /** Cutting a large file or bucket into several splits. */

@@ -260,6 +260,10 @@ class MergeModelTest {
                 TaskContext.standalone(settings),
                 TaskContext.standalone(settings.withBatchSize(1)),
                 TaskContext.standalone(settings.withBatchSize(7)).withMemory(new MemoryPool(1)),
+                TaskContext.standalone(settings.withTempDirectory(Path.of("no-such-folder")))
+                        .withMemory(new MemoryPool(1)),
+                TaskContext.standalone(settings.withDisabled(Set.of(FastPath.SPOOLED_RUNS)))
+                        .withMemory(new MemoryPool(1)),
                 TaskContext.standalone(settings.withBatchSize(50).withDisabled(Set.of(FastPath.MERGE_SHORTCUTS))),
                 TaskContext.standalone(settings.withBatchSize(33).withDisabled(EnumSet.allOf(FastPath.class))));
     }

@@ -9,6 +9,7 @@ import dev.skiff.storage.schema.evolution.SchemaChange;
 import dev.skiff.storage.source.ScanPlan;
 import dev.skiff.storage.source.ScanRequest;
 import dev.skiff.storage.task.FastPath;
+import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
@@ -111,6 +112,19 @@ class ScanPlanTest {
         assertThat(filesOpened.applyAsLong(equal(table, "k", 5))).isPositive();
         assertThat(filesOpened.applyAsLong(equal(table, "k", 7))).isZero();
         assertThat(filesOpened.applyAsLong(Predicate.always())).isEqualTo(2);
+    }
+
+    @Test
+    void runsWithoutMemoryForAPageStillOpenTheirFilesOnce() {
+        ScratchTable table = keyed(Map.of("bucket", "1"));
+        for (int version = 1; version <= 3; version++) {
+            table.commit(rows(0, 200, version, 0));
+        }
+        TaskContext context = TaskContext.standalone().withMemory(new MemoryPool(1));
+
+        assertThat(ScratchTable.read(table.relation(), List.of(0, 1, 2), Predicate.always(), context))
+                .isEqualTo(rows(0, 200, 3, 0));
+        assertThat(context.tally().get(Tally.Counter.DATA_FILES_OPENED)).isEqualTo(3);
     }
 
     @Test

@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * decoded, and merges the records up to there as one {@link MergeWindow}.
  *
  * <p>An open file holds a page of each column. Where that would be too much, because the runs are many, each run
- * instead decodes its share of the memory and closes its file until it needs more.
+ * instead decodes its share of the memory and closes its file until it needs more. The rest of the page that it
+ * is in waits in a {@link ChunkSpool}.
  */
 public final class MergeReader implements BatchReader {
     private static final int MAX_OPEN_RUNS = 32;
@@ -36,6 +37,7 @@ public final class MergeReader implements BatchReader {
     private final List<RunCursor> runs = new ArrayList<>();
     private final MergeBuffers buffers = new MergeBuffers();
     private final MemoryPool.Reservation memory;
+    private final ChunkSpool spool;
     private final boolean stopsAtFirstHit;
 
     /** The most records that a window takes from one run, if that run goes on. */
@@ -48,6 +50,7 @@ public final class MergeReader implements BatchReader {
         this.spec = request.within(column -> request.pruning().partitionBounds(partition, column), context);
         this.context = context;
         memory = context.memory().newReservation();
+        spool = new ChunkSpool(context);
 
         List<Integer> columns = new ArrayList<>(table.keyPositions());
         columns.addAll(table.engine().decidingColumns());
@@ -61,7 +64,8 @@ public final class MergeReader implements BatchReader {
         }
         Predicate keys = Predicate.and(keyRange, table.onKeys(spec.pruning().within(partition)));
         KeyMatcher matcher = keys.equals(Predicate.always()) ? null : new KeyMatcher(keys, table.keyType());
-        RunCursor.Setup setup = new RunCursor.Setup(table, columns, keys, matcher, heldBytes, context);
+        RunCursor.Setup setup = new RunCursor.Setup(
+                table, columns.stream().distinct().toList(), keys, matcher, heldBytes, spool, context);
         Optional<List<List<ManifestEntry>>> newestFirst = SingleKeyMerge.newestFirst(table, section, keys, context);
         stopsAtFirstHit = newestFirst.isPresent();
         newestFirst.orElse(section.runs()).forEach(run -> runs.add(new RunCursor(setup, run)));
@@ -116,6 +120,7 @@ public final class MergeReader implements BatchReader {
     }
 
     private List<Slice> nextSlices() {
+        runs.forEach(RunCursor::topUp);
         if (stopsAtFirstHit) {
             dropRunsAfterFirstHit();
         } else if (spec.table().isRemote()) {
@@ -198,6 +203,7 @@ public final class MergeReader implements BatchReader {
     @Override
     public void close() {
         memory.close();
+        spool.close();
         runs.forEach(RunCursor::close);
         runs.clear();
     }

@@ -12,9 +12,12 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Vector;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A place in one sorted run: the chunk of records that is being merged, and the files that are still to come. */
@@ -22,6 +25,7 @@ final class RunCursor implements AutoCloseable {
     /**
      * What all the runs of a merge are read with.
      *
+     * @param columns each once, the key's first
      * @param matcher the test of {@code keyPredicate}; null if all keys match
      * @param heldBytes 0 if files stay open. Otherwise a run decodes about so many bytes of all columns, and closes its file
      */
@@ -31,6 +35,7 @@ final class RunCursor implements AutoCloseable {
             Predicate keyPredicate,
             @Nullable KeyMatcher matcher,
             long heldBytes,
+            ChunkSpool spool,
             TaskContext context) {}
 
     /** One row of some key columns. */
@@ -49,13 +54,21 @@ final class RunCursor implements AutoCloseable {
     private static final int MIN_HELD_ROWS = 16;
     private static final int HELD_BYTES_PER_VALUE = 16;
 
+    /** A run that closes its file first decodes up to a usual page, within these other limits. */
+    private static final int SPOOLED_ROWS = 20_000;
+
+    private static final int MAX_SPOOLED_CHUNKS = 32;
+    private static final long MAX_SPOOLED_BYTES = 4 << 20;
+
     private final Setup setup;
     private final List<ManifestEntry> files;
+    private final Deque<Supplier<KeyChunk>> spooled = new ArrayDeque<>(0);
     private int nextFile;
     private @Nullable RunKey nextFileStart;
     private @Nullable FileCursor file;
     private @Nullable KeyChunk chunk;
     private long chunkBytes;
+    private int fewRows;
     private int position;
 
     RunCursor(Setup setup, List<ManifestEntry> files) {
@@ -75,7 +88,7 @@ final class RunCursor implements AutoCloseable {
 
     /** Whether there may be records after those that are ready. */
     boolean hasMore() {
-        return nextFile < files.size() || (file != null && file.hasNext());
+        return nextFile < files.size() || !spooled.isEmpty() || (file != null && file.hasNext());
     }
 
     /** Makes records ready, unless the run ends or goes on only after the bound. Slices taken before become invalid. */
@@ -83,6 +96,10 @@ final class RunCursor implements AutoCloseable {
         while (ready() == 0) {
             setup.context().checkCancelled();
             FileCursor current = file;
+            if (current != null && !spooled.isEmpty()) {
+                start(spooled.remove().get(), current);
+                continue;
+            }
             if (current != null && current.hasNext()) {
                 load(current);
                 continue;
@@ -98,6 +115,21 @@ final class RunCursor implements AutoCloseable {
                     setup.keyPredicate(),
                     setup.columns(),
                     setup.context());
+        }
+    }
+
+    /**
+     * Adds a spooled chunk if few records are ready. A window ends where the first run runs out, so without this there would be
+     * one for each chunk of each run, with a few records of every other.
+     */
+    void topUp() {
+        if (chunk != null
+                && file != null
+                && ready() > 0
+                && ready() < fewRows
+                && !spooled.isEmpty()
+                && setup.spool().works()) {
+            start(chunk.joinedWith(position, spooled.remove().get(), setup.columns()), file);
         }
     }
 
@@ -141,9 +173,46 @@ final class RunCursor implements AutoCloseable {
     }
 
     private void load(FileCursor current) {
-        FileCursor.Span span = current.next(chunkRows(current));
-        if (span.size() == 0) {
+        int rows = chunkRows(current);
+        KeyChunk first = decode(current, rows);
+        if (first == null) {
             return;
+        }
+        if (setup.heldBytes() > 0) {
+            fewRows = rows / 2;
+            spoolAfter(current, rows);
+            current.close();
+        }
+        start(first, current);
+    }
+
+    private void spoolAfter(FileCursor current, int rows) {
+        long most = Math.min(
+                (long) MAX_SPOOLED_CHUNKS * rows, Math.min(SPOOLED_ROWS, MAX_SPOOLED_BYTES / current.rowBytes()));
+        for (long done = rows;
+                2L * rows <= most
+                        && done < most
+                        && current.hasNext()
+                        && setup.spool().works();
+                done += rows) {
+            KeyChunk next = decode(current, (int) Math.min(rows, most - done));
+            if (next != null) {
+                spooled.add(next.moveTo(setup.spool(), setup.columns()));
+            }
+        }
+    }
+
+    private void start(KeyChunk next, FileCursor current) {
+        chunk = next;
+        chunkBytes = next.retainedBytes() + (setup.heldBytes() > 0 ? current.deletedBytes() : 0);
+        position = 0;
+    }
+
+    /** The records that match among the next so many; null if none does. */
+    private @Nullable KeyChunk decode(FileCursor current, int rows) {
+        FileCursor.Span span = current.next(rows);
+        if (span.size() == 0) {
+            return null;
         }
         KeyChunk loaded = new KeyChunk(current, span, setup.table().keyPositions());
         KeyMatcher matcher = setup.matcher();
@@ -154,13 +223,13 @@ final class RunCursor implements AutoCloseable {
             int[] matching = new int[loaded.size()];
             loaded.keep(matching, matcher.select(loaded.keys(), loaded.size(), matching));
         }
-        if (setup.heldBytes() > 0 && loaded.size() > 0) {
-            setup.columns().forEach(loaded::hold);
-            current.close();
+        if (loaded.size() == 0) {
+            return null;
         }
-        chunk = loaded;
-        chunkBytes = loaded.retainedBytes() + (setup.heldBytes() > 0 ? current.deletedBytes() : 0);
-        position = 0;
+        if (setup.heldBytes() > 0) {
+            setup.columns().forEach(loaded::hold);
+        }
+        return loaded;
     }
 
     private int chunkRows(FileCursor current) {
