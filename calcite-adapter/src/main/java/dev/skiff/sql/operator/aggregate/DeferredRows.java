@@ -3,8 +3,12 @@ package dev.skiff.sql.operator.aggregate;
 import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.spill.BatchStore;
 import dev.skiff.sql.spill.HashPartitions;
+import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
+import dev.skiff.storage.vector.FlatSize;
+import dev.skiff.storage.vector.FlatVector;
+import dev.skiff.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -17,6 +21,9 @@ final class DeferredRows {
     interface Target {
         void add(Batch keys, Batch input, List<Integer> aggregates);
     }
+
+    /** A dictionary of up to so many entries stays one in the parts. */
+    private static final int SMALL_DICTIONARY = 256;
 
     private final List<Integer> keys;
     private final List<Integer> aggregates;
@@ -34,6 +41,16 @@ final class DeferredRows {
                 .distinct()
                 .toList();
         partitions = HashPartitions.fine(store, keys);
+    }
+
+    /** Strings are copied to their part and numbered there again, which costs more than it saves if a key has several. */
+    static boolean suit(Batch rowKeys) {
+        return rowKeys.columns().stream().filter(DeferredRows::isCopiedText).count() <= 1;
+    }
+
+    private static boolean isCopiedText(Vector key) {
+        return key.type().layout() == Layout.BYTES
+                && (key instanceof FlatVector || FlatSize.values(key).size() > SMALL_DICTIONARY);
     }
 
     HashPartitions partitions() {

@@ -180,7 +180,7 @@ final class GroupTables {
             for (int index : which) {
                 aggregators.get(index).add(table.accumulator(index), groups, input);
             }
-            afterInput();
+            afterInput(keys);
         }
 
         /** Takes rows of the {@link GroupTable#states} of a table with the same aggregates. */
@@ -189,7 +189,7 @@ final class GroupTables {
                 defer(Objects.requireNonNull(partitions), states);
             } else {
                 table.merge(states);
-                afterInput();
+                afterInput(states.project(keyColumns));
             }
         }
 
@@ -209,8 +209,8 @@ final class GroupTables {
             }
         }
 
-        private void afterInput() {
-            if (forecast.expectsVeryMany(table)) {
+        private void afterInput(Batch keys) {
+            if (forecast.expectsVeryMany(table) && DeferredRows.suit(keys)) {
                 startDeferring();
             }
             stayInBudget();
