@@ -130,6 +130,10 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
+        <configuration>
+          <!-- By default each concatenation generates classes when it first runs, which slows a JVM's first queries. -->
+          <compilerArgument>-XDstringConcat=inline</compilerArgument>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
