@@ -7,10 +7,17 @@ import org.jspecify.annotations.Nullable;
 /** A chunk's dictionary. Batches without a NULL get it without one, so that their consumers need not look for any. */
 public final class Dictionary {
     private final FlatVector entries;
-    private @Nullable FlatVector entriesAndNull;
+    private final Object scan;
+    private volatile @Nullable FlatVector entriesAndNull;
 
-    public Dictionary(FlatVector entries) {
+    /** @param scan equal for all the readers that may share it, on any threads */
+    public Dictionary(FlatVector entries, Object scan) {
         this.entries = entries;
+        this.scan = scan;
+    }
+
+    public boolean isFor(Object other) {
+        return scan.equals(other);
     }
 
     public FlatVector entries() {
@@ -25,7 +32,7 @@ public final class Dictionary {
         return entries.size();
     }
 
-    public FlatVector entriesAndNull() {
+    public synchronized FlatVector entriesAndNull() {
         if (entriesAndNull == null) {
             VectorBuilder builder = VectorBuilder.of(entries.type(), entries.size() + 1);
             builder.append(entries);

@@ -2,11 +2,15 @@ package dev.skiff.storage.format.parquet.meta;
 
 import dev.skiff.storage.format.Corruption;
 import dev.skiff.storage.format.MeteredInput;
+import dev.skiff.storage.format.parquet.encoding.Dictionary;
 import dev.skiff.storage.fs.InputFile;
 import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.vector.FlatVector;
+import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.ColumnMetaData;
@@ -33,6 +37,9 @@ public final class LeafChunk {
     private final ColumnChunk stored;
     private volatile @Nullable PageLocations locations;
     private volatile @Nullable TypedBounds pageBounds;
+
+    /** Weak, since the cache keeps this object and must not keep a table's values. */
+    private volatile WeakReference<Dictionary> lastDictionary = new WeakReference<>(null);
 
     private record TypedBounds(DataType type, List<ColumnBounds> pages) {}
 
@@ -64,6 +71,16 @@ public final class LeafChunk {
                         ? metadata.getNum_values() == endRow - firstRow
                         : metadata.getNum_values() >= endRow - firstRow,
                 "a column and its row group differ in their number of rows");
+    }
+
+    /** The dictionary that another reader of the same scan has decoded, if it is still there, and else a new one. */
+    public Dictionary dictionary(Object scan, Supplier<FlatVector> entries) {
+        Dictionary known = lastDictionary.get();
+        if (known == null || !known.isFor(scan)) {
+            known = new Dictionary(entries.get(), scan);
+            lastDictionary = new WeakReference<>(known);
+        }
+        return known;
     }
 
     /** Whether walking its headers is cheaper than fetching its index. */

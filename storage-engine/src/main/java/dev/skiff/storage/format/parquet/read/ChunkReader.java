@@ -7,6 +7,7 @@ import dev.skiff.storage.format.parquet.encoding.Dictionary;
 import dev.skiff.storage.format.parquet.meta.LeafChunk;
 import dev.skiff.storage.format.parquet.meta.PageLocations;
 import dev.skiff.storage.format.parquet.meta.Thrift;
+import dev.skiff.storage.vector.FlatVector;
 import java.util.List;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
@@ -106,17 +107,22 @@ final class ChunkReader {
 
     Dictionary dictionary() {
         if (dictionary == null) {
-            // The window is at a data page, which it should not have to fetch again.
-            ReadWindow window = input.window().holds(chunk.start) ? input.window() : new ReadWindow(input.file(), 0);
-            long known = locations == null ? chunk.dictionaryBytes() : locations.start(0) - chunk.start;
-            Stored page = header(window, chunk.start, Math.max(known, USUAL_HEADER_BYTES), 0);
-            dictionary =
-                    decoder.dictionary(page.header(), body(page, window, 0), input.conversion(), input.pageBuffer());
-            if (window != input.window()) {
-                window.release();
-            }
+            dictionary = chunk.dictionary(input.scan(), this::decodeDictionary);
         }
         return dictionary;
+    }
+
+    private FlatVector decodeDictionary() {
+        // The window is at a data page, which it should not have to fetch again.
+        ReadWindow window = input.window().holds(chunk.start) ? input.window() : new ReadWindow(input.file(), 0);
+        long known = locations == null ? chunk.dictionaryBytes() : locations.start(0) - chunk.start;
+        Stored page = header(window, chunk.start, Math.max(known, USUAL_HEADER_BYTES), 0);
+        FlatVector entries =
+                decoder.dictionary(page.header(), body(page, window, 0), input.conversion(), input.pageBuffer());
+        if (window != input.window()) {
+            window.release();
+        }
+        return entries;
     }
 
     private @Nullable Stored nextDataPage() {

@@ -13,6 +13,7 @@ import java.util.function.LongConsumer;
 /**
  * What the reader of one leaf keeps from row group to row group.
  *
+ * @param scan equal for the readers that may share a dictionary
  * @param wanted the rows that may be asked for
  * @param pageBuffer where pages are decompressed to
  * @param decoded covers that buffer and the dictionary
@@ -24,6 +25,7 @@ record LeafInput(
         Decompressor decompressor,
         SchemaNode.Leaf leaf,
         Conversion conversion,
+        Object scan,
         List<RowRange> wanted,
         ReadWindow window,
         ByteSink pageBuffer,

@@ -14,6 +14,7 @@ import dev.skiff.storage.format.parquet.encoding.ValueDecoder;
 import dev.skiff.storage.format.parquet.encoding.Words;
 import dev.skiff.storage.format.parquet.meta.LeafChunk;
 import dev.skiff.storage.format.parquet.meta.SchemaNode;
+import dev.skiff.storage.vector.FlatVector;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
@@ -50,7 +51,7 @@ record PageDecoder(LeafChunk chunk, Decompressor decompressor) {
         return entries;
     }
 
-    Dictionary dictionary(PageHeader header, ByteSource body, Conversion conversion, ByteSink buffer) {
+    FlatVector dictionary(PageHeader header, ByteSource body, Conversion conversion, ByteSink buffer) {
         DictionaryPageHeader details = header.getDictionary_page_header();
         if (header.getType() != PageType.DICTIONARY_PAGE || details == null) {
             throw new Corruption("a dictionary is missing");
@@ -62,7 +63,7 @@ record PageDecoder(LeafChunk chunk, Decompressor decompressor) {
         Corruption.check(count >= 0 && count / 8 <= plain.remaining(), "a dictionary ends before its values do");
         ValueBuffer values = ValueBuffer.of(type.physical(), count);
         PlainDecoders.of(type, plain).read(values, count);
-        return new Dictionary(conversion.apply(values, null));
+        return conversion.apply(values, null);
     }
 
     DataPage dataPage(PageHeader header, ByteSource body, @Nullable Dictionary dictionary, ByteSink buffer) {

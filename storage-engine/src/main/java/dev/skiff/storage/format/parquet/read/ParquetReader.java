@@ -192,6 +192,9 @@ public final class ParquetReader implements DataFileReader {
                     decompressor,
                     leaf,
                     conversion,
+                    // A statement's splits of one row group then decode its dictionary once, and operators know it
+                    // again.
+                    context.allows(FastPath.DICTIONARIES) ? List.of(context.cancellation(), type) : new Object(),
                     rows,
                     new ReadWindow(file, readAhead),
                     new ByteSink(),

@@ -150,6 +150,7 @@ record Pruner(MeteredInput file, Footer footer, Decompressor decompressor) {
                 decompressor,
                 chunk.leaf,
                 column.decoder().conversion(),
+                new Object(),
                 List.of(),
                 new ReadWindow(file, 0),
                 new ByteSink(),
