@@ -4,6 +4,7 @@ import dev.skiff.sql.command.Command;
 import dev.skiff.sql.command.Execution;
 import dev.skiff.sql.command.Outcome;
 import dev.skiff.sql.command.Transaction;
+import dev.skiff.sql.command.procedure.Call;
 import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.schema.ResultColumn;
@@ -111,7 +112,7 @@ final class PreparedCommand implements Prepared {
         warnings.forEach(context::warn);
         if (changesRows()
                 || statement instanceof Statement.Definition
-                || statement instanceof Statement.Call
+                || (command instanceof Call call && call.writes())
                 || statement instanceof Statement.CopyTo) {
             session.checkWritable();
         }

@@ -5,6 +5,7 @@ import dev.skiff.sql.command.Transaction;
 import dev.skiff.sql.command.Views;
 import dev.skiff.sql.command.dml.Load;
 import dev.skiff.sql.command.procedure.Procedure;
+import dev.skiff.sql.command.procedure.Procedures;
 import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.sql.parser.Statement;
@@ -82,7 +83,7 @@ public final class Session implements AutoCloseable {
     }
 
     public static List<Procedure> procedures() {
-        return List.of(Procedure.values());
+        return Procedures.all();
     }
 
     public TaskContext newContext(Cancellation cancellation, Consumer<String> warnings) {

@@ -3,7 +3,6 @@ package dev.skiff.sql.command.procedure;
 import dev.skiff.sql.command.Cells;
 import dev.skiff.sql.command.Execution;
 import dev.skiff.sql.command.ListingCommand;
-import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.parser.Statement.Argument;
 import dev.skiff.sql.schema.ResultColumn;
@@ -15,11 +14,10 @@ import dev.skiff.storage.type.Field;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.Vector;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** CALL: matches the arguments to a procedure's parameters, by name or position. */
 public final class Call implements ListingCommand {
@@ -28,7 +26,7 @@ public final class Call implements ListingCommand {
     private final Cells values;
 
     public Call(Statement.Call statement) {
-        procedure = find(statement.procedure());
+        procedure = Procedures.find(statement.procedure());
         boolean named = false;
         for (Argument argument : statement.arguments()) {
             if (named && argument.name() == null) {
@@ -44,16 +42,9 @@ public final class Call implements ListingCommand {
         values = new Cells(statement.arguments().stream().map(Argument::value).toList());
     }
 
-    private static Procedure find(QualifiedName name) {
-        List<String> names =
-                Arrays.stream(Procedure.values()).map(Procedure::sqlName).toList();
-        return Names.match(name.name(), names)
-                .filter(found -> name.database() == null || name.database().equalsIgnoreCase(Procedure.DATABASE))
-                .map(found -> Procedure.valueOf(found.toUpperCase(Locale.ROOT)))
-                .orElseThrow(() -> new SkiffException(
-                        ErrorCode.UNKNOWN_OBJECT,
-                        "There is no procedure '" + name + "'; " + Procedure.DATABASE + " has "
-                                + String.join(", ", names)));
+    /** Whether a read-only connection must refuse it. */
+    public boolean writes() {
+        return procedure.writes();
     }
 
     private Field next() {
@@ -64,8 +55,11 @@ public final class Call implements ListingCommand {
     }
 
     private Field named(String name) {
+        String own = Names.match(name, List.copyOf(procedure.aliases().keySet()))
+                .map(procedure.aliases()::get)
+                .orElse(name);
         return procedure.parameters().stream()
-                .filter(parameter -> parameter.name().equalsIgnoreCase(name))
+                .filter(parameter -> parameter.name().equalsIgnoreCase(own))
                 .findFirst()
                 .orElseThrow(() -> invalid("has no parameter '" + name + "'"));
     }
@@ -83,14 +77,14 @@ public final class Call implements ListingCommand {
     }
 
     @Override
-    public List<List<?>> rows(Execution execution, Batch parameters) {
+    public List<? extends List<? extends @Nullable Object>> rows(Execution execution, Batch parameters) {
         List<Vector> evaluated = values.evaluate(execution, given, parameters);
-        Map<String, Object> arguments = new HashMap<>();
+        Map<String, String> arguments = new HashMap<>();
         for (int i = 0; i < given.size(); i++) {
             Object value = evaluated.get(i).getObject(0);
             // As in Flink, an empty string holds the place of an argument that is left out.
             if (value != null && !value.equals("")) {
-                arguments.put(given.get(i).name(), value);
+                arguments.put(given.get(i).name(), value.toString());
             }
         }
         for (Field parameter : procedure.parameters()) {
@@ -98,7 +92,7 @@ public final class Call implements ListingCommand {
                 throw invalid("needs a value for '" + parameter.name() + "'");
             }
         }
-        return List.of(new ProcedureCall(execution, arguments).run(procedure));
+        return procedure.body().run(new ProcedureCall(procedure, execution, arguments));
     }
 
     private SkiffException invalid(String problem) {

@@ -1,110 +1,125 @@
 package dev.skiff.sql.command.procedure;
 
+import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
-import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.StringType;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** The procedures of the database {@code sys}, with the names and parameters that they have in Flink. */
-public enum Procedure {
-    COMPACT(
-            "Merges a table's files, in all or some partitions; with order_by it sorts an append table.",
-            optional("partitions"),
-            optional("order_strategy"),
-            optional("order_by"),
-            optional("options"),
-            optional("where"),
-            optional("partition_idle_time"),
-            optional("compact_strategy")),
-    EXPIRE_SNAPSHOTS(
-            "Removes old snapshots, and the files that only they need.",
-            new Field("retain_max", SimpleType.INT),
-            new Field("retain_min", SimpleType.INT),
-            optional("older_than"),
-            new Field("max_deletes", SimpleType.INT),
-            optional("options")),
-    REMOVE_ORPHAN_FILES(
-            "Removes the files that no snapshot, tag or branch names, if they are a day old or older than a time.",
-            optional("older_than"),
-            new Field("dry_run", SimpleType.BOOLEAN),
-            new Field("parallelism", SimpleType.INT),
-            optional("mode")),
-    CREATE_TAG(
-            "Names a snapshot, by default the latest, and keeps its files.",
-            required("tag"),
-            new Field("snapshot_id", SimpleType.BIGINT),
-            optional("time_retained")),
-    DELETE_TAG("Deletes tags, with commas between them.", required("tag")),
-    ROLLBACK_TO(
-            "Takes a table back to a tag or snapshot, and removes the later ones.",
-            optional("tag"),
-            new Field("snapshot_id", SimpleType.BIGINT)),
-    CREATE_BRANCH(
-            "Starts a branch at a tag or, without one, with no rows.",
-            required("branch"),
-            optional("tag"),
-            new Field("ignoreIfExists", SimpleType.BOOLEAN)),
-    DELETE_BRANCH("Deletes branches, with commas between them.", required("branch")),
-    FAST_FORWARD("Gives a table the history of one of its branches.", required("branch")),
-    RESET_CONSUMER(
-            "Sets the snapshot at which a streaming reader goes on or, without one, forgets the reader.",
-            required("consumer_id"),
-            new Field("next_snapshot_id", SimpleType.BIGINT)),
-    REPAIR(
-            "Makes a JDBC or Hive catalog agree with the files of a table ('db.t'), of a database ('db'), or of all.",
-            List.of(optional("table")));
-
+/**
+ * A procedure of the database {@code sys}: what it takes, what it returns, and its work. {@link Procedures} has them all.
+ *
+ * @param parameters with Flink's names and in its order, and then any that only Spark has; those that may be NULL may be
+ *     left out
+ * @param aliases the parameters' names by the other names that Spark has for them
+ * @param writes whether a read-only connection refuses it
+ */
+public record Procedure(
+        String sqlName,
+        String description,
+        List<Field> parameters,
+        Map<String, String> aliases,
+        List<Field> results,
+        boolean writes,
+        Body body) {
     public static final String DATABASE = "sys";
 
-    private final String description;
-    private final List<Field> parameters;
-
-    Procedure(String description, Field... afterTable) {
-        this(
-                description,
-                Stream.concat(Stream.of(required("table")), Stream.of(afterTable))
-                        .toList());
+    /** Does the work, and returns rows of the procedure's results. */
+    @FunctionalInterface
+    interface Body {
+        List<? extends List<? extends @Nullable Object>> run(ProcedureCall call);
     }
 
-    Procedure(String description, List<Field> parameters) {
-        this.description = description;
-        this.parameters = parameters;
+    static Builder named(String name, String description) {
+        return new Builder(name, description);
     }
 
-    private static Field required(String name) {
-        return new Field(name, StringType.STRING, false);
+    /** Starts a procedure whose first parameter is {@code table}. */
+    static Builder onTable(String name, String description) {
+        return named(name, description).required("table");
     }
 
-    private static Field optional(String name) {
-        return new Field(name, StringType.STRING);
-    }
+    /** Takes the parameters in their order, then the results, and ends with the work. Text is the type unless one is given. */
+    static final class Builder {
+        private final String name;
+        private final String description;
+        private final List<Field> parameters = new ArrayList<>();
+        private final Map<String, String> aliases = new HashMap<>();
+        private final List<Field> results = new ArrayList<>();
+        private boolean writes = true;
 
-    public String sqlName() {
-        return name().toLowerCase(Locale.ROOT);
-    }
+        private Builder(String name, String description) {
+            this.name = name;
+            this.description = description;
+        }
 
-    public String description() {
-        return description;
-    }
+        Builder required(String parameter) {
+            return required(parameter, StringType.STRING);
+        }
 
-    /** In the order of their positions. Those that may be NULL may be left out. */
-    public List<Field> parameters() {
-        return parameters;
-    }
+        Builder required(String parameter, DataType type) {
+            parameters.add(new Field(parameter, type, false));
+            return this;
+        }
 
-    /** The columns of the one row that a call returns. */
-    public List<Field> results() {
-        return switch (this) {
-            case EXPIRE_SNAPSHOTS -> List.of(count("expired_snapshots"));
-            case REMOVE_ORPHAN_FILES -> List.of(count("files"), count("bytes"));
-            case ROLLBACK_TO -> List.of(count("previous_snapshot_id"), count("current_snapshot_id"));
-            default -> List.of(required("result"));
-        };
-    }
+        Builder optional(String parameter) {
+            return optional(parameter, StringType.STRING);
+        }
 
-    private static Field count(String name) {
-        return new Field(name, SimpleType.BIGINT, false);
+        Builder optional(String parameter, DataType type) {
+            parameters.add(new Field(parameter, type));
+            return this;
+        }
+
+        /** Gives the last parameter another name. */
+        Builder alias(String other) {
+            aliases.put(other, parameters.get(parameters.size() - 1).name());
+            return this;
+        }
+
+        /** Adds a column of the result that is never NULL. */
+        Builder returns(String column, DataType type) {
+            results.add(new Field(column, type, false));
+            return this;
+        }
+
+        Builder returnsNullable(String column, DataType type) {
+            results.add(new Field(column, type));
+            return this;
+        }
+
+        /** Lets a read-only connection call it. */
+        Builder onlyReads() {
+            writes = false;
+            return this;
+        }
+
+        Procedure rows(Body body) {
+            return new Procedure(
+                    name,
+                    description,
+                    List.copyOf(parameters),
+                    Map.copyOf(aliases),
+                    List.copyOf(results),
+                    writes,
+                    body);
+        }
+
+        Procedure row(Function<ProcedureCall, List<? extends @Nullable Object>> body) {
+            return rows(call -> List.of(body.apply(call)));
+        }
+
+        /** For a procedure that returns only the word "Success", as most of Flink's do. */
+        Procedure does(Consumer<ProcedureCall> work) {
+            return returns("result", StringType.STRING).row(call -> {
+                work.accept(call);
+                return List.of("Success");
+            });
+        }
     }
 }

@@ -3,6 +3,7 @@ package dev.skiff.sql.command.show;
 import dev.skiff.sql.command.Execution;
 import dev.skiff.sql.command.ListingCommand;
 import dev.skiff.sql.command.procedure.Procedure;
+import dev.skiff.sql.command.procedure.Procedures;
 import dev.skiff.sql.expression.Evaluator;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expressions;
@@ -14,7 +15,6 @@ import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.vector.Batch;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -55,8 +55,7 @@ public record Show(Statement.Show statement) implements ListingCommand {
                 execution.catalog().views(database(execution)).stream().map(List::of);
             case FUNCTIONS -> functions();
             case PROCEDURES ->
-                Arrays.stream(Procedure.values())
-                        .map(procedure -> List.of(procedure.sqlName(), procedure.description()));
+                Procedures.all().stream().map(procedure -> List.of(procedure.sqlName(), procedure.description()));
             case SETTINGS ->
                 execution.settings().get().entrySet().stream()
                         .map(setting -> List.of(setting.getKey(), setting.getValue()));
