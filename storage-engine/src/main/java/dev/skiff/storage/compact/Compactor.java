@@ -24,4 +24,9 @@ public sealed interface Compactor permits KeyedCompactor, AppendCompactor, Sorti
 
     /** Compacts the buckets of the given files, which are all that those buckets have. */
     FileChanges compact(List<ManifestEntry> files);
+
+    /** As {@link #compact}, and drops the records that have expired. Whoever commits that must tell the user. */
+    default Compacted compactAndExpire(List<ManifestEntry> files) {
+        return new Compacted(compact(files), 0);
+    }
 }

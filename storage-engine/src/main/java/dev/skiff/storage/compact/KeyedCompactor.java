@@ -37,6 +37,12 @@ final class KeyedCompactor implements Compactor {
     /** Each run that is merged holds pages in memory. */
     private static final int MOST_RUNS_AT_ONCE = 32;
 
+    private final TableState state;
+    private final Effort effort;
+
+    /** The positions of the records to drop for their age, by file. The reader does not show them. */
+    private final Map<String, DeletionVector> expired;
+
     private final TableSchema schema;
     private final TaskContext context;
     private final MergeEngine engine;
@@ -49,6 +55,13 @@ final class KeyedCompactor implements Compactor {
     private final boolean looksUp;
 
     KeyedCompactor(TableState state, Effort effort, TaskContext context) {
+        this(state, effort, Map.of(), context);
+    }
+
+    private KeyedCompactor(TableState state, Effort effort, Map<String, DeletionVector> expired, TaskContext context) {
+        this.state = state;
+        this.effort = effort;
+        this.expired = expired;
 
         this.context = context;
         schema = state.schema();
@@ -56,7 +69,7 @@ final class KeyedCompactor implements Compactor {
         policy = UniversalPolicy.of(schema);
         producer = ChangelogProducer.of(schema);
         output = new TableOutput(state.store(), schema);
-        reader = new BucketReader(state, context);
+        reader = new BucketReader(state.masking(expired), context);
         vectors = new DeletionVectorEditor(state);
         full = effort == Effort.FULL
                 || (effort == Effort.AFTER_WRITE
@@ -67,15 +80,38 @@ final class KeyedCompactor implements Compactor {
 
     @Override
     public FileChanges compact(List<ManifestEntry> files) {
-        List<List<SortedRun>> due = FileScan.byBucket(files).values().stream()
-                .map(SortedRun::of)
-                .filter(runs -> runsToMerge(runs) > 0)
-                .toList();
+        List<List<SortedRun>> due = dueBuckets(files);
         due.stream()
                 .filter(runs -> runsToMerge(runs) > 1)
                 .forEach(runs -> context.tally()
                         .planRows(Section.storedRows(SortedRun.filesOf(runs.subList(0, runsToMerge(runs))))));
         return FileChanges.union(context.map(due, this::compactBucket));
+    }
+
+    @Override
+    public Compacted compactAndExpire(List<ManifestEntry> files) {
+        RecordExpiry expiry = RecordExpiry.of(state, context).orElse(null);
+        if (expiry == null) {
+            return new Compacted(compact(files), 0);
+        }
+        Map<String, DeletionVector> found = new HashMap<>();
+        context.map(dueBuckets(files), runs -> {
+                    int count = runsToMerge(runs);
+                    return expiry.in(
+                            SortedRun.filesOf(runs.subList(0, count)),
+                            SortedRun.filesOf(runs.subList(count, runs.size())));
+                })
+                .forEach(found::putAll);
+        return new Compacted(
+                new KeyedCompactor(state, effort, found, context).compact(files),
+                found.values().stream().mapToLong(DeletionVector::cardinality).sum());
+    }
+
+    private List<List<SortedRun>> dueBuckets(List<ManifestEntry> files) {
+        return FileScan.byBucket(files).values().stream()
+                .map(SortedRun::of)
+                .filter(runs -> runsToMerge(runs) > 0)
+                .toList();
     }
 
     private int runsToMerge(List<SortedRun> runs) {
@@ -192,7 +228,8 @@ final class KeyedCompactor implements Compactor {
         Function<List<ManifestEntry>, Boolean> canMove = group -> group.size() == 1
                 && output.suitsLevel(group.get(0).file(), level)
                 && !(dropsRetractions && group.get(0).file().mayHaveRetractions())
-                && !masked.contains(group.get(0).file().fileName());
+                && !masked.contains(group.get(0).file().fileName())
+                && !expired.containsKey(group.get(0).file().fileName());
         List<List<ManifestEntry>> groups = new ArrayList<>();
         boolean lastIsClosed = true;
         for (Section section : SortedRuns.sections(files, schema.keyType().types())) {

@@ -51,7 +51,9 @@ final class RetentionOptions {
                             .leftToPaimon(WRITES, "partition values are not checked against the time format"),
                     option("record-level.expire-time", DURATION)
                             .needs(PRIMARY_KEY)
-                            .leftToPaimon(WRITES, "old records are not dropped"))
+                            .followed(WRITES, "The age at which compaction drops a record."),
+                    option("record-level.time-field", COLUMNS)
+                            .followed(WRITES, "The column that tells a record's age."))
             .harmless(
                     "Skiff always expires snapshots before it returns.",
                     choice("snapshot.expire.execution-mode", "sync", "async"))
@@ -68,15 +70,14 @@ final class RetentionOptions {
                     option("sink.watermark-time-zone", TEXT, "UTC"),
                     option("sink.process-time-zone", TEXT))
             .harmless(
-                    "They tune how Paimon's jobs expire partitions and records.",
+                    "They tune how Paimon's jobs expire partitions.",
                     option("partition.expiration-strategy", TEXT, "values-time"),
                     option("partition.expiration-check-interval", DURATION, "1 h"),
                     option("partition.expiration-max-num", INTEGER, "100"),
                     option("partition.expiration-batch-size", INTEGER),
                     option("partition.timestamp-formatter", TEXT),
                     option("partition.timestamp-pattern", TEXT),
-                    flag("end-input.check-partition-expire", false),
-                    option("record-level.time-field", COLUMNS));
+                    flag("end-input.check-partition-expire", false));
 
     private RetentionOptions() {}
 }

@@ -4,6 +4,7 @@ import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.merge.Records;
 import dev.skiff.storage.predicate.CharPredicates;
+import dev.skiff.storage.predicate.Match;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.predicate.RowFilter;
 import dev.skiff.storage.read.file.FilePart;
@@ -82,6 +83,15 @@ public final class BucketReader {
     /** The rows of one file. */
     public BatchReader rows(ManifestEntry file) {
         return raw(file, RecordColumns.all(width));
+    }
+
+    /** Some {@link RecordColumns} of one file's records, among them all that match the predicate. */
+    public BatchReader columns(ManifestEntry file, List<Integer> columns, Predicate predicate) {
+        FileFilter pruning = table.filter(predicate);
+        return Match.of(predicate, field -> pruning.bounds(file, field)) == Match.NONE
+                ? BatchReader.of(List.of())
+                : new RawReader(
+                        new ReadSpec(table, columns, pruning, List.of(), true), List.of(FilePart.whole(file)), context);
     }
 
     /** The rows of one file, with their row numbers as a last BIGINT column. */

@@ -18,9 +18,19 @@ final class DeletionIndex {
     private final TableHandle store;
     private final TableSchema schema;
     private final Supplier<List<IndexEntry>> entries;
+    private final Map<String, DeletionVector> masks;
     private @Nullable Map<String, Place> places;
 
     DeletionIndex(TableHandle store, TableSchema schema, Supplier<List<IndexEntry>> entries) {
+        this(store, schema, entries, Map.of());
+    }
+
+    private DeletionIndex(
+            TableHandle store,
+            TableSchema schema,
+            Supplier<List<IndexEntry>> entries,
+            Map<String, DeletionVector> masks) {
+        this.masks = masks;
         this.store = store;
         this.schema = schema;
         this.entries = entries;
@@ -30,7 +40,16 @@ final class DeletionIndex {
         return entries.get();
     }
 
+    DeletionIndex masking(Map<String, DeletionVector> rows) {
+        return new DeletionIndex(store, schema, entries, rows);
+    }
+
     DeletionVector vector(String dataFileName) {
+        DeletionVector mask = masks.get(dataFileName);
+        return mask == null ? stored(dataFileName) : mask.union(stored(dataFileName));
+    }
+
+    private DeletionVector stored(String dataFileName) {
         Place place = places().get(dataFileName);
         return place == null
                 ? DeletionVector.EMPTY
@@ -39,7 +58,9 @@ final class DeletionIndex {
 
     long cardinality(String dataFileName) {
         Place place = places().get(dataFileName);
-        Long recorded = place == null ? null : place.range().cardinality();
+        Long recorded = place == null || masks.containsKey(dataFileName)
+                ? null
+                : place.range().cardinality();
         return recorded == null ? vector(dataFileName).cardinality() : recorded;
     }
 

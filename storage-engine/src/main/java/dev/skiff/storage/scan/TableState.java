@@ -11,6 +11,7 @@ import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -114,6 +115,11 @@ public final class TableState {
     /** The same files under another schema, such as one with a statement's hints. */
     public TableState withSchema(TableSchema newSchema) {
         return new TableState(store, newSchema, snapshot, changes, index, observer);
+    }
+
+    /** The same state, in which these rows, by the names of their files, count as deleted too. No index file says so. */
+    public TableState masking(Map<String, DeletionVector> rows) {
+        return rows.isEmpty() ? this : new TableState(store, schema, snapshot, changes, index.masking(rows), observer);
     }
 
     /** The same state, which tells the observer the predicate of every scan that is planned on it. */

@@ -3,6 +3,7 @@ package dev.skiff.storage.transaction;
 import dev.skiff.storage.commit.Commit;
 import dev.skiff.storage.commit.Conflicts;
 import dev.skiff.storage.commit.SchemaCheck;
+import dev.skiff.storage.compact.Compacted;
 import dev.skiff.storage.compact.Compactor;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -32,7 +33,7 @@ final class Compaction {
     }
 
     /** Changes that were worked out on a state, with all the files that their buckets had there. */
-    private record Plan(TableState base, List<ManifestEntry> seen, FileChanges changes) {}
+    private record Plan(TableState base, List<ManifestEntry> seen, FileChanges changes, long expiredRecords) {}
 
     /** The files of the buckets to look at, and what is to compact them. */
     record Work(List<ManifestEntry> files, Compactor compactor) {}
@@ -46,7 +47,13 @@ final class Compaction {
     /** Returns the state after the commit, if there was anything to do. */
     Optional<TableState> run(Planner planner) {
         try {
-            return workspace.committer(context).commit(latest -> propose(latest, planner));
+            Optional<TableState> committed = workspace.committer(context).commit(latest -> propose(latest, planner));
+            if (committed.isPresent() && plan != null && plan.expiredRecords() > 0) {
+                context.warn("Compaction dropped " + plan.expiredRecords() + " expired "
+                        + (plan.expiredRecords() == 1 ? "record of " : "records of ")
+                        + workspace.store().name() + ", as 'record-level.expire-time' asks");
+            }
+            return committed;
         } finally {
             workspace.discardAll(context::warn);
         }
@@ -63,7 +70,8 @@ final class Compaction {
             Features.checkStoredOptions(latest.schema(), latest.store().paths().branch());
             Features.checkWritable(schema);
             Work work = planner.plan(latest.withSchema(schema), jobs);
-            plan = new Plan(latest, work.files(), work.compactor().compact(work.files()));
+            Compacted result = work.compactor().compactAndExpire(work.files());
+            plan = new Plan(latest, work.files(), result.changes(), result.expiredRecords());
         }
         return new Commit(CommitKind.COMPACT, plan.changes());
     }
