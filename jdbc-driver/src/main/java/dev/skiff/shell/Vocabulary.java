@@ -20,8 +20,8 @@ import org.jline.reader.ParsedLine;
 final class Vocabulary implements Completer {
     /** Common words that are not reserved, so the driver does not list them. */
     private static final String UNRESERVED =
-            "ADD ALTER ANALYZE ASC BEGIN CALL COLUMN COMMENT COMMIT COPY DATABASE DATABASES DESC DESCRIBE EXPLAIN IF KEY "
-                    + "MATCHED NULLS OPTIONS OVERWRITE PARTITIONED PRIMARY RENAME ROLLBACK SHOW STREAM TABLES TBLPROPERTIES TRUNCATE USE VIEW";
+            "ADD ALTER ANALYZE ASC BEGIN CALL COLUMN COMMENT COMMIT COMPUTE COPY DATABASE DATABASES DESC DESCRIBE EXPLAIN IF KEY "
+                    + "MATCHED NULLS OPTIONS OVERWRITE PARTITIONED PRIMARY RENAME ROLLBACK SHOW STATISTICS STREAM TABLES TBLPROPERTIES TRUNCATE USE VIEW";
 
     private final Connection connection;
     private final DatabaseMetaData metadata;

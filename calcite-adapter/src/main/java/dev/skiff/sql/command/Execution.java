@@ -14,6 +14,7 @@ import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.OptionHints;
 import dev.skiff.storage.schema.rules.OptionWarnings;
 import dev.skiff.storage.table.Table;
+import dev.skiff.storage.table.WarehouseTables;
 import dev.skiff.storage.task.TaskContext;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -152,7 +153,9 @@ public record Execution(
                 && !name.name().startsWith("branch_", mark + 1)
                 && find(new QualifiedName(databaseName, name.name().substring(0, mark)))
                         .isPresent();
-        if (systemTable || databaseName.equalsIgnoreCase(InformationSchema.NAME)) {
+        if (systemTable
+                || databaseName.equalsIgnoreCase(InformationSchema.NAME)
+                || databaseName.equalsIgnoreCase(WarehouseTables.DATABASE)) {
             return new SkiffException(
                     ErrorCode.INVALID_STATEMENT, "'" + name + "' names a system table, and those can only be read");
         }

@@ -13,6 +13,7 @@ import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.source.RelationStatistics;
 import dev.skiff.storage.source.ScanPlan;
 import dev.skiff.storage.source.ScanRequest;
+import dev.skiff.storage.table.WarehouseTables;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import java.util.ArrayList;
@@ -129,11 +130,15 @@ public final class KeptNames implements Namespace {
     public List<String> databases() {
         List<String> names = new ArrayList<>(execution.catalog().databases());
         names.add(InformationSchema.NAME);
+        names.add(WarehouseTables.DATABASE);
         return names;
     }
 
     @Override
     public List<String> tables(String database) {
+        if (database.equalsIgnoreCase(WarehouseTables.DATABASE)) {
+            return WarehouseTables.NAMES;
+        }
         return execution
                 .catalog()
                 .resolveDatabase(database)

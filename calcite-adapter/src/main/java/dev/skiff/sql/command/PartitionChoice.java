@@ -6,12 +6,14 @@ import dev.skiff.storage.auth.Guard;
 import dev.skiff.storage.option.Use;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.read.PartitionSubset;
+import dev.skiff.storage.read.change.BinlogRelation;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.scan.TimeTravel;
 import dev.skiff.storage.schema.Names;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
+import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.Scalars;
 import dev.skiff.storage.type.StringType;
@@ -50,8 +52,11 @@ final class PartitionChoice {
         if (hinted.options().string(OPTION).equals(state.schema().options().string(OPTION))) {
             execution.context().warn("The table's option '" + OPTION + "' leaves out partitions of " + rows.name());
         }
-        PartitionSubset subset = new PartitionSubset(
-                rows.relation(), new PartitionChoice(state.withSchema(hinted), execution).partitions(use));
+        List<Map<String, @Nullable Object>> chosen =
+                new PartitionChoice(state.withSchema(hinted), execution).partitions(use);
+        Relation subset = rows.relation() instanceof BinlogRelation binlog
+                ? binlog.narrowed(records -> new PartitionSubset(records, chosen))
+                : new PartitionSubset(rows.relation(), chosen);
         return new Source.Rows(rows.name(), subset, rows.primaryKey(), rows.hiddenColumns(), null);
     }
 

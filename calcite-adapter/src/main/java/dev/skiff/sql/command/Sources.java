@@ -5,6 +5,7 @@ import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.sql.parser.lexer.Hints;
 import dev.skiff.storage.auth.Guard;
+import dev.skiff.storage.catalog.Catalog;
 import dev.skiff.storage.catalog.View;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -16,6 +17,7 @@ import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.table.Table;
+import dev.skiff.storage.table.WarehouseTables;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TimestampType;
@@ -29,6 +31,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a name in a query stands for, as the statement's transaction sees it. */
@@ -92,6 +95,9 @@ public final class Sources {
                             relation,
                             List.of()));
         }
+        if (reference.database().equalsIgnoreCase(WarehouseTables.DATABASE)) {
+            return ofWarehouse(execution.catalog(), reference);
+        }
         int mark = reference.name().lastIndexOf('$');
         String suffix = reference.name().substring(mark + 1).toLowerCase(Locale.ROOT);
         return mark <= 0 || suffix.startsWith("branch_")
@@ -100,6 +106,17 @@ public final class Sources {
                         .findTable(new QualifiedName(
                                 reference.database(), reference.name().substring(0, mark)))
                         .map(table -> rows(execution, table, suffix, reference.hints()));
+    }
+
+    private static Optional<Source> ofWarehouse(Catalog catalog, Reference reference) {
+        TableName name =
+                new TableName(WarehouseTables.DATABASE, reference.name().toLowerCase(Locale.ROOT));
+        checkNoHints(name.toString(), reference.hints());
+        Supplier<List<TableName>> all = () -> catalog.databases().stream()
+                .flatMap(database -> catalog.tables(database).stream().map(table -> new TableName(database, table)))
+                .toList();
+        return WarehouseTables.find(name.table(), all, catalog::findTable)
+                .map(relation -> new Source.Rows(name, relation, List.of()));
     }
 
     private static Source stored(View view, Map<String, String> hints) {
@@ -163,8 +180,9 @@ public final class Sources {
     private static Use useOf(@Nullable String system) {
         return switch (system == null ? "ro" : system) {
             case "ro" -> Use.QUERY;
-            case "audit_log" -> Use.AUDIT_LOG;
-            case "buckets", "files", "manifests", "partitions" -> Use.FILE_LISTING;
+            case "audit_log", "binlog" -> Use.AUDIT_LOG;
+            case "buckets", "file_key_ranges", "files", "manifests", "partitions", "statistics", "table_indexes" ->
+                Use.FILE_LISTING;
             default -> Use.HISTORY_LISTING;
         };
     }

@@ -126,6 +126,9 @@ public sealed interface Statement {
 
     record AlterTable(QualifiedName name, boolean ifExists, List<Alteration> alterations) implements Definition {}
 
+    /** ANALYZE TABLE, for the rows and the named columns; with null, for all columns. */
+    record Analyze(QualifiedName name, @Nullable List<String> columns) implements Definition {}
+
     record RenameTable(QualifiedName name, boolean ifExists, QualifiedName newName) implements Definition {}
 
     /** CREATE VIEW, with the text of the query, which is what is stored. */

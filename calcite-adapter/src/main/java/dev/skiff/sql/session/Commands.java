@@ -4,6 +4,7 @@ import dev.skiff.sql.command.Command;
 import dev.skiff.sql.command.Explainable;
 import dev.skiff.sql.command.Outcome;
 import dev.skiff.sql.command.ddl.AlterTable;
+import dev.skiff.sql.command.ddl.Analyze;
 import dev.skiff.sql.command.ddl.CatalogChanges;
 import dev.skiff.sql.command.ddl.CreateTable;
 import dev.skiff.sql.command.dml.Delete;
@@ -81,6 +82,8 @@ public final class Commands {
             return new CreateTable(create);
         } else if (statement instanceof Statement.AlterTable alter) {
             return new AlterTable(alter);
+        } else if (statement instanceof Statement.Analyze analyze) {
+            return new Analyze(analyze);
         }
         return (execution, parameters) -> {
             new CatalogChanges(execution).apply(statement);

@@ -2,6 +2,7 @@ package dev.skiff.storage.commit;
 
 import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.snapshot.SnapshotNotes.Share;
+import dev.skiff.storage.snapshot.TableStatistics;
 import dev.skiff.storage.write.FileChanges;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param afterReading whether the changes depend on rows of the table
  * @param inserted of an OVERWRITE, the names of the added files that hold inserted rows
  * @param share null unless it is part of a transaction over several tables
+ * @param statistics null unless it is an ANALYZE
  */
 public record Commit(
         CommitKind kind,
@@ -20,7 +22,8 @@ public record Commit(
         @Nullable Successor successor,
         boolean afterReading,
         Set<String> inserted,
-        @Nullable Share share) {
+        @Nullable Share share,
+        @Nullable TableStatistics statistics) {
     public static final Commit NOTHING = new Commit(CommitKind.APPEND, FileChanges.NONE);
 
     public Commit(CommitKind kind, FileChanges changes) {
@@ -28,18 +31,22 @@ public record Commit(
     }
 
     public Commit(CommitKind kind, FileChanges changes, @Nullable Successor successor) {
-        this(kind, changes, successor, false, Set.of(), null);
+        this(kind, changes, successor, false, Set.of(), null, null);
+    }
+
+    public static Commit of(TableStatistics statistics) {
+        return new Commit(CommitKind.ANALYZE, FileChanges.NONE, null, false, Set.of(), null, statistics);
     }
 
     public Commit from(boolean reading, Set<String> insertedFiles) {
-        return new Commit(kind, changes, successor, reading, insertedFiles, share);
+        return new Commit(kind, changes, successor, reading, insertedFiles, share, statistics);
     }
 
     public Commit as(Share part) {
-        return new Commit(kind, changes, successor, afterReading, inserted, part);
+        return new Commit(kind, changes, successor, afterReading, inserted, part, statistics);
     }
 
     boolean isEmpty() {
-        return changes.isEmpty() && successor == null && share == null;
+        return changes.isEmpty() && successor == null && share == null && statistics == null;
     }
 }

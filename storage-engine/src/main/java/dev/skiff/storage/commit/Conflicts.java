@@ -248,7 +248,7 @@ public final class Conflicts {
             if (next == null) {
                 return Optional.empty();
             }
-            if (next.commitKind() != CommitKind.COMPACT) {
+            if (next.commitKind() != CommitKind.COMPACT && next.commitKind() != CommitKind.ANALYZE) {
                 manifests.read(next.deltaManifestList()).forEach(manifest -> changed.addAll(manifests.read(manifest)));
                 changed.addAll(newlyMasked(at(previous), at(next)));
                 onlyAdded &= next.commitKind() == CommitKind.APPEND;

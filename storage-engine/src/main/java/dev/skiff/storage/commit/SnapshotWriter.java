@@ -81,12 +81,21 @@ final class SnapshotWriter {
                 rows,
                 logs ? Long.valueOf(Section.storedRows(changes.changelog())) : null,
                 previous.map(Snapshot::watermark).orElse(null),
-                previous.filter(snapshot -> snapshot.schemaId() == base.schema().id())
-                        .map(Snapshot::statistics)
-                        .orElse(null),
+                statistics(),
                 properties(millis, inserted, context),
                 previous.map(Snapshot::nextRowId).orElse(0L),
                 null);
+    }
+
+    /** The name of the new statistics, or of the old ones for as long as the schema stays. */
+    private @Nullable String statistics() {
+        if (commit.statistics() != null) {
+            Location file = commit.statistics().write(parent.store());
+            written.add(file);
+            return file.name();
+        }
+        Snapshot previous = base.snapshot();
+        return previous != null && previous.schemaId() == base.schema().id() ? previous.statistics() : null;
     }
 
     private Map<String, String> properties(long millis, List<ManifestFile> inserted, TaskContext context) {

@@ -86,7 +86,9 @@ final class ReadingOptions {
                             .followed(READS, "Whether partitions are read in their order."),
                     flag("table-read.sequence-number.enabled", false)
                             .needs(PRIMARY_KEY)
-                            .leftToPaimon(Set.of(AUDIT_LOG), "$audit_log has no column _SEQUENCE_NUMBER"),
+                            .followed(
+                                    Set.of(AUDIT_LOG),
+                                    "Whether $audit_log and $binlog have the column _SEQUENCE_NUMBER."),
                     option("scan.creation-time-millis", LONG)
                             .changes(HINT_ONLY)
                             .refused(READS_AND_WRITES, "Reads what was created after a time."),

@@ -97,7 +97,7 @@ final class FileRelation implements Relation {
         if (!columns.isEmpty() && shape.sources().contains(RecordColumns.SHARD)) {
             columns.add(new ColumnBounds(0, ShardLayout.SHARDS - 1, false, true));
         }
-        return new RelationStatistics(estimates.rowCount(), columns, estimates.uniqueKey());
+        return new RelationStatistics(estimates.rowCount(), columns, estimates.uniqueKey(), estimates.distinctCounts());
     }
 
     @Override

@@ -34,6 +34,16 @@ public record Shape(TableSchema schema, RowType rowType, List<Integer> sources) 
         return withKind(schema, RecordColumns.KIND_TEXT);
     }
 
+    /** As {@link #ofChanges}, with each record's sequence number after its kind. */
+    static Shape ofNumberedChanges(TableSchema schema) {
+        Shape changes = ofChanges(schema);
+        List<Field> fields = new ArrayList<>(changes.rowType().fields());
+        fields.add(1, SystemFields.SEQUENCE_NUMBER);
+        List<Integer> sources = new ArrayList<>(changes.sources());
+        sources.add(1, RecordColumns.SEQUENCE);
+        return new Shape(schema, new RowType(fields), sources);
+    }
+
     /** As {@link #ofChanges}, but only rows, and each as +I. */
     static Shape ofInserts(TableSchema schema) {
         return withKind(schema, RecordColumns.INSERT_TEXT);

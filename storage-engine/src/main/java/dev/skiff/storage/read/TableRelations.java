@@ -84,7 +84,7 @@ public final class TableRelations {
         TableHandle store = state.store();
         TableSchema schema = state.schema();
         String name = name(state, suffix);
-        Shape shape = suffix.equals(AUDIT_LOG) ? Shape.ofChanges(schema) : Shape.ofRows(schema);
+        Shape shape = suffix.equals(AUDIT_LOG) ? auditShape(current, schema) : Shape.ofRows(schema);
         Increment increment = Increment.of(store, schema).orElse(null);
         if (increment instanceof Increment.Difference difference) {
             TableState before = new TableState(store, schema, difference.before());
@@ -96,6 +96,13 @@ public final class TableRelations {
                     name, new TableState(store, schema, null), shape, new FileRelation.Added(stored.manifests()));
         }
         return new FileRelation(name, state, shape, new FileRelation.Live(levels));
+    }
+
+    /** The present options decide the columns, whichever snapshot is read. */
+    private static Shape auditShape(TableState current, TableSchema read) {
+        return current.schema().options().flag("table-read.sequence-number.enabled")
+                ? Shape.ofNumberedChanges(read)
+                : Shape.ofChanges(read);
     }
 
     private static String name(TableState state, String suffix) {

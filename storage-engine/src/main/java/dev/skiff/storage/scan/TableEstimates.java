@@ -1,16 +1,23 @@
 package dev.skiff.storage.scan;
 
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.manifest.ManifestFile;
 import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.Snapshot;
+import dev.skiff.storage.snapshot.TableStatistics;
 import dev.skiff.storage.source.RelationStatistics;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.Scalars;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class TableEstimates {
     private static final int MAX_ENTRIES = 2000;
     private static final int MAX_BOUNDS = 20_000;
+    private static final int LEAST_REPEATS = 2;
 
     private TableEstimates() {}
 
@@ -37,7 +45,8 @@ public final class TableEstimates {
         Snapshot snapshot = state.snapshot();
         if (snapshot != null && entries > MAX_ENTRIES) {
             double share = (double) entries / entryCount(manifests.stream());
-            return new RelationStatistics(Math.round(share * snapshot.totalRecordCount()), List.of(), uniqueKey);
+            return new RelationStatistics(
+                    Math.round(share * snapshot.totalRecordCount()), List.of(), uniqueKey, distinctCounts(state));
         }
         List<ManifestEntry> files = state.liveFiles(filter, context);
         List<ColumnBounds> columns = (long) files.size() * schema.rowType().size() > MAX_BOUNDS
@@ -47,7 +56,34 @@ public final class TableEstimates {
                                 ? bounds(files, column, filter)
                                 : ColumnBounds.UNKNOWN)
                         .toList();
-        return new RelationStatistics(Section.storedRows(files), columns, uniqueKey);
+        return new RelationStatistics(Section.storedRows(files), columns, uniqueKey, distinctCounts(state));
+    }
+
+    /** From ANALYZE, for the columns whose values repeat. The others would grow with the table, and the rows bound them. */
+    private static Map<Integer, Long> distinctCounts(TableState state) {
+        Map<Integer, Long> counts = new HashMap<>();
+        analysed(state).ifPresent(statistics -> {
+            long rows = Objects.requireNonNullElse(statistics.rows(), 0L);
+            for (TableStatistics.Column column : statistics.columns().values()) {
+                int position = state.schema().rowType().indexOfId(column.id());
+                if (position >= 0 && column.distinct() != null && column.distinct() <= rows / LEAST_REPEATS) {
+                    counts.put(position, column.distinct());
+                }
+            }
+        });
+        return counts;
+    }
+
+    private static Optional<TableStatistics> analysed(TableState state) {
+        try {
+            return TableStatistics.of(state.store(), state.snapshot());
+        } catch (SkiffException e) {
+            // No answer depends on the file, so its loss must not fail a query.
+            if (e.code() != ErrorCode.FILE_NOT_FOUND && e.code() != ErrorCode.CORRUPT_FILE) {
+                throw e;
+            }
+            return Optional.empty();
+        }
     }
 
     private static long entryCount(Stream<ManifestFile> manifests) {

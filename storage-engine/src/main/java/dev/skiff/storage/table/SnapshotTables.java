@@ -1,5 +1,6 @@
 package dev.skiff.storage.table;
 
+import dev.skiff.storage.manifest.IndexEntry;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.manifest.ManifestFile;
 import dev.skiff.storage.manifest.ManifestStore;
@@ -10,19 +11,25 @@ import dev.skiff.storage.schema.DataPaths;
 import dev.skiff.storage.schema.PaimonText;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.Snapshot;
+import dev.skiff.storage.snapshot.TableStatistics;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.StringType;
+import java.nio.charset.StandardCharsets;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -32,6 +39,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The system tables that show the files of one snapshot, in the text that Paimon gives them. */
 final class SnapshotTables {
+    private static final RowType VECTOR_RANGE = RowType.of(
+            new Field(0, "f0", StringType.STRING, false),
+            new Field(1, "f1", SimpleType.INT, false),
+            new Field(2, "f2", SimpleType.INT, false),
+            new Field(3, "_CARDINALITY", SimpleType.BIGINT, true));
+
     private final String name;
     private final TableState state;
     private final TableSchema schema;
@@ -44,7 +57,12 @@ final class SnapshotTables {
         this.partitionTypes = schema.partitionType().types();
     }
 
-    Relation files() {
+    Relation keyRanges() {
+        return fileListing().bigint("first_row_id", entry -> entry.file().firstRowId());
+    }
+
+    /** The columns that {@code $files} and {@code $file_key_ranges} share. */
+    private ListedRelation<ManifestEntry> fileListing() {
         DataPaths paths = state.store().paths().data(schema);
         List<DataType> keyTypes = schema.keyType().types();
         return new ListedRelation<ManifestEntry>(name, this::liveFiles)
@@ -65,7 +83,11 @@ final class SnapshotTables {
                 .bigint("record_count", entry -> entry.file().rowCount())
                 .bigint("file_size_in_bytes", entry -> entry.file().fileSize())
                 .text("min_key", entry -> key(entry.file().minKey(), keyTypes))
-                .text("max_key", entry -> key(entry.file().maxKey(), keyTypes))
+                .text("max_key", entry -> key(entry.file().maxKey(), keyTypes));
+    }
+
+    Relation files() {
+        return fileListing()
                 .text(
                         "null_value_counts",
                         entry -> byColumn(column -> entry.file().valueNullCount(state.schemaOf(entry), column)))
@@ -122,6 +144,66 @@ final class SnapshotTables {
                 .bigint("max_row_id", ManifestFile::maxRowId);
     }
 
+    Relation indexes() {
+        return new ListedRelation<IndexEntry>(name, context -> state.indexEntries())
+                .text("partition", entry -> braces(entry.partition()))
+                .integer("bucket", IndexEntry::bucket)
+                .text("index_type", IndexEntry::indexType)
+                .text("file_name", IndexEntry::fileName)
+                .bigint("file_size", IndexEntry::fileSize)
+                .bigint("row_count", IndexEntry::rowCount)
+                .column("dv_ranges", new ArrayType(VECTOR_RANGE), SnapshotTables::vectorRanges)
+                .bigint("row_range_start", entry -> ofGlobal(entry, IndexEntry.GlobalIndex::rowRangeStart))
+                .bigint("row_range_end", entry -> ofGlobal(entry, IndexEntry.GlobalIndex::rowRangeEnd))
+                .integer("index_field_id", entry -> ofGlobal(entry, IndexEntry.GlobalIndex::indexFieldId))
+                .text("index_field_name", entry -> ofGlobal(entry, this::indexedColumns));
+    }
+
+    Relation statistics() {
+        return new ListedRelation<TableStatistics>(
+                        name,
+                        context -> TableStatistics.of(state.store(), state.snapshot()).stream()
+                                .toList())
+                .bigint("snapshot_id", TableStatistics::snapshotId)
+                .bigint("schema_id", TableStatistics::schemaId)
+                .bigint("mergedRecordCount", TableStatistics::rows)
+                .bigint("mergedRecordSize", TableStatistics::bytes)
+                .text(
+                        "colstat",
+                        statistics -> new String(statistics.encodeColumns().toBytes(), StandardCharsets.UTF_8));
+    }
+
+    private static @Nullable Object vectorRanges(IndexEntry entry) {
+        return entry.isDeletionVectors()
+                ? entry.vectors().stream()
+                        .map(range -> Arrays.<@Nullable Object>asList(
+                                range.dataFileName(), range.offset(), range.length(), range.cardinality()))
+                        .toList()
+                : null;
+    }
+
+    private static @Nullable Object ofGlobal(
+            IndexEntry entry, Function<IndexEntry.GlobalIndex, @Nullable Object> part) {
+        return entry.globalIndex() == null ? null : part.apply(entry.globalIndex());
+    }
+
+    /** Null if one of them has been dropped. */
+    private @Nullable Object indexedColumns(IndexEntry.GlobalIndex index) {
+        List<Integer> ids = new ArrayList<>(List.of(index.indexFieldId()));
+        ids.addAll(Objects.requireNonNullElse(index.extraFieldIds(), List.of()));
+        List<Integer> positions = ids.stream().map(schema.rowType()::indexOfId).toList();
+        return positions.contains(-1)
+                ? null
+                : String.join(",", schema.rowType().project(positions).names());
+    }
+
+    static Optional<LocalDateTime> lastCreation(List<ManifestEntry> files) {
+        return files.stream()
+                .map(entry -> entry.file().creationTime())
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder());
+    }
+
     private static ListedRelation<List<ManifestEntry>> totals(ListedRelation<List<ManifestEntry>> listing) {
         return listing.bigint(
                         "record_count",
@@ -130,13 +212,7 @@ final class SnapshotTables {
                         "file_size_in_bytes",
                         files -> sum(files, entry -> entry.file().fileSize()))
                 .bigint("file_count", files -> (long) files.size())
-                .time(
-                        "last_update_time",
-                        files -> files.stream()
-                                .map(entry -> entry.file().creationTime())
-                                .filter(Objects::nonNull)
-                                .max(Comparator.naturalOrder())
-                                .orElse(null));
+                .time("last_update_time", files -> lastCreation(files).orElse(null));
     }
 
     private static long sum(List<ManifestEntry> files, ToLongFunction<ManifestEntry> measure) {
@@ -149,12 +225,13 @@ final class SnapshotTables {
         return files;
     }
 
-    /** The live files by partition or by bucket, in the order of those. */
-    private List<List<ManifestEntry>> grouped(TaskContext context, Function<ManifestEntry, Object> key) {
+    /** The live files by partition or by bucket, in the order of those. As in Paimon, none that waits for a bucket. */
+    List<List<ManifestEntry>> grouped(TaskContext context, Function<ManifestEntry, Object> key) {
         Comparator<ManifestEntry> order = Comparator.comparing(
                         ManifestEntry::partition, BinaryRow.comparator(partitionTypes))
                 .thenComparingInt(ManifestEntry::bucket);
         return state.liveFiles(context).stream()
+                .filter(entry -> entry.bucket() != DataPaths.POSTPONED_BUCKET)
                 .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .stream()

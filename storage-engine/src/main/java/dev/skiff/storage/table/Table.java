@@ -3,12 +3,15 @@ package dev.skiff.storage.table;
 import dev.skiff.storage.auth.Guard;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.merge.MergeEngine;
 import dev.skiff.storage.read.TableRelations;
+import dev.skiff.storage.read.change.BinlogRelation;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.scan.TimeTravel;
 import dev.skiff.storage.schema.TableDefinition;
 import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.evolution.FlinkColumns;
 import dev.skiff.storage.schema.evolution.SchemaChange;
@@ -36,9 +39,11 @@ public final class Table {
     public static final List<String> SYSTEM_TABLES = List.of(
             "aggregation_fields",
             "audit_log",
+            "binlog",
             "branches",
             "buckets",
             "consumers",
+            "file_key_ranges",
             "files",
             "manifests",
             "options",
@@ -46,6 +51,8 @@ public final class Table {
             "ro",
             "schemas",
             "snapshots",
+            "statistics",
+            "table_indexes",
             "tags");
 
     private static final String BRANCH_HINT = "branch";
@@ -152,9 +159,14 @@ public final class Table {
         return switch (name.toLowerCase(Locale.ROOT)) {
             case "aggregation_fields" -> HistoryTables.aggregationFields(fullName, schema);
             case "audit_log" -> guarded(state, hints, TableRelations::auditLog);
+            case "binlog" ->
+                new BinlogRelation(
+                        guarded(state, hints, TableRelations::auditLog),
+                        isIncremental(state.schema().options().with(hints)));
             case "branches" -> HistoryTables.branches(fullName, store);
             case "buckets" -> files.get().buckets();
             case "consumers" -> HistoryTables.consumers(fullName, store);
+            case "file_key_ranges" -> files.get().keyRanges();
             case "files" -> files.get().files();
             case "manifests" -> files.get().manifests();
             case "options" -> HistoryTables.options(fullName, schema);
@@ -162,6 +174,8 @@ public final class Table {
             case "ro" -> guarded(state, hints, TableRelations::readOptimized);
             case "schemas" -> HistoryTables.schemas(fullName, store);
             case "snapshots" -> HistoryTables.snapshots(fullName, counted.get());
+            case "statistics" -> files.get().statistics();
+            case "table_indexes" -> files.get().indexes();
             case "tags" -> HistoryTables.tags(fullName, counted.get());
             default ->
                 throw new SkiffException(
@@ -170,8 +184,21 @@ public final class Table {
         };
     }
 
+    /** The live files of each partition, in the order of the partitions. */
+    List<List<ManifestEntry>> partitions(TaskContext context) {
+        return new SnapshotTables(name().toString(), revealed(latest(), Map.of(), "list the partitions of"))
+                .grouped(context, ManifestEntry::partition);
+    }
+
     public TableTransaction begin(TaskContext context) {
         return TableTransaction.begin(store, context);
+    }
+
+    /** Whether the options ask for the changes between two places, and not for the rows at one. */
+    static boolean isIncremental(TableOptions options) {
+        return TimeTravel.positionOption(options)
+                .filter(key -> key.startsWith("incremental-"))
+                .isPresent();
     }
 
     private TableState latest() {

@@ -2,10 +2,13 @@ package dev.skiff.tck.interop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.skiff.tck.Paimon;
 import java.sql.ResultSetMetaData;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import org.apache.paimon.catalog.Identifier;
 import org.apache.paimon.data.BinaryString;
 import org.apache.paimon.data.GenericRow;
 import org.apache.paimon.schema.Schema;
@@ -26,6 +29,10 @@ class SystemTablesTest extends SharedWarehouse {
             "buckets",
             "consumers",
             "audit_log",
+            "binlog",
+            "file_key_ranges",
+            "table_indexes",
+            "statistics",
             "ro",
             "aggregation_fields",
             "schemas");
@@ -80,6 +87,44 @@ class SystemTablesTest extends SharedWarehouse {
                 "CREATE TABLE unwritten (n INT)");
         assertAllAgree("t");
         assertAllAgree("unwritten");
+    }
+
+    @Test
+    void onTheWholeWarehouse() throws Exception {
+        skiff.execute(
+                "CREATE DATABASE other",
+                "CREATE TABLE other.t (d DATE, s STRING, n INT) PARTITIONED BY (d, s) WITH ('owner' = 'me')",
+                "INSERT INTO other.t VALUES (DATE '2024-01-15', 'a/b', 1), (NULL, 'c', 2), (NULL, 'c', 3)",
+                "CREATE TABLE keyed (k INT PRIMARY KEY)");
+        for (String name : List.of("tables", "partitions", "all_table_options")) {
+            assertThat(skiff.query("SELECT * FROM sys." + name))
+                    .as(name)
+                    .isNotEmpty()
+                    .containsExactlyInAnyOrderElementsOf(
+                            Paimon.rows(paimon.catalog().getTable(Identifier.create("sys", name))));
+        }
+    }
+
+    @Test
+    void binlogJoinsTheHalvesOfAnUpdateAcrossBatchesAndSplits() throws Exception {
+        skiff.execute(
+                "CREATE TABLE t (k INT PRIMARY KEY, v INT) WITH ('bucket' = '1', 'changelog-producer' = 'lookup')",
+                "INSERT INTO t SELECT n, n FROM generate_series(1, 5000) s(n)",
+                "INSERT INTO t SELECT n, -n FROM generate_series(0, 5000) s(n)");
+        Table changes = paimon.table("t$binlog").copy(Map.of("incremental-between", "2,4"));
+        String from = " FROM `t$binlog` /*+ OPTIONS('incremental-between' = '2,4') */";
+
+        assertThat(skiff.query("SELECT *" + from).stream().sorted())
+                .containsExactlyElementsOf(
+                        Paimon.rows(changes).stream().sorted().toList());
+        assertThat(skiff.query("SELECT COUNT(*)" + from)).containsExactly("5001");
+        assertThat(skiff.query("SELECT v" + from + " WHERE rowkind = '+U' AND k[1] = 2048"))
+                .containsExactly("[2048, -2048]");
+
+        // Paimon fails to join the halves of an update under this option.
+        skiff.execute("ALTER TABLE t SET ('table-read.sequence-number.enabled' = 'true')");
+        agreedRows("t$audit_log");
+        agreedRows("t$binlog");
     }
 
     private void assertAllAgree(String table) throws Exception {

@@ -62,6 +62,7 @@ public final class StatementReader {
             case "COMMENT" -> new AlterReader(tokens).commentOn();
             case "COPY" -> new CopyReader(tokens, queries).read();
             case "CALL" -> call();
+            case "ANALYZE" -> analyze();
             case "EXPLAIN" -> explain();
             case "SHOW" -> show();
             case "DESCRIBE", "DESC" -> describe();
@@ -74,7 +75,7 @@ public final class StatementReader {
             case "BEGIN", "START" -> begin(verb);
             case "COMMIT", "END" -> endOfTransaction(new Statement.Commit());
             case "ROLLBACK", "ABORT" -> endOfTransaction(new Statement.Rollback());
-            case "SAVEPOINT", "RELEASE", "GRANT", "REVOKE", "LOCK", "ANALYZE", "VACUUM", "PREPARE", "EXECUTE" ->
+            case "SAVEPOINT", "RELEASE", "GRANT", "REVOKE", "LOCK", "VACUUM", "PREPARE", "EXECUTE" ->
                 throw Tokens.unsupported(verb.text + " statements are not supported");
             default -> throw tokens.syntaxError(verb, "no statement starts with " + verb.image);
         };
@@ -139,6 +140,27 @@ public final class StatementReader {
             tokens.next();
         }
         return new Statement.Argument(name, tokens.expression());
+    }
+
+    private Statement analyze() {
+        boolean spelledOut = acceptBeforeMore("TABLE");
+        QualifiedName table = tokens.qualifiedName();
+        if (!spelledOut && atEnd()) {
+            return new Statement.Analyze(table, null);
+        }
+        if (tokens.at("PARTITION")) {
+            throw Tokens.unsupported("Paimon keeps statistics only for a whole table: leave out PARTITION");
+        }
+        tokens.expect("COMPUTE", "STATISTICS");
+        if (tokens.at("NOSCAN")) {
+            throw Tokens.unsupported("Paimon's statistics need the number of rows: leave out NOSCAN");
+        }
+        if (!tokens.accept("FOR")) {
+            return new Statement.Analyze(table, List.of());
+        }
+        boolean all = tokens.accept("ALL");
+        tokens.expect("COLUMNS");
+        return new Statement.Analyze(table, all ? null : tokens.list(tokens::name));
     }
 
     private Statement explain() {

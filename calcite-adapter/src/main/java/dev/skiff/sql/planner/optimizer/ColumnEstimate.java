@@ -24,7 +24,14 @@ record ColumnEstimate(double distinct, boolean counted, boolean unique, double l
         return new ColumnEstimate(Math.max(1, rows), false, false, Double.NaN, Double.NaN);
     }
 
-    /** Tables keep no count of distinct values, but a range of whole numbers or days bounds it. */
+    /** The same, with the number of values that ANALYZE found, if it found one and that is less. */
+    ColumnEstimate atMost(@Nullable Long analysed) {
+        return analysed == null || analysed >= distinct
+                ? this
+                : new ColumnEstimate(Math.max(1, analysed), true, false, low, high);
+    }
+
+    /** Manifests keep no count of distinct values, but a range of whole numbers or days bounds it. */
     static ColumnEstimate of(DataType type, ColumnBounds bounds, double rows, boolean key) {
         double low = position(bounds.min());
         double high = position(bounds.max());

@@ -179,7 +179,10 @@ public final class Estimator {
                     ? ColumnBounds.UNKNOWN
                     : statistics.columns().get(i);
             boolean key = statistics.uniqueKey().equals(List.of(i));
-            columns.put(column.index(), ColumnEstimate.of(column.type(), bounds, count, key));
+            columns.put(
+                    column.index(),
+                    ColumnEstimate.of(column.type(), bounds, count, key)
+                            .atMost(statistics.distinctCounts().get(i)));
         }
         return count;
     }

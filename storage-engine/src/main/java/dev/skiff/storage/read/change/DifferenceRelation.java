@@ -109,6 +109,9 @@ public record DifferenceRelation(
                 return records.withoutRetractions().values();
             }
             List<Vector> vectors = new ArrayList<>(records.values().columns());
+            if (shape.sources().contains(RecordColumns.SEQUENCE)) {
+                vectors.add(0, records.sequences());
+            }
             vectors.add(0, Kinds.asText(records.kinds()));
             return new Batch(vectors, records.size());
         }
