@@ -65,6 +65,10 @@ final class ArgumentBatches {
         forgetTypes();
     }
 
+    boolean isEmpty() {
+        return rows == 0 && finished.isEmpty();
+    }
+
     private void forgetTypes() {
         Arrays.setAll(columns, i -> VectorBuilder.of(SimpleType.NULL, FIRST_CAPACITY));
     }

@@ -7,6 +7,7 @@ import dev.skiff.sql.transfer.convert.JsonValues;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.ArrayType;
+import dev.skiff.storage.type.BlobValue;
 import dev.skiff.storage.type.Bytes;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.ListType;
@@ -15,6 +16,7 @@ import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.TimeType;
 import dev.skiff.storage.type.TimestampType;
 import dev.skiff.storage.type.TypeKind;
+import dev.skiff.storage.type.variant.Variant;
 import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -62,6 +64,8 @@ record JavaValues(SkiffConnection connection, ZoneId zone) {
         }
         return switch (type.kind()) {
             case BINARY -> ((Bytes) value).array().clone();
+            case BLOB -> blob(value, type);
+            case VARIANT -> text(value, type);
             case DATE -> date(value, type, null);
             case TIME -> time(value, type, null);
             case TIMESTAMP, TIMESTAMP_LTZ -> timestamp(value, type, null);
@@ -144,6 +148,8 @@ record JavaValues(SkiffConnection connection, ZoneId zone) {
             return number;
         } else if (value instanceof Boolean flag) {
             return flag ? BigDecimal.ONE : BigDecimal.ZERO;
+        } else if (value instanceof Variant variant && !(variant.scalar() instanceof Variant)) {
+            return decimal(Objects.requireNonNullElse(variant.scalar(), "null"), variant.type());
         } else if (!(value instanceof Number || value instanceof String)) {
             throw cannotConvert(type, "a number");
         }
@@ -160,8 +166,17 @@ record JavaValues(SkiffConnection connection, ZoneId zone) {
             return text.getBytes(StandardCharsets.UTF_8);
         } else if (value instanceof Bytes binary) {
             return binary.array().clone();
+        } else if (value instanceof BlobValue blob) {
+            return blob.readAll();
+        } else if (value instanceof Variant) {
+            return bytes(text(value, type), type);
         }
         throw cannotConvert(type, "bytes");
+    }
+
+    ReadOnlyBlob blob(Object value, DataType type) {
+        return new ReadOnlyBlob(
+                value instanceof BlobValue blob ? blob : new BlobValue.Inline(new Bytes(bytes(value, type))));
     }
 
     Date date(Object value, DataType type, @Nullable Calendar calendar) {
@@ -235,7 +250,7 @@ record JavaValues(SkiffConnection connection, ZoneId zone) {
         } else if (wanted == byte[].class) {
             return bytes(value, type);
         } else if (wanted == Blob.class) {
-            return new ReadOnlyBlob(bytes(value, type));
+            return blob(value, type);
         } else if (Clob.class.isAssignableFrom(wanted)) {
             return new ReadOnlyClob(text(value, type));
         } else if (wanted == UUID.class
@@ -295,7 +310,13 @@ record JavaValues(SkiffConnection connection, ZoneId zone) {
         if (!TypeRules.canCast(from, to)) {
             throw cannotConvert(from, JdbcType.of(to).name());
         }
-        return from.equals(to) ? value : Objects.requireNonNull(Casts.castScalar(value, from, to, zone));
+        Object converted = from.equals(to) ? value : Casts.castScalar(value, from, to, zone);
+        if (converted == null) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_CAST,
+                    "JSON's null cannot be read as " + JdbcType.of(to).name() + ": a cast in SQL makes it NULL");
+        }
+        return converted;
     }
 
     private static SkiffException cannotConvert(DataType type, String wanted) {

@@ -9,6 +9,7 @@ import dev.skiff.storage.type.TimeType;
 import dev.skiff.storage.type.TimestampType;
 import java.math.BigDecimal;
 import java.sql.Array;
+import java.sql.Blob;
 import java.sql.Date;
 import java.sql.Struct;
 import java.sql.Time;
@@ -66,6 +67,8 @@ record JdbcType(int code, String name, Class<?> javaClass, int precision, int sc
             case MAP, MULTISET -> new JdbcType(Types.OTHER, type.toString(), Map.class, 0, 0);
             case ROW -> new JdbcType(Types.STRUCT, type.toString(), Struct.class, 0, 0);
             case NULL -> new JdbcType(Types.NULL, "NULL", Object.class, 0, 0);
+            case VARIANT -> new JdbcType(Types.VARCHAR, "VARIANT", String.class, Integer.MAX_VALUE, 0);
+            case BLOB -> new JdbcType(Types.BLOB, "BLOB", Blob.class, Integer.MAX_VALUE, 0);
             case OPAQUE -> new JdbcType(Types.OTHER, type.toString(), Object.class, 0, 0);
         };
     }

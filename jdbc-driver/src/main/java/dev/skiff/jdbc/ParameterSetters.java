@@ -41,6 +41,9 @@ abstract class ParameterSetters extends SkiffStatement implements PreparedStatem
     /** Sets a parameter to an object, converted to a type of {@link Types} and, if it is a decimal, to any scale. */
     abstract void bindAs(int position, @Nullable Object value, int type, @Nullable Integer scale) throws SQLException;
 
+    /** The value of a binary stream. It stays out of the heap if it is long, and goes to a BLOB. */
+    abstract ParameterValue streamed(int position, InputStream bytes, long length) throws SQLException;
+
     abstract void set(int position, SqlErrors.Work<ParameterValue> conversion) throws SQLException;
 
     @Override
@@ -208,7 +211,10 @@ abstract class ParameterSetters extends SkiffStatement implements PreparedStatem
 
     @Override
     public final void setBinaryStream(int position, @Nullable InputStream bytes, long length) throws SQLException {
-        setStream(position, bytes, length, StreamArguments::bytes);
+        set(position, () -> {
+            SqlErrors.checkNotNegative(length, "length of a stream");
+            return bytes == null ? ParameterValue.NULL : streamed(position, bytes, length);
+        });
     }
 
     @Override

@@ -1,46 +1,59 @@
 package dev.skiff.jdbc;
 
-import java.io.ByteArrayInputStream;
+import dev.skiff.storage.type.BlobValue;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.sql.Blob;
 import java.sql.SQLException;
-import java.util.Arrays;
 
-/** A binary value for callers that ask for a Blob. */
-final class ReadOnlyBlob extends Freeable<byte[]> implements Blob {
-    ReadOnlyBlob(byte[] bytes) {
-        super(bytes);
+/** A binary value for callers that ask for a Blob. One that lies in a file is read only as far as it is asked for. */
+final class ReadOnlyBlob extends Freeable<BlobValue> implements Blob {
+    private static final int SEARCH_STEP = 1 << 20;
+
+    ReadOnlyBlob(BlobValue value) {
+        super(value);
     }
 
     @Override
     public long length() throws SQLException {
-        return content().length;
+        return content().length();
     }
 
     @Override
     public byte[] getBytes(long position, int length) throws SQLException {
-        Span span = Span.of(position, length, content().length);
-        return Arrays.copyOfRange(content(), span.from(), span.to());
+        long count = available(position, length);
+        return SqlErrors.guard(() -> content().read(position - 1, count));
     }
 
     @Override
     public InputStream getBinaryStream() throws SQLException {
-        return new ByteArrayInputStream(content());
+        return getBinaryStream(1, length());
     }
 
     @Override
     public InputStream getBinaryStream(long position, long length) throws SQLException {
-        Span span = Span.within(position, length, content().length);
-        return new ByteArrayInputStream(content(), span.from(), span.to() - span.from());
+        if (available(position, length) < length) {
+            throw Span.missing(position, length, length());
+        }
+        return SqlErrors.guard(() -> content().open(position - 1, length));
     }
 
     /** Latin-1 has one character for each byte, so a search in text finds the same place. */
     @Override
     public long position(byte[] pattern, long start) throws SQLException {
-        return new ReadOnlyClob(new String(content(), StandardCharsets.ISO_8859_1))
-                .position(new String(SqlErrors.notNull(pattern, "pattern"), StandardCharsets.ISO_8859_1), start);
+        String sought = new String(SqlErrors.notNull(pattern, "pattern"), StandardCharsets.ISO_8859_1);
+        if (start < 1) {
+            throw Span.missing(start, pattern.length, length());
+        }
+        for (long from = start; from <= length() + 1; from += SEARCH_STEP) {
+            int found = new String(getBytes(from, SEARCH_STEP + pattern.length), StandardCharsets.ISO_8859_1)
+                    .indexOf(sought);
+            if (found >= 0) {
+                return from + found;
+            }
+        }
+        return -1;
     }
 
     @Override
@@ -66,6 +79,14 @@ final class ReadOnlyBlob extends Freeable<byte[]> implements Blob {
     @Override
     public void truncate(long length) throws SQLException {
         throw readOnly();
+    }
+
+    /** How many of the bytes from JDBC's position, which counts from 1, there are. */
+    private long available(long position, long length) throws SQLException {
+        if (position < 1 || position > length() + 1 || length < 0) {
+            throw Span.missing(position, length, length());
+        }
+        return Math.min(length, length() - (position - 1));
     }
 
     private static SQLException readOnly() {

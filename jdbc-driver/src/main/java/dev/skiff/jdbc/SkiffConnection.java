@@ -47,6 +47,7 @@ final class SkiffConnection extends ConnectionOptions {
     /** Tools seldom close these, and they hold only heap, so the connection does not keep them alive. */
     private final Set<RowCursor> listings = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
+    private final HeldBlobs blobs = new HeldBlobs();
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile @Nullable Cancellation running;
 
@@ -111,6 +112,7 @@ final class SkiffConnection extends ConnectionOptions {
             }
             Headroom.beforeWrite(session.settings());
             session.commit(context);
+            blobs.release();
         });
     }
 
@@ -127,6 +129,7 @@ final class SkiffConnection extends ConnectionOptions {
                 context.warn("There is nothing to roll back: auto-commit is on, so each statement commits by itself");
             }
             session.rollback();
+            blobs.release();
         });
     }
 
@@ -246,6 +249,8 @@ final class SkiffConnection extends ConnectionOptions {
             SqlErrors.perform(() -> {
                 try (link) {
                     session.close();
+                } finally {
+                    blobs.releaseAll();
                 }
             });
         }
@@ -261,6 +266,17 @@ final class SkiffConnection extends ConnectionOptions {
     @Override
     boolean isRemote() {
         return link.isRemote();
+    }
+
+    HeldBlobs blobs() {
+        return blobs;
+    }
+
+    void retireBlobs(Statement statement, List<BlobSpool> stillBound) throws SQLException {
+        blobs.retire(statement, stillBound);
+        if (!session.inTransaction()) {
+            SqlErrors.perform(blobs::release);
+        }
     }
 
     Session session() {

@@ -3,15 +3,24 @@ package dev.skiff.jdbc;
 import dev.skiff.sql.session.Prepared;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.type.BinaryType;
+import dev.skiff.storage.type.BlobValue;
+import dev.skiff.storage.type.Bytes;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.ConstantVector;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.sql.Blob;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Calendar;
 import java.util.List;
@@ -20,12 +29,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A statement that is parsed once and run many times, with the values that its parameters have at the moment. */
 final class SkiffPreparedStatement extends ParameterSetters {
+    /** A longer stream for a BLOB goes to a temporary file. */
+    private static final int LONGEST_BLOB_IN_HEAP = 1 << 20;
+
     private final Prepared prepared;
     private final Parameter[] parameters;
     private final ArgumentBatches batches;
     private final SqlErrors.Work<List<DataType>> typeFinder = this::expectedTypes;
     /** Known once something needed them, and forgotten at each execution, because a schema may change. */
     private @Nullable List<DataType> expectedTypes;
+
+    private boolean holdsBlobs;
 
     SkiffPreparedStatement(SkiffConnection connection, Prepared prepared) throws SQLException {
         super(connection);
@@ -74,10 +88,14 @@ final class SkiffPreparedStatement extends ParameterSetters {
     public long[] executeLargeBatch() throws SQLException {
         List<Batch> rows = SqlErrors.guard(batches::drain);
         expectedTypes = null;
-        return runBatch(context -> {
-            checkKind(prepared, Expected.COUNT);
-            return rows.isEmpty() ? new long[0] : prepared.executeBatch(rows, context);
-        });
+        try {
+            return runBatch(context -> {
+                checkKind(prepared, Expected.COUNT);
+                return rows.isEmpty() ? new long[0] : prepared.executeBatch(rows, context);
+            });
+        } finally {
+            retireUnboundBlobs();
+        }
     }
 
     @Override
@@ -134,6 +152,33 @@ final class SkiffPreparedStatement extends ParameterSetters {
         });
     }
 
+    @Override
+    ParameterValue streamed(int position, InputStream bytes, long length) throws SQLException {
+        byte[] head = StreamArguments.atMost(bytes, Math.min(length, LONGEST_BLOB_IN_HEAP + 1));
+        if (head.length <= LONGEST_BLOB_IN_HEAP) {
+            StreamArguments.checkWhole(head.length, length);
+            return new ParameterValue(BinaryType.BYTES, new Bytes(head));
+        }
+        if (expectedTypes().get(position - 1) == SimpleType.BLOB) {
+            return held(BlobSpool.of(
+                    head,
+                    bytes,
+                    length,
+                    connection().session().settings().task().tempDirectory()));
+        }
+        return new ParameterValue(
+                BinaryType.BYTES,
+                new Bytes(
+                        StreamArguments.bytes(new SequenceInputStream(new ByteArrayInputStream(head), bytes), length)));
+    }
+
+    @Override
+    void closed() throws SQLException {
+        if (holdsBlobs) {
+            connection().retireBlobs(this, List.of());
+        }
+    }
+
     /** A failure leaves the parameter without a value, so that its last one is not sent in the new one's place. */
     @Override
     void set(int position, SqlErrors.Work<ParameterValue> conversion) throws SQLException {
@@ -151,8 +196,36 @@ final class SkiffPreparedStatement extends ParameterSetters {
 
     private ParameterValue argument(int position, @Nullable Object value, @Nullable Calendar calendar)
             throws SQLException {
+        if (value instanceof InputStream bytes) {
+            return streamed(position, bytes, StreamArguments.TO_THE_END);
+        }
         DataType expected = Arguments.needsExpectedType(value) ? expectedTypes().get(position - 1) : SimpleType.NULL;
+        if (value instanceof Blob blob && expected == SimpleType.BLOB && blob.length() > LONGEST_BLOB_IN_HEAP) {
+            try (InputStream bytes = blob.getBinaryStream()) {
+                return streamed(position, bytes, blob.length());
+            } catch (IOException e) {
+                throw StreamArguments.unreadable(e);
+            }
+        }
         return new Arguments(connection().zone()).of(value, expected, calendar);
+    }
+
+    private ParameterValue held(BlobValue.Range blob) {
+        holdsBlobs = true;
+        connection().blobs().hold(this, (BlobSpool) blob.source());
+        return new ParameterValue(SimpleType.BLOB, blob);
+    }
+
+    private void retireUnboundBlobs() throws SQLException {
+        if (holdsBlobs && batches.isEmpty()) {
+            List<BlobSpool> bound = new ArrayList<>();
+            for (Parameter parameter : parameters) {
+                if (parameter.isSet() && parameter.argument().value() instanceof BlobValue.Range blob) {
+                    bound.add((BlobSpool) blob.source());
+                }
+            }
+            connection().retireBlobs(this, bound);
+        }
     }
 
     @Override
@@ -172,6 +245,7 @@ final class SkiffPreparedStatement extends ParameterSetters {
                 .map(Parameter::argument)
                 .map(ParameterValue::toVector)
                 .toList());
+        retireUnboundBlobs();
         return run(context -> prepared, values, expected);
     }
 

@@ -13,7 +13,6 @@ import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.storage.vector.DoubleVector;
 import dev.skiff.storage.vector.IntVector;
 import dev.skiff.storage.vector.LongVector;
-import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringReader;
@@ -318,7 +317,7 @@ final class SkiffResultSet extends ForwardResultSet {
 
     @Override
     public @Nullable InputStream getBinaryStream(int position) throws SQLException {
-        return convert(position, (value, type) -> new ByteArrayInputStream(values.bytes(value, type)));
+        return convert(position, (value, type) -> values.blob(value, type).getBinaryStream());
     }
 
     @Override

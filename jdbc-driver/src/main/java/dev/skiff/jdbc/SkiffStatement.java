@@ -159,7 +159,11 @@ class SkiffStatement extends StatementOptions implements Progress {
         markClosed();
         stop();
         dropOutcome();
+        closed();
     }
+
+    /** Frees what a subclass holds. */
+    void closed() throws SQLException {}
 
     /** Runs a statement and keeps its outcome; true if that is a result set. */
     final boolean run(Execution<Prepared> statement, List<ConstantVector> parameters, Expected expected)

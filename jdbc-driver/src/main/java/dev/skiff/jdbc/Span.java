@@ -22,7 +22,7 @@ record Span(int from, int to) {
         return span;
     }
 
-    private static SQLException missing(long position, long length, int size) {
+    static SQLException missing(long position, long length, long size) {
         return SqlErrors.invalidArgument(
                 "A value of length " + size + " has no part of length " + length + " at position " + position);
     }

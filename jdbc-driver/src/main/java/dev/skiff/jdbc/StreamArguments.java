@@ -18,10 +18,14 @@ final class StreamArguments {
     private StreamArguments() {}
 
     static byte[] bytes(InputStream stream, long length) {
+        byte[] bytes = atMost(stream, length);
+        checkWhole(bytes.length, length);
+        return bytes;
+    }
+
+    static byte[] atMost(InputStream stream, long length) {
         try {
-            byte[] bytes = stream.readNBytes(StatementOptions.narrow(length));
-            checkWhole(bytes.length, length);
-            return bytes;
+            return stream.readNBytes(StatementOptions.narrow(length));
         } catch (IOException e) {
             throw unreadable(e);
         }
@@ -53,15 +57,15 @@ final class StreamArguments {
         return text.toString();
     }
 
-    private static void checkWhole(int read, long length) {
+    static void checkWhole(long read, long length) {
         // Programs that do not know the length give the largest int.
-        if (read < length && length < Integer.MAX_VALUE) {
+        if (read < length && length != Integer.MAX_VALUE && length != TO_THE_END) {
             throw new SkiffException(
                     ErrorCode.INVALID_ARGUMENT, "The stream ends after " + read + " of its length of " + length);
         }
     }
 
-    private static SkiffException unreadable(IOException cause) {
+    static SkiffException unreadable(IOException cause) {
         return new SkiffException(ErrorCode.IO_ERROR, "Cannot read the stream: " + cause.getMessage(), cause);
     }
 }

@@ -77,6 +77,9 @@ record TargetTypes(JavaValues values) {
     ParameterValue toCode(ParameterValue given, int code, SqlErrors.Work<DataType> expected) throws SQLException {
         DataType target = ofCode(code);
         TypeKind kind = given.type().kind();
+        if (kind == TypeKind.BLOB && target.kind() == TypeKind.BINARY) {
+            return given;
+        }
         if (code == Types.TIMESTAMP && (kind.isTimestamp() || expected.run().kind() == TypeKind.TIMESTAMP_LTZ)) {
             // Instants are reported under this code too, and a detour through the wall clock could move them.
             return kind.isTimestamp() ? given : toKind(given, JavaValues.INSTANT);

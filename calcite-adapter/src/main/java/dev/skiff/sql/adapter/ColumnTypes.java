@@ -112,6 +112,8 @@ final class ColumnTypes {
                         of(map.key(), map.keyNullable(), factory), of(map.value(), map.valueNullable(), factory));
             }
             case ROW -> struct(StructKind.PEEK_FIELDS_NO_EXPAND, (RowType) type, factory);
+            case VARIANT -> of(StringType.STRING, false, factory);
+            case BLOB -> of(BinaryType.BYTES, false, factory);
             case OPAQUE, NULL, INTERVAL_MONTHS, INTERVAL_MICROS -> factory.createSqlType(SqlTypeName.ANY);
         };
     }

@@ -112,7 +112,8 @@ record Conditions(RowType columns, Function<RexNode, @Nullable Object> unknowns)
                         && valueOf(literal) instanceof Number bound
                         && !Double.isNaN(bound.doubleValue());
             case STRING -> isVarchar(type) && (!ordering || sortsAlike(right));
-            case BINARY, ARRAY, MAP, MULTISET, ROW, OPAQUE, NULL, INTERVAL_MONTHS, INTERVAL_MICROS -> false;
+            case BINARY, ARRAY, MAP, MULTISET, ROW, VARIANT, BLOB, OPAQUE, NULL, INTERVAL_MONTHS, INTERVAL_MICROS ->
+                false;
         };
         if (!alike) {
             return null;

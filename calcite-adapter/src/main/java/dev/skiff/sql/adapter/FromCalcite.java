@@ -3,6 +3,7 @@ package dev.skiff.sql.adapter;
 import dev.skiff.sql.function.cast.Casts;
 import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.BinaryType;
+import dev.skiff.storage.type.BlobValue;
 import dev.skiff.storage.type.Bytes;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
@@ -54,7 +55,7 @@ final class FromCalcite {
                         .fields().stream()
                                 .map(field -> new Field(field.name(), roomyType(field.type())))
                                 .toList());
-            case BOOLEAN, DECIMAL, DATE, OPAQUE, NULL, INTERVAL_MONTHS, INTERVAL_MICROS -> type;
+            case BOOLEAN, DECIMAL, DATE, VARIANT, BLOB, OPAQUE, NULL, INTERVAL_MONTHS, INTERVAL_MICROS -> type;
         };
     }
 
@@ -77,6 +78,8 @@ final class FromCalcite {
                         ? number
                         : assigned(value, type, column);
             case BINARY -> new Bytes(((ByteString) value).getBytes());
+            case BLOB -> new BlobValue.Inline(new Bytes(((ByteString) value).getBytes()));
+            case VARIANT -> assigned(value, type, column);
             case DATE -> LocalDate.ofEpochDay(((Number) value).longValue());
             case TIME -> LocalTime.MIDNIGHT.plus(Duration.ofMillis(((Number) value).longValue()));
             case TIMESTAMP ->

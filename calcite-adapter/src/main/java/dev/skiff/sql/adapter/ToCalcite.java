@@ -2,6 +2,7 @@ package dev.skiff.sql.adapter;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.type.BlobValue;
 import dev.skiff.storage.type.Bytes;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
@@ -48,6 +49,8 @@ record ToCalcite(String table, Field column, RelDataTypeSystem system) {
             case SMALLINT -> ((Integer) scalar).shortValue();
             case DECIMAL -> decimal((BigDecimal) scalar, ColumnTypes.declared((DecimalType) type, system));
             case BINARY -> new ByteString(((Bytes) scalar).array());
+            case BLOB -> new ByteString(((BlobValue) scalar).readAll());
+            case VARIANT -> scalar.toString();
             case DATE -> Math.toIntExact(((LocalDate) scalar).toEpochDay());
             case TIME -> (int) (((LocalTime) scalar).toNanoOfDay() / NANOS_PER_MILLI);
             case TIMESTAMP -> millis(((LocalDateTime) scalar).toInstant(ZoneOffset.UTC), scalar);

@@ -213,7 +213,7 @@ public final class Predicates {
         }
         if (inner instanceof Column column) {
             TypeKind kind = column.type().kind();
-            return kind.isNested() || kind == TypeKind.OPAQUE ? null : rowType.field(column.index());
+            return kind.hasStatistics() ? rowType.field(column.index()) : null;
         }
         return null;
     }

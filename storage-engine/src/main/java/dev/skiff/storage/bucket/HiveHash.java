@@ -44,7 +44,18 @@ final class HiveHash {
                 BigDecimal shortest = ((BigDecimal) Objects.requireNonNull(values.getObject(row))).stripTrailingZeros();
                 yield shortest.setScale(Math.max(0, shortest.scale())).hashCode();
             }
-            case TIMESTAMP, TIMESTAMP_LTZ, INTERVAL_MONTHS, INTERVAL_MICROS, ARRAY, MAP, MULTISET, ROW, NULL, OPAQUE ->
+            case TIMESTAMP,
+                    TIMESTAMP_LTZ,
+                    INTERVAL_MONTHS,
+                    INTERVAL_MICROS,
+                    ARRAY,
+                    MAP,
+                    MULTISET,
+                    ROW,
+                    NULL,
+                    VARIANT,
+                    BLOB,
+                    OPAQUE ->
                 throw new SkiffException(
                         ErrorCode.UNSUPPORTED,
                         "'bucket-function.type' = 'hive' cannot hash a key of type " + values.type());

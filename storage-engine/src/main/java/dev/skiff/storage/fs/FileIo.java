@@ -2,7 +2,9 @@ package dev.skiff.storage.fs;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.type.BlobSource;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Collection;
 import java.util.List;
@@ -16,9 +18,15 @@ import java.util.stream.Stream;
  * A file system. Every failure is a {@link dev.skiff.storage.error.SkiffException} that names the file, with the code
  * FILE_NOT_FOUND where that is the cause. Operations that make a file also make the folders above it.
  */
-public interface FileIo extends AutoCloseable {
+public interface FileIo extends BlobSource, AutoCloseable {
     /** Opens a file whose size the caller knows from a manifest or a listing, which saves a remote store a request. */
     InputFile open(Location file, long size);
+
+    /** The file is named by its {@link Location#path}. */
+    @Override
+    default InputStream openRange(String file, long fileSize, long offset, long length) {
+        return new RangeStream(open(new Location(file), fileSize), offset, length);
+    }
 
     /** The whole of a small file. */
     byte[] read(Location file);

@@ -138,7 +138,7 @@ public final class BinaryRow {
             case TIMESTAMP, TIMESTAMP_LTZ -> timestamp(slot, (TimestampType) type);
             case STRING -> new String(bytes(position, slot), StandardCharsets.UTF_8);
             case BINARY -> new Bytes(bytes(position, slot));
-            case INTERVAL_MONTHS, INTERVAL_MICROS, ARRAY, MAP, MULTISET, ROW, NULL, OPAQUE -> null;
+            case INTERVAL_MONTHS, INTERVAL_MICROS, ARRAY, MAP, MULTISET, ROW, NULL, VARIANT, BLOB, OPAQUE -> null;
         };
     }
 

@@ -80,7 +80,7 @@ final class RowEncoder {
                         : ((LongVector) values).get(row);
             case TIMESTAMP, TIMESTAMP_LTZ -> timestamp(values, row);
             case STRING, BINARY -> bytes((BytesVector) values, row);
-            case INTERVAL_MONTHS, INTERVAL_MICROS, ARRAY, MAP, MULTISET, ROW, NULL, OPAQUE ->
+            case INTERVAL_MONTHS, INTERVAL_MICROS, ARRAY, MAP, MULTISET, ROW, NULL, VARIANT, BLOB, OPAQUE ->
                 throw new SkiffException(
                         ErrorCode.UNSUPPORTED, "A value of type " + type + " cannot be part of a key or a partition");
         };

@@ -14,6 +14,7 @@ import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TimeType;
 import dev.skiff.storage.type.TimestampType;
+import dev.skiff.storage.type.VariantType;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
@@ -58,7 +59,8 @@ public final class TypeJson {
         String suffix = nullable ? "" : NOT_NULL;
         Json json = new Json().put("type", type.kind() + suffix);
         if (type instanceof ArrayType array) {
-            return json.put("element", encode(array.element(), array.elementNullable()));
+            json.put("element", encode(array.element(), array.elementNullable()));
+            return array.isVector() ? json.put("type", "VECTOR" + suffix).put("length", array.dimension()) : json;
         }
         if (type instanceof MultisetType multiset) {
             return json.put("element", encode(multiset.element(), multiset.elementNullable()));
@@ -94,6 +96,11 @@ public final class TypeJson {
         }
         return switch (name) {
             case "ARRAY" -> new ArrayType(part(json, "element"), isPartNullable(json, "element"));
+            case "VECTOR" ->
+                new ArrayType(
+                        part(json, "element"),
+                        isPartNullable(json, "element"),
+                        Math.toIntExact(json.get("length", Long.class)));
             case "MULTISET" -> new MultisetType(part(json, "element"), isPartNullable(json, "element"));
             case "MAP" ->
                 new MapType(
@@ -132,6 +139,8 @@ public final class TypeJson {
                 case "INTEGER" -> SimpleType.INT;
                 case "STRING" -> StringType.STRING;
                 case "BYTES" -> BinaryType.BYTES;
+                case "BLOB" -> SimpleType.BLOB;
+                case "VARIANT" -> VariantType.VARIANT;
                 case "CHAR", "VARCHAR" -> new StringType(size(sizes, 0, 1), name.equals("CHAR"));
                 case "BINARY", "VARBINARY" -> new BinaryType(size(sizes, 0, 1), name.equals("BINARY"));
                 case "DECIMAL", "DEC", "NUMERIC" -> new DecimalType(size(sizes, 0, 10), size(sizes, 1, 0));

@@ -33,7 +33,7 @@ public record ColumnPath(List<Integer> ids) {
 
     private static DataType narrow(DataType type, List<ColumnPath> paths) {
         if (type instanceof ArrayType array) {
-            return new ArrayType(narrow(array.element(), paths), array.elementNullable());
+            return array.withElement(narrow(array.element(), paths));
         }
         if (!(type instanceof RowType row) || row.size() == 0) {
             return type;

@@ -15,7 +15,7 @@ public enum Layout {
     DOUBLE,
     /** DECIMAL of more than 18 digits, unscaled; timestamps of precision above 6 as nanoseconds since 1970. */
     INT128,
-    /** Binary values, and strings as UTF-8. */
+    /** Binary values; strings as UTF-8; a VARIANT as its metadata and then its value; a BLOB as {@link BlobValue} encodes it. */
     BYTES,
     /** ARRAY; MAP and MULTISET as arrays of two-field rows. */
     LIST,

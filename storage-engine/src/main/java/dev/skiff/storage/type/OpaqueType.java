@@ -1,7 +1,7 @@
 package dev.skiff.storage.type;
 
 /**
- * A Paimon type that Skiff can list but not read, such as VARIANT.
+ * A Paimon type that Skiff can list but not read, such as GEOMETRY.
  *
  * @param json the type as the schema file has it, so that a later schema can repeat it
  */

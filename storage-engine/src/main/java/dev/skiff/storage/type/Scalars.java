@@ -9,7 +9,8 @@ import java.util.Comparator;
  *
  * <p>Each type has one class: Boolean; Integer (TINYINT and SMALLINT too); Long; Float; Double; BigDecimal at the type's
  * scale; String; {@link Bytes}; LocalDate; LocalTime; LocalDateTime; Instant (a timestamp with local time zone); Period
- * and Duration (intervals); a List (ARRAY, and the fields of a ROW); a Map (MAP, and MULTISET with counts).
+ * and Duration (intervals); a List (ARRAY, and the fields of a ROW); a Map (MAP, and MULTISET with counts); Variant;
+ * {@link BlobValue}.
  */
 public final class Scalars {
     /**

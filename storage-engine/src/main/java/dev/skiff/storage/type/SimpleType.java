@@ -15,6 +15,8 @@ public enum SimpleType implements DataType {
     INTERVAL_MICROS(TypeKind.INTERVAL_MICROS, Layout.LONG),
     /** Time that passes, which has no days however long it is. */
     INTERVAL_HOURS(TypeKind.INTERVAL_MICROS, Layout.LONG),
+    /** Bytes of any length, which a table keeps in files of their own: see {@link BlobValue}. */
+    BLOB(TypeKind.BLOB, Layout.BYTES),
     NULL(TypeKind.NULL, Layout.BOOLEAN);
 
     private final TypeKind kind;

@@ -25,8 +25,23 @@ public enum TypeKind {
     MAP,
     MULTISET,
     ROW,
+    VARIANT,
+    BLOB,
     NULL,
     OPAQUE;
+
+    /**
+     * Whether the layout's order and equality mean anything, so that values can be compared, sorted, hashed and grouped. Equal
+     * variants can be encoded in many ways, and a BLOB may be only a reference.
+     */
+    public boolean isComparable() {
+        return this != VARIANT && this != BLOB && this != OPAQUE;
+    }
+
+    /** Whether files and manifests record a column's bounds, which also lets it be a key. */
+    public boolean hasStatistics() {
+        return isComparable() && !isNested();
+    }
 
     public boolean isInteger() {
         return this == TINYINT || this == SMALLINT || this == INT || this == BIGINT;

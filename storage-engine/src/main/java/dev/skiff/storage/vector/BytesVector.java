@@ -1,9 +1,11 @@
 package dev.skiff.storage.vector;
 
+import dev.skiff.storage.type.BlobValue;
 import dev.skiff.storage.type.Bytes;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Layout;
-import dev.skiff.storage.type.TypeKind;
+import dev.skiff.storage.type.variant.Keys;
+import dev.skiff.storage.type.variant.Variant;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetDecoder;
@@ -73,6 +75,15 @@ public final class BytesVector extends FlatVector {
         return Arrays.copyOfRange(data, start(row), end(row));
     }
 
+    /** A VARIANT's value, which shares this vector's bytes. */
+    public Variant getVariant(int row) {
+        return Variant.of(data, start(row), end(row));
+    }
+
+    public BlobValue getBlob(int row) {
+        return BlobValue.decode(data, start(row), end(row));
+    }
+
     @Override
     public BytesVector gather(int[] rows, int count) {
         Builder builder = new Builder(type(), count, 0);
@@ -94,7 +105,12 @@ public final class BytesVector extends FlatVector {
 
     @Override
     Object box(int row) {
-        return type().kind() == TypeKind.STRING ? getString(row) : new Bytes(getBytes(row));
+        return switch (type().kind()) {
+            case STRING -> getString(row);
+            case VARIANT -> Variant.of(getBytes(row), 0, length(row));
+            case BLOB -> getBlob(row);
+            default -> new Bytes(getBytes(row));
+        };
     }
 
     @Override
@@ -104,6 +120,11 @@ public final class BytesVector extends FlatVector {
 
     @Override
     FlatVector relabel(DataType newType, long @Nullable [] newValidity) {
+        // Bytes that a user chose must never be taken for a reference to a file.
+        if (newType.kind() != type().kind()
+                && !(newType.kind().isComparable() && type().kind().isComparable())) {
+            throw new IllegalArgumentException("The bytes of a " + type() + " are not those of a " + newType);
+        }
         return new BytesVector(newType, data, offsets, newValidity, size());
     }
 
@@ -125,6 +146,12 @@ public final class BytesVector extends FlatVector {
 
         public void append(String value) {
             append(value.getBytes(StandardCharsets.UTF_8));
+        }
+
+        public void append(Variant value) {
+            Keys keys = value.keys();
+            extend(keys.bytes(), keys.start(), keys.end() - keys.start());
+            append(value.bytes(), value.start(), value.end() - value.start());
         }
 
         public void append(byte[] value) {
@@ -165,10 +192,11 @@ public final class BytesVector extends FlatVector {
 
         @Override
         void appendScalar(Object scalar) {
-            if (type.kind() == TypeKind.STRING) {
-                append((String) scalar);
-            } else {
-                append(((Bytes) scalar).array());
+            switch (type.kind()) {
+                case STRING -> append((String) scalar);
+                case VARIANT -> append((Variant) scalar);
+                case BLOB -> append(((BlobValue) scalar).encode());
+                default -> append(((Bytes) scalar).array());
             }
         }
 

@@ -9,6 +9,7 @@ import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.DecimalType;
 import dev.skiff.storage.type.OpaqueType;
+import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TimestampType;
 import java.nio.charset.StandardCharsets;
@@ -24,7 +25,7 @@ class SchemaJsonTest {
               {"id": 0, "name": "price", "type": "DECIMAL(5, 2) NOT NULL", "description": "in €", "defaultValue": "1"},
               {"id": 1, "name": "at", "type": "TIMESTAMP(3) WITH LOCAL TIME ZONE"},
               {"id": 2, "name": "codes", "type": {"type": "ARRAY NOT NULL", "element": "CHAR(3) NOT NULL"}},
-              {"id": 3, "name": "extra", "type": "VARIANT"},
+              {"id": 3, "name": "extra", "type": "GEOMETRY"},
               {"id": 4, "name": "m", "type": {"type": "MAP", "key": "VARBINARY(9)", "value":
                 {"type": "ROW", "fields": [{"id": 5, "name": "t", "type": "TIME(3)"}]}}},
               {"id": 6, "name": "bag", "type": {"type": "MULTISET", "element": "INT"}},
@@ -39,7 +40,8 @@ class SchemaJsonTest {
                         new DecimalType(5, 2),
                         new TimestampType(3, true),
                         new ArrayType(new StringType(3, true), false),
-                        new OpaqueType("VARIANT", "\"VARIANT\""));
+                        new OpaqueType("GEOMETRY", "\"GEOMETRY\""));
+        assertThat(schema.rowType().field(6).type()).isEqualTo(new ArrayType(SimpleType.FLOAT, true, 4));
         assertThat(schema.rowType().field(2).nullable()).isFalse();
         assertThat(SchemaJson.decode(FILE, SchemaJson.encode(schema))).isEqualTo(schema);
         assertThatThrownBy(() -> Features.checkReadable(schema)).hasMessageContaining("VECTOR column 'v'");

@@ -6,11 +6,17 @@ import dev.skiff.sql.function.json.JsonShapes;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.ArrayType;
+import dev.skiff.storage.type.BinaryType;
+import dev.skiff.storage.type.BlobValue;
+import dev.skiff.storage.type.Bytes;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.ListType;
 import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TypeKind;
+import dev.skiff.storage.type.variant.Variant;
+import dev.skiff.storage.type.variant.VariantJson;
 import dev.skiff.storage.vector.Bits;
 import dev.skiff.storage.vector.BytesVector;
 import dev.skiff.storage.vector.ConstantVector;
@@ -116,6 +122,9 @@ public final class Casts {
         if (values instanceof RowVector rows && type instanceof RowType rowType) {
             return convertRows(rows, rowType);
         }
+        if (values.type().kind() == TypeKind.VARIANT && type.kind().isNested()) {
+            return convert(openVariants((BytesVector) values, type), type);
+        }
         if (values instanceof BytesVector text && type.kind().isNested()) {
             return convert(readJson(text, type), type);
         }
@@ -146,6 +155,24 @@ public final class Casts {
                         ErrorCode.INVALID_CAST, text.getString(row), text.type(), type, String.valueOf(e.getMessage()));
             }
             results.appendObject(value);
+        }
+        return results.build();
+    }
+
+    /** Values of the type's outermost shape, whose members are still variants. */
+    private FlatVector openVariants(BytesVector variants, DataType type) {
+        Variant.Kind shape = type instanceof ArrayType ? Variant.Kind.ARRAY : Variant.Kind.OBJECT;
+        VectorBuilder results = VectorBuilder.of(VariantCasts.withVariantMembers(type), variants.size());
+        for (int row = 0; row < variants.size(); row++) {
+            Variant value = variants.isNull(row) ? null : variants.getVariant(row);
+            if (value == null || value.kind() == Variant.Kind.NULL) {
+                results.appendNull();
+            } else if (value.kind() == shape) {
+                results.appendObject(VariantCasts.members(value, type));
+            } else {
+                String reason = "it is not an " + (type instanceof ArrayType ? "array" : "object");
+                results.appendObject(fail(ErrorCode.INVALID_CAST, value, variants.type(), type, reason));
+            }
         }
         return results.build();
     }
@@ -221,6 +248,17 @@ public final class Casts {
     }
 
     private @Nullable Object convertScalar(Object value, DataType from, DataType to) {
+        if (value instanceof Variant variant) {
+            return fromVariant(variant, from, to);
+        } else if (to.kind() == TypeKind.VARIANT) {
+            return toVariant(value, from, to);
+        } else if (value instanceof BlobValue blob) {
+            return convertScalar(new Bytes(blob.readAll()), BinaryType.BYTES, to);
+        } else if (to.kind() == TypeKind.BLOB) {
+            return convertScalar(value, from, BinaryType.BYTES) instanceof Bytes bytes
+                    ? new BlobValue.Inline(bytes)
+                    : null;
+        }
         Object converted;
         try {
             converted = ScalarCasts.convert(value, from, to, zone);
@@ -236,6 +274,31 @@ public final class Casts {
         return cut == converted || column == null
                 ? ScalarCasts.pad(cut, to)
                 : fail(ErrorCode.VALUE_TOO_LONG, value, from, to, "the value is too long");
+    }
+
+    /** JSON's null becomes NULL, and an object or an array has no other scalar than its JSON. */
+    private @Nullable Object fromVariant(Variant variant, DataType from, DataType to) {
+        Object held = variant.scalar();
+        if (held instanceof Variant && to instanceof StringType) {
+            return convertScalar(VariantJson.text(variant, zone), StringType.STRING, to);
+        }
+        if (held instanceof Variant || !TypeRules.canCast(variant.type(), to)) {
+            return fail(ErrorCode.INVALID_CAST, variant, from, to, "it holds another kind of value");
+        }
+        return held == null ? null : convertScalar(held, variant.type(), to);
+    }
+
+    /** A column takes text as JSON, since that is how results and exports give it. CAST makes it a string, as Spark's does. */
+    private @Nullable Object toVariant(Object value, DataType from, DataType to) {
+        try {
+            return column != null && value instanceof String json
+                    ? VariantJson.parse(json)
+                    : VariantCasts.of(value, from, zone);
+        } catch (IllegalArgumentException e) {
+            return fail(ErrorCode.INVALID_CAST, value, from, to, String.valueOf(e.getMessage()));
+        } catch (ArithmeticException e) {
+            return fail(ErrorCode.NUMERIC_OVERFLOW, value, from, to, "the value overflows the type");
+        }
     }
 
     private @Nullable Object fail(ErrorCode code, Object value, DataType from, DataType to, String reason) {

@@ -36,6 +36,9 @@ public final class QuickCasts {
         DataType from = values.type();
         TypeKind source = from.kind();
         TypeKind target = to.kind();
+        if (!source.isComparable() || !target.isComparable()) {
+            return source == TypeKind.VARIANT ? VariantCasts.attempt((BytesVector) values, to) : null;
+        }
         boolean sameUnit = from.layout() == to.layout() && Decimals.scale(from) == Decimals.scale(to);
         if (sameUnit && !source.isNested() && TypeRules.isLossless(from, to)) {
             return values.withType(to);

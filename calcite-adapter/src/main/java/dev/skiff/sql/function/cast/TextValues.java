@@ -43,7 +43,20 @@ public final class TextValues {
                 case BINARY -> new Bytes(text.getBytes(StandardCharsets.UTF_8));
                 case DATE, TIME, TIMESTAMP, TIMESTAMP_LTZ -> temporal(text.strip(), type, zone);
                 case INTERVAL_MONTHS, INTERVAL_MICROS -> interval(text.strip(), type.kind());
-                case TINYINT, SMALLINT, INT, BIGINT, DECIMAL, STRING, ARRAY, MAP, MULTISET, ROW, NULL, OPAQUE -> null;
+                case TINYINT,
+                        SMALLINT,
+                        INT,
+                        BIGINT,
+                        DECIMAL,
+                        STRING,
+                        ARRAY,
+                        MAP,
+                        MULTISET,
+                        ROW,
+                        VARIANT,
+                        BLOB,
+                        NULL,
+                        OPAQUE -> null;
             };
         } catch (DateTimeException | ArithmeticException | NumberFormatException e) {
             return null;

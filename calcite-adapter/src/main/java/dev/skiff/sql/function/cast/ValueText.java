@@ -2,11 +2,15 @@ package dev.skiff.sql.function.cast;
 
 import dev.skiff.sql.function.time.MixedInterval;
 import dev.skiff.sql.function.time.Temporals;
+import dev.skiff.storage.type.BlobValue;
+import dev.skiff.storage.type.Bytes;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.ListType;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.TypeKind;
+import dev.skiff.storage.type.variant.Variant;
+import dev.skiff.storage.type.variant.VariantJson;
 import dev.skiff.storage.vector.Vector;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -47,12 +51,17 @@ public final class ValueText {
                 type == SimpleType.INTERVAL_HOURS ? clock((Duration) value) : duration((Duration) value);
             case ARRAY, MAP, MULTISET, ROW ->
                 type.equals(MixedInterval.TYPE) ? mixed((List<?>) value) : nested(value, type, zone);
+            case VARIANT -> VariantJson.text((Variant) value, zone);
+            case BLOB -> new Bytes(((BlobValue) value).readAll()).toString();
             case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT, STRING, BINARY, DATE, NULL, OPAQUE -> value.toString();
         };
     }
 
     /** For messages and plans: strings and times stand in quotes, and a long text is cut short. */
     public static String quoted(@Nullable Object value, DataType type, ZoneId zone) {
+        if (value instanceof BlobValue blob) {
+            return "a BLOB of " + blob.length() + " bytes";
+        }
         String text = of(value, type, zone);
         if (text.codePointCount(0, text.length()) > MAX_QUOTED_LENGTH) {
             text = text.substring(0, text.offsetByCodePoints(0, MAX_QUOTED_LENGTH)) + "...";

@@ -9,6 +9,7 @@ import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TimeType;
 import dev.skiff.storage.type.TypeKind;
+import dev.skiff.storage.type.VariantType;
 import org.jspecify.annotations.Nullable;
 
 /** The kinds of value that a function's parameter takes. Each also takes NULL, and most take text that spells a value. */
@@ -29,6 +30,8 @@ public enum ParameterType {
     ARRAY,
     MAP,
     MULTISET,
+    VARIANT,
+    BLOB,
     /** Any value, which keeps its type. */
     ANY,
     /** Any value. All such arguments of a call are cast to their common type. */
@@ -40,14 +43,16 @@ public enum ParameterType {
         TypeKind kind = type.kind();
 
         if (takesUnchanged(kind)) {
-            return type;
+            // What a function makes of a VECTOR may have another length.
+            return this == ARRAY ? ((ArrayType) type).ofAnyLength() : type;
         }
         boolean converts = switch (this) {
             case INT, BIGINT, DOUBLE -> kind.isNumeric() || kind == TypeKind.STRING;
-            case STRING -> !kind.isNested() && kind != TypeKind.BINARY;
+            case STRING -> !kind.isNested() && kind != TypeKind.BINARY && kind != TypeKind.BLOB;
+            case BYTES -> kind == TypeKind.STRING || kind == TypeKind.BLOB;
             case DATE, TIME -> kind.isTimestamp() || kind == TypeKind.STRING;
-            case BOOLEAN, NUMBER, BYTES, DATETIME -> kind == TypeKind.STRING;
-            case INTERVAL, ARRAY, MAP, MULTISET, ANY, T -> false;
+            case BOOLEAN, NUMBER, DATETIME -> kind == TypeKind.STRING;
+            case INTERVAL, ARRAY, MAP, MULTISET, VARIANT, BLOB, ANY, T -> false;
         };
         return converts || kind == TypeKind.NULL ? usualType() : null;
     }
@@ -69,7 +74,7 @@ public enum ParameterType {
 
     private boolean takesUnchanged(TypeKind kind) {
         return switch (this) {
-            case BOOLEAN, INT, BIGINT, DOUBLE, STRING, DATE, TIME, ARRAY, MAP, MULTISET ->
+            case BOOLEAN, INT, BIGINT, DOUBLE, STRING, DATE, TIME, ARRAY, MAP, MULTISET, VARIANT, BLOB ->
                 kind == usualType().kind();
             case NUMBER -> kind.isNumeric();
             case BYTES -> kind == TypeKind.BINARY;
@@ -94,6 +99,8 @@ public enum ParameterType {
             case ARRAY -> new ArrayType(SimpleType.NULL);
             case MAP -> new MapType(SimpleType.NULL, SimpleType.NULL);
             case MULTISET -> new MultisetType(SimpleType.NULL, true);
+            case VARIANT -> VariantType.VARIANT;
+            case BLOB -> SimpleType.BLOB;
             case ANY, T -> SimpleType.NULL;
         };
     }

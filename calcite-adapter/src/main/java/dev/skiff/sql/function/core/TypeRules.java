@@ -66,7 +66,7 @@ public final class TypeRules {
                     a == TypeKind.TIMESTAMP_LTZ || b == TypeKind.TIMESTAMP_LTZ);
         }
         if (a != b) {
-            return null;
+            return isBytes(a) && isBytes(b) ? SimpleType.BLOB : null;
         }
         return switch (a) {
             case STRING -> new StringType(Math.max(((StringType) left).length(), ((StringType) right).length()), false);
@@ -97,7 +97,9 @@ public final class TypeRules {
                 others = require(others, value.type(), construct);
             }
         }
-        if (strings.isEmpty() || others.kind() == TypeKind.NULL || others.kind().isNested()) {
+        if (strings.isEmpty()
+                || others.kind() == TypeKind.NULL
+                || !others.kind().hasStatistics()) {
             return require(others, text, construct);
         }
         DataType type = others;
@@ -115,6 +117,12 @@ public final class TypeRules {
     public static @Nullable DataType comparisonType(Argument left, Argument right) {
         TypeKind a = left.type().kind();
         TypeKind b = right.type().kind();
+        if (a == TypeKind.BLOB || b == TypeKind.BLOB) {
+            Argument bytes = new Argument(BinaryType.BYTES);
+            return comparisonType(a == TypeKind.BLOB ? bytes : left, b == TypeKind.BLOB ? bytes : right);
+        }
+        requireComparable(left.type(), "compared");
+        requireComparable(right.type(), "compared");
         if (b == TypeKind.STRING && a != TypeKind.STRING) {
             return comparisonType(right, left);
         }
@@ -130,6 +138,18 @@ public final class TypeRules {
         return floatAndDecimal ? SimpleType.FLOAT : commonType(left.type(), right.type());
     }
 
+    /** Refuses a type with a VARIANT or a BLOB in it, where values are to be "sorted", "grouped" or the like. */
+    public static void requireComparable(DataType type, String participle) {
+        boolean isVariant = type.contains(TypeKind.VARIANT);
+        if (isVariant || type.contains(TypeKind.BLOB)) {
+            throw new SkiffException(
+                    ErrorCode.TYPE_MISMATCH,
+                    "Values of the type " + type + " cannot be " + participle + ": cast "
+                            + (isVariant ? "the VARIANT to the type of what it holds" : "the BLOB to BYTES")
+                            + " first");
+        }
+    }
+
     /** Whether CAST accepts the pair of types. It may still fail for a value. */
     public static boolean canCast(DataType from, DataType to) {
         TypeKind source = from.kind();
@@ -139,6 +159,14 @@ public final class TypeRules {
         }
         if (source == TypeKind.OPAQUE || target == TypeKind.OPAQUE || target == TypeKind.NULL) {
             return false;
+        }
+        if (source == TypeKind.BLOB || target == TypeKind.BLOB) {
+            return isBytes(source) == isBytes(target) || source == TypeKind.STRING || target == TypeKind.STRING;
+        }
+        if (source == TypeKind.VARIANT || target == TypeKind.VARIANT) {
+            return (source == TypeKind.VARIANT ? to : from)
+                    .find(part -> part.kind().isInterval() || part.kind() == TypeKind.BLOB)
+                    .isEmpty();
         }
         if (from instanceof RowType row && to instanceof RowType other) {
             return row.size() == other.size()
@@ -239,7 +267,11 @@ public final class TypeRules {
         }
         return type instanceof RowType row
                 ? row.types().stream().anyMatch(TypeRules::hasInstants)
-                : type.kind() == TypeKind.TIMESTAMP_LTZ;
+                : type.kind() == TypeKind.TIMESTAMP_LTZ || type.kind() == TypeKind.VARIANT;
+    }
+
+    private static boolean isBytes(TypeKind kind) {
+        return kind == TypeKind.BINARY || kind == TypeKind.BLOB;
     }
 
     public static boolean isExact(TypeKind kind) {
@@ -300,7 +332,8 @@ public final class TypeRules {
                         .fields().stream()
                                 .map(field -> new Field(field.name(), readAs(ANY_TEXT, field.type())))
                                 .toList());
-            case BOOLEAN, BIGINT, FLOAT, DOUBLE, DATE, INTERVAL_MONTHS, INTERVAL_MICROS, NULL, OPAQUE -> other;
+            case BOOLEAN, BIGINT, FLOAT, DOUBLE, DATE, INTERVAL_MONTHS, INTERVAL_MICROS, VARIANT, BLOB, NULL, OPAQUE ->
+                other;
         };
     }
 

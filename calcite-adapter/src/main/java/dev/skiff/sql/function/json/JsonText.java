@@ -9,6 +9,7 @@ import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.ListType;
 import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.type.TypeKind;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,9 @@ public final class JsonText {
             return object(value, type, zone);
         }
         String text = ValueText.of(value, type, zone);
-        return value instanceof Boolean || (value instanceof Number number && Double.isFinite(number.doubleValue()))
+        return type.kind() == TypeKind.VARIANT
+                        || value instanceof Boolean
+                        || (value instanceof Number number && Double.isFinite(number.doubleValue()))
                 ? text
                 : quoted(text);
     }

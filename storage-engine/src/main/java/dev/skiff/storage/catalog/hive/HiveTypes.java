@@ -11,6 +11,7 @@ import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TimestampType;
+import dev.skiff.storage.type.VariantType;
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Set;
@@ -49,8 +50,10 @@ final class HiveTypes {
             return row.fields().stream()
                     .map(field -> field.name() + ":" + of(field.type()))
                     .collect(Collectors.joining(",", "struct<", ">"));
-        } else if (type instanceof OpaqueType opaque) {
-            return opaque.name().equals("VARIANT") ? "struct<value:binary,metadata:binary>" : "binary";
+        } else if (type instanceof VariantType) {
+            return "struct<value:binary,metadata:binary>";
+        } else if (type instanceof OpaqueType || type == SimpleType.BLOB) {
+            return "binary";
         } else if (type instanceof SimpleType simple && PLAIN.contains(simple)) {
             return simple.name().toLowerCase(Locale.ROOT);
         }

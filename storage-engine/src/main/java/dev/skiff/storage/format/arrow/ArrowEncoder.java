@@ -15,9 +15,11 @@ import dev.skiff.storage.vector.Int128Vector;
 import dev.skiff.storage.vector.IntVector;
 import dev.skiff.storage.vector.ListVector;
 import dev.skiff.storage.vector.LongVector;
+import dev.skiff.storage.vector.PlainValues;
 import dev.skiff.storage.vector.RowVector;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
@@ -32,7 +34,9 @@ final class ArrowEncoder {
     static ArrowBuffers encode(Batch batch, RowType columns) {
         ArrowEncoder encoder = new ArrowEncoder();
         for (int i = 0; i < columns.size(); i++) {
-            encoder.add(batch.column(i).flatten(), columns.field(i).name());
+            encoder.add(
+                    PlainValues.of(batch.column(i), ZoneOffset.UTC).flatten(),
+                    columns.field(i).name());
         }
         return new ArrowBuffers(batch.size(), encoder.nodes, encoder.buffers, List.of());
     }

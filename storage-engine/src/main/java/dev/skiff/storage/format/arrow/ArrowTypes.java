@@ -111,8 +111,8 @@ final class ArrowTypes {
             case DOUBLE -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
             case DECIMAL ->
                 new ArrowType.Decimal(((DecimalType) type).precision(), ((DecimalType) type).scale(), 2 * Long.SIZE);
-            case STRING -> ArrowType.Utf8.INSTANCE;
-            case BINARY -> ArrowType.Binary.INSTANCE;
+            case STRING, VARIANT -> ArrowType.Utf8.INSTANCE;
+            case BINARY, BLOB -> ArrowType.Binary.INSTANCE;
             case DATE -> new ArrowType.Date(DateUnit.DAY);
             case TIME -> new ArrowType.Time(TimeUnit.NANOSECOND, Long.SIZE);
             case TIMESTAMP, TIMESTAMP_LTZ ->

@@ -68,7 +68,7 @@ final class AvroSchema {
                         new Field(field.name(), ((ArrayType) type).element(), ((ArrayType) type).elementNullable())));
             case MAP, MULTISET -> map(field, (RowType) ((ListType) type).entryType());
             case ROW -> record((RowType) type);
-            case INTERVAL_MONTHS, INTERVAL_MICROS, NULL, OPAQUE ->
+            case INTERVAL_MONTHS, INTERVAL_MICROS, NULL, VARIANT, BLOB, OPAQUE ->
                 throw unsupported(field, "the format has no type " + type);
         };
     }

@@ -141,7 +141,7 @@ record ValueDecoders(Location file, String column) {
                 logical instanceof LogicalTypes.Decimal decimal && decimal.getScale() == ((DecimalType) type).scale()
                         ? decimal(schema, (DecimalType) type)
                         : null;
-            case INTERVAL_MONTHS, INTERVAL_MICROS, ARRAY, MAP, MULTISET, ROW, NULL, OPAQUE -> null;
+            case INTERVAL_MONTHS, INTERVAL_MICROS, ARRAY, MAP, MULTISET, ROW, NULL, VARIANT, BLOB, OPAQUE -> null;
         };
     }
 

@@ -71,7 +71,7 @@ final class ValueEncoders {
             }
             case ROW -> ofRecord(schema, ((RowVector) vector).fields());
             case ARRAY, MAP, MULTISET -> ofList(schema, (ListVector) vector, name);
-            case INTERVAL_MONTHS, INTERVAL_MICROS, NULL, OPAQUE ->
+            case INTERVAL_MONTHS, INTERVAL_MICROS, NULL, VARIANT, BLOB, OPAQUE ->
                 throw new IllegalStateException("Avro has no type " + vector.type());
         };
     }

@@ -61,7 +61,7 @@ final class OrcSchema {
                             int position = stored.getFieldNames().indexOf(field.name());
                             return position < 0 || holds(children.get(position), field.type());
                         });
-            case INTERVAL_MONTHS, INTERVAL_MICROS, NULL, OPAQUE -> false;
+            case INTERVAL_MONTHS, INTERVAL_MICROS, NULL, VARIANT, BLOB, OPAQUE -> false;
         };
     }
 
@@ -120,7 +120,7 @@ final class OrcSchema {
                         identified(pair(type).get(0), owner, FieldIds.ofKey(owner.id(), depth), depth),
                         identified(pair(type).get(1), owner, elementId, depth));
             case ROW -> of((RowType) type);
-            case INTERVAL_MONTHS, INTERVAL_MICROS, NULL, OPAQUE ->
+            case INTERVAL_MONTHS, INTERVAL_MICROS, NULL, VARIANT, BLOB, OPAQUE ->
                 throw new SkiffException(
                         ErrorCode.UNSUPPORTED, "An ORC file cannot store `" + owner.name() + "` of the type " + type);
         };

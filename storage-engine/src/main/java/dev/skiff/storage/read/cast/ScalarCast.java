@@ -51,7 +51,7 @@ public record ScalarCast(DataType from, DataType to, ZoneId zone) {
                         ? StoredText.time(text)
                         : wallClock(value).toLocalTime().truncatedTo(ChronoUnit.MILLIS);
             case TIMESTAMP, TIMESTAMP_LTZ -> timestamp(value, (TimestampType) to);
-            case INTERVAL_MONTHS, INTERVAL_MICROS, ARRAY, MAP, MULTISET, ROW, NULL, OPAQUE ->
+            case INTERVAL_MONTHS, INTERVAL_MICROS, ARRAY, MAP, MULTISET, ROW, NULL, VARIANT, BLOB, OPAQUE ->
                 throw new IllegalStateException("No stored value is cast to " + to);
         };
     }

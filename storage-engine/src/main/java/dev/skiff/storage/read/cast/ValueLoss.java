@@ -76,6 +76,8 @@ public record ValueLoss(ScalarCast cast, DataType shown) {
                     MULTISET,
                     ROW,
                     NULL,
+                    VARIANT,
+                    BLOB,
                     OPAQUE -> true;
         };
     }

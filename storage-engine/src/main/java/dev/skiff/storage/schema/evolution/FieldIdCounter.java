@@ -35,7 +35,7 @@ public final class FieldIdCounter {
                     row.fields().stream().map(field -> renumbered(field, newId)).toList());
         }
         if (type instanceof ArrayType array) {
-            return new ArrayType(renumbered(array.element(), newId), array.elementNullable());
+            return array.withElement(renumbered(array.element(), newId));
         }
         if (type instanceof MultisetType multiset) {
             return new MultisetType(renumbered(multiset.element(), newId), multiset.elementNullable());

@@ -57,7 +57,7 @@ public final class TypeChanges {
     public static boolean canCast(DataType stored, DataType wanted) {
         TypeKind from = stored.kind();
         TypeKind to = wanted.kind();
-        if (from.isNested() || to.isNested() || from == TypeKind.OPAQUE || to == TypeKind.OPAQUE) {
+        if (from.isNested() || to.isNested() || !from.isComparable() || !to.isComparable()) {
             return stored.equals(wanted);
         }
         if (from == to || from == TypeKind.STRING) {

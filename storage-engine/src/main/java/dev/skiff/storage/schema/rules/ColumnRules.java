@@ -76,8 +76,8 @@ public final class ColumnRules {
         TypeKind kind = type.kind();
         return switch (bucketFunction(options)) {
             case "mod" -> kind == TypeKind.INT || kind == TypeKind.BIGINT;
-            case "hive" -> !kind.isNested() && !kind.isTimestamp();
-            default -> !kind.isNested();
+            case "hive" -> kind.hasStatistics() && !kind.isTimestamp();
+            default -> kind.hasStatistics();
         };
     }
 
@@ -109,7 +109,7 @@ public final class ColumnRules {
 
     private static void checkKey(RowType key, String what) {
         for (Field column : key.fields()) {
-            if (column.type().kind().isNested()) {
+            if (!column.type().kind().hasStatistics()) {
                 throw invalid("The " + column.type().kind() + " column '" + column.name() + "' cannot be in " + what);
             }
         }

@@ -12,16 +12,10 @@ import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.schema.TableSchema;
-import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
-import dev.skiff.storage.type.ListType;
-import dev.skiff.storage.type.OpaqueType;
-import dev.skiff.storage.type.RowType;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * The gate: it refuses, by name, each feature of Paimon that Skiff would otherwise misread or damage. For options it goes
@@ -57,7 +51,7 @@ public final class Features {
     }
 
     public static void checkColumnReadable(TableSchema schema, Field column) {
-        refuse("read", unreadable(schema, column));
+        refuse("read", ColumnKinds.unreadable(schema, column));
     }
 
     /** Checks for any change of rows or files, upkeep included. A branch is chosen by its store, not by a hint here. */
@@ -86,20 +80,7 @@ public final class Features {
     }
 
     private static Optional<String> unreadable(TableSchema schema) {
-        return refusedOption(schema.options(), Use.QUERY)
-                .or(() -> schema.rowType().fields().stream()
-                        .flatMap(column -> opaqueTypes(column.type())
-                                .filter(type -> Set.of("BLOB", "VECTOR").contains(type.name()))
-                                .map(type -> describe(column, type)))
-                        .findFirst());
-    }
-
-    private static Optional<String> unreadable(TableSchema schema, Field column) {
-        String layout = "fields." + column.name() + ".map.storage-layout";
-        return opaqueTypes(column.type())
-                .findFirst()
-                .map(type -> describe(column, type) + ", unless that column is left out")
-                .or(() -> unless(schema.options(), layout, "default"));
+        return refusedOption(schema.options(), Use.QUERY).or(() -> ColumnKinds.unreadable(schema));
     }
 
     private static Optional<String> unwritable(TableSchema schema) {
@@ -110,9 +91,7 @@ public final class Features {
                 .or(() -> schema.bucketMode() == BucketMode.POSTPONE
                         ? Optional.of("postponed buckets ('bucket' = '-2')")
                         : Optional.empty())
-                .or(() -> schema.rowType().fields().stream()
-                        .flatMap(column -> opaqueTypes(column.type()).map(type -> describe(column, type)))
-                        .findFirst());
+                .or(() -> ColumnKinds.unwritable(schema));
     }
 
     private static Optional<String> refusedOption(TableOptions options, Use use) {
@@ -158,16 +137,6 @@ public final class Features {
         return unless(options, BRANCH, branch);
     }
 
-    private static Stream<OpaqueType> opaqueTypes(DataType type) {
-        if (type instanceof ListType list) {
-            return opaqueTypes(list.entryType());
-        }
-        if (type instanceof RowType row) {
-            return row.types().stream().flatMap(Features::opaqueTypes);
-        }
-        return type instanceof OpaqueType opaque ? Stream.of(opaque) : Stream.empty();
-    }
-
     private static Optional<String> unless(TableOptions options, String key, String harmless) {
         return options.string(key)
                 .filter(value -> !value.equals(harmless)
@@ -177,9 +146,5 @@ public final class Features {
 
     private static String describe(TableOptions options, String key) {
         return "the option '" + key + "' = '" + options.string(key, "") + "'";
-    }
-
-    private static String describe(Field column, OpaqueType type) {
-        return "the " + type + " column '" + column.name() + "'";
     }
 }

@@ -58,7 +58,7 @@ public record FileSettings(
             StatsMode mode = options.string(option)
                     .map(text -> StatsMode.parse(option, text))
                     .orElse(columnsWithStats < 0 || modes.size() < columnsWithStats ? usual : StatsMode.NONE);
-            modes.add(column.type().kind().isNested() ? StatsMode.NONE : mode);
+            modes.add(column.type().kind().hasStatistics() ? mode : StatsMode.NONE);
         }
         return new FileSettings(
                 FileFormats.named(format.orElse("parquet"), options.asMap()),

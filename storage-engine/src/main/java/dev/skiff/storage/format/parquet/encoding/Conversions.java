@@ -59,7 +59,7 @@ public final class Conversions {
                                 nanosPerUnit(stored.natural() instanceof TimeType time ? time.precision() : 3))
                         : null;
             case TIMESTAMP, TIMESTAMP_LTZ -> timestamp(stored, (TimestampType) type);
-            case INTERVAL_MONTHS, INTERVAL_MICROS, ARRAY, MAP, MULTISET, ROW, NULL, OPAQUE -> null;
+            case INTERVAL_MONTHS, INTERVAL_MICROS, ARRAY, MAP, MULTISET, ROW, NULL, VARIANT, BLOB, OPAQUE -> null;
         };
     }
 

@@ -91,7 +91,7 @@ public final class PaimonSchema {
             case DATE -> Annotations.date(element.setType(Type.INT32));
             case TIME -> Annotations.time(element.setType(Type.INT32));
             case TIMESTAMP, TIMESTAMP_LTZ -> timestamp(element, (TimestampType) type);
-            case INTERVAL_MONTHS, INTERVAL_MICROS, ARRAY, MAP, MULTISET, ROW, NULL, OPAQUE ->
+            case INTERVAL_MONTHS, INTERVAL_MICROS, ARRAY, MAP, MULTISET, ROW, NULL, VARIANT, BLOB, OPAQUE ->
                 throw unsupported(element, type);
         };
     }

@@ -1,0 +1,48 @@
+package dev.skiff.storage.schema.rules;
+
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.type.ArrayType;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.TypeKind;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** The part of the gate that goes by the types of columns. Each method names the first feature that stands in the way. */
+final class ColumnKinds {
+    private ColumnKinds() {}
+
+    /** What keeps all of a table from being read. */
+    static Optional<String> unreadable(TableSchema schema) {
+        return first(
+                schema, type -> type.kind() == TypeKind.BLOB || (type instanceof ArrayType array && array.isVector()));
+    }
+
+    static Optional<String> unreadable(TableSchema schema, Field column) {
+        String layout = "fields." + column.name() + ".map.storage-layout";
+        return first(column, type -> !type.kind().isComparable())
+                .map(feature -> feature + ", unless that column is left out")
+                .or(() -> schema.options()
+                        .string(layout)
+                        .filter(value -> !value.equalsIgnoreCase("default"))
+                        .map(value -> "the option '" + layout + "' = '" + value + "'"));
+    }
+
+    static Optional<String> unwritable(TableSchema schema) {
+        return unreadable(schema).or(() -> first(schema, type -> !type.kind().isComparable()));
+    }
+
+    private static Optional<String> first(TableSchema schema, Predicate<DataType> refused) {
+        for (Field column : schema.rowType().fields()) {
+            Optional<String> feature = first(column, refused);
+            if (feature.isPresent()) {
+                return feature;
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<String> first(Field column, Predicate<DataType> refused) {
+        return column.type().find(refused).map(type -> "the " + type + " column '" + column.name() + "'");
+    }
+}
