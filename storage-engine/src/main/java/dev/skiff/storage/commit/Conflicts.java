@@ -1,5 +1,11 @@
 package dev.skiff.storage.commit;
 
+import dev.skiff.storage.scan.ColumnChanges;
+import dev.skiff.storage.format.RowRange;
+import dev.skiff.storage.format.RowRanges;
+import dev.skiff.storage.scan.RowSource;
+import dev.skiff.storage.schema.RowTracking;
+
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.manifest.BucketId;
@@ -95,7 +101,15 @@ public final class Conflicts {
 
     /** Whether other writers have changed a row that one of the scans could return. */
     public boolean hasChanged(List<Predicate> scans) {
-        return !scans.isEmpty() && mayMatch(scans, changedFiles());
+        if (scans.isEmpty() || !mayMatch(scans, changedFiles())) {
+            return false;
+        }
+        // Under data evolution, statistics count only where the files are all that their rows have.
+        TableState view = latest.withSchema(base.schema());
+        return !commits().onlyAdded()
+                || scans.stream()
+                        .anyMatch(scan ->
+                                !new FileFilter(view, scan).matching(changedFiles()).isEmpty());
     }
 
     /** Checks that the others' commits would have been the same after these changes: plain inserts, of other keys. */
@@ -134,6 +148,7 @@ public final class Conflicts {
 
     /** Checks that the files which the changes remove or mask are still there, with the same deletion vectors. */
     public void checkRemovals(FileChanges changes) {
+        checkRowIds(changes);
         Set<String> needed = new HashSet<>();
         changes.addedIndex().forEach(entry -> entry.vectors().forEach(range -> needed.add(range.dataFileName())));
         if (isSameSnapshot() || (needed.isEmpty() && changes.removed().isEmpty())) {
@@ -154,6 +169,28 @@ public final class Conflicts {
         if (!vectorFiles(base, touched).equals(vectorFiles(latest, touched))) {
             throw conflict(latest, "another writer deleted rows from the same files");
         }
+    }
+
+    /** Under data evolution, checks that files for old rows still line up with the others, and that those rows have their ids. */
+    private void checkRowIds(FileChanges changes) {
+        List<ManifestEntry> placed = changes.added().stream()
+                .filter(entry -> entry.file().firstRowId() != null)
+                .toList();
+        if (placed.isEmpty() || isSameSnapshot() || !RowTracking.spreadsRows(base.schema())) {
+            return;
+        }
+        List<ManifestEntry> live = latest.liveFiles(FileScan.byBucket(placed).keySet(), context);
+        List<ManifestEntry> after = FileChanges.ofData(live, List.of())
+                .then(FileChanges.ofData(placed, changes.removed()))
+                .added();
+        if (!coveredIds(live).equals(coveredIds(Stream.concat(live.stream(), placed.stream()).toList()))
+                || !RowSource.overlapping(after).stream().allMatch(RowSource::linesUp)) {
+            throw conflict(latest, "another writer regrouped or renumbered rows that this one changes");
+        }
+    }
+
+    private static List<RowRange> coveredIds(List<ManifestEntry> files) {
+        return RowRanges.union(files.stream().map(entry -> entry.file().rowIds()).toList(), List.of());
     }
 
     /**
@@ -258,8 +295,18 @@ public final class Conflicts {
             }
             previous = next;
         }
-        onlyAdded &= changed.stream().allMatch(ManifestEntry::isAdd);
+        onlyAdded &= changed.stream().allMatch(ManifestEntry::isAdd) && !updatesColumns(changed);
         return Optional.of(new Commits(changed, onlyAdded, onlyAdded && blind));
+    }
+
+    /** Under data evolution, an APPEND may bring new values for old rows, or for those of another APPEND. */
+    private boolean updatesColumns(List<ManifestEntry> added) {
+        return RowTracking.spreadsRows(base.schema())
+                && (added.stream().anyMatch(entry -> ColumnChanges.hasOldRows(entry.file(), base.snapshot()))
+                        || RowSource.overlapping(added).stream()
+                                .anyMatch(group -> group.stream()
+                                        .anyMatch(entry -> entry.file().maxSequenceNumber()
+                                                != group.get(0).file().maxSequenceNumber())));
     }
 
     private List<ManifestEntry> difference() {

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.NavigableMap;
 
 /** An open data file, read a column at a time by one thread. Rows are numbered from 0 across the whole file. */
-public interface DataFileReader extends AutoCloseable {
+public interface DataFileReader extends RowPruner, AutoCloseable {
     long rowCount();
 
     StoredNames names();
@@ -21,12 +21,6 @@ public interface DataFileReader extends AutoCloseable {
     default long rowBytes() {
         return 0;
     }
-
-    /**
-     * The rows that statistics, indexes and dictionaries cannot rule out, ascending and disjoint. The predicate's fields
-     * are named and typed as in the file.
-     */
-    List<RowRange> candidateRows(Predicate predicate);
 
     /**
      * From the file's index alone: for the first row of each page, a value at or below all of the page's. Pages of which

@@ -8,6 +8,11 @@ import java.util.List;
 public final class RowRanges {
     private RowRanges() {}
 
+    /** One range, or none if it is empty. */
+    public static List<RowRange> between(long start, long end) {
+        return start < end ? List.of(new RowRange(start, end)) : List.of();
+    }
+
     /** Adds a range that starts at or after the start of the last one, joining the two if they touch. */
     public static void append(List<RowRange> ranges, long start, long end) {
         int last = ranges.size() - 1;

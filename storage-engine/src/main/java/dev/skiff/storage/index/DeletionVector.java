@@ -68,6 +68,14 @@ public final class DeletionVector {
         return new DeletionVector(RoaringBitmap.or(positions, other.positions));
     }
 
+    /** The same rows in a file that has so many others before them. */
+    public DeletionVector shifted(long rows) {
+        if (!isEmpty() && positions.last() + rows > Integer.MAX_VALUE) {
+            throw DeletionVectorCodec.tooManyRows();
+        }
+        return new DeletionVector(RoaringBitmap.addOffset(positions, rows));
+    }
+
     RoaringBitmap positions() {
         return positions;
     }

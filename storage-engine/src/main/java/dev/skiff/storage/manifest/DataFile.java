@@ -1,5 +1,9 @@
 package dev.skiff.storage.manifest;
 
+import java.util.Objects;
+import dev.skiff.storage.format.RowRange;
+import dev.skiff.storage.schema.SystemFields;
+
 import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.schema.TableSchema;
@@ -21,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param deleteRowCount the number of retractions, or null if that is unknown
  * @param valueStatsColumns the columns of {@code valueStats}, by their names in the file's schema; null for all
  * @param externalPath the file's whole URI, if it lies outside the table's folder
+ * @param firstRowId under row tracking, the id of the first row; the others count up from it
+ * @param writeColumns the columns that the file holds, by their names in its schema; null for exactly the schema's
  */
 public record DataFile(
         String fileName,
@@ -73,66 +79,55 @@ public record DataFile(
         return isOrc() ? TrustedBounds.outerKey(maxKey, keyTypes, true) : maxKey;
     }
 
+    /** Whether it holds only BLOBs or vectors, for some of the rows of an ordinary file. */
+    public boolean isDedicated() {
+        return isBlobs() || (writeColumns != null && fileName.contains(".vector."));
+    }
+
+    public boolean isBlobs() {
+        return fileName.endsWith(".blob");
+    }
+
+    /** Whether it has the column of this name in its own schema, or was written without it. */
+    public boolean holds(String column) {
+        return writeColumns == null || writeColumns.contains(column);
+    }
+
+    /** Whether the ids of its rows are in a column, as after a rewrite, and do not follow from their positions. */
+    public boolean storesRowIds() {
+        return writeColumns != null && writeColumns.contains(SystemFields.ROW_ID.name());
+    }
+
+    /** The ids of its rows, for a file that has a first one. */
+    public RowRange rowIds() {
+        long first = Objects.requireNonNull(firstRowId, "The file has no first row id");
+        return new RowRange(first, first + rowCount);
+    }
+
+    public DataFileBuilder toBuilder() {
+        return new DataFileBuilder(this);
+    }
+
     public DataFile withLevel(int newLevel) {
-        return with(minKey, maxKey, minSequenceNumber, maxSequenceNumber, newLevel);
+        return toBuilder().level(newLevel).build();
     }
 
     public DataFile withKeys(BinaryRow min, BinaryRow max) {
-        return with(min, max, minSequenceNumber, maxSequenceNumber, level);
+        return toBuilder().keys(min, max).build();
     }
 
     public DataFile withSequences(long min, long max) {
-        return with(minKey, maxKey, min, max, level);
+        return toBuilder().sequences(min, max).build();
     }
 
     /** The entry of a copy of this file. */
     public DataFile copiedAs(
             String newName, long newSchemaId, List<String> newExtraFiles, @Nullable String newExternalPath) {
-        return new DataFile(
-                newName,
-                fileSize,
-                rowCount,
-                minKey,
-                maxKey,
-                keyStats,
-                valueStats,
-                minSequenceNumber,
-                maxSequenceNumber,
-                newSchemaId,
-                level,
-                newExtraFiles,
-                creationTime,
-                deleteRowCount,
-                embeddedIndex,
-                source,
-                valueStatsColumns,
-                newExternalPath,
-                firstRowId,
-                writeColumns);
-    }
-
-    private DataFile with(BinaryRow newMinKey, BinaryRow newMaxKey, long minSequence, long maxSequence, int newLevel) {
-        return new DataFile(
-                fileName,
-                fileSize,
-                rowCount,
-                newMinKey,
-                newMaxKey,
-                keyStats,
-                valueStats,
-                minSequence,
-                maxSequence,
-                schemaId,
-                newLevel,
-                extraFiles,
-                creationTime,
-                deleteRowCount,
-                embeddedIndex,
-                source,
-                valueStatsColumns,
-                externalPath,
-                firstRowId,
-                writeColumns);
+        return toBuilder()
+                .place(newName, newExternalPath)
+                .schemaId(newSchemaId)
+                .extraFiles(newExtraFiles)
+                .build();
     }
 
     /**
@@ -142,7 +137,7 @@ public record DataFile(
      * @param fileSchema the schema with this file's {@code schemaId}
      */
     public ColumnBounds valueBounds(TableSchema fileSchema, Field column) {
-        int position = fileSchema.rowType().indexOfId(column.id());
+        int position = positionOf(column, fileSchema);
         if (position < 0) {
             return ColumnBounds.ALL_NULL;
         }
@@ -172,7 +167,7 @@ public record DataFile(
 
     /** The number of NULLs that were stored in a column, which is found by its id; null if that is unknown. */
     public @Nullable Long valueNullCount(TableSchema fileSchema, Field column) {
-        int position = fileSchema.rowType().indexOfId(column.id());
+        int position = positionOf(column, fileSchema);
         if (position < 0) {
             return rowCount;
         }
@@ -185,10 +180,17 @@ public record DataFile(
         return TrustedBounds.of(keyStats.bounds(keyPosition, column.type(), rowCount), column.type(), this);
     }
 
+    /** Where a column, which is found by its id, is in the file's schema; -1 if the file does not hold it. */
+    public int positionOf(Field column, TableSchema fileSchema) {
+        int position = fileSchema.rowType().indexOfId(column.id());
+        return position >= 0 && holds(fileSchema.rowType().field(position).name()) ? position : -1;
+    }
+
     private int statsPosition(TableSchema fileSchema, int position) {
-        return valueStatsColumns == null
+        List<String> described = valueStatsColumns == null ? writeColumns : valueStatsColumns;
+        return described == null
                 ? position
-                : valueStatsColumns.indexOf(fileSchema.rowType().field(position).name());
+                : described.indexOf(fileSchema.rowType().field(position).name());
     }
 
     private static @Nullable Long widen(@Nullable Object integer) {

@@ -1,5 +1,7 @@
 package dev.skiff.storage.manifest;
 
+import dev.skiff.storage.type.Field;
+
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.schema.DataPaths;
@@ -34,14 +36,18 @@ public record IndexEntry(
             int length,
             @Nullable Long cardinality) {}
 
-    /** Skiff does not use global indexes, and only keeps their description. */
+    /** An index of a column's values over many files. Its range of row ids includes both ends. */
     public record GlobalIndex(
             long rowRangeStart,
             long rowRangeEnd,
             int indexFieldId,
             @Nullable List<Integer> extraFieldIds,
             @Nullable Bytes indexMeta,
-            @Nullable Bytes sourceMeta) {}
+            @Nullable Bytes sourceMeta) {
+        public boolean covers(Field column) {
+            return indexFieldId == column.id() || (extraFieldIds != null && extraFieldIds.contains(column.id()));
+        }
+    }
 
     public BucketId bucketId() {
         return new BucketId(partition, bucket);

@@ -33,7 +33,8 @@ final class ExactStatistics {
                 .filter(entry -> entry.file().rowCount() > 0)
                 .toList();
         if (sections.stream().anyMatch(Section::merged)
-                || !files.stream().allMatch(entry -> isShownWhole(table, entry))) {
+                || !files.stream().allMatch(entry -> isShownWhole(table, entry))
+                || table.sources(files).size() < files.size()) {
             return Optional.empty();
         }
         FileFilter filter = table.filter(Predicate.always());
@@ -60,7 +61,6 @@ final class ExactStatistics {
     /** Whether each record is a row. Only Parquet's bounds are taken from the values as they will be read. */
     private static boolean isShownWhole(TableFiles table, ManifestEntry entry) {
         return entry.file().fileName().endsWith(".parquet")
-                && entry.file().writeColumns() == null
                 && !table.mayHaveRetractions(entry)
                 && table.state().deletedRows(entry) == 0;
     }

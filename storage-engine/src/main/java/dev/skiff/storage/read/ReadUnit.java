@@ -1,5 +1,7 @@
 package dev.skiff.storage.read;
 
+import dev.skiff.storage.scan.RowSource;
+
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.read.file.ChainedReader;
@@ -18,7 +20,7 @@ import java.util.List;
 
 /** Something that one reader reads. A split is a few of these. */
 public sealed interface ReadUnit {
-    /** All of a section. */
+    /** All of a section, each of whose files is a source by itself. */
     static ReadUnit of(Section section) {
         return section.merged()
                 ? new Merge(section, Predicate.always(), section.storedRows())
@@ -42,7 +44,7 @@ public sealed interface ReadUnit {
     record Raw(List<FilePart> parts) implements ReadUnit {
         @Override
         public List<ManifestEntry> files() {
-            return parts.stream().map(FilePart::entry).toList();
+            return RowSource.filesOf(parts.stream().map(FilePart::source).toList());
         }
 
         @Override

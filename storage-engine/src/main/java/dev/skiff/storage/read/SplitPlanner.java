@@ -1,5 +1,7 @@
 package dev.skiff.storage.read;
 
+import dev.skiff.storage.scan.RowSource;
+
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.predicate.Predicate;
@@ -75,7 +77,7 @@ final class SplitPlanner {
             if (section.merged()) {
                 planner.addMerged(section, cuts ? Math.round((double) section.storedRows() / mergeTarget) : 1);
             } else {
-                section.files().forEach(file -> planner.addRaw(file, cuts && !planner.onlyCounts()));
+                table.sources(section.files()).forEach(source -> planner.addRaw(source, cuts && !planner.onlyCounts()));
             }
         }
         planner.endSplit();
@@ -140,12 +142,12 @@ final class SplitPlanner {
         }
     }
 
-    private void addRaw(ManifestEntry file, boolean cuts) {
-        long rows = file.file().rowCount();
-        long pieces = cuts && TableFiles.isSeekable(file) ? Math.max(1, Math.round((double) rows / rawTarget())) : 1;
+    private void addRaw(RowSource source, boolean cuts) {
+        long rows = source.rowCount();
+        long pieces = cuts && TableFiles.isSeekable(source.anchor()) ? Math.max(1, Math.round((double) rows / rawTarget())) : 1;
         for (long piece = 0; piece < pieces; piece++) {
             RowRange range = new RowRange(rows * piece / pieces, rows * (piece + 1) / pieces);
-            add(new ReadUnit.Raw(List.of(new FilePart(file, range))), 1);
+            add(new ReadUnit.Raw(List.of(new FilePart(source, range))), source.files().size());
         }
     }
 

@@ -1,5 +1,10 @@
 package dev.skiff.storage.scan;
 
+import java.util.List;
+import dev.skiff.storage.format.RowRange;
+import dev.skiff.storage.schema.RowTracking;
+import dev.skiff.storage.schema.SystemFields;
+
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.manifest.ManifestFile;
 import dev.skiff.storage.manifest.PartitionFilter;
@@ -19,6 +24,7 @@ public final class FileFilter implements EntrySelection {
     private final Predicate predicate;
     private final RowType partitionType;
     private final RowType keyType;
+    private final boolean spreadsRows;
     private final PartitionFilter partitions;
     private final BucketPruning buckets;
     private final Map<BinaryRow, Predicate> residuals = new ConcurrentHashMap<>();
@@ -27,7 +33,8 @@ public final class FileFilter implements EntrySelection {
     public FileFilter(TableState state, Predicate predicate) {
         TableSchema schema = state.schema();
         this.state = state;
-        this.predicate = predicate.onlyOn(field -> schema.rowType().indexOfId(field.id()) >= 0);
+        this.predicate = predicate.onlyOn(field -> schema.rowType().indexOfId(field.id()) >= 0 || isRowId(field));
+        spreadsRows = RowTracking.spreadsRows(schema);
         partitionType = schema.partitionType();
         keyType = schema.keyType();
         partitions = new PartitionFilter(partitionType, this.predicate);
@@ -51,14 +58,25 @@ public final class FileFilter implements EntrySelection {
 
     /**
      * Whether the file may have a bearing on the rows that match. In a primary-key table only its partition, bucket and
-     * keys count: a record whose values do not match still hides an older one that does.
+     * keys count: a record whose values do not match still hides an older one that does. Under data evolution
+     * only its partition counts, and {@link #matching} decides among whole sources.
      */
     @Override
     public boolean mayMatch(ManifestEntry entry) {
         if (!mayMatchPlace(entry)) {
             return false;
         }
-        return keyType.size() == 0 ? mayMatchValues(entry) : mayMatchKeys(entry);
+        return spreadsRows || (keyType.size() == 0 ? mayMatchValues(entry) : mayMatchKeys(entry));
+    }
+
+    /** Of an append table's files that {@link #mayMatch(ManifestEntry)} has kept, those whose source may have a match. */
+    public List<ManifestEntry> matching(List<ManifestEntry> files) {
+        return !spreadsRows
+                ? files
+                : RowSource.filesOf(RowSource.allOf(state.schema(), files).stream()
+                        .filter(source -> Match.NONE
+                                != Match.of(within(source.anchor().partition()), field -> bounds(source, field)))
+                        .toList());
     }
 
     /** Decides by the partition and the statistics of the keys alone. */
@@ -98,8 +116,21 @@ public final class FileFilter implements EntrySelection {
         return position < 0 ? ColumnBounds.UNKNOWN : ColumnBounds.exactly(partition.value(position, column.type()));
     }
 
+    /** What is known of any column in the rows of a source: only the file that gives it its values can tell. */
+    public ColumnBounds bounds(RowSource source, Field column) {
+        List<ManifestEntry> holders = source.files().size() == 1 ? List.of() : source.holders(column, state);
+        if (holders.isEmpty()) {
+            return bounds(source.anchor(), column);
+        }
+        return holders.get(0).file().isDedicated() ? ColumnBounds.UNKNOWN : bounds(holders.get(0), column);
+    }
+
     /** What is known of any column in the records that a file stores. */
     public ColumnBounds bounds(ManifestEntry entry, Field column) {
+        if (isRowId(column) && entry.file().firstRowId() != null && !entry.file().storesRowIds()) {
+            RowRange ids = entry.file().rowIds();
+            return new ColumnBounds(ids.start(), ids.end() - 1, false, true);
+        }
         int keyPosition = keyType.indexOfId(column.id());
         if (keyPosition >= 0) {
             return keyBounds(entry, keyPosition, column);
@@ -109,6 +140,10 @@ public final class FileFilter implements EntrySelection {
             return partitionBounds(entry.partition(), column);
         }
         return entry.file().valueBounds(state.schemaOf(entry), column);
+    }
+
+    private static boolean isRowId(Field column) {
+        return column.id() == SystemFields.ROW_ID.id();
     }
 
     /** A table that was replaced in place still lists the deleted files of its predecessor, which had other keys. */

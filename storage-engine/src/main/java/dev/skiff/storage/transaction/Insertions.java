@@ -34,7 +34,9 @@ final class Insertions {
     Set<String> in(Draft draft) {
         return draft.changes().added().stream()
                 .map(ManifestEntry::file)
-                .filter(file -> file.source() == DataFile.Source.APPEND && !updates.contains(file.fileName()))
+                .filter(file -> file.source() == DataFile.Source.APPEND
+                        && file.firstRowId() == null
+                        && !updates.contains(file.fileName()))
                 .map(DataFile::fileName)
                 .collect(Collectors.toSet());
     }

@@ -1,5 +1,7 @@
 package dev.skiff.storage.transaction;
 
+import dev.skiff.storage.schema.RowTracking;
+
 import dev.skiff.storage.commit.Conflicts;
 import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.manifest.ManifestEntry;
@@ -34,7 +36,8 @@ final class Uncompaction {
             FileChanges changes, TableState base, TableState latest, Conflicts conflicts, TaskContext context) {
         if (changes.removed().isEmpty()
                 || base.schema().bucketMode() != BucketMode.UNAWARE
-                || base.schema().hasDeletionVectors()) {
+                || base.schema().hasDeletionVectors()
+                || RowTracking.spreadsRows(base.schema())) {
             return changes;
         }
         Set<BucketId> buckets =

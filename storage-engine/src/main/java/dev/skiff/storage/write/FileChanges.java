@@ -99,8 +99,11 @@ public record FileChanges(
                 .toList();
     }
 
+    /** New rows show the ids that they get if nobody else commits first. */
     public TableState applyTo(TableState state) {
-        return isEmpty() ? state : state.withChanges(entries(), applyTo(state.indexEntries()));
+        return isEmpty()
+                ? state
+                : state.withChanges(RowIds.assign(this, state).entries(), applyTo(state.indexEntries()));
     }
 
     /** The complete index state after these changes. */

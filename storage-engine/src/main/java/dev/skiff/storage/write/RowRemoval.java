@@ -1,5 +1,11 @@
 package dev.skiff.storage.write;
 
+import dev.skiff.storage.read.file.RawReader;
+import dev.skiff.storage.read.file.RecordColumns;
+import dev.skiff.storage.scan.RowSource;
+import dev.skiff.storage.schema.RowTracking;
+import dev.skiff.storage.schema.TableSchema;
+
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.index.DeletionVector;
@@ -41,25 +47,25 @@ public final class RowRemoval {
 
     /** The rows must come from scans with the given predicate, which saves listing the other files. */
     public FileChanges write(Predicate scanned) {
-        List<ManifestEntry> touched = state.liveFiles(scanned, context).stream()
-                .filter(entry -> doomed.containsKey(entry.file().fileName()))
+        List<RowSource> sources = RowSource.allOf(state.schema(), state.liveFiles(scanned, context)).stream()
+                .filter(source -> doomed.containsKey(source.anchor().file().fileName()))
                 .toList();
-        if (touched.size() != doomed.size()) {
+        if (sources.size() != doomed.size()) {
             throw new SkiffException(ErrorCode.INTERNAL, "Rows to remove lie in files that the table does not have");
         }
+        List<ManifestEntry> touched = sources.stream().map(RowSource::anchor).toList();
         boolean masks = state.schema().hasDeletionVectors();
-        List<ManifestEntry> leaving = touched.stream()
-                .filter(entry -> !masks || isInserted(entry) || isEmptied(entry))
+        List<RowSource> leaving = sources.stream()
+                .filter(source -> !masks || isInserted(source.anchor()) || isEmptied(source.anchor()))
                 .toList();
         Set<String> leavingNames =
-                leaving.stream().map(entry -> entry.file().fileName()).collect(Collectors.toSet());
-        leaving.forEach(entry -> context.tally().planRows(entry.file().rowCount()));
-        TableOutput output = new TableOutput(state.store(), state.schema());
-        BucketReader reader = new BucketReader(state, context);
+                leaving.stream().map(source -> source.anchor().file().fileName()).collect(Collectors.toSet());
+        leaving.forEach(source -> context.tally().planRows(source.rowCount()));
+        TableOutput output = new TableOutput(state);
         List<FileChanges> changes = new ArrayList<>(context.map(
                 leaving,
-                entry -> FileChanges.ofData(
-                        isEmptied(entry) ? List.of() : rewrite(entry, reader, output), List.of(entry))));
+                source -> FileChanges.ofData(
+                        isEmptied(source.anchor()) ? List.of() : rewrite(source, output), source.files())));
         DeletionVectorEditor editor = new DeletionVectorEditor(state);
         FileScan.byBucket(touched).forEach((bucket, files) -> {
             Map<String, DeletionVector> deletions = new HashMap<>();
@@ -84,8 +90,18 @@ public final class RowRemoval {
     }
 
     /** The new file keeps the old one's sequence numbers, and so its place in the bucket's order. */
-    private List<ManifestEntry> rewrite(ManifestEntry entry, BucketReader reader, TableOutput output) {
-        try (BatchReader all = reader.rowsWithPositions(entry);
+    private List<ManifestEntry> rewrite(RowSource source, TableOutput output) {
+        ManifestEntry entry = source.anchor();
+        TableSchema schema = state.schema();
+        if (RowTracking.spreadsRows(schema) && !isInserted(entry)) {
+            throw new SkiffException(
+                    ErrorCode.UNSUPPORTED,
+                    "Cannot delete rows from " + state.store().name() + ": under '" + RowTracking.EVOLUTION
+                            + "' a row's id is its place in its files, so that needs 'deletion-vectors.enabled' = 'true'");
+        }
+        List<Integer> columns = isInserted(entry) ? RecordColumns.all(schema.rowType().size()) : RecordColumns.rewritten(schema);
+        columns.add(RecordColumns.POSITION);
+        try (BatchReader all = RawReader.of(state, source, columns, context);
                 RollingWriter files = (isInserted(entry)
                                 ? output.newFiles(entry.bucketId(), context)
                                 : output.rewrittenFiles(entry, 0, context))

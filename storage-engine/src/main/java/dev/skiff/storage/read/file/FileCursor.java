@@ -32,7 +32,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Goes once through part of a data file, and shows it as the table is now: without its deleted rows, with the current
+ * Goes once through part of a {@link RowSource}, and shows it as the table is now: without its deleted rows, with the current
  * columns and types. The file is opened only when something must be decoded, and again if it is used after a close.
  */
 public final class FileCursor implements AutoCloseable {
@@ -48,12 +48,11 @@ public final class FileCursor implements AutoCloseable {
     private final Predicate predicate;
     private final List<Integer> expectedColumns;
     private final TaskContext context;
-    private final RowType fileColumns;
+    private final SourceFiles files;
     private final Map<Integer, ColumnReader> readers = new HashMap<>();
     private final Map<Integer, ConstantVector> constants = new HashMap<>();
     private final MemoryPool.Reservation deletions;
-    private Function<List<Field>, List<ColumnReader>> opener = fields -> file().columns(fields, ranges());
-    private @Nullable DataFileReader file;
+    private Function<List<Field>, List<ColumnReader>> opener = this::openFields;
     private @Nullable List<RowRange> ranges;
     private DeletionVector deleted = DeletionVector.EMPTY;
     private int range;
@@ -69,7 +68,7 @@ public final class FileCursor implements AutoCloseable {
         this.expectedColumns = expectedColumns;
         this.context = context;
         deletions = context.memory().newReservation();
-        fileColumns = table.state().schemaOf(part.entry()).rowType();
+        files = new SourceFiles(table, part.source(), context);
     }
 
     /** For those who know their rows and only {@link #read} them, from stored values that the function has at hand. */
@@ -92,7 +91,7 @@ public final class FileCursor implements AutoCloseable {
     }
 
     public ManifestEntry entry() {
-        return part.entry();
+        return part.source().anchor();
     }
 
     public boolean hasNext() {
@@ -102,8 +101,7 @@ public final class FileCursor implements AutoCloseable {
     /** About the bytes of a decoded row. Only the file can tell of rows that compress far better than most. */
     public long rowBytes() {
         if (rowBytes == 0) {
-            boolean opens = expectedColumns.stream().anyMatch(column -> storedField(column) != null);
-            rowBytes = Math.max(BatchSizes.guessRowBytes(entry()), opens ? file().rowBytes() : 0);
+            rowBytes = Math.max(BatchSizes.guessRowBytes(entry()), files.rowBytes(expectedFields()));
         }
         return rowBytes;
     }
@@ -141,6 +139,11 @@ public final class FileCursor implements AutoCloseable {
             }
             return new LongVector(SimpleType.BIGINT, positions, null, count);
         }
+        Vector values = readStored(column, firstRow, offsets, count);
+        return isLineage(column) ? RowLineage.complete(values, part.source(), column, firstRow, offsets) : values;
+    }
+
+    private Vector readStored(int column, long firstRow, int @Nullable [] offsets, int count) {
         ColumnReader reader = readers.get(column);
         if (reader == null) {
             if (constants.containsKey(column) || storedField(column) == null) {
@@ -150,7 +153,7 @@ public final class FileCursor implements AutoCloseable {
         }
         Vector values = offsets == null ? reader.read(firstRow, count) : reader.read(firstRow, offsets, count);
         return column < 0
-                        || (entry().file().schemaId() == table.schema().id()
+                        || (files.isCurrent()
                                 && !values.type().kind().isNested())
                 ? values
                 : StoredCasts.cast(
@@ -168,18 +171,14 @@ public final class FileCursor implements AutoCloseable {
 
     /** See {@link DataFileReader#minimums}. */
     public NavigableMap<Long, Object> minimums(int keyColumn) {
-        return file().minimums(Objects.requireNonNull(storedField(keyColumn)));
+        return files.minimums(Objects.requireNonNull(storedField(keyColumn)));
     }
 
     @Override
     public void close() {
         deletions.close();
         readers.clear();
-        DataFileReader open = file;
-        file = null;
-        if (open != null) {
-            open.close();
-        }
+        files.close();
     }
 
     private List<RowRange> ranges() {
@@ -193,20 +192,21 @@ public final class FileCursor implements AutoCloseable {
 
     private List<RowRange> candidates() {
         Predicate stored = context.allows(FastPath.PAGE_PRUNING)
-                ? StoredPredicates.forFile(predicate, fileColumns)
+                ? StoredPredicates.forFile(predicate, files.columns())
                 : Predicate.always();
         if (part.rows().length() == 0 || stored.equals(Predicate.never())) {
             return List.of();
         }
         List<RowRange> all = List.of(part.rows());
-        return stored.equals(Predicate.always()) ? all : RowRanges.intersection(file().candidateRows(stored), all);
+        return stored.equals(Predicate.always()) ? all : RowRanges.intersection(files.candidateRows(stored), all);
     }
 
-    private DataFileReader file() {
-        if (file == null) {
-            file = table.open(entry(), context);
-        }
-        return file;
+    private List<ColumnReader> openFields(List<Field> fields) {
+        return files.open(fields, ranges());
+    }
+
+    private boolean isLineage(int column) {
+        return (column == RecordColumns.ROW_ID || column == RecordColumns.SEQUENCE) && table.tracksRows();
     }
 
     private ColumnReader openColumn(int column) {
@@ -228,6 +228,9 @@ public final class FileCursor implements AutoCloseable {
 
     /** Null for a column whose value does not come from the file. */
     private @Nullable Field storedField(int column) {
+        if (isLineage(column)) {
+            return RowLineage.storedField(part.source(), column);
+        }
         if (column < 0) {
             if (!table.schema().hasPrimaryKey() || (column != RecordColumns.SEQUENCE && column != RecordColumns.KIND)) {
                 return null;
@@ -240,6 +243,7 @@ public final class FileCursor implements AutoCloseable {
                     && table.schema().options().flag("sequence.snapshot-ordering");
             return numberedByCommit ? null : SystemFields.SEQUENCE_NUMBER;
         }
+        RowType fileColumns = files.columns();
         int stored =
                 fileColumns.indexOfId(table.schema().rowType().field(column).id());
         return stored < 0 || table.partitionPositions().contains(column)
@@ -248,6 +252,9 @@ public final class FileCursor implements AutoCloseable {
     }
 
     private ConstantVector constant(int column) {
+        if (isLineage(column)) {
+            return ConstantVector.of(SimpleType.BIGINT, null, 1);
+        }
         return switch (column) {
             case RecordColumns.FILE ->
                 ConstantVector.of(StringType.STRING, entry().file().fileName(), 1);

@@ -1,5 +1,9 @@
 package dev.skiff.storage.read.file;
 
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.scan.RowSource;
+import dev.skiff.storage.scan.TableState;
+
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.predicate.RowFilter;
 import dev.skiff.storage.task.FastPath;
@@ -29,6 +33,25 @@ public final class RawReader implements BatchReader {
         this.partSpec = spec;
         this.parts = parts.iterator();
         this.context = context;
+    }
+
+    /** Some {@link RecordColumns} of all the rows of a source. */
+    public static BatchReader of(TableState state, RowSource source, List<Integer> columns, TaskContext context) {
+        TableFiles table = new TableFiles(state);
+        ReadSpec spec = new ReadSpec(table, columns, table.filter(Predicate.always()), List.of(), true);
+        return new RawReader(spec, List.of(FilePart.whole(source)), context);
+    }
+
+    /** The table's columns in the rows of some files of an append table. */
+    public static BatchReader rowsOf(TableState state, List<ManifestEntry> files, TaskContext context) {
+        List<Integer> columns = RecordColumns.all(state.schema().rowType().size());
+        return ChainedReader.of(RowSource.allOf(state.schema(), files), source -> of(state, source, columns, context));
+    }
+
+    /** As {@link #of}, with the deleted rows too, so that each row comes at its position. */
+    public static BatchReader withDeletedRows(
+            TableState state, RowSource source, List<Integer> columns, TaskContext context) {
+        return of(new TableState(state.store(), state.schema(), null), source, columns, context);
     }
 
     @Override
@@ -62,8 +85,8 @@ public final class RawReader implements BatchReader {
     }
 
     private void start(FilePart part) {
-        ManifestEntry entry = part.entry();
-        partSpec = spec.within(column -> spec.pruning().bounds(entry, column), context);
+        ManifestEntry entry = part.source().anchor();
+        partSpec = spec.within(column -> spec.pruning().bounds(part.source(), column), context);
         if (!spec.keepsRetractions() && spec.table().mayHaveRetractions(entry)) {
             List<RowFilter> filters = new ArrayList<>(partSpec.filters());
             filters.add(0, Kinds.NOT_RETRACTED);

@@ -1,5 +1,8 @@
 package dev.skiff.storage.read.file;
 
+import dev.skiff.storage.schema.RowTracking;
+import dev.skiff.storage.schema.TableSchema;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -23,7 +26,16 @@ public final class RecordColumns {
     /** Known only to a {@code ShardReader}. */
     public static final int SHARD = -7;
 
+    /** The id of a tracked row. Its {@link #SEQUENCE} is the snapshot that last changed it. */
+    public static final int ROW_ID = -8;
+
     private RecordColumns() {}
+
+    /** The columns of {@link RowTracking#rewrittenType}. */
+    public static List<Integer> rewritten(TableSchema schema) {
+        int width = schema.rowType().size();
+        return RowTracking.isStoredByRewrites(schema) ? all(width, ROW_ID, SEQUENCE) : all(width);
+    }
 
     /** Every column of a table, and then the given ones. */
     public static List<Integer> all(int tableColumns, Integer... more) {

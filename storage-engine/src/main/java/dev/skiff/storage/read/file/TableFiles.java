@@ -1,5 +1,8 @@
 package dev.skiff.storage.read.file;
 
+import dev.skiff.storage.scan.RowSource;
+import dev.skiff.storage.schema.RowTracking;
+
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.DataFileReader;
@@ -29,6 +32,7 @@ public final class TableFiles {
     private final TableState state;
     private final DataPaths paths;
     private final boolean remote;
+    private final boolean tracksRows;
     private final List<Integer> keyPositions;
     private final List<Integer> partitionPositions;
     private final RowType keyType;
@@ -46,6 +50,7 @@ public final class TableFiles {
         this.state = state;
         paths = state.store().paths().data(schema);
         remote = paths.dataRoot().isRemote();
+        tracksRows = RowTracking.isOn(schema);
         keyPositions = schema.keyPositions();
         partitionPositions = schema.partitionPositions();
         keyType = schema.keyType();
@@ -68,6 +73,14 @@ public final class TableFiles {
 
     public TableSchema schema() {
         return state.schema();
+    }
+
+    boolean tracksRows() {
+        return tracksRows;
+    }
+
+    public List<RowSource> sources(List<ManifestEntry> files) {
+        return RowSource.allOf(schema(), files);
     }
 
     public List<Integer> keyPositions() {
@@ -114,9 +127,6 @@ public final class TableFiles {
     }
 
     public DataFileReader open(ManifestEntry entry, TaskContext context) {
-        if (entry.file().writeColumns() != null) {
-            throw Features.refusal("read", "rows that are spread over several files (data evolution)");
-        }
         DataFile file = entry.file();
         TableSchema written = state.schemaOf(entry);
         Location location = location(entry);
@@ -145,7 +155,7 @@ public final class TableFiles {
             return file.keyStats().bounds(key, keys.field(key).type(), file.rowCount());
         }
         int position = written.rowType().indexOf(column);
-        return position < 0 ? ColumnBounds.UNKNOWN : file.recordedBounds(written, position);
+        return position < 0 || !file.holds(column) ? ColumnBounds.UNKNOWN : file.recordedBounds(written, position);
     }
 
     /** Whether a reader can start in the middle of the file without decoding what comes before. */

@@ -22,7 +22,7 @@ public record ShardBorder(List<Object> values, long rowsBefore) {
         if (place.section().merged()) {
             return new KeyDistribution(table, place.section(), totalRows, context).nearest(place.borders());
         }
-        ManifestEntry file = place.section().files().get(0);
+        ManifestEntry file = ShardLayout.sourceOf(place.section(), table).anchor();
         DeletionVector deleted = table.state().deletionVector(file);
         long rows = file.file().rowCount();
         long leeway = ShardLayout.leeway(place.section(), totalRows, table);

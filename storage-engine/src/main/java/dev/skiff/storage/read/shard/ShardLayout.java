@@ -1,5 +1,7 @@
 package dev.skiff.storage.read.shard;
 
+import dev.skiff.storage.scan.RowSource;
+
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.read.file.TableFiles;
 import dev.skiff.storage.row.BinaryRow;
@@ -25,7 +27,7 @@ public record ShardLayout(List<Place> places, long totalRows) {
     private static final long SMALL_BYTES = 32 << 20;
 
     /**
-     * One file that is read raw, or one section that is merged.
+     * The files of one source that is read raw, or one section that is merged.
      *
      * @param rows those of a file that are not deleted, or all the records of a section
      * @param borders how many of the rows come before each further shard
@@ -39,7 +41,7 @@ public record ShardLayout(List<Place> places, long totalRows) {
             if (section.merged()) {
                 sections.add(section);
             } else {
-                section.files().forEach(file -> sections.add(Section.raw(List.of(file))));
+                table.sources(section.files()).forEach(source -> sections.add(Section.raw(source.files())));
             }
         }
         // A hint can change the order in which partitions are listed.
@@ -92,9 +94,17 @@ public record ShardLayout(List<Place> places, long totalRows) {
     }
 
     private static long rowsOf(Section section, TableFiles table) {
-        return section.storedRows()
+        return storedRows(section, table)
                 - (section.merged()
                         ? 0
-                        : table.state().deletedRows(section.files().get(0)));
+                        : table.state().deletedRows(sourceOf(section, table).anchor()));
+    }
+
+    static long storedRows(Section place, TableFiles table) {
+        return place.merged() ? place.storedRows() : sourceOf(place, table).rowCount();
+    }
+
+    static RowSource sourceOf(Section rawPlace, TableFiles table) {
+        return table.sources(rawPlace.files()).get(0);
     }
 }

@@ -1,5 +1,7 @@
 package dev.skiff.storage.read.shard;
 
+import dev.skiff.storage.scan.RowSource;
+
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.predicate.ColumnBounds;
@@ -56,7 +58,7 @@ public final class ShardPlanner {
                     place.firstShard(), place.firstShard() + place.borders().size() + 1);
             if (!shards.isEmpty() && !section.runs().isEmpty()) {
                 Divided divided =
-                        new Divided(place, section, ShardBorder.allIn(place, layout.totalRows(), table, context));
+                        new Divided(place, ShardLayout.storedRows(place.section(), table), section, ShardBorder.allIn(place, layout.totalRows(), table, context));
                 addUnits(divided, shards, section.merged() ? mergedRows : rawRows, units);
             }
         }
@@ -64,10 +66,10 @@ public final class ShardPlanner {
     }
 
     /** A place with the files that may match. Its shards are numbered from 0 here. */
-    private record Divided(ShardLayout.Place place, Section matching, List<ShardBorder> borders) {
+    private record Divided(ShardLayout.Place place, long storedRows, Section matching, List<ShardBorder> borders) {
         long rowsBefore(int shard) {
             if (shard > borders.size()) {
-                return place.section().storedRows();
+                return storedRows;
             }
             return shard == 0 ? 0 : borders.get(shard - 1).rowsBefore();
         }
@@ -91,7 +93,7 @@ public final class ShardPlanner {
             RowRange rows = new RowRange(divided.rowsBefore(from), divided.rowsBefore(to));
             Optional<ReadUnit> unit = divided.matching().merged()
                     ? merge(divided.matching(), divided.start(from), divided.start(to), rows.length())
-                    : raw(divided.matching().files().get(0), rows);
+                    : raw(ShardLayout.sourceOf(divided.matching(), table), rows);
             if (unit.isPresent()) {
                 units.add(new ReadUnit.Sharded(
                         unit.get(),
@@ -101,8 +103,8 @@ public final class ShardPlanner {
         }
     }
 
-    private static Optional<ReadUnit> raw(ManifestEntry file, RowRange rows) {
-        return rows.length() == 0 ? Optional.empty() : Optional.of(new ReadUnit.Raw(List.of(new FilePart(file, rows))));
+    private static Optional<ReadUnit> raw(RowSource source, RowRange rows) {
+        return rows.length() == 0 ? Optional.empty() : Optional.of(new ReadUnit.Raw(List.of(new FilePart(source, rows))));
     }
 
     private Optional<ReadUnit> merge(

@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A data or changelog file that is being written, and what its manifest entry will say. */
-final class OpenFile implements AutoCloseable {
+final class OpenFile implements FileSink {
     /** Fewer values are counted sooner than another thread starts. */
     private static final long MIN_PARALLEL_VALUES = 1 << 16;
 
@@ -80,8 +80,8 @@ final class OpenFile implements AutoCloseable {
         }
     }
 
-    /** Adds rows of an append table, which has sequence numbers only in its manifests. */
-    void write(Batch rows, long firstSequence) {
+    @Override
+    public void write(Batch rows, long firstSequence) {
         minSequence = Math.min(minSequence, firstSequence);
         maxSequence = firstSequence + rows.size() - 1;
         count(asRead(rows));
@@ -110,11 +110,18 @@ final class OpenFile implements AutoCloseable {
         writer.write(new Batch(columns, records.size()));
     }
 
-    long rowCount() {
+    @Override
+    public long rowCount() {
         return rowCount;
     }
 
-    long estimatedSize() {
+    @Override
+    public List<ManifestEntry> finishAll() {
+        return List.of(finish());
+    }
+
+    @Override
+    public long estimatedSize() {
         return writer.estimatedSize();
     }
 

@@ -21,12 +21,12 @@ public final class RollingWriter implements AutoCloseable {
     private final long targetSize;
     private final List<DataType> keyTypes;
     private final TaskContext context;
-    private final Supplier<OpenFile> newFile;
+    private final Supplier<FileSink> newFile;
     private final List<ManifestEntry> finished = new ArrayList<>();
-    private @Nullable OpenFile current;
+    private @Nullable FileSink current;
     private long nextSequence;
 
-    RollingWriter(long targetSize, List<DataType> keyTypes, TaskContext context, Supplier<OpenFile> newFile) {
+    RollingWriter(long targetSize, List<DataType> keyTypes, TaskContext context, Supplier<FileSink> newFile) {
         this.keyTypes = keyTypes;
         this.targetSize = targetSize;
         this.context = context;
@@ -42,7 +42,7 @@ public final class RollingWriter implements AutoCloseable {
     /** Adds rows of an append table. */
     public void write(Batch rows) {
         for (int from = 0; from < rows.size(); ) {
-            OpenFile file = fileWithRoom();
+            FileSink file = fileWithRoom();
             int count = step(file, rows.size() - from);
             file.write(rows.slice(from, count), nextSequence);
             nextSequence += count;
@@ -53,7 +53,7 @@ public final class RollingWriter implements AutoCloseable {
     /** Adds records of a primary-key table, whose keys go on ascending. */
     public void write(Records records) {
         for (int from = 0; from < records.size(); ) {
-            OpenFile file = fileWithRoom();
+            OpenFile file = (OpenFile) fileWithRoom();
             int count = step(file, records.size() - from);
             file.write(records.slice(from, count));
             from += count;
@@ -63,7 +63,7 @@ public final class RollingWriter implements AutoCloseable {
     /** Completes the last file and returns them all; none if there were no rows. */
     public List<ManifestEntry> finish() {
         if (current != null) {
-            finished.add(current.finish());
+            finished.addAll(current.finishAll());
             close();
         }
         return widened();
@@ -98,10 +98,10 @@ public final class RollingWriter implements AutoCloseable {
         return List.copyOf(run);
     }
 
-    private OpenFile fileWithRoom() {
+    private FileSink fileWithRoom() {
         context.checkCancelled();
         if (current != null && current.estimatedSize() >= targetSize) {
-            finished.add(current.finish());
+            finished.addAll(current.finishAll());
             close();
         }
         if (current == null) {
@@ -111,7 +111,7 @@ public final class RollingWriter implements AutoCloseable {
     }
 
     /** As many rows as the file has room for, if they are of the size of those before. */
-    private int step(OpenFile file, int available) {
+    private int step(FileSink file, int available) {
         long size = file.estimatedSize();
         long room = file.rowCount() == 0 ? 0 : (targetSize - size) / (size / file.rowCount() + 1);
         return (int) Math.min(available, Math.max(LEAST_STEP, room));

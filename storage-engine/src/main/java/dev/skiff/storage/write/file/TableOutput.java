@@ -1,5 +1,10 @@
 package dev.skiff.storage.write.file;
 
+import dev.skiff.storage.schema.rules.Features;
+import dev.skiff.storage.scan.RowSource;
+import dev.skiff.storage.schema.RowTracking;
+import dev.skiff.storage.type.RowType;
+
 import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.manifest.ManifestEntry;
@@ -23,10 +28,22 @@ public final class TableOutput {
     private final TableHandle store;
     private final TableSchema schema;
     private final DataPaths paths;
+    private final long nextSnapshotId;
     private final Map<Integer, FileSettings> levels = new ConcurrentHashMap<>();
     private @Nullable List<String> zones;
 
+    /** For rows that are new, or all committed. */
     public TableOutput(TableHandle store, TableSchema schema) {
+        this(store, schema, Long.MAX_VALUE);
+    }
+
+    /** For the rows of a state, which may be a transaction's. */
+    public TableOutput(TableState state) {
+        this(state.store(), state.schema(), state.nextSnapshotId());
+    }
+
+    private TableOutput(TableHandle store, TableSchema schema, long nextSnapshotId) {
+        this.nextSnapshotId = nextSnapshotId;
         this.store = store;
         this.schema = schema;
         this.paths = store.paths().data(schema);
@@ -50,7 +67,25 @@ public final class TableOutput {
         return dataFiles(new Placement(bucket, schema.bucketCount(), 0, DataFile.Source.APPEND), context);
     }
 
-    /** Files for the rows of older files of the same bucket as the given one. */
+    /** Files for new versions of tracked rows, in the columns of {@link RowTracking#rewrittenType}. */
+    public RollingWriter movedRows(BucketId bucket, TaskContext context) {
+        return dataFiles(new Placement(bucket, schema.bucketCount(), 0, DataFile.Source.COMPACT), context);
+    }
+
+    /** Under data evolution, files for new values of some columns in all the rows of a source. */
+    public ColumnFiles changedColumns(RowSource source, List<Integer> columns, TaskContext context) {
+        return columnFiles(source.anchor(), DataFile.Source.APPEND, columns, context);
+    }
+
+    /** Under data evolution, a file for some columns of a source and of those that follow it. */
+    public ColumnFiles joinedColumns(RowSource first, List<Integer> columns, TaskContext context) {
+        return columnFiles(first.anchor(), DataFile.Source.COMPACT, columns, context);
+    }
+
+    /**
+     * Files for the rows of older files of the same bucket as the given one. Those of an append table come in the columns of
+     * {@link RowTracking#rewrittenType}.
+     */
     public RollingWriter rewrittenFiles(ManifestEntry original, int level, TaskContext context) {
         return dataFiles(
                 new Placement(original.bucketId(), original.totalBuckets(), level, DataFile.Source.COMPACT), context);
@@ -67,13 +102,45 @@ public final class TableOutput {
     }
 
     private RollingWriter dataFiles(Placement placement, TaskContext context) {
-        FileSettings settings = settings(placement.level());
+        if (placement.source() == DataFile.Source.COMPACT && RowTracking.spreadsRows(schema)) {
+            throw Features.refusal("reorder the rows of", "the option '" + RowTracking.EVOLUTION + "' = 'true'");
+        }
+        return new RollingWriter(
+                settings(placement.level()).targetSize(), schema.keyType().types(), context, () -> sink(placement, context));
+    }
+
+    private FileSink sink(Placement placement, TaskContext context) {
+        if (!RowTracking.isOn(schema)) {
+            return open(placement, schema.rowType(), context);
+        }
+        if (placement.source() == DataFile.Source.APPEND) {
+            return new ColumnFiles(this, placement, schema.rowType(), null, context);
+        }
+        RowType columns = RowTracking.rewrittenType(schema);
+        return new LineageFile(open(placement, columns, context), columns.names(), nextSnapshotId);
+    }
+
+    private ColumnFiles columnFiles(
+            ManifestEntry anchor, DataFile.Source source, List<Integer> columns, TaskContext context) {
+        Placement placement = new Placement(anchor.bucketId(), anchor.totalBuckets(), 0, source);
+        return new ColumnFiles(
+                this, placement, schema.rowType().project(columns), anchor.file().firstRowId(), context);
+    }
+
+    /** An ordinary data file, with the table's columns or others. */
+    OpenFile open(Placement placement, RowType columns, TaskContext context) {
+        boolean usual = columns.equals(schema.rowType());
+        TableSchema written = usual ? schema : withColumns(columns);
+        FileSettings settings = usual ? settings(placement.level()) : FileSettings.forLevel(written, placement.level());
         BucketId bucket = placement.bucket();
-        return new RollingWriter(settings.targetSize(), schema.keyType().types(), context, () -> {
-            DataPaths.NewFile file = paths.newDataFile(
-                    bucket.partition(), bucket.bucket(), settings.format().extension());
-            return new OpenFile(store.io(), file, placement, schema, settings, () -> zones(context), context);
-        });
+        DataPaths.NewFile file = paths.newDataFile(
+                bucket.partition(), bucket.bucket(), settings.format().extension());
+        return new OpenFile(store.io(), file, placement, written, settings, () -> zones(context), context);
+    }
+
+    private TableSchema withColumns(RowType columns) {
+        return new TableSchema(
+                schema.id(), columns, schema.highestFieldId(), List.of(), List.of(), schema.options(), null, 0);
     }
 
     /** The table's other engines shift instants back by their own zone, so new files must keep the shift of the old. */

@@ -1,0 +1,136 @@
+package dev.skiff.storage.transaction;
+
+import java.util.ArrayList;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
+import java.util.Collections;
+import java.util.stream.Collectors;
+import dev.skiff.storage.write.file.ColumnFiles;
+import java.util.Comparator;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.compact.ExternalSort;
+import dev.skiff.storage.write.FileChanges;
+import java.util.stream.IntStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import dev.skiff.storage.manifest.ManifestEntry;
+import java.util.Map;
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.read.file.RawReader;
+import dev.skiff.storage.format.RowRange;
+import dev.skiff.storage.scan.RowSource;
+import dev.skiff.storage.schema.RowTracking;
+import java.util.Set;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.write.file.TableOutput;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.vector.Vector;
+
+/** Under data evolution an update writes only the changed columns, but for every row of each source that it touches. */
+final class ColumnUpdates implements TrackedUpdates {
+    private final TableName table;
+    private final TableSchema schema;
+    private final TaskContext context;
+
+    /** For each set of changed columns, the row ids and then the new values. The clauses of a MERGE may differ. */
+    private final Map<List<Integer>, ExternalSort> changes = new LinkedHashMap<>();
+
+    ColumnUpdates(TableName table, TableSchema schema, TaskContext context) {
+        this.table = table;
+        this.schema = schema;
+        this.context = context;
+    }
+
+    @Override
+    public boolean removesOldRows() {
+        return false;
+    }
+
+    @Override
+    public void add(Vector rowIds, Batch newRows, List<Integer> changed) {
+        if (!Collections.disjoint(changed, schema.partitionPositions())) {
+            throw new SkiffException(
+                    ErrorCode.UNSUPPORTED,
+                    "Cannot change a partition column of " + table + ": under '" + RowTracking.EVOLUTION
+                            + "' a row stays in its files. Delete the row and insert it again");
+        }
+        if (!changed.isEmpty()) {
+            List<Vector> columns = new ArrayList<>(List.of(rowIds));
+            columns.addAll(newRows.project(changed).columns());
+            changes.computeIfAbsent(changed, key -> new ExternalSort(List.of(0), context))
+                    .add(new Batch(columns, newRows.size()));
+        }
+    }
+
+    @Override
+    public Draft write(Draft draft, Predicate scanned) {
+        if (changes.isEmpty()) {
+            return draft;
+        }
+        TableState state = draft.state().withSchema(schema);
+        List<RowSource> sources = new ArrayList<>(RowSource.allOf(schema, state.liveFiles(scanned, context)));
+        sources.sort(Comparator.comparingLong(source -> idsOf(source).start()));
+        Set<ManifestEntry.Identity> uncommitted =
+                draft.changes().added().stream().map(ManifestEntry::identity).collect(Collectors.toSet());
+        List<NewValues> pending = new ArrayList<>();
+        try {
+            changes.forEach((columns, sort) -> pending.add(new NewValues(columns, sort.sorted())));
+            List<FileChanges> written = new ArrayList<>();
+            for (RowSource source : sources) {
+                List<NewValues> due = pending.stream()
+                        .filter(values -> values.nextId() < idsOf(source).end())
+                        .toList();
+                if (!due.isEmpty()) {
+                    List<ManifestEntry> own = source.files().stream()
+                            .filter(file -> uncommitted.contains(file.identity()))
+                            .toList();
+                    written.add(FileChanges.ofData(rewrite(state, source, due, own), own));
+                }
+            }
+            if (pending.stream().anyMatch(values -> values.nextId() != Long.MAX_VALUE)) {
+                throw NewValues.strayRow();
+            }
+            return draft.with(FileChanges.union(written));
+        } finally {
+            pending.forEach(NewValues::close);
+        }
+    }
+
+    @Override
+    public void close() {
+        changes.values().forEach(ExternalSort::close);
+    }
+
+    /** One commit can give a column only one file, so the transaction's earlier files of the source are written again. */
+    private List<ManifestEntry> rewrite(
+            TableState state, RowSource source, List<NewValues> due, List<ManifestEntry> own) {
+        List<Integer> columns = IntStream.range(0, schema.rowType().size())
+                .filter(column -> due.stream().anyMatch(values -> values.columns().contains(column))
+                        || own.stream()
+                                .anyMatch(file -> file.file()
+                                        .holds(schema.rowType().field(column).name())))
+                .boxed()
+                .toList();
+        long id = idsOf(source).start();
+        context.tally().planRows(source.rowCount());
+        try (BatchReader old = RawReader.withDeletedRows(state, source, columns, context);
+                ColumnFiles files = new TableOutput(state).changedColumns(source, columns, context)) {
+            for (Batch rows = old.next(); rows != null; rows = old.next()) {
+                Batch patched = rows;
+                for (NewValues values : due) {
+                    patched = values.layOver(patched, columns, id);
+                }
+                files.write(patched);
+                id += rows.size();
+            }
+            return files.finishAll();
+        }
+    }
+
+    private static RowRange idsOf(RowSource source) {
+        return source.anchor().file().rowIds();
+    }
+}
