@@ -1,5 +1,6 @@
 package dev.skiff.storage.commit;
 
+import dev.skiff.storage.write.RowIds;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.manifest.IndexEntry;
 import dev.skiff.storage.manifest.ManifestEntry;
@@ -32,6 +33,9 @@ final class SnapshotWriter {
     private final TableState base;
 
     private final Commit commit;
+    /** The commit's, with their row ids and with what they do to indexes. */
+    private final FileChanges changes;
+
     private final ManifestStore store;
     private final Set<Location> written = new HashSet<>();
 
@@ -40,17 +44,17 @@ final class SnapshotWriter {
         this.parent = parent;
         this.base = successor == null ? parent : successor.base(parent);
         this.commit = commit;
+        this.changes = IndexUpkeep.complete(RowIds.assign(commit.changes(), base), base);
         this.store = parent.store().manifests();
     }
 
     static Attempt write(TableState parent, Commit commit, TaskContext context) {
         SnapshotWriter writer = new SnapshotWriter(parent, commit);
-        return new Attempt(parent, writer.base.schema(), writer.snapshot(context), commit.changes(), writer.written);
+        return new Attempt(parent, writer.base.schema(), writer.snapshot(context), writer.changes, writer.written);
     }
 
     private Snapshot snapshot(TaskContext context) {
         Optional<Snapshot> previous = Optional.ofNullable(base.snapshot());
-        FileChanges changes = commit.changes();
         boolean logs = !changes.changelog().isEmpty();
         long rows = Section.storedRows(changes.added()) - Section.storedRows(changes.removed());
         Map<Boolean, List<ManifestEntry>> byInserted = changes.entries().stream()
@@ -83,7 +87,7 @@ final class SnapshotWriter {
                 previous.map(Snapshot::watermark).orElse(null),
                 statistics(),
                 properties(millis, inserted, context),
-                previous.map(Snapshot::nextRowId).orElse(0L),
+                RowIds.nextAfter(changes, base),
                 null);
     }
 

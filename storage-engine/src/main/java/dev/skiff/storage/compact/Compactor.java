@@ -1,5 +1,6 @@
 package dev.skiff.storage.compact;
 
+import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.task.TaskContext;
@@ -7,8 +8,11 @@ import dev.skiff.storage.write.FileChanges;
 import java.util.List;
 
 /** Compacts buckets of one state of a table. Several threads may use it. */
-public sealed interface Compactor permits KeyedCompactor, AppendCompactor, SortingCompactor {
+public sealed interface Compactor permits EvolutionCompactor, KeyedCompactor, AppendCompactor, SortingCompactor {
     static Compactor of(TableState state, Effort effort, TaskContext context) {
+        if (RowTracking.spreadsRows(state.schema())) {
+            return new EvolutionCompactor(state, effort, context);
+        }
         return state.schema().hasPrimaryKey()
                 ? new KeyedCompactor(state, effort, context)
                 : new AppendCompactor(state, effort, context);

@@ -1,5 +1,6 @@
 package dev.skiff.storage.compact;
 
+import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.manifest.ManifestEntry;
@@ -43,7 +44,7 @@ final class SortingCompactor implements Compactor {
         }
         this.state = state;
         this.context = context;
-        columns = state.schema().rowType();
+        columns = RowTracking.rewrittenType(state.schema());
         orderBy = request.orderBy().stream().map(this::positionOf).toList();
         zOrder = request.strategy() == CompactionRequest.Strategy.ZORDER;
         if (orderBy.isEmpty() || (zOrder && orderBy.size() > ZOrder.MOST_COLUMNS)) {

@@ -1,5 +1,6 @@
 package dev.skiff.storage.maintain;
 
+import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.commit.Commit;
 import dev.skiff.storage.commit.Committer;
 import dev.skiff.storage.commit.Intents;
@@ -205,6 +206,9 @@ public final class FastForward {
         if (!branch.partitionType().types().equals(own.partitionType().types())
                 || !branch.partitionKeys().equals(own.partitionKeys())) {
             problem = "it has other partition columns. Copy its rows with CREATE OR REPLACE TABLE ... AS SELECT";
+        } else if (RowTracking.isOn(branch) || RowTracking.isOn(own)) {
+            problem = "the two have gone different ways, and with '" + RowTracking.OPTION
+                    + "' each has numbered its own rows. Copy them with INSERT OVERWRITE";
         } else if (branch.options().flag("sequence.snapshot-ordering")) {
             problem =
                     "the two have gone different ways, and with 'sequence.snapshot-ordering' its rows are ordered by its own"

@@ -20,11 +20,9 @@ final class ColumnKindOptions {
     static final Subject SUBJECT = Subject.of(
                     "Row tracking, VARIANT, BLOB and VECTOR",
                     flag("row-tracking.enabled", false)
-                            .changes(WHILE_EMPTY)
-                            .refused(WRITES, "Each row has an id, which commits assign and rewrites keep."),
+                            .followed(WHILE_EMPTY, "Each row has an id, which commits assign and rewrites keep."),
                     flag("data-evolution.enabled", false)
-                            .changes(WHILE_EMPTY)
-                            .refused(READS_AND_WRITES, "A row is spread over several files."),
+                            .followed(WHILE_EMPTY, "An update writes only the columns that it changes."),
                     option("blob-field", TEXT)
                             .changes(WHILE_EMPTY)
                             .refused(READS_AND_WRITES, "Columns that lie in files of their own."),

@@ -80,9 +80,9 @@ public final class BucketReader {
         }
     }
 
-    /** The rows of one file. */
+    /** The rows of one file as another is to have them: see {@link RecordColumns#rewritten}. */
     public BatchReader rows(ManifestEntry file) {
-        return raw(file, RecordColumns.all(width));
+        return raw(file, RecordColumns.rewritten(table.schema()));
     }
 
     /** Some {@link RecordColumns} of one file's records, among them all that match the predicate. */
@@ -94,10 +94,6 @@ public final class BucketReader {
                         new ReadSpec(table, columns, pruning, List.of(), true), List.of(FilePart.whole(file)), context);
     }
 
-    /** The rows of one file, with their row numbers as a last BIGINT column. */
-    public BatchReader rowsWithPositions(ManifestEntry file) {
-        return raw(file, RecordColumns.all(width, RecordColumns.POSITION));
-    }
 
     /**
      * The merged record of each key that has one, which may be a retraction. Only pages that may hold a key are read,

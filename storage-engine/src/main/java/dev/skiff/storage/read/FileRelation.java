@@ -1,5 +1,6 @@
 package dev.skiff.storage.read;
 
+import dev.skiff.storage.scan.RowSource;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.manifest.ManifestEntry;
@@ -90,7 +91,7 @@ final class FileRelation implements Relation {
                     Section.storedRows(new FileScan(table.state(), predicate, context).addedBy(added.manifests())));
         }
         RelationStatistics estimates = TableEstimates.of(table.state(), predicate, table.keepsRecordsWhole(), context);
-        if (shape.sources().get(0) < 0 || shape.sources().contains(RecordColumns.POSITION)) {
+        if (shape.sources().get(0) < 0 || shape.sources().contains(RecordColumns.POSITION) || shape.sources().contains(RecordColumns.ROW_ID)) {
             return RelationStatistics.ofRowCount(estimates.rowCount());
         }
         List<ColumnBounds> columns = new ArrayList<>(estimates.columns());
@@ -218,13 +219,14 @@ final class FileRelation implements Relation {
                 continue;
             }
             int count = 0;
-            for (; count < section.files().size() && rows < limit; count++) {
-                ManifestEntry file = section.files().get(count);
+            List<RowSource> sources = table.sources(section.files());
+            for (; count < sources.size() && rows < limit; count++) {
+                ManifestEntry file = sources.get(count).anchor();
                 rows += table.mayHaveRetractions(file)
                         ? 0
                         : file.file().rowCount() - table.state().deletedRows(file);
             }
-            kept.add(Section.raw(section.files().subList(0, count)));
+            kept.add(Section.raw(RowSource.filesOf(sources.subList(0, count))));
         }
         return kept;
     }

@@ -27,6 +27,13 @@ public sealed interface ReadUnit {
                 : new Raw(section.files().stream().map(FilePart::whole).toList());
     }
 
+    /** All of a section, which under data evolution has every file of its sources. */
+    static ReadUnit of(Section section, TableFiles table) {
+        return section.merged()
+                ? of(section)
+                : new Raw(table.sources(section.files()).stream().map(FilePart::whole).toList());
+    }
+
     /** Reads the units in turn, and opens each when it is reached. */
     static BatchReader openAll(List<ReadUnit> units, ReadSpec spec, TaskContext context) {
         return ChainedReader.of(units, unit -> unit.open(spec, context));

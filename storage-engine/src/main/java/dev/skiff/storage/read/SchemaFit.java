@@ -1,5 +1,6 @@
 package dev.skiff.storage.read;
 
+import dev.skiff.storage.schema.RowTracking;
 import static dev.skiff.storage.predicate.Predicate.always;
 
 import dev.skiff.storage.error.ErrorCode;
@@ -233,6 +234,10 @@ public final class SchemaFit {
         if (step.before().rowType().indexOfId(path.columnId()) < 0) {
             return Optional.of(new Misfit(demand, "it holds NULL", bucket.get(0), false));
         }
+        if (RowTracking.spreadsRows(state.schema())) {
+            return find(state, List.of(Section.raw(bucket)), true, path, Objects::isNull)
+                    .map(found -> new Misfit(demand, "it holds NULL", bucket.get(0), false));
+        }
         return bucket.stream()
                 .filter(file -> !path.isColumn() || bounds(file, path).mayHaveNulls())
                 .filter(file ->
@@ -269,7 +274,7 @@ public final class SchemaFit {
                 List.of(),
                 keepsRetractions);
         try (BatchReader column =
-                ReadUnit.openAll(sections.stream().map(ReadUnit::of).toList(), spec, context)) {
+                ReadUnit.openAll(sections.stream().map(section -> ReadUnit.of(section, table)).toList(), spec, context)) {
             for (Batch batch = column.next(); batch != null; batch = column.next()) {
                 context.checkCancelled();
                 for (int row = 0; row < batch.size(); row++) {

@@ -1,5 +1,6 @@
 package dev.skiff.storage.read;
 
+import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.predicate.RowFilter;
 import dev.skiff.storage.read.file.RecordColumns;
@@ -57,15 +58,19 @@ public record Shape(TableSchema schema, RowType rowType, List<Integer> sources) 
         return new Shape(schema, new RowType(fields), sources);
     }
 
-    /** The table's columns, and then the place of each row. */
+    /** The table's columns, and then each tracked row's id and the snapshot that last changed it. */
+    static Shape ofTrackedRows(TableSchema schema) {
+        return ofRows(schema)
+                .plus(SystemFields.ROW_ID, RecordColumns.ROW_ID)
+                .plus(SystemFields.ROW_SEQUENCE, RecordColumns.SEQUENCE);
+    }
+
+    /** The table's columns, and then the place of each row, and its id if it has one. */
     static Shape ofLocatedRows(TableSchema schema) {
-        List<Field> fields = new ArrayList<>(schema.rowType().fields());
-        fields.add(new Field(TableRelations.ROW_FILE, StringType.STRING, false));
-        fields.add(new Field(TableRelations.ROW_POSITION, SimpleType.BIGINT, false));
-        return new Shape(
-                schema,
-                new RowType(fields),
-                RecordColumns.all(schema.rowType().size(), RecordColumns.FILE, RecordColumns.POSITION));
+        Shape located = ofRows(schema)
+                .plus(new Field(TableRelations.ROW_FILE, StringType.STRING, false), RecordColumns.FILE)
+                .plus(new Field(TableRelations.ROW_POSITION, SimpleType.BIGINT, false), RecordColumns.POSITION);
+        return RowTracking.isOn(schema) ? located.plus(SystemFields.ROW_ID, RecordColumns.ROW_ID) : located;
     }
 
     /** These columns, and then the shard, whose name gets more underscores for as long as another column has it. */
@@ -74,10 +79,14 @@ public record Shape(TableSchema schema, RowType rowType, List<Integer> sources) 
         while (rowType.names().stream().anyMatch(name::equalsIgnoreCase)) {
             name = "_" + name;
         }
+        return plus(new Field(SHARD_ID, name, SimpleType.INT, false), RecordColumns.SHARD);
+    }
+
+    private Shape plus(Field field, int source) {
         List<Field> fields = new ArrayList<>(rowType.fields());
-        fields.add(new Field(SHARD_ID, name, SimpleType.INT, false));
+        fields.add(field);
         List<Integer> more = new ArrayList<>(sources);
-        more.add(RecordColumns.SHARD);
+        more.add(source);
         return new Shape(schema, new RowType(fields), more);
     }
 

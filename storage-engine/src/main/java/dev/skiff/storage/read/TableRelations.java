@@ -1,5 +1,8 @@
 package dev.skiff.storage.read;
 
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.manifest.ManifestFile;
 import dev.skiff.storage.merge.ChangeRule;
 import dev.skiff.storage.read.change.DifferenceRelation;
@@ -33,6 +36,27 @@ public final class TableRelations {
     /** The kind of each record and then its columns, with retractions kept. */
     public static Relation auditLog(TableState state) {
         return hinted(state, AUDIT_LOG, Levels.VISIBLE);
+    }
+
+    /** The rows of a table with row tracking, and then their {@code _ROW_ID} and {@code _SEQUENCE_NUMBER}. */
+    public static Relation rowTracking(TableState current) {
+        Features.checkUnguarded(current.schema());
+        TableState state = TimeTravel.resolve(current);
+        String name = name(state, "$row_tracking");
+        Increment increment = Increment.of(state.store(), state.schema()).orElse(null);
+        if (!RowTracking.isOn(state.schema()) || increment instanceof Increment.Difference) {
+            throw new SkiffException(
+                    ErrorCode.UNSUPPORTED,
+                    name + " needs the option '" + RowTracking.OPTION + "' = 'true', and cannot show a difference");
+        }
+        Shape shape = Shape.ofTrackedRows(state.schema());
+        return increment instanceof Increment.Stored stored
+                ? new FileRelation(
+                        name,
+                        new TableState(state.store(), state.schema(), null),
+                        shape,
+                        new FileRelation.Added(stored.manifests()))
+                : new FileRelation(name, state, shape, new FileRelation.Live(Levels.VISIBLE));
     }
 
     /** The rows as of the last full compaction, which need no merge. */

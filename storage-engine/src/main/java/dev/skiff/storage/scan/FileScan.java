@@ -64,8 +64,9 @@ public final class FileScan {
 
     /** The files that some delta or changelog manifests add, and that may bear on a match. */
     public List<ManifestEntry> addedBy(List<ManifestFile> manifests) {
-        return new FileListing(state.store(), state.schema(), filter)
+        List<ManifestEntry> added = new FileListing(state.store(), state.schema(), filter)
                 .added(manifests, context).stream().filter(this::isInReadBucket).toList();
+        return ColumnChanges.without(added, state.store(), state.schema());
     }
 
     /** Postponed files are in no read. */
@@ -82,7 +83,7 @@ public final class FileScan {
         TableSchema schema = state.schema();
         List<ManifestEntry> files = files(levels);
         if (!schema.hasPrimaryKey()) {
-            return List.of(Section.raw(files));
+            return List.of(Section.raw(filter.matching(files)));
         }
         List<DataType> keyTypes = schema.keyType().types();
         boolean oneLiveRecordAboveZero = schema.hidesLevel0() || schema.hasDeletionVectors();

@@ -48,7 +48,7 @@ public final class TableEstimates {
             return new RelationStatistics(
                     Math.round(share * snapshot.totalRecordCount()), List.of(), uniqueKey, distinctCounts(state));
         }
-        List<ManifestEntry> files = state.liveFiles(filter, context);
+        List<ManifestEntry> files = filter.matching(state.liveFiles(filter, context));
         List<ColumnBounds> columns = (long) files.size() * schema.rowType().size() > MAX_BOUNDS
                 ? List.of()
                 : schema.rowType().fields().stream()
@@ -56,7 +56,7 @@ public final class TableEstimates {
                                 ? bounds(files, column, filter)
                                 : ColumnBounds.UNKNOWN)
                         .toList();
-        return new RelationStatistics(Section.storedRows(files), columns, uniqueKey, distinctCounts(state));
+        return new RelationStatistics(RowSource.countRows(schema, files), columns, uniqueKey, distinctCounts(state));
     }
 
     /** From ANALYZE, for the columns whose values repeat. The others would grow with the table, and the rows bound them. */

@@ -1,5 +1,6 @@
 package dev.skiff.storage.stream;
 
+import dev.skiff.storage.scan.ColumnChanges;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.manifest.ManifestFile;
 import dev.skiff.storage.predicate.RowFilter;
@@ -43,7 +44,7 @@ record CommitChanges(
                 && !Features.isGuarded(store.schemas().byId(schema.id()))) {
             Features.checkUnguarded(schemaAt(snapshot));
         }
-        if (snapshot.commitKind() == CommitKind.OVERWRITE) {
+        if (snapshot.commitKind() == CommitKind.OVERWRITE || ColumnChanges.areIn(snapshot, store, schema)) {
             return overwritten(snapshot, previous);
         }
         if (Increment.hasChangelog(schemaAt(snapshot))) {
@@ -64,7 +65,8 @@ record CommitChanges(
 
     private BatchReader overwritten(Snapshot snapshot, @Nullable Snapshot previous) {
         String event = "Snapshot " + snapshot.id() + " of " + store.name() + " overwrote, changed or deleted rows";
-        List<ManifestFile> inserted = Increment.insertedBy(store, snapshot);
+        List<ManifestFile> inserted =
+                snapshot.commitKind() == CommitKind.APPEND ? delta(snapshot) : Increment.insertedBy(store, snapshot);
         if (!schema.options().flag("streaming-read-overwrite", schema.hasPrimaryKey())) {
             boolean showsFiles = !schema.hasPrimaryKey() && schema.options().flag("streaming-read-append-overwrite");
             context.warn(event + ". The stream shows only "

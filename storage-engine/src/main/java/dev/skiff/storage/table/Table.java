@@ -49,6 +49,7 @@ public final class Table {
             "options",
             "partitions",
             "ro",
+            "row_tracking",
             "schemas",
             "snapshots",
             "statistics",
@@ -172,6 +173,7 @@ public final class Table {
             case "options" -> HistoryTables.options(fullName, schema);
             case "partitions" -> files.get().partitions();
             case "ro" -> guarded(state, hints, TableRelations::readOptimized);
+            case "row_tracking" -> guarded(state, hints, TableRelations::rowTracking);
             case "schemas" -> HistoryTables.schemas(fullName, store);
             case "snapshots" -> HistoryTables.snapshots(fullName, counted.get());
             case "statistics" -> files.get().statistics();

@@ -47,6 +47,9 @@ final class StatementWriter implements TableWriter {
     /** The new versions of an append table's committed rows, which get files of their own. */
     private final HeldRows updatedRows;
 
+    /** Takes the place of {@link #updatedRows} where rows have ids. */
+    private final @Nullable TrackedUpdates tracked;
+
     private @Nullable Draft draft;
 
     /** Has the rows that came before those in the buffer, and whose files are not in the draft yet. */
@@ -71,6 +74,7 @@ final class StatementWriter implements TableWriter {
         buffer = new WriteBuffer(context.memory(), WriteBuffer.limitOf(schema));
         movedRows = new HeldRows(schema.rowType(), context);
         updatedRows = new HeldRows(schema.rowType(), context);
+        tracked = TrackedUpdates.of(table, schema, context);
     }
 
     @Override
@@ -105,7 +109,9 @@ final class StatementWriter implements TableWriter {
         }
         changesStoredRows = true;
         Batch admitted = rules.admit(newRows);
-        if (keyed == null) {
+        if (tracked != null) {
+            tracked.update(oldRows, newRows, admitted, transaction.insertedFiles(), this::delete, this::add);
+        } else if (keyed == null) {
             delete(oldRows);
             addUpdated(oldRows.column(schema.rowType().size()), admitted);
         } else {
@@ -144,6 +150,9 @@ final class StatementWriter implements TableWriter {
         checkOpen();
         transaction.checkSawAllRows(context);
         endStream();
+        if (tracked != null && changesStoredRows) {
+            draft = tracked.write(ownDraft(), transaction.scanned(context));
+        }
         if (!removedRows.isEmpty()) {
             Draft current = ownDraft();
             draft = current.with(new RowRemoval(
@@ -189,6 +198,9 @@ final class StatementWriter implements TableWriter {
                 transaction.endStatement(filesBefore);
                 movedRows.close();
                 updatedRows.close();
+                if (tracked != null) {
+                    tracked.close();
+                }
             }
         }
     }

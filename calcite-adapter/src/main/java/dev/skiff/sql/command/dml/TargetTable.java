@@ -1,5 +1,7 @@
 package dev.skiff.sql.command.dml;
 
+import dev.skiff.storage.schema.SystemFields;
+import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.sql.command.Cells;
 import dev.skiff.sql.command.Execution;
 import dev.skiff.sql.command.Outcome;
@@ -228,6 +230,7 @@ public final class TargetTable {
     List<Field> oldRow() {
         List<Field> fields = new ArrayList<>(columns().fields());
         fields.addAll(schema().hasPrimaryKey() ? List.of() : ROW_ADDRESS);
+        fields.addAll(RowTracking.isOn(schema()) ? List.of(SystemFields.ROW_ID) : List.of());
         return fields;
     }
 

@@ -1,5 +1,7 @@
 package dev.skiff.storage.read.change;
 
+import dev.skiff.storage.read.file.RawReader;
+import dev.skiff.storage.scan.RowSource;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.merge.ChangeRule;
 import dev.skiff.storage.merge.Records;
@@ -44,10 +46,11 @@ final class BucketChanges {
         schema = after.state().schema();
         Set<String> oldNames = names(before.files());
         // A file's vector only grows, so its size tells whether it changed.
-        unchanged = names(after.files().stream()
+        Set<String> same = names(after.files().stream()
                 .filter(file -> oldNames.contains(file.file().fileName())
                         && before.state().deletedRows(file) == after.state().deletedRows(file))
                 .toList());
+        unchanged = RowSource.wholeAmong(same, schema, before.files(), after.files());
     }
 
     long changedRows() {
@@ -59,8 +62,8 @@ final class BucketChanges {
         BucketReader newReader = new BucketReader(after.state(), context);
         if (!schema.hasPrimaryKey()) {
             return new AppendDifference(
-                    () -> ChainedReader.of(changed(before), oldReader::rows),
-                    ChainedReader.of(changed(after), newReader::rows),
+                    () -> RawReader.rowsOf(before.state(), changed(before), context),
+                    RawReader.rowsOf(after.state(), changed(after), context),
                     context);
         }
         if (changed(before).isEmpty() && !before.files().isEmpty()) {

@@ -1,5 +1,6 @@
 package dev.skiff.storage.schema.rules;
 
+import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.ExternalPaths;
 import dev.skiff.storage.schema.Names;
@@ -31,6 +32,7 @@ final class OptionRules {
         checkRetention(options, "changelog");
         checkColumnsInOptions(schema);
         FileIndexRules.check(schema);
+        RowTracking.check(schema);
 
         refuseIf(
                 options.flag("manifest-sort.enabled")
