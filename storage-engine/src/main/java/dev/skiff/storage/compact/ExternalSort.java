@@ -13,7 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts more rows than the memory budget holds, through sorted runs in temporary files. */
-final class ExternalSort implements AutoCloseable {
+public final class ExternalSort implements AutoCloseable {
     private static final int MOST_RUNS_AT_ONCE = 16;
 
     private final List<Integer> sortColumns;
@@ -21,21 +21,21 @@ final class ExternalSort implements AutoCloseable {
     private final WriteBuffer buffer;
     private final List<RowSpool> runs = new ArrayList<>();
 
-    ExternalSort(List<Integer> sortColumns, TaskContext context) {
+    public ExternalSort(List<Integer> sortColumns, TaskContext context) {
 
         this.sortColumns = sortColumns;
         this.context = context;
         this.buffer = new WriteBuffer(context.memory(), Long.MAX_VALUE);
     }
 
-    void add(Batch rows) {
+    public void add(Batch rows) {
         buffer.add(rows);
         if (buffer.isFull()) {
             spill();
         }
     }
 
-    BatchReader sorted() {
+    public BatchReader sorted() {
         if (runs.isEmpty()) {
             return buffer.isEmpty() ? BatchReader.of(List.of()) : inOrder(buffer.rows(context));
         }

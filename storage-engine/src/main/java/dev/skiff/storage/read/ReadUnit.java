@@ -8,6 +8,7 @@ import dev.skiff.storage.read.file.ChainedReader;
 import dev.skiff.storage.read.file.FilePart;
 import dev.skiff.storage.read.file.RawReader;
 import dev.skiff.storage.read.file.ReadSpec;
+import dev.skiff.storage.read.file.TableFiles;
 import dev.skiff.storage.read.lookup.LookupReader;
 import dev.skiff.storage.read.merge.MergeReader;
 import dev.skiff.storage.read.shard.ShardBorder;

@@ -52,6 +52,7 @@ class FaultSweepTest {
     static Stream<Arguments> statements() {
         return Stream.of(
                         "'bucket' = '-1'",
+                        "'row-tracking.enabled' = 'true', 'data-evolution.enabled' = 'true', 'deletion-vectors.enabled' = 'true'",
                         "'primary-key' = 'p,k', 'changelog-producer' = 'input'",
                         "'primary-key' = 'p,k', 'bucket' = '1', 'deletion-vectors.enabled' = 'true'")
                 .flatMap(options -> Stream.of(

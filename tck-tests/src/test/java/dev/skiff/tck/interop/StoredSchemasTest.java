@@ -71,6 +71,7 @@ class StoredSchemasTest extends SharedWarehouse {
             "record-level.time-field=s",
             "record-level.time-field=v",
             "row-tracking.enabled=true",
+            "data-evolution.enabled=true",
             "clustering.incremental=true",
             "manifest-sort.enabled=true",
             "manifest-sort.partition-field=k",
@@ -205,21 +206,6 @@ class StoredSchemasTest extends SharedWarehouse {
         assertThat(skiff.query("SELECT k FROM t")).containsExactly("1");
         assertThatThrownBy(() -> skiff.query("SELECT * FROM t")).hasMessageContaining("VARIANT column 'doc'");
         assertThatThrownBy(() -> skiff.execute("INSERT INTO t (k) VALUES (2)")).hasMessageContaining("VARIANT");
-    }
-
-    @Test
-    void rowTrackingIsReadButNotWrittenAndDataEvolutionIsNeither() throws Exception {
-        Schema.Builder tracked =
-                Schema.newBuilder().column("k", DataTypes.INT()).option("row-tracking.enabled", "true");
-        paimon.write(paimon.create("tracked", tracked), List.of(GenericRow.of(1)));
-        paimon.create("evolving", tracked.option("data-evolution.enabled", "true"));
-        assertThat(agreedRows("tracked")).containsExactly("1");
-        for (String change : List.of(
-                "INSERT INTO tracked VALUES (2)", "DELETE FROM tracked", "CALL sys.compact('default.tracked')")) {
-            assertThatThrownBy(() -> skiff.execute(change)).hasMessageContaining("row-tracking.enabled");
-        }
-        assertThatThrownBy(() -> skiff.query("SELECT * FROM evolving")).hasMessageContaining("data-evolution.enabled");
-        assertThat(skiff.query("SHOW TABLES")).containsExactly("evolving", "tracked");
     }
 
     @Test

@@ -67,6 +67,14 @@ record TableKind(Engine engine, Buckets buckets, Map<String, String> options) {
         options.put("manifest.merge-min-count", pick(random, "3", "30"));
         options.put("snapshot.num-retained.min", "1");
         options.put("snapshot.num-retained.max", pick(random, "2", "100"));
+        if (engine == Engine.APPEND && buckets == Buckets.DYNAMIC && random.nextInt(3) > 0) {
+            options.put("row-tracking.enabled", "true");
+            // Under data evolution a DELETE needs deletion vectors, and a row cannot change its partition.
+            if (options.containsKey("deletion-vectors.enabled")) {
+                options.put("data-evolution.enabled", "true");
+                options.remove("partition");
+            }
+        }
         return new TableKind(engine, buckets, options);
     }
 
