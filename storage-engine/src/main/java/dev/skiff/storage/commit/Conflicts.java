@@ -1,23 +1,22 @@
 package dev.skiff.storage.commit;
 
-import dev.skiff.storage.scan.ColumnChanges;
-import dev.skiff.storage.format.RowRange;
-import dev.skiff.storage.format.RowRanges;
-import dev.skiff.storage.scan.RowSource;
-import dev.skiff.storage.schema.RowTracking;
-
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.format.RowRange;
+import dev.skiff.storage.format.RowRanges;
 import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.manifest.IndexEntry;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.manifest.ManifestStore;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.read.BucketReader;
+import dev.skiff.storage.scan.ColumnChanges;
 import dev.skiff.storage.scan.FileFilter;
 import dev.skiff.storage.scan.FileScan;
+import dev.skiff.storage.scan.RowSource;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.BucketMode;
+import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotNotes;
@@ -108,8 +107,9 @@ public final class Conflicts {
         TableState view = latest.withSchema(base.schema());
         return !commits().onlyAdded()
                 || scans.stream()
-                        .anyMatch(scan ->
-                                !new FileFilter(view, scan).matching(changedFiles()).isEmpty());
+                        .anyMatch(scan -> !new FileFilter(view, scan)
+                                .matching(changedFiles())
+                                .isEmpty());
     }
 
     /** Checks that the others' commits would have been the same after these changes: plain inserts, of other keys. */
@@ -183,14 +183,17 @@ public final class Conflicts {
         List<ManifestEntry> after = FileChanges.ofData(live, List.of())
                 .then(FileChanges.ofData(placed, changes.removed()))
                 .added();
-        if (!coveredIds(live).equals(coveredIds(Stream.concat(live.stream(), placed.stream()).toList()))
+        if (!coveredIds(live)
+                        .equals(coveredIds(
+                                Stream.concat(live.stream(), placed.stream()).toList()))
                 || !RowSource.overlapping(after).stream().allMatch(RowSource::linesUp)) {
             throw conflict(latest, "another writer regrouped or renumbered rows that this one changes");
         }
     }
 
     private static List<RowRange> coveredIds(List<ManifestEntry> files) {
-        return RowRanges.union(files.stream().map(entry -> entry.file().rowIds()).toList(), List.of());
+        return RowRanges.union(
+                files.stream().map(entry -> entry.file().rowIds()).toList(), List.of());
     }
 
     /**

@@ -1,18 +1,18 @@
 package dev.skiff.storage.commit;
 
-import java.util.ArrayList;
-import dev.skiff.storage.scan.ColumnChanges;
-import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.manifest.DataFile;
+import dev.skiff.storage.manifest.IndexEntry;
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.scan.ColumnChanges;
+import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.write.FileChanges;
-import dev.skiff.storage.manifest.IndexEntry;
+import java.util.ArrayList;
 import java.util.List;
-import dev.skiff.storage.manifest.ManifestEntry;
 import org.jspecify.annotations.Nullable;
-import dev.skiff.storage.schema.RowTracking;
-import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.scan.TableState;
 
 /** Keeps the indexes that span files true to the rows, whoever built them. A stale one would make Paimon's queries lose rows. */
 final class IndexUpkeep {
@@ -30,19 +30,25 @@ final class IndexUpkeep {
                         && ColumnChanges.hasOldRows(entry.file(), base.snapshot())
                         && entry.file().maxSequenceNumber() == base.nextSnapshotId())
                 .toList();
-        return updates.isEmpty() ? changes : changes.then(FileChanges.ofIndex(List.of(), updated(updates, changes, base)));
+        return updates.isEmpty()
+                ? changes
+                : changes.then(FileChanges.ofIndex(List.of(), updated(updates, changes, base)));
     }
 
     private static List<IndexEntry> updated(List<ManifestEntry> updates, FileChanges changes, TableState base) {
-        String action = base.schema().options().choice(ON_UPDATE, List.of("throw_error", "drop_partition_index", "ignore"));
+        String action =
+                base.schema().options().choice(ON_UPDATE, List.of("throw_error", "drop_partition_index", "ignore"));
         List<IndexEntry> stale = new ArrayList<>();
-        for (IndexEntry index : action.equals("ignore") ? List.<IndexEntry>of() : changes.applyTo(base.indexEntries())) {
+        for (IndexEntry index :
+                action.equals("ignore") ? List.<IndexEntry>of() : changes.applyTo(base.indexEntries())) {
             Field column = updatedColumn(index, updates, base);
             if (column != null && action.equals("throw_error")) {
                 throw new SkiffException(
                         ErrorCode.UNSUPPORTED,
-                        "Cannot update the column '" + column.name() + "' of " + base.store().name() + ": it has a global "
-                                + index.indexType() + " index. Drop that with sys.drop_global_index, or set '" + ON_UPDATE
+                        "Cannot update the column '" + column.name() + "' of "
+                                + base.store().name() + ": it has a global "
+                                + index.indexType() + " index. Drop that with sys.drop_global_index, or set '"
+                                + ON_UPDATE
                                 + "' to 'drop_partition_index'");
             } else if (column != null) {
                 stale.add(index);

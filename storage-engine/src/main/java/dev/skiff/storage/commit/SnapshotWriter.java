@@ -1,6 +1,5 @@
 package dev.skiff.storage.commit;
 
-import dev.skiff.storage.write.RowIds;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.manifest.IndexEntry;
 import dev.skiff.storage.manifest.ManifestEntry;
@@ -15,6 +14,7 @@ import dev.skiff.storage.snapshot.SnapshotNotes;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.FileChanges;
+import dev.skiff.storage.write.RowIds;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

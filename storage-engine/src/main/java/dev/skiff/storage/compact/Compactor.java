@@ -1,8 +1,8 @@
 package dev.skiff.storage.compact;
 
-import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.FileChanges;
 import java.util.List;

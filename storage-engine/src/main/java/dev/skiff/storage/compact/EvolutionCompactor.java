@@ -1,26 +1,26 @@
 package dev.skiff.storage.compact;
 
-import java.util.ArrayList;
-import dev.skiff.storage.vector.Batch;
-import dev.skiff.storage.vector.BatchReader;
-import java.util.stream.Collectors;
-import dev.skiff.storage.write.file.ColumnFiles;
-import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.index.DeletionVector;
-import dev.skiff.storage.write.DeletionVectorEditor;
-import dev.skiff.storage.write.FileChanges;
-import dev.skiff.storage.scan.FileScan;
-import java.util.HashMap;
-import java.util.List;
+import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.manifest.ManifestEntry;
-import java.util.Map;
-import java.util.Objects;
 import dev.skiff.storage.read.file.RawReader;
 import dev.skiff.storage.read.file.RecordColumns;
+import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.scan.RowSource;
-import dev.skiff.storage.write.file.TableOutput;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
+import dev.skiff.storage.write.DeletionVectorEditor;
+import dev.skiff.storage.write.FileChanges;
+import dev.skiff.storage.write.file.ColumnFiles;
+import dev.skiff.storage.write.file.TableOutput;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 
 /**
  * Compacts a table with data evolution: the ordinary files of adjacent row ids become one. Ids follow from positions, so
@@ -66,7 +66,8 @@ final class EvolutionCompactor implements Compactor {
             Map<String, DeletionVector> moved = new HashMap<>();
             List<ManifestEntry> removed = new ArrayList<>();
             for (ManifestEntry entry : added) {
-                List<RowSource> group = Objects.requireNonNull(inputs.get(entry.file().fileName()));
+                List<RowSource> group =
+                        Objects.requireNonNull(inputs.get(entry.file().fileName()));
                 moved.put(entry.file().fileName(), deletedRows(group));
                 removed.addAll(ordinaryFiles(group));
             }
@@ -137,8 +138,14 @@ final class EvolutionCompactor implements Compactor {
             ManifestEntry joined = file.finishAll().get(0);
             return joined.withFile(joined.file()
                     .withSequences(
-                            inputs.stream().mapToLong(DataFile::minSequenceNumber).min().orElseThrow(),
-                            inputs.stream().mapToLong(DataFile::maxSequenceNumber).max().orElseThrow()));
+                            inputs.stream()
+                                    .mapToLong(DataFile::minSequenceNumber)
+                                    .min()
+                                    .orElseThrow(),
+                            inputs.stream()
+                                    .mapToLong(DataFile::maxSequenceNumber)
+                                    .max()
+                                    .orElseThrow()));
         }
     }
 
@@ -157,6 +164,8 @@ final class EvolutionCompactor implements Compactor {
     }
 
     private static long bytesOf(RowSource source) {
-        return source.ordinaryFiles().stream().mapToLong(entry -> entry.file().fileSize()).sum();
+        return source.ordinaryFiles().stream()
+                .mapToLong(entry -> entry.file().fileSize())
+                .sum();
     }
 }

@@ -1,6 +1,5 @@
 package dev.skiff.storage.compact;
 
-import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.manifest.ManifestEntry;
@@ -9,6 +8,7 @@ import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.BucketMode;
+import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;

@@ -1,6 +1,5 @@
 package dev.skiff.storage.format;
 
-import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.type.Field;
 import java.util.Collections;
 import java.util.List;

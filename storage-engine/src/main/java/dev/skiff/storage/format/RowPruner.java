@@ -1,8 +1,8 @@
 package dev.skiff.storage.format;
 
-import java.util.function.Function;
-import java.util.List;
 import dev.skiff.storage.predicate.Predicate;
+import java.util.List;
+import java.util.function.Function;
 
 /** Rules out rows of one file without decoding them: by statistics, Bloom filters or indexes. */
 @FunctionalInterface

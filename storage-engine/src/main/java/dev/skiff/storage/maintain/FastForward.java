@@ -1,6 +1,5 @@
 package dev.skiff.storage.maintain;
 
-import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.commit.Commit;
 import dev.skiff.storage.commit.Committer;
 import dev.skiff.storage.commit.Intents;
@@ -9,6 +8,7 @@ import dev.skiff.storage.commit.Successor;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.CarriedSchema;

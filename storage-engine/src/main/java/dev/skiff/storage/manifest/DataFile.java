@@ -1,11 +1,9 @@
 package dev.skiff.storage.manifest;
 
-import java.util.Objects;
 import dev.skiff.storage.format.RowRange;
-import dev.skiff.storage.schema.SystemFields;
-
 import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.row.BinaryRow;
+import dev.skiff.storage.schema.SystemFields;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.type.Bytes;
 import dev.skiff.storage.type.DataType;
@@ -15,6 +13,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**

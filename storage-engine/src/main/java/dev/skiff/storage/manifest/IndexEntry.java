@@ -1,11 +1,10 @@
 package dev.skiff.storage.manifest;
 
-import dev.skiff.storage.type.Field;
-
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.schema.DataPaths;
 import dev.skiff.storage.type.Bytes;
+import dev.skiff.storage.type.Field;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -94,7 +94,6 @@ public final class BucketReader {
                         new ReadSpec(table, columns, pruning, List.of(), true), List.of(FilePart.whole(file)), context);
     }
 
-
     /**
      * The merged record of each key that has one, which may be a retraction. Only pages that may hold a key are read,
      * and values are decoded only for keys that are there.

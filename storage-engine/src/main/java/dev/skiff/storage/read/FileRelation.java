@@ -1,6 +1,5 @@
 package dev.skiff.storage.read;
 
-import dev.skiff.storage.scan.RowSource;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.manifest.ManifestEntry;
@@ -15,6 +14,7 @@ import dev.skiff.storage.read.lookup.TableLookup;
 import dev.skiff.storage.read.shard.ShardLayout;
 import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.scan.Levels;
+import dev.skiff.storage.scan.RowSource;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.scan.TableEstimates;
 import dev.skiff.storage.scan.TableState;
@@ -91,7 +91,9 @@ final class FileRelation implements Relation {
                     Section.storedRows(new FileScan(table.state(), predicate, context).addedBy(added.manifests())));
         }
         RelationStatistics estimates = TableEstimates.of(table.state(), predicate, table.keepsRecordsWhole(), context);
-        if (shape.sources().get(0) < 0 || shape.sources().contains(RecordColumns.POSITION) || shape.sources().contains(RecordColumns.ROW_ID)) {
+        if (shape.sources().get(0) < 0
+                || shape.sources().contains(RecordColumns.POSITION)
+                || shape.sources().contains(RecordColumns.ROW_ID)) {
             return RelationStatistics.ofRowCount(estimates.rowCount());
         }
         List<ColumnBounds> columns = new ArrayList<>(estimates.columns());

@@ -1,7 +1,5 @@
 package dev.skiff.storage.read;
 
-import dev.skiff.storage.scan.RowSource;
-
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.read.file.ChainedReader;
@@ -13,6 +11,7 @@ import dev.skiff.storage.read.lookup.LookupReader;
 import dev.skiff.storage.read.merge.MergeReader;
 import dev.skiff.storage.read.shard.ShardBorder;
 import dev.skiff.storage.read.shard.ShardReader;
+import dev.skiff.storage.scan.RowSource;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
@@ -32,7 +31,9 @@ public sealed interface ReadUnit {
     static ReadUnit of(Section section, TableFiles table) {
         return section.merged()
                 ? of(section)
-                : new Raw(table.sources(section.files()).stream().map(FilePart::whole).toList());
+                : new Raw(table.sources(section.files()).stream()
+                        .map(FilePart::whole)
+                        .toList());
     }
 
     /** Reads the units in turn, and opens each when it is reached. */

@@ -1,6 +1,5 @@
 package dev.skiff.storage.read;
 
-import dev.skiff.storage.schema.RowTracking;
 import static dev.skiff.storage.predicate.Predicate.always;
 
 import dev.skiff.storage.error.ErrorCode;
@@ -16,6 +15,7 @@ import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.scan.SortedRuns;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.PaimonText;
+import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.evolution.Demand;
 import dev.skiff.storage.schema.evolution.Demand.Need;
@@ -273,8 +273,8 @@ public final class SchemaFit {
                 table.filter(always()),
                 List.of(),
                 keepsRetractions);
-        try (BatchReader column =
-                ReadUnit.openAll(sections.stream().map(section -> ReadUnit.of(section, table)).toList(), spec, context)) {
+        try (BatchReader column = ReadUnit.openAll(
+                sections.stream().map(section -> ReadUnit.of(section, table)).toList(), spec, context)) {
             for (Batch batch = column.next(); batch != null; batch = column.next()) {
                 context.checkCancelled();
                 for (int row = 0; row < batch.size(); row++) {

@@ -1,9 +1,9 @@
 package dev.skiff.storage.read;
 
-import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.predicate.RowFilter;
 import dev.skiff.storage.read.file.RecordColumns;
+import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.schema.SystemFields;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;

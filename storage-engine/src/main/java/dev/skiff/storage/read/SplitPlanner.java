@@ -1,9 +1,6 @@
 package dev.skiff.storage.read;
 
-import dev.skiff.storage.scan.RowSource;
-
 import dev.skiff.storage.format.RowRange;
-import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.read.file.FilePart;
 import dev.skiff.storage.read.file.TableFiles;
@@ -11,6 +8,7 @@ import dev.skiff.storage.read.lookup.SoughtKeys;
 import dev.skiff.storage.read.shard.KeyRanges;
 import dev.skiff.storage.read.shard.ShardPlanner;
 import dev.skiff.storage.scan.Levels;
+import dev.skiff.storage.scan.RowSource;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.source.ScanRequest;
 import dev.skiff.storage.task.FastPath;
@@ -144,10 +142,14 @@ final class SplitPlanner {
 
     private void addRaw(RowSource source, boolean cuts) {
         long rows = source.rowCount();
-        long pieces = cuts && TableFiles.isSeekable(source.anchor()) ? Math.max(1, Math.round((double) rows / rawTarget())) : 1;
+        long pieces = cuts && TableFiles.isSeekable(source.anchor())
+                ? Math.max(1, Math.round((double) rows / rawTarget()))
+                : 1;
         for (long piece = 0; piece < pieces; piece++) {
             RowRange range = new RowRange(rows * piece / pieces, rows * (piece + 1) / pieces);
-            add(new ReadUnit.Raw(List.of(new FilePart(source, range))), source.files().size());
+            add(
+                    new ReadUnit.Raw(List.of(new FilePart(source, range))),
+                    source.files().size());
         }
     }
 

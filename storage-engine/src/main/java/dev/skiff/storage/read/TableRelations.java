@@ -1,8 +1,7 @@
 package dev.skiff.storage.read;
 
-import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.error.ErrorCode;
-import dev.skiff.storage.schema.RowTracking;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.manifest.ManifestFile;
 import dev.skiff.storage.merge.ChangeRule;
 import dev.skiff.storage.read.change.DifferenceRelation;
@@ -10,6 +9,7 @@ import dev.skiff.storage.scan.Increment;
 import dev.skiff.storage.scan.Levels;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.scan.TimeTravel;
+import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.TableHandle;

@@ -1,17 +1,17 @@
 package dev.skiff.storage.scan;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.manifest.DataFile;
-import java.util.List;
 import dev.skiff.storage.manifest.ManifestEntry;
-import org.jspecify.annotations.Nullable;
 import dev.skiff.storage.schema.RowTracking;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableHandle;
-import dev.skiff.storage.schema.TableSchema;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Under data evolution an update is an APPEND, of files with new columns for old rows. Readers of changes must tell it from an insert. */
 public final class ColumnChanges {
@@ -41,7 +41,9 @@ public final class ColumnChanges {
                     Snapshot previous = store.snapshots().find(id - 1).orElse(null);
                     boolean expired = previous == null && id > Snapshot.FIRST_ID;
                     for (List<ManifestEntry> group : RowSource.overlapping(files)) {
-                        if (expired ? hasAllColumns(group, store) : !hasOldRows(group.get(0).file(), previous)) {
+                        if (expired
+                                ? hasAllColumns(group, store)
+                                : !hasOldRows(group.get(0).file(), previous)) {
                             inserts.addAll(group);
                         }
                     }

@@ -1,10 +1,6 @@
 package dev.skiff.storage.scan;
 
-import java.util.List;
 import dev.skiff.storage.format.RowRange;
-import dev.skiff.storage.schema.RowTracking;
-import dev.skiff.storage.schema.SystemFields;
-
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.manifest.ManifestFile;
 import dev.skiff.storage.manifest.PartitionFilter;
@@ -12,9 +8,12 @@ import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.predicate.Match;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.row.BinaryRow;
+import dev.skiff.storage.schema.RowTracking;
+import dev.skiff.storage.schema.SystemFields;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -127,7 +126,9 @@ public final class FileFilter implements EntrySelection {
 
     /** What is known of any column in the records that a file stores. */
     public ColumnBounds bounds(ManifestEntry entry, Field column) {
-        if (isRowId(column) && entry.file().firstRowId() != null && !entry.file().storesRowIds()) {
+        if (isRowId(column)
+                && entry.file().firstRowId() != null
+                && !entry.file().storesRowIds()) {
             RowRange ids = entry.file().rowIds();
             return new ColumnBounds(ids.start(), ids.end() - 1, false, true);
         }

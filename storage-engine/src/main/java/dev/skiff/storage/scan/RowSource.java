@@ -1,18 +1,18 @@
 package dev.skiff.storage.scan;
 
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.format.RowRange;
+import dev.skiff.storage.manifest.DataFile;
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.schema.RowTracking;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.type.Field;
 import java.util.ArrayList;
 import java.util.Comparator;
-import dev.skiff.storage.manifest.DataFile;
-import dev.skiff.storage.error.ErrorCode;
-import dev.skiff.storage.type.Field;
 import java.util.HashSet;
 import java.util.List;
-import dev.skiff.storage.manifest.ManifestEntry;
-import dev.skiff.storage.format.RowRange;
-import dev.skiff.storage.schema.RowTracking;
 import java.util.Set;
-import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.schema.TableSchema;
 
 /**
  * The rows of one data file, or under data evolution of several that share a range of row ids and hold different columns.
@@ -72,9 +72,12 @@ public record RowSource(ManifestEntry anchor, List<ManifestEntry> files) {
     public static Set<String> wholeAmong(
             Set<String> names, TableSchema schema, List<ManifestEntry> before, List<ManifestEntry> after) {
         Set<String> whole = new HashSet<>(names);
-        for (List<ManifestEntry> side : RowTracking.spreadsRows(schema) ? List.of(before, after) : List.<List<ManifestEntry>>of()) {
+        for (List<ManifestEntry> side :
+                RowTracking.spreadsRows(schema) ? List.of(before, after) : List.<List<ManifestEntry>>of()) {
             for (RowSource source : allOf(schema, side)) {
-                List<String> members = source.files().stream().map(entry -> entry.file().fileName()).toList();
+                List<String> members = source.files().stream()
+                        .map(entry -> entry.file().fileName())
+                        .toList();
                 if (!names.containsAll(members)) {
                     members.forEach(whole::remove);
                 }
@@ -130,7 +133,8 @@ public record RowSource(ManifestEntry anchor, List<ManifestEntry> files) {
                     "The row ids of the data file " + files.get(0).file().fileName()
                             + " do not line up with those of the table's other files");
         }
-        long ordinary = files.stream().filter(entry -> !entry.file().isDedicated()).count();
+        long ordinary =
+                files.stream().filter(entry -> !entry.file().isDedicated()).count();
         return new RowSource(files.get((int) ordinary - 1), List.copyOf(files));
     }
 
@@ -138,8 +142,8 @@ public record RowSource(ManifestEntry anchor, List<ManifestEntry> files) {
         if (entry.file().firstRowId() == null) {
             throw new SkiffException(
                     ErrorCode.CORRUPT_FILE,
-                    "The data file " + entry.file().fileName() + " has no first row id, which '"
-                            + RowTracking.EVOLUTION + "' needs");
+                    "The data file " + entry.file().fileName() + " has no first row id, which '" + RowTracking.EVOLUTION
+                            + "' needs");
         }
         return entry.file().rowIds();
     }

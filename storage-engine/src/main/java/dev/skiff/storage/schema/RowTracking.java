@@ -1,11 +1,11 @@
 package dev.skiff.storage.schema;
 
-import java.util.ArrayList;
 import dev.skiff.storage.error.ErrorCode;
-import dev.skiff.storage.type.Field;
-import java.util.List;
-import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.RowType;
+import java.util.ArrayList;
+import java.util.List;
 
 /** What the options {@code row-tracking.enabled} and {@code data-evolution.enabled} mean for a schema. */
 public final class RowTracking {

@@ -1,12 +1,12 @@
 package dev.skiff.storage.stream;
 
-import dev.skiff.storage.scan.ColumnChanges;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.manifest.ManifestFile;
 import dev.skiff.storage.predicate.RowFilter;
 import dev.skiff.storage.read.SchemaFit;
 import dev.skiff.storage.read.TableRelations;
 import dev.skiff.storage.read.file.ChainedReader;
+import dev.skiff.storage.scan.ColumnChanges;
 import dev.skiff.storage.scan.Increment;
 import dev.skiff.storage.scan.Levels;
 import dev.skiff.storage.scan.TableState;

@@ -1,33 +1,33 @@
 package dev.skiff.storage.transaction;
 
-import java.util.ArrayList;
-import dev.skiff.storage.vector.Batch;
-import dev.skiff.storage.vector.BatchReader;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import dev.skiff.storage.write.file.ColumnFiles;
-import java.util.Comparator;
-import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.compact.ExternalSort;
-import dev.skiff.storage.write.FileChanges;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.manifest.ManifestEntry;
-import java.util.Map;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.read.file.RawReader;
-import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.scan.RowSource;
-import dev.skiff.storage.schema.RowTracking;
-import java.util.Set;
-import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.schema.TableName;
-import dev.skiff.storage.write.file.TableOutput;
-import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.schema.RowTracking;
+import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.storage.vector.Vector;
+import dev.skiff.storage.write.FileChanges;
+import dev.skiff.storage.write.file.ColumnFiles;
+import dev.skiff.storage.write.file.TableOutput;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Under data evolution an update writes only the changed columns, but for every row of each source that it touches. */
 final class ColumnUpdates implements TrackedUpdates {
@@ -108,7 +108,8 @@ final class ColumnUpdates implements TrackedUpdates {
     private List<ManifestEntry> rewrite(
             TableState state, RowSource source, List<NewValues> due, List<ManifestEntry> own) {
         List<Integer> columns = IntStream.range(0, schema.rowType().size())
-                .filter(column -> due.stream().anyMatch(values -> values.columns().contains(column))
+                .filter(column -> due.stream()
+                                .anyMatch(values -> values.columns().contains(column))
                         || own.stream()
                                 .anyMatch(file -> file.file()
                                         .holds(schema.rowType().field(column).name())))

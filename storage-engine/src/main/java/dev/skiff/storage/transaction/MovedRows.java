@@ -1,21 +1,21 @@
 package dev.skiff.storage.transaction;
 
-import java.util.ArrayList;
-import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.manifest.BucketId;
-import dev.skiff.storage.vector.ConstantVector;
-import dev.skiff.storage.write.FileChanges;
-import java.util.List;
 import dev.skiff.storage.manifest.ManifestEntry;
-import dev.skiff.storage.write.NamedPartitions;
 import dev.skiff.storage.predicate.Predicate;
-import dev.skiff.storage.write.file.RollingWriter;
 import dev.skiff.storage.schema.RowTracking;
-import dev.skiff.storage.type.SimpleType;
-import dev.skiff.storage.write.file.TableOutput;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.SimpleType;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.ConstantVector;
 import dev.skiff.storage.vector.Vector;
+import dev.skiff.storage.write.FileChanges;
+import dev.skiff.storage.write.NamedPartitions;
+import dev.skiff.storage.write.file.RollingWriter;
+import dev.skiff.storage.write.file.TableOutput;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Updated rows go whole to new files, with their ids and without sequence numbers. */
 final class MovedRows implements TrackedUpdates {

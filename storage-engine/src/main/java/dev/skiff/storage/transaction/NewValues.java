@@ -1,15 +1,15 @@
 package dev.skiff.storage.transaction;
 
-import java.util.ArrayList;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
-import dev.skiff.storage.error.ErrorCode;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.skiff.storage.vector.LongVector;
-import org.jspecify.annotations.Nullable;
-import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Goes through new values for some columns in the order of their rows' ids, and puts them in place of the old ones. */
 final class NewValues implements AutoCloseable {

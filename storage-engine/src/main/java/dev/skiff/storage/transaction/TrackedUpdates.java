@@ -1,19 +1,19 @@
 package dev.skiff.storage.transaction;
 
-import dev.skiff.storage.vector.Batch;
-import java.util.function.Consumer;
-import dev.skiff.storage.vector.FlatVector;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.schema.RowTracking;
-import java.util.Set;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Vector;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One statement's new versions of rows that have ids, which they keep. */
 sealed interface TrackedUpdates extends AutoCloseable permits MovedRows, ColumnUpdates {
@@ -22,7 +22,9 @@ sealed interface TrackedUpdates extends AutoCloseable permits MovedRows, ColumnU
         if (!RowTracking.isOn(schema)) {
             return null;
         }
-        return RowTracking.spreadsRows(schema) ? new ColumnUpdates(table, schema, context) : new MovedRows(schema, context);
+        return RowTracking.spreadsRows(schema)
+                ? new ColumnUpdates(table, schema, context)
+                : new MovedRows(schema, context);
     }
 
     /**

@@ -1,7 +1,5 @@
 package dev.skiff.storage.transaction;
 
-import dev.skiff.storage.schema.RowTracking;
-
 import dev.skiff.storage.commit.Conflicts;
 import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.manifest.ManifestEntry;
@@ -9,6 +7,7 @@ import dev.skiff.storage.read.BucketReader;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.BucketMode;
+import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;

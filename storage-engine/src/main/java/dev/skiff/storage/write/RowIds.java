@@ -1,17 +1,17 @@
 package dev.skiff.storage.write;
 
-import java.util.ArrayList;
-import dev.skiff.storage.scan.ColumnChanges;
 import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.manifest.DataFileBuilder;
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.scan.ColumnChanges;
 import dev.skiff.storage.scan.FileScan;
+import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.schema.RowTracking;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import dev.skiff.storage.manifest.ManifestEntry;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.skiff.storage.schema.RowTracking;
-import dev.skiff.storage.scan.TableState;
 
 /**
  * Gives a tracked table's new files their row ids and sequence numbers. Both depend on the snapshot that the files follow, so
@@ -51,7 +51,9 @@ public final class RowIds {
     public static long nextAfter(FileChanges changes, TableState base) {
         long next = ColumnChanges.nextRowId(base.snapshot());
         for (ManifestEntry entry : changes.added()) {
-            next = entry.file().firstRowId() == null ? next : Math.max(next, entry.file().rowIds().end());
+            next = entry.file().firstRowId() == null
+                    ? next
+                    : Math.max(next, entry.file().rowIds().end());
         }
         return next;
     }

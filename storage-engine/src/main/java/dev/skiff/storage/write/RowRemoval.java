@@ -1,19 +1,17 @@
 package dev.skiff.storage.write;
 
-import dev.skiff.storage.read.file.RawReader;
-import dev.skiff.storage.read.file.RecordColumns;
-import dev.skiff.storage.scan.RowSource;
-import dev.skiff.storage.schema.RowTracking;
-import dev.skiff.storage.schema.TableSchema;
-
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.index.DeletionVector;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.predicate.Predicate;
-import dev.skiff.storage.read.BucketReader;
+import dev.skiff.storage.read.file.RawReader;
+import dev.skiff.storage.read.file.RecordColumns;
 import dev.skiff.storage.scan.FileScan;
+import dev.skiff.storage.scan.RowSource;
 import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.schema.RowTracking;
+import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
@@ -58,8 +56,9 @@ public final class RowRemoval {
         List<RowSource> leaving = sources.stream()
                 .filter(source -> !masks || isInserted(source.anchor()) || isEmptied(source.anchor()))
                 .toList();
-        Set<String> leavingNames =
-                leaving.stream().map(source -> source.anchor().file().fileName()).collect(Collectors.toSet());
+        Set<String> leavingNames = leaving.stream()
+                .map(source -> source.anchor().file().fileName())
+                .collect(Collectors.toSet());
         leaving.forEach(source -> context.tally().planRows(source.rowCount()));
         TableOutput output = new TableOutput(state);
         List<FileChanges> changes = new ArrayList<>(context.map(
@@ -99,7 +98,8 @@ public final class RowRemoval {
                     "Cannot delete rows from " + state.store().name() + ": under '" + RowTracking.EVOLUTION
                             + "' a row's id is its place in its files, so that needs 'deletion-vectors.enabled' = 'true'");
         }
-        List<Integer> columns = isInserted(entry) ? RecordColumns.all(schema.rowType().size()) : RecordColumns.rewritten(schema);
+        List<Integer> columns =
+                isInserted(entry) ? RecordColumns.all(schema.rowType().size()) : RecordColumns.rewritten(schema);
         columns.add(RecordColumns.POSITION);
         try (BatchReader all = RawReader.of(state, source, columns, context);
                 RollingWriter files = (isInserted(entry)

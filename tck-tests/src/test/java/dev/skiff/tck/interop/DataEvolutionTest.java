@@ -1,14 +1,15 @@
 package dev.skiff.tck.interop;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.util.List;
-import dev.skiff.tck.Skiff;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.sql.SQLException;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.skiff.tck.Skiff;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tables whose updates write only some columns, changed by Skiff and judged by Paimon. */
 class DataEvolutionTest extends SharedWarehouse {
@@ -27,15 +28,21 @@ class DataEvolutionTest extends SharedWarehouse {
     void anUpdateWritesOnlyItsColumnsAndNoShortcutSeesTheOldOnes() throws Exception {
         skiff.execute("UPDATE t SET n = NULLIF(n * 100, 3000) WHERE k IN (2, 3)", "ALTER TABLE t RENAME COLUMN n TO m");
 
-        assertThat(agreedRows("t")).containsExactly("1 | 10 | a", "2 | 2000 | b", "3 | NULL | c", "4 | 40 | d", "5 | 50 | e");
+        assertThat(agreedRows("t"))
+                .containsExactly("1 | 10 | a", "2 | 2000 | b", "3 | NULL | c", "4 | 40 | d", "5 | 50 | e");
         assertThat(skiff.query("SELECT write_cols, record_count FROM `t$files` WHERE write_cols IS NOT NULL"))
                 .containsExactly("[n] | 3");
         assertThat(skiff.query("SELECT count(*), min(m), max(m) FROM t")).containsExactly("5 | 10 | 2000");
         assertThat(skiff.query("SELECT s FROM t WHERE m > 100 OR m IS NULL")).containsExactly("b", "c");
         assertThat(skiff.query("SELECT s FROM t WHERE m = 20 OR k = 5")).containsExactly("e");
         assertThat(skiff.query("SELECT k FROM t LIMIT 4")).hasSize(4);
-        assertThat(skiff.query("SELECT count(DISTINCT _shard), sum(m) FROM t")).singleElement().asString().endsWith("| 2100");
-        skiff.execute("ALTER TABLE t SET ('alter-column-null-to-not-null.disabled' = 'false')", "ALTER TABLE t ALTER COLUMN s SET NOT NULL");
+        assertThat(skiff.query("SELECT count(DISTINCT _shard), sum(m) FROM t"))
+                .singleElement()
+                .asString()
+                .endsWith("| 2100");
+        skiff.execute(
+                "ALTER TABLE t SET ('alter-column-null-to-not-null.disabled' = 'false')",
+                "ALTER TABLE t ALTER COLUMN s SET NOT NULL");
     }
 
     @Test
@@ -47,7 +54,8 @@ class DataEvolutionTest extends SharedWarehouse {
         skiff.execute("CALL sys.compact('default.t')");
 
         assertThat(agreedRows("t")).isEqualTo(rows);
-        assertThat(skiff.query("SELECT first_row_id, record_count FROM `t$files`")).containsExactly("0 | 5");
+        assertThat(skiff.query("SELECT first_row_id, record_count FROM `t$files`"))
+                .containsExactly("0 | 5");
         assertThat(skiff.query(IDS)).containsExactly("2 | 1", "3 | 2", "5 | 4");
         agreedRows("t$row_tracking");
     }
@@ -58,7 +66,8 @@ class DataEvolutionTest extends SharedWarehouse {
                 "CREATE TABLE u WITH ('row-tracking.enabled' = 'true', 'data-evolution.enabled' = 'true') AS SELECT * FROM t",
                 "UPDATE u SET n = 0");
 
-        assertThatThrownBy(() -> skiff.execute("DELETE FROM u WHERE k = 1")).hasMessageContaining("deletion-vectors.enabled");
+        assertThatThrownBy(() -> skiff.execute("DELETE FROM u WHERE k = 1"))
+                .hasMessageContaining("deletion-vectors.enabled");
         skiff.execute("DELETE FROM u WHERE n = 0");
         assertThat(agreedRows("u$files")).isEmpty();
     }
@@ -73,7 +82,8 @@ class DataEvolutionTest extends SharedWarehouse {
                         + " WHEN MATCHED AND t.k = 2 THEN UPDATE SET n = 0 WHEN MATCHED THEN DELETE",
                 "COMMIT");
 
-        assertThat(agreedRows("t")).containsExactly("1 | 11 | A", "2 | 0 | b", "4 | 40 | d", "5 | 50 | e", "6 | 61 | f");
+        assertThat(agreedRows("t"))
+                .containsExactly("1 | 11 | A", "2 | 0 | b", "4 | 40 | d", "5 | 50 | e", "6 | 61 | f");
         assertThat(skiff.query(IDS)).containsExactly("1 | 0", "2 | 1", "4 | 3", "5 | 4", "6 | 5");
     }
 

@@ -1,20 +1,22 @@
 package dev.skiff.tck.interop;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.SQLException;
 import java.util.List;
 import org.apache.paimon.data.BinaryString;
 import org.apache.paimon.data.GenericRow;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Rows keep their ids through every change, as Paimon reads them. */
 class RowTrackingTest extends SharedWarehouse {
     private static final String TRACKED = "t$row_tracking";
 
     @ParameterizedTest
-    @ValueSource(strings = {"'file.format' = 'parquet'", "'file.format' = 'orc'", "'deletion-vectors.enabled' = 'true'"})
+    @ValueSource(
+            strings = {"'file.format' = 'parquet'", "'file.format' = 'orc'", "'deletion-vectors.enabled' = 'true'"})
     void changesAndCompactionKeepIds(String option) throws Exception {
         create(option);
         skiff.execute("INSERT INTO t VALUES (0, 1, 'a'), (0, 2, 'b'), (0, 3, 'c')");
@@ -31,7 +33,8 @@ class RowTrackingTest extends SharedWarehouse {
         assertThat(agreedRows(TRACKED)).isEqualTo(rows);
         skiff.execute("CALL sys.compact(`table` => 'default.t', order_strategy => 'zorder', order_by => 's')");
         assertThat(agreedRows(TRACKED)).isEqualTo(rows);
-        assertThat(skiff.query("SELECT k FROM `t$row_tracking` WHERE _ROW_ID = 3")).containsExactly("4");
+        assertThat(skiff.query("SELECT k FROM `t$row_tracking` WHERE _ROW_ID = 3"))
+                .containsExactly("4");
     }
 
     @Test
@@ -59,11 +62,13 @@ class RowTrackingTest extends SharedWarehouse {
         assertThat(skiff.query(query + "_ROW_ID > 2")).containsExactly("4");
         assertThat(skiff.query(query + "_ROW_ID <> 2 AND _ROW_ID <= 3")).containsExactly("1", "2", "4");
         assertThat(skiff.query(query + "_ROW_ID IN (1, 9) OR s = 'c'")).containsExactly("2", "3");
-        assertThat(String.join("\n", skiff.query("EXPLAIN " + query + "_ROW_ID > 2"))).contains("files=1/2");
+        assertThat(String.join("\n", skiff.query("EXPLAIN " + query + "_ROW_ID > 2")))
+                .contains("files=1/2");
     }
 
     private void create(String option) throws SQLException {
-        skiff.execute("CREATE TABLE t (p INT, k INT, s STRING) PARTITIONED BY (p) WITH ('row-tracking.enabled' = 'true', "
-                + option + ")");
+        skiff.execute(
+                "CREATE TABLE t (p INT, k INT, s STRING) PARTITIONED BY (p) WITH ('row-tracking.enabled' = 'true', "
+                        + option + ")");
     }
 }

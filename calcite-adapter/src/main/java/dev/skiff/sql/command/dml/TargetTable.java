@@ -1,7 +1,5 @@
 package dev.skiff.sql.command.dml;
 
-import dev.skiff.storage.schema.SystemFields;
-import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.sql.command.Cells;
 import dev.skiff.sql.command.Execution;
 import dev.skiff.sql.command.Outcome;
@@ -25,6 +23,8 @@ import dev.skiff.storage.read.TableRelations;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.scan.TimeTravel;
 import dev.skiff.storage.schema.Names;
+import dev.skiff.storage.schema.RowTracking;
+import dev.skiff.storage.schema.SystemFields;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;

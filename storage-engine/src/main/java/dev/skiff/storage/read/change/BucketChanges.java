@@ -1,14 +1,13 @@
 package dev.skiff.storage.read.change;
 
-import dev.skiff.storage.read.file.RawReader;
-import dev.skiff.storage.scan.RowSource;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.merge.ChangeRule;
 import dev.skiff.storage.merge.Records;
 import dev.skiff.storage.read.BucketReader;
 import dev.skiff.storage.read.file.BatchSizes;
-import dev.skiff.storage.read.file.ChainedReader;
+import dev.skiff.storage.read.file.RawReader;
 import dev.skiff.storage.read.file.RecordReader;
+import dev.skiff.storage.scan.RowSource;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.scan.SortedRuns;
 import dev.skiff.storage.scan.TableState;

@@ -152,9 +152,7 @@ public final class FileCursor implements AutoCloseable {
             reader = openColumn(column);
         }
         Vector values = offsets == null ? reader.read(firstRow, count) : reader.read(firstRow, offsets, count);
-        return column < 0
-                        || (files.isCurrent()
-                                && !values.type().kind().isNested())
+        return column < 0 || (files.isCurrent() && !values.type().kind().isNested())
                 ? values
                 : StoredCasts.cast(
                         values,

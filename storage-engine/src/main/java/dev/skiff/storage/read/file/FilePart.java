@@ -1,7 +1,7 @@
 package dev.skiff.storage.read.file;
 
-import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.format.RowRange;
+import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.scan.RowSource;
 
 /** Some consecutive rows of a source. */

@@ -1,11 +1,10 @@
 package dev.skiff.storage.read.file;
 
+import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.predicate.RowFilter;
 import dev.skiff.storage.scan.RowSource;
 import dev.skiff.storage.scan.TableState;
-
-import dev.skiff.storage.manifest.ManifestEntry;
-import dev.skiff.storage.predicate.RowFilter;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;

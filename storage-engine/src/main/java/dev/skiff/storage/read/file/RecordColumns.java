@@ -2,7 +2,6 @@ package dev.skiff.storage.read.file;
 
 import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.schema.TableSchema;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

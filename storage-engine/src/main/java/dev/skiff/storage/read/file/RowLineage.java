@@ -1,20 +1,20 @@
 package dev.skiff.storage.read.file;
 
-import java.util.ArrayList;
-import dev.skiff.storage.manifest.DataFile;
-import dev.skiff.storage.type.Field;
-import java.util.List;
-import dev.skiff.storage.vector.LongVector;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.format.RowPruner;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.format.RowRanges;
+import dev.skiff.storage.manifest.DataFile;
+import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.scan.RowSource;
-import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.schema.SystemFields;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.SimpleType;
+import dev.skiff.storage.vector.LongVector;
 import dev.skiff.storage.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The id and sequence number of a tracked row. A rewritten file stores them; where it does not, the manifest entry tells. */
 final class RowLineage {
@@ -65,7 +65,8 @@ final class RowLineage {
                 long at = Math.max(ids.start(), Math.min(ids.end() - 1, (Long) comparison.literal()));
                 for (RowRange part : List.of(
                         new RowRange(ids.start(), at), new RowRange(at, at + 1), new RowRange(at + 1, ids.end()))) {
-                    if (part.length() > 0 && comparison.operator().holds(Long.compare(part.start(), (Long) comparison.literal()))) {
+                    if (part.length() > 0
+                            && comparison.operator().holds(Long.compare(part.start(), (Long) comparison.literal()))) {
                         RowRanges.append(rows, part.start() - ids.start(), part.end() - ids.start());
                     }
                 }

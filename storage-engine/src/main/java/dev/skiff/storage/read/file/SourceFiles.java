@@ -1,25 +1,25 @@
 package dev.skiff.storage.read.file;
 
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.stream.Collectors;
 import dev.skiff.storage.format.ColumnReader;
 import dev.skiff.storage.format.DataFileReader;
-import dev.skiff.storage.type.Field;
-import java.util.HashMap;
-import java.util.List;
-import dev.skiff.storage.manifest.ManifestEntry;
-import java.util.Map;
-import java.util.NavigableMap;
-import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.format.RowPruner;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.format.RowRanges;
+import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.scan.RowSource;
-import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.schema.SystemFields;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.RowType;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.stream.Collectors;
 
 /**
  * Reads a {@link RowSource} as if it were one file: each column from the file that holds it, under the name and type that it

@@ -1,8 +1,5 @@
 package dev.skiff.storage.read.file;
 
-import dev.skiff.storage.scan.RowSource;
-import dev.skiff.storage.schema.RowTracking;
-
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.DataFileReader;
@@ -15,8 +12,10 @@ import dev.skiff.storage.merge.MergeEngine;
 import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.scan.FileFilter;
+import dev.skiff.storage.scan.RowSource;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.DataPaths;
+import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.source.ColumnPath;

@@ -1,12 +1,11 @@
 package dev.skiff.storage.read.shard;
 
-import dev.skiff.storage.scan.RowSource;
-
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.read.file.TableFiles;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.scan.Levels;
+import dev.skiff.storage.scan.RowSource;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.task.TaskContext;
 import java.util.ArrayList;

@@ -1,7 +1,5 @@
 package dev.skiff.storage.read.shard;
 
-import dev.skiff.storage.scan.RowSource;
-
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.predicate.ColumnBounds;
@@ -12,6 +10,7 @@ import dev.skiff.storage.read.file.FilePart;
 import dev.skiff.storage.read.file.TableFiles;
 import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.scan.Levels;
+import dev.skiff.storage.scan.RowSource;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
@@ -57,8 +56,11 @@ public final class ShardPlanner {
             BitSet shards = wanted.get(
                     place.firstShard(), place.firstShard() + place.borders().size() + 1);
             if (!shards.isEmpty() && !section.runs().isEmpty()) {
-                Divided divided =
-                        new Divided(place, ShardLayout.storedRows(place.section(), table), section, ShardBorder.allIn(place, layout.totalRows(), table, context));
+                Divided divided = new Divided(
+                        place,
+                        ShardLayout.storedRows(place.section(), table),
+                        section,
+                        ShardBorder.allIn(place, layout.totalRows(), table, context));
                 addUnits(divided, shards, section.merged() ? mergedRows : rawRows, units);
             }
         }
@@ -104,7 +106,9 @@ public final class ShardPlanner {
     }
 
     private static Optional<ReadUnit> raw(RowSource source, RowRange rows) {
-        return rows.length() == 0 ? Optional.empty() : Optional.of(new ReadUnit.Raw(List.of(new FilePart(source, rows))));
+        return rows.length() == 0
+                ? Optional.empty()
+                : Optional.of(new ReadUnit.Raw(List.of(new FilePart(source, rows))));
     }
 
     private Optional<ReadUnit> merge(

@@ -1,9 +1,9 @@
 package dev.skiff.storage.schema.rules;
 
-import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.ExternalPaths;
 import dev.skiff.storage.schema.Names;
+import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.type.Field;

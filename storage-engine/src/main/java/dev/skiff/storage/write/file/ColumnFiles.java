@@ -1,13 +1,13 @@
 package dev.skiff.storage.write.file;
 
-import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.manifest.DataFileBuilder;
-import java.util.List;
 import dev.skiff.storage.manifest.ManifestEntry;
-import org.jspecify.annotations.Nullable;
-import dev.skiff.storage.write.RowIds;
-import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.write.RowIds;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The files that hold some columns of one range of tracked rows. They leave their sequence number to the commit. */
 public final class ColumnFiles implements FileSink {
@@ -48,8 +48,7 @@ public final class ColumnFiles implements FileSink {
     @Override
     public List<ManifestEntry> finishAll() {
         ManifestEntry entry = ordinary.finish();
-        DataFileBuilder file = entry.file()
-                .toBuilder()
+        DataFileBuilder file = entry.file().toBuilder()
                 .sequences(RowIds.PENDING_SEQUENCE, RowIds.PENDING_SEQUENCE)
                 .firstRowId(firstRowId);
         return List.of(entry.withFile((partial ? file.writeColumns(columns.names()) : file).build()));

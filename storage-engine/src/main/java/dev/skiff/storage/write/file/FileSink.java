@@ -1,8 +1,8 @@
 package dev.skiff.storage.write.file;
 
+import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.vector.Batch;
 import java.util.List;
-import dev.skiff.storage.manifest.ManifestEntry;
 
 /** What a {@link RollingWriter} fills until it is large enough: one file, or several that share their rows. */
 interface FileSink extends AutoCloseable {

@@ -1,13 +1,13 @@
 package dev.skiff.storage.write.file;
 
-import java.util.ArrayList;
-import dev.skiff.storage.vector.Batch;
-import java.util.List;
-import dev.skiff.storage.vector.LongVector;
 import dev.skiff.storage.manifest.ManifestEntry;
-import dev.skiff.storage.write.RowIds;
 import dev.skiff.storage.type.SimpleType;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.LongVector;
 import dev.skiff.storage.vector.Vector;
+import dev.skiff.storage.write.RowIds;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A file of tracked rows that come from other files, and store their ids and sequence numbers as two last columns. */
 final class LineageFile implements FileSink {
@@ -47,8 +47,7 @@ final class LineageFile implements FileSink {
     @Override
     public List<ManifestEntry> finishAll() {
         ManifestEntry entry = file.finish();
-        return List.of(entry.withFile(entry.file()
-                .toBuilder()
+        return List.of(entry.withFile(entry.file().toBuilder()
                 .writeColumns(columns)
                 .sequences(Math.min(minSequence, maxSequence), hasChangedRows ? RowIds.PENDING_SEQUENCE : maxSequence)
                 .build()));

@@ -1,19 +1,18 @@
 package dev.skiff.storage.write.file;
 
-import dev.skiff.storage.schema.rules.Features;
-import dev.skiff.storage.scan.RowSource;
-import dev.skiff.storage.schema.RowTracking;
-import dev.skiff.storage.type.RowType;
-
 import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.read.BucketReader;
+import dev.skiff.storage.scan.RowSource;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.DataPaths;
+import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.RowType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -106,7 +105,10 @@ public final class TableOutput {
             throw Features.refusal("reorder the rows of", "the option '" + RowTracking.EVOLUTION + "' = 'true'");
         }
         return new RollingWriter(
-                settings(placement.level()).targetSize(), schema.keyType().types(), context, () -> sink(placement, context));
+                settings(placement.level()).targetSize(),
+                schema.keyType().types(),
+                context,
+                () -> sink(placement, context));
     }
 
     private FileSink sink(Placement placement, TaskContext context) {
@@ -124,7 +126,11 @@ public final class TableOutput {
             ManifestEntry anchor, DataFile.Source source, List<Integer> columns, TaskContext context) {
         Placement placement = new Placement(anchor.bucketId(), anchor.totalBuckets(), 0, source);
         return new ColumnFiles(
-                this, placement, schema.rowType().project(columns), anchor.file().firstRowId(), context);
+                this,
+                placement,
+                schema.rowType().project(columns),
+                anchor.file().firstRowId(),
+                context);
     }
 
     /** An ordinary data file, with the table's columns or others. */
