@@ -2,13 +2,11 @@ package dev.skiff.sql.command;
 
 import dev.skiff.sql.command.Sources.Source;
 import dev.skiff.sql.function.cast.Casts;
-import dev.skiff.storage.auth.Guard;
 import dev.skiff.storage.option.Use;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.read.PartitionSubset;
 import dev.skiff.storage.read.change.BinlogRelation;
 import dev.skiff.storage.scan.TableState;
-import dev.skiff.storage.scan.TimeTravel;
 import dev.skiff.storage.schema.Names;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;
@@ -24,10 +22,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The option {@code scan.partitions}: the partitions that a query is to read, chosen once as it starts. */
 final class PartitionChoice {
+    /** What a guard may refuse. */
+    static final String FINDING = "find the largest partitions of";
+
     private static final String OPTION = "scan.partitions";
     private static final String LARGEST = "max_pt()";
     private static final String TWO_LARGEST = "max_two_pt()";
@@ -35,17 +37,25 @@ final class PartitionChoice {
     private final TableState state;
     private final TableOptions options;
     private final RowType columns;
+    private final Supplier<List<TableState>> read;
     private final Execution execution;
 
-    private PartitionChoice(TableState hinted, Execution execution) {
+    private PartitionChoice(TableState hinted, Supplier<List<TableState>> read, Execution execution) {
+        this.read = read;
         this.state = hinted;
         this.options = hinted.schema().options();
         this.columns = hinted.schema().partitionType();
         this.execution = execution;
     }
 
-    /** The rows in the partitions that the table's options or the hints choose; all if they choose none. */
-    static Source.Rows apply(Source.Rows rows, TableState state, TableSchema hinted, Use use, Execution execution) {
+    /** The rows in the partitions that the table's options or the hints choose; all if they choose none. The rows are those of the states {@code read}. */
+    static Source.Rows apply(
+            Source.Rows rows,
+            TableState state,
+            TableSchema hinted,
+            Use use,
+            Supplier<List<TableState>> read,
+            Execution execution) {
         if (!hinted.options().has(OPTION) || use == Use.FILE_LISTING || use == Use.HISTORY_LISTING) {
             return rows;
         }
@@ -53,7 +63,7 @@ final class PartitionChoice {
             execution.context().warn("The table's option '" + OPTION + "' leaves out partitions of " + rows.name());
         }
         List<Map<String, @Nullable Object>> chosen =
-                new PartitionChoice(state.withSchema(hinted), execution).partitions(use);
+                new PartitionChoice(state.withSchema(hinted), read, execution).partitions();
         Relation subset = rows.relation() instanceof BinlogRelation binlog
                 ? binlog.narrowed(records -> new PartitionSubset(records, chosen))
                 : new PartitionSubset(rows.relation(), chosen);
@@ -67,13 +77,13 @@ final class PartitionChoice {
         }
     }
 
-    private List<Map<String, @Nullable Object>> partitions(Use use) {
+    private List<Map<String, @Nullable Object>> partitions() {
         if (columns.size() == 0) {
             throw options.invalid(OPTION, "left out for a table without partitions");
         }
         String text = options.string(OPTION, "").strip();
         if (text.equalsIgnoreCase(LARGEST) || text.equalsIgnoreCase(TWO_LARGEST)) {
-            return largest(columns.size(), text.equalsIgnoreCase(LARGEST) ? 1 : 2, use);
+            return largest(columns.size(), text.equalsIgnoreCase(LARGEST) ? 1 : 2);
         }
         List<Map<String, @Nullable Object>> partitions = new ArrayList<>();
         for (String item : text.replaceFirst(";$", "").split(";", -1)) {
@@ -82,7 +92,7 @@ final class PartitionChoice {
                 partitions.add(values(pairs));
             } else if (pairs.values().stream().allMatch(LARGEST::equalsIgnoreCase)
                     && pairs.keySet().equals(Set.copyOf(columns.names().subList(0, pairs.size())))) {
-                partitions.addAll(largest(pairs.size(), 1, use));
+                partitions.addAll(largest(pairs.size(), 1));
             } else {
                 throw options.invalid(OPTION, LARGEST + " for the first partition columns, and nothing for the others");
             }
@@ -118,12 +128,12 @@ final class PartitionChoice {
     }
 
     /** The largest values that the first so many partition columns have together. */
-    private List<Map<String, @Nullable Object>> largest(int width, int count, Use use) {
-        Guard.of(state).checkSeesAll("find the largest partitions of");
-        TableState read = use == Use.STREAM ? state : TimeTravel.resolve(state);
-        read.noteScan(Predicate.always());
+    private List<Map<String, @Nullable Object>> largest(int width, int count) {
+        List<TableState> branches = read.get();
+        branches.forEach(branch -> branch.noteScan(Predicate.always()));
         Comparator<Object[]> order = (left, right) -> Arrays.compare(left, right, Comparator.nullsFirst(Scalars.ORDER));
-        return read.liveFiles(execution.context()).stream()
+        return branches.stream()
+                .flatMap(branch -> branch.liveFiles(execution.context()).stream())
                 .map(file -> file.partition().values(columns.types()).subList(0, width))
                 .distinct()
                 .sorted(Comparator.comparing(List::toArray, order.reversed()))

@@ -143,6 +143,7 @@ public final class Sources {
         Table table = onBranch(named, options);
         TableName name = Transaction.nameOf(table);
         TableState state = execution.transaction().read(table, execution.context());
+        Table whole = table.readingBranchesBy(branch -> execution.transaction().read(branch, execution.context()));
         if (stream
                 && execution.readOnly()
                 && state.schema().options().with(options).has(CONSUMER_OPTION)) {
@@ -156,7 +157,7 @@ public final class Sources {
             // It has no shards: each commit deals them anew, so changing a table shard by shard would miss rows.
             return new Source.Rows(
                     name,
-                    table.relationForChanging(state, options),
+                    whole.relationForChanging(state, options),
                     state.schema().primaryKeys());
         }
         if (system != null && stream) {
@@ -167,14 +168,17 @@ public final class Sources {
         Source.Rows rows = system == null
                 ? new Source.Rows(
                         name,
-                        stream ? table.stream(options) : table.relation(state, options),
+                        stream ? table.stream(options) : whole.relation(state, options),
                         state.schema().primaryKeys())
                 : new Source.Rows(
                         new TableName(name.database(), name.table() + "$" + system),
-                        table.systemTable(system, state, options),
+                        whole.systemTable(system, state, options),
                         List.of());
         TableReading reading = hints.isEmpty() && system == null ? TableReading.of(table, state, execution) : null;
-        return PartitionChoice.apply(rows.withShard(reading), state, hinted, use, execution);
+        Supplier<List<TableState>> read = () -> stream
+                ? List.of(state.withSchema(Guard.of(state).reveal(hinted, PartitionChoice.FINDING)))
+                : whole.statesRead(state, options, PartitionChoice.FINDING);
+        return PartitionChoice.apply(rows.withShard(reading), state, hinted, use, read, execution);
     }
 
     private static Use useOf(@Nullable String system) {

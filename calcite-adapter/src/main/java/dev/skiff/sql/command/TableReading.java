@@ -2,6 +2,7 @@ package dev.skiff.sql.command;
 
 import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.storage.option.Use;
+import dev.skiff.storage.scan.BranchOptions;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.scan.TimeTravel;
 import dev.skiff.storage.schema.TableName;
@@ -32,12 +33,13 @@ final class TableReading {
                 : null;
     }
 
-    /** Null if the rows depend on more than the state: on a catalog's rules, or on a place in history that an option names. */
+    /** Null if the rows depend on more than the state: on a catalog's rules, on other branches, or on a place in history. */
     static @Nullable TableReading of(Table table, TableState state, Execution execution) {
         TableOptions options = state.schema().options();
         boolean plain = execution.context().allows(FastPath.UNCHANGED_TABLES)
                 && table.store().paths().isMain()
                 && !Features.isGuarded(state.schema())
+                && !BranchOptions.readsOthers(table.store(), state.schema())
                 && !options.has("scan.mode")
                 && TimeTravel.positionOption(options).isEmpty();
         return plain ? new TableReading(table, state, execution) : null;

@@ -8,6 +8,7 @@ import dev.skiff.storage.merge.Records;
 import dev.skiff.storage.read.BucketReader;
 import dev.skiff.storage.read.file.RecordReader;
 import dev.skiff.storage.row.BinaryRow;
+import dev.skiff.storage.scan.Chain;
 import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.scan.SortedRuns;
@@ -153,7 +154,8 @@ final class KeyedCompactor implements Compactor {
                         .run(fresh, bySettled.getOrDefault(true, List.of()), level);
         List<ManifestEntry> inputs =
                 tasks.complete() && !fresh.isEmpty() ? inPlaceOfLevel0(lookup.completed(), picked) : condensed;
-        List<ManifestEntry> results = merge(inputs, level, older.isEmpty() || schema.hasDeletionVectors());
+        boolean hidesNothing = (older.isEmpty() || schema.hasDeletionVectors()) && !Chain.isEnabled(schema);
+        List<ManifestEntry> results = merge(inputs, level, hidesNothing);
 
         Set<String> leaving =
                 picked.stream().map(entry -> entry.file().fileName()).collect(Collectors.toSet());

@@ -3,6 +3,7 @@ package dev.skiff.storage.maintain;
 import dev.skiff.storage.commit.Intents;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.scan.BranchOptions;
 import dev.skiff.storage.schema.Names;
 import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.snapshot.Revisions;
@@ -65,6 +66,7 @@ public final class Branches {
         if (name.equals(TablePaths.MAIN_BRANCH)) {
             throw new SkiffException(ErrorCode.INVALID_ARGUMENT, "The branch 'main' cannot be deleted");
         }
+        BranchOptions.checkUnnamed(table, name, "delete");
         Optional<Revisions> server = table.history().revisions();
         if (server.isPresent()) {
             table.existingBranch(name);

@@ -41,7 +41,7 @@ final class LayoutOptions {
                     option("primary-key", TEXT)
                             .followed(
                                     WHILE_EMPTY,
-                                    "The primary key, in place of the clause. Only CREATE TABLE takes it."),
+                                    "The primary key, in place of the clause. ALTER takes it only if there is none yet."),
                     option("partition", TEXT)
                             .followed(
                                     WHILE_EMPTY,
@@ -90,16 +90,7 @@ final class LayoutOptions {
                             .changes(WHILE_EMPTY)
                             .refused(READS_AND_WRITES, "Files are not in the order of their keys."),
                     flag("postpone.merge-on-read", false)
-                            .refused(READS_AND_WRITES, "Queries merge the files that wait for a bucket."),
-                    flag("chain-table.enabled", false).refused(READS_AND_WRITES, "Rows come from several branches."),
-                    option("scan.fallback-snapshot-branch", TEXT)
-                            .refused(READS_AND_WRITES, "The branch that has the full partitions of a chain table."),
-                    option("scan.fallback-delta-branch", TEXT)
-                            .refused(READS_AND_WRITES, "The branch that has the deltas of a chain table."),
-                    option("scan.fallback-branch", TEXT)
-                            .refused(READS_AND_WRITES, "Missing partitions come from another branch."),
-                    option("scan.primary-branch", TEXT)
-                            .refused(READS_AND_WRITES, "Partitions come from another branch, if it has them."))
+                            .refused(READS_AND_WRITES, "Queries merge the files that wait for a bucket."))
             .harmless(
                     "A table's name says where it lies.",
                     option("path", TEXT).changes(NEVER),
@@ -125,7 +116,6 @@ final class LayoutOptions {
                     option("postpone.default-bucket-num", INTEGER, "1"),
                     option("postpone.target-row-num-per-bucket", LONG),
                     option("postpone.target-size-per-bucket", SIZE, "1 gb"),
-                    option("chain-table.chain-partition-keys", TEXT),
                     flag("chain-table.streaming.merge-snapshot", false),
                     flag("chain-table.split.key-range-enabled", true),
                     flag("scan.fallback-branch.read-fail-fast", false),

@@ -82,6 +82,26 @@ final class ReadingOptions {
                                     READS,
                                     "Reads only these partitions, as in a=1,b=x;a=2, or the largest: max_pt(),"
                                             + " max_two_pt() or a=max_pt()."),
+                    option("scan.fallback-branch", TEXT)
+                            .followed(
+                                    Set.of(Use.QUERY, AUDIT_LOG, Use.FILE_LISTING, Use.WRITE),
+                                    "The branch from which a batch query takes the partitions that the table lacks."),
+                    option("scan.primary-branch", TEXT)
+                            .followed(
+                                    Set.of(Use.QUERY, AUDIT_LOG, Use.FILE_LISTING, Use.WRITE),
+                                    "The branch whose partitions a batch query takes in place of the table's."),
+                    flag("chain-table.enabled", false)
+                            .followed(
+                                    Change.NOT_BY_HINT,
+                                    "Whether a partition of deltas is merged with the partitions before it."),
+                    option("scan.fallback-snapshot-branch", TEXT)
+                            .followed(Change.NOT_BY_HINT, "The branch that has the full partitions of a chain table."),
+                    option("scan.fallback-delta-branch", TEXT)
+                            .followed(Change.NOT_BY_HINT, "The branch that has the deltas of a chain table."),
+                    option("chain-table.chain-partition-keys", TEXT)
+                            .followed(
+                                    Change.NOT_BY_HINT,
+                                    "The last partition columns, which order a chain. Each value of the others has its own."),
                     flag("scan.plan-sort-partition", false)
                             .followed(READS, "Whether partitions are read in their order."),
                     flag("table-read.sequence-number.enabled", false)

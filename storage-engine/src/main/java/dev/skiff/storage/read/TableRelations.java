@@ -80,6 +80,13 @@ public final class TableRelations {
         return new FileRelation(name(state, ""), state, shape, new FileRelation.Live(Levels.VISIBLE));
     }
 
+    /** The rows, and then the {@link #ROW_FILE} and the {@link #ROW_POSITION} of the record that each comes from. */
+    public static Relation located(TableState state) {
+        Features.checkUnguarded(state.schema());
+        return new FileRelation(
+                name(state, ""), state, Shape.ofLocatedRows(state.schema()), new FileRelation.Live(Levels.VISIBLE));
+    }
+
     /** The rows on some levels, in the columns of an audit log, each as +I. */
     public static Relation asInserts(TableState state, Levels levels) {
         Features.checkUnguarded(state.schema());

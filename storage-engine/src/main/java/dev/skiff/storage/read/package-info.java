@@ -11,6 +11,7 @@
  *   <li>{@code cast}: values that were stored under an older type.
  *   <li>{@code shard}: one bucket in ranges of keys.
  *   <li>{@code change}: the difference between two states.
+ *   <li>{@code branch}: partitions that come from other branches.
  * </ol>
  */
 package dev.skiff.storage.read;

@@ -47,7 +47,8 @@ public final class TableState {
                         store,
                         schema,
                         () -> store.manifests().readIndex(snapshot == null ? null : snapshot.indexManifest())),
-                predicate -> {});
+                predicate -> {},
+                store.schemas().remembering());
     }
 
     private TableState(
@@ -56,14 +57,15 @@ public final class TableState {
             @Nullable Snapshot snapshot,
             List<ManifestEntry> changes,
             DeletionIndex index,
-            Consumer<Predicate> observer) {
+            Consumer<Predicate> observer,
+            LongFunction<TableSchema> fileSchemas) {
         this.store = store;
         this.schema = schema;
         this.snapshot = snapshot;
         this.changes = changes;
         this.index = index;
         this.observer = observer;
-        this.fileSchemas = store.schemas().remembering();
+        this.fileSchemas = fileSchemas;
     }
 
     public static TableState latest(TableHandle store) {
@@ -109,22 +111,30 @@ public final class TableState {
                 snapshot,
                 List.copyOf(changedFiles),
                 new DeletionIndex(store, schema, () -> entries),
-                observer);
+                observer,
+                fileSchemas);
     }
 
     /** The same files under another schema, such as one with a statement's hints. */
     public TableState withSchema(TableSchema newSchema) {
-        return new TableState(store, newSchema, snapshot, changes, index, observer);
+        return new TableState(store, newSchema, snapshot, changes, index, observer, fileSchemas);
+    }
+
+    /** The same state, whose files name their schemas by other ids than this branch's. */
+    public TableState withFileSchemas(LongFunction<TableSchema> byId) {
+        return new TableState(store, schema, snapshot, changes, index, observer, byId);
     }
 
     /** The same state, in which these rows, by the names of their files, count as deleted too. No index file says so. */
     public TableState masking(Map<String, DeletionVector> rows) {
-        return rows.isEmpty() ? this : new TableState(store, schema, snapshot, changes, index.masking(rows), observer);
+        return rows.isEmpty()
+                ? this
+                : new TableState(store, schema, snapshot, changes, index.masking(rows), observer, fileSchemas);
     }
 
     /** The same state, which tells the observer the predicate of every scan that is planned on it. */
     public TableState observedBy(Consumer<Predicate> newObserver) {
-        return new TableState(store, schema, snapshot, changes, index, newObserver);
+        return new TableState(store, schema, snapshot, changes, index, newObserver, fileSchemas);
     }
 
     public TableHandle store() {

@@ -9,6 +9,7 @@ import dev.skiff.storage.manifest.ManifestFile;
 import dev.skiff.storage.read.SchemaFit;
 import dev.skiff.storage.read.SchemaFit.Misfit;
 import dev.skiff.storage.row.BinaryRow;
+import dev.skiff.storage.scan.BranchOptions;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.evolution.Demand;
@@ -64,6 +65,7 @@ final class SchemaUpdate {
                 return current;
             }
             Table.checkUsable(next);
+            BranchOptions.checkSet(current.options(), next.options(), store::branchNames);
             SchemaStep step = new SchemaStep(current, next);
             List<Misfit> curable = check(step, state);
             if (!curable.isEmpty()) {

@@ -50,6 +50,17 @@ final class SnapshotTables {
     private final TableSchema schema;
     private final List<DataType> partitionTypes;
 
+    /** The files of a partition or a bucket. */
+    record Group(TableState state, List<ManifestEntry> files) {
+        ManifestEntry first() {
+            return files.get(0);
+        }
+
+        long sum(ToLongFunction<ManifestEntry> measure) {
+            return files.stream().mapToLong(measure).sum();
+        }
+    }
+
     SnapshotTables(String name, TableState state) {
         this.name = name;
         this.state = state;
@@ -106,25 +117,37 @@ final class SnapshotTables {
     }
 
     /** A file system catalog does not record who made a partition, or when, so those columns are NULL. */
-    Relation partitions() {
-        ListedRelation<List<ManifestEntry>> listing =
-                new ListedRelation<>(name, context -> grouped(context, ManifestEntry::partition));
+    Relation partitions(List<TableState> branches) {
+        ListedRelation<Group> listing = new ListedRelation<>(name, context -> partitionsOf(branches, context));
         return totals(listing.text(
-                        "partition", files -> partitionName(files.get(0).partition())))
-                .time("created_at", files -> null)
-                .text("created_by", files -> null)
-                .text("updated_by", files -> null)
-                .text("options", files -> null)
-                .integer("total_buckets", files -> files.get(files.size() - 1).totalBuckets())
-                .column("done", SimpleType.BOOLEAN, files -> false)
-                .bigint("deleted_record_count", files -> sum(files, state::deletedRows));
+                        "partition", group -> partitionName(group.first().partition())))
+                .time("created_at", group -> null)
+                .text("created_by", group -> null)
+                .text("updated_by", group -> null)
+                .text("options", group -> null)
+                .integer(
+                        "total_buckets",
+                        group -> group.files().get(group.files().size() - 1).totalBuckets())
+                .column("done", SimpleType.BOOLEAN, group -> false)
+                .bigint("deleted_record_count", group -> group.sum(group.state()::deletedRows));
+    }
+
+    /** Each partition's files in the first of the branches that has any. */
+    static List<Group> partitionsOf(List<TableState> branches, TaskContext context) {
+        Map<BinaryRow, Group> partitions = new TreeMap<>(
+                BinaryRow.comparator(branches.get(0).schema().partitionType().types()));
+        for (TableState branch : branches) {
+            grouped(branch, ManifestEntry::partition, context)
+                    .forEach(group -> partitions.putIfAbsent(group.first().partition(), group));
+        }
+        return List.copyOf(partitions.values());
     }
 
     Relation buckets() {
-        ListedRelation<List<ManifestEntry>> listing =
-                new ListedRelation<>(name, context -> grouped(context, ManifestEntry::bucketId));
-        return totals(listing.text("partition", files -> braces(files.get(0).partition()))
-                .integer("bucket", files -> files.get(0).bucket()));
+        ListedRelation<Group> listing =
+                new ListedRelation<>(name, context -> grouped(state, ManifestEntry::bucketId, context));
+        return totals(listing.text("partition", group -> braces(group.first().partition()))
+                .integer("bucket", group -> group.first().bucket()));
     }
 
     Relation manifests() {
@@ -204,38 +227,35 @@ final class SnapshotTables {
                 .max(Comparator.naturalOrder());
     }
 
-    private static ListedRelation<List<ManifestEntry>> totals(ListedRelation<List<ManifestEntry>> listing) {
+    private static ListedRelation<Group> totals(ListedRelation<Group> listing) {
         return listing.bigint(
-                        "record_count",
-                        files -> sum(files, entry -> entry.file().rowCount()))
+                        "record_count", group -> group.sum(entry -> entry.file().rowCount()))
                 .bigint(
                         "file_size_in_bytes",
-                        files -> sum(files, entry -> entry.file().fileSize()))
-                .bigint("file_count", files -> (long) files.size())
-                .time("last_update_time", files -> lastCreation(files).orElse(null));
-    }
-
-    private static long sum(List<ManifestEntry> files, ToLongFunction<ManifestEntry> measure) {
-        return files.stream().mapToLong(measure).sum();
+                        group -> group.sum(entry -> entry.file().fileSize()))
+                .bigint("file_count", group -> (long) group.files().size())
+                .time("last_update_time", group -> lastCreation(group.files()).orElse(null));
     }
 
     private List<ManifestEntry> liveFiles(TaskContext context) {
-        List<ManifestEntry> files = new ArrayList<>();
-        grouped(context, ManifestEntry::bucketId).forEach(files::addAll);
-        return files;
+        return grouped(state, ManifestEntry::bucketId, context).stream()
+                .flatMap(group -> group.files().stream())
+                .toList();
     }
 
     /** The live files by partition or by bucket, in the order of those. As in Paimon, none that waits for a bucket. */
-    List<List<ManifestEntry>> grouped(TaskContext context, Function<ManifestEntry, Object> key) {
+    private static List<Group> grouped(TableState state, Function<ManifestEntry, Object> key, TaskContext context) {
         Comparator<ManifestEntry> order = Comparator.comparing(
-                        ManifestEntry::partition, BinaryRow.comparator(partitionTypes))
+                        ManifestEntry::partition,
+                        BinaryRow.comparator(state.schema().partitionType().types()))
                 .thenComparingInt(ManifestEntry::bucket);
         return state.liveFiles(context).stream()
                 .filter(entry -> entry.bucket() != DataPaths.POSTPONED_BUCKET)
                 .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .stream()
-                .sorted(Comparator.comparing(files -> files.get(0), order))
+                .map(files -> new Group(state, files))
+                .sorted(Comparator.comparing(Group::first, order))
                 .toList();
     }
 

@@ -3,10 +3,12 @@ package dev.skiff.storage.table;
 import dev.skiff.storage.auth.Guard;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.merge.MergeEngine;
 import dev.skiff.storage.read.TableRelations;
 import dev.skiff.storage.read.change.BinlogRelation;
+import dev.skiff.storage.scan.BranchOptions;
+import dev.skiff.storage.scan.Chain;
+import dev.skiff.storage.scan.Levels;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.scan.TimeTravel;
 import dev.skiff.storage.schema.TableDefinition;
@@ -61,9 +63,16 @@ public final class Table {
     private final TableHandle store;
     private final TableSchema schema;
 
+    private final Function<Table, TableState> otherBranches;
+
     private Table(TableHandle store, TableSchema schema) {
+        this(store, schema, branch -> TableState.latest(branch.store));
+    }
+
+    private Table(TableHandle store, TableSchema schema, Function<Table, TableState> otherBranches) {
         this.store = store;
         this.schema = schema;
+        this.otherBranches = otherBranches;
     }
 
     public static Table open(TableHandle store) {
@@ -85,6 +94,7 @@ public final class Table {
         TableSchema first = NewSchemas.create(definition);
         FlinkColumns.check(first);
         checkUsable(first);
+        BranchOptions.checkSet(TableOptions.NONE, first.options(), List::of);
         return first;
     }
 
@@ -111,6 +121,11 @@ public final class Table {
         return branch.equals(store.paths().branch()) ? this : open(store.existingBranch(branch));
     }
 
+    /** The table for a transaction, which gives the state of each branch that its options take partitions from. */
+    public Table readingBranchesBy(Function<Table, TableState> reader) {
+        return new Table(store, schema, reader);
+    }
+
     /** Applies the changes to the current schema, all or none, and returns the table with the result. */
     public Table alter(List<SchemaChange> changes, TaskContext context) {
         return new Table(store, new SchemaUpdate(store, changes, context).run());
@@ -129,17 +144,34 @@ public final class Table {
 
     /** The rows of a state of this branch, such as a transaction's, unless the hints choose another. */
     public Relation relation(TableState state, Map<String, String> hints) {
-        return guarded(state, hints, TableRelations::of);
+        return rows(state, hints, TableRelations::of);
     }
 
     /** The rows of a state as UPDATE and DELETE need them; see {@link TableRelations#forChanging}. */
     public Relation relationForChanging(TableState state, Map<String, String> hints) {
-        return TableRelations.forChanging(revealed(state, hints, "change the rows of"));
+        TableState hinted = revealed(state, hints, "change the rows of");
+        Relation own = TableRelations.forChanging(hinted);
+        return BranchOptions.readsOthers(store, hinted.schema())
+                ? branches(hinted, hints)
+                        .relation(Levels.VISIBLE, TableRelations::of)
+                        .forChanging(own)
+                : own;
+    }
+
+    /** The states that a query with these hints takes partitions from, the preferred one first. Most tables have one. */
+    public List<TableState> statesRead(TableState state, Map<String, String> hints, String action) {
+        TableState hinted = revealed(state, hints, action);
+        return BranchOptions.readsOthers(store, hinted.schema())
+                ? branches(hinted, hints).all()
+                : List.of(TimeTravel.resolve(hinted));
     }
 
     /** The table's changes, as one endless split with the column {@code rowkind} first. */
     public Relation stream(Map<String, String> hints) {
         Table branch = onBranch(hints);
+        if (Chain.isEnabled(branch.schema) && BranchOptions.readsOthers(branch.store, branch.schema)) {
+            throw BranchStates.refusal(branch.latest(), "stream");
+        }
         return Guard.of(branch.store, branch.schema)
                 .enforce(branch.readable(branch.schema, hints), cleared -> ChangeStream.of(branch.store, cleared));
     }
@@ -159,10 +191,10 @@ public final class Table {
         };
         return switch (name.toLowerCase(Locale.ROOT)) {
             case "aggregation_fields" -> HistoryTables.aggregationFields(fullName, schema);
-            case "audit_log" -> guarded(state, hints, TableRelations::auditLog);
+            case "audit_log" -> rows(state, hints, TableRelations::auditLog);
             case "binlog" ->
                 new BinlogRelation(
-                        guarded(state, hints, TableRelations::auditLog),
+                        rows(state, hints, TableRelations::auditLog),
                         isIncremental(state.schema().options().with(hints)));
             case "branches" -> HistoryTables.branches(fullName, store);
             case "buckets" -> files.get().buckets();
@@ -171,9 +203,15 @@ public final class Table {
             case "files" -> files.get().files();
             case "manifests" -> files.get().manifests();
             case "options" -> HistoryTables.options(fullName, schema);
-            case "partitions" -> files.get().partitions();
-            case "ro" -> guarded(state, hints, TableRelations::readOptimized);
-            case "row_tracking" -> guarded(state, hints, TableRelations::rowTracking);
+            case "partitions" -> files.get().partitions(statesRead(state, hints, action));
+            case "ro" ->
+                guarded(
+                        state,
+                        hints,
+                        hinted -> BranchOptions.readsOthers(store, hinted.schema())
+                                ? branches(hinted, hints).relation(Levels.TOP, TableRelations::of)
+                                : TableRelations.readOptimized(hinted));
+            case "row_tracking" -> rows(state, hints, TableRelations::rowTracking);
             case "schemas" -> HistoryTables.schemas(fullName, store);
             case "snapshots" -> HistoryTables.snapshots(fullName, counted.get());
             case "statistics" -> files.get().statistics();
@@ -187,9 +225,8 @@ public final class Table {
     }
 
     /** The live files of each partition, in the order of the partitions. */
-    List<List<ManifestEntry>> partitions(TaskContext context) {
-        return new SnapshotTables(name().toString(), revealed(latest(), Map.of(), "list the partitions of"))
-                .grouped(context, ManifestEntry::partition);
+    List<SnapshotTables.Group> partitions(TaskContext context) {
+        return SnapshotTables.partitionsOf(statesRead(latest(), Map.of(), "list the partitions of"), context);
     }
 
     public TableTransaction begin(TaskContext context) {
@@ -205,6 +242,24 @@ public final class Table {
 
     private TableState latest() {
         return new TableState(store, schema, store.snapshots().latest().orElse(null));
+    }
+
+    /** A view of the rows, which the table's options may take from several branches. */
+    private Relation rows(TableState state, Map<String, String> hints, Function<TableState, Relation> view) {
+        return guarded(
+                state,
+                hints,
+                hinted -> BranchOptions.readsOthers(store, hinted.schema())
+                        ? branches(hinted, hints).relation(Levels.VISIBLE, view)
+                        : view.apply(hinted));
+    }
+
+    /** Another branch may be under rules of its own, which this table's guard would not apply. */
+    private BranchStates branches(TableState hinted, Map<String, String> hints) {
+        return BranchStates.of(
+                hinted,
+                hints,
+                (branch, shared) -> branch.revealed(otherBranches.apply(branch), shared, "take partitions from"));
     }
 
     /** The rows that the catalog lets the user see of a relation. */
@@ -237,5 +292,6 @@ public final class Table {
             MergeEngine.of(schema);
         }
         WriteOptions.check(schema);
+        Chain.check(schema);
     }
 }

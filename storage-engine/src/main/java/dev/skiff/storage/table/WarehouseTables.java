@@ -119,6 +119,7 @@ public final class WarehouseTables {
         }
         DataPaths paths = table.store().paths().data(table.schema());
         return table.partitions(context).stream()
+                .map(SnapshotTables.Group::files)
                 .map(files -> new Partition(
                         paths.partitionSpec(files.get(0).partition()).entrySet().stream()
                                 .map(column -> column.getKey() + "=" + column.getValue())

@@ -249,6 +249,7 @@ public final class TableTransaction {
 
     void afterCommit(TableState committed, TaskContext context) {
         jobRules.warnings().forEach(context::warn);
+        ChainRules.afterCommit(draft, workspace.untracked(), context);
         upkeep(context).afterCommit(committed, draft.changes().buckets(), changesStoredRows);
     }
 
@@ -343,6 +344,7 @@ public final class TableTransaction {
     private Commit propose(TableState latest, TaskContext context) {
         Draft ready = SnapshotOrder.stamp(fitOnto(latest, context), context);
         MergeCheck.check(latest, ready.changes(), context);
+        ChainRules.check(ready, context);
         Commit commit = Overwrites.commitOf(ready, latest.schema().withOptions(hints()), context);
         return commit.from(hasRead(), insertions.in(commit, ready));
     }

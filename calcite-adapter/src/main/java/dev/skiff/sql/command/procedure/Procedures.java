@@ -15,6 +15,7 @@ public final class Procedures {
                     TagProcedures.ALL,
                     RollbackProcedures.ALL,
                     BranchProcedures.ALL,
+                    ChainProcedures.ALL,
                     ConsumerProcedures.ALL,
                     RepairProcedures.ALL)
             .flatMap(List::stream)

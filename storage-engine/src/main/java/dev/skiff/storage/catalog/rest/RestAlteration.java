@@ -41,7 +41,15 @@ final class RestAlteration {
         if (schemas.latest().id() != previous.id() || revivesColumn(previous, next)) {
             return false;
         }
-        compareFields(List.of(), previous.rowType(), next.rowType());
+        RowType columns = previous.rowType();
+        if (next.hasPrimaryKey() && !previous.hasPrimaryKey()) {
+            // The server makes the key's columns NOT NULL itself, and refuses to be told to.
+            change("setOption").put("key", "primary-key").put("value", String.join(",", next.primaryKeys()));
+            columns = new RowType(columns.fields().stream()
+                    .map(column -> next.primaryKeys().contains(column.name()) ? column.withNullable(false) : column)
+                    .toList());
+        }
+        compareFields(List.of(), columns, next.rowType());
         if (!Objects.equals(previous.comment(), next.comment())) {
             change("updateComment").put("comment", next.comment());
         }

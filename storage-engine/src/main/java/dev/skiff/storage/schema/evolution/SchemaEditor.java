@@ -103,13 +103,32 @@ public final class SchemaEditor {
             editField(set.path(), field -> field.withDefaultValue(set.literal()));
         } else if (change instanceof SchemaChange.SetComment set) {
             comment = set.comment();
+        } else if (change instanceof SchemaChange.SetOption set && set.key().equals("primary-key")) {
+            addKey(set);
         } else if (change instanceof SchemaChange.SetOption set) {
-            if (List.of("primary-key", "partition").contains(set.key())) {
+            if (set.key().equals("partition")) {
                 throw ColumnRules.invalid("The option '" + set.key() + "' can only be given when a table is created");
             }
             options.put(set.key(), set.value());
         } else {
             options.remove(((SchemaChange.RemoveOption) change).key());
+        }
+    }
+
+    /** This is how an empty branch gets a key that its table lacks. */
+    private void addKey(SchemaChange.SetOption set) {
+        if (hasFiles || !primaryKeys.isEmpty()) {
+            throw ColumnRules.invalid(
+                    "The option 'primary-key' can only be given to a table that has no key and no data");
+        }
+        for (String name : new TableOptions(Map.of(set.key(), set.value())).list(set.key())) {
+            editField(List.of(name), column -> {
+                if (primaryKeys.contains(column.name())) {
+                    throw ColumnRules.invalid("The primary key names the column '" + column.name() + "' twice");
+                }
+                primaryKeys.add(column.name());
+                return column.withNullable(false);
+            });
         }
     }
 
