@@ -114,9 +114,11 @@
                 <relocation><pattern>org.apache.avro</pattern><shadedPattern>dev.skiff.shaded.org.apache.avro</shadedPattern></relocation>
                 <relocation><pattern>org.apache.calcite</pattern><shadedPattern>dev.skiff.shaded.org.apache.calcite</shadedPattern></relocation>
                 <relocation><pattern>org.apache.commons</pattern><shadedPattern>dev.skiff.shaded.org.apache.commons</shadedPattern></relocation>
+                <relocation><pattern>org.apache.datasketches</pattern><shadedPattern>dev.skiff.shaded.org.apache.datasketches</shadedPattern></relocation>
                 <relocation><pattern>org.apache.orc</pattern><shadedPattern>dev.skiff.shaded.org.apache.orc</shadedPattern></relocation>
                 <relocation><pattern>org.apache.parquet</pattern><shadedPattern>dev.skiff.shaded.org.apache.parquet</shadedPattern></relocation>
                 <relocation><pattern>org.apache.thrift</pattern><shadedPattern>dev.skiff.shaded.org.apache.thrift</shadedPattern></relocation>
+                <relocation><pattern>org.brotli</pattern><shadedPattern>dev.skiff.shaded.org.brotli</shadedPattern></relocation>
                 <relocation><pattern>org.checkerframework</pattern><shadedPattern>dev.skiff.shaded.org.checkerframework</shadedPattern></relocation>
                 <relocation><pattern>org.codehaus</pattern><shadedPattern>dev.skiff.shaded.org.codehaus</shadedPattern></relocation>
                 <relocation><pattern>org.joou</pattern><shadedPattern>dev.skiff.shaded.org.joou</shadedPattern></relocation>

@@ -22,7 +22,9 @@ public enum BlockCodec {
     DEFLATE,
     SNAPPY,
     LZ4,
-    LZO;
+    LZO,
+    /** Only to decompress. */
+    BROTLI;
 
     /** The room that any of the codecs may need for so many bytes. Snappy needs the most. */
     public static int mostCompressedBytes(int length) {
@@ -45,6 +47,7 @@ public enum BlockCodec {
             case SNAPPY -> new SnappyCompressor().compress(source, offset, length, target, 0, target.length);
             case LZ4 -> new Lz4Compressor().compress(source, offset, length, target, 0, target.length);
             case LZO -> new LzoCompressor().compress(source, offset, length, target, 0, target.length);
+            case BROTLI -> throw new IllegalStateException("Nothing is compressed with Brotli");
         };
     }
 
@@ -56,7 +59,8 @@ public enum BlockCodec {
                 Zstandard.decompress(source, offset, length, room, filled::put);
                 yield filled.position() - start;
             }
-            case GZIP, DEFLATE -> inflate(new ByteArrayInputStream(source, offset, length), target, start, room);
+            case GZIP, DEFLATE, BROTLI ->
+                inflate(new ByteArrayInputStream(source, offset, length), target, start, room);
             case SNAPPY -> new SnappyDecompressor().decompress(source, offset, length, target, start, room);
             case LZ4 -> new Lz4Decompressor().decompress(source, offset, length, target, start, room);
             case LZO -> new LzoDecompressor().decompress(source, offset, length, target, start, room);
@@ -81,7 +85,7 @@ public enum BlockCodec {
                 target.put(bytes, from, count);
             }
         };
-        try (OutputStream plain = this == GZIP ? Zlib.gzip(stored) : Zlib.deflate(stored, level)) {
+        try (OutputStream plain = this == GZIP ? Zlib.gzip(stored) : Zlib.deflate(stored, level, false)) {
             plain.write(source, offset, length);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -90,7 +94,11 @@ public enum BlockCodec {
     }
 
     private int inflate(InputStream stored, byte[] target, int start, int room) {
-        try (InputStream plain = this == GZIP ? Zlib.gunzip(stored) : Zlib.inflate(stored)) {
+        try (InputStream plain = switch (this) {
+            case GZIP -> Zlib.gunzip(stored);
+            case BROTLI -> Brotli.decompress(stored);
+            default -> Zlib.inflate(stored);
+        }) {
             int count = plain.readNBytes(target, start, room);
             // Only reading past the end checks the stream's own checksum.
             checkFits(plain.read() < 0);

@@ -22,7 +22,7 @@ public final class Zlib {
         return new GZIPInputStream(stored, BUFFER_BYTES) {
             {
                 inf.end();
-                inf = new CopyingInflater();
+                inf = new CopyingInflater(false);
             }
         };
     }
@@ -31,13 +31,18 @@ public final class Zlib {
         return new GZIPOutputStream(stored, BUFFER_BYTES) {
             {
                 def.end();
-                def = new CopyingDeflater(Deflater.DEFAULT_COMPRESSION);
+                def = new CopyingDeflater(Deflater.DEFAULT_COMPRESSION, false);
             }
         };
     }
 
     public static InputStream inflate(InputStream stored) {
-        return new InflaterInputStream(stored, new CopyingInflater(), BUFFER_BYTES) {
+        return inflate(stored, false);
+    }
+
+    /** A wrapped stream has zlib's header and checksum. */
+    static InputStream inflate(InputStream stored, boolean wrapped) {
+        return new InflaterInputStream(stored, new CopyingInflater(wrapped), BUFFER_BYTES) {
             @Override
             public void close() throws IOException {
                 inf.end();
@@ -46,8 +51,8 @@ public final class Zlib {
         };
     }
 
-    static OutputStream deflate(OutputStream stored, int level) {
-        return new DeflaterOutputStream(stored, new CopyingDeflater(level), BUFFER_BYTES) {
+    static OutputStream deflate(OutputStream stored, int level, boolean wrapped) {
+        return new DeflaterOutputStream(stored, new CopyingDeflater(level, wrapped), BUFFER_BYTES) {
             @Override
             public void close() throws IOException {
                 try {
@@ -79,8 +84,8 @@ public final class Zlib {
 
         private final Pending pending = new Pending();
 
-        CopyingInflater() {
-            super(true);
+        CopyingInflater(boolean wrapped) {
+            super(!wrapped);
         }
 
         @Override
@@ -122,8 +127,8 @@ public final class Zlib {
     private static final class CopyingDeflater extends Deflater {
         private final Pending pending = new Pending();
 
-        CopyingDeflater(int level) {
-            super(level, true);
+        CopyingDeflater(int level, boolean wrapped) {
+            super(level, !wrapped);
         }
 
         @Override

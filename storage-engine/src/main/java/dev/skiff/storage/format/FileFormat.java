@@ -9,10 +9,20 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Parquet, ORC or Avro, set up with a table's options. */
+/** A format of data files, set up with a table's options. */
 public interface FileFormat {
     /** The file name's ending, without the dot. */
     String extension();
+
+    /** As {@link #extension()}, for a format whose codec shows only in the name. */
+    default String extension(Compression compression) {
+        return extension();
+    }
+
+    /** The format for reading files with these columns, which matters where a file does not describe itself. */
+    default FileFormat withColumns(Supplier<RowType> columns) {
+        return this;
+    }
 
     /** Throws what {@link #create} would about types, names, codecs or options that the format does not have. */
     void checkCanWrite(RowType columns, Compression compression);

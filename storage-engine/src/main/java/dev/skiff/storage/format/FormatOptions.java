@@ -5,6 +5,8 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.ByteSizes;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** The table options that belong to the file formats. */
 public record FormatOptions(Map<String, String> values) {
@@ -13,6 +15,15 @@ public record FormatOptions(Map<String, String> values) {
 
     public String string(String key, String fallback) {
         return values.getOrDefault(key, fallback).strip();
+    }
+
+    /** The value of the first of the keys that is set, with its white space. */
+    public String verbatim(String fallback, String... keys) {
+        return Stream.of(keys)
+                .map(values::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(fallback);
     }
 
     public boolean flag(String key, boolean fallback) {

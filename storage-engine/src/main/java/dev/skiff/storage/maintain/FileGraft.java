@@ -1,7 +1,9 @@
 package dev.skiff.storage.maintain;
 
+import dev.skiff.storage.codec.StreamCodec;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.format.FileFormats;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.FileStatus;
 import dev.skiff.storage.fs.InputFile;
@@ -159,7 +161,8 @@ final class FileGraft {
 
     private DataFile copy(ManifestEntry entry) {
         DataFile file = entry.file();
-        String format = file.fileName().substring(file.fileName().lastIndexOf('.') + 1);
+        String format = FileFormats.extension(file.fileName())
+                + StreamCodec.ofFile(file.fileName()).suffix();
         NewFile copy = paths.newDataFile(entry.partition(), entry.bucket(), format);
         Location original = entry.location(paths);
         copy(original, file.fileSize(), copy.location());

@@ -65,7 +65,7 @@ public record DataFile(
     }
 
     public boolean isOrc() {
-        return fileName.endsWith(".orc");
+        return fileName.endsWith(".orc") || fileName.endsWith(".cc-orc");
     }
 
     /** A key at or below all that a read gives, and all that other manifest entries may call them. */

@@ -1,5 +1,6 @@
 package dev.skiff.storage.manifest;
 
+import dev.skiff.storage.format.JoinedChangelog;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.schema.DataPaths;
@@ -65,10 +66,10 @@ public record ManifestEntry(Kind kind, BinaryRow partition, int bucket, int tota
         return paths.dataFile(partition, bucket, file.fileName(), file.externalPath());
     }
 
-    /** The file itself and its extra files. */
+    /** The file itself, or the joined changelog that it is a part of, and its extra files. */
     public List<Location> allLocations(DataPaths paths) {
         List<Location> locations = new ArrayList<>();
-        locations.add(location(paths));
+        locations.add(JoinedChangelog.holderOf(location(paths)));
         file.extraFiles().forEach(name -> locations.add(paths.dataFile(partition, bucket, name, file.externalPath())));
         return locations;
     }

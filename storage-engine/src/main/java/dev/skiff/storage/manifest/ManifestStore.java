@@ -32,6 +32,13 @@ public final class ManifestStore {
     private final Location folder;
     private final Cache cache;
 
+    /** The files in a table's folder of manifests. */
+    enum Kind {
+        LIST,
+        MANIFEST,
+        INDEX
+    }
+
     public ManifestStore(FileIo io, TablePaths paths, Cache cache) {
         this.io = io;
         this.folder = paths.manifestFolder();
@@ -52,7 +59,7 @@ public final class ManifestStore {
         Location file = location(list.fileName());
         return cache.get(
                 listKey(file),
-                () -> open(file, list.fileSize()).decodeAll(ManifestCodec::manifestFile),
+                () -> open(file, list.fileSize(), Kind.LIST).decodeAll(ManifestCodec::manifestFile),
                 ManifestStore::weighList);
     }
 
@@ -111,7 +118,7 @@ public final class ManifestStore {
         Location file = location(fileName);
         return cache.get(
                 indexKey(file),
-                () -> open(file, null).decodeAll(new ManifestCodec()::indexEntry),
+                () -> open(file, null, Kind.INDEX).decodeAll(new ManifestCodec()::indexEntry),
                 ManifestStore::weigh);
     }
 
@@ -239,7 +246,7 @@ public final class ManifestStore {
 
     private AvroFile open(ManifestFile manifest) {
         Location location = location(manifest.fileName());
-        AvroFile file = open(location, manifest.fileSize());
+        AvroFile file = open(location, manifest.fileSize(), Kind.MANIFEST);
         if (file.recordCount() != manifest.entryCount()) {
             throw AvroFile.corrupt(
                     location,
@@ -249,12 +256,13 @@ public final class ManifestStore {
         return file;
     }
 
-    private AvroFile open(Location file, @Nullable Long size) {
+    private AvroFile open(Location file, @Nullable Long size, Kind kind) {
         byte[] content = io.read(file);
         if (size != null && size != content.length) {
             throw AvroFile.corrupt(file, "it has " + content.length + " bytes, and was written with " + size, null);
         }
-        return AvroFile.of(file, content);
+        boolean orc = content.length > 3 && content[0] == 'O' && content[1] == 'R' && content[2] == 'C';
+        return AvroFile.of(file, orc ? OrcManifests.toAvro(io, file, content, kind) : content);
     }
 
     private Location write(String prefix, byte[] content) {

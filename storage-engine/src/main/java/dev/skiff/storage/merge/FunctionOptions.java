@@ -5,6 +5,7 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.evolution.MergeChanges;
 import dev.skiff.storage.type.ArrayType;
+import dev.skiff.storage.type.BinaryType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.MapType;
 import dev.skiff.storage.type.RowType;
@@ -35,7 +36,9 @@ record FunctionOptions(Field column, TableOptions options, boolean exact) {
 
     /** Whether the function fails on some values, whatever they are merged with. */
     boolean refusesSomeValues() {
-        return functionName().filter(name -> name.startsWith("rbm")).isPresent()
+        return functionName()
+                        .filter(name -> name.startsWith("rbm") || name.endsWith("_sketch"))
+                        .isPresent()
                 || options.string(key("nested-key-null-strategy"), "").equalsIgnoreCase("error");
     }
 
@@ -92,9 +95,11 @@ record FunctionOptions(Field column, TableOptions options, boolean exact) {
             case "rbm32", "rbm64" ->
                 require(name, kind == TypeKind.BINARY, "BYTES", new BitmapUnion(column.name(), name.equals("rbm64")));
             case "hll_sketch", "theta_sketch" ->
-                throw new SkiffException(
-                        ErrorCode.UNSUPPORTED,
-                        "Skiff does not support the aggregate function " + name + " of column " + column.name());
+                require(
+                        name,
+                        column.type() instanceof BinaryType bytes && !bytes.fixed(),
+                        "BYTES",
+                        new SketchUnion(column.name(), name.equals("theta_sketch")));
             default ->
                 throw new SkiffException(
                         ErrorCode.INVALID_ARGUMENT,

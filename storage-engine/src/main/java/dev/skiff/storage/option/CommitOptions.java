@@ -1,5 +1,6 @@
 package dev.skiff.storage.option;
 
+import static dev.skiff.storage.option.Change.WHILE_EMPTY;
 import static dev.skiff.storage.option.Option.choice;
 import static dev.skiff.storage.option.Option.flag;
 import static dev.skiff.storage.option.Option.option;
@@ -10,7 +11,7 @@ import static dev.skiff.storage.option.OptionType.INTEGER;
 import static dev.skiff.storage.option.OptionType.LONG;
 import static dev.skiff.storage.option.OptionType.SIZE;
 import static dev.skiff.storage.option.OptionType.TEXT;
-import static dev.skiff.storage.option.Use.READS_AND_WRITES;
+import static dev.skiff.storage.option.Use.READS;
 import static dev.skiff.storage.option.Use.WRITES;
 
 /** How a write becomes a snapshot. */
@@ -26,7 +27,10 @@ final class CommitOptions {
                     option("manifest.merge-min-count", COUNT, "30")
                             .followed(WRITES, "The number of small manifests at which a commit merges them."),
                     flag("manifest-sort.enabled", false).leftToPaimon(WRITES, "manifests are not sorted"),
-                    option("manifest.format", TEXT, "avro").refused(READS_AND_WRITES, "Manifests are not Avro files."),
+                    option("manifest.format", TEXT, "avro")
+                            .only(READS, "orc")
+                            .changes(WHILE_EMPTY)
+                            .refused(WRITES, "Manifests are ORC files, which Skiff only reads."),
                     option("end-input.watermark", LONG)
                             .refused(WRITES, "A batch write gives its snapshot this watermark."),
                     option("commit.strict-mode.last-safe-snapshot", LONG)

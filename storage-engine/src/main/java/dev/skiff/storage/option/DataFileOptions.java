@@ -18,7 +18,7 @@ final class DataFileOptions {
     static final Subject SUBJECT = Subject.of(
                     "Data files",
                     option("file.format", TEXT, "parquet")
-                            .only(READS_AND_WRITES, "parquet", "orc", "avro")
+                            .only(READS_AND_WRITES, "parquet", "orc", "avro", "csv", "json")
                             .followed(WRITES, "The format of new data files."),
                     option("file.format.per.level", PER_LEVEL).followed(WRITES, "The format for some levels."),
                     option("file.compression", TEXT, "zstd").followed(WRITES, "The codec of new data files."),
@@ -76,6 +76,26 @@ final class DataFileOptions {
                             .followed(WRITES, "Keeps statistics only for so many columns."),
                     flag("metadata.stats-dense-store", true)
                             .followed(WRITES, "Whether columns without statistics take no room in manifests."),
+                    option("csv.field-delimiter", TEXT, ",")
+                            .formerly("field-delimiter", "seq")
+                            .followed(WHILE_EMPTY, "The character between the fields of a CSV file."),
+                    option("csv.line-delimiter", TEXT, "\n")
+                            .formerly("lineSep")
+                            .followed(WHILE_EMPTY, "What ends a record of a CSV file."),
+                    option("csv.quote-character", TEXT, "\"")
+                            .formerly("quote")
+                            .followed(WHILE_EMPTY, "The character around a field of a CSV file."),
+                    option("csv.escape-character", TEXT, "\\")
+                            .formerly("escape")
+                            .followed(WHILE_EMPTY, "The character before a quote in a field of a CSV file."),
+                    flag("csv.include-header", false)
+                            .formerly("header")
+                            .followed(WHILE_EMPTY, "Whether a CSV file starts with the names of its columns."),
+                    option("csv.null-literal", TEXT)
+                            .formerly("nullvalue")
+                            .followed(WHILE_EMPTY, "The text of NULL in a CSV file; by default the empty one."),
+                    option("json.line-delimiter", TEXT, "\n")
+                            .followed(WHILE_EMPTY, "What ends a record of a JSON file."),
                     option("target-file-row-num", LONG_COUNT, "9223372036854775807")
                             .leftToPaimon(WRITES, "files are cut only by their size"),
                     option("data-file.external-paths.weights", TEXT)
@@ -87,19 +107,14 @@ final class DataFileOptions {
                     option("write.batch-memory", SIZE, "128 mb"),
                     flag("async-file-write", true))
             .harmless(
-                    "They belong to formats that Skiff refuses.",
-                    option("csv.field-delimiter", TEXT, ",").formerly("field-delimiter", "seq"),
-                    option("csv.line-delimiter", TEXT, "\n").formerly("lineSep"),
-                    option("csv.quote-character", TEXT, "\"").formerly("quote"),
-                    option("csv.escape-character", TEXT, "\\").formerly("escape"),
-                    flag("csv.include-header", false).formerly("header"),
-                    option("csv.null-literal", TEXT).formerly("nullvalue"),
+                    "They forgive records that no writer of a table should leave. Skiff reports those as damaged.",
                     choice("csv.mode", "permissive", "dropmalformed", "failfast")
                             .formerly("mode"),
                     flag("json.ignore-parse-errors", false),
                     choice("json.map-null-key-mode", "fail", "drop", "literal"),
-                    option("json.map-null-key-literal", TEXT, "null"),
-                    option("json.line-delimiter", TEXT, "\n"),
+                    option("json.map-null-key-literal", TEXT, "null"))
+            .harmless(
+                    "It belongs to a format that Skiff refuses.",
                     option("text.line-delimiter", TEXT, "\n").formerly("lineSep"));
 
     private DataFileOptions() {}

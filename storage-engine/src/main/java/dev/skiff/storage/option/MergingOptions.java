@@ -77,9 +77,7 @@ final class MergingOptions {
                             .followed(NOT_BY_HINT, "The function of the columns that name none."),
                     option("fields.#.aggregate-function", TEXT)
                             .needs(AGGREGATE_FUNCTIONS)
-                            .followed(
-                                    NOT_BY_HINT,
-                                    "The function that merges a column's values. hll_sketch and theta_sketch are refused."),
+                            .followed(NOT_BY_HINT, "The function that merges a column's values."),
                     flag("fields.#.ignore-retract", false)
                             .needs(AGGREGATE_FUNCTIONS)
                             .followed(READS_AND_WRITES, "Whether the function skips retractions."),

@@ -1,5 +1,6 @@
 package dev.skiff.storage.table;
 
+import dev.skiff.storage.format.FileFormats;
 import dev.skiff.storage.manifest.IndexEntry;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.manifest.ManifestFile;
@@ -84,11 +85,7 @@ final class SnapshotTables {
                         entry -> entry.file().externalPath() == null
                                 ? entry.location(paths)
                                 : entry.file().externalPath())
-                .text(
-                        "file_format",
-                        entry -> entry.file()
-                                .fileName()
-                                .substring(entry.file().fileName().lastIndexOf('.') + 1))
+                .text("file_format", entry -> FileFormats.extension(entry.file().fileName()))
                 .bigint("schema_id", entry -> entry.file().schemaId())
                 .integer("level", entry -> entry.file().level())
                 .bigint("record_count", entry -> entry.file().rowCount())

@@ -51,7 +51,7 @@ class DuckDbParquetTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"V1,zstd", "V1,gzip", "V1,lz4_raw", "V2,snappy", "V2,uncompressed"})
+    @CsvSource({"V1,zstd", "V1,gzip", "V1,lz4_raw", "V1,brotli", "V2,brotli", "V2,snappy", "V2,uncompressed"})
     void readsEachVersionAndCodec(String version, String codec) throws SQLException {
         String options = ", PARQUET_VERSION " + version + ", COMPRESSION " + codec + ", ROW_GROUP_SIZE 2048";
         Path file = DataFiles.copy(duckDb, "FROM " + literal(sample), folder.resolve("copy.parquet"), options);

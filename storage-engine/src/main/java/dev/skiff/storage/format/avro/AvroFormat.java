@@ -1,5 +1,6 @@
 package dev.skiff.storage.format.avro;
 
+import dev.skiff.storage.format.BufferedInput;
 import dev.skiff.storage.format.Corruption;
 import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.format.DataFileWriter;

@@ -2,10 +2,12 @@ package dev.skiff.storage.format.avro;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.format.BufferedInput;
 import dev.skiff.storage.format.CheckedColumnReader;
 import dev.skiff.storage.format.ColumnReader;
 import dev.skiff.storage.format.Corruption;
 import dev.skiff.storage.format.DataFileReader;
+import dev.skiff.storage.format.DecodedBlocks;
 import dev.skiff.storage.format.MeteredInput;
 import dev.skiff.storage.format.PiecewiseReader;
 import dev.skiff.storage.format.RowRange;
@@ -14,6 +16,10 @@ import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.vector.RowVector;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.avro.NameValidator;
@@ -30,14 +36,13 @@ final class AvroReader implements DataFileReader {
     private final Schema schema;
     private final Schema record;
     private final StoredNames names;
-    private final long maxKeptBytes;
+    private final TaskContext context;
 
     AvroReader(MeteredInput file, BlockIndex index, TaskContext context) {
         this.file = file;
         this.index = index;
         blocks = new BufferedInput(file, BUFFER_BYTES);
-        // Each thread may be merging several files.
-        maxKeptBytes = Math.min(32 << 20, context.memory().limit() / (16L * context.threads()));
+        this.context = context;
         schema = new Schema.Parser(NameValidator.NO_VALIDATION)
                 .setValidateDefaults(false)
                 .parse(index.schema());
@@ -82,7 +87,7 @@ final class AvroReader implements DataFileReader {
                     fields.read(input, out);
                 };
         DecodedBlocks decoded = new DecodedBlocks(
-                blocks, index, distinct, decoder, columns.size(), maxKeptBytes, file.newReservation());
+                block -> decode(block, distinct, decoder), columns.size(), file.newReservation(), context);
         List<ColumnReader> readers = new ArrayList<>();
         for (Field column : columns) {
             int reader = readers.size();
@@ -100,6 +105,23 @@ final class AvroReader implements DataFileReader {
     @Override
     public void close() {
         file.close();
+    }
+
+    private RowVector decode(int block, RowType type, AvroValueDecoder decoder) {
+        try {
+            ByteBuffer bytes = index.read(blocks, block);
+            BlockInput input = new BlockInput(bytes);
+            int count = index.rows(block);
+            input.checkCanHold(count);
+            RowVector.Builder rows = new RowVector.Builder(type, count);
+            for (int row = 0; row < count; row++) {
+                decoder.read(input, rows);
+            }
+            Corruption.check(input.values().isEnd(), "a block has more than the rows that it counts");
+            return rows.build();
+        } catch (IOException e) {
+            throw new UncheckedIOException("a block cannot be decoded", e);
+        }
     }
 
     private static StoredNames namesIn(Schema schema, int depth) {

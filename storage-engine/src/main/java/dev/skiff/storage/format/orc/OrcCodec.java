@@ -44,7 +44,7 @@ record OrcCodec(CompressionKind kind, BlockCodec codec) implements CompressionCo
             case SNAPPY -> new OrcCodec(kind, BlockCodec.SNAPPY);
             case LZ4 -> new OrcCodec(kind, BlockCodec.LZ4);
             case LZO -> new OrcCodec(kind, BlockCodec.LZO);
-            case BROTLI -> throw new IllegalArgumentException("Brotli is not supported");
+            case BROTLI -> new OrcCodec(kind, BlockCodec.BROTLI);
         };
     }
 

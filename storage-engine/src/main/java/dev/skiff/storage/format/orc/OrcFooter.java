@@ -1,7 +1,5 @@
 package dev.skiff.storage.format.orc;
 
-import dev.skiff.storage.error.ErrorCode;
-import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.Corruption;
 import dev.skiff.storage.fs.InputFile;
 import java.io.IOException;
@@ -34,12 +32,6 @@ record OrcFooter(OrcProto.FileTail stored) {
         OrcProto.PostScript script = OrcProto.PostScript.parseFrom(file.read(start, length));
         Corruption.check(
                 script.getMagic().equals(OrcFile.MAGIC), "it does not end as an ORC file does, and may be cut off");
-        if (script.getCompression() == OrcProto.CompressionKind.BROTLI) {
-            throw new SkiffException(
-                    ErrorCode.UNSUPPORTED,
-                    "The file " + file.location() + " is compressed with " + CompressionKind.BROTLI
-                            + ", which is not supported");
-        }
         InStream footer = section(file, script, start, script.getFooterLength());
         return new OrcFooter(OrcProto.FileTail.newBuilder()
                 .setPostscript(script)

@@ -131,6 +131,7 @@ public final class TableFiles {
         Location location = location(entry);
         DataFileReader reader = FileFormats.ofFile(
                         file.fileName(), written.options().asMap())
+                .withColumns(written::storedType)
                 .open(
                         state.store().io(),
                         location,
@@ -159,6 +160,6 @@ public final class TableFiles {
 
     /** Whether a reader can start in the middle of the file without decoding what comes before. */
     public static boolean isSeekable(ManifestEntry entry) {
-        return !entry.file().fileName().endsWith(".avro");
+        return !FileFormats.isSequential(entry.file().fileName());
     }
 }

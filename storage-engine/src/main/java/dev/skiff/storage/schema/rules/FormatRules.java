@@ -10,6 +10,7 @@ import dev.skiff.storage.type.MultisetType;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.TimeType;
 import dev.skiff.storage.type.TypeKind;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -17,6 +18,7 @@ import java.util.stream.Stream;
 /** Refuses a schema whose file format could not take its first row, from Skiff or from Paimon. */
 final class FormatRules {
     private static final String AVRO = "avro";
+    private static final List<String> TEXT_FORMATS = List.of("csv", "json");
     private static final int MAX_AVRO_TIME_PRECISION = 3;
 
     private FormatRules() {}
@@ -24,6 +26,15 @@ final class FormatRules {
     static void check(TableSchema schema) {
         TableOptions options = schema.options();
         checkFormat(schema, options.string("file.format", "parquet"), options.string("file.compression", "zstd"));
+        for (String text : TEXT_FORMATS) {
+            if (mayWrite(options, text)) {
+                checkFormat(schema, text, "none");
+            }
+        }
+        if (mayWrite(options, "csv") && schema.hasPrimaryKey()) {
+            throw ColumnRules.invalid(
+                    "A table with a primary key cannot have the file format csv: Paimon takes the wrong columns of its files");
+        }
         if (mayWrite(options, AVRO)) {
             checkFormat(schema, AVRO, "zstd");
             schema.rowType().fields().forEach(column -> checkPaimonsAvro(column.type(), column.name()));
@@ -34,6 +45,11 @@ final class FormatRules {
     static void addDefaults(Map<String, String> options) {
         if (mayWrite(new TableOptions(options), "orc")) {
             options.putIfAbsent("orc.timestamp-ltz.legacy.type", "false");
+        }
+        // For text in its default codec, zstd, Paimon needs Hadoop's native library.
+        if (TEXT_FORMATS.contains(
+                options.getOrDefault("file.format", "").strip().toLowerCase(Locale.ROOT))) {
+            options.putIfAbsent("file.compression", "none");
         }
     }
 

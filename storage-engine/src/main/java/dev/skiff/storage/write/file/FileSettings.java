@@ -34,6 +34,11 @@ public record FileSettings(
                 atLevel(schema, STATS_MODE, level));
     }
 
+    /** How the files' names end, after a dot. */
+    public String extension() {
+        return format.extension(compression);
+    }
+
     public boolean isOrc() {
         return format.extension().equals("orc");
     }

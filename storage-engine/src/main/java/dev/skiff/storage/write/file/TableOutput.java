@@ -58,7 +58,7 @@ public final class TableOutput {
 
     /** Whether the file is in the format that the options ask of the level. */
     public boolean suitsLevel(DataFile file, int level) {
-        return file.fileName().endsWith("." + settings(level).format().extension());
+        return file.fileName().endsWith("." + settings(level).extension());
     }
 
     /** Files for the rows of a write. */
@@ -94,8 +94,7 @@ public final class TableOutput {
         FileSettings settings = FileSettings.forChangelog(schema);
         Placement placement = new Placement(bucket, totalBuckets, 0, DataFile.Source.APPEND);
         return new RollingWriter(settings.targetSize(), schema.keyType().types(), context, () -> {
-            DataPaths.NewFile file = paths.newChangelogFile(
-                    bucket.partition(), bucket.bucket(), settings.format().extension());
+            DataPaths.NewFile file = paths.newChangelogFile(bucket.partition(), bucket.bucket(), settings.extension());
             return new OpenFile(store.io(), file, placement, schema, settings, () -> zones(context), context);
         });
     }
@@ -139,8 +138,7 @@ public final class TableOutput {
         TableSchema written = usual ? schema : withColumns(columns);
         FileSettings settings = usual ? settings(placement.level()) : FileSettings.forLevel(written, placement.level());
         BucketId bucket = placement.bucket();
-        DataPaths.NewFile file = paths.newDataFile(
-                bucket.partition(), bucket.bucket(), settings.format().extension());
+        DataPaths.NewFile file = paths.newDataFile(bucket.partition(), bucket.bucket(), settings.extension());
         return new OpenFile(store.io(), file, placement, written, settings, () -> zones(context), context);
     }
 

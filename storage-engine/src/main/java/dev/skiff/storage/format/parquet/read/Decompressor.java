@@ -26,6 +26,7 @@ record Decompressor(Location file) {
             case LZ4_RAW -> lz4(source, buffer.data, 0, size);
             case LZ4 -> framedOrRawLz4(source, buffer.data, size);
             case GZIP -> decompress(BlockCodec.GZIP, source, buffer.data, 0, size);
+            case BROTLI -> decompress(BlockCodec.BROTLI, source, buffer.data, 0, size);
             default ->
                 throw new SkiffException(
                         ErrorCode.UNSUPPORTED,

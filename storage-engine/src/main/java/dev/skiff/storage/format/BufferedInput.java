@@ -1,11 +1,10 @@
-package dev.skiff.storage.format.avro;
+package dev.skiff.storage.format;
 
-import dev.skiff.storage.format.MeteredInput;
 import java.io.InputStream;
 import org.apache.avro.file.SeekableInput;
 
 /** A file as a stream that can seek. Closing it leaves the file open. */
-final class BufferedInput extends InputStream implements SeekableInput {
+public final class BufferedInput extends InputStream implements SeekableInput {
     private static final int REMOTE_BUFFER_BYTES = 2 << 20;
 
     private final MeteredInput file;
@@ -14,7 +13,7 @@ final class BufferedInput extends InputStream implements SeekableInput {
     private long bufferEnd;
     private long position;
 
-    BufferedInput(MeteredInput file, int localBufferBytes) {
+    public BufferedInput(MeteredInput file, int localBufferBytes) {
         this.file = file;
         buffer = new byte
                 [(int) Math.min(file.size(), file.location().isRemote() ? REMOTE_BUFFER_BYTES : localBufferBytes)];
@@ -49,6 +48,13 @@ final class BufferedInput extends InputStream implements SeekableInput {
         System.arraycopy(buffer, (int) (position - bufferStart), target, offset, count);
         position += count;
         return count;
+    }
+
+    @Override
+    public long skip(long count) {
+        long skipped = Math.max(0, Math.min(count, file.size() - position));
+        position += skipped;
+        return skipped;
     }
 
     private boolean fill() {
