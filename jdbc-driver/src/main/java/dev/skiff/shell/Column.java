@@ -23,6 +23,7 @@ record Column(String label, Kind kind, int displaySize) {
             boolean isJson = type == Types.BOOLEAN
                     || type == Types.ARRAY
                     || type == Types.STRUCT
+                    || result.getColumnTypeName(i).equals("VARIANT")
                     || result.getColumnClassName(i).equals(Map.class.getName());
             Kind kind = result.isSigned(i) ? Kind.NUMBER : isJson ? Kind.JSON : Kind.TEXT;
             columns.add(new Column(result.getColumnLabel(i), kind, result.getColumnDisplaySize(i)));

@@ -17,6 +17,7 @@ import org.apache.paimon.data.InternalArray;
 import org.apache.paimon.data.InternalMap;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.data.Timestamp;
+import org.apache.paimon.data.variant.Variant;
 import org.apache.paimon.disk.IOManager;
 import org.apache.paimon.options.Options;
 import org.apache.paimon.schema.Schema;
@@ -31,6 +32,7 @@ import org.apache.paimon.types.DataTypes;
 import org.apache.paimon.types.MapType;
 import org.apache.paimon.types.MultisetType;
 import org.apache.paimon.types.RowType;
+import org.apache.paimon.types.VectorType;
 
 /** Paimon's own library on a warehouse: the judge of what Skiff wrote, and the author of what Skiff must read. */
 public record Paimon(Catalog catalog, Path warehouse) implements AutoCloseable {
@@ -122,6 +124,8 @@ public record Paimon(Catalog catalog, Path warehouse) implements AutoCloseable {
             case TIME_WITHOUT_TIME_ZONE -> LocalTime.ofNanoOfDay(1_000_000L * (int) value);
             case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> ((Timestamp) value).toLocalDateTime();
             case ARRAY -> elements((InternalArray) value, ((ArrayType) type).getElementType());
+            case VECTOR -> elements((InternalArray) value, ((VectorType) type).getElementType());
+            case VARIANT -> ((Variant) value).toJson();
             case MAP -> pairs((InternalMap) value, ((MapType) type).getKeyType(), ((MapType) type).getValueType());
             case MULTISET -> pairs((InternalMap) value, ((MultisetType) type).getElementType(), DataTypes.INT());
             case ROW -> new RowText.Fields(fields((InternalRow) value, (RowType) type));

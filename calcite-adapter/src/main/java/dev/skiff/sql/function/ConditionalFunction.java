@@ -58,8 +58,8 @@ enum ConditionalFunction implements ScalarFunction {
             case COALESCE, IF, NVL2 -> lazy(call);
             case NULLIF -> nullIf(call);
             case DECODE -> call.count() == 2 ? EncodingFunction.decode(call) : decode(call);
-            case GREATEST -> call.seesNulls().kernel(invocation -> extreme(invocation, 1));
-            case LEAST -> call.seesNulls().kernel(invocation -> extreme(invocation, -1));
+            case GREATEST -> call.compares().seesNulls().kernel(invocation -> extreme(invocation, 1));
+            case LEAST -> call.compares().seesNulls().kernel(invocation -> extreme(invocation, -1));
             case ISNULL, ISNOTNULL -> call.seesNulls().eachRow(row -> (row.nullable(0) == null) == (this == ISNULL));
             case NANVL ->
                 call.seesNulls()

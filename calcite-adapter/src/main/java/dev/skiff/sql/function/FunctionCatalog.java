@@ -5,6 +5,7 @@ import dev.skiff.sql.function.core.Binding;
 import dev.skiff.sql.function.core.BoundFunction;
 import dev.skiff.sql.function.core.ScalarFunction;
 import dev.skiff.sql.function.json.JsonFunction;
+import dev.skiff.sql.function.json.VariantFunction;
 import dev.skiff.sql.function.nested.ArrayFunction;
 import dev.skiff.sql.function.nested.MapFunction;
 import dev.skiff.sql.function.number.MathFunction;
@@ -44,6 +45,7 @@ public final class FunctionCatalog {
         MAP,
         JSON,
         ENCODING,
+        VARIANT,
         SYSTEM;
 
         private volatile @Nullable Map<String, ScalarFunction> byName;
@@ -64,6 +66,7 @@ public final class FunctionCatalog {
                 case MAP -> MapFunction.values();
                 case JSON -> JsonFunction.values();
                 case ENCODING -> EncodingFunction.values();
+                case VARIANT -> VariantFunction.values();
                 case SYSTEM -> SystemFunction.values();
             };
         }

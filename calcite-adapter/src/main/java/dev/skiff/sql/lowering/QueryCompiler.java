@@ -4,6 +4,7 @@ import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.function.core.Environment;
 import dev.skiff.sql.planner.analysis.Analysis;
 import dev.skiff.sql.planner.logical.ColumnFactory;
+import dev.skiff.sql.planner.logical.Comparability;
 import dev.skiff.sql.planner.logical.Nullability;
 import dev.skiff.sql.planner.logical.Plan;
 import dev.skiff.sql.planner.logical.PlannedQuery;
@@ -41,6 +42,7 @@ public final class QueryCompiler {
         Analysis analysis =
                 new Analysis(names, columns, simplifier, parameterTypes == null ? List.of() : parameterTypes);
         PlannedQuery planned = analysis.analyze(query, targetTypes == null ? List.of() : targetTypes);
+        Comparability.check(planned.plan());
         Estimator estimator = new Estimator(environment);
         Plan plan = new Optimizer(columns, simplifier, estimator).optimize(planned.plan());
         int parameters = analysis.parameterCount();

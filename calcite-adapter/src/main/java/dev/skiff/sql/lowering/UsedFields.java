@@ -2,6 +2,7 @@ package dev.skiff.sql.lowering;
 
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
+import dev.skiff.sql.function.json.VariantPaths;
 import dev.skiff.sql.planner.logical.Plan;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.sql.planner.logical.SharedQuery;
@@ -16,6 +17,7 @@ import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.type.TypeKind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,7 +26,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the fields inside ROW columns that a query looks at, so that a scan need not decode the others. */
+/** Finds the fields inside ROW columns, and the paths into VARIANT columns, that a query looks at, so that a scan need not decode the others. */
 final class UsedFields {
     /** Stands, among the positions of fields, for the step from an ARRAY to its elements. */
     private static final int ELEMENTS = -1;
@@ -37,10 +39,10 @@ final class UsedFields {
     /**
      * A look at a part of a column.
      *
-     * @param steps the positions of the fields on the way
+     * @param steps the positions of the fields on the way, and then the keys inside a VARIANT, which are strings
      * @param alias the column that only stands for that part, and whose uses count in its place; null if all of the part is needed
      */
-    private record Use(List<Integer> steps, @Nullable Column alias) {}
+    private record Use(List<Object> steps, @Nullable Column alias) {}
 
     UsedFields(Plan plan, List<Column> results) {
         visit(plan, results);
@@ -52,9 +54,9 @@ final class UsedFields {
         RowType columns = scan.relation().rowType();
         for (int i = 0; i < columns.size(); i++) {
             Field column = columns.field(i);
-            List<List<Integer>> paths =
-                    column.type().kind().isNested() ? paths(scan.defined().get(i)) : List.of();
-            if (!paths.contains(List.<Integer>of())) {
+            List<List<Object>> paths =
+                    hasParts(column.type()) ? paths(scan.defined().get(i)) : List.of();
+            if (!paths.contains(List.<Object>of())) {
                 paths.forEach(steps -> parts.add(inIds(column, steps)));
             }
         }
@@ -93,12 +95,20 @@ final class UsedFields {
         note(expression, List.of(), null);
     }
 
-    private void note(Expression expression, List<Integer> steps, @Nullable Column alias) {
+    private void note(Expression expression, List<Object> steps, @Nullable Column alias) {
         if (expression instanceof Expression.FieldAccess access) {
             note(access.input(), Plans.concat(List.of(access.index()), steps), alias);
+        } else if (expression instanceof Expression.Call call
+                && VariantPaths.followsPath(call.function())
+                && call.arguments().get(1) instanceof Expression.Literal literal
+                && literal.value() instanceof String path) {
+            VariantPaths.LeadingKeys leading = VariantPaths.leadingKeys(path);
+            List<Object> keys = List.copyOf(leading.keys());
+            boolean goesOn = leading.isWholePath() && hasParts(call.type());
+            note(call.arguments().get(0), goesOn ? Plans.concat(keys, steps) : keys, goesOn ? alias : null);
         } else if (!(expression instanceof Column column)) {
             expression.children().forEach(this::note);
-        } else if (column.type().kind().isNested()) {
+        } else if (hasParts(column.type())) {
             // A column that keeps its number stands for nothing else.
             Use use = new Use(steps, column.equals(alias) ? null : alias);
             uses.computeIfAbsent(column.index(), index -> new ArrayList<>()).add(use);
@@ -106,10 +116,10 @@ final class UsedFields {
     }
 
     /** An alias that nobody uses may still give an UNNEST its rows, so it counts in whole. */
-    private List<List<Integer>> paths(Column column) {
-        List<List<Integer>> paths = new ArrayList<>();
+    private List<List<Object>> paths(Column column) {
+        List<List<Object>> paths = new ArrayList<>();
         for (Use use : uses.getOrDefault(column.index(), List.of())) {
-            List<List<Integer>> further = use.alias() == null ? List.of() : paths(use.alias());
+            List<List<Object>> further = use.alias() == null ? List.of() : paths(use.alias());
             if (further.isEmpty()) {
                 paths.add(use.steps());
             }
@@ -118,19 +128,26 @@ final class UsedFields {
         return paths;
     }
 
-    private static ColumnPath inIds(Field column, List<Integer> steps) {
+    private static ColumnPath inIds(Field column, List<Object> steps) {
         List<Integer> ids = new ArrayList<>(List.of(column.id()));
         DataType type = column.type();
-        for (int step : steps) {
-            if (step == ELEMENTS) {
+        List<String> keys = new ArrayList<>();
+        for (Object step : steps) {
+            if (step instanceof String key) {
+                keys.add(key);
+            } else if (step.equals(ELEMENTS)) {
                 type = ((ArrayType) type).element();
             } else {
-                Field field = ((RowType) type).field(step);
+                Field field = ((RowType) type).field((Integer) step);
                 ids.add(field.id());
                 type = field.type();
             }
         }
-        return new ColumnPath(ids);
+        return new ColumnPath(ids, keys);
+    }
+
+    private static boolean hasParts(DataType type) {
+        return type.kind().isNested() || type.kind() == TypeKind.VARIANT;
     }
 
     private record Narrowed(Relation whole, List<ColumnPath> parts) implements Relation {

@@ -14,6 +14,7 @@ import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TimeType;
 import dev.skiff.storage.type.TimestampType;
+import dev.skiff.storage.type.VariantType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -181,6 +182,21 @@ public final class TypeReader {
                 boolean nullable = nullable();
                 tokens.expect(close);
                 yield name.equals("ARRAY") ? new ArrayType(element, nullable) : new MultisetType(element, nullable);
+            }
+            case "VARIANT" -> VariantType.VARIANT;
+            case "VECTOR" -> {
+                String close = open();
+                DataType element = type();
+                boolean nullable = nullable();
+                tokens.expect(",");
+                int length = tokens.integer();
+                if (inCast || length < 1) {
+                    throw tokens.syntaxError(
+                            tokens.previous(),
+                            inCast ? "only a column is a VECTOR; cast to an ARRAY" : "a VECTOR needs an element");
+                }
+                tokens.expect(close);
+                yield new ArrayType(element, nullable, length);
             }
             case "MAP" -> {
                 String close = open();

@@ -20,6 +20,7 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
+import dev.skiff.storage.vector.PlainValues;
 import java.io.BufferedWriter;
 import java.io.FilterOutputStream;
 import java.io.IOException;
@@ -139,14 +140,29 @@ public final class FileExport {
             }
         };
         // The writer is the tables' own, so the file takes only what a table would keep whole.
-        BatchReader rows = new TypedConversion(given, columns, "Cannot write " + file, columns, context);
+        RowType plain = PlainValues.typeOf(columns);
+        BatchReader rows = new TypedConversion(asPlain(given), plain, "Cannot write " + file, plain, context);
         try (DataFileWriter writer = FileFormats.named("parquet", Map.of())
-                .create(opened, file.location(), columns, PARQUET_COMPRESSION, context)) {
+                .create(opened, file.location(), plain, PARQUET_COMPRESSION, context)) {
             for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
                 writer.write(batch);
             }
             writer.finish();
         }
+    }
+
+    private BatchReader asPlain(BatchReader rows) {
+        return () -> {
+            Batch batch = rows.next();
+            return batch == null
+                    ? null
+                    : new Batch(
+                            batch.columns().stream()
+                                    .map(column -> PlainValues.of(
+                                            column, context.settings().zone()))
+                                    .toList(),
+                            batch.size());
+        };
     }
 
     private void writeStream(FileKind kind, BatchReader rows, OutputStream stored) throws IOException {

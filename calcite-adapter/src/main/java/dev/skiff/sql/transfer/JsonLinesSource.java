@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.skiff.sql.function.json.JsonText;
 import dev.skiff.sql.transfer.convert.ColumnMatch;
 import dev.skiff.sql.transfer.convert.JsonValues;
 import dev.skiff.sql.transfer.convert.Spellings;
@@ -14,8 +15,11 @@ import dev.skiff.sql.transfer.convert.TextRows;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.type.StringType;
+import dev.skiff.storage.type.TypeKind;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -100,6 +104,10 @@ final class JsonLinesSource implements TextRows.Source {
             }
             if (json.nextToken() == JsonToken.VALUE_NULL) {
                 rows.setNull(column);
+            } else if (table.field(column).type().kind() == TypeKind.VARIANT) {
+                boolean isString = json.hasToken(JsonToken.VALUE_STRING);
+                String text = text(key, line);
+                rows.set(column, isString ? JsonText.of(text, StringType.STRING, ZoneOffset.UTC) : text);
             } else if (json.hasToken(JsonToken.VALUE_NUMBER_FLOAT)) {
                 rows.set(
                         column,

@@ -10,6 +10,11 @@ public interface DataFileWriter extends AutoCloseable {
     /** Promises, before the first rows, that one column always has the values of another, so that they need one encoding. */
     default void noteCopy(int copy, int original) {}
 
+    /** Adds a text to the footer, in a format that has one. */
+    default void setProperty(String key, String value) {
+        throw new UnsupportedOperationException("The file has no footer for '" + key + "'");
+    }
+
     /** About the size that the file would have if it ended now. */
     long estimatedSize();
 

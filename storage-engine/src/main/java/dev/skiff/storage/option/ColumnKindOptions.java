@@ -5,6 +5,7 @@ import static dev.skiff.storage.option.Change.WHILE_EMPTY;
 import static dev.skiff.storage.option.Option.choice;
 import static dev.skiff.storage.option.Option.flag;
 import static dev.skiff.storage.option.Option.option;
+import static dev.skiff.storage.option.OptionType.COLUMNS;
 import static dev.skiff.storage.option.OptionType.COUNT;
 import static dev.skiff.storage.option.OptionType.FLAG;
 import static dev.skiff.storage.option.OptionType.FRACTION;
@@ -33,11 +34,30 @@ final class ColumnKindOptions {
                     option("blob-view-field", TEXT)
                             .changes(WHILE_EMPTY)
                             .refused(READS_AND_WRITES, "Columns that point into other tables."),
-                    option("vector-field", TEXT).refused(READS_AND_WRITES, "Columns that are vectors."),
+                    option("vector-field", COLUMNS).followed(NOT_BY_HINT, "Columns that are vectors."),
                     option("vector.file.format", TEXT).refused(READS_AND_WRITES, "Vectors lie in files of their own."),
+                    option("field.#.vector-dim", COUNT)
+                            .followed(NOT_BY_HINT, "A vector's length again, which Flink needs."),
+                    option("variant.shreddingSchema", TEXT)
+                            .formerly("parquet.variant.shreddingSchema")
+                            .followed(WRITES, "The shapes by which new files shred VARIANT columns."),
+                    flag("variant.inferShreddingSchema", false)
+                            .followed(WRITES, "Whether each new file finds its own shapes instead."),
+                    option("variant.shredding.maxInferBufferRow", COUNT, "4096")
+                            .followed(WRITES, "How many of its first rows it looks at."),
+                    option("variant.shredding.maxSchemaWidth", INTEGER, "300")
+                            .followed(WRITES, "The most columns that it gives them."),
+                    option("variant.shredding.maxSchemaDepth", INTEGER, "50")
+                            .followed(WRITES, "The most levels that it shreds, up to 50."),
+                    option("variant.shredding.minFieldCardinalityRatio", FRACTION, "0.1")
+                            .followed(WRITES, "The share of rows that must have a field."),
                     choice("fields.#.map.storage-layout", "default", "shared-shredding")
-                            .changes(NOT_BY_HINT)
-                            .refused(WRITES, "A map is stored in slots. Queries can read the other columns."))
+                            .only(WRITES, "default", "shared-shredding")
+                            .followed(NOT_BY_HINT, "Whether new files hold a map's entries in slots."),
+                    option("fields.#.map.shared-shredding.max-columns", COUNT, "256")
+                            .followed(WRITES, "The most slots."),
+                    choice("fields.#.map.shared-shredding.column-placement-policy", "lru", "plain", "sequential")
+                            .followed(WRITES, "Which entry gets which slot."))
             .harmless(
                     "They matter only to tables and columns that Skiff refuses to write.",
                     flag("row-tracking.partition-group-on-commit", true),
@@ -49,15 +69,6 @@ final class ColumnKindOptions {
                     flag("data-evolution.merge-into.file-pruning", true),
                     flag("data-evolution.merge-into.source-persist", false),
                     flag("data-evolution.compaction.rewrite-row-ids", false),
-                    option("variant.shreddingSchema", TEXT).formerly("parquet.variant.shreddingSchema"),
-                    flag("variant.inferShreddingSchema", false),
-                    choice("variant.shredding.inferenceMode", "per-file", "adaptive"),
-                    option("variant.shredding.maxSchemaWidth", INTEGER, "300"),
-                    option("variant.shredding.maxSchemaDepth", INTEGER, "50"),
-                    option("variant.shredding.minFieldCardinalityRatio", FRACTION, "0.1"),
-                    option("variant.shredding.maxInferBufferRow", COUNT, "4096"),
-                    option("variant.shredding.adaptive.maxInferBufferRow", INTEGER, "256"),
-                    option("variant.shredding.adaptive.retentionRatio", FRACTION, "0.05"),
                     option("blob.target-file-size", SIZE),
                     option("blob.split-by-file-size", FLAG),
                     option("blob.copy-buffer-size", SIZE, "4 kb"),
@@ -69,10 +80,12 @@ final class ColumnKindOptions {
                     flag("blob-write-null-on-fetch-failure", false),
                     option("blob-descriptor.#", TEXT),
                     flag("lookup.blob-as-descriptor", false),
-                    option("vector.target-file-size", SIZE),
-                    option("field.#.vector-dim", INTEGER),
-                    option("fields.#.map.shared-shredding.max-columns", INTEGER),
-                    option("fields.#.map.shared-shredding.column-placement-policy", TEXT));
+                    option("vector.target-file-size", SIZE))
+            .harmless(
+                    "Skiff finds the shapes for each file from its own first rows.",
+                    choice("variant.shredding.inferenceMode", "per-file", "adaptive"),
+                    option("variant.shredding.adaptive.maxInferBufferRow", COUNT, "256"),
+                    option("variant.shredding.adaptive.retentionRatio", FRACTION, "0.05"));
 
     private ColumnKindOptions() {}
 }

@@ -43,6 +43,26 @@ public final class TypeJson {
                 holder.list("fields", Json.class).stream().map(TypeJson::field).toList());
     }
 
+    /** As {@link #decodeFields}, for a ROW that people write by hand, whose fields need no ids. */
+    public static RowType decodeShape(Json row) {
+        if (!spelling(row).startsWith("ROW")) {
+            throw new IllegalArgumentException("its type is not ROW");
+        }
+        return decodeFields(withIds(row));
+    }
+
+    private static Json withIds(Json type) {
+        for (Json field : type.list("fields", Json.class)) {
+            withIds(field.put("id", 0L));
+        }
+        for (String part : List.of("type", "element")) {
+            if (type.find(part, Object.class).orElse(null) instanceof Json inner) {
+                withIds(inner);
+            }
+        }
+        return type;
+    }
+
     private static Field field(Json json) {
         Object type = json.get("type", Object.class);
         return new Field(

@@ -4,17 +4,24 @@ import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.type.VariantType;
 import java.util.Collection;
 import java.util.List;
 
 /**
- * A column, or a field inside one. A path passes through an ARRAY to the fields of its elements.
+ * A column, a field inside one, or a part of a VARIANT in either. A path passes through an ARRAY to the fields of its elements.
  *
  * @param ids the id of the column, and then that of each field on the way
+ * @param keys where those lead to a VARIANT, the keys of the objects on the way into it
  */
-public record ColumnPath(List<Integer> ids) {
+public record ColumnPath(List<Integer> ids, List<String> keys) {
     public ColumnPath {
         ids = List.copyOf(ids);
+        keys = List.copyOf(keys);
+    }
+
+    public ColumnPath(List<Integer> ids) {
+        this(ids, List.of());
     }
 
     /**
@@ -26,7 +33,7 @@ public record ColumnPath(List<Integer> ids) {
                 .filter(path -> path.startsWith(column))
                 .map(ColumnPath::rest)
                 .toList();
-        return inside.isEmpty() || inside.stream().anyMatch(path -> path.ids.isEmpty())
+        return inside.isEmpty() || inside.stream().anyMatch(path -> path.ids.isEmpty() && path.keys.isEmpty())
                 ? column
                 : column.withType(narrow(column.type(), inside));
     }
@@ -34,6 +41,9 @@ public record ColumnPath(List<Integer> ids) {
     private static DataType narrow(DataType type, List<ColumnPath> paths) {
         if (type instanceof ArrayType array) {
             return array.withElement(narrow(array.element(), paths));
+        }
+        if (type instanceof VariantType) {
+            return new VariantType(paths.stream().map(ColumnPath::keys).toList());
         }
         if (!(type instanceof RowType row) || row.size() == 0) {
             return type;
@@ -50,6 +60,6 @@ public record ColumnPath(List<Integer> ids) {
     }
 
     private ColumnPath rest() {
-        return new ColumnPath(ids.subList(1, ids.size()));
+        return new ColumnPath(ids.subList(1, ids.size()), keys);
     }
 }

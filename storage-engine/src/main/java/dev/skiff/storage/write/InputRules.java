@@ -82,6 +82,23 @@ public final class InputRules {
         return Vector.concat(values.type(), List.of(values, fallback)).gather(picks, picks.length);
     }
 
+    private void checkVectors(ListVector vectors, int dimension, String path) {
+        String subject =
+                "Column '" + path + "' of " + table + " is a vector of " + dimension + " elements, and was given ";
+        for (int row = 0; row < vectors.size(); row++) {
+            if (vectors.length(row) != dimension) {
+                throw new SkiffException(ErrorCode.INVALID_ARGUMENT, subject + vectors.length(row));
+            }
+            for (int entry = vectors.start(row);
+                    vectors.entries().mayHaveNulls() && entry < vectors.end(row);
+                    entry++) {
+                if (vectors.entries().isNull(entry)) {
+                    throw new SkiffException(ErrorCode.NULL_NOT_ALLOWED, subject + "NULL as one");
+                }
+            }
+        }
+    }
+
     private void check(Vector values, boolean nullable, String path) {
         boolean nested = values.type().kind().isNested();
         if (nullable && !nested) {
@@ -112,6 +129,9 @@ public final class InputRules {
             int from = lists.offsets()[0];
             FlatVector entries = lists.entries().slice(from, lists.offsets()[lists.size()] - from);
             if (values.type() instanceof ArrayType array) {
+                if (array.isVector()) {
+                    checkVectors(lists, array.dimension(), path);
+                }
                 check(entries, array.elementNullable(), path + ".element");
             } else {
                 check(entries, true, path);

@@ -44,7 +44,7 @@ class SchemaJsonTest {
         assertThat(schema.rowType().field(6).type()).isEqualTo(new ArrayType(SimpleType.FLOAT, true, 4));
         assertThat(schema.rowType().field(2).nullable()).isFalse();
         assertThat(SchemaJson.decode(FILE, SchemaJson.encode(schema))).isEqualTo(schema);
-        assertThatThrownBy(() -> Features.checkReadable(schema)).hasMessageContaining("VECTOR column 'v'");
+        assertThatThrownBy(() -> Features.checkWritable(schema)).hasMessageContaining("GEOMETRY column 'extra'");
     }
 
     @Test

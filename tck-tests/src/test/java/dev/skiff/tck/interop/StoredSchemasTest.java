@@ -13,7 +13,6 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.paimon.catalog.Identifier;
 import org.apache.paimon.data.GenericRow;
-import org.apache.paimon.data.variant.GenericVariant;
 import org.apache.paimon.schema.Schema;
 import org.apache.paimon.schema.SchemaChange;
 import org.apache.paimon.schema.SchemaValidation;
@@ -195,17 +194,6 @@ class StoredSchemasTest extends SharedWarehouse {
     void viewsAreNoTablesForPaimon() throws Exception {
         skiff.execute("CREATE TABLE t (n INT)", "CREATE VIEW v AS SELECT * FROM t");
         assertThat(paimon.catalog().listTables("default")).containsExactly("t");
-    }
-
-    @Test
-    void aVariantColumnStopsOnlyTheQueriesThatNeedIt() throws Exception {
-        paimon.write(
-                paimon.create(
-                        "t", Schema.newBuilder().column("k", DataTypes.INT()).column("doc", DataTypes.VARIANT())),
-                List.of(GenericRow.of(1, GenericVariant.fromJson("{}"))));
-        assertThat(skiff.query("SELECT k FROM t")).containsExactly("1");
-        assertThatThrownBy(() -> skiff.query("SELECT * FROM t")).hasMessageContaining("VARIANT column 'doc'");
-        assertThatThrownBy(() -> skiff.execute("INSERT INTO t (k) VALUES (2)")).hasMessageContaining("VARIANT");
     }
 
     @Test

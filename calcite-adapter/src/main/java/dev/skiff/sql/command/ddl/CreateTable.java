@@ -24,6 +24,7 @@ import dev.skiff.storage.table.Table;
 import dev.skiff.storage.transaction.TableTransaction;
 import dev.skiff.storage.transaction.TableWriter;
 import dev.skiff.storage.type.ArrayType;
+import dev.skiff.storage.type.BinaryType;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.MapType;
@@ -183,7 +184,7 @@ public final class CreateTable implements Command {
                     .map(field -> new Field(field.name(), storable(field.type())))
                     .toList());
         }
-        return type == SimpleType.NULL ? StringType.STRING : type;
+        return type == SimpleType.NULL ? StringType.STRING : type == SimpleType.BLOB ? BinaryType.BYTES : type;
     }
 
     /** Writes the query's rows, if there is one, to a table that nobody sees yet. They are no part of an open transaction. */

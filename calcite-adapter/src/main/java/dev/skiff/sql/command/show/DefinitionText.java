@@ -6,6 +6,7 @@ import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.storage.catalog.View;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.schema.evolution.ColumnDirectives;
 import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
@@ -29,7 +30,7 @@ final class DefinitionText {
 
     static String of(TableName name, TableSchema schema) {
         List<String> elements = new ArrayList<>();
-        schema.rowType().fields().forEach(column -> elements.add(column(column)));
+        schema.rowType().fields().forEach(column -> elements.add(column(ColumnDirectives.asDeclared(column, schema))));
         if (schema.hasPrimaryKey()) {
             elements.add("PRIMARY KEY " + names(schema.primaryKeys()) + " NOT ENFORCED");
         }
@@ -41,6 +42,7 @@ final class DefinitionText {
             text.append("\nPARTITIONED BY ").append(names(schema.partitionKeys()));
         }
         Map<String, String> options = new TreeMap<>(CreateTable.copiedOptions(schema));
+        ColumnDirectives.removeLists(options);
         if (!options.isEmpty()) {
             text.append("\nWITH ")
                     .append(block(options.entrySet().stream()
@@ -61,7 +63,7 @@ final class DefinitionText {
     /** As the type's own text, but with the comments of its fields. */
     private static String type(DataType type, boolean nullable) {
         String text = type.toString();
-        if (type instanceof ArrayType array) {
+        if (type instanceof ArrayType array && !array.isVector()) {
             text = "ARRAY<" + type(array.element(), array.elementNullable()) + ">";
         } else if (type instanceof MultisetType bag) {
             text = "MULTISET<" + type(bag.element(), bag.elementNullable()) + ">";

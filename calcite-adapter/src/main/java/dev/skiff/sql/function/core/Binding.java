@@ -93,6 +93,12 @@ public final class Binding {
         return type;
     }
 
+    /** Refuses arguments that have no order or equality. */
+    public Binding compares() {
+        arguments.forEach(argument -> TypeRules.requireComparable(argument.type(), "compared by " + shownName()));
+        return this;
+    }
+
     public Binding returns(DataType type) {
         result = type;
         return this;

@@ -12,6 +12,7 @@ public enum Category {
     ARRAY("Arrays"),
     MAP("Maps and rows"),
     JSON("JSON"),
+    VARIANT("VARIANT"),
     SYSTEM("System");
 
     private final String title;

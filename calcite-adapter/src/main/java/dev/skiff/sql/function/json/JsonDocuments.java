@@ -12,9 +12,11 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.POJONode;
 import com.fasterxml.jackson.databind.util.RawValue;
+import dev.skiff.sql.function.cast.ValueText;
 import dev.skiff.sql.function.core.Row;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.type.TypeKind;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,11 +48,11 @@ final class JsonDocuments {
     static @Nullable String extractByKeys(Row row) {
         List<Object> keys =
                 IntStream.range(1, row.count()).<Object>mapToObj(row::string).toList();
-        return text(new JsonPath(keys).follow(parse(row.string(0))));
+        return text(new JsonPath(keys).follow(parse(json(row))));
     }
 
     static @Nullable Boolean exists(Row row, boolean invalidIsFalse) {
-        JsonNode document = parse(row.string(0));
+        JsonNode document = parse(json(row));
         return (document.isMissingNode() && !invalidIsFalse)
                 ? null
                 : !follow(row, document).isMissingNode();
@@ -85,11 +87,17 @@ final class JsonDocuments {
 
     static String unquote(Row row) {
         JsonNode node = target(row);
-        return node.isTextual() ? node.asText() : row.string(0);
+        return node.isTextual() ? node.asText() : json(row);
+    }
+
+    private static String json(Row row) {
+        return row.type(0).kind() == TypeKind.VARIANT
+                ? ValueText.of(row.value(0), row.type(0), row.zone())
+                : row.string(0);
     }
 
     private static JsonNode target(Row row) {
-        return follow(row, parse(row.string(0)));
+        return follow(row, parse(json(row)));
     }
 
     private static JsonNode follow(Row row, JsonNode document) {

@@ -8,15 +8,17 @@ import dev.skiff.sql.function.core.Invocation;
 import dev.skiff.sql.function.core.ScalarFunction;
 import dev.skiff.sql.function.core.Shortcut;
 import dev.skiff.sql.function.nested.MapFunction;
+import dev.skiff.storage.type.TypeKind;
+import dev.skiff.storage.type.VariantType;
 
 /** Functions of JSON text. Where a document is not valid JSON, or a path leads nowhere, the result is NULL. */
 public enum JsonFunction implements ScalarFunction {
     JSON_VALUE(
             "json_value(json STRING, path STRING) STRING",
-            "The string, number or truth value at the path, as text. A path is like `$.a.b[0]`, `$['a b'][-1]` or `$.items[*].id`. Invalid JSON and a path that leads nowhere give NULL, here and below.",
+            "The string, number or truth value at the path, as text. A path is like `$.a.b[0]`, `$['a b'][-1]` or `$.items[*].id`. Invalid JSON and a path that leads nowhere give NULL, and a VARIANT can stand for the text, here and below.",
             "json_value('{\"a\": [1, \"x\"]}', '$.a[1]') => x"),
     JSON_EXTRACT(
-            "json_extract, json_query(json STRING, path STRING) STRING",
+            "json_extract, json_query(json STRING, path STRING) STRING; (value VARIANT, path STRING) VARIANT",
             "Whatever is at the path, as JSON. A path without `$` is one key or index, or else a JSON pointer such as `/a/0`. Also `json -> path`.",
             "json_extract('{\"a\": [1, \"x\"]}', '$.a') => [1,\"x\"]"),
     JSON_EXTRACT_STRING(
@@ -84,6 +86,13 @@ public enum JsonFunction implements ScalarFunction {
         if (this == JSON_OBJECT || this == JSON_ARRAY) {
             call.seesNulls();
         }
+        if (call.count() > 0 && call.argument(0).type().kind() == TypeKind.VARIANT) {
+            // As a string it would lose its quotes.
+            call.cast(0, VariantType.VARIANT);
+            if (this == JSON_EXTRACT || this == JSON_EXTRACT_STRING) {
+                return call.kernel(this == JSON_EXTRACT ? VariantPaths::parts : VariantPaths::texts);
+            }
+        }
         return call.eachRow(
                 this::shortcut,
                 switch (this) {
@@ -104,6 +113,9 @@ public enum JsonFunction implements ScalarFunction {
     }
 
     private Shortcut shortcut(Invocation call) {
+        if (call.argument(0).type().kind() == TypeKind.VARIANT) {
+            return Shortcut.NONE;
+        }
         return switch (this) {
             case JSON_VALUE, JSON_EXTRACT, JSON_EXTRACT_STRING, JSON_EXTRACT_PATH_TEXT, JSON_EXISTS, JSON_VALID ->
                 JsonShortcuts.of(this, call);

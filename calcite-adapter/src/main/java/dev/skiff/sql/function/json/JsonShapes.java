@@ -11,6 +11,7 @@ import dev.skiff.storage.type.MapType;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TypeKind;
+import dev.skiff.storage.type.variant.VariantJson;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,11 +39,15 @@ public final class JsonShapes {
         if (type instanceof ListType map) {
             return new MapType(textOf(partType(map, 0)), withTextLeaves(partType(map, 1)));
         }
-        return textOf(type);
+        return type.kind() == TypeKind.VARIANT ? type : textOf(type);
     }
 
     private static DataType textOf(DataType type) {
-        return type.kind() == TypeKind.BINARY ? BinaryType.BYTES : StringType.STRING;
+        return isBinary(type) ? BinaryType.BYTES : StringType.STRING;
+    }
+
+    private static boolean isBinary(DataType type) {
+        return type.kind() == TypeKind.BINARY || type.kind() == TypeKind.BLOB;
     }
 
     /**
@@ -62,6 +67,9 @@ public final class JsonShapes {
     private static @Nullable Object read(JsonNode node, DataType type, boolean whole) {
         if (node.isNull()) {
             return null;
+        }
+        if (type.kind() == TypeKind.VARIANT) {
+            return VariantJson.parse(node.toString());
         }
         if (!type.kind().isNested()) {
             return leaf(Objects.requireNonNull(JsonDocuments.text(node)), type);
@@ -105,7 +113,7 @@ public final class JsonShapes {
     }
 
     private static Object leaf(String text, DataType type) {
-        return type.kind() == TypeKind.BINARY ? bytes(text) : text;
+        return isBinary(type) ? bytes(text) : text;
     }
 
     /** A hexadecimal literal, as {@link JsonText} writes it; any other text stands for its UTF-8 bytes. */

@@ -149,6 +149,21 @@ public enum ArrayFunction implements ScalarFunction {
 
     @Override
     public BoundFunction bind(Binding call) {
+        switch (this) {
+            case ARRAY_CONTAINS,
+                    ARRAY_POSITION,
+                    ARRAY_REMOVE,
+                    ARRAY_DISTINCT,
+                    ARRAY_SORT,
+                    ARRAY_MIN,
+                    ARRAY_MAX,
+                    ARRAY_UNION,
+                    ARRAY_INTERSECT,
+                    ARRAY_EXCEPT,
+                    ARRAYS_OVERLAP,
+                    ARRAY_HAS_ALL -> call.compares();
+            default -> {}
+        }
         return switch (this) {
             case ARRAY ->
                 call.returns(new ArrayType(call.count() == 0 ? SimpleType.NULL : call.type(0)))

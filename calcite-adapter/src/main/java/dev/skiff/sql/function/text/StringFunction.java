@@ -9,6 +9,7 @@ import dev.skiff.sql.function.core.Row;
 import dev.skiff.sql.function.core.ScalarFunction;
 import dev.skiff.sql.function.nested.ArrayFunction;
 import dev.skiff.storage.type.ArrayType;
+import dev.skiff.storage.type.BlobValue;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TypeKind;
 import java.util.ArrayList;
@@ -18,11 +19,11 @@ import java.util.List;
 /** Measures, cuts, searches and joins strings. */
 public enum StringFunction implements ScalarFunction {
     LENGTH(
-            "length, char_length, character_length, len(text STRING) INT; (data BYTES) INT",
+            "length, char_length, character_length, len(text STRING) INT; (data BYTES) INT; (data BLOB) BIGINT",
             "The number of code points, or of bytes in a binary value.",
             "length('数据湖') => 3"),
     OCTET_LENGTH(
-            "octet_length(text STRING) INT; (data BYTES) INT",
+            "octet_length(text STRING) INT; (data BYTES) INT; (data BLOB) BIGINT",
             "The number of bytes, in UTF-8.",
             "octet_length('数据湖') => 9"),
     BIT_LENGTH("bit_length(data BYTES) INT", "Eight times the number of bytes.", "bit_length('ab') => 16"),
@@ -111,7 +112,9 @@ public enum StringFunction implements ScalarFunction {
         boolean binary = call.kind(0) == TypeKind.BINARY;
         return switch (this) {
             case LENGTH, OCTET_LENGTH ->
-                call.kernel(invocation -> StringKernels.length(invocation, binary || this == OCTET_LENGTH));
+                call.kind(0) == TypeKind.BLOB
+                        ? call.eachRow(row -> ((BlobValue) row.value(0)).length())
+                        : call.kernel(invocation -> StringKernels.length(invocation, binary || this == OCTET_LENGTH));
             case BIT_LENGTH -> call.eachRow(row -> Math.multiplyExact(8, row.bytes(0).length));
             case UPPER, LOWER -> call.kernel(invocation -> LetterCase.change(invocation.bytes(0), this == UPPER));
             case SUBSTRING -> call.kernel(StringKernels::substring);

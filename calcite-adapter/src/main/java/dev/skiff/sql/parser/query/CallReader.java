@@ -72,6 +72,7 @@ public final class CallReader {
             case "MAP" -> map(name, first);
             case "JSON_OBJECT" -> jsonObject(first);
             case "JSON_VALUE" -> jsonValue(name, first);
+            case "VARIANT_GET", "TRY_VARIANT_GET" -> variantGet(first);
             default -> ordinary(name, first);
         };
         if (!tokens.accept(")")) {
@@ -180,6 +181,29 @@ public final class CallReader {
         }
         DataType type = TypeReader.castType(tokens);
         return Nodes.cast(value, type, tokens.positionSince(first));
+    }
+
+    /** Spark gives the result's type as a string, which becomes a cast here. */
+    private SqlCall variantGet(Lexeme first) {
+        List<SqlNode> arguments = tokens.list(tokens::expression);
+        if (arguments.size() != 3 || !(arguments.get(2) instanceof SqlCharStringLiteral name)) {
+            return call(first, arguments);
+        }
+        Tokens spelling = new Tokens(name.getValueAs(String.class));
+        DataType type;
+        try {
+            type = TypeReader.castType(spelling);
+            if (spelling.peek().form != Form.END) {
+                throw spelling.unexpected(spelling.peek());
+            }
+        } catch (SkiffException e) {
+            throw tokens.syntaxError(tokens.previous(), name + " is not a data type that Skiff has");
+        }
+        SqlCall part = call(first, arguments.subList(0, 2));
+        SqlParserPos position = tokens.positionSince(first);
+        return first.image.regionMatches(true, 0, "TRY", 0, "TRY".length())
+                ? SqlLibraryOperators.TRY_CAST.createCall(position, part, Nodes.type(type, position))
+                : Nodes.cast(part, type, position);
     }
 
     private SqlCall convert(Lexeme first) {

@@ -103,7 +103,7 @@ public final class ColumnConversion {
             return null;
         } else if (value instanceof String text) {
             return texts.one(text, to);
-        } else if (!from.kind().isNested() && TypeRules.canCast(from, to)) {
+        } else if ((!from.kind().isNested() || to.kind() == TypeKind.VARIANT) && TypeRules.canCast(from, to)) {
             return ExactCasts.one(value, from, to, zone);
         } else if (to instanceof StringType) {
             return texts.one(JsonValues.cell(value, from, zone), to);

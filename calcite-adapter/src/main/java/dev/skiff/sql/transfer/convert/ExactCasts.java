@@ -77,8 +77,8 @@ public final class ExactCasts {
     static boolean mayLose(DataType from, DataType to) {
         TypeKind source = from.kind();
         TypeKind target = to.kind();
-        if (target == TypeKind.STRING) {
-            return source == TypeKind.BINARY;
+        if (target == TypeKind.STRING || target == TypeKind.VARIANT) {
+            return source == TypeKind.BINARY && target == TypeKind.STRING;
         } else if (source.isNumeric()) {
             return target == TypeKind.BOOLEAN
                     || (!target.isApproximate() && (source.isApproximate() || places(from) > places(to)));

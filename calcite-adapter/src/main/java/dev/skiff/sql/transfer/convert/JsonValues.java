@@ -13,6 +13,9 @@ import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.ListType;
 import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.type.TypeKind;
+import dev.skiff.storage.type.variant.Variant;
+import dev.skiff.storage.type.variant.VariantJson;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.ZoneId;
@@ -60,7 +63,22 @@ public final class JsonValues {
         }
     }
 
+    static Variant variant(String json) {
+        try {
+            return VariantJson.parse(json);
+        } catch (IllegalArgumentException e) {
+            throw new SkiffException(ErrorCode.INVALID_CAST, String.valueOf(e.getMessage()), e);
+        }
+    }
+
     private static @Nullable Object read(JsonParser json, DataType type, TextCasts cells) throws IOException {
+        if (type.kind() == TypeKind.VARIANT && !json.hasToken(JsonToken.VALUE_NULL)) {
+            try {
+                return VariantJson.read(json);
+            } catch (IllegalArgumentException e) {
+                throw new SkiffException(ErrorCode.INVALID_CAST, String.valueOf(e.getMessage()), e);
+            }
+        }
         if (json.currentToken().isScalarValue()) {
             return json.hasToken(JsonToken.VALUE_NULL) ? null : scalar(json, type, cells);
         }

@@ -57,7 +57,7 @@ public record TextCasts(Spellings spellings, ZoneId zone) {
         if (kind.isTemporal()) {
             return kind == TypeKind.TIME || options.dateFormat() == null ? allTemporal(texts, type) : null;
         }
-        return kind == TypeKind.BINARY || kind.isNested() ? null : ExactCasts.assign(texts, type, zone);
+        return kind == TypeKind.BINARY || !kind.hasStatistics() ? null : ExactCasts.assign(texts, type, zone);
     }
 
     @Nullable
@@ -66,7 +66,10 @@ public record TextCasts(Spellings spellings, ZoneId zone) {
         if (kind == TypeKind.STRING) {
             return type.equals(StringType.STRING) ? spelled : ExactCasts.one(spelled, StringType.STRING, type, zone);
         }
-        if (kind == TypeKind.BINARY) {
+        if (kind == TypeKind.VARIANT && !spelled.isBlank()) {
+            return JsonValues.variant(spelled);
+        }
+        if (kind == TypeKind.BINARY || kind == TypeKind.BLOB) {
             Matcher digits = HEXADECIMAL.matcher(spelled);
             byte[] bytes = digits.matches()
                     ? HexFormat.of().parseHex(digits.group(1))

@@ -6,6 +6,7 @@ import dev.skiff.storage.format.DataFileWriter;
 import dev.skiff.storage.format.FileFormat;
 import dev.skiff.storage.format.FormatOptions;
 import dev.skiff.storage.format.MeteredInput;
+import dev.skiff.storage.format.slots.SlottedFile;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.predicate.ColumnBounds;
@@ -47,7 +48,9 @@ public final class OrcFormat implements FileFormat {
         boolean shifted = OrcTimestamps.areShifted(options);
         MeteredInput input = new MeteredInput(io, file, size, context);
         try {
-            return new OrcReader(input, shifted, recorded, context);
+            OrcReader reader = new OrcReader(input, shifted, recorded, context);
+            String legends = reader.slotLegends();
+            return legends == null ? reader : SlottedFile.around(reader, file, legends);
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             input.close();
             throw Corruption.report(file, e);

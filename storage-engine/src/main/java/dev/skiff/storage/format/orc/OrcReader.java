@@ -9,12 +9,14 @@ import dev.skiff.storage.format.PiecewiseReader;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.format.RowsReader;
 import dev.skiff.storage.format.StoredNames;
+import dev.skiff.storage.format.slots.SlotLegend;
 import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -126,6 +128,15 @@ final class OrcReader implements DataFileReader {
         } catch (IOException e) {
             throw Corruption.report(file.location(), e);
         }
+    }
+
+    @Nullable
+    String slotLegends() {
+        return reader.hasMetadataValue(SlotLegend.PROPERTY)
+                ? StandardCharsets.UTF_8
+                        .decode(reader.getMetadataValue(SlotLegend.PROPERTY))
+                        .toString()
+                : null;
     }
 
     private WriterZone writerZone() {

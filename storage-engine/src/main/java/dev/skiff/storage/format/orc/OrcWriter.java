@@ -119,6 +119,11 @@ final class OrcWriter implements DataFileWriter {
 
     /** ORC counts whole buffers, however empty, which would make a small file look large. */
     @Override
+    public void setProperty(String key, String value) {
+        writer.addUserMetadata(key, StandardCharsets.UTF_8.encode(value));
+    }
+
+    @Override
     public long estimatedSize() {
         return out.position() + Math.min(writer.estimateMemory(), bytesInStripe / 2);
     }

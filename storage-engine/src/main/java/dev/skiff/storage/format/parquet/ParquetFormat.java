@@ -11,6 +11,7 @@ import dev.skiff.storage.format.parquet.meta.PaimonSchema;
 import dev.skiff.storage.format.parquet.read.ParquetReader;
 import dev.skiff.storage.format.parquet.write.ParquetWriter;
 import dev.skiff.storage.format.parquet.write.WriteSettings;
+import dev.skiff.storage.format.slots.SlottedFile;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.task.TaskContext;
@@ -56,10 +57,12 @@ public final class ParquetFormat implements FileFormat {
 
     @Override
     public DataFileReader open(FileIo io, Location file, long size, TaskContext context) {
-        return open(
+        ParquetReader reader = open(
                 new MeteredInput(io, file, size, context),
                 input -> input.metadata(Footer::read, Footer::heapBytes),
                 context);
+        String legends = reader.slotLegends();
+        return legends == null ? reader : SlottedFile.around(reader, file, legends);
     }
 
     @Override

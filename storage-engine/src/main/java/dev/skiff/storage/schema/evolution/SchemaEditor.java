@@ -67,7 +67,7 @@ public final class SchemaEditor {
         TypeChanges.checkReadableAs(original.rowType(), columns);
         FlinkColumns.checkChange(original, next);
         if (hasFiles) {
-            OptionChanges.checkAlter(original, next);
+            OptionChanges.checkAlter(ColumnDirectives.withListsOf(next, original), next);
             next = OptionChanges.keepingLevels(original, next);
         }
         return NewSchemas.assemble(
@@ -98,7 +98,9 @@ public final class SchemaEditor {
                 placeForFlink(parent(move.path()), fields, name, move.position() instanceof Position.Last);
             });
         } else if (change instanceof SchemaChange.SetColumnComment set) {
-            editField(set.path(), field -> field.withComment(set.comment()));
+            editField(
+                    set.path(),
+                    field -> field.withComment(ColumnDirectives.checkedComment(field, set.comment(), options)));
         } else if (change instanceof SchemaChange.SetDefault set) {
             editField(set.path(), field -> field.withDefaultValue(set.literal()));
         } else if (change instanceof SchemaChange.SetComment set) {
@@ -133,7 +135,11 @@ public final class SchemaEditor {
     }
 
     private void add(SchemaChange.AddColumn add) {
-        Field column = add.column();
+        Field column = add.parent().isEmpty()
+                ? ColumnDirectives.apply(add.column(), options)
+                : add.column()
+                        .withComment(ColumnDirectives.checkedComment(
+                                add.column(), add.column().comment(), options));
         String parent = String.join(".", add.parent());
         checkAddable(column, parent);
         editSiblings(add.parent(), fields -> {
@@ -167,6 +173,7 @@ public final class SchemaEditor {
                 checkNoKey(name, "be dropped");
                 placeForFlink(List.of(), fields, name, false);
                 ColumnOptions.ownedBy(name, options).forEach(options::remove);
+                ColumnDirectives.drop(name, options);
                 ColumnOptions.mapNames(options, (key, named) -> {
                     if (named.equals(name)) {
                         throw ColumnRules.invalid(
@@ -192,6 +199,7 @@ public final class SchemaEditor {
                 primaryKeys.replaceAll(renamed);
                 options = ColumnOptions.mapNames(options, (key, name) -> renamed.apply(name));
                 FlinkColumns.rename(options, field.name(), newName);
+                ColumnDirectives.rename(field, newName, options);
             }
         });
     }
@@ -227,6 +235,10 @@ public final class SchemaEditor {
                     .map(field -> retypeField(from, field, path))
                     .toList());
         }
+        if (ColumnDirectives.isDeclaredAs(old, wanted)) {
+            return old;
+        }
+        ColumnDirectives.checkRetype(old, wanted, path);
         if (old instanceof ArrayType from && wanted instanceof ArrayType to) {
             checkNullability(from.elementNullable(), to.elementNullable(), path + ".element");
             return new ArrayType(retype(from.element(), to.element(), path + ".element"), to.elementNullable());
@@ -351,7 +363,11 @@ public final class SchemaEditor {
     private static DataType edit(DataType container, List<String> path, UnaryOperator<Field> edit) {
         if (container instanceof ArrayType array) {
             Field element = editOnly(new Field("element", array.element(), array.elementNullable()), path, edit);
-            return new ArrayType(element.type(), element.nullable());
+            ArrayType edited = new ArrayType(element.type(), element.nullable());
+            if (array.isVector()) {
+                ColumnDirectives.checkRetype(array, edited, String.join(".", path));
+            }
+            return edited;
         }
         if (container instanceof MapType map) {
             Field value = editOnly(new Field("value", map.value(), map.valueNullable()), path, edit);

@@ -1,7 +1,6 @@
 package dev.skiff.storage.schema.rules;
 
 import dev.skiff.storage.schema.TableSchema;
-import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.TypeKind;
@@ -14,22 +13,16 @@ final class ColumnKinds {
 
     /** What keeps all of a table from being read. */
     static Optional<String> unreadable(TableSchema schema) {
-        return first(
-                schema, type -> type.kind() == TypeKind.BLOB || (type instanceof ArrayType array && array.isVector()));
+        return first(schema, type -> type.kind() == TypeKind.BLOB);
     }
 
-    static Optional<String> unreadable(TableSchema schema, Field column) {
-        String layout = "fields." + column.name() + ".map.storage-layout";
-        return first(column, type -> !type.kind().isComparable())
-                .map(feature -> feature + ", unless that column is left out")
-                .or(() -> schema.options()
-                        .string(layout)
-                        .filter(value -> !value.equalsIgnoreCase("default"))
-                        .map(value -> "the option '" + layout + "' = '" + value + "'"));
+    static Optional<String> unreadable(Field column) {
+        return first(column, type -> type.kind() == TypeKind.OPAQUE)
+                .map(feature -> feature + ", unless that column is left out");
     }
 
     static Optional<String> unwritable(TableSchema schema) {
-        return unreadable(schema).or(() -> first(schema, type -> !type.kind().isComparable()));
+        return unreadable(schema).or(() -> first(schema, type -> type.kind() == TypeKind.OPAQUE));
     }
 
     private static Optional<String> first(TableSchema schema, Predicate<DataType> refused) {

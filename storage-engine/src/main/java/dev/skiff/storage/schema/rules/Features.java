@@ -51,7 +51,7 @@ public final class Features {
     }
 
     public static void checkColumnReadable(TableSchema schema, Field column) {
-        refuse("read", ColumnKinds.unreadable(schema, column));
+        refuse("read", ColumnKinds.unreadable(column));
     }
 
     /** Checks for any change of rows or files, upkeep included. A branch is chosen by its store, not by a hint here. */

@@ -6,6 +6,7 @@ import dev.skiff.storage.schema.Names;
 import dev.skiff.storage.schema.TableDefinition;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.schema.evolution.ColumnDirectives;
 import dev.skiff.storage.schema.evolution.FieldIdCounter;
 import dev.skiff.storage.schema.evolution.SchemaChange;
 import dev.skiff.storage.schema.evolution.SchemaEditor;
@@ -33,11 +34,13 @@ public final class NewSchemas {
         List<String> partitionKeys = keys(declared, definition.partitionKeys(), options, "partition");
         FieldIdCounter ids = new FieldIdCounter(-1);
         RowType columns = new RowType(declared.fields().stream()
+                .map(column -> ColumnDirectives.apply(column, options))
                 .map(column -> ids.assign(primaryKeys.contains(column.name()) ? column.withNullable(false) : column))
                 .toList());
         TableSchema schema = assemble(0, columns, ids, partitionKeys, primaryKeys, options, definition.comment());
         Features.checkWritable(schema);
         GivenOptions.checkHaveEffect(definition.options(), schema);
+        ColumnKindRules.checkGiven(definition.options(), schema);
         return schema;
     }
 
@@ -49,6 +52,7 @@ public final class NewSchemas {
         changes.forEach(editor::apply);
         TableSchema next = editor.result();
         GivenOptions.checkHaveEffect(given, next);
+        ColumnKindRules.checkGiven(given, next);
         // A feature that Skiff lacks can be switched off, but not on, and no column can change while it is on.
         if (Features.isWritable(current) || !next.rowType().equals(current.rowType())) {
             Features.checkWritable(next);
@@ -109,6 +113,7 @@ public final class NewSchemas {
                 System.currentTimeMillis());
         ColumnRules.check(schema);
         OptionRules.check(schema);
+        ColumnKindRules.check(schema);
         if (Features.isWritable(schema)) {
             FormatRules.check(schema);
         }

@@ -67,6 +67,13 @@ public final class VariantJson {
         }
     }
 
+    /** As {@link #parse(String)}, for the value that starts at a parser's current token. */
+    public static Variant read(JsonParser parser) throws IOException {
+        VariantBuilder builder = new VariantBuilder();
+        read(parser, false, builder);
+        return builder.view();
+    }
+
     /** Compact JSON. What that has no kind for is a string: a time in the zone, and binary data in Base64. */
     public static String text(Variant value, ZoneId zone) {
         StringBuilder json = new StringBuilder();
@@ -113,6 +120,9 @@ public final class VariantJson {
             return;
         }
         String text = parser.getText();
+        if (!Character.isDigit(text.charAt(text.length() - 1))) {
+            throw new IllegalArgumentException("JSON has no " + text);
+        }
         BigDecimal exact = text.indexOf('e') < 0 && text.indexOf('E') < 0 ? new BigDecimal(text) : null;
         if (exact != null && Math.max(exact.precision(), exact.scale()) <= DecimalType.MAX_PRECISION) {
             builder.addDecimal(exact);

@@ -5,6 +5,7 @@ import dev.skiff.storage.format.FileFormats;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.type.Field;
+import dev.skiff.storage.write.shred.ShreddingFormat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -66,7 +67,7 @@ public record FileSettings(
             modes.add(column.type().kind().hasStatistics() ? mode : StatsMode.NONE);
         }
         return new FileSettings(
-                FileFormats.named(format.orElse("parquet"), options.asMap()),
+                ShreddingFormat.around(FileFormats.named(format.orElse("parquet"), options.asMap()), schema),
                 new FileFormat.Compression(codec.orElse("zstd"), options.integer("file.compression.zstd-level", 1)),
                 options.bytes("target-file-size", schema.hasPrimaryKey() ? 128 << 20 : 256 << 20),
                 modes,

@@ -4,6 +4,7 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.Corruption;
 import dev.skiff.storage.format.parquet.encoding.Words;
+import dev.skiff.storage.format.slots.SlotLegend;
 import dev.skiff.storage.fs.InputFile;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -11,7 +12,9 @@ import java.util.List;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file's metadata. It has no checksum, so whatever it says twice is checked against itself.
@@ -19,8 +22,15 @@ import org.apache.parquet.format.RowGroup;
  * @param groups the row groups that have rows
  * @param rowBytes the uncompressed size of a row, in the row group whose rows are largest
  * @param heapBytes about the memory that it takes once all its indexes are loaded
+ * @param slotLegends the file's {@link SlotLegend#PROPERTY}
  */
-public record Footer(FileSchema schema, List<Group> groups, long rowCount, long rowBytes, long heapBytes) {
+public record Footer(
+        FileSchema schema,
+        List<Group> groups,
+        long rowCount,
+        long rowBytes,
+        long heapBytes,
+        @Nullable String slotLegends) {
     public static final String MAGIC = "PAR1";
 
     private static final String ENCRYPTED_MAGIC = "PARE";
@@ -70,7 +80,23 @@ public record Footer(FileSchema schema, List<Group> groups, long rowCount, long 
             rowBytes = Math.max(rowBytes, group.getTotal_byte_size() / group.getNum_rows());
         }
         Corruption.check(rows == metadata.getNum_rows(), "its row groups do not add up to its number of rows");
-        return new Footer(schema, groups, rows, rowBytes, LEAST_HEAP_BYTES + HEAP_BYTES_PER_STORED_BYTE * storedBytes);
+        return new Footer(
+                schema,
+                groups,
+                rows,
+                rowBytes,
+                LEAST_HEAP_BYTES + HEAP_BYTES_PER_STORED_BYTE * storedBytes,
+                slotLegends(metadata));
+    }
+
+    private static @Nullable String slotLegends(FileMetaData metadata) {
+        for (KeyValue property :
+                metadata.isSetKey_value_metadata() ? metadata.getKey_value_metadata() : List.<KeyValue>of()) {
+            if (property.getKey().equals(SlotLegend.PROPERTY)) {
+                return property.getValue();
+            }
+        }
+        return null;
     }
 
     /** The chunk of the leaf that holds the row. */

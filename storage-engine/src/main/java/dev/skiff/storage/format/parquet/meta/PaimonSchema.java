@@ -3,6 +3,7 @@ package dev.skiff.storage.format.parquet.meta;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.FieldIds;
+import dev.skiff.storage.format.variant.StoredVariant;
 import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
@@ -10,6 +11,7 @@ import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.ListType;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.TimestampType;
+import dev.skiff.storage.type.VariantType;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,6 +51,8 @@ public final class PaimonSchema {
 
         if (field.type() instanceof RowType row) {
             addRow(element, row);
+        } else if (field.type() instanceof VariantType) {
+            addRow(element, StoredVariant.PLAIN);
         } else if (field.type() instanceof ArrayType array) {
             addRepeated(Annotations.list(element), "list", 1);
             add(

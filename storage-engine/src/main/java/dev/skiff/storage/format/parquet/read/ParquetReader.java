@@ -22,11 +22,13 @@ import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.ListType;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.TypeKind;
+import dev.skiff.storage.type.VariantType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import org.jspecify.annotations.Nullable;
 
 /** An open Parquet file. Each column that is being read holds one page, its dictionary, and the bytes read ahead. */
 public final class ParquetReader implements DataFileReader {
@@ -53,6 +55,10 @@ public final class ParquetReader implements DataFileReader {
      */
     public RowType rowType() {
         return footer.schema().root().naturalType();
+    }
+
+    public @Nullable String slotLegends() {
+        return footer.slotLegends();
     }
 
     @Override
@@ -150,6 +156,11 @@ public final class ParquetReader implements DataFileReader {
             }
             if (node instanceof SchemaNode.Group group && type instanceof RowType row) {
                 return row(group, row, false);
+            }
+            if (node instanceof SchemaNode.Group group
+                    && type instanceof VariantType variant
+                    && VariantColumns.isVariant(group)) {
+                return VariantColumns.open(footer, group, variant, stored -> row(group, stored, false));
             }
             if (node instanceof SchemaNode.Sequence sequence && type instanceof ListType list) {
                 if (type.kind() == TypeKind.ARRAY) {

@@ -21,6 +21,7 @@ import java.util.List;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TypeDefinedOrder;
@@ -50,6 +51,7 @@ public final class ParquetWriter implements DataFileWriter {
     private final List<Batch> pending = new ArrayList<>();
     private final List<RowGroup> groups = new ArrayList<>();
     private final List<EncodedChunk.Written> chunks = new ArrayList<>();
+    private final List<KeyValue> properties = new ArrayList<>();
     private long pendingBytes;
     private long bytesTaken;
     private long rowsInGroup;
@@ -89,6 +91,11 @@ public final class ParquetWriter implements DataFileWriter {
     @Override
     public void noteCopy(int copy, int original) {
         encoder.noteCopy(copy, original);
+    }
+
+    @Override
+    public void setProperty(String key, String value) {
+        properties.add(new KeyValue(key).setValue(value));
     }
 
     @Override
@@ -202,6 +209,7 @@ public final class ParquetWriter implements DataFileWriter {
                 .setCreated_by("skiff version 1")
                 .setColumn_orders(
                         Collections.nCopies(schema.leaves().size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
+        properties.forEach(footer::addToKey_value_metadata);
         long start = out.position();
         Util.writeFileMetaData(footer, out);
         byte[] length = new byte[Integer.BYTES];

@@ -3,6 +3,10 @@ package dev.skiff.storage.format.parquet.write;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.parquet.meta.SchemaNode;
+import dev.skiff.storage.format.variant.StoredVariant;
+import dev.skiff.storage.format.variant.VariantShredder;
+import dev.skiff.storage.vector.BytesVector;
+import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.ListVector;
 import dev.skiff.storage.vector.RowVector;
 import dev.skiff.storage.vector.Vector;
@@ -41,7 +45,10 @@ record Shredder(List<ChunkWriter> leaves, int rows, PagePacker packer) {
             }
             leaves.get(leaf.index()).add(entries, vector.gather(present, count).flatten(), rows, packer);
         } else if (node instanceof SchemaNode.Group group) {
-            RowVector fields = (RowVector) vector.flatten();
+            FlatVector flat = vector.flatten();
+            RowVector fields = flat instanceof BytesVector variants
+                    ? VariantShredder.shred(variants, StoredVariant.PLAIN)
+                    : (RowVector) flat;
             for (int i = 0; i < group.fields().size(); i++) {
                 write(group.fields().get(i), fields.field(i), entries);
             }
