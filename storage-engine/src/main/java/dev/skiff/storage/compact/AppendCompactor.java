@@ -96,7 +96,7 @@ final class AppendCompactor implements Compactor {
                     .toList();
         }
         return stretches.stream()
-                .map(this::dueTail)
+                .map(AppendCompactor::dueTail)
                 .filter(group -> group.size() >= minFiles)
                 .toList();
     }
@@ -117,7 +117,7 @@ final class AppendCompactor implements Compactor {
      * The longest tail whose first file is not far larger than the rest together. A row is then rewritten only
      * logarithmically often, and the files that stay grow geometrically, so there are few.
      */
-    private List<ManifestEntry> dueTail(List<ManifestEntry> files) {
+    static List<ManifestEntry> dueTail(List<ManifestEntry> files) {
         long rest = files.stream().mapToLong(entry -> entry.file().fileSize()).sum();
         for (int first = 0; first < files.size(); first++) {
             long size = files.get(first).file().fileSize();

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param partitions values of partition columns, by their names; a partition is taken if it has all those of one map,
  *     and every partition if there is no map
- * @param orderBy the columns to sort by, named ignoring case, for the two strategies that sort
+ * @param orderBy the columns to sort by, named ignoring case, for the strategies that sort
  * @param idleTime leaves out the partitions that have a file younger than this
  */
 public record CompactionRequest(
@@ -34,7 +34,9 @@ public record CompactionRequest(
         /** Sorts an append table by the first column, then the second, and so on. */
         ORDER,
         /** Clusters an append table by all the columns alike. */
-        ZORDER
+        ZORDER,
+        /** The same along Hilbert's curve, which keeps neighbours closer and costs more to compute. */
+        HILBERT
     }
 
     public static CompactionRequest full() {

@@ -3,18 +3,31 @@ package dev.skiff.storage.compact;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.RowTracking;
+import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.FileChanges;
 import java.util.List;
 
 /** Compacts buckets of one state of a table. Several threads may use it. */
-public sealed interface Compactor permits EvolutionCompactor, KeyedCompactor, AppendCompactor, SortingCompactor {
+public sealed interface Compactor
+        permits EvolutionCompactor,
+                KeyedCompactor,
+                ClusteredKeyCompactor,
+                AppendCompactor,
+                SortingCompactor,
+                IncrementalClusterer {
     static Compactor of(TableState state, Effort effort, TaskContext context) {
-        if (RowTracking.spreadsRows(state.schema())) {
+        TableSchema schema = state.schema();
+        if (RowTracking.spreadsRows(schema)) {
             return new EvolutionCompactor(state, effort, context);
         }
-        return state.schema().hasPrimaryKey()
-                ? new KeyedCompactor(state, effort, context)
+        if (schema.hasPrimaryKey()) {
+            return schema.overridesKeyOrder()
+                    ? new ClusteredKeyCompactor(state, effort, context)
+                    : new KeyedCompactor(state, effort, context);
+        }
+        return schema.options().flag("clustering.incremental")
+                ? new IncrementalClusterer(state, effort, context)
                 : new AppendCompactor(state, effort, context);
     }
 
@@ -22,7 +35,7 @@ public sealed interface Compactor permits EvolutionCompactor, KeyedCompactor, Ap
         return switch (request.strategy()) {
             case FULL -> of(state, Effort.FULL, context);
             case MINOR -> of(state, Effort.DUE, context);
-            case ORDER, ZORDER -> new SortingCompactor(state, request, context);
+            case ORDER, ZORDER, HILBERT -> SortingCompactor.of(state, request, context);
         };
     }
 

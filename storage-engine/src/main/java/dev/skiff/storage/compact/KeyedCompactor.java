@@ -10,6 +10,7 @@ import dev.skiff.storage.read.file.RecordReader;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.scan.Chain;
 import dev.skiff.storage.scan.FileScan;
+import dev.skiff.storage.scan.PendingFiles;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.scan.SortedRuns;
 import dev.skiff.storage.scan.TableState;
@@ -109,7 +110,7 @@ final class KeyedCompactor implements Compactor {
     }
 
     private List<List<SortedRun>> dueBuckets(List<ManifestEntry> files) {
-        return FileScan.byBucket(files).values().stream()
+        return FileScan.byBucket(PendingFiles.without(files)).values().stream()
                 .map(SortedRun::of)
                 .filter(runs -> runsToMerge(runs) > 0)
                 .toList();

@@ -3,6 +3,7 @@ package dev.skiff.storage.compact;
 import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.scan.FileScan;
+import dev.skiff.storage.scan.PendingFiles;
 import dev.skiff.storage.scan.SortedRuns;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.write.FileChanges;
@@ -21,8 +22,11 @@ public final class Level0 {
 
     /** Of the given files, which are all that their buckets have, moves those to the top level that need no merge. */
     public static FileChanges upgrade(TableOutput table, List<ManifestEntry> files) {
+        if (table.schema().overridesKeyOrder()) {
+            return FileChanges.NONE;
+        }
         int top = table.schema().levelCount() - 1;
-        List<ManifestEntry> moving = FileScan.byBucket(files).values().stream()
+        List<ManifestEntry> moving = FileScan.byBucket(PendingFiles.without(files)).values().stream()
                 .filter(bucket -> bucket.stream()
                         .allMatch(entry -> !entry.file().mayHaveRetractions() && table.suitsLevel(entry.file(), top)))
                 .filter(bucket ->

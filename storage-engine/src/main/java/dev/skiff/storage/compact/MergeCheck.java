@@ -11,6 +11,7 @@ import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.read.BucketReader;
 import dev.skiff.storage.read.file.RecordReader;
 import dev.skiff.storage.scan.FileScan;
+import dev.skiff.storage.scan.PendingFiles;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.scan.SortedRuns;
 import dev.skiff.storage.scan.TableState;
@@ -63,7 +64,8 @@ public final class MergeCheck {
         }
         Set<ManifestEntry.Identity> added =
                 changes.added().stream().map(ManifestEntry::identity).collect(Collectors.toSet());
-        for (List<ManifestEntry> bucket : FileScan.byBucket(check.state.liveFiles(changes.buckets(), context))
+        for (List<ManifestEntry> bucket : FileScan.byBucket(
+                        PendingFiles.without(check.state.liveFiles(changes.buckets(), context)))
                 .values()) {
             for (Section section : SortedRuns.sections(bucket, schema.keyType().types())) {
                 List<ManifestEntry> fresh = section.files().stream()

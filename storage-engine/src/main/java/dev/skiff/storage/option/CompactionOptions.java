@@ -42,8 +42,15 @@ final class CompactionOptions {
                             .followed(WRITES, "Whether the files of an overwrite go straight to the top level."),
                     option("clustering.columns", COLUMNS)
                             .formerly("sink.clustering.by-columns")
-                            .leftToPaimon(WRITES, "new files are not sorted by these columns"),
-                    flag("clustering.incremental", false).leftToPaimon(WRITES, "compaction does not cluster files"),
+                            .followed(WRITES, "The columns by which an append table's new rows are sorted."),
+                    option("clustering.strategy", TEXT, "auto")
+                            .formerly("sink.clustering.strategy")
+                            .followed(WRITES, "How they are sorted: 'auto', 'order', 'zorder' or 'hilbert'."),
+                    flag("clustering.incremental", false)
+                            .followed(
+                                    WRITES, "Whether sys.compact sorts the rows in runs, and writes leave them alone."),
+                    flag("clustering.incremental.optimize-write", false)
+                            .followed(WRITES, "Whether writes sort their rows even then."),
                     flag("compaction.force-rewrite-all-files", false)
                             .leftToPaimon(WRITES, "compaction does not rewrite files that need no merge"))
             .harmless(
@@ -66,10 +73,8 @@ final class CompactionOptions {
                     option("lookup-compact.max-interval", INTEGER))
             .harmless(
                     "They tune how Paimon's jobs cluster and sort files.",
-                    option("clustering.strategy", TEXT, "auto").formerly("sink.clustering.strategy"),
                     option("clustering.history-partition.limit", INTEGER, "5"),
                     option("clustering.history-partition.idle-to-full-sort", DURATION),
-                    flag("clustering.incremental.optimize-write", false),
                     choice("clustering.incremental.mode", "global-sort", "local-sort"),
                     choice("sort-compaction.range-strategy", "size", "quantity"),
                     option("sort-compaction.local-sample.magnification", INTEGER, "1000"),

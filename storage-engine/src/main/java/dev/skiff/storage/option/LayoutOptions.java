@@ -9,9 +9,9 @@ import static dev.skiff.storage.option.Option.flag;
 import static dev.skiff.storage.option.Option.option;
 import static dev.skiff.storage.option.OptionType.CHOICE;
 import static dev.skiff.storage.option.OptionType.COLUMNS;
+import static dev.skiff.storage.option.OptionType.COUNT;
 import static dev.skiff.storage.option.OptionType.DURATION;
 import static dev.skiff.storage.option.OptionType.INTEGER;
-import static dev.skiff.storage.option.OptionType.LONG;
 import static dev.skiff.storage.option.OptionType.LONG_COUNT;
 import static dev.skiff.storage.option.OptionType.SIZE;
 import static dev.skiff.storage.option.OptionType.TEXT;
@@ -59,7 +59,7 @@ final class LayoutOptions {
                             .followed(
                                     NOT_BY_HINT,
                                     "The number of buckets. -1 lets them grow or, without a primary key, means none. -2"
-                                            + " is only read."),
+                                            + " gives each partition its own number."),
                     option("bucket-key", COLUMNS)
                             .followed(
                                     WHILE_EMPTY, "The columns that choose a fixed bucket; by default the primary key."),
@@ -87,10 +87,21 @@ final class LayoutOptions {
                             .changes(NOT_BY_HINT)
                             .refused(WRITES, "An INSERT into an append table merges by these columns."),
                     flag("pk-clustering-override", false)
-                            .changes(WHILE_EMPTY)
-                            .refused(READS_AND_WRITES, "Files are not in the order of their keys."),
+                            .followed(
+                                    WHILE_EMPTY,
+                                    "Whether compacted files are sorted by 'clustering.columns', and not by the key."),
                     flag("postpone.merge-on-read", false)
-                            .refused(READS_AND_WRITES, "Queries merge the files that wait for a bucket."))
+                            .followed(Set.of(Use.QUERY), "Whether queries show the rows that wait for a bucket."),
+                    flag("postpone.batch-write-fixed-bucket", true)
+                            .followed(WRITES, "Whether inserted rows go straight to their buckets, and do not wait."),
+                    option("postpone.default-bucket-num", COUNT, "1")
+                            .followed(WRITES, "The number of postponed buckets that a new partition gets."),
+                    option("postpone.target-row-num-per-bucket", LONG_COUNT)
+                            .followed(WRITES, "If it is set, a new partition gets a bucket for so many rows."),
+                    option("postpone.target-size-per-bucket", SIZE, "1 gb")
+                            .followed(WRITES, "Without those two, a new partition gets a bucket for so many bytes."),
+                    option("postpone.batch-write-fixed-bucket.max-parallelism", COUNT, "2048")
+                            .followed(WRITES, "The most buckets that either estimate gives."))
             .harmless(
                     "A table's name says where it lies.",
                     option("path", TEXT).changes(NEVER),
@@ -111,11 +122,6 @@ final class LayoutOptions {
                     flag("bucket-append-ordered", true))
             .harmless(
                     "They matter only to kinds of table that Skiff refuses to write.",
-                    flag("postpone.batch-write-fixed-bucket", true),
-                    option("postpone.batch-write-fixed-bucket.max-parallelism", INTEGER, "2048"),
-                    option("postpone.default-bucket-num", INTEGER, "1"),
-                    option("postpone.target-row-num-per-bucket", LONG),
-                    option("postpone.target-size-per-bucket", SIZE, "1 gb"),
                     flag("chain-table.streaming.merge-snapshot", false),
                     flag("chain-table.split.key-range-enabled", true),
                     flag("scan.fallback-branch.read-fail-fast", false),

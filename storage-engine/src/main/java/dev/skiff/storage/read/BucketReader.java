@@ -13,10 +13,12 @@ import dev.skiff.storage.read.file.ReadSpec;
 import dev.skiff.storage.read.file.RecordColumns;
 import dev.skiff.storage.read.file.RecordReader;
 import dev.skiff.storage.read.file.TableFiles;
+import dev.skiff.storage.read.merge.UnsortedMerge;
 import dev.skiff.storage.scan.FileFilter;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.scan.SortedRuns;
 import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.scan.UnsortedFiles;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
@@ -110,7 +112,7 @@ public final class BucketReader {
         ReadSpec spec = new ReadSpec(table, columns, pruning, List.<RowFilter>of(probe), true);
         Batch found = Batch.concat(
                 types,
-                merge(files.stream().filter(pruning::mayMatchKeys).toList(), spec)
+                merge(files.stream().filter(pruning::mayMatchKeys).toList(), spec, List.of(probe.inAnyOrder()))
                         .readAll());
         return new Found(
                 probe.matchedRows(), asRecords(found), found.column(width + 2), (LongVector) found.column(width + 3));
@@ -134,6 +136,14 @@ public final class BucketReader {
     }
 
     private BatchReader merge(List<ManifestEntry> files, ReadSpec spec) {
+        return merge(files, spec, List.of());
+    }
+
+    /** The filters on keys save sorting the other records of {@link UnsortedFiles}. */
+    private BatchReader merge(List<ManifestEntry> files, ReadSpec spec, List<RowFilter> keyFilters) {
+        if (UnsortedFiles.anyIn(table.schema(), files)) {
+            return new UnsortedMerge(spec, files, keyFilters, context);
+        }
         List<ReadUnit> units = new ArrayList<>();
         for (Section section : SortedRuns.sections(files, table.keyType().types())) {
             units.add(ReadUnit.of(context.allows(FastPath.RAW_READ) ? section : new Section(section.runs(), true)));

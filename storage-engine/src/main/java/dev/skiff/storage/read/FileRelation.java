@@ -59,7 +59,15 @@ final class FileRelation implements Relation {
     private volatile @Nullable KeyAccess lookup;
 
     FileRelation(String name, TableState state, Shape shape, Content content) {
-        this(name, new TableFiles(state), shape, content);
+        // As in Paimon, an audit log has no pending rows.
+        this(
+                name,
+                new TableFiles(
+                        shape.showsRetractions()
+                                ? state.withSchema(state.schema().withoutPendingRows())
+                                : state),
+                shape,
+                content);
     }
 
     private FileRelation(String name, TableFiles table, Shape shape, Content content) {

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 
 /** Passes the rows whose key is among some sorted keys, and remembers which. The rows must come in key order. */
 public final class KeyProbe implements RowFilter {
@@ -61,6 +62,15 @@ public final class KeyProbe implements RowFilter {
 
     /** Passes the rows that have one of the keys once their CHARs are trimmed, which may change their order. */
     RowFilter inAnySpelling() {
+        return searching(Chars::trim);
+    }
+
+    /** Passes the same rows as this filter, but takes them in any order, and remembers nothing. */
+    RowFilter inAnyOrder() {
+        return searching(column -> column);
+    }
+
+    private RowFilter searching(UnaryOperator<Vector> respelling) {
         return new RowFilter() {
             @Override
             public List<Integer> columns() {
@@ -70,7 +80,7 @@ public final class KeyProbe implements RowFilter {
             @Override
             public int select(Batch batch, int[] passed) {
                 List<FlatVector> stored = batch.columns().stream()
-                        .map(column -> Chars.trim(column).flatten())
+                        .map(column -> respelling.apply(column).flatten())
                         .toList();
                 int count = 0;
                 for (int row = 0; row < batch.size(); row++) {

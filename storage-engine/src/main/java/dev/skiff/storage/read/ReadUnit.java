@@ -9,10 +9,12 @@ import dev.skiff.storage.read.file.ReadSpec;
 import dev.skiff.storage.read.file.TableFiles;
 import dev.skiff.storage.read.lookup.LookupReader;
 import dev.skiff.storage.read.merge.MergeReader;
+import dev.skiff.storage.read.merge.UnsortedMerge;
 import dev.skiff.storage.read.shard.ShardBorder;
 import dev.skiff.storage.read.shard.ShardReader;
 import dev.skiff.storage.scan.RowSource;
 import dev.skiff.storage.scan.Section;
+import dev.skiff.storage.scan.UnsortedFiles;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
@@ -86,7 +88,10 @@ public sealed interface ReadUnit {
 
         @Override
         public BatchReader open(ReadSpec spec, TaskContext context) {
-            return new MergeReader(spec, section, keyRange, context);
+            // A section with unsorted files is never cut into ranges.
+            return UnsortedFiles.anyIn(spec.table().schema(), files())
+                    ? new UnsortedMerge(spec, files(), List.of(), context)
+                    : new MergeReader(spec, section, keyRange, context);
         }
     }
 

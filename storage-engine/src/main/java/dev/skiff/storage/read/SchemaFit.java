@@ -12,8 +12,8 @@ import dev.skiff.storage.read.file.ReadSpec;
 import dev.skiff.storage.read.file.TableFiles;
 import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.scan.Section;
-import dev.skiff.storage.scan.SortedRuns;
 import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.scan.UnsortedFiles;
 import dev.skiff.storage.schema.PaimonText;
 import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.schema.TableSchema;
@@ -175,7 +175,7 @@ public final class SchemaFit {
     }
 
     private List<Section> sections(List<ManifestEntry> bucket) {
-        return SortedRuns.sections(bucket, step.before().keyType().types());
+        return UnsortedFiles.sections(step.before(), bucket);
     }
 
     private static List<Section> raw(ManifestEntry file) {

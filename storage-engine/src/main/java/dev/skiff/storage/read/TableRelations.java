@@ -77,7 +77,12 @@ public final class TableRelations {
         TableSchema schema = state.schema();
         Features.checkUnguarded(schema);
         Shape shape = schema.hasPrimaryKey() ? Shape.ofRows(schema) : Shape.ofLocatedRows(schema);
-        return new FileRelation(name(state, ""), state, shape, new FileRelation.Live(Levels.VISIBLE));
+        // Rows that are still pending came after the transaction had placed the others, and count as later than it.
+        return new FileRelation(
+                name(state, ""),
+                state.withSchema(schema.withoutPendingRows()),
+                shape,
+                new FileRelation.Live(Levels.VISIBLE));
     }
 
     /** The rows, and then the {@link #ROW_FILE} and the {@link #ROW_POSITION} of the record that each comes from. */

@@ -71,7 +71,8 @@ final class BucketPruning {
     }
 
     private @Nullable Buckets buckets(Function<Field, @Nullable List<Object>> valuesOf) {
-        if (state.schema().bucketMode() != BucketMode.FIXED || bucketKey.size() == 0) {
+        BucketMode mode = state.schema().bucketMode();
+        if ((mode != BucketMode.FIXED && mode != BucketMode.POSTPONE) || bucketKey.size() == 0) {
             return null;
         }
         List<List<Object>> rows = List.of(List.of());

@@ -4,11 +4,10 @@ import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.manifest.ManifestFile;
 import dev.skiff.storage.predicate.Predicate;
-import dev.skiff.storage.schema.DataPaths;
+import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
-import dev.skiff.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -49,13 +48,17 @@ public final class FileScan {
 
     /** The live files on the given levels that may bear on a match. */
     public List<ManifestEntry> files(Levels levels) {
+        return onLevels(state.liveFiles(filter, context), levels);
+    }
+
+    private List<ManifestEntry> onLevels(List<ManifestEntry> live, Levels levels) {
         int lowest = levels.lowest(state.schema());
         Set<String> uncommitted = levels == Levels.VISIBLE
                 ? state.changes().stream()
                         .map(change -> change.file().fileName())
                         .collect(Collectors.toSet())
                 : Set.of();
-        return state.liveFiles(filter, context).stream()
+        return live.stream()
                 .filter(this::isInReadBucket)
                 .filter(entry -> entry.file().level() >= lowest
                         || uncommitted.contains(entry.file().fileName()))
@@ -69,9 +72,9 @@ public final class FileScan {
         return ColumnChanges.without(added, state.store(), state.schema());
     }
 
-    /** Postponed files are in no read. */
+    /** Only {@link #sections} can have pending files. */
     private boolean isInReadBucket(ManifestEntry entry) {
-        return entry.bucket() != DataPaths.POSTPONED_BUCKET && entry.bucket() == onlyBucket.orElse(entry.bucket());
+        return !PendingFiles.isPending(entry) && entry.bucket() == onlyBucket.orElse(entry.bucket());
     }
 
     /**
@@ -81,15 +84,18 @@ public final class FileScan {
      */
     public List<Section> sections(Levels levels, boolean wholeRecords) {
         TableSchema schema = state.schema();
-        List<ManifestEntry> files = files(levels);
+        List<ManifestEntry> live = state.liveFiles(filter, context);
+        List<ManifestEntry> files = onLevels(live, levels);
         if (!schema.hasPrimaryKey()) {
             return List.of(Section.raw(filter.matching(files)));
         }
-        List<DataType> keyTypes = schema.keyType().types();
         boolean oneLiveRecordAboveZero = schema.hidesLevel0() || schema.hasDeletionVectors();
         List<Section> sections = new ArrayList<>();
+        if (levels == Levels.VISIBLE && onlyBucket.isEmpty() && schema.mergesPendingOnRead()) {
+            files = mergeWithPending(files, PendingFiles.in(live), sections);
+        }
         for (List<ManifestEntry> bucket : byBucket(files).values()) {
-            for (Section section : SortedRuns.sections(bucket, keyTypes)) {
+            for (Section section : UnsortedFiles.sections(schema, bucket)) {
                 List<ManifestEntry> members = section.files();
                 boolean raw = !section.merged()
                         || (oneLiveRecordAboveZero
@@ -104,5 +110,19 @@ public final class FileScan {
             }
         }
         return sections;
+    }
+
+    /** Adds a section for each partition that has pending files, and returns the files of the other partitions. */
+    private static List<ManifestEntry> mergeWithPending(
+            List<ManifestEntry> files, List<ManifestEntry> pending, List<Section> sections) {
+        Map<BinaryRow, List<ManifestEntry>> partitions = new LinkedHashMap<>();
+        pending.forEach(entry -> partitions
+                .computeIfAbsent(entry.partition(), key -> new ArrayList<>())
+                .add(entry));
+        List<ManifestEntry> others = new ArrayList<>();
+        files.forEach(
+                entry -> partitions.getOrDefault(entry.partition(), others).add(entry));
+        partitions.values().forEach(partition -> sections.add(UnsortedFiles.merging(partition)));
+        return others;
     }
 }

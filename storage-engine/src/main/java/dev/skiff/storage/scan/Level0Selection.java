@@ -4,7 +4,7 @@ import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.manifest.ManifestFile;
 import dev.skiff.storage.manifest.PartitionFilter;
 
-/** Keeps the files on level 0. */
+/** Keeps the files on level 0 of real buckets. */
 final class Level0Selection implements EntrySelection {
     @Override
     public PartitionFilter partitions() {
@@ -18,7 +18,7 @@ final class Level0Selection implements EntrySelection {
 
     @Override
     public boolean mayMatchPlace(ManifestEntry entry) {
-        return entry.file().level() == 0;
+        return entry.file().level() == 0 && !PendingFiles.isPending(entry);
     }
 
     @Override

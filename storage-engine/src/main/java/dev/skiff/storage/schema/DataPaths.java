@@ -15,6 +15,9 @@ public final class DataPaths {
     /** The bucket of files that wait to be given a real one. */
     public static final int POSTPONED_BUCKET = -2;
 
+    /** Paimon keeps the order of pending files only within the writer that their names give, so all of Skiff is one. */
+    private static final String PENDING_WRITER = "-u-skiff-s-0-w-";
+
     private final TablePaths table;
     private final TableOptions options;
     private final PartitionFolders partitions;
@@ -74,7 +77,9 @@ public final class DataPaths {
 
     /** The format is a name such as {@code parquet}, which becomes the file's extension. */
     public NewFile newDataFile(BinaryRow partition, int bucket, String format) {
-        return newFile(partition, bucket, options.string("data-file.prefix", "data-"), extension(format));
+        String prefix = options.string("data-file.prefix", "data-");
+        return newFile(
+                partition, bucket, bucket == POSTPONED_BUCKET ? prefix + PENDING_WRITER : prefix, extension(format));
     }
 
     public NewFile newChangelogFile(BinaryRow partition, int bucket, String format) {

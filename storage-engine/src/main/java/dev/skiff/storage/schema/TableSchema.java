@@ -25,6 +25,9 @@ public record TableSchema(
         @Nullable String comment,
         long timeMillis) {
 
+    private static final String WRITES_BUCKETS = "postpone.batch-write-fixed-bucket";
+    private static final String MERGES_PENDING = "postpone.merge-on-read";
+
     public TableSchema {
         partitionKeys = List.copyOf(partitionKeys);
         primaryKeys = List.copyOf(primaryKeys);
@@ -85,6 +88,40 @@ public record TableSchema(
             return BucketMode.POSTPONE;
         }
         return primaryKeys.containsAll(partitionKeys) ? BucketMode.DYNAMIC : BucketMode.CROSS_PARTITION;
+    }
+
+    /** The schema for writing a partition that has, or is to have, another number of buckets than the option says. */
+    public TableSchema withBucketCount(int buckets) {
+        return buckets == bucketCount() ? this : with(options.with(Map.of("bucket", Integer.toString(buckets))));
+    }
+
+    /** Whether inserted rows go to pending files, and not straight to their buckets. */
+    public boolean postponesWrites() {
+        return !options.flag(WRITES_BUCKETS, true) && bucketMode() == BucketMode.POSTPONE;
+    }
+
+    /** The schema for rows that must not wait for their buckets. */
+    public TableSchema withoutPostponing() {
+        return postponesWrites() ? with(options.with(Map.of(WRITES_BUCKETS, "true"))) : this;
+    }
+
+    /** Whether queries show the rows of pending files too. */
+    public boolean mergesPendingOnRead() {
+        return options.flag(MERGES_PENDING) && bucketMode() == BucketMode.POSTPONE;
+    }
+
+    /** The schema for a read of only the rows that are in their buckets. */
+    public TableSchema withoutPendingRows() {
+        return mergesPendingOnRead() ? with(options.with(Map.of(MERGES_PENDING, "false"))) : this;
+    }
+
+    /** Whether the files above level 0 are in the order of the clustering columns, and not of the key. */
+    public boolean overridesKeyOrder() {
+        return options.flag("pk-clustering-override") && hasPrimaryKey();
+    }
+
+    public List<Integer> clusteringPositions() {
+        return positionsOf(options.list("clustering.columns"));
     }
 
     public boolean hasDeletionVectors() {

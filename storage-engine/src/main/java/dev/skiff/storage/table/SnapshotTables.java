@@ -8,6 +8,7 @@ import dev.skiff.storage.manifest.ManifestStore;
 import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.scan.UnsortedFiles;
 import dev.skiff.storage.schema.DataPaths;
 import dev.skiff.storage.schema.PaimonText;
 import dev.skiff.storage.schema.TableSchema;
@@ -76,7 +77,6 @@ final class SnapshotTables {
     /** The columns that {@code $files} and {@code $file_key_ranges} share. */
     private ListedRelation<ManifestEntry> fileListing() {
         DataPaths paths = state.store().paths().data(schema);
-        List<DataType> keyTypes = schema.keyType().types();
         return new ListedRelation<ManifestEntry>(name, this::liveFiles)
                 .text("partition", entry -> braces(entry.partition()))
                 .integer("bucket", ManifestEntry::bucket)
@@ -90,8 +90,8 @@ final class SnapshotTables {
                 .integer("level", entry -> entry.file().level())
                 .bigint("record_count", entry -> entry.file().rowCount())
                 .bigint("file_size_in_bytes", entry -> entry.file().fileSize())
-                .text("min_key", entry -> key(entry.file().minKey(), keyTypes))
-                .text("max_key", entry -> key(entry.file().maxKey(), keyTypes));
+                .text("min_key", entry -> key(entry.file().minKey(), UnsortedFiles.boundTypes(schema, entry)))
+                .text("max_key", entry -> key(entry.file().maxKey(), UnsortedFiles.boundTypes(schema, entry)));
     }
 
     Relation files() {

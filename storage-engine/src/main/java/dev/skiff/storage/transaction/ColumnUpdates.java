@@ -1,12 +1,12 @@
 package dev.skiff.storage.transaction;
 
-import dev.skiff.storage.compact.ExternalSort;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.read.file.RawReader;
+import dev.skiff.storage.read.merge.ExternalSort;
 import dev.skiff.storage.scan.RowSource;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.RowTracking;

@@ -18,6 +18,7 @@ import dev.skiff.storage.write.FileChanges;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One compaction from its plan to its commit. It is planned again whenever another writer's commit spoils it. */
@@ -35,8 +36,13 @@ final class Compaction {
     /** Changes that were worked out on a state, with all the files that their buckets had there. */
     private record Plan(TableState base, List<ManifestEntry> seen, FileChanges changes, long expiredRecords) {}
 
-    /** The files of the buckets to look at, and what is to compact them. */
-    record Work(List<ManifestEntry> files, Compactor compactor) {}
+    /** The files of the buckets to look at, and the work on them. */
+    record Work(List<ManifestEntry> files, Supplier<Compacted> task) {
+
+        Work(List<ManifestEntry> files, Compactor compactor) {
+            this(files, () -> compactor.compactAndExpire(files));
+        }
+    }
 
     Compaction(TableHandle store, Map<String, String> hints, TaskContext context) {
         this.workspace = new TrackedTable(store);
@@ -70,7 +76,7 @@ final class Compaction {
             Features.checkStoredOptions(latest.schema(), latest.store().paths().branch());
             Features.checkWritable(schema);
             Work work = planner.plan(latest.withSchema(schema), jobs);
-            Compacted result = work.compactor().compactAndExpire(work.files());
+            Compacted result = work.task().get();
             plan = new Plan(latest, work.files(), result.changes(), result.expiredRecords());
         }
         return new Commit(CommitKind.COMPACT, plan.changes());
@@ -80,7 +86,7 @@ final class Compaction {
         try {
             SchemaCheck.check(old.base().schema(), latest);
             new Conflicts(old.base(), latest, context).checkCompaction(old.changes(), old.seen());
-            return true;
+            return PendingRows.stillFit(old.changes(), old.base(), latest, context);
         } catch (SkiffException e) {
             if (e.code() != ErrorCode.CONFLICT && e.code() != ErrorCode.FILE_NOT_FOUND) {
                 throw e;

@@ -30,7 +30,11 @@ public final class CompactionJob {
                             : NamedPartitions.matching(state.schema(), request.partitions());
                     List<ManifestEntry> files =
                             inIdlePartitions(partitions.liveFiles(state, context), request.idleTime());
-                    return new Compaction.Work(notLeftTo(jobs, files, context), Compactor.of(state, request, context));
+                    List<ManifestEntry> free = notLeftTo(jobs, files, context);
+                    return new Compaction.Work(
+                            free,
+                            () -> PendingRows.placeAndCompact(
+                                    state, free, placed -> Compactor.of(placed, request, context), context));
                 })
                 .ifPresent(new Upkeep(store, hints, context)::expire);
     }

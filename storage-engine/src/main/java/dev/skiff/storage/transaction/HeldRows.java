@@ -1,10 +1,10 @@
 package dev.skiff.storage.transaction;
 
+import dev.skiff.storage.fs.RowSpool;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
-import dev.skiff.storage.write.RowSpool;
 import dev.skiff.storage.write.WriteBuffer;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,6 +6,7 @@ import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.manifest.ManifestStore;
 import dev.skiff.storage.row.BinaryRow;
+import dev.skiff.storage.scan.PendingFiles;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.TableSchema;
@@ -141,10 +142,23 @@ final class JobPresence implements BucketTest {
                 .flatMap(manifest -> manifests.read(manifest).stream());
     }
 
-    /** The running jobs as of a state. */
+    /** Whether it writes pending files. Such a job keeps nothing of the table in memory, and never compacts. */
+    private boolean postpones() {
+        return state.schema().bucketMode() == BucketMode.POSTPONE
+                && job.compactedMillis() == 0
+                && state.store()
+                        .snapshots()
+                        .find(job.wroteAt())
+                        .flatMap(snapshot -> delta(snapshot).findFirst())
+                        .map(PendingFiles::isPending)
+                        .orElse(true);
+    }
+
+    /** The running jobs as of a state, but for those that no change of rows or files can disturb. */
     static List<JobPresence> at(TableState state, TaskContext context) {
         return StreamingJobs.at(state.store(), state.snapshot(), context).running().stream()
                 .map(job -> new JobPresence(job, state, context))
+                .filter(presence -> !presence.postpones())
                 .toList();
     }
 

@@ -114,7 +114,8 @@ final class JobRules {
 
     /** Notes the jobs that the rules were not applied to, since they have long been silent. */
     void noteSilent(StreamingJobs jobs, TaskContext context) {
-        for (StreamingJob job : schema.hasPrimaryKey() ? jobs.unfinished() : List.<StreamingJob>of()) {
+        boolean countsRecords = schema.hasPrimaryKey() && schema.bucketMode() != BucketMode.POSTPONE;
+        for (StreamingJob job : countsRecords ? jobs.unfinished() : List.<StreamingJob>of()) {
             if (!StreamingJob.isLately(job.millis())) {
                 warnings.add("Skiff took " + job.describe(context.settings().zone())
                         + " for stopped. If it is only idle, restart it, or its next rows may be lost. "

@@ -8,8 +8,10 @@ import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.scan.FileScan;
+import dev.skiff.storage.scan.PendingFiles;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.scan.UnsortedFiles;
 import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.TaskContext;
@@ -17,6 +19,7 @@ import dev.skiff.storage.write.BucketTest;
 import dev.skiff.storage.write.FileChanges;
 import dev.skiff.storage.write.NamedPartitions;
 import dev.skiff.storage.write.Renumbering;
+import dev.skiff.storage.write.route.BucketCounts;
 import dev.skiff.storage.write.route.HashIndex;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -109,7 +112,7 @@ final class Rebase {
         Map<BinaryRow, Integer> bucketCounts = new HashMap<>();
         changes.added().forEach(entry -> bucketCounts.put(entry.partition(), entry.totalBuckets()));
         if (schema.bucketMode() == BucketMode.FIXED
-                && files.stream()
+                && PendingFiles.without(files).stream()
                         .anyMatch(entry -> entry.totalBuckets()
                                 != bucketCounts.getOrDefault(entry.partition(), entry.totalBuckets()))) {
             throw Conflicts.conflict(latest, "another writer changed the number of its buckets");
@@ -146,8 +149,22 @@ final class Rebase {
     private Draft placeKeyed(Draft moved, FileChanges changes, Map<BucketId, List<ManifestEntry>> theirs) {
         Map<BucketId, List<ManifestEntry>> ours = FileScan.byBucket(changes.added());
         Set<BucketId> stale = new HashSet<>();
+        Map<BinaryRow, Integer> counts = schema.bucketMode() == BucketMode.POSTPONE
+                ? BucketCounts.shownBy(
+                        theirs.values().stream().flatMap(List::stream).toList())
+                : Map.of();
         ours.forEach((bucket, files) -> {
-            if (!keysAreApart && isOutranked(files, theirs.getOrDefault(bucket, List.of()))) {
+            if (PendingFiles.isPending(files.get(0))) {
+                return;
+            }
+            // Of two writers that each chose a number of buckets for a new partition, the second takes that of the
+            // first.
+            int count = files.get(0).totalBuckets();
+            boolean recounted = counts.getOrDefault(bucket.partition(), count) != count;
+            if (recounted && keysAreApart) {
+                throw Conflicts.conflict(latest, "another writer chose the number of its buckets");
+            }
+            if (recounted || (!keysAreApart && isOutranked(files, theirs.getOrDefault(bucket, List.of())))) {
                 stale.add(bucket);
             }
         });
@@ -200,6 +217,9 @@ final class Rebase {
     }
 
     private boolean overlap(ManifestEntry own, ManifestEntry other) {
+        if (UnsortedFiles.isUnsorted(schema, other)) {
+            return true;
+        }
         return keyOrder.compare(other.file().minKey(), own.file().maxKey()) <= 0
                 && keyOrder.compare(own.file().minKey(), other.file().maxKey()) <= 0;
     }

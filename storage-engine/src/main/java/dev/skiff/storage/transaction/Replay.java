@@ -4,18 +4,20 @@ import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.merge.MergeEngine;
 import dev.skiff.storage.merge.Records;
 import dev.skiff.storage.read.BucketReader;
+import dev.skiff.storage.read.file.ChainedReader;
 import dev.skiff.storage.read.file.RecordReader;
 import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.storage.write.BufferedKinds;
 import dev.skiff.storage.write.FileChanges;
 import dev.skiff.storage.write.WriteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Writes a transaction's own uncommitted records once more, which routes and numbers them for a newer state. */
+/** Writes records once more, which routes and numbers them for a draft: its own for a newer state, or stored ones. */
 final class Replay {
     private final TableSchema schema;
     private final BucketReader reader;
@@ -26,7 +28,7 @@ final class Replay {
 
     Replay(Draft draft, long sequenceGap, TaskContext context) {
         this.draft = draft;
-        this.schema = draft.base().schema();
+        this.schema = draft.base().schema().withoutPostponing();
         this.reader = new BucketReader(draft.base(), context);
         this.buffer = new WriteBuffer(context.memory(), WriteBuffer.limitOf(schema));
         this.sequenceGap = sequenceGap;
@@ -70,18 +72,48 @@ final class Replay {
         }
     }
 
+    /** Moves the records of pending files into their buckets. */
+    Draft place(List<ManifestEntry> pending) {
+        try (buffer) {
+            pending.forEach(entry -> add(reader.records(entry), false, 0));
+            flush();
+            // They go last, since a new partition's number of buckets is estimated from them.
+            return draft.with(FileChanges.ofData(List.of(), pending));
+        }
+    }
+
+    /** Writes the rows that some whole buckets show, and no changelog of them. */
+    Draft rowsOf(List<ManifestEntry> files) {
+        try (buffer) {
+            if (schema.hasPrimaryKey()) {
+                FileScan.byBucket(files)
+                        .values()
+                        .forEach(bucket -> add(reader.merged(bucket, false), false, BufferedKinds.STORE_ONLY));
+            } else {
+                try (BatchReader batches = ChainedReader.of(files, reader::rows)) {
+                    for (Batch rows = batches.next(); rows != null; rows = batches.next()) {
+                        add(rows);
+                    }
+                }
+            }
+            flush();
+            return draft;
+        }
+    }
+
     private void add(RecordReader source, boolean onlyRetractions, int flags) {
         try (source) {
             for (Records records = source.next(); records != null; records = source.next()) {
                 Batch rows = BufferedKinds.attach(records, flags);
-                if (onlyRetractions) {
-                    rows = rows.where(records::isRetraction);
-                }
-                buffer.add(rows);
-                if (buffer.isFull()) {
-                    flush();
-                }
+                add(onlyRetractions ? rows.where(records::isRetraction) : rows);
             }
+        }
+    }
+
+    private void add(Batch rows) {
+        buffer.add(rows);
+        if (buffer.isFull()) {
+            flush();
         }
     }
 

@@ -8,6 +8,7 @@ import dev.skiff.storage.merge.Records;
 import dev.skiff.storage.read.BucketReader;
 import dev.skiff.storage.read.file.RecordReader;
 import dev.skiff.storage.scan.FileScan;
+import dev.skiff.storage.scan.PendingFiles;
 import dev.skiff.storage.scan.SortedRuns;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableSchema;
@@ -16,6 +17,7 @@ import dev.skiff.storage.write.FileChanges;
 import dev.skiff.storage.write.file.RollingWriter;
 import dev.skiff.storage.write.file.TableOutput;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The option {@code sequence.snapshot-ordering}: a new file's records all count as having its snapshot's id for their sequence
@@ -36,14 +38,15 @@ final class SnapshotOrder {
         }
         long id = base.nextSnapshotId();
         FileChanges changes = draft.changes();
-        List<ManifestEntry> stamped = FileScan.byBucket(changes.added()).values().stream()
+        Stream<ManifestEntry> numbered = FileScan.byBucket(PendingFiles.without(changes.added())).values().stream()
                 .flatMap(files ->
                         SortedRuns.sections(files, base.schema().keyType().types()).stream())
                 .flatMap(section -> (section.files().size() == 1
                                 ? section.files()
                                 : merge(section.files(), base, context))
                         .stream())
-                .map(entry -> entry.withFile(entry.file().withSequences(id, id)))
+                .map(entry -> entry.withFile(entry.file().withSequences(id, id)));
+        List<ManifestEntry> stamped = Stream.concat(numbered, PendingFiles.in(changes.added()).stream())
                 .toList();
         return new Draft(
                 base,
@@ -62,7 +65,9 @@ final class SnapshotOrder {
                             + "Commit the DELETE by itself");
         }
         try (RecordReader merged = new BucketReader(state, context).merged(files, true);
-                RollingWriter writer = new TableOutput(state.store(), state.schema())
+                RollingWriter writer = new TableOutput(
+                                state.store(),
+                                state.schema().withBucketCount(files.get(0).totalBuckets()))
                         .newFiles(files.get(0).bucketId(), context)) {
             for (Records records = merged.next(); records != null; records = merged.next()) {
                 writer.write(records);

@@ -12,6 +12,7 @@ import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Vector;
 import dev.skiff.storage.write.AppendStream;
+import dev.skiff.storage.write.Clustering;
 import dev.skiff.storage.write.FileChanges;
 import dev.skiff.storage.write.Flush;
 import dev.skiff.storage.write.InputRules;
@@ -34,7 +35,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class StatementWriter implements TableWriter {
     private final TableTransaction transaction;
-    private final TableSchema schema;
     private final TaskContext context;
     private final Set<Location> filesBefore;
     private final InputRules rules;
@@ -50,6 +50,7 @@ final class StatementWriter implements TableWriter {
     /** Takes the place of {@link #updatedRows} where rows have ids. */
     private final @Nullable TrackedUpdates tracked;
 
+    private TableSchema schema;
     private @Nullable Draft draft;
 
     /** Has the rows that came before those in the buffer, and whose files are not in the draft yet. */
@@ -91,7 +92,7 @@ final class StatementWriter implements TableWriter {
         if (oldRows.size() == 0) {
             return;
         }
-        changesStoredRows = true;
+        changeStoredRows();
         deletes = true;
         if (keyed == null) {
             int columns = schema.rowType().size();
@@ -107,7 +108,7 @@ final class StatementWriter implements TableWriter {
         if (oldRows.size() == 0) {
             return;
         }
-        changesStoredRows = true;
+        changeStoredRows();
         Batch admitted = rules.admit(newRows);
         if (tracked != null) {
             tracked.update(oldRows, newRows, admitted, transaction.insertedFiles(), this::delete, this::add);
@@ -205,6 +206,15 @@ final class StatementWriter implements TableWriter {
         }
     }
 
+    /** Such a change must show at once, so it does not wait for its bucket, whatever inserts do. */
+    private void changeStoredRows() {
+        changesStoredRows = true;
+        if (schema.postponesWrites()) {
+            draft = ownDraft();
+            schema = schema.withoutPostponing();
+        }
+    }
+
     /** To everyone else, a row that this transaction has inserted and then changed is just inserted. */
     private void addUpdated(Vector oldFiles, Batch rows) {
         Set<String> inserted = transaction.insertedFiles();
@@ -227,7 +237,9 @@ final class StatementWriter implements TableWriter {
         context.checkCancelled();
         buffer.add(buffered);
         transaction.makeRoomFor(buffer, context);
-        if (AppendStream.shouldTake(buffer, schema, context) || (stream != null && buffer.isFull())) {
+        boolean streams = AppendStream.shouldTake(buffer, schema, context)
+                && Clustering.ofWrites(schema).isEmpty();
+        if (streams || (stream != null && buffer.isFull())) {
             if (stream == null) {
                 draft = ownDraft();
                 stream = new AppendStream(draft.base().store(), schema, context);

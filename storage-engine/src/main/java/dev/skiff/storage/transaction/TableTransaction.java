@@ -14,6 +14,7 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.CommitKind;
@@ -55,6 +56,7 @@ public final class TableTransaction {
     private @Nullable StatementWriter writer;
     private Consumer<String> warnings;
     private boolean pinned;
+    private boolean placedPending;
     private boolean mayGoFirst;
     private boolean wentFirst;
     private boolean changesStoredRows;
@@ -94,10 +96,17 @@ public final class TableTransaction {
 
     /**
      * The table with the changes of all finished statements. Scans of it count as reads of this transaction. While a
-     * writer is open, rows that an interrupted write left hidden on level 0 are first brought into view.
+     * writer is open, rows that wait for their buckets, or that an interrupted write left hidden on level 0, are first
+     * brought into view.
      */
     public TableState state(TaskContext context) {
         checkOpen();
+        boolean places = writer != null && schema.bucketMode() == BucketMode.POSTPONE;
+        // Once is enough: rows that arrive later count as written after this transaction.
+        if (places && !placedPending && PendingRows.placeCommitted(workspace.untracked(), draft.base(), context)) {
+            catchUp(context);
+        }
+        placedPending |= places;
         if (!pinned
                 && writer != null
                 && schema.hidesLevel0()
@@ -107,6 +116,7 @@ public final class TableTransaction {
         }
         pinned = true;
         flush(context);
+        draft = places ? PendingRows.placeOwn(draft, context) : draft;
         return reads.observe(draft);
     }
 
@@ -188,6 +198,7 @@ public final class TableTransaction {
         TableState latest = Intents.honour(TableState.latest(workspace.store()), false, context);
         SchemaCheck.checkSameTable(schema, latest);
         Conflicts conflicts = new Conflicts(base, latest, context);
+        PendingRows.checkNonePlaced(base, latest, conflicts, reads.scans(), context);
         if (conflicts.hasChanged(reads.scans())) {
             throw Conflicts.conflict(latest, "another writer changed rows that this one had read");
         }
@@ -345,6 +356,9 @@ public final class TableTransaction {
         Draft ready = SnapshotOrder.stamp(fitOnto(latest, context), context);
         MergeCheck.check(latest, ready.changes(), context);
         ChainRules.check(ready, context);
+        if (!changesStoredRows) {
+            PendingRows.warning(ready, context).ifPresent(jobRules.warnings()::add);
+        }
         Commit commit = Overwrites.commitOf(ready, latest.schema().withOptions(hints()), context);
         return commit.from(hasRead(), insertions.in(commit, ready));
     }
@@ -375,6 +389,7 @@ public final class TableTransaction {
         SchemaCheck.check(schema, latest);
         Conflicts conflicts = new Conflicts(draft.base(), latest, context);
         List<Predicate> scans = reads.scans();
+        PendingRows.checkNonePlaced(draft.base(), latest, conflicts, scans, context);
         if (mayGoFirst && draft.cleared().isEmpty() && (wentFirst || conflicts.hasChanged(scans))) {
             conflicts.checkHiddenRows(scans);
             flush(context);

@@ -7,6 +7,7 @@ import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.row.RowHasher;
+import dev.skiff.storage.scan.PendingFiles;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.TableSchema;
@@ -14,6 +15,7 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.write.file.RollingWriter;
 import dev.skiff.storage.write.file.TableOutput;
+import dev.skiff.storage.write.route.BucketCounts;
 import dev.skiff.storage.write.route.CrossPartitionRouter;
 import dev.skiff.storage.write.route.HashIndex;
 import dev.skiff.storage.write.route.KeySpellings;
@@ -24,6 +26,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Writes buffered rows as level-0 files on top of a state of their table, the buckets in parallel. */
@@ -34,6 +37,9 @@ public final class Flush {
     private final TableSchema schema;
     private final TableOutput output;
     private final TaskContext context;
+
+    /** Where buckets are postponed, the number that each partition has. */
+    private final Map<BinaryRow, Integer> bucketCounts = new HashMap<>();
 
     /** The state's schema holds the hints that apply. */
     public Flush(TableState state, TaskContext context) {
@@ -49,15 +55,27 @@ public final class Flush {
      * @param gap how many sequence numbers to leave free in each bucket, for writers that commit sooner
      */
     public FileChanges write(Batch buffered, long gap) {
+        if (schema.postponesWrites()) {
+            return new PendingWriter(state, context).write(buffered);
+        }
         Routing routing = KeySpellings.route(state, buffered, context, this::route);
         Map<BucketId, Long> nextSequences = nextSequences(routing.buckets().keySet());
-        KeyedRows keyed = schema.hasPrimaryKey() ? new KeyedRows(output, routing.rows(), context) : null;
+        KeyedRows keyed = schema.hasPrimaryKey() ? new KeyedRows(schema, routing.rows(), context) : null;
+        Map<Integer, TableOutput> outputs = new HashMap<>();
+        for (int count : bucketCounts.values()) {
+            outputs.computeIfAbsent(count, key -> new TableOutput(state.store(), schema.withBucketCount(count)));
+        }
         List<FileChanges> changes =
                 new ArrayList<>(context.map(List.copyOf(routing.buckets().entrySet()), bucket -> {
                     long first = nextSequences.getOrDefault(bucket.getKey(), 0L) + gap;
                     return keyed == null
                             ? append(bucket.getKey(), routing.rows(), bucket.getValue(), first)
-                            : keyed.write(bucket.getKey(), bucket.getValue(), first);
+                            : keyed.write(
+                                    outputs.getOrDefault(
+                                            bucketCounts.get(bucket.getKey().partition()), output),
+                                    bucket.getKey(),
+                                    bucket.getValue(),
+                                    first);
                 }));
         changes.add(routing.index());
         return FileChanges.union(changes);
@@ -79,6 +97,17 @@ public final class Flush {
                 buckets.putAll(part.buckets());
                 index.add(part.index());
             }
+        } else if (schema.bucketMode() == BucketMode.POSTPONE) {
+            bucketCounts.putAll(BucketCounts.choose(state, rows, partitions, context));
+            Batch bucketKeys = rows.project(schema.bucketKeyPositions());
+            partitions.forEach((partition, members) -> buckets.putAll(Routing.distribute(
+                    partition,
+                    members,
+                    BucketFunction.of(schema)
+                            .buckets(
+                                    bucketKeys.gather(members, members.length).columns(),
+                                    members.length,
+                                    Objects.requireNonNull(bucketCounts.get(partition))))));
         } else if (schema.bucketCount() > 1) {
             int[] bucketOfRow = BucketFunction.of(schema)
                     .buckets(rows.project(schema.bucketKeyPositions()).columns(), rows.size(), schema.bucketCount());
@@ -102,7 +131,12 @@ public final class Flush {
             return next;
         }
         int bucketCount = schema.bucketCount();
-        for (ManifestEntry entry : NamedPartitions.holding(schema, buckets).liveFiles(state, context)) {
+        List<ManifestEntry> stored = NamedPartitions.holding(schema, buckets).liveFiles(state, context);
+        if (schema.bucketMode() == BucketMode.POSTPONE) {
+            // Keys that kept their stored spelling kept their buckets too, and so have not been routed.
+            bucketCounts.putAll(BucketCounts.shownBy(stored));
+        }
+        for (ManifestEntry entry : PendingFiles.without(stored)) {
             if (bucketCount > 0 && entry.totalBuckets() != bucketCount) {
                 throw otherBucketCount(entry);
             }
@@ -119,14 +153,17 @@ public final class Flush {
                 ErrorCode.INVALID_ARGUMENT,
                 where + state.store().name() + " was written with " + entry.totalBuckets()
                         + " buckets, and the option 'bucket' is now " + schema.bucketCount()
-                        + ". Rescale it with INSERT OVERWRITE, or set the option back");
+                        + ". Rescale it with sys.rescale or INSERT OVERWRITE, or set the option to "
+                        + entry.totalBuckets());
     }
 
-    private FileChanges append(BucketId bucket, Batch rows, int[] members, long firstSequence) {
+    private FileChanges append(BucketId bucket, Batch rows, int[] arrivals, long firstSequence) {
+        Clustering clustering = Clustering.ofWrites(schema).orElse(null);
+        int[] members = clustering == null ? arrivals : clustering.sort(rows, arrivals, context);
         try (RollingWriter files = output.newFiles(bucket, context).numberedFrom(firstSequence)) {
             for (int from = 0; from < members.length; from += ROWS_PER_STEP) {
                 int count = Math.min(ROWS_PER_STEP, members.length - from);
-                boolean adjacent = members[from + count - 1] - members[from] == count - 1;
+                boolean adjacent = clustering == null && members[from + count - 1] - members[from] == count - 1;
                 files.write(
                         adjacent
                                 ? rows.slice(members[from], count)

@@ -3,6 +3,7 @@ package dev.skiff.storage.write;
 import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.merge.MergeEngine;
 import dev.skiff.storage.merge.Records;
+import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.sort.RowSorter;
 import dev.skiff.storage.sort.SortedRows;
 import dev.skiff.storage.task.TaskContext;
@@ -20,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 final class KeyedRows {
     private static final int ROWS_PER_STEP = 16_384;
 
-    private final TableOutput output;
     private final TaskContext context;
     private final MergeEngine engine;
     private final boolean logsInput;
@@ -29,13 +29,12 @@ final class KeyedRows {
     /** Null if all rows are inserts, which saves a cache miss for each. */
     private final int @Nullable [] bufferedKinds;
 
-    KeyedRows(TableOutput output, Batch buffered, TaskContext context) {
-        this.output = output;
+    KeyedRows(TableSchema schema, Batch buffered, TaskContext context) {
         this.context = context;
-        engine = MergeEngine.of(output.schema());
-        logsInput = ChangelogProducer.of(output.schema()) == ChangelogProducer.INPUT;
+        engine = MergeEngine.of(schema);
+        logsInput = ChangelogProducer.of(schema) == ChangelogProducer.INPUT;
         values = BufferedKinds.values(buffered);
-        keys = values.project(output.schema().keyPositions());
+        keys = values.project(schema.keyPositions());
         int[] kinds = BufferedKinds.of(buffered);
         bufferedKinds = allInserts(kinds, buffered.size()) ? null : kinds;
     }
@@ -49,7 +48,7 @@ final class KeyedRows {
     }
 
     /** Numbers the bucket's rows in the order of their arrival, sorts them by key, and writes one record for each key. */
-    FileChanges write(BucketId bucket, int[] members, long firstSequence) {
+    FileChanges write(TableOutput output, BucketId bucket, int[] members, long firstSequence) {
         Batch ownKeys = members.length == keys.size() ? keys : keys.gather(members, members.length);
         SortedRows sorted = RowSorter.sort(ownKeys.columns(), members.length, context);
         try (RollingWriter data = output.newFiles(bucket, context);

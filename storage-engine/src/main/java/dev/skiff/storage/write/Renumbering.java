@@ -7,6 +7,7 @@ import dev.skiff.storage.read.BucketReader;
 import dev.skiff.storage.read.file.RecordReader;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.LongVector;
@@ -26,14 +27,14 @@ public final class Renumbering {
     private final TableSchema schema;
     private final MergeEngine engine;
     private final BucketReader reader;
-    private final TableOutput output;
+    private final TableHandle store;
     private final TaskContext context;
 
     public Renumbering(TableState state, TaskContext context) {
         this.schema = state.schema();
         this.engine = MergeEngine.of(schema);
         this.reader = new BucketReader(state, context);
-        this.output = new TableOutput(state.store(), schema);
+        this.store = state.store();
         this.context = context;
     }
 
@@ -54,6 +55,8 @@ public final class Renumbering {
     public Optional<List<ManifestEntry>> below(List<ManifestEntry> stored, List<ManifestEntry> added) {
         long highest = highest(stored);
         List<ManifestEntry> files = new ArrayList<>(stored);
+        TableOutput output =
+                new TableOutput(store, schema.withBucketCount(added.get(0).totalBuckets()));
         for (ManifestEntry file : added) {
             try (RecordReader source = reader.records(file);
                     RollingWriter target = output.newFiles(file.bucketId(), context)) {

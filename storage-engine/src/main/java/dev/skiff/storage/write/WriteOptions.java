@@ -15,6 +15,7 @@ public final class WriteOptions {
         FileSettings.forChangelog(schema);
         WriteBuffer.limitOf(schema);
         schema.isWriteOnly();
+        Clustering.ofWrites(schema);
         for (Field column : schema.rowType().fields()) {
             InputRules.defaultOf(column, ZoneOffset.UTC);
         }

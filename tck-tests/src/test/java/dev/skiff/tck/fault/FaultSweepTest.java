@@ -65,7 +65,7 @@ class FaultSweepTest {
     }
 
     @ParameterizedTest
-    @MethodSource("statements")
+    @MethodSource({"statements", "dev.skiff.tck.fault.BucketStatements#all"})
     void nothingIsLostAtAnyPoint(String options, String statement) throws Exception {
         prepare(options);
         List<Access> operations = rehearse(statement);

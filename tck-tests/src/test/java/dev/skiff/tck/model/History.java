@@ -27,6 +27,10 @@ final class History {
     static final int PARTITIONS = 3;
     static final int VALUES = 20;
 
+    /** What a rescale reports, and the notes on pending rows. */
+    private static final String EXPECTED_WARNINGS =
+            "Rescaled .*|The option 'bucket' is still .*|.* wait for their buckets.*";
+
     private final Random random;
     private final TableKind kind;
     private final DirectSession skiff;
@@ -71,11 +75,13 @@ final class History {
                     .as(tag.name)
                     .isEqualTo(TableModel.text(tag.rows, stable));
         }
-        assertThat(skiff.warnings()).isEmpty();
+        assertThat(skiff.warnings()).allMatch(warning -> warning.matches(EXPECTED_WARNINGS));
     }
 
     private void step(int step) throws Exception {
-        switch (random.nextInt(16)) {
+        switch (random.nextInt(kind.buckets() == Buckets.POSTPONED ? 22 : 17)) {
+            case 16 -> rescale();
+            case 17, 18, 19, 20, 21 -> insertPending();
             case 0, 1 -> update();
             case 2, 3 -> delete();
             case 4 -> overwrite();
@@ -97,6 +103,41 @@ final class History {
     private void insert(String target, List<Map<String, Object>> rows) {
         run("INSERT " + target + " VALUES " + values(rows));
         rows.forEach(model::insert);
+    }
+
+    /** Rows wait, show only to a query that merges them, and are then placed by a compaction or before a DELETE. */
+    private void insertPending() throws Exception {
+        List<Map<String, Object>> rows = new ArrayList<>();
+        for (int commit = random.nextInt(3); commit >= 0; commit--) {
+            List<Map<String, Object>> some = randomRows(1 + random.nextInt(8));
+            run("INSERT INTO t /*+ OPTIONS('postpone.batch-write-fixed-bucket' = 'false') */ VALUES " + values(some));
+            rows.addAll(some);
+        }
+        check();
+        rows.forEach(model::insert);
+        String merging = "t /*+ OPTIONS('postpone.merge-on-read' = 'true') */";
+        List<String> merged = skiff.query("SELECT * FROM " + merging);
+        Condition where = Condition.random(random);
+        List<String> matching = skiff.query("SELECT k, n FROM " + merging + " WHERE " + where.sql());
+        if (kind.engine() == Engine.DEDUPLICATE && random.nextBoolean()) {
+            delete();
+        } else {
+            run("CALL sys.compact('default.t')");
+            assertThat(skiff.query("SELECT * FROM t")).isEqualTo(merged);
+            assertThat(skiff.query("SELECT k, n FROM t WHERE " + where.sql())).isEqualTo(matching);
+        }
+    }
+
+    private void rescale() {
+        // A rollback would bring back the old number, which a table with fixed buckets then refuses to write.
+        boolean fixed = kind.buckets() == Buckets.FIXED && tags.isEmpty();
+        if ((fixed || kind.buckets() == Buckets.POSTPONED) && !model.rows().isEmpty()) {
+            int buckets = 1 + random.nextInt(4);
+            run("CALL sys.rescale('default.t', " + buckets + ")");
+            if (fixed) {
+                run("ALTER TABLE t SET ('bucket' = '" + buckets + "')");
+            }
+        }
     }
 
     private void insertWithPaimon(List<Map<String, Object>> rows) throws Exception {
@@ -160,7 +201,7 @@ final class History {
         List<String> texts = List.copyOf(columns.keySet()).subList(3, columns.size());
         String chosen = texts.isEmpty() ? null : texts.get(random.nextInt(texts.size()));
         int choice = random.nextInt(4);
-        if (choice == 0 && kind.engine() != Engine.SEQUENCED) {
+        if (choice == 0 && kind.engine() != Engine.SEQUENCED && !kind.clustersKeys()) {
             run("ALTER TABLE t MODIFY n BIGINT");
             widened = true;
         } else if (choice == 1 && chosen != null) {

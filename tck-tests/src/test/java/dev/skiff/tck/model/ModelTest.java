@@ -23,7 +23,7 @@ class ModelTest {
     /** To run some again, name the first with {@code -Dseed} and their number with {@code -Dhistories}. */
     static IntStream seeds() {
         int first = Integer.getInteger("seed", 0);
-        return IntStream.range(first, first + Integer.getInteger("histories", Effort.of(18, 1000)));
+        return IntStream.range(first, first + Integer.getInteger("histories", Effort.of(24, 1000)));
     }
 
     @ParameterizedTest(name = "seed {0}")

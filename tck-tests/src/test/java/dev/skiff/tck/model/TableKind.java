@@ -24,7 +24,9 @@ record TableKind(Engine engine, Buckets buckets, Map<String, String> options) {
         /** For an append table, no buckets. */
         DYNAMIC,
         /** The key is k alone, so a row can move between the partitions of p. */
-        CROSS_PARTITION
+        CROSS_PARTITION,
+        /** Each partition has its own number. */
+        POSTPONED
     }
 
     /** Consecutive numbers go through every pair of engine and bucket mode. */
@@ -34,6 +36,9 @@ record TableKind(Engine engine, Buckets buckets, Map<String, String> options) {
         if (buckets == Buckets.CROSS_PARTITION && (engine == Engine.APPEND || engine == Engine.SEQUENCED)) {
             buckets = Buckets.FIXED;
         }
+        if (buckets == Buckets.POSTPONED && engine == Engine.APPEND) {
+            buckets = Buckets.DYNAMIC;
+        }
         Map<String, String> options = new TreeMap<>(engineOptions(engine));
         if (buckets == Buckets.CROSS_PARTITION || random.nextInt(4) > 0) {
             options.put("partition", "p");
@@ -41,6 +46,8 @@ record TableKind(Engine engine, Buckets buckets, Map<String, String> options) {
         if (buckets == Buckets.FIXED) {
             options.putAll(Map.of("bucket", pick(random, "1", "3"), "bucket-key", "k"));
             options.put("bucket-function.type", pick(random, "default", "default", "mod", "hive"));
+        } else if (buckets == Buckets.POSTPONED) {
+            options.putAll(Map.of("bucket", "-2", "postpone.target-row-num-per-bucket", pick(random, "2", "5")));
         } else {
             options.put("dynamic-bucket.target-row-num", "9");
         }
@@ -75,7 +82,27 @@ record TableKind(Engine engine, Buckets buckets, Map<String, String> options) {
                 options.remove("partition");
             }
         }
+        if (!options.containsKey("data-evolution.enabled") && random.nextBoolean()) {
+            addClustering(engine, options, random);
+        }
         return new TableKind(engine, buckets, options);
+    }
+
+    private static void addClustering(Engine engine, Map<String, String> options, Random random) {
+        if (engine == Engine.APPEND && !options.containsKey("bucket")) {
+            options.put("clustering.columns", pick(random, "k", "k,n"));
+            options.put("clustering.strategy", pick(random, "auto", "order", "hilbert"));
+            options.put("clustering.incremental", pick(random, "true", "false"));
+            options.put("num-sorted-run.compaction-trigger", "2");
+        } else if (engine == Engine.FIRST_ROW || engine == Engine.DEDUPLICATE) {
+            options.putAll(Map.of("pk-clustering-override", "true", "clustering.columns", "n"));
+            options.putAll(Map.of("changelog-producer", "none", "write-only", "false"));
+            options.put("deletion-vectors.enabled", String.valueOf(engine == Engine.DEDUPLICATE));
+        }
+    }
+
+    boolean clustersKeys() {
+        return options.containsKey("pk-clustering-override");
     }
 
     boolean isPartitioned() {

@@ -149,10 +149,10 @@ class StoredOptionsTest {
         assertThat(
                         warnings(
                                 "CREATE TABLE u (d STRING, n INT) PARTITIONED BY (d) WITH ('owner' = 'me',"
-                                        + " 'clustering.columns' = 'n', 'clustering.strategy' = 'order', 'manifest-sort.enabled' = 'false')"))
+                                        + " 'compaction.force-rewrite-all-files' = 'true', 'clustering.strategy' = 'order', 'manifest-sort.enabled' = 'false')"))
                 .singleElement()
                 .asString()
-                .contains("clustering.columns");
+                .contains("compaction.force-rewrite-all-files");
         assertThat(warnings("ALTER TABLE u SET ('source.system' = 'crm')"))
                 .singleElement()
                 .asString()

@@ -35,11 +35,15 @@ final class CompactionProcedures {
         Map<String, String> options = call.options(table, Use.WRITE);
         Duration idleTime = arguments.duration("partition_idle_time").orElse(null);
         List<String> orderBy = arguments.list("order_by");
-        String order = arguments.choice("order_strategy", List.of("none", "order", "zorder"));
+        String order = arguments.choice("order_strategy", List.of("none", "order", "zorder", "hilbert"));
         if (orderBy.isEmpty() != order.equals("none")) {
             throw call.invalid("takes order_strategy and order_by only together");
         }
-        String extent = arguments.choice("compact_strategy", List.of("full", "minor"));
+        // As in Paimon, incremental clustering by default sorts only the runs that are due.
+        boolean incremental = orderBy.isEmpty()
+                && table.schema().withOptions(options).options().flag("clustering.incremental");
+        String extent =
+                arguments.choice("compact_strategy", incremental ? List.of("minor", "full") : List.of("full", "minor"));
         if (extent.equals("minor") && !orderBy.isEmpty()) {
             throw call.invalid("sorts whole partitions, so order_by cannot go with 'minor'");
         }

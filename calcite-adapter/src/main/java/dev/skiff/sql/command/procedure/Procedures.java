@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 public final class Procedures {
     private static final List<Procedure> ALL = Stream.of(
                     CompactionProcedures.ALL,
+                    BucketProcedures.ALL,
                     CleaningProcedures.ALL,
                     TagProcedures.ALL,
                     RollbackProcedures.ALL,

@@ -9,8 +9,8 @@ import dev.skiff.storage.read.file.RawReader;
 import dev.skiff.storage.read.file.RecordReader;
 import dev.skiff.storage.scan.RowSource;
 import dev.skiff.storage.scan.Section;
-import dev.skiff.storage.scan.SortedRuns;
 import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.scan.UnsortedFiles;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
@@ -81,7 +81,7 @@ final class BucketChanges {
         List<ManifestEntry> all =
                 Stream.concat(before.files().stream(), changed(after).stream()).toList();
         Set<String> affected = new HashSet<>();
-        for (Section section : SortedRuns.sections(all, schema.keyType().types())) {
+        for (Section section : UnsortedFiles.sections(schema, all)) {
             Set<String> members = names(section.files());
             if (!unchanged.containsAll(members)) {
                 affected.addAll(members);

@@ -5,6 +5,7 @@ import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.read.file.TableFiles;
 import dev.skiff.storage.scan.Section;
+import dev.skiff.storage.scan.UnsortedFiles;
 import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.FastPath;
@@ -83,6 +84,7 @@ public final class SoughtKeys {
     /** ORC moves some timestamps, and with them their place among the keys. */
     static boolean canSearch(TableFiles table, ManifestEntry entry) {
         return TableFiles.isSeekable(entry)
+                && !UnsortedFiles.isUnsorted(table.schema(), entry)
                 && entry.file().rowCount() < Integer.MAX_VALUE
                 && !(entry.file().isOrc() && hasTimestamp(table.keyType()));
     }
@@ -90,7 +92,7 @@ public final class SoughtKeys {
     /** Whether a key alone tells its bucket. A timestamp's may depend on the format of the file that it went into. */
     static boolean tellBuckets(TableFiles table) {
         TableSchema schema = table.schema();
-        return schema.bucketMode() == BucketMode.FIXED
+        return (schema.bucketMode() == BucketMode.FIXED || schema.bucketMode() == BucketMode.POSTPONE)
                 && table.keyPositions().containsAll(schema.bucketKeyPositions())
                 && !hasTimestamp(schema.rowType().project(schema.bucketKeyPositions()));
     }

@@ -90,6 +90,7 @@ public final class TableLookup implements KeyAccess {
         TableSchema schema = table.schema();
         boolean possible = schema.hasPrimaryKey()
                 && !schema.options().has("scan.bucket")
+                && !schema.mergesPendingOnRead()
                 && (schema.bucketMode() != BucketMode.FIXED || SoughtKeys.tellBuckets(table))
                 && Stream.concat(table.keyType().types().stream(), schema.partitionType().types().stream())
                         .allMatch(SoughtKeys::isExact);

@@ -3,7 +3,9 @@ package dev.skiff.storage.read.merge;
 import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.predicate.Match;
 import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.predicate.RowFilter;
 import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BytesVector;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Vector;
@@ -45,6 +47,27 @@ final class KeyMatcher {
         ColumnBounds onwards = new ColumnBounds(keys.get(0).getObject(row), null, false, true);
         return Match.NONE
                 == Match.of(predicate, field -> field.id() == keyType.field(0).id() ? onwards : ColumnBounds.UNKNOWN);
+    }
+
+    /** The same test for keys that are not sorted, and are these columns of their table. */
+    RowFilter inAnyOrder(List<Integer> keyPositions) {
+        return new RowFilter() {
+            @Override
+            public List<Integer> columns() {
+                return keyPositions;
+            }
+
+            @Override
+            public int select(Batch batch, int[] passed) {
+                List<FlatVector> keys = batch.flatColumns();
+                int count = 0;
+                for (int row = 0; row < batch.size(); row++) {
+                    passed[count] = row;
+                    count += test.matches(keys, row) ? 1 : 0;
+                }
+                return count;
+            }
+        };
     }
 
     /** Writes the matching rows to {@code passed}, ascending, and returns their number. */

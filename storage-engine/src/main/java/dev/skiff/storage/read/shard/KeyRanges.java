@@ -8,6 +8,7 @@ import dev.skiff.storage.read.file.FileCursor;
 import dev.skiff.storage.read.file.FilePart;
 import dev.skiff.storage.read.file.TableFiles;
 import dev.skiff.storage.scan.Section;
+import dev.skiff.storage.scan.UnsortedFiles;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
@@ -30,7 +31,8 @@ public final class KeyRanges {
     /** Whether the section's keys can be compared by predicates, and its files entered in the middle. */
     public static boolean canCut(TableFiles table, Section section) {
         return table.keyType().types().stream().noneMatch(type -> type.kind().isApproximate())
-                && section.files().stream().allMatch(TableFiles::isSeekable);
+                && section.files().stream().allMatch(TableFiles::isSeekable)
+                && !UnsortedFiles.anyIn(table.schema(), section.files());
     }
 
     /** At most so many ranges, in order, that together cover every key. */

@@ -9,6 +9,7 @@ import dev.skiff.storage.schema.Names;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.ColumnOptions;
+import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
 import java.util.List;
@@ -54,6 +55,7 @@ public final class OptionChanges {
             }
             checkStaysOn(option, withHints.options());
         }
+        checkClusteringStays(schema, withHints);
         MergeChanges.between(schema, withHints).stream().findFirst().ifPresent(demand -> {
             throw new SkiffException(
                     ErrorCode.INVALID_ARGUMENT,
@@ -72,6 +74,7 @@ public final class OptionChanges {
             }
             checkStaysOn(option, after);
         }
+        checkClusteringStays(old, next);
         if ((before.integer("bucket", -1) == -1) != (after.integer("bucket", -1) == -1)) {
             throw refusal("bucket", "change to or from -1 once the table has data");
         }
@@ -95,6 +98,20 @@ public final class OptionChanges {
                         .map(exact -> Integer.toString(
                                 columns.field(columns.indexOf(exact)).id()))
                         .orElse("?")));
+    }
+
+    /** The manifests of such a table have values of these columns in place of keys. */
+    private static void checkClusteringStays(TableSchema old, TableSchema next) {
+        if (old.overridesKeyOrder() && !clusteringColumns(old).equals(clusteringColumns(next))) {
+            throw refusal(
+                    "clustering.columns", "change, nor can the types of its columns, under 'pk-clustering-override'");
+        }
+    }
+
+    private static List<Map.Entry<Integer, DataType>> clusteringColumns(TableSchema schema) {
+        return schema.rowType().project(schema.clusteringPositions()).fields().stream()
+                .map(column -> Map.entry(column.id(), column.type()))
+                .toList();
     }
 
     private static void checkStaysOn(Option changed, TableOptions after) {

@@ -8,7 +8,6 @@ import dev.skiff.storage.option.Needs;
 import dev.skiff.storage.option.Option;
 import dev.skiff.storage.option.UnknownKey;
 import dev.skiff.storage.option.Use;
-import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.schema.TableSchema;
@@ -88,9 +87,6 @@ public final class Features {
         return refusedOption(options, Use.WRITE)
                 .or(() -> unknownOption(schema))
                 .or(() -> otherState(options, TablePaths.MAIN_BRANCH))
-                .or(() -> schema.bucketMode() == BucketMode.POSTPONE
-                        ? Optional.of("postponed buckets ('bucket' = '-2')")
-                        : Optional.empty())
                 .or(() -> ColumnKinds.unwritable(schema));
     }
 

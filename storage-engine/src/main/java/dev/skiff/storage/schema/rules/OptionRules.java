@@ -9,6 +9,7 @@ import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.TypeKind;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 
 /**
@@ -28,6 +29,7 @@ final class OptionRules {
         checkBuckets(schema);
         checkChangelog(schema);
         checkSnapshotOrdering(schema);
+        checkClusteredKeys(schema);
         checkRetention(options, "snapshot");
         checkRetention(options, "changelog");
         checkColumnsInOptions(schema);
@@ -101,11 +103,30 @@ final class OptionRules {
                 schema.hasDeletionVectors() && producer.equals("full-compaction"),
                 withProducer + "cannot be combined with 'deletion-vectors.enabled'");
         refuseIf(
-                firstRow && schema.hasDeletionVectors(),
+                firstRow && schema.hasDeletionVectors() && !schema.overridesKeyOrder(),
                 "'merge-engine' = 'first-row' cannot be combined with 'deletion-vectors.enabled'");
         refuseIf(
                 firstRow && !options.list("sequence.field").isEmpty(),
                 "'merge-engine' = 'first-row' cannot be combined with 'sequence.field'");
+    }
+
+    private static void checkClusteredKeys(TableSchema schema) {
+        TableOptions options = schema.options();
+        if (!options.flag("pk-clustering-override")) {
+            return;
+        }
+        String option = "The option 'pk-clustering-override' ";
+        String engine = options.string("merge-engine", "deduplicate").toLowerCase(Locale.ROOT);
+        refuseIf(options.list("clustering.columns").isEmpty(), option + "needs 'clustering.columns'");
+        refuseIf(
+                !engine.equals("first-row") && !(engine.equals("deduplicate") && schema.hasDeletionVectors()),
+                option + "needs the 'merge-engine' 'first-row', or 'deduplicate' with 'deletion-vectors.enabled'");
+        refuseIf(
+                options.string("changelog-producer", "").equalsIgnoreCase("lookup"),
+                option + "cannot be combined with 'changelog-producer' = 'lookup'");
+        for (String other : List.of("sequence.field", "record-level.expire-time")) {
+            refuseIf(!options.list(other).isEmpty(), option + "cannot be combined with '" + other + "'");
+        }
     }
 
     private static void checkSnapshotOrdering(TableSchema schema) {

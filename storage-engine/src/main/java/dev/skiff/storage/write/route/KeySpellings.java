@@ -10,6 +10,7 @@ import dev.skiff.storage.merge.Records;
 import dev.skiff.storage.read.BucketReader;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.scan.FileScan;
+import dev.skiff.storage.scan.PendingFiles;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.TableSchema;
@@ -158,8 +159,9 @@ public final class KeySpellings {
                 ? NamedPartitions.all(schema)
                 : NamedPartitions.of(
                         schema, NamedPartitions.group(schema, buffered, context).keySet());
-        List<List<ManifestEntry>> buckets = List.copyOf(
-                FileScan.byBucket(searched.liveFiles(state, context)).values());
+        List<List<ManifestEntry>> buckets =
+                List.copyOf(FileScan.byBucket(PendingFiles.without(searched.liveFiles(state, context)))
+                        .values());
         if (!keysMayDiffer(schema, buffered)
                 && buckets.stream().allMatch(files -> isPadded(files.get(0).partition()))) {
             return List.of();

@@ -5,6 +5,7 @@ import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.read.BucketReader;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.scan.FileScan;
+import dev.skiff.storage.scan.PendingFiles;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.TableSchema;
@@ -37,8 +38,9 @@ public record StoredKeys(Batch rows, List<BucketId> homes, SortedRows byKey) {
         Map<BinaryRow, int[]> partitions = anywhere ? Map.of() : NamedPartitions.group(schema, rows, context);
         NamedPartitions searched =
                 anywhere ? NamedPartitions.all(schema) : NamedPartitions.of(schema, partitions.keySet());
-        List<List<ManifestEntry>> buckets = List.copyOf(
-                FileScan.byBucket(searched.liveFiles(state, context)).values());
+        List<List<ManifestEntry>> buckets =
+                List.copyOf(FileScan.byBucket(PendingFiles.without(searched.liveFiles(state, context)))
+                        .values());
         Batch keys = rows.project(schema.keyPositions());
         Batch allKeys = anywhere ? distinct(keys, context) : keys;
         BucketReader reader = new BucketReader(state, context);

@@ -1,4 +1,4 @@
-package dev.skiff.storage.write;
+package dev.skiff.storage.fs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

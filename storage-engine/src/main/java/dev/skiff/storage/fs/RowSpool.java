@@ -1,6 +1,5 @@
-package dev.skiff.storage.write;
+package dev.skiff.storage.fs;
 
-import dev.skiff.storage.fs.SpillFile;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
