@@ -1,9 +1,13 @@
 package dev.skiff.storage.scan;
 
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.row.BinaryRow;
+import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.DataPaths;
+import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.TaskContext;
 import java.util.Collection;
 import java.util.Comparator;
@@ -32,6 +36,18 @@ public final class PendingFiles {
     /** The files that are in real buckets. */
     public static List<ManifestEntry> without(List<ManifestEntry> files) {
         return files.stream().filter(entry -> !isPending(entry)).toList();
+    }
+
+    /** Refuses a schema under which no engine would place the rows that wait. */
+    public static void checkNoneStranded(TableState state, TableSchema before, TableSchema after, TaskContext context) {
+        if (before.bucketMode() == BucketMode.POSTPONE
+                && after.bucketMode() != BucketMode.POSTPONE
+                && state.liveFiles(context).stream().anyMatch(PendingFiles::isPending)) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "The option 'bucket' of " + state.store().name()
+                            + " cannot change while rows wait for their buckets. CALL sys.compact first");
+        }
     }
 
     /** The pending files that the state has in some partitions. */

@@ -10,6 +10,7 @@ import dev.skiff.storage.read.SchemaFit;
 import dev.skiff.storage.read.SchemaFit.Misfit;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.scan.BranchOptions;
+import dev.skiff.storage.scan.PendingFiles;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.evolution.Demand;
@@ -85,6 +86,7 @@ final class SchemaUpdate {
 
     /** Returns what a compaction must cure first, and throws for the rest. Files of the new schema are left out. */
     private List<Misfit> check(SchemaStep step, TableState state) {
+        PendingFiles.checkNoneStranded(state, step.before(), step.after(), context);
         if (state.snapshot() == null
                 || (step.demands().isEmpty() && step.retypes().isEmpty())) {
             return List.of();

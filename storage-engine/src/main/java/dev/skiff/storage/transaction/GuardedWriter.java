@@ -23,6 +23,11 @@ final class GuardedWriter implements TableWriter {
     }
 
     @Override
+    public void expectChanges() {
+        writer.expectChanges();
+    }
+
+    @Override
     public void delete(Batch oldRows) {
         checked("delete from").delete(oldRows);
     }

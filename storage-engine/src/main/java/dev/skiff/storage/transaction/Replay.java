@@ -8,6 +8,8 @@ import dev.skiff.storage.read.file.ChainedReader;
 import dev.skiff.storage.read.file.RecordReader;
 import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.sort.RowSorter;
+import dev.skiff.storage.sort.SortedRows;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
@@ -15,6 +17,7 @@ import dev.skiff.storage.write.BufferedKinds;
 import dev.skiff.storage.write.FileChanges;
 import dev.skiff.storage.write.WriteBuffer;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 
 /** Writes records once more, which routes and numbers them for a draft: its own for a newer state, or stored ones. */
@@ -25,6 +28,9 @@ final class Replay {
     private final long sequenceGap;
     private final TaskContext context;
     private Draft draft;
+
+    /** Whether a delete must not be folded with its key's later rows, which would bring the deleted values back. */
+    private boolean keepsDeletesApart;
 
     Replay(Draft draft, long sequenceGap, TaskContext context) {
         this.draft = draft;
@@ -74,6 +80,10 @@ final class Replay {
 
     /** Moves the records of pending files into their buckets. */
     Draft place(List<ManifestEntry> pending) {
+        // One snapshot's number could not order a delete and a later row.
+        keepsDeletesApart = !MergeEngine.of(schema).keepsRecordsWhole()
+                && !SnapshotOrder.rules(schema)
+                && pending.stream().anyMatch(entry -> entry.file().mayHaveRetractions());
         try (buffer) {
             pending.forEach(entry -> add(reader.records(entry), false, 0));
             flush();
@@ -119,8 +129,28 @@ final class Replay {
 
     private void flush() {
         if (!buffer.isEmpty()) {
-            draft = draft.flush(buffer.rows(context), schema, sequenceGap, context);
+            Batch rows = buffer.rows(context);
+            for (Batch part : keepsDeletesApart ? cutAfterDeletes(rows) : List.of(rows)) {
+                draft = part.size() == 0 ? draft : draft.flush(part, schema, sequenceGap, context);
+            }
             buffer.close();
         }
+    }
+
+    /** Each key's rows up to its last delete, and then the others. */
+    private List<Batch> cutAfterDeletes(Batch rows) {
+        List<Integer> place = new ArrayList<>(schema.partitionPositions());
+        place.addAll(schema.keyPositions());
+        SortedRows byKey = RowSorter.sort(rows.project(place).columns(), rows.size(), context);
+        int[] kinds = BufferedKinds.of(rows);
+        BitSet early = new BitSet();
+        boolean deleteFollows = false;
+        for (int position = rows.size() - 1; position >= 0; position--) {
+            int row = byKey.order()[position];
+            deleteFollows |= kinds[row] == Records.DELETE;
+            early.set(row, deleteFollows);
+            deleteFollows &= !byKey.startsGroup(position);
+        }
+        return List.of(rows.where(early::get), rows.where(row -> !early.get(row)));
     }
 }

@@ -5,6 +5,7 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.row.BinaryRow;
+import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.TaskContext;
@@ -60,6 +61,7 @@ final class StatementWriter implements TableWriter {
 
     private boolean inserts;
     private boolean overwrites;
+    private boolean expectsChanges;
     private boolean changesStoredRows;
     private boolean deletes;
     private boolean closed;
@@ -86,13 +88,25 @@ final class StatementWriter implements TableWriter {
         add(keyed == null ? complete : keyed.insert(complete));
     }
 
+    /** The change must show at once, so its own rows do not wait for their buckets either. */
+    @Override
+    public void expectChanges() {
+        checkOpen();
+        if (!expectsChanges && schema.bucketMode() == BucketMode.POSTPONE) {
+            transaction.placePending(context);
+            schema = schema.withoutPostponing();
+        }
+        expectsChanges = true;
+    }
+
     @Override
     public void delete(Batch oldRows) {
         checkOpen();
         if (oldRows.size() == 0) {
             return;
         }
-        changeStoredRows();
+        expectChanges();
+        changesStoredRows = true;
         deletes = true;
         if (keyed == null) {
             int columns = schema.rowType().size();
@@ -108,7 +122,8 @@ final class StatementWriter implements TableWriter {
         if (oldRows.size() == 0) {
             return;
         }
-        changeStoredRows();
+        expectChanges();
+        changesStoredRows = true;
         Batch admitted = rules.admit(newRows);
         if (tracked != null) {
             tracked.update(oldRows, newRows, admitted, transaction.insertedFiles(), this::delete, this::add);
@@ -203,15 +218,6 @@ final class StatementWriter implements TableWriter {
                     tracked.close();
                 }
             }
-        }
-    }
-
-    /** Such a change must show at once, so it does not wait for its bucket, whatever inserts do. */
-    private void changeStoredRows() {
-        changesStoredRows = true;
-        if (schema.postponesWrites()) {
-            draft = ownDraft();
-            schema = schema.withoutPostponing();
         }
     }
 

@@ -14,7 +14,6 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.scan.TableState;
-import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.CommitKind;
@@ -96,17 +95,10 @@ public final class TableTransaction {
 
     /**
      * The table with the changes of all finished statements. Scans of it count as reads of this transaction. While a
-     * writer is open, rows that wait for their buckets, or that an interrupted write left hidden on level 0, are first
-     * brought into view.
+     * writer is open, rows that an interrupted write left hidden on level 0 are first brought into view.
      */
     public TableState state(TaskContext context) {
         checkOpen();
-        boolean places = writer != null && schema.bucketMode() == BucketMode.POSTPONE;
-        // Once is enough: rows that arrive later count as written after this transaction.
-        if (places && !placedPending && PendingRows.placeCommitted(workspace.untracked(), draft.base(), context)) {
-            catchUp(context);
-        }
-        placedPending |= places;
         if (!pinned
                 && writer != null
                 && schema.hidesLevel0()
@@ -116,7 +108,6 @@ public final class TableTransaction {
         }
         pinned = true;
         flush(context);
-        draft = places ? PendingRows.placeOwn(draft, context) : draft;
         return reads.observe(draft);
     }
 
@@ -262,6 +253,16 @@ public final class TableTransaction {
         jobRules.warnings().forEach(context::warn);
         ChainRules.afterCommit(draft, workspace.untracked(), context);
         upkeep(context).afterCommit(committed, draft.changes().buckets(), changesStoredRows);
+    }
+
+    /** Others' pending rows are placed only once: those that arrive later count as written after this transaction. */
+    void placePending(TaskContext context) {
+        if (!placedPending && PendingRows.placeCommitted(workspace.untracked(), draft.base(), context)) {
+            catchUp(context);
+        }
+        placedPending = true;
+        flush(context);
+        draft = PendingRows.placeOwn(draft, context);
     }
 
     /** Flushes the rows of the finished statements if they, or the open one's, have run out of room. */

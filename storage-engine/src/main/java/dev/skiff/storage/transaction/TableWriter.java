@@ -14,6 +14,12 @@ public interface TableWriter extends AutoCloseable {
     void insert(Batch rows);
 
     /**
+     * Says, before they are read, that stored rows are to be updated or deleted. Rows that wait for a bucket are then placed
+     * first, since they would undo the change.
+     */
+    void expectChanges();
+
+    /**
      * Removes rows, given as the relation for changing rows returns them. Of an append table's rows only the file and the
      * position are used.
      */

@@ -146,6 +146,27 @@ class PostponedBucketsTest {
     }
 
     @Test
+    void aRowThatFollowsAPendingDeleteGetsNoneOfTheDeletedValues() throws Exception {
+        create("'merge-engine' = 'partial-update', 'partial-update.remove-record-on-delete' = 'true'");
+        skiff.execute("INSERT INTO t VALUES (1, 1), (2, 2)");
+        commit(GenericRow.ofKind(RowKind.DELETE, 1, null), GenericRow.of(1, null), GenericRow.of(2, null));
+        assertThat(skiff.query("SELECT * FROM " + MERGING)).containsExactly("1 | NULL", "2 | 2");
+        skiff.execute(COMPACT);
+        assertRows("1 | NULL", "2 | 2");
+    }
+
+    @Test
+    void rowsGoOnWaitingThroughAnInsertThatReadsTheTableAndKeepItsBucketsPostponed() throws Exception {
+        create("'write-only' = 'false'");
+        skiff.execute("INSERT INTO t VALUES (1, 1)");
+        commit(GenericRow.of(2, 2));
+        skiff.execute("INSERT INTO t SELECT k + 10, v FROM t");
+        assertRows("1 | 1", "11 | 1");
+        assertThatThrownBy(() -> skiff.execute("ALTER TABLE t SET ('bucket' = '1')"))
+                .hasMessageContaining("sys.compact");
+    }
+
+    @Test
     void anInsertIsToldThatWaitingRowsWillBeatIt() throws Exception {
         create("'changelog-producer' = 'input'");
         commit(GenericRow.of(1, 1));

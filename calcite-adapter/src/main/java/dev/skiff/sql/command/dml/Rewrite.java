@@ -56,8 +56,10 @@ public abstract class Rewrite implements Explainable {
     @Override
     public final Outcome execute(Execution execution, Batch parameters) {
         TargetTable table = new TargetTable(execution, target);
-        return table.write(writer ->
-                write(table, writer, bind(execution, table, parameters).open(), execution.context()));
+        return table.write(writer -> {
+            writer.expectChanges();
+            return write(table, writer, bind(execution, table, parameters).open(), execution.context());
+        });
     }
 
     /** Runs that change a few rows each, and not the same ones, read one state of the table and write one set of files. */
@@ -74,6 +76,7 @@ public abstract class Rewrite implements Explainable {
         KeyTable.Lookup inserter = changed.inserter();
         LongStream.Builder counts = LongStream.builder();
         table.write(writer -> {
+            writer.expectChanges();
             for (Batch parameters : parameterRows) {
                 execution.context().checkCancelled();
                 List<Batch> rows = readFew(bind(execution, table, parameters));

@@ -31,22 +31,28 @@ public final class RowChanges {
     /** The rows have a value for each column. */
     public long insert(Supplier<BatchReader> rows) {
         return write(
+                false,
                 rows,
                 (writer, batch) -> writer.insert(
                         table.with(table.emptyRows(batch.size()), table.allPositions(), batch.columns())));
     }
 
     public long delete(Supplier<BatchReader> oldRows) {
-        return write(oldRows, TableWriter::delete);
+        return write(true, oldRows, TableWriter::delete);
     }
 
     /** Each old row is followed by its new values for the columns at the positions. */
     public long update(List<Integer> positions, Supplier<BatchReader> rows) {
-        return write(rows, (writer, batch) -> Update.apply(table, writer, positions, batch));
+        return write(true, rows, (writer, batch) -> Update.apply(table, writer, positions, batch));
     }
 
-    private long write(Supplier<BatchReader> rows, BiConsumer<TableWriter, Batch> change) {
-        return table.write(writer -> Batches.forEach(rows.get(), batch -> change.accept(writer, batch)))
+    private long write(boolean changesStoredRows, Supplier<BatchReader> rows, BiConsumer<TableWriter, Batch> change) {
+        return table.write(writer -> {
+                    if (changesStoredRows) {
+                        writer.expectChanges();
+                    }
+                    return Batches.forEach(rows.get(), batch -> change.accept(writer, batch));
+                })
                 .rows();
     }
 }
