@@ -45,7 +45,7 @@ public final class TableDraft implements AutoCloseable {
         TableHandle unseen = FileHistory.tableAt(
                 store.name(), new HistoryInMemory(), store.paths().root());
         unseen.files().schemas().publish(schema);
-        writer.accept(Table.open(unseen));
+        writer.accept(Table.open(unseen.asDraft()));
         TableState written = TableState.latest(unseen);
         List<ManifestEntry> changelog = unseen.snapshots().all().stream()
                 .flatMap(snapshot -> snapshot.changelogManifests(unseen.manifests()).stream())

@@ -5,6 +5,7 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileStatus;
 import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.iceberg.IcebergMetadata;
 import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
@@ -112,6 +113,7 @@ public final class OrphanFiles {
                         && file.location().name().endsWith(".tmp"))
                 .forEach(found::add);
         addBuckets(paths.data(schema).dataRoot());
+        found.addAll(IcebergMetadata.unnamedFiles(store, schema.options()));
         return found;
     }
 

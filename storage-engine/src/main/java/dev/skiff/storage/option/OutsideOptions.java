@@ -25,8 +25,27 @@ final class OutsideOptions {
                                     "hadoop-catalog",
                                     "hive-catalog",
                                     "rest-catalog")
-                            .changes(NOT_BY_HINT)
-                            .refused(WRITES, "Each commit is also published to Iceberg's readers."),
+                            .only(WRITES, "table-location", "hadoop-catalog")
+                            .followed(NOT_BY_HINT, "Where each commit is also published to Iceberg's readers."),
+                    option("metadata.iceberg.storage-location", CHOICE)
+                            .among("table-location", "catalog-location")
+                            .followed(
+                                    NOT_BY_HINT,
+                                    "Whether Iceberg's metadata lies in the table's folder or the warehouse's."),
+                    option("metadata.iceberg.format-version", INTEGER, "2")
+                            .followed(NOT_BY_HINT, "The version of Iceberg's format: 2 or 3."),
+                    option("metadata.iceberg.compaction.max.file-num", INTEGER, "50")
+                            .followed(NOT_BY_HINT, "The number of small manifests at which Iceberg's are merged."),
+                    flag("metadata.iceberg.delete-after-commit.enabled", true)
+                            .followed(NOT_BY_HINT, "Whether older versions of Iceberg's metadata are deleted."),
+                    option("metadata.iceberg.previous-versions-max", INTEGER, "0")
+                            .followed(NOT_BY_HINT, "How many of them stay."),
+                    option("metadata.iceberg.manifest-compression", TEXT, "snappy")
+                            .followed(NOT_BY_HINT, "The codec of Iceberg's manifests."),
+                    flag("metadata.iceberg.manifest-legacy-version", false)
+                            .followed(
+                                    NOT_BY_HINT,
+                                    "Whether Iceberg's manifest lists have the field names of its release 1.4."),
                     option("commit.callbacks", TEXT).leftToPaimon(WRITES, "its classes are not told of commits"),
                     option("commit.custom-listeners", TEXT)
                             .leftToPaimon(WRITES, "its listeners are not told of commits"),
@@ -54,18 +73,11 @@ final class OutsideOptions {
                     option("partition.time-interval", DURATION),
                     option("partition.idle-time-to-report-statistic", DURATION, "0 s"))
             .harmless(
-                    "They matter only with metadata.iceberg.storage.",
-                    option("metadata.iceberg.storage-location", CHOICE).among("table-location", "catalog-location"),
-                    option("metadata.iceberg.format-version", INTEGER, "2"),
+                    "They tune Paimon's merging of Iceberg's manifests, or belong to the catalogs that Skiff refuses.",
                     option("metadata.iceberg.compaction.min.file-num", INTEGER, "10"),
-                    option("metadata.iceberg.compaction.max.file-num", INTEGER, "50"),
-                    flag("metadata.iceberg.delete-after-commit.enabled", true),
-                    option("metadata.iceberg.previous-versions-max", INTEGER, "0"),
                     option("metadata.iceberg.uri", TEXT),
                     option("metadata.iceberg.hive-conf-dir", TEXT),
                     option("metadata.iceberg.hadoop-conf-dir", TEXT),
-                    option("metadata.iceberg.manifest-compression", TEXT, "snappy"),
-                    flag("metadata.iceberg.manifest-legacy-version", false),
                     option(
                             "metadata.iceberg.hive-client-class",
                             TEXT,

@@ -27,11 +27,12 @@ public final class TableHandle {
     private final Cache cache;
     private final Function<TableHandle, History> histories;
     private final WriterSearch writers;
+    private final boolean draft;
 
     /** The function gives the history of this handle, and of those on other branches or through another file system. */
     public TableHandle(
             TableName name, FileIo io, TablePaths paths, Cache cache, Function<TableHandle, History> histories) {
-        this(name, io, paths, cache, histories, new WriterSearch());
+        this(name, io, paths, cache, histories, new WriterSearch(), false);
     }
 
     private TableHandle(
@@ -40,13 +41,15 @@ public final class TableHandle {
             TablePaths paths,
             Cache cache,
             Function<TableHandle, History> histories,
-            WriterSearch writers) {
+            WriterSearch writers,
+            boolean draft) {
         this.name = name;
         this.io = io;
         this.paths = paths;
         this.cache = cache;
         this.histories = histories;
         this.writers = writers;
+        this.draft = draft;
     }
 
     /** The table's name, without the branch. */
@@ -157,7 +160,16 @@ public final class TableHandle {
 
     /** The same table through a wrapper of its file system, with the same cache. */
     public TableHandle withIo(FileIo wrapper) {
-        return new TableHandle(name, wrapper, paths, cache, histories, writers);
+        return new TableHandle(name, wrapper, paths, cache, histories, writers, draft);
+    }
+
+    /** The same table as one that is being filled out of sight, so that its commits are announced to nobody. */
+    public TableHandle asDraft() {
+        return new TableHandle(name, io, paths, cache, histories, writers, true);
+    }
+
+    public boolean isDraft() {
+        return draft;
     }
 
     private SkiffException refusal(String action, String reason) {

@@ -3,6 +3,7 @@ package dev.skiff.storage.table;
 import dev.skiff.storage.commit.Commit;
 import dev.skiff.storage.commit.Committer;
 import dev.skiff.storage.commit.Conflicts;
+import dev.skiff.storage.iceberg.IcebergMetadata;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.scan.TableState;
@@ -43,6 +44,7 @@ public final class StatisticsCommit {
         } finally {
             io.discard(io.unpublished(), context::warn);
         }
+        IcebergMetadata.publish(read.store(), read.schema().options(), context);
     }
 
     /** The text of a least or greatest value; null for one that Paimon could not parse, and so would fail each query on. */

@@ -5,6 +5,7 @@ import dev.skiff.storage.compact.Effort;
 import dev.skiff.storage.compact.Level0;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.iceberg.IcebergMetadata;
 import dev.skiff.storage.maintain.SnapshotExpiry;
 import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.manifest.ManifestEntry;
@@ -101,7 +102,10 @@ final class Upkeep {
     }
 
     void expire(TableState committed) {
+        // Iceberg's readers must have the new files before expiry takes the old.
+        IcebergMetadata.publish(store, committed.schema().options(), context);
         SnapshotExpiry.afterCommit(store, committed.schema().withOptions(hints), context);
+        IcebergMetadata.publish(store, committed.schema().options(), context);
     }
 
     private void show(TableState committed, Set<BucketId> written) {

@@ -6,6 +6,7 @@ import dev.skiff.sql.command.Execution;
 import dev.skiff.sql.command.Outcome;
 import dev.skiff.sql.parser.Alteration;
 import dev.skiff.sql.parser.Statement;
+import dev.skiff.storage.iceberg.IcebergMetadata;
 import dev.skiff.storage.schema.Names;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.evolution.SchemaChange;
@@ -37,7 +38,8 @@ public record AlterTable(Statement.AlterTable statement) implements Command {
             }
             checkDefaults(execution, table.schema().rowType(), draft.rowType());
             if (!changes.isEmpty()) {
-                table.alter(changes, execution.context());
+                Table altered = table.alter(changes, execution.context());
+                IcebergMetadata.publish(altered.store(), altered.schema().options(), execution.context());
             }
         }
         return new Outcome.Count(0);

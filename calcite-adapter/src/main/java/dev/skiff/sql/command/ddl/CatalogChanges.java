@@ -13,7 +13,10 @@ import dev.skiff.storage.catalog.Catalog;
 import dev.skiff.storage.catalog.View;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.iceberg.IcebergMetadata;
 import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.schema.rules.IcebergRules;
+import dev.skiff.storage.table.Table;
 import dev.skiff.storage.type.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,6 +63,29 @@ public final class CatalogChanges {
         }
     }
 
+    /** For a table that has just come to its place, with rows that were committed elsewhere. */
+    static void publishToIceberg(Execution execution, TableName name) {
+        findPublished(execution, name)
+                .ifPresent(table ->
+                        IcebergMetadata.publish(table.store(), table.schema().options(), execution.context()));
+    }
+
+    private static Optional<Table> findPublished(Execution execution, TableName name) {
+        try {
+            return execution
+                    .catalog()
+                    .findTable(name)
+                    .filter(table -> IcebergRules.isPublished(table.schema().options()));
+        } catch (SkiffException e) {
+            // A table that cannot be opened can still be dropped or renamed.
+            return Optional.empty();
+        }
+    }
+
+    private void withdrawFromIceberg(Table table) {
+        IcebergMetadata.withdraw(table.store(), table.schema().options(), execution.context());
+    }
+
     private void createDatabase(Statement.CreateDatabase create) {
         if (create.name().equalsIgnoreCase(InformationSchema.NAME)) {
             throw new SkiffException(
@@ -78,7 +104,12 @@ public final class CatalogChanges {
         if (!drop.ifExists() || catalog.resolveDatabase(drop.name()).isPresent()) {
             String database = Execution.existingDatabase(catalog, drop.name());
             List<String> tables = catalog.tables(database);
+            List<Table> published = tables.stream()
+                    .filter(table -> drop.cascade())
+                    .flatMap(table -> findPublished(execution, new TableName(database, table)).stream())
+                    .toList();
             catalog.dropDatabase(database, drop.cascade(), execution.context());
+            published.forEach(this::withdrawFromIceberg);
             tables.forEach(table -> execution.transaction().discard(new TableName(database, table)));
         }
     }
@@ -89,8 +120,10 @@ public final class CatalogChanges {
                 .map(execution::tableName)
                 .distinct()
                 .toList()) {
+            Optional<Table> published = findPublished(execution, name);
             catalog.dropTable(name, execution.context());
             execution.transaction().discard(name);
+            published.ifPresent(this::withdrawFromIceberg);
         }
     }
 
@@ -136,10 +169,14 @@ public final class CatalogChanges {
             TableName from = execution.tableName(rename.name());
             QualifiedName to = rename.newName();
             execution.transaction().release(from);
-            catalog.renameTable(
-                    from,
-                    to.database() == null ? new TableName(from.database(), to.name()) : execution.newName(to),
-                    execution.context());
+            TableName target =
+                    to.database() == null ? new TableName(from.database(), to.name()) : execution.newName(to);
+            Optional<Table> published = findPublished(execution, from);
+            catalog.renameTable(from, target, execution.context());
+            if (published.isPresent()) {
+                withdrawFromIceberg(published.get());
+                publishToIceberg(execution, target);
+            }
         }
     }
 

@@ -18,8 +18,10 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableDefinition;
 import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.evolution.FlinkColumns;
+import dev.skiff.storage.schema.rules.IcebergRules;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.transaction.TableTransaction;
 import dev.skiff.storage.transaction.TableWriter;
@@ -87,6 +89,9 @@ public final class CreateTable implements Command {
                 }
                 // The transaction may have read the old table, or an earlier one that another connection has dropped.
                 execution.transaction().discard(old == null ? name : old);
+                if (IcebergRules.isPublished(new TableOptions(definition.options()))) {
+                    CatalogChanges.publishToIceberg(execution, old == null ? name : old);
+                }
                 return rows.count;
             } catch (SkiffException e) {
                 // What was made from the table itself would be made from the same state again.

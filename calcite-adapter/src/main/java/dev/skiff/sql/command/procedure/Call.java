@@ -92,7 +92,12 @@ public final class Call implements ListingCommand {
                 throw invalid("needs a value for '" + parameter.name() + "'");
             }
         }
-        return procedure.body().run(new ProcedureCall(procedure, execution, arguments));
+        ProcedureCall call = new ProcedureCall(procedure, execution, arguments);
+        try {
+            return procedure.body().run(call);
+        } finally {
+            call.publish();
+        }
     }
 
     private SkiffException invalid(String problem) {

@@ -6,6 +6,7 @@ import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.iceberg.IcebergMetadata;
 import dev.skiff.storage.option.Use;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.snapshot.TableHandle;
@@ -20,6 +21,7 @@ final class ProcedureCall {
     private final Procedure procedure;
     private final Execution execution;
     private final TableOptions arguments;
+    private @Nullable Table opened;
 
     ProcedureCall(Procedure procedure, Execution execution, Map<String, String> arguments) {
         this.procedure = procedure;
@@ -61,7 +63,17 @@ final class ProcedureCall {
 
     /** Opens the table, for a change that takes effect at once. */
     Table table() {
-        return execution.tableToAlter(tableName());
+        opened = execution.tableToAlter(tableName());
+        return opened;
+    }
+
+    /** Shows Iceberg's readers what the call has done to its table, even if it failed half way. */
+    void publish() {
+        if (opened != null
+                && procedure.writes()
+                && !arguments.string("dry_run", "").equalsIgnoreCase("true")) {
+            IcebergMetadata.publish(opened.store(), opened.schema().options(), context());
+        }
     }
 
     /** Tells the user what the call did, in a warning. */

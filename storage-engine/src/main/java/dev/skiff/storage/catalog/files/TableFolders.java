@@ -202,7 +202,7 @@ public final class TableFolders {
         try {
             TableHandle staged = FileHistory.tableAt(table.name(), io, staging);
             staged.files().schemas().publish(schema);
-            rows.accept(Table.open(staged));
+            rows.accept(Table.open(staged.asDraft()));
             context.checkCancelled();
             prepare(table, "create " + table.name());
             return moveOnto(staging, table);

@@ -6,12 +6,14 @@ import dev.skiff.storage.codec.Zstandard;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.Corruption;
+import dev.skiff.storage.format.FormatOptions;
 import io.airlift.compress.snappy.SnappyDecompressor;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Locale;
 import java.util.zip.CRC32;
 import java.util.zip.Deflater;
 import org.apache.avro.file.Codec;
@@ -34,15 +36,27 @@ public final class AvroCodec extends Codec {
         this.level = level;
     }
 
+    /** By its name in a table's options. */
+    public static CodecFactory named(String name, int level) {
+        return switch (name.toLowerCase(Locale.ROOT)) {
+            case "none", "null", "uncompressed" -> CodecFactory.nullCodec();
+            case "zstd", "zstandard" -> zstd(level);
+            case "snappy" -> snappy();
+            case "deflate" -> deflate();
+            case "bzip2" -> CodecFactory.bzip2Codec();
+            default -> throw FormatOptions.unknownCodec("Avro", name, "zstd, snappy, deflate, bzip2 or none");
+        };
+    }
+
     public static CodecFactory zstd(int level) {
         return new AvroCodec(DataFileConstants.ZSTANDARD_CODEC, BlockCodec.CHECKED_ZSTD, level).factory();
     }
 
-    static CodecFactory snappy() {
+    private static CodecFactory snappy() {
         return new AvroCodec(DataFileConstants.SNAPPY_CODEC, BlockCodec.SNAPPY, 0).factory();
     }
 
-    static CodecFactory deflate() {
+    private static CodecFactory deflate() {
         return new AvroCodec(DataFileConstants.DEFLATE_CODEC, BlockCodec.DEFLATE, Deflater.DEFAULT_COMPRESSION)
                 .factory();
     }

@@ -11,7 +11,6 @@ import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
-import java.util.Locale;
 import org.apache.avro.file.CodecFactory;
 
 /** Avro, as Paimon writes it. */
@@ -54,14 +53,6 @@ public final class AvroFormat implements FileFormat {
     }
 
     private CodecFactory codec(Compression compression) {
-        String name = options.string("avro.codec", compression.codec());
-        return switch (name.toLowerCase(Locale.ROOT)) {
-            case "none", "null", "uncompressed" -> CodecFactory.nullCodec();
-            case "zstd", "zstandard" -> AvroCodec.zstd(compression.level());
-            case "snappy" -> AvroCodec.snappy();
-            case "deflate" -> AvroCodec.deflate();
-            case "bzip2" -> CodecFactory.bzip2Codec();
-            default -> throw FormatOptions.unknownCodec("Avro", name, "zstd, snappy, deflate, bzip2 or none");
-        };
+        return AvroCodec.named(options.string("avro.codec", compression.codec()), compression.level());
     }
 }

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 /** Refuses a schema whose file format could not take its first row, from Skiff or from Paimon. */
 final class FormatRules {
     private static final String AVRO = "avro";
-    private static final List<String> TEXT_FORMATS = List.of("csv", "json");
+    static final List<String> TEXT_FORMATS = List.of("csv", "json");
     private static final int MAX_AVRO_TIME_PRECISION = 3;
 
     private FormatRules() {}
@@ -26,6 +26,7 @@ final class FormatRules {
     static void check(TableSchema schema) {
         TableOptions options = schema.options();
         checkFormat(schema, options.string("file.format", "parquet"), options.string("file.compression", "zstd"));
+        IcebergRules.check(schema);
         for (String text : TEXT_FORMATS) {
             if (mayWrite(options, text)) {
                 checkFormat(schema, text, "none");
@@ -53,7 +54,7 @@ final class FormatRules {
         }
     }
 
-    private static boolean mayWrite(TableOptions options, String format) {
+    static boolean mayWrite(TableOptions options, String format) {
         return Stream.of("file.format", "file.format.per.level", "changelog-file.format")
                 .anyMatch(
                         key -> options.string(key, "").toLowerCase(Locale.ROOT).contains(format));

@@ -107,7 +107,7 @@ class NewSchemasTest {
                 Map.entry(new SetOption("partition.legacy-name", "false"), "'partition.legacy-name'"),
                 Map.entry(new SetOption("deletion-vectors.enabled", "true"), "modifiable"),
                 Map.entry(new SetOption("scan.snapshot-id", "1"), "'scan.snapshot-id'"),
-                Map.entry(new SetOption("metadata.iceberg.storage", "table-location"), "iceberg"));
+                Map.entry(new SetOption("metadata.iceberg.storage", "hive-catalog"), "iceberg"));
         refused.forEach((change, cause) -> assertThatThrownBy(() -> alter(schema, change))
                 .isInstanceOf(SkiffException.class)
                 .hasMessageContaining(cause));
