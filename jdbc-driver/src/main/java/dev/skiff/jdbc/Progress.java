@@ -9,6 +9,11 @@ public interface Progress {
 
     long workPlanned();
 
+    /** The parts of the work that failed without failing the statement, such as the tables of {@code sys.maintain}. */
+    default long failures() {
+        return 0;
+    }
+
     /** Whether the current result has no end, as that of {@code SELECT STREAM}. */
     boolean isEndless();
 }

@@ -150,6 +150,11 @@ class SkiffStatement extends StatementOptions implements Progress {
     }
 
     @Override
+    public final long failures() {
+        return counted(Tally.Counter.FAILURES);
+    }
+
+    @Override
     public final boolean isEndless() {
         return endless;
     }

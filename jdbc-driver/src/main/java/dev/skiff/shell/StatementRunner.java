@@ -37,6 +37,10 @@ final class StatementRunner {
             }
             bar.close();
             screen.warn(statement.getWarnings());
+            long failures = statement.unwrap(Progress.class).failures();
+            if (failures > 0) {
+                throw new SQLException(DisplayText.count(failures, "table") + " failed; the result says why");
+            }
             if (screen.isTerminal()) {
                 screen.message(String.format(Locale.ROOT, "%s (%.2f s)", summary, (System.nanoTime() - start) / 1e9));
             }

@@ -109,7 +109,8 @@ class MetaDataTest {
             }
         }
         assertThat(metadata.getStringFunctions().split(",")).contains("UPPER");
-        assertThat(values(metadata.getProcedures(null, "sys", "comp%"), 3)).containsExactly("compact");
+        assertThat(values(metadata.getProcedures(null, "sys", "comp%t"), 3))
+                .containsExactly("compact", "compact_manifest");
     }
 
     private static List<String> values(ResultSet listing, int... columns) throws SQLException {

@@ -5,6 +5,7 @@ import dev.skiff.sql.command.Execution;
 import dev.skiff.sql.command.Outcome;
 import dev.skiff.sql.command.Transaction;
 import dev.skiff.sql.command.procedure.Call;
+import dev.skiff.sql.command.procedure.Procedure;
 import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.schema.ResultColumn;
@@ -112,7 +113,7 @@ final class PreparedCommand implements Prepared {
         warnings.forEach(context::warn);
         if (changesRows()
                 || statement instanceof Statement.Definition
-                || (command instanceof Call call && call.writes())
+                || (command instanceof Call call && call.effect() != Procedure.Effect.READS)
                 || statement instanceof Statement.CopyTo) {
             session.checkWritable();
         }
@@ -209,7 +210,8 @@ final class PreparedCommand implements Prepared {
     }
 
     private boolean changesRows() {
-        return statement instanceof Statement.RowChange;
+        return statement instanceof Statement.RowChange
+                || (command instanceof Call call && call.effect() == Procedure.Effect.CHANGES_ROWS);
     }
 
     private void checkParameters(Batch parameters) {

@@ -23,7 +23,8 @@ public record Commit(
         boolean afterReading,
         Set<String> inserted,
         @Nullable Share share,
-        @Nullable TableStatistics statistics) {
+        @Nullable TableStatistics statistics,
+        Inheritance inheritance) {
     public static final Commit NOTHING = new Commit(CommitKind.APPEND, FileChanges.NONE);
 
     public Commit(CommitKind kind, FileChanges changes) {
@@ -31,22 +32,31 @@ public record Commit(
     }
 
     public Commit(CommitKind kind, FileChanges changes, @Nullable Successor successor) {
-        this(kind, changes, successor, false, Set.of(), null, null);
+        this(kind, changes, successor, false, Set.of(), null, null, Inheritance.USUAL);
     }
 
     public static Commit of(TableStatistics statistics) {
-        return new Commit(CommitKind.ANALYZE, FileChanges.NONE, null, false, Set.of(), null, statistics);
+        return new Commit(
+                CommitKind.ANALYZE, FileChanges.NONE, null, false, Set.of(), null, statistics, Inheritance.USUAL);
     }
 
     public Commit from(boolean reading, Set<String> insertedFiles) {
-        return new Commit(kind, changes, successor, reading, insertedFiles, share, statistics);
+        return new Commit(kind, changes, successor, reading, insertedFiles, share, statistics, inheritance);
     }
 
     public Commit as(Share part) {
-        return new Commit(kind, changes, successor, afterReading, inserted, part, statistics);
+        return new Commit(kind, changes, successor, afterReading, inserted, part, statistics, inheritance);
+    }
+
+    public Commit inheriting(Inheritance other) {
+        return new Commit(kind, changes, successor, afterReading, inserted, share, statistics, other);
     }
 
     boolean isEmpty() {
-        return changes.isEmpty() && successor == null && share == null && statistics == null;
+        return changes.isEmpty()
+                && successor == null
+                && share == null
+                && statistics == null
+                && inheritance.files() == null;
     }
 }

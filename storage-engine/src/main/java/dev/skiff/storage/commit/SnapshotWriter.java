@@ -71,7 +71,7 @@ final class SnapshotWriter {
                 parent.nextSnapshotId(),
                 UUID.randomUUID().toString(),
                 base.schema().id(),
-                baseList(previous.map(snapshot -> snapshot.dataManifests(store)).orElse(List.of())),
+                baseList(),
                 list(delta),
                 logs ? list(manifestsOf(changes.changelog())) : null,
                 changes.addedIndex().isEmpty() && changes.removedIndex().isEmpty()
@@ -81,10 +81,10 @@ final class SnapshotWriter {
                 Snapshot.BATCH_IDENTIFIER,
                 commit.kind(),
                 millis,
-                previous.map(Snapshot::totalRecordCount).orElse(0L) + rows,
+                commit.inheritance().recordsAfter(base.snapshot()) + rows,
                 rows,
                 logs ? Long.valueOf(Section.storedRows(changes.changelog())) : null,
-                previous.map(Snapshot::watermark).orElse(null),
+                commit.inheritance().watermarkAfter(base.snapshot()),
                 statistics(),
                 properties(millis, inserted, context),
                 RowIds.nextAfter(changes, base),
@@ -118,8 +118,14 @@ final class SnapshotWriter {
         return properties;
     }
 
-    private ManifestList baseList(List<ManifestFile> inherited) {
-        List<ManifestFile> merged = store.merge(inherited, base.schema());
+    private ManifestList baseList() {
+        Snapshot previous = base.snapshot();
+        List<ManifestFile> inherited = previous == null ? List.of() : previous.dataManifests(store);
+        List<ManifestEntry> restated = commit.inheritance().files();
+        List<ManifestFile> merged = restated == null
+                ? store.merge(inherited, base.schema())
+                : store.writeManifests(
+                        restated, base.schema().withOptions(commit.inheritance().hints()));
         Set<String> old = inherited.stream().map(ManifestFile::fileName).collect(Collectors.toSet());
         merged.stream()
                 .map(ManifestFile::fileName)

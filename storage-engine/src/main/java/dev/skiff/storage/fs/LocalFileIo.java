@@ -65,6 +65,18 @@ public final class LocalFileIo implements FileIo {
 
     @Override
     public OutputStream create(Location file) {
+        try {
+            return createWithFolders(file);
+        } catch (SkiffException e) {
+            // An expiry may have removed the folder for being empty, just before the file came.
+            if (e.code() != ErrorCode.FILE_NOT_FOUND) {
+                throw e;
+            }
+            return createWithFolders(file);
+        }
+    }
+
+    private OutputStream createWithFolders(Location file) {
         makeFolders(file.parent());
         return attempt(
                 "write",

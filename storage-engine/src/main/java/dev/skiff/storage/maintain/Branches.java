@@ -8,6 +8,7 @@ import dev.skiff.storage.schema.Names;
 import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.snapshot.Revisions;
 import dev.skiff.storage.snapshot.Snapshot;
+import dev.skiff.storage.snapshot.StreamingJobs;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.snapshot.Tag;
 import dev.skiff.storage.task.TaskContext;
@@ -26,12 +27,7 @@ public final class Branches {
         if (server.isEmpty()) {
             source.checkMayRewrite("make a branch of");
         }
-        Names.checkNew("branch", name);
-        if (name.equals(TablePaths.MAIN_BRANCH)
-                || name.contains("$")
-                || name.chars().allMatch(Character::isDigit)) {
-            throw Names.illegal("branch", name, "it cannot be 'main' or a number, or have a '$'");
-        }
+        checkNew(name);
         Tag tag = tagName == null ? null : source.tags().byName(tagName);
         TableHandle branch = source.onBranch(name);
         if (branch.schemas().exists()) {
@@ -77,6 +73,39 @@ public final class Branches {
         TableHandle branch = table.existingBranch(name);
         Intents.settle(branch, context);
         new Dropped(table).discard(branch);
+    }
+
+    /** Moves the branch's folder, and so is refused where that is not one step. */
+    public static void rename(TableHandle table, String name, String newName, TaskContext context) {
+        String action = "rename a branch of";
+        if (name.equals(TablePaths.MAIN_BRANCH)) {
+            throw new SkiffException(ErrorCode.INVALID_ARGUMENT, "The branch 'main' cannot be renamed");
+        }
+        table.checkMayRewrite(action);
+        TableHandle branch = table.existingBranch(name);
+        checkNew(newName);
+        BranchOptions.checkUnnamed(table, name, "rename");
+        if (!table.io().movesAtOnce(branch.paths().branchRoot())) {
+            throw new SkiffException(
+                    ErrorCode.UNSUPPORTED,
+                    "Cannot " + action + " " + table.name() + " on an object store, which would move it file by file");
+        }
+        Intents.settle(branch, context);
+        StreamingJobs.of(branch, context).refuseIfRunning(action, "it would go on writing under the old name");
+        TableHandle renamed = table.onBranch(newName);
+        if (renamed.schemas().exists()) {
+            throw taken(newName);
+        }
+        table.io().rename(branch.paths().branchRoot(), renamed.paths().branchRoot());
+    }
+
+    private static void checkNew(String name) {
+        Names.checkNew("branch", name);
+        if (name.equals(TablePaths.MAIN_BRANCH)
+                || name.contains("$")
+                || name.chars().allMatch(Character::isDigit)) {
+            throw Names.illegal("branch", name, "it cannot be 'main' or a number, or have a '$'");
+        }
     }
 
     /** Main, and then the other branches of the table. */

@@ -1,5 +1,7 @@
 package dev.skiff.storage.maintain;
 
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.manifest.ManifestFile;
@@ -92,8 +94,47 @@ final class Candidates {
     /** Deletes the files that nothing names. */
     void deleteUnused() {
         keepUnused();
+        deleteKept();
+    }
+
+    /** As {@link #deleteUnused}, for the price of listing their folders, since a candidate may have gone long ago. */
+    Freed deleteUnusedAndCount() {
+        keepUnused();
+        Freed freed = files().map(Location::parent)
+                .distinct()
+                .flatMap(folder -> named.store().io().list(folder).stream())
+                .filter(file -> contains(file.location().name()))
+                .map(file -> new Freed(1, file.size()))
+                .reduce(Freed.NOTHING, Freed::plus);
+        deleteKept();
+        return freed;
+    }
+
+    private void deleteKept() {
         deleteAll(dataFiles.values());
         deleteAll(otherFiles.values());
+        // An object store cannot be told to remove a folder only if it is still empty.
+        if (schema.options().flag("snapshot.clean-empty-directories")
+                && named.store().io().movesAtOnce(named.paths().dataRoot())) {
+            files().map(Location::parent).distinct().forEach(this::deleteIfEmpty);
+        }
+    }
+
+    /** Takes a bucket's folder and then those of its partition, as far as they are empty. */
+    private void deleteIfEmpty(Location bucket) {
+        FileIo io = named.store().io();
+        String below = named.paths().dataRoot() + "/";
+        try {
+            for (Location folder = bucket;
+                    bucket.name().startsWith("bucket-")
+                            && folder.toString().startsWith(below)
+                            && io.names(folder).isEmpty();
+                    folder = folder.parent()) {
+                io.deleteEmptyFolder(folder);
+            }
+        } catch (SkiffException e) {
+            // A writer has just put a file there.
+        }
     }
 
     void deleteAll(Collection<Location> files) {

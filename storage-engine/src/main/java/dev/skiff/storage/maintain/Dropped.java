@@ -56,19 +56,19 @@ final class Dropped {
     }
 
     /** Deletes the unused files of the snapshots that were dropped before a time. */
-    void sweep(TableSchema schema, long beforeMillis, TaskContext context) {
+    Freed sweep(TableSchema schema, long beforeMillis, TaskContext context) {
         List<Tag> due = new ArrayList<>();
         for (FileStatus file : droppedBefore(beforeMillis)) {
             copies.find(file.location().name().substring(files.prefix().length()))
                     .ifPresent(due::add);
         }
         if (due.isEmpty()) {
-            return;
+            return Freed.NOTHING;
         }
         try {
             Candidates candidates = new Candidates(table, schema, context);
             due.forEach(copy -> candidates.addAll(copy.snapshot()));
-            candidates.deleteUnused();
+            return candidates.deleteUnusedAndCount();
         } finally {
             // One that cannot be read must not fail every later expiry.
             forget(beforeMillis);

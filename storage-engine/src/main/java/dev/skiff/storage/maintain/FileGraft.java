@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -74,7 +75,17 @@ final class FileGraft {
         }
     }
 
+    /** Has these files copied if they come back, whether or not a snapshot still tells that they were dropped. */
+    void countAsDropped(List<ManifestEntry> files) {
+        files.forEach(entry -> dropped.add(entry.file().fileName()));
+    }
+
     FileChanges moveTo(TableState wanted, SchemaGraft schemas) {
+        return moveTo(wanted, (long id) -> schemas.of(id).id());
+    }
+
+    /** The function gives the id that the target has for a schema of the wanted state. */
+    FileChanges moveTo(TableState wanted, LongUnaryOperator schemaIds) {
         Map<ManifestEntry.Identity, ManifestEntry> next = new LinkedHashMap<>();
         List<ManifestEntry> files = wanted.liveFiles(context);
         List<ManifestEntry> missing = new ArrayList<>();
@@ -82,7 +93,7 @@ final class FileGraft {
             ManifestEntry own = live.get(entry.identity());
             if (own != null
                     && own.file().schemaId()
-                            == schemas.of(entry.file().schemaId()).id()) {
+                            == schemaIds.applyAsLong(entry.file().schemaId())) {
                 next.put(entry.identity(), own);
                 live.remove(entry.identity());
             } else {
@@ -94,7 +105,7 @@ final class FileGraft {
         List<ManifestEntry> added = new ArrayList<>();
         for (ManifestEntry entry : missing) {
             added.add(entry.withFile(
-                    bring(entry, schemas.of(entry.file().schemaId()).id())));
+                    bring(entry, schemaIds.applyAsLong(entry.file().schemaId()))));
             next.put(entry.identity(), added.get(added.size() - 1));
         }
         live = next;
@@ -161,7 +172,9 @@ final class FileGraft {
 
     private DataFile copy(ManifestEntry entry) {
         DataFile file = entry.file();
-        String format = FileFormats.extension(file.fileName())
+        // A file of vectors is known by its name.
+        String format = (file.fileName().contains(".vector.") ? "vector." : "")
+                + FileFormats.extension(file.fileName())
                 + StreamCodec.ofFile(file.fileName()).suffix();
         NewFile copy = paths.newDataFile(entry.partition(), entry.bucket(), format);
         Location original = entry.location(paths);

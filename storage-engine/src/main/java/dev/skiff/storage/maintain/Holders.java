@@ -11,12 +11,14 @@ import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotStore;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.snapshot.Tag;
+import dev.skiff.storage.snapshot.TagStore;
 import dev.skiff.storage.type.RowType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -52,7 +54,11 @@ final class Holders {
         }
         TableHandle main = named.store().onBranch(TablePaths.MAIN_BRANCH);
         List<Long> seen = spareBranch(main);
-        main.branchNames().forEach(name -> spareBranch(main.onBranch(name)));
+        // A branch that is renamed while it is being read shows in the next listing.
+        Set<String> branches = new HashSet<>();
+        for (List<String> names = main.branchNames(); !branches.containsAll(names); names = main.branchNames()) {
+            names.stream().filter(branches::add).forEach(name -> spareBranch(main.onBranch(name)));
+        }
         if (!main.snapshots().ids().equals(seen)) {
             spareBranch(main);
         }
@@ -70,18 +76,34 @@ final class Holders {
                 branch,
                 branch.changelogs(),
                 ids -> Lineage.ofChangelogs(named, branch).spare(ids, candidates, partitions));
-        for (Tag tag : branch.tags().all()) {
-            try {
-                spareState(tag.snapshot());
-            } catch (SkiffException e) {
-                // A tag that has gone needs nothing. One that is there and lacks a file stops the upkeep.
-                if (e.code() != ErrorCode.FILE_NOT_FOUND
-                        || branch.tags().find(tag.name()).isPresent()) {
-                    throw e;
-                }
+        spareTags(branch.tags());
+        return seen;
+    }
+
+    /** A tag that has gone since the listing may be there under another name. */
+    private void spareTags(TagStore tags) {
+        Set<String> read = new HashSet<>();
+        for (boolean again = true; again; ) {
+            again = false;
+            for (String name : tags.names()) {
+                again |= read.add(name) && !spareTag(tags, name);
             }
         }
-        return seen;
+    }
+
+    /** False if the tag has gone. */
+    private boolean spareTag(TagStore tags, String name) {
+        Optional<Tag> tag = tags.find(name);
+        try {
+            tag.ifPresent(found -> spareState(found.snapshot()));
+            return tag.isPresent();
+        } catch (SkiffException e) {
+            // One that is still the same and lacks a file stops the upkeep.
+            if (e.code() != ErrorCode.FILE_NOT_FOUND || tags.find(name).equals(tag)) {
+                throw e;
+            }
+            return spareTag(tags, name);
+        }
     }
 
     /** Starts again if the run expires under the reader, since those that took its files over would go unseen. */

@@ -47,8 +47,7 @@ final class Holds {
                     snapshot,
                     "tag",
                     "the table has '" + AutomaticTags.OPTION
-                            + "', and Paimon's next commit is to tag it. Skiff makes no"
-                            + " such tags: if no other engine writes the table, reset that option");
+                            + "', and the snapshot waits for its tag. sys.trigger_tag_automatic_creation makes that");
             return true;
         }
         return false;

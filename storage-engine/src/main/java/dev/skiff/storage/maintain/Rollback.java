@@ -110,16 +110,21 @@ public final class Rollback {
     }
 
     private void check(Snapshot latest) {
-        TableSchema schema = store.schemas().latest();
-        Features.checkWritable(schema);
-        StreamingJobs.at(store, latest, context)
-                .refuseIfRunning("roll back", "the job would go on from files that the table no longer has");
         if (snapshots.exists(target.id()) && !isTargetThere()) {
             throw new SkiffException(
                     ErrorCode.INVALID_ARGUMENT,
                     "The tag holds another snapshot " + target.id() + " than " + store.name()
                             + " has: an interrupted rollback left it. Make a branch of the tag, and fast-forward to that");
         }
+        checkFits(store, latest, target, context);
+    }
+
+    /** Refuses to give the table the target's files beside a job, or if today's schema would misread them. */
+    static void checkFits(TableHandle store, Snapshot latest, Snapshot target, TaskContext context) {
+        TableSchema schema = store.schemas().latest();
+        Features.checkWritable(schema);
+        StreamingJobs.at(store, latest, context)
+                .refuseIfRunning("roll back", "the job would go on from files that the table no longer has");
         TableSchema old = store.schemas().byId(target.schemaId());
         if (CarriedSchema.isReplacedSince(store, latest, target.schemaId()) && !onlyAddsColumns(old, schema)) {
             throw new SkiffException(

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Removes a branch's oldest snapshots, and the files that only they needed. */
 public final class SnapshotExpiry {
@@ -28,6 +29,22 @@ public final class SnapshotExpiry {
     private final TableSchema schema;
     private final boolean onRequest;
     private final TaskContext context;
+
+    private Freed freed = Freed.NOTHING;
+
+    /** How many snapshots and kept changelogs were removed, and the files that went with them. */
+    public record Result(int snapshots, int changelogs, Freed freed) {
+        public static final Result NONE = new Result(0, 0, Freed.NOTHING);
+
+        public String describeHistory() {
+            return Amounts.of(snapshots, "snapshot")
+                    + (changelogs == 0 ? "" : " and " + Amounts.of(changelogs, "changelog"));
+        }
+
+        public String describe() {
+            return describeHistory() + ", with " + freed.describe();
+        }
+    }
 
     private SnapshotExpiry(TableHandle store, TableSchema schema, boolean onRequest, TaskContext context) {
         this.store = store;
@@ -49,7 +66,7 @@ public final class SnapshotExpiry {
                 return;
             }
             if (options.flag("tag.time-expire-enabled", true)) {
-                Tags.deleteExpired(store, context);
+                Tags.expired(store, null).forEach(tag -> Tags.delete(store, tag, context));
             }
             new SnapshotExpiry(store, schema, false, context).expire(Retention.ofSnapshots(options));
         } catch (RuntimeException | OutOfMemoryError e) {
@@ -60,35 +77,95 @@ public final class SnapshotExpiry {
 
     /** Returns the number of snapshots that were removed. */
     public static int run(TableHandle store, Retention retention, TaskContext context) {
-        return run(store, Map.of(), retention, context);
+        return run(store, Map.of(), retention, context).snapshots();
     }
 
     /** As {@link #run(TableHandle, Retention, TaskContext)}, with options in the place of the table's. */
-    public static int run(TableHandle store, Map<String, String> hints, Retention retention, TaskContext context) {
-        TableSchema schema = store.schemas().latest();
-        Features.checkWritable(schema);
-        return new SnapshotExpiry(store, schema.withOptions(hints), true, context).expire(retention);
+    public static Result run(TableHandle store, Map<String, String> hints, Retention retention, TaskContext context) {
+        return requested(store, hints, context).expire(retention);
     }
 
-    private int expire(Retention retention) {
+    /** What a run would remove once the automatic tags are made. It changes nothing, and does not count files. */
+    public static Result preview(
+            TableHandle store, Map<String, String> hints, Retention retention, TaskContext context) {
+        SnapshotExpiry expiry = requested(store, hints, context);
+        TableOptions options = expiry.schema.options();
+        Holds holds = new Holds(store, options.with(Map.of(AutomaticTags.OPTION, "none")), true, context);
+        long latest = store.snapshots().latestId().orElse(0);
+        long unread = expiry.firstUnread(idleConsumers(store, options));
+        SnapshotFiles snapshots = expiry.files.snapshots();
+        SnapshotFiles changelogs = expiry.files.changelogs();
+        Retention ofChangelogs = Retention.ofChangelogs(options);
+        return new Result(
+                expiry.due(
+                                snapshots,
+                                below(snapshots.ids(), unread),
+                                latest,
+                                retention,
+                                retention.limit(),
+                                holds::keeps)
+                        .size(),
+                expiry.due(
+                                changelogs,
+                                below(changelogs.ids(), unread),
+                                latest,
+                                ofChangelogs,
+                                ofChangelogs.limit(),
+                                one -> false)
+                        .size(),
+                Freed.NOTHING);
+    }
+
+    /**
+     * Removes only changelogs that have outlived their snapshots.
+     *
+     * @param retention as in Paimon, it always keeps the newest; null removes all, also those that a consumer has yet to read
+     */
+    public static Result ofChangelogs(TableHandle store, @Nullable Retention retention, TaskContext context) {
+        SnapshotExpiry expiry = requested(store, Map.of(), context);
+        SnapshotFiles run = expiry.files.changelogs();
+        List<Snapshot> expired = run.all();
+        if (retention != null && !expired.isEmpty()) {
+            long end = Math.min(
+                    expiry.firstUnread(List.of()),
+                    expired.get(expired.size() - 1).id());
+            long latest = store.snapshots().latestId().orElse(0);
+            expired = expiry.due(run, below(run.ids(), end), latest, retention, retention.limit(), one -> false);
+        }
+        return new Result(0, expiry.removeChangelogs(run.ids(), expired), expiry.freed);
+    }
+
+    /** The consumers that have been silent for longer than the options allow. */
+    public static List<String> idleConsumers(TableHandle store, TableOptions options) {
+        return options.duration("consumer.expiration-time")
+                .map(idle -> store.consumers().idleSince(Retention.ago(idle)))
+                .orElse(List.of());
+    }
+
+    private static SnapshotExpiry requested(TableHandle store, Map<String, String> hints, TaskContext context) {
+        TableSchema schema = store.schemas().latest();
+        Features.checkWritable(schema);
+        return new SnapshotExpiry(store, schema.withOptions(hints), true, context);
+    }
+
+    private Result expire(Retention retention) {
         TableOptions options = schema.options();
-        options.duration("consumer.expiration-time")
-                .ifPresent(idle -> store.consumers().deleteIdleSince(Retention.ago(idle)));
+        idleConsumers(store, options).forEach(store.consumers()::delete);
         OptionalLong found = store.snapshots().latestId();
         if (found.isEmpty()) {
-            return 0;
+            return Result.NONE;
         }
         long latest = found.getAsLong();
         boolean keepChangelog = Retention.changelogOutlivesSnapshots(options);
         int removed = expireSnapshots(latest, retention, keepChangelog);
         // Changelogs also remain from a time when the options kept them.
-        if (keepChangelog || onRequest || removed > 0) {
-            expireChangelogs(latest, Retention.ofChangelogs(options));
-        }
+        int changelogs = keepChangelog || onRequest || removed > 0
+                ? expireChangelogs(latest, Retention.ofChangelogs(options))
+                : 0;
         if (onRequest || removed > 0) {
-            new Dropped(store).sweep(schema, retention.olderThanMillis(), context);
+            freed = freed.plus(new Dropped(store).sweep(schema, retention.olderThanMillis(), context));
         }
-        return removed;
+        return new Result(removed, changelogs, freed);
     }
 
     private int expireSnapshots(long latest, Retention retention, boolean keepChangelog) {
@@ -103,7 +180,7 @@ public final class SnapshotExpiry {
             return 0;
         }
         List<Long> ids = run.ids().stream().filter(id -> id <= latest).toList();
-        List<Snapshot> expired = due(run, ids, latest, retention, most, holds::keeps);
+        List<Snapshot> expired = due(run, read(ids), latest, retention, most, holds::keeps);
         Optional<Snapshot> survivor = expired.isEmpty() ? Optional.empty() : successor(run, ids, expired);
         if (survivor.isEmpty()) {
             return 0;
@@ -126,24 +203,29 @@ public final class SnapshotExpiry {
         run.hintEarliest(survivor.get().id());
         // Or a power cut could bring the snapshots back without their files.
         NamedBy.unlessGone(() -> run.sync(survivor.get().id()));
-        candidates.deleteUnused();
+        deleteUnused(candidates);
         return expired.size();
     }
 
-    private void expireChangelogs(long latest, Retention retention) {
+    private int expireChangelogs(long latest, Retention retention) {
         SnapshotFiles run = files.changelogs();
         int most = mostToExpire(run, latest, retention);
         List<Long> ids = most == 0 ? List.of() : run.ids();
-        List<Snapshot> expired = due(run, ids, latest, retention, most, changelog -> false);
+        return removeChangelogs(ids, due(run, read(ids), latest, retention, most, changelog -> false));
+    }
+
+    private int removeChangelogs(List<Long> ids, List<Snapshot> expired) {
         if (expired.isEmpty()) {
-            return;
+            return 0;
         }
+        SnapshotFiles run = files.changelogs();
         Candidates candidates = new Candidates(store, schema, context);
         expired.forEach(changelog -> candidates.addExpired(changelog, true));
         find(expired.get(expired.size() - 1).id() + 1).ifPresent(candidates::addDroppedBy);
         expired.forEach(changelog -> run.delete(changelog.id()));
         successor(run, ids, expired).ifPresentOrElse(next -> run.hintEarliest(next.id()), run::dropLatestHint);
-        candidates.deleteUnused();
+        deleteUnused(candidates);
+        return expired.size();
     }
 
     /**
@@ -166,12 +248,8 @@ public final class SnapshotExpiry {
     private List<Snapshot> due(
             SnapshotFiles run, List<Long> ids, long latest, Retention retention, int most, Predicate<Snapshot> isKept) {
         List<Snapshot> due = new ArrayList<>();
-        if (ids.isEmpty()) {
-            return due;
-        }
-        long unread = store.consumers().all().values().stream().reduce(Long.MAX_VALUE, Math::min);
         for (long id : ids) {
-            if (due.size() == most || id >= unread || !isDue(id, latest, retention)) {
+            if (due.size() == most || !isDue(id, latest, retention)) {
                 break;
             }
             Optional<Snapshot> snapshot = run.find(id);
@@ -181,6 +259,30 @@ public final class SnapshotExpiry {
             snapshot.ifPresent(due::add);
         }
         return due;
+    }
+
+    private void deleteUnused(Candidates candidates) {
+        if (onRequest) {
+            freed = freed.plus(candidates.deleteUnusedAndCount());
+        } else {
+            candidates.deleteUnused();
+        }
+    }
+
+    /** Those of the ids that every consumer has read. */
+    private List<Long> read(List<Long> ids) {
+        return ids.isEmpty() ? ids : below(ids, firstUnread(List.of()));
+    }
+
+    private long firstUnread(List<String> ignoredConsumers) {
+        return store.consumers().all().entrySet().stream()
+                .filter(consumer -> !ignoredConsumers.contains(consumer.getKey()))
+                .map(Map.Entry::getValue)
+                .reduce(Long.MAX_VALUE, Math::min);
+    }
+
+    private static List<Long> below(List<Long> ids, long end) {
+        return ids.stream().filter(id -> id < end).toList();
     }
 
     /** A snapshot is current, and may be read, until its successor is committed. */

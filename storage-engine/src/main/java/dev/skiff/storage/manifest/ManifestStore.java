@@ -179,7 +179,7 @@ public final class ManifestStore {
     }
 
     /** False if the manifest has values in fields that Skiff does not know, which writing it again would lose. */
-    boolean isRewritable(ManifestFile manifest) {
+    public boolean isRewritable(ManifestFile manifest) {
         ManifestContent cached = cache.find(manifestKey(location(manifest.fileName())));
         if (cached != null && hasOnlyKnownFields(cached.type())) {
             return true;

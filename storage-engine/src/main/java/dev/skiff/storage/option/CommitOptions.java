@@ -32,7 +32,7 @@ final class CommitOptions {
                             .changes(WHILE_EMPTY)
                             .refused(WRITES, "Manifests are ORC files, which Skiff only reads."),
                     option("end-input.watermark", LONG)
-                            .refused(WRITES, "A batch write gives its snapshot this watermark."),
+                            .followed(WRITES, "The watermark of a write's snapshot, unless the table's is higher."),
                     option("commit.strict-mode.last-safe-snapshot", LONG)
                             .refused(WRITES, "A commit fails if others have rewritten files since this snapshot."))
             .harmless(

@@ -117,7 +117,7 @@ final class ReadingOptions {
                             .refused(READS_AND_WRITES, "Reads the files that were created after a time."),
                     option("incremental-to-auto-tag", TEXT)
                             .changes(HINT_ONLY)
-                            .refused(READS_AND_WRITES, "Reads the changes since the automatic tag before this one."),
+                            .followed(BATCH_READS, "Reads the changes since the automatic tag before this one."),
                     choice("batch-scan-mode", "none", "compact")
                             .refused(READS_AND_WRITES, "Paimon's compaction jobs read other files by it."),
                     flag("key-value.sequence_number.enabled", false)

@@ -12,6 +12,8 @@ import dev.skiff.storage.snapshot.SnapshotNotes;
 import dev.skiff.storage.snapshot.SnapshotStore;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.snapshot.Tag;
+import dev.skiff.storage.snapshot.TagPeriods;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,6 +40,7 @@ public sealed interface Increment {
         return switch (TimeTravel.positionOption(schema.options()).orElse("")) {
             case TimeTravel.INCREMENTAL -> Optional.of(betweenVersions(store, schema));
             case TimeTravel.INCREMENTAL_TIMES -> Optional.of(betweenTimes(store, schema));
+            case TimeTravel.TO_AUTO_TAG -> Optional.of(toAutomaticTag(store, schema.options()));
             default -> Optional.empty();
         };
     }
@@ -92,6 +95,22 @@ public sealed interface Increment {
         long end = Long.parseLong(ends.get(1));
         requireOrder(options, TimeTravel.INCREMENTAL, start, end);
         return betweenIds(store, schema, start, end);
+    }
+
+    /** Nothing if the tag is missing, or none comes before it. */
+    private static Increment toAutomaticTag(TableHandle store, TableOptions options) {
+        TagPeriods periods = new TagPeriods(options);
+        String name = options.string(TimeTravel.TO_AUTO_TAG, "");
+        LocalDateTime start = periods.startOf(name)
+                .orElseThrow(() -> options.invalid(
+                        TimeTravel.TO_AUTO_TAG,
+                        "the name of an automatic tag, such as '" + periods.nameOf(LocalDateTime.of(2025, 1, 31, 12, 0))
+                                + "'"));
+        Optional<Tag> end = store.tags().find(name);
+        Optional<Tag> before = periods.newestBefore(start, store.tags());
+        return end.isPresent() && before.isPresent()
+                ? new Difference(before.get().snapshot(), end.get().snapshot())
+                : new Stored(List.of());
     }
 
     private static Increment betweenTimes(TableHandle store, TableSchema schema) {

@@ -23,13 +23,22 @@ public final class TimeTravel {
     public static final String TIMESTAMP_MILLIS = "scan.timestamp-millis";
     static final String INCREMENTAL = "incremental-between";
     static final String INCREMENTAL_TIMES = "incremental-between-timestamp";
+    static final String TO_AUTO_TAG = "incremental-to-auto-tag";
     private static final String TAG_NAME = "scan.tag-name";
     private static final String VERSION = "scan.version";
     private static final String WATERMARK = "scan.watermark";
     private static final List<String> POSITIONS = List.of(
-            SNAPSHOT_ID, TAG_NAME, VERSION, TIMESTAMP, TIMESTAMP_MILLIS, WATERMARK, INCREMENTAL, INCREMENTAL_TIMES);
+            SNAPSHOT_ID,
+            TAG_NAME,
+            VERSION,
+            TIMESTAMP,
+            TIMESTAMP_MILLIS,
+            WATERMARK,
+            INCREMENTAL,
+            INCREMENTAL_TIMES,
+            TO_AUTO_TAG);
     private static final List<String> UNSUPPORTED =
-            List.of("scan.creation-time-millis", "scan.file-creation-time-millis", "incremental-to-auto-tag");
+            List.of("scan.creation-time-millis", "scan.file-creation-time-millis");
 
     /** The values of the option {@code scan.mode}. */
     public enum Mode {
@@ -72,7 +81,7 @@ public final class TimeTravel {
             case FROM_TIMESTAMP -> List.of(TIMESTAMP_MILLIS, TIMESTAMP);
             case FROM_SNAPSHOT -> List.of(SNAPSHOT_ID, TAG_NAME, VERSION, WATERMARK);
             case FROM_SNAPSHOT_FULL -> List.of(SNAPSHOT_ID);
-            case INCREMENTAL -> List.of(INCREMENTAL, INCREMENTAL_TIMES);
+            case INCREMENTAL -> List.of(INCREMENTAL, INCREMENTAL_TIMES, TO_AUTO_TAG);
             default -> List.of();
         };
         if (!needed.isEmpty() && given.stream().noneMatch(needed::contains)) {

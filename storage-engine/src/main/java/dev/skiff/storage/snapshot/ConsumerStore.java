@@ -44,14 +44,12 @@ public final class ConsumerStore {
         io.delete(files.file(consumerId));
     }
 
-    /** Forgets the consumers that have not saved a position since the given time. */
-    public void deleteIdleSince(long timeMillis) {
-        for (String id : files.names(io)) {
-            if (io.status(files.file(id))
-                    .filter(file -> file.modifiedMillis() < timeMillis)
-                    .isPresent()) {
-                delete(id);
-            }
-        }
+    /** The consumers that have not saved a position since the given time. */
+    public List<String> idleSince(long timeMillis) {
+        return files.names(io).stream()
+                .filter(id -> io.status(files.file(id))
+                        .filter(file -> file.modifiedMillis() < timeMillis)
+                        .isPresent())
+                .toList();
     }
 }

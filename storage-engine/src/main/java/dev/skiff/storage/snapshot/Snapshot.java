@@ -6,6 +6,7 @@ import dev.skiff.storage.manifest.ManifestStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,11 @@ public record Snapshot(
 
     public Snapshot {
         properties = Map.copyOf(properties);
+    }
+
+    /** The watermark, unless it is the lowest, which a Flink job commits until it has seen one. */
+    public Optional<Long> eventTime() {
+        return Optional.ofNullable(watermark).filter(mark -> mark != Long.MIN_VALUE);
     }
 
     /** The manifests that together give the live files, oldest first. */

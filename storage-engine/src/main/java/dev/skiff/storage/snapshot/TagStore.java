@@ -6,6 +6,7 @@ import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.schema.Json;
 import dev.skiff.storage.schema.NamedFiles;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDateTime;
@@ -57,6 +58,22 @@ public final class TagStore {
 
     /** Stores the tag unless its name is taken. */
     public boolean publish(Tag tag) {
+        return io.createIfAbsent(files.file(tag.name()), encode(tag));
+    }
+
+    /** Stores the tag over any of its name. A power cut leaves the old one or the new. */
+    public void replace(Tag tag) {
+        Location file = files.file(tag.name());
+        io.writeWhole(file, out -> {
+            try {
+                out.write(encode(tag));
+            } catch (IOException e) {
+                throw new SkiffException(ErrorCode.IO_ERROR, "Cannot write " + file + ": " + e.getMessage(), e);
+            }
+        });
+    }
+
+    private static byte[] encode(Tag tag) {
         Json json = SnapshotJson.encode(tag.snapshot());
         LocalDateTime time = tag.createTime();
         Duration retained = tag.timeRetained();
@@ -73,7 +90,7 @@ public final class TagStore {
                     .add(BigDecimal.valueOf(retained.toNanosPart(), NANO_DIGITS));
             json.put(CREATE_TIME, parts).put(TIME_RETAINED, seconds);
         }
-        return io.createIfAbsent(files.file(tag.name()), json.toBytes());
+        return json.toBytes();
     }
 
     public void delete(String name) {

@@ -11,6 +11,8 @@ public final class Tally {
         DATA_FILES_OPENED,
         BYTES_READ,
         BYTES_SPILLED,
+        /** Parts of the work that failed, and that the result tells of. */
+        FAILURES,
         /** The work known so far, in bytes of a file to load or their worth in stored rows. */
         WORK_PLANNED,
         WORK_DONE

@@ -5,6 +5,7 @@ import dev.skiff.storage.compact.Compactor;
 import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.row.BinaryRow;
+import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.NamedPartitions;
@@ -13,6 +14,7 @@ import java.time.LocalDateTime;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -20,23 +22,22 @@ import org.jspecify.annotations.Nullable;
 public final class CompactionJob {
     private CompactionJob() {}
 
-    /** Compacts and commits, with the hints laid over the table's options. Then snapshots expire. */
-    public static void run(
+    /** Compacts and commits, with the hints laid over the table's options. Then snapshots expire. Returns the state after any commit. */
+    public static Optional<TableState> run(
             TableHandle store, CompactionRequest request, Map<String, String> hints, TaskContext context) {
-        new Compaction(store, hints, context)
-                .run((state, jobs) -> {
-                    NamedPartitions partitions = request.partitions().isEmpty()
-                            ? NamedPartitions.all(state.schema())
-                            : NamedPartitions.matching(state.schema(), request.partitions());
-                    List<ManifestEntry> files =
-                            inIdlePartitions(partitions.liveFiles(state, context), request.idleTime());
-                    List<ManifestEntry> free = notLeftTo(jobs, files, context);
-                    return new Compaction.Work(
-                            free,
-                            () -> PendingRows.placeAndCompact(
-                                    state, free, placed -> Compactor.of(placed, request, context), context));
-                })
-                .ifPresent(new Upkeep(store, hints, context)::expire);
+        Optional<TableState> committed = new Compaction(store, hints, context).run((state, jobs) -> {
+            NamedPartitions partitions = request.partitions().isEmpty()
+                    ? NamedPartitions.all(state.schema())
+                    : NamedPartitions.matching(state.schema(), request.partitions());
+            List<ManifestEntry> files = inIdlePartitions(partitions.liveFiles(state, context), request.idleTime());
+            List<ManifestEntry> free = notLeftTo(jobs, files, context);
+            return new Compaction.Work(
+                    free,
+                    () -> PendingRows.placeAndCompact(
+                            state, free, placed -> Compactor.of(placed, request, context), context));
+        });
+        committed.ifPresent(new Upkeep(store, hints, context)::expire);
+        return committed;
     }
 
     /** A job's own compaction fails if its files have gone, and the job restarts. */

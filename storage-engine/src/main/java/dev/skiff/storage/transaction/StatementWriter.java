@@ -84,7 +84,7 @@ final class StatementWriter implements TableWriter {
     public void insert(Batch rows) {
         checkOpen();
         inserts = true;
-        Batch complete = rules.admit(rules.withDefaults(rows));
+        Batch complete = admit(rules.withDefaults(rows));
         add(keyed == null ? complete : keyed.insert(complete));
     }
 
@@ -124,7 +124,7 @@ final class StatementWriter implements TableWriter {
         }
         expectChanges();
         changesStoredRows = true;
-        Batch admitted = rules.admit(newRows);
+        Batch admitted = admit(newRows);
         if (tracked != null) {
             tracked.update(oldRows, newRows, admitted, transaction.insertedFiles(), this::delete, this::add);
         } else if (keyed == null) {
@@ -219,6 +219,14 @@ final class StatementWriter implements TableWriter {
                 }
             }
         }
+    }
+
+    private Batch admit(Batch rows) {
+        Batch admitted = rules.admit(rows);
+        if (schema.options().flag(PartitionTimes.STRICT)) {
+            PartitionTimes.checkStrictly(schema, admitted, context);
+        }
+        return admitted;
     }
 
     /** To everyone else, a row that this transaction has inserted and then changed is just inserted. */

@@ -5,6 +5,7 @@ import dev.skiff.storage.commit.Attempt;
 import dev.skiff.storage.commit.Commit;
 import dev.skiff.storage.commit.Committer;
 import dev.skiff.storage.commit.Conflicts;
+import dev.skiff.storage.commit.Inheritance;
 import dev.skiff.storage.commit.Intents;
 import dev.skiff.storage.commit.SchemaCheck;
 import dev.skiff.storage.compact.Effort;
@@ -361,7 +362,8 @@ public final class TableTransaction {
             PendingRows.warning(ready, context).ifPresent(jobRules.warnings()::add);
         }
         Commit commit = Overwrites.commitOf(ready, latest.schema().withOptions(hints()), context);
-        return commit.from(hasRead(), insertions.in(commit, ready));
+        return commit.from(hasRead(), insertions.in(commit, ready))
+                .inheriting(Inheritance.ofWrite(latest, hinted.options()));
     }
 
     /** Makes the draft hold all the rows, and be safe to commit on the state. */

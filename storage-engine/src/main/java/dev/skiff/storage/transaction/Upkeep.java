@@ -6,6 +6,7 @@ import dev.skiff.storage.compact.Level0;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.iceberg.IcebergMetadata;
+import dev.skiff.storage.maintain.AutomaticTags;
 import dev.skiff.storage.maintain.SnapshotExpiry;
 import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.manifest.ManifestEntry;
@@ -21,10 +22,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** What a writer does for a table beside writing to it: compaction and the expiry of snapshots. */
+/** What a writer does for a table beside writing to it: compaction, automatic tags, and the expiry of partitions and snapshots. */
 final class Upkeep {
     /** Other writers compact too, so one whose plans they keep spoiling leaves the work to them. */
     private static final int MOST_OPTIONAL_PLANS = 2;
@@ -55,6 +57,10 @@ final class Upkeep {
             optionally("compact", () -> compact(committed.withSchema(schema), written));
         }
         expire(committed);
+        if (schema.options().has(AutomaticTags.OPTION)) {
+            optionally("tag", () -> AutomaticTags.followBatch(store, schema.options(), context));
+            IcebergMetadata.publish(store, committed.schema().options(), context);
+        }
     }
 
     /** Whether a commit is followed by a compaction without which its rows do not show to readers of the stored schema. */
@@ -102,10 +108,33 @@ final class Upkeep {
     }
 
     void expire(TableState committed) {
+        TableSchema schema = committed.schema().withOptions(hints);
+        if (!schema.isWriteOnly() && schema.options().has(AutomaticTags.OPTION)) {
+            optionally(
+                    "tag",
+                    () -> AutomaticTags.of(schema.options())
+                            .filter(tags -> tagger(committed, context).isEmpty())
+                            .ifPresent(tags -> tags.create(store, context)));
+        }
+        if (!schema.isWriteOnly() && schema.options().has(PartitionExpiry.OPTION)) {
+            optionally(
+                    "expire the partitions of",
+                    () -> new PartitionExpiry(store, hints, context).afterCommit(committed));
+        }
         // Iceberg's readers must have the new files before expiry takes the old.
         IcebergMetadata.publish(store, committed.schema().options(), context);
-        SnapshotExpiry.afterCommit(store, committed.schema().withOptions(hints), context);
+        SnapshotExpiry.afterCommit(store, schema, context);
         IcebergMetadata.publish(store, committed.schema().options(), context);
+    }
+
+    /**
+     * A running job that does the upkeep tags every writer's snapshots. If its clock is in another zone it names them otherwise,
+     * and would fail on one that has a tag already.
+     */
+    static Optional<JobPresence> tagger(TableState state, TaskContext context) {
+        return JobPresence.at(state, context).stream()
+                .filter(JobPresence::compacts)
+                .findFirst();
     }
 
     private void show(TableState committed, Set<BucketId> written) {

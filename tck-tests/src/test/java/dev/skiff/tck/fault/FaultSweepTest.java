@@ -60,6 +60,13 @@ class FaultSweepTest {
                                 "UPDATE t SET n = n + 10 WHERE k = 1",
                                 "BEGIN; UPDATE t SET n = n + 10 WHERE k = 1; INSERT INTO log VALUES (1); COMMIT",
                                 "CALL sys.compact('default.t')",
+                                "CALL sys.compact_manifest('default.t')",
+                                "CALL sys.rollback_to_as_latest('default.t', 'first')",
+                                "CALL sys.replace_tag('default.t', 'first')",
+                                "CALL sys.rename_tag('default.t', 'first', 'second')",
+                                "CALL sys.expire_partitions('default.t', '0 s', '', '', 'update-time', 1)",
+                                "ALTER TABLE t SET ('snapshot.num-retained.max' = '2', 'compaction.min.file-num' = '2',"
+                                        + " 'tag.automatic-creation' = 'process-time'); CALL sys.maintain('default.t')",
                                 "CALL sys.expire_snapshots(`table` => 'default.t', retain_max => 1)")
                         .map(statement -> Arguments.of(options, statement)));
     }
@@ -93,6 +100,10 @@ class FaultSweepTest {
             sql.execute("INSERT INTO t VALUES (0, 4, 2)");
             sql.execute("DELETE FROM t WHERE p = 0 AND k IN (2, 4)");
             sql.execute("INSERT INTO t VALUES (0, 5, 3), (1, 2, 3)");
+            if (options.contains("data-evolution")) {
+                // Only adjacent row ids are compacted, such as those of a file and its changed column.
+                sql.execute("UPDATE t SET n = 4 WHERE k = 3");
+            }
             sql.execute("CREATE TABLE log (n INT)");
             before = sql.query("SELECT * FROM t");
         }
@@ -168,7 +179,8 @@ class FaultSweepTest {
         TableHandle store = table.store();
         DataPaths paths = store.paths().data(table.schema());
         List<Snapshot> held = store.snapshots().all();
-        held.add(store.tags().byName("first").snapshot());
+        assertThat(store.tags().names()).as(where).containsAnyOf("first", "second");
+        store.tags().all().forEach(tag -> held.add(tag.snapshot()));
         for (Snapshot snapshot : held) {
             TableState state = new TableState(store, table.schema(), snapshot);
             assertThat(state.liveFiles(context))

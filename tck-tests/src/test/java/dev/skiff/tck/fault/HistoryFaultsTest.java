@@ -211,7 +211,9 @@ class HistoryFaultsTest {
                 });
         try (DirectSession sql = DirectSession.open(watched, warehouse, ONE_THREAD)) {
             sql.execute(test.statement);
-            return sql.warnings();
+            return sql.warnings().stream()
+                    .filter(warning -> !warning.startsWith("sys."))
+                    .toList();
         }
     }
 }

@@ -29,7 +29,7 @@ class FastForwardTest extends SharedWarehouse {
                 "INSERT INTO `t$branch_b` VALUES (4, 0, 1)");
         try (Statement statement = skiff.connection().createStatement()) {
             statement.execute(FAST_FORWARD);
-            assertThat((Throwable) statement.getWarnings()).isNull();
+            assertThat((Throwable) statement.getWarnings()).hasMessageStartingWith("sys.fast_forward");
         }
         assertThat(agreedRows("t$snapshots")).hasSize(3).isEqualTo(agreedRows("t$branch_b$snapshots"));
         assertThat(agreedRows("t")).hasSize(4).contains("4 | 0 | 1");

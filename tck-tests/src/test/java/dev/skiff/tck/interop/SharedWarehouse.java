@@ -5,7 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.skiff.tck.Paimon;
 import dev.skiff.tck.Skiff;
 import java.nio.file.Path;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,6 +32,16 @@ abstract class SharedWarehouse {
     void closeBoth() throws Exception {
         skiff.close();
         paimon.close();
+    }
+
+    /** Runs a statement, and returns its warnings. */
+    List<String> told(String sql) throws SQLException {
+        try (Statement statement = skiff.connection().createStatement()) {
+            statement.execute(sql);
+            return Stream.iterate(statement.getWarnings(), Objects::nonNull, SQLWarning::getNextWarning)
+                    .map(SQLWarning::getMessage)
+                    .toList();
+        }
     }
 
     /** The rows of a table or system table, on which the two must agree. */

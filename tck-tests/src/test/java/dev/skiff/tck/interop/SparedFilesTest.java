@@ -95,8 +95,8 @@ class SparedFilesTest extends SharedWarehouse {
                 .asString()
                 .contains("'orders'", "stoppedJobs");
         assertThat(warnings("INSERT INTO t VALUES (4)")).isEmpty();
-        assertThat(warnings(EXPIRE.formatted(1))).singleElement().asString().contains("'orders'");
-        assertThat(warnings(removeOrphans())).singleElement().asString().contains("'orders'");
+        assertThat(warnings(EXPIRE.formatted(1))).first().asString().contains("'orders'");
+        assertThat(warnings(removeOrphans())).first().asString().contains("'orders'");
         skiff.execute("CALL sys.create_tag('default.t', 'fork')", "CALL sys.create_branch('default.t', 'b', 'fork')");
         for (String call : List.of("rollback_to('default.t', 2)", "fast_forward('default.t', 'b')")) {
             assertThatThrownBy(() -> skiff.execute("CALL sys." + call)).hasMessageContaining("'orders'");
@@ -124,10 +124,10 @@ class SparedFilesTest extends SharedWarehouse {
                 "'tag.creation-period' = 'two-hours'; 2024-01-05 12; 2024-01-05 14",
                 "'tag.creation-period-duration' = '12 h'; 202401051200; 202401060000"
             })
-    void expiryWaitsForPaimonsTag(String options, String period, String nextPeriod) throws Exception {
+    void expiryWaitsForTheAutomaticTag(String options, String period, String nextPeriod) throws Exception {
         skiff.execute(
-                "CREATE TABLE t (n INT) WITH ('tag.automatic-creation' = 'process-time', " + options + ", " + KEEP_ONE
-                        + ")",
+                "CREATE TABLE t (n INT) WITH ('tag.automatic-creation' = 'process-time', 'write-only' = 'true', "
+                        + options + ")",
                 "INSERT INTO t VALUES (1)",
                 "CALL sys.create_tag('default.t', '" + period + "')",
                 "CALL sys.create_tag('default.t', 'no period')");
@@ -135,9 +135,10 @@ class SparedFilesTest extends SharedWarehouse {
                 .hasMessageContaining(period);
         assertThatThrownBy(() -> paimon.table("t").createTag(nextPeriod)).hasMessageContaining("auto-tagged");
 
-        assertThat(warnings("INSERT INTO t VALUES (2)")).noneMatch(warning -> warning.startsWith("Expiry"));
-        assertThat(warnings("INSERT INTO t VALUES (3)"))
+        skiff.execute("INSERT INTO t VALUES (2)", "INSERT INTO t VALUES (3)");
+        assertThat(warnings(EXPIRE.formatted(1)))
                 .anyMatch(warning -> warning.matches("Expiry.*snapshot 2.*tag.automatic-creation.*"));
+        skiff.execute("ALTER TABLE t SET ('write-only' = 'false', " + KEEP_ONE + ")");
         paimon.write(paimon.table("t"), List.of(GenericRow.of(4)));
         assertThat(skiff.query("SELECT snapshot_id FROM t$tags")).contains("2");
         skiff.execute("INSERT INTO t VALUES (5)");

@@ -55,8 +55,14 @@ class UpkeepByTurnsTest extends SharedWarehouse {
         COMPACT,
         ADD_COLUMN,
         TAG,
+        REPLACE_TAG,
+        RENAME_TAG,
         DELETE_TAG,
         BRANCH,
+        RENAME_BRANCH,
+        MERGE_BRANCH,
+        COMPACT_MANIFEST,
+        MAINTAIN,
         DELETE_BRANCH,
         FAST_FORWARD,
         ROLLBACK,
@@ -91,9 +97,9 @@ class UpkeepByTurnsTest extends SharedWarehouse {
 
         boolean isPossible() {
             return switch (step) {
-                case DELETE_TAG -> tag.isPresent();
+                case REPLACE_TAG, RENAME_TAG, DELETE_TAG -> tag.isPresent();
                 case BRANCH -> tag.isPresent() && table.equals("t");
-                case DELETE_BRANCH, FAST_FORWARD -> !table.equals("t");
+                case RENAME_BRANCH, MERGE_BRANCH, DELETE_BRANCH, FAST_FORWARD -> !table.equals("t");
                 default -> true;
             };
         }
@@ -122,8 +128,7 @@ class UpkeepByTurnsTest extends SharedWarehouse {
         ReadableHistory now = ReadableHistory.of(paimon);
         for (int number = 1; number <= Effort.of(30, 60); number++) {
             Turn turn = choose(now, number);
-            boolean paimonOnly = turn.step == Step.ROLLBACK_AS_LATEST || turn.step == Step.EXPIRE_CHANGELOGS;
-            if (paimonOnly || (turn.step != Step.DELETE && random.nextInt(5) < 2)) {
+            if (turn.step != Step.DELETE && turn.step != Step.MAINTAIN && random.nextInt(5) < 2) {
                 log.add("Paimon " + turn);
                 byPaimon(turn);
                 now = withoutDamage(ReadableHistory.of(paimon));
@@ -163,7 +168,8 @@ class UpkeepByTurnsTest extends SharedWarehouse {
         } catch (SQLException e) {
             // Upkeep stops at damage that Paimon has done, and a tag of another line is no place to roll back to.
             done = false;
-            if (before.broken().isEmpty() && !e.getMessage().matches(".*(VERSION AS OF|holds another snapshot).*")) {
+            if (before.broken().isEmpty()
+                    && !e.getMessage().matches(".*(VERSION AS OF|holds another snapshot|Cannot merge).*")) {
                 throw new AssertionError(e.getMessage() + " after " + log, e);
             }
         }
@@ -185,6 +191,22 @@ class UpkeepByTurnsTest extends SharedWarehouse {
                     .as(story)
                     .isEqualTo(before.rows().get(goal(turn)));
         }
+        if (done && turn.step == Step.ROLLBACK_AS_LATEST) {
+            // The rows are now read with today's columns.
+            assertThat(skiff.query("SELECT p, k, v FROM `" + turn.table + "`"))
+                    .as(story)
+                    .containsExactlyInAnyOrderElementsOf(before.rows().get(goal(turn)).orElseThrow().stream()
+                            .map(row -> row.replaceFirst("^(\\S+ \\| \\S+ \\| \\S+).*", "$1"))
+                            .toList());
+        }
+        if (done && turn.step == Step.MERGE_BRANCH) {
+            assertThat(agreedRows("t")).as(story).containsAll(agreedRows(turn.table));
+        }
+        if (done && turn.step == Step.RENAME_BRANCH) {
+            assertThat(after.rows().get(after.latest("t$branch_" + turn.name)))
+                    .as(story)
+                    .isEqualTo(before.rows().get(before.latest(turn.table)));
+        }
         if (done && turn.step == Step.FAST_FORWARD) {
             assertThat(agreedRows("t")).as(story).isEqualTo(agreedRows(turn.table));
             List<String> taken =
@@ -205,10 +227,11 @@ class UpkeepByTurnsTest extends SharedWarehouse {
         Predicate<Part> here = part -> part.table().equals(turn.table);
         Predicate<Part> history = here.and(part -> part.kind() != Kind.TAG);
         return switch (turn.step) {
-            case INSERT, OVERWRITE, DELETE, COMPACT -> history.and(part -> expiresAfterCommit);
+            case INSERT, OVERWRITE, DELETE, COMPACT, MAINTAIN -> history.and(part -> expiresAfterCommit);
             case EXPIRE -> history;
-            case DELETE_TAG -> turn.tag.orElseThrow()::equals;
-            case DELETE_BRANCH -> here;
+            case EXPIRE_CHANGELOGS -> here.and(part -> part.kind() == Kind.CHANGES);
+            case REPLACE_TAG, RENAME_TAG, DELETE_TAG -> turn.tag.orElseThrow()::equals;
+            case RENAME_BRANCH, DELETE_BRANCH -> here;
             case ROLLBACK -> here.and(part -> part.id() > goal(turn).id());
             default -> part -> false;
         };
@@ -236,14 +259,21 @@ class UpkeepByTurnsTest extends SharedWarehouse {
             case BRANCH -> call.formatted("create_branch", ", branch => '" + turn.name + "'" + tag);
             case DELETE_BRANCH -> "CALL sys.delete_branch('default.t', '" + turn.branch() + "')";
             case FAST_FORWARD -> "CALL sys.fast_forward('default.t', '" + turn.branch() + "')";
-            case ROLLBACK ->
+            case ROLLBACK, ROLLBACK_AS_LATEST ->
                 call.formatted(
-                        "rollback_to", goal(turn).kind() == Kind.TAG ? tag : ", snapshot_id => " + turn.snapshot.id());
+                        turn.step == Step.ROLLBACK ? "rollback_to" : "rollback_to_as_latest",
+                        goal(turn).kind() == Kind.TAG ? tag : ", snapshot_id => " + turn.snapshot.id());
             case EXPIRE ->
                 call.formatted(
                         "expire_snapshots", ", retain_min => " + (1 + random.nextInt(3)) + ", older_than => " + now());
             case REMOVE_ORPHANS -> call.formatted("remove_orphan_files", ", older_than => " + now());
-            case ROLLBACK_AS_LATEST, EXPIRE_CHANGELOGS -> throw new IllegalArgumentException(turn.toString());
+            case EXPIRE_CHANGELOGS -> call.formatted("expire_changelogs", ", retain_max => " + (1 + random.nextInt(5)));
+            case REPLACE_TAG -> call.formatted("replace_tag", tag + ", snapshot_id => " + turn.snapshot.id());
+            case RENAME_TAG -> call.formatted("rename_tag", tag + ", target_tag => '" + turn.name + "'");
+            case RENAME_BRANCH -> "CALL sys.rename_branch('default.t', '" + turn.branch() + "', '" + turn.name + "')";
+            case MERGE_BRANCH -> "CALL sys.merge_branch('default.t', '" + turn.branch() + "')";
+            case COMPACT_MANIFEST -> call.formatted("compact_manifest", "");
+            case MAINTAIN -> call.formatted("maintain", "");
         };
     }
 
@@ -262,6 +292,15 @@ class UpkeepByTurnsTest extends SharedWarehouse {
                 case ADD_COLUMN ->
                     table.schemaManager().commitChanges(SchemaChange.addColumn(turn.name, DataTypes.INT()));
                 case TAG -> table.createTag(turn.name, turn.snapshot.id());
+                case REPLACE_TAG -> table.replaceTag(turn.tag.orElseThrow().tag(), turn.snapshot.id(), null);
+                case RENAME_TAG -> table.renameTag(turn.tag.orElseThrow().tag(), turn.name);
+                case RENAME_BRANCH -> paimon.table("t").renameBranch(turn.branch(), turn.name);
+                case MERGE_BRANCH -> paimon.table("t").mergeBranch(turn.branch(), "main");
+                case COMPACT_MANIFEST -> {
+                    try (TableCommitImpl commit = table.newCommit(turn.name)) {
+                        commit.compactManifests();
+                    }
+                }
                 case DELETE_TAG -> table.deleteTag(turn.tag.orElseThrow().tag());
                 case BRANCH ->
                     table.createBranch(turn.name, turn.tag.orElseThrow().tag());

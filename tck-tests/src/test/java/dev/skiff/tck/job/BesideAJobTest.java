@@ -67,6 +67,26 @@ class BesideAJobTest {
     }
 
     @Test
+    void upkeepLeavesTheJobItsPartitionsAndItsCompaction() throws Exception {
+        start("PARTITIONED BY (p)", KEYED);
+        skiff.execute(
+                "INSERT INTO t VALUES (1, 1, 1)",
+                "CALL sys.create_tag('t', 'now')",
+                "ALTER TABLE t SET ('partition.expiration-time' = '0 s', 'partition.expiration-strategy' = 'update-time')");
+        assertThat(skiff.query("CALL sys.maintain('t')"))
+                .satisfiesExactly(
+                        row -> assertThat(row).contains("expire_partitions | done | 1 partition (p=1)"),
+                        row -> assertThat(row).contains("compact | skipped", "'job'"));
+        assertRefused("CALL sys.purge_files('t')");
+        assertRefused("CALL sys.rollback_to_as_latest('t', 'now')");
+        commit(0, 4, 4);
+        skiff.execute("CALL sys.compact_manifest('t')");
+        job.restart();
+        commit(0, 1, 5);
+        assertThat(paimon.rows("t")).containsExactly("0 | 1 | 5", "0 | 2 | 2", "0 | 3 | 3", "0 | 4 | 4");
+    }
+
+    @Test
     void aJobWhoseInputHasEndedIsNoJob() throws Exception {
         start("", KEYED);
         job.finish();

@@ -63,7 +63,8 @@ class RescaleTest {
         assertThat(skiff.query("SELECT `partition`, total_buckets FROM t$partitions"))
                 .containsExactly("p=0 | 2", "p=1 | 5");
         assertThat(skiff.query("SELECT * FROM t")).isEqualTo(paimon.rows("t")).isEqualTo(rows);
-        assertThat(skiff.warnings()).anyMatch(warning -> warning.startsWith("Rescaled 1 partition of default.t to 5"));
+        assertThat(skiff.warnings())
+                .anyMatch(warning -> warning.startsWith("sys.rescale: Rescaled 1 partition of default.t to 5"));
         for (int key = 5; key <= 12; key++) {
             assertThat(skiff.query("SELECT k FROM t WHERE k = " + key)).containsExactly("" + key);
             assertThat(keysThatPaimonReadsFor(key)).contains(key);

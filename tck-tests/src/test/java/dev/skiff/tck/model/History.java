@@ -75,7 +75,8 @@ final class History {
                     .as(tag.name)
                     .isEqualTo(TableModel.text(tag.rows, stable));
         }
-        assertThat(skiff.warnings()).allMatch(warning -> warning.matches(EXPECTED_WARNINGS));
+        assertThat(skiff.warnings())
+                .allMatch(warning -> warning.startsWith("sys.") || warning.matches(EXPECTED_WARNINGS));
     }
 
     private void step(int step) throws Exception {
@@ -223,6 +224,11 @@ final class History {
             long snapshot = Long.parseLong(
                     skiff.query("SELECT MAX(snapshot_id) FROM t$snapshots").get(0));
             tags.add(new Tagged("tag" + step, model.rows(), snapshot));
+            run("CALL sys." + (random.nextBoolean() ? "maintain" : "compact_manifest") + "('default.t')");
+        } else if (random.nextBoolean()) {
+            Tagged target = tags.get(random.nextInt(tags.size()));
+            run("CALL sys.rollback_to_as_latest('default.t', '" + target.name + "')");
+            model.reset(target.rows);
         } else {
             Tagged target = tags.get(random.nextInt(tags.size()));
             run("CALL sys.rollback_to(`table` => 'default.t', tag => '" + target.name + "')");

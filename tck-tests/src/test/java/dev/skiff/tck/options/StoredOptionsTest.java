@@ -59,7 +59,8 @@ class StoredOptionsTest {
         "fields.n.sensitive, true, true",
         "deletion-vectors.enable, true, true",
         "snapshot.shiny-new-cache, true, true",
-        "tag.automatic-creation, watermark, true",
+        "tag.automatic-creation, watermark, false",
+        "tag.create-success-file, true, true",
         "file-index.bitmap.columns, n, true"
     })
     void aTableThatWorkedGoesOnWorking(String key, String value, boolean warns) throws Exception {
@@ -77,7 +78,7 @@ class StoredOptionsTest {
         "parquet.crypto.factory.class, x.Keys",
         "parquet.encryption.footer.key, k1",
         "orc.encrypt, pii:n",
-        "end-input.watermark, 5"
+        "commit.strict-mode.last-safe-snapshot, 5"
     })
     void whatAWriteWouldDisregardStopsWritesUntilItIsReset(String key, String value) throws Exception {
         create(Map.of());

@@ -15,6 +15,7 @@ import dev.skiff.sql.parser.Statement.Target;
 import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.maintain.AutomaticTags;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableDefinition;
 import dev.skiff.storage.schema.TableName;
@@ -89,6 +90,14 @@ public final class CreateTable implements Command {
                 }
                 // The transaction may have read the old table, or an earlier one that another connection has dropped.
                 execution.transaction().discard(old == null ? name : old);
+                if (rows.source != null && definition.options().containsKey(AutomaticTags.OPTION)) {
+                    AutomaticTags.afterFirstRows(
+                            () -> execution
+                                    .catalog()
+                                    .table(old == null ? name : old)
+                                    .store(),
+                            execution.context());
+                }
                 if (IcebergRules.isPublished(new TableOptions(definition.options()))) {
                     CatalogChanges.publishToIceberg(execution, old == null ? name : old);
                 }

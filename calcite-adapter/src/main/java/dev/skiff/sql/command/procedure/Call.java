@@ -34,7 +34,7 @@ public final class Call implements ListingCommand {
             }
             named = argument.name() != null;
             Field parameter = argument.name() == null ? next() : named(argument.name());
-            if (given.contains(parameter)) {
+            if (named && given.contains(parameter)) {
                 throw invalid("is given '" + parameter.name() + "' twice");
             }
             given.add(parameter);
@@ -42,16 +42,16 @@ public final class Call implements ListingCommand {
         values = new Cells(statement.arguments().stream().map(Argument::value).toList());
     }
 
-    /** Whether a read-only connection must refuse it. */
-    public boolean writes() {
-        return procedure.writes();
+    public Procedure.Effect effect() {
+        return procedure.effect();
     }
 
     private Field next() {
-        if (given.size() == procedure.parameters().size()) {
+        int count = procedure.parameters().size();
+        if (given.size() == count && !procedure.repeats()) {
             throw invalid("is given too many arguments");
         }
-        return procedure.parameters().get(given.size());
+        return procedure.parameters().get(Math.min(given.size(), count - 1));
     }
 
     private Field named(String name) {
@@ -84,7 +84,7 @@ public final class Call implements ListingCommand {
             Object value = evaluated.get(i).getObject(0);
             // As in Flink, an empty string holds the place of an argument that is left out.
             if (value != null && !value.equals("")) {
-                arguments.put(given.get(i).name(), value.toString());
+                arguments.merge(given.get(i).name(), value.toString(), (earlier, next) -> earlier + ";" + next);
             }
         }
         for (Field parameter : procedure.parameters()) {

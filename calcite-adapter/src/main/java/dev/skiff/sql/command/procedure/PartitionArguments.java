@@ -12,6 +12,7 @@ import dev.skiff.sql.parser.Statement.Target;
 import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.table.Table;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -31,7 +32,14 @@ final class PartitionArguments {
     static List<Map<String, @Nullable Object>> named(ProcedureCall call, String parameter) {
         QualifiedName name = call.tableName();
         TargetTable table = new TargetTable(reading(call), new Target(name, Map.of(), name.name()));
-        String nullName = table.schema().options().string("partition.default-name", "__DEFAULT_PARTITION__");
+        return asWritten(call, parameter, table.schema()).stream()
+                .map(partition -> table.partitionValues(partition, Cells.NO_PARAMETERS))
+                .toList();
+    }
+
+    /** As {@link #named}, in the form of a statement's PARTITION clauses. */
+    static List<List<Assignment>> asWritten(ProcedureCall call, String parameter, TableSchema schema) {
+        String nullName = schema.defaultPartitionName();
         return Arrays.stream(call.arguments().string(parameter, "").split(";", -1))
                 .filter(partition -> !partition.isBlank())
                 .map(partition -> call.pairs(parameter, partition).entrySet().stream()
@@ -39,7 +47,6 @@ final class PartitionArguments {
                                 pair.getKey(),
                                 pair.getValue().equals(nullName) ? null : Nodes.string(pair.getValue(), Nodes.NOWHERE)))
                         .toList())
-                .map(partition -> table.partitionValues(partition, Cells.NO_PARAMETERS))
                 .toList();
     }
 

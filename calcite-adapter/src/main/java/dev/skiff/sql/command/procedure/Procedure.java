@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param parameters with Flink's names and in its order, and then any that only Spark has; those that may be NULL may be
  *     left out
  * @param aliases the parameters' names by the other names that Spark has for them
- * @param writes whether a read-only connection refuses it
+ * @param repeats whether the last parameter takes any number of arguments, which the call has with semicolons between them
  */
 public record Procedure(
         String sqlName,
@@ -25,9 +25,20 @@ public record Procedure(
         List<Field> parameters,
         Map<String, String> aliases,
         List<Field> results,
-        boolean writes,
+        boolean repeats,
+        Effect effect,
         Body body) {
     public static final String DATABASE = "sys";
+
+    /** How a session runs it. */
+    public enum Effect {
+        /** On any connection. */
+        READS,
+        /** At once, outside any transaction. */
+        ALTERS,
+        /** As an INSERT or DELETE: in the open transaction, or in one of its own. */
+        CHANGES_ROWS
+    }
 
     /** Does the work, and returns rows of the procedure's results. */
     @FunctionalInterface
@@ -51,7 +62,8 @@ public record Procedure(
         private final List<Field> parameters = new ArrayList<>();
         private final Map<String, String> aliases = new HashMap<>();
         private final List<Field> results = new ArrayList<>();
-        private boolean writes = true;
+        private boolean repeats;
+        private Effect effect = Effect.ALTERS;
 
         private Builder(String name, String description) {
             this.name = name;
@@ -95,7 +107,17 @@ public record Procedure(
 
         /** Lets a read-only connection call it. */
         Builder onlyReads() {
-            writes = false;
+            effect = Effect.READS;
+            return this;
+        }
+
+        Builder changesRows() {
+            effect = Effect.CHANGES_ROWS;
+            return this;
+        }
+
+        Builder repeats() {
+            repeats = true;
             return this;
         }
 
@@ -106,7 +128,8 @@ public record Procedure(
                     List.copyOf(parameters),
                     Map.copyOf(aliases),
                     List.copyOf(results),
-                    writes,
+                    repeats,
+                    effect,
                     body);
         }
 

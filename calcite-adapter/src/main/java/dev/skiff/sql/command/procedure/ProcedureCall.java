@@ -14,6 +14,9 @@ import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.TaskContext;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /** One call of a procedure: its arguments, and the table that they name. */
@@ -70,15 +73,15 @@ final class ProcedureCall {
     /** Shows Iceberg's readers what the call has done to its table, even if it failed half way. */
     void publish() {
         if (opened != null
-                && procedure.writes()
+                && procedure.effect() != Procedure.Effect.READS
                 && !arguments.string("dry_run", "").equalsIgnoreCase("true")) {
             IcebergMetadata.publish(opened.store(), opened.schema().options(), context());
         }
     }
 
-    /** Tells the user what the call did, in a warning. */
+    /** Tells the user what the call did, in a warning that starts with the procedure's name. */
     void report(String sentence) {
-        context().warn(sentence);
+        context().warn(Procedure.DATABASE + "." + procedure.sqlName() + ": " + sentence);
     }
 
     /** The error for arguments that do not go together; the problem follows the procedure's name. */
@@ -95,9 +98,23 @@ final class ProcedureCall {
                 .orElse(null);
     }
 
+    /** The argument {@code options}, which is yet to be checked. */
+    Map<String, String> options() {
+        return arguments.has("options") ? pairs("options", text("options")) : Map.of();
+    }
+
+    /** Tests whole names against the argument, a regular expression; if that is left out, gives {@code otherwise}. */
+    Predicate<String> matcher(String parameter, boolean otherwise) {
+        try {
+            return arguments.has(parameter) ? Pattern.compile(text(parameter)).asMatchPredicate() : name -> otherwise;
+        } catch (PatternSyntaxException e) {
+            throw arguments.invalid(parameter, "a regular expression");
+        }
+    }
+
     /** The argument {@code options}, checked as hints on the table. */
     Map<String, String> options(Table table, Use use) {
-        Map<String, String> options = arguments.has("options") ? pairs("options", text("options")) : Map.of();
+        Map<String, String> options = options();
         execution.checkHints(table.schema(), options, use);
         return options;
     }

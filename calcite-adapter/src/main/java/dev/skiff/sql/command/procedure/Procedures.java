@@ -18,6 +18,9 @@ public final class Procedures {
                     BranchProcedures.ALL,
                     ChainProcedures.ALL,
                     ConsumerProcedures.ALL,
+                    PartitionProcedures.ALL,
+                    StatementProcedures.ALL,
+                    MaintainProcedure.ALL,
                     RepairProcedures.ALL)
             .flatMap(List::stream)
             .toList();
