@@ -49,6 +49,9 @@ public record DataFile(
         @Nullable Long firstRowId,
         @Nullable List<String> writeColumns) {
 
+    /** What the name of an extra file with indexes ends in. */
+    public static final String INDEX_SUFFIX = ".index";
+
     /** What wrote a file. */
     public enum Source {
         APPEND,
@@ -81,6 +84,20 @@ public record DataFile(
     /** Whether it holds only BLOBs or vectors, for some of the rows of an ordinary file. */
     public boolean isDedicated() {
         return isBlobs() || (writeColumns != null && fileName.contains(".vector."));
+    }
+
+    public boolean hasIndexes() {
+        return embeddedIndex != null || indexFile() != null;
+    }
+
+    /** The name of the extra file with its indexes, if there is one. */
+    public @Nullable String indexFile() {
+        for (String name : extraFiles) {
+            if (name.endsWith(INDEX_SUFFIX)) {
+                return name;
+            }
+        }
+        return null;
     }
 
     public boolean isBlobs() {

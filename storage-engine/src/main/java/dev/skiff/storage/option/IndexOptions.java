@@ -1,5 +1,6 @@
 package dev.skiff.storage.option;
 
+import static dev.skiff.storage.option.Use.READS_AND_WRITES;
 import static dev.skiff.storage.option.Change.NOT_BY_HINT;
 import static dev.skiff.storage.option.Option.choice;
 import static dev.skiff.storage.option.Option.flag;
@@ -17,7 +18,19 @@ import static dev.skiff.storage.option.Use.WRITES;
 final class IndexOptions {
     static final Subject SUBJECT = Subject.of(
                     "Indexes",
-                    option("file-index.#.columns", COLUMNS).leftToPaimon(WRITES, "new files have no such index"),
+                    option("file-index.bsi.columns", COLUMNS).leftToPaimon(WRITES, "new files have no such index"),
+                    option("file-index.#.columns", COLUMNS)
+                            .followed(WRITES, "The columns that get a bloom-filter, bitmap or range-bitmap index in each new file."),
+                    option("file-index.in-manifest-threshold", SIZE, "500 bytes")
+                            .followed(WRITES, "Larger indexes get a file of their own."),
+                    flag("file-index.read.enabled", true).followed(READS_AND_WRITES, "Whether filters use file indexes."),
+                    option("file-index.bloom-filter.#.items", INTEGER)
+                            .followed(WRITES, "The distinct values that a file's filter is sized for: 1000000."),
+                    option("file-index.bloom-filter.#.fpp", FRACTION)
+                            .followed(WRITES, "The share of absent values that it then lets through: 0.1."),
+                    option("file-index.bitmap.#.version", INTEGER).followed(WRITES, "2, or 1 for old readers."),
+                    option("file-index.bitmap.#.index-block-size", SIZE).followed(WRITES, "The size of a block of keys: 16 kb."),
+                    option("file-index.range-bitmap.#.chunk-size", SIZE).followed(WRITES, "The size of a chunk of keys: 16 kb."),
                     option("pk-btree.index.columns", TEXT)
                             .changes(NOT_BY_HINT)
                             .refused(WRITES, "An index that a write would leave stale."),
@@ -35,13 +48,6 @@ final class IndexOptions {
                             .refused(WRITES, "An index that a write would leave stale. It comes with Paimon 2.1."))
             .harmless(
                     "They tune indexes that Skiff neither builds nor reads.",
-                    option("file-index.in-manifest-threshold", SIZE, "500 bytes"),
-                    flag("file-index.read.enabled", true),
-                    option("file-index.bloom-filter.#.items", INTEGER),
-                    option("file-index.bloom-filter.#.fpp", FRACTION),
-                    option("file-index.bitmap.#.version", INTEGER),
-                    option("file-index.bitmap.#.index-block-size", SIZE),
-                    option("file-index.range-bitmap.#.chunk-size", SIZE),
                     option("global-index.external-path", TEXT),
                     choice("global-index.column-update-action", "throw_error", "drop_partition_index", "ignore"),
                     option("global-index.row-count-per-shard", LONG, "100000"),

@@ -6,6 +6,8 @@ public enum FastPath {
     FILE_PRUNING,
     /** Skipping row groups and pages by their statistics and dictionaries. */
     PAGE_PRUNING,
+    /** Skipping files and rows by file indexes and Parquet's Bloom filters, as a part of {@link #PAGE_PRUNING}. */
+    FILE_INDEXES,
     /** Filtering inside the read, before the other columns are decoded. */
     LATE_MATERIALIZATION,
     /** Reading a primary-key file that overlaps no other without merging. */

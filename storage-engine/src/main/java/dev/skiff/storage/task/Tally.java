@@ -13,6 +13,7 @@ public final class Tally {
         BYTES_SPILLED,
         /** Parts of the work that failed, and that the result tells of. */
         FAILURES,
+        ROWS_SKIPPED_BY_INDEX,
         /** The work known so far, in bytes of a file to load or their worth in stored rows. */
         WORK_PLANNED,
         WORK_DONE

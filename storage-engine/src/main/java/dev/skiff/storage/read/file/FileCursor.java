@@ -68,7 +68,7 @@ public final class FileCursor implements AutoCloseable {
         this.expectedColumns = expectedColumns;
         this.context = context;
         deletions = context.memory().newReservation();
-        files = new SourceFiles(table, part.source(), context);
+        files = new SourceFiles(table, part, context);
     }
 
     /** For those who know their rows and only {@link #read} them, from stored values that the function has at hand. */
@@ -195,8 +195,7 @@ public final class FileCursor implements AutoCloseable {
         if (part.rows().length() == 0 || stored.equals(Predicate.never())) {
             return List.of();
         }
-        List<RowRange> all = List.of(part.rows());
-        return stored.equals(Predicate.always()) ? all : RowRanges.intersection(files.candidateRows(stored), all);
+        return stored.equals(Predicate.always()) ? List.of(part.rows()) : files.candidateRows(stored);
     }
 
     private List<ColumnReader> openFields(List<Field> fields) {

@@ -28,6 +28,7 @@ import java.util.stream.Collectors;
 final class SourceFiles implements RowPruner, AutoCloseable {
     private final TableFiles table;
     private final RowSource source;
+    private final RowRange wanted;
     private final TaskContext context;
     private final RowType columns;
 
@@ -36,9 +37,10 @@ final class SourceFiles implements RowPruner, AutoCloseable {
 
     private final Map<String, DataFileReader> open = new HashMap<>();
 
-    SourceFiles(TableFiles table, RowSource source, TaskContext context) {
+    SourceFiles(TableFiles table, FilePart part, TaskContext context) {
         this.table = table;
-        this.source = source;
+        this.source = part.source();
+        this.wanted = part.rows();
         this.context = context;
         columns = table.tracksRows()
                 ? trackedColumns()
@@ -70,24 +72,38 @@ final class SourceFiles implements RowPruner, AutoCloseable {
         return bytes;
     }
 
-    /** The rows that no column's file rules out. What other files know of a column is out of date. */
+    /** The part's rows that no column's file rules out. What other files know of a column is out of date. */
     @Override
     public List<RowRange> candidateRows(Predicate predicate) {
-        List<RowRange> rows = RowRanges.between(0, source.rowCount());
+        List<RowRange> rows = List.of(wanted);
         Predicate stored = predicate;
         if (table.tracksRows() && RowLineage.storedField(source, RecordColumns.ROW_ID) == null) {
-            rows = RowLineage.idPruner(source).candidateRows(predicate.onlyOn(RowLineage::isRowId));
+            rows = RowRanges.intersection(rows, RowLineage.idPruner(source).candidateRows(predicate.onlyOn(RowLineage::isRowId)));
             stored = predicate.onlyOn(field -> !RowLineage.isRowId(field));
         }
         for (ManifestEntry entry : source.files()) {
             Predicate own = source.files().size() == 1
                     ? stored
                     : stored.onlyOn(field -> isSameFile(holdersOf(field).get(0), entry));
-            if (!rows.isEmpty() && !entry.file().isDedicated() && !own.equals(Predicate.always())) {
-                rows = RowRanges.intersection(rows, file(entry).candidateRows(own));
+            if (!entry.file().isDedicated() && !own.equals(Predicate.always())) {
+                for (RowPruner pruner : prunersOf(entry)) {
+                    rows = rows.isEmpty() ? rows : RowRanges.intersection(rows, pruner.candidateRows(own));
+                }
             }
         }
         return rows;
+    }
+
+    /** Indexes come first, since they may save opening the file. */
+    private List<RowPruner> prunersOf(ManifestEntry entry) {
+        RowPruner statistics = predicate -> file(entry).candidateRows(predicate);
+        boolean indexed = entry.file().hasIndexes()
+                && context.allows(FastPath.FILE_INDEXES)
+                && table.schema().options().flag("file-index.read.enabled", true)
+                && source.rowCount() < Integer.MAX_VALUE;
+        return indexed
+                ? List.of(new FileIndexPruner(table.state().store(), entry.file(), table.location(entry), wanted, context), statistics)
+                : List.of(statistics);
     }
 
     /** See {@link DataFileReader#columns}. */

@@ -6,8 +6,8 @@ import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.type.MapType;
 import dev.skiff.storage.type.TypeKind;
 
-/** Skiff writes no file indexes, but stores the options that ask Paimon's writers to, if Paimon would take them. */
-final class FileIndexRules {
+/** The options that ask for file indexes, and what Paimon takes of them. */
+public final class FileIndexRules {
     private static final String PREFIX = "file-index.";
     private static final String SUFFIX = ".columns";
 
@@ -17,8 +17,22 @@ final class FileIndexRules {
         return key.startsWith(PREFIX) && key.endsWith(SUFFIX) && key.length() > PREFIX.length() + SUFFIX.length();
     }
 
+    public static boolean asksForAny(TableOptions options) {
+        for (String key : options.asMap().keySet()) {
+            if (listsColumns(key)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The share of absent values that a Bloom filter may let through. */
+    public static double falsePositives(TableOptions options, String key) {
+        return new FormatOptions(options.asMap()).fraction(key, 0.1);
+    }
+
     /** The column in an item of such a list, which may also name one key of a map: {@code m[k]}. */
-    static String columnOf(String item) {
+    public static String columnOf(String item) {
         return item.endsWith("]") && item.contains("[") ? item.substring(0, item.indexOf('[')) : item;
     }
 
@@ -26,6 +40,12 @@ final class FileIndexRules {
         for (String key : schema.options().asMap().keySet()) {
             if (listsColumns(key)) {
                 schema.options().list(key).forEach(item -> check(schema, key, item));
+            } else if (key.startsWith(PREFIX + "bloom-filter.") && key.endsWith(".fpp")) {
+                falsePositives(schema.options(), key);
+            } else if (key.startsWith(PREFIX + "bloom-filter.") && key.endsWith(".items")) {
+                schema.options().positive(key, 1);
+            } else if (key.startsWith(PREFIX + "bitmap.") && key.endsWith(".version")) {
+                schema.options().choice(key, List.of("2", "1"));
             }
         }
     }
@@ -40,19 +60,23 @@ final class FileIndexRules {
             }
             type = map.value();
         }
+        if (!canHold(key.substring(PREFIX.length(), key.length() - SUFFIX.length()), type)) {
+            throw ColumnRules.invalid(
+                    "The index of the option '" + key + "' cannot hold '" + item + "', which is " + type);
+        }
+    }
+
+    public static boolean canHold(String index, DataType type) {
         TypeKind kind = type.kind();
-        boolean supported = switch (key.substring(PREFIX.length(), key.length() - SUFFIX.length())) {
+        boolean supported = switch (index) {
             case "bloom-filter" -> kind != TypeKind.BOOLEAN && kind != TypeKind.DECIMAL;
             case "bitmap" -> kind != TypeKind.BINARY && kind != TypeKind.DECIMAL;
             case "bsi" -> kind != TypeKind.BOOLEAN && !kind.isApproximate() && type.layout() != Layout.BYTES;
             case "range-bitmap" -> kind != TypeKind.BINARY && type.layout() != Layout.INT128;
             default ->
-                throw ColumnRules.invalid("The option '" + key
+                throw ColumnRules.invalid("The option '" + PREFIX + index + SUFFIX
                         + "' names none of Paimon's indexes: bloom-filter, bitmap, bsi and range-bitmap");
         };
-        if (!supported || kind.isNested()) {
-            throw ColumnRules.invalid(
-                    "The index of the option '" + key + "' cannot hold '" + item + "', which is " + type);
-        }
+        return supported && kind.hasStatistics();
     }
 }

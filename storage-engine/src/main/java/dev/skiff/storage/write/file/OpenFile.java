@@ -42,6 +42,8 @@ final class OpenFile implements FileSink {
     private final DataFileWriter writer;
     private final TaskContext context;
 
+    private final FileIo io;
+    private @Nullable FileIndexBuilder indexes;
     private long rowCount;
     private long retractions;
     private long minSequence = Long.MAX_VALUE;
@@ -57,6 +59,7 @@ final class OpenFile implements FileSink {
             FileSettings settings,
             Supplier<List<String>> tableZones,
             TaskContext context) {
+        this.io = io;
         this.file = file;
         this.context = context;
         this.placement = placement;
@@ -78,6 +81,12 @@ final class OpenFile implements FileSink {
         for (int key = 0; copiesKeys && context.allows(FastPath.SHARED_KEY_PAGES) && key < keyPositions.size(); key++) {
             writer.noteCopy(key, firstValue + keyPositions.get(key));
         }
+    }
+
+    /** Makes the file, which has no rows yet, get the indexes that the options ask for. */
+    OpenFile indexed() {
+        indexes = FileIndexRules.asksForAny(schema.options()) ? new FileIndexBuilder(schema, schema.rowType(), context) : null;
+        return this;
     }
 
     @Override
@@ -158,11 +167,27 @@ final class OpenFile implements FileSink {
                 file.externalPath(),
                 null,
                 null);
-        return ManifestEntry.add(placement.bucket(), placement.totalBuckets(), meta);
+        return ManifestEntry.add(placement.bucket(), placement.totalBuckets(), withIndexes(meta));
+    }
+
+    private DataFile withIndexes(DataFile meta) {
+        byte[] bundle = indexes == null ? null : indexes.finish();
+        if (indexes == null || bundle == null) {
+            return meta;
+        }
+        if (indexes.fitsManifest(bundle)) {
+            return meta.toBuilder().embeddedIndex(new Bytes(bundle)).build();
+        }
+        String name = file.name() + DataFile.INDEX_SUFFIX;
+        FileIndexBuilder.write(bundle, io, file.location().parent().resolve(name), context);
+        return meta.toBuilder().extraFiles(List.of(name)).build();
     }
 
     @Override
     public void close() {
+        if (indexes != null) {
+            indexes.close();
+        }
         writer.close();
     }
 
@@ -200,6 +225,9 @@ final class OpenFile implements FileSink {
 
     private void count(Batch values) {
         rowCount += values.size();
+        if (indexes != null) {
+            indexes.add(values::column);
+        }
         int columns = valueStatistics.size();
         int threads = (long) columns * values.size() < MIN_PARALLEL_VALUES ? 1 : context.threads();
         context.workers()

@@ -139,7 +139,7 @@ public final class TableOutput {
         FileSettings settings = usual ? settings(placement.level()) : FileSettings.forLevel(written, placement.level());
         BucketId bucket = placement.bucket();
         DataPaths.NewFile file = paths.newDataFile(bucket.partition(), bucket.bucket(), settings.extension());
-        return new OpenFile(store.io(), file, placement, written, settings, () -> zones(context), context);
+        return new OpenFile(store.io(), file, placement, written, settings, () -> zones(context), context).indexed();
     }
 
     private TableSchema withColumns(RowType columns) {

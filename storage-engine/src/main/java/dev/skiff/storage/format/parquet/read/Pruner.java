@@ -24,8 +24,8 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Rules out rows by what is cheapest to read first: a row group's statistics, its column indexes, its dictionaries. */
-record Pruner(MeteredInput file, Footer footer, Decompressor decompressor) {
+/** Rules out rows by what is cheapest to read first: a row group's statistics, its column indexes, its Bloom filters, its dictionaries. */
+record Pruner(MeteredInput file, Footer footer, Decompressor decompressor, TaskContext context) {
     /** A dictionary is worth a look if it is no larger than this, or a small part of its chunk. */
     private static final int SMALL_DICTIONARY_BYTES = 4096;
 
@@ -87,7 +87,10 @@ record Pruner(MeteredInput file, Footer footer, Decompressor decompressor) {
             return match == Match.NONE ? List.of() : all;
         }
         List<RowRange> rows = byPages(leaf, column, all);
-        return rows.isEmpty() || dictionaryRulesOut(leaf, column) ? List.of() : rows;
+        boolean absent = rows.isEmpty()
+                || (context.allows(FastPath.FILE_INDEXES) && BloomProbe.rulesOut(leaf, column.chunk(), file))
+                || dictionaryRulesOut(leaf, column);
+        return absent ? List.of() : rows;
     }
 
     private record Column(LeafChunk chunk, BoundsDecoder decoder) {}

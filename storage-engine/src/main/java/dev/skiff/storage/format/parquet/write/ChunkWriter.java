@@ -29,6 +29,7 @@ final class ChunkWriter {
 
     private final DictionaryEncoder dictionary;
     private final EncodedChunk chunk;
+    private final @Nullable BlockBloom bloom;
     private boolean triesDictionary;
     private int entries;
     private int rows;
@@ -41,6 +42,7 @@ final class ChunkWriter {
         values = ValueBuffer.of(physical, 0);
         dictionary = new DictionaryEncoder(physical, settings.dictionaryBytes());
         chunk = new EncodedChunk(leaf, settings.codec());
+        bloom = settings.blooms().newFilter(leaf);
         // Paimon's version 1 pages have no dictionary of fixed-length values, so its readers are not shown one.
         triesDictionary =
                 settings.dictionaryBytes() > 0 && physical != Type.BOOLEAN && physical != Type.FIXED_LEN_BYTE_ARRAY;
@@ -61,7 +63,7 @@ final class ChunkWriter {
     }
 
     long retainedBytes() {
-        return chunk.bytes() + Math.max(largestPageBytes, pageBytes()) * 3 / 2 + dictionary.retainedBytes();
+        return chunk.bytes() + Math.max(largestPageBytes, pageBytes()) * 3 / 2 + dictionary.retainedBytes() + (bloom == null ? 0 : bloom.bytes());
     }
 
     /** Adds rows of a top-level column, none of them NULL. */
@@ -96,6 +98,9 @@ final class ChunkWriter {
                     .setDictionary_page_header(
                             new DictionaryPageHeader(distinct.size, EncodedChunk.DICTIONARY_ENCODING))));
         }
+        if (bloom != null) {
+            chunk.setBloomFilter(bloom.finish());
+        }
         return chunk;
     }
 
@@ -113,6 +118,9 @@ final class ChunkWriter {
     }
 
     private void endPage(PagePacker packer) {
+        if (bloom != null) {
+            bloom.add(values);
+        }
         ByteSink body = packer.startPage();
         writeLevels(repetitions, leaf.levels().repetition(), body);
         writeLevels(definitions, leaf.levels().definition(), body);

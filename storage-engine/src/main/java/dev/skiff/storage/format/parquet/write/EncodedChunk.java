@@ -1,5 +1,13 @@
 package dev.skiff.storage.format.parquet.write;
 
+import org.apache.parquet.format.XxHash;
+import org.apache.parquet.format.Uncompressed;
+import org.apache.parquet.format.SplitBlockAlgorithm;
+import org.apache.parquet.format.BloomFilterCompression;
+import org.apache.parquet.format.BloomFilterHash;
+import org.apache.parquet.format.BloomFilterAlgorithm;
+import org.apache.parquet.format.BloomFilterHeader;
+import org.apache.parquet.format.Util;
 import dev.skiff.storage.format.FileOutput;
 import dev.skiff.storage.format.parquet.meta.SchemaNode;
 import java.io.IOException;
@@ -32,6 +40,7 @@ final class EncodedChunk {
     private final CompressionCodec codec;
     private final List<Page> pages = new ArrayList<>();
     private PagePacker.@Nullable Packed dictionary;
+    private byte @Nullable [] bloomFilter;
     private long bytes;
 
     /** A data page. Its extremes are null if it has no values, or none that readers could use. */
@@ -63,6 +72,7 @@ final class EncodedChunk {
         EncodedChunk copy = new EncodedChunk(other, codec);
         copy.pages.addAll(pages);
         copy.dictionary = dictionary;
+        copy.bloomFilter = bloomFilter;
         copy.bytes = bytes;
         return copy;
     }
@@ -75,6 +85,26 @@ final class EncodedChunk {
     void setDictionary(PagePacker.Packed page) {
         dictionary = page;
         bytes += page.bytes().length;
+    }
+
+    void setBloomFilter(byte[] bits) {
+        bloomFilter = bits;
+    }
+
+    /** Writes the Bloom filter, if there is one, and notes its place. It follows the row group, so that no memory keeps it. */
+    void writeBloomFilter(ColumnMetaData metadata, FileOutput out) throws IOException {
+        if (bloomFilter != null) {
+            long start = out.position();
+            Util.writeBloomFilterHeader(
+                    new BloomFilterHeader(
+                            bloomFilter.length,
+                            BloomFilterAlgorithm.BLOCK(new SplitBlockAlgorithm()),
+                            BloomFilterHash.XXHASH(new XxHash()),
+                            BloomFilterCompression.UNCOMPRESSED(new Uncompressed())),
+                    out);
+            out.write(bloomFilter);
+            metadata.setBloom_filter_offset(start).setBloom_filter_length((int) (out.position() - start));
+        }
     }
 
     Written writeTo(FileOutput out) throws IOException {

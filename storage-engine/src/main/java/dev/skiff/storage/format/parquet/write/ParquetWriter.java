@@ -165,7 +165,8 @@ public final class ParquetWriter implements DataFileWriter {
             start();
             RowGroup group = new RowGroup().setNum_rows(rowsInGroup).setFile_offset(out.position());
             long uncompressed = 0;
-            for (EncodedChunk encoded : encoder.finish()) {
+            List<EncodedChunk> columns = encoder.finish();
+            for (EncodedChunk encoded : columns) {
                 EncodedChunk.Written written = encoded.writeTo(out);
                 chunks.add(written);
                 group.addToColumns(written.chunk());
@@ -173,6 +174,9 @@ public final class ParquetWriter implements DataFileWriter {
             }
             groups.add(group.setTotal_byte_size(uncompressed)
                     .setTotal_compressed_size(out.position() - group.getFile_offset()));
+            for (int column = 0; column < columns.size(); column++) {
+                columns.get(column).writeBloomFilter(group.getColumns().get(column).getMeta_data(), out);
+            }
         } catch (IOException e) {
             throw out.failure(e);
         }

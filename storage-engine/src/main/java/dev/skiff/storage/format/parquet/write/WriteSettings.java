@@ -17,7 +17,8 @@ public record WriteSettings(
         long rowGroupRows,
         int pageBytes,
         int pageRows,
-        int dictionaryBytes) {
+        int dictionaryBytes,
+        BloomSettings blooms) {
     private static final int MAX_PAGE_SIZE = 256 << 20;
 
     public static WriteSettings of(FormatOptions options, FileFormat.Compression compression) {
@@ -30,7 +31,8 @@ public record WriteSettings(
                 pageSize(options, "parquet.page.row.count.limit", 20_000),
                 options.flag("parquet.enable.dictionary", true)
                         ? pageSize(options, "parquet.dictionary.page.size", 1 << 20)
-                        : 0);
+                        : 0,
+                new BloomSettings(options));
     }
 
     private static int pageSize(FormatOptions options, String key, int fallback) {
