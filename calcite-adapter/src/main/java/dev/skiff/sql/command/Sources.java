@@ -183,7 +183,7 @@ public final class Sources {
 
     private static Use useOf(@Nullable String system) {
         return switch (system == null ? "ro" : system) {
-            case "ro" -> Use.QUERY;
+            case "ro", "row_tracking" -> Use.QUERY;
             case "audit_log", "binlog" -> Use.AUDIT_LOG;
             case "buckets", "file_key_ranges", "files", "manifests", "partitions", "statistics", "table_indexes" ->
                 Use.FILE_LISTING;

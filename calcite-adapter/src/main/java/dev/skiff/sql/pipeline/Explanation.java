@@ -84,7 +84,12 @@ final class Explanation {
         String effort = "rows=" + work.rows + ", time=" + time(work.nanos.sum()) + (runs > 1 ? ", runs=" + runs : "");
         return node instanceof PlanNode.Scan && !work.scanDescription.equals(ScanPlan.GUARDED)
                 ? effort + ", files opened=" + work.tally.get(Tally.Counter.DATA_FILES_OPENED) + ", bytes read="
-                        + bytes(work.tally.get(Tally.Counter.BYTES_READ))
+                        + bytes(work.tally.get(Tally.Counter.BYTES_READ)) + skippedByIndexes(work.tally)
                 : effort;
+    }
+
+    private static String skippedByIndexes(Tally tally) {
+        long rows = tally.get(Tally.Counter.ROWS_SKIPPED_BY_INDEX);
+        return rows == 0 ? "" : ", rows skipped by indexes=" + rows;
     }
 }

@@ -1,3 +1,5 @@
+package dev.skiff.storage.codec;
+
 import net.jpountz.xxhash.XXHash64;
 import net.jpountz.xxhash.XXHashFactory;
 

@@ -1,3 +1,27 @@
+package dev.skiff.storage.compact;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
+import dev.skiff.storage.type.Bytes;
+import dev.skiff.storage.manifest.DataFile;
+import dev.skiff.storage.schema.DataPaths;
+import dev.skiff.storage.write.FileChanges;
+import dev.skiff.storage.index.file.FileIndexBuilder;
+import dev.skiff.storage.fs.FileIo;
+import java.util.List;
+import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.manifest.ManifestEntry;
+import org.jspecify.annotations.Nullable;
+import dev.skiff.storage.read.file.RawReader;
+import dev.skiff.storage.read.file.RecordColumns;
+import dev.skiff.storage.scan.RowSource;
+import dev.skiff.storage.scan.Section;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.task.TaskContext;
+
 /** Gives old data files the indexes that the table's options now ask for. The files stay, under new manifest entries. */
 public final class FileIndexer implements Compactor {
     private final TableState state;

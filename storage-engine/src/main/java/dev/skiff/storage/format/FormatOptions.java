@@ -51,6 +51,20 @@ public record FormatOptions(Map<String, String> values) {
         return size;
     }
 
+    /** A number above 0 and below 1. */
+    public double fraction(String key, double fallback) {
+        double fraction;
+        try {
+            fraction = Double.parseDouble(string(key, String.valueOf(fallback)));
+        } catch (NumberFormatException e) {
+            fraction = 0;
+        }
+        if (!(fraction > 0 && fraction < 1)) {
+            throw invalid(key, "a number between 0 and 1");
+        }
+        return fraction;
+    }
+
     /** The error for a codec that the format does not have. */
     public static SkiffException unknownCodec(String format, String codec, String known) {
         return new SkiffException(

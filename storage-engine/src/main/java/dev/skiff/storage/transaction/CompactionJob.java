@@ -41,7 +41,7 @@ public final class CompactionJob {
     }
 
     /** A job's own compaction fails if its files have gone, and the job restarts. */
-    private static List<ManifestEntry> notLeftTo(
+    static List<ManifestEntry> notLeftTo(
             List<JobPresence> jobs, List<ManifestEntry> files, TaskContext context) {
         List<ManifestEntry> free = files;
         for (JobPresence job : jobs) {

@@ -81,6 +81,8 @@ class GuardedTableTest {
         for (String name : Table.SYSTEM_TABLES) {
             if (open.contains(name)) {
                 assertThat(rows(table.systemTable(name, state, Map.of()))).noneMatch(row -> row.endsWith("1 10"));
+            } else if (name.equals("row_tracking")) {
+                assertFails(() -> table.systemTable(name, state, Map.of()), ErrorCode.UNSUPPORTED);
             } else {
                 assertFails(() -> table.systemTable(name, state, Map.of()), ErrorCode.ACCESS_DENIED);
             }

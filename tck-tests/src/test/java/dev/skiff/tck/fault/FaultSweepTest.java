@@ -51,7 +51,7 @@ class FaultSweepTest {
 
     static Stream<Arguments> statements() {
         return Stream.of(
-                        "'bucket' = '-1'",
+                        "'bucket' = '-1', 'file-index.bloom-filter.columns' = 'n', 'file-index.bloom-filter.n.items' = '1000'",
                         "'row-tracking.enabled' = 'true', 'data-evolution.enabled' = 'true', 'deletion-vectors.enabled' = 'true'",
                         "'primary-key' = 'p,k', 'changelog-producer' = 'input'",
                         "'primary-key' = 'p,k', 'bucket' = '1', 'deletion-vectors.enabled' = 'true'")

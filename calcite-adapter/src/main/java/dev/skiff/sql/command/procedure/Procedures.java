@@ -12,6 +12,7 @@ public final class Procedures {
     private static final List<Procedure> ALL = Stream.of(
                     CompactionProcedures.ALL,
                     BucketProcedures.ALL,
+                    IndexProcedures.ALL,
                     CleaningProcedures.ALL,
                     TagProcedures.ALL,
                     RollbackProcedures.ALL,

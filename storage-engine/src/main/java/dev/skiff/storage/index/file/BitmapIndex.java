@@ -1,3 +1,16 @@
+package dev.skiff.storage.index.file;
+
+import java.nio.ByteBuffer;
+import dev.skiff.storage.format.Corruption;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import org.jspecify.annotations.Nullable;
+import dev.skiff.storage.predicate.Predicate;
+import org.roaringbitmap.RoaringBitmap;
+import dev.skiff.storage.type.Scalars;
+import java.util.TreeMap;
+
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 import org.roaringbitmap.buffer.MutableRoaringBitmap;
 

@@ -1,3 +1,13 @@
+package dev.skiff.storage.index.file;
+
+import java.nio.ByteBuffer;
+import dev.skiff.storage.type.Bytes;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.codec.XxHash;
+
 /** The body of a {@code bloom-filter} index: the number of probes, and then the bits. */
 final class BloomIndex implements IndexBody {
     private static final int HEADER = Integer.BYTES;

@@ -1,3 +1,14 @@
+package dev.skiff.storage.index.file;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import org.roaringbitmap.RoaringBitmap;
+import dev.skiff.storage.type.Scalars;
+
 /** A column as its distinct keys and a small number for each row, from which both kinds of bitmap are made. */
 final class CodedColumn {
     /** A map's entry with its two boxes, and their places in the sorted list and in the finished index. */

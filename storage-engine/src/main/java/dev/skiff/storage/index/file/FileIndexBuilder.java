@@ -1,3 +1,33 @@
+package dev.skiff.storage.index.file;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.schema.rules.FileIndexRules;
+import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.format.FileOutput;
+import dev.skiff.storage.vector.FlatVector;
+import java.io.IOException;
+import java.util.function.IntFunction;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import dev.skiff.storage.vector.ListVector;
+import dev.skiff.storage.fs.Location;
+import java.util.Map;
+import dev.skiff.storage.type.MapType;
+import dev.skiff.storage.task.MemoryPool;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.schema.TableOptions;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.task.TaskContext;
+import java.util.function.UnaryOperator;
+import dev.skiff.storage.vector.Vector;
+
 /** Builds the indexes that a table's options ask of one data file. One that outgrows the memory is left out, with a warning. */
 public final class FileIndexBuilder implements AutoCloseable {
     private static final long USUAL_BLOCK_BYTES = 16 << 10;

@@ -1,3 +1,29 @@
+package dev.skiff.storage.index.file;
+
+import java.util.ArrayList;
+import java.nio.ByteBuffer;
+import dev.skiff.storage.type.Bytes;
+import dev.skiff.storage.vector.Chars;
+import dev.skiff.storage.manifest.DataFile;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.fs.FileKey;
+import dev.skiff.storage.fs.FileStatus;
+import dev.skiff.storage.fs.InputFile;
+import java.util.List;
+import dev.skiff.storage.fs.Location;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.format.RowPruner;
+import dev.skiff.storage.format.RowRange;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.snapshot.TableHandle;
+import dev.skiff.storage.task.Tally;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.TimestampType;
+import dev.skiff.storage.type.TypeKind;
+
 import org.roaringbitmap.buffer.MutableRoaringBitmap;
 
 /** Rules out some rows of a data file by its indexes, without opening it. The cache keeps what is read of an index file. */

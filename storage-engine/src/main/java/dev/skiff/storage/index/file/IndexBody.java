@@ -1,3 +1,7 @@
+package dev.skiff.storage.index.file;
+
+import org.jspecify.annotations.Nullable;
+
 /** Collects one index of one column while its data file is written. */
 interface IndexBody {
     /** Takes the next row's key, or null. */

@@ -1,3 +1,16 @@
+package dev.skiff.storage.index.file;
+
+import java.util.ArrayList;
+import java.io.ByteArrayInputStream;
+import java.nio.ByteBuffer;
+import dev.skiff.storage.format.Corruption;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.io.UncheckedIOException;
+
 /** All the indexes of one data file: a head that lists them by column and kind, and then their bodies. */
 final class IndexBundle {
     /** The magic number, the version, and the head's length. */

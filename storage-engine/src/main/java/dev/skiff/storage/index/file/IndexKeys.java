@@ -1,3 +1,22 @@
+package dev.skiff.storage.index.file;
+
+import dev.skiff.storage.vector.BooleanVector;
+import java.nio.ByteBuffer;
+import dev.skiff.storage.type.Bytes;
+import dev.skiff.storage.vector.BytesVector;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.vector.DoubleVector;
+import dev.skiff.storage.vector.FlatVector;
+import dev.skiff.storage.vector.IntVector;
+import dev.skiff.storage.type.Layout;
+import dev.skiff.storage.vector.LongVector;
+import java.util.Objects;
+import dev.skiff.storage.type.TimeType;
+import dev.skiff.storage.type.TimestampType;
+import dev.skiff.storage.type.Timestamps;
+import dev.skiff.storage.type.TypeKind;
+import dev.skiff.storage.vector.Vector;
+
 /**
  * A column's values as indexes hold them. A key is the {@link Bytes} of a string or binary value, or else a Long; keys of one
  * type are ordered as their values are.

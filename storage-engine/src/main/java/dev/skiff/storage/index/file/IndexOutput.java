@@ -1,3 +1,9 @@
+package dev.skiff.storage.index.file;
+
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import org.roaringbitmap.RoaringBitmap;
+
 /** A part of an index that is being put together in memory. Numbers are big-endian. */
 final class IndexOutput extends ByteArrayOutputStream {
     IndexOutput putByte(int value) {

@@ -1,3 +1,14 @@
+package dev.skiff.storage.index.file;
+
+import java.util.ArrayList;
+import java.nio.ByteBuffer;
+import dev.skiff.storage.format.Corruption;
+import java.util.function.IntPredicate;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.skiff.storage.predicate.Predicate;
+import org.roaringbitmap.RoaringBitmap;
+
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 import org.roaringbitmap.buffer.MutableRoaringBitmap;
 

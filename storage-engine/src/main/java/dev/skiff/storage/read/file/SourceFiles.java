@@ -1,5 +1,8 @@
 package dev.skiff.storage.read.file;
 
+import dev.skiff.storage.task.FastPath;
+import dev.skiff.storage.index.file.FileIndexPruner;
+
 import dev.skiff.storage.format.ColumnReader;
 import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.format.RowPruner;

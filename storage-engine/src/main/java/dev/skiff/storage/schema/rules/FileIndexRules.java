@@ -1,5 +1,9 @@
 package dev.skiff.storage.schema.rules;
 
+import dev.skiff.storage.format.FormatOptions;
+import java.util.List;
+import dev.skiff.storage.schema.TableOptions;
+
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Layout;

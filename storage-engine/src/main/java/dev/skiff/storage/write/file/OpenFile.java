@@ -1,5 +1,9 @@
 package dev.skiff.storage.write.file;
 
+import dev.skiff.storage.type.Bytes;
+import dev.skiff.storage.index.file.FileIndexBuilder;
+import dev.skiff.storage.schema.rules.FileIndexRules;
+
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.DataFileWriter;

@@ -1,3 +1,13 @@
+package dev.skiff.storage.format.parquet.meta;
+
+import java.util.Arrays;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.stream.IntStream;
+import dev.skiff.storage.format.parquet.encoding.ValueBuffer;
+import dev.skiff.storage.format.parquet.encoding.Words;
+import dev.skiff.storage.codec.XxHash;
+
 /** Parquet's Bloom filter. A value's hash chooses a block of eight words, and one bit in each of them. */
 public final class BlockBloom {
     public static final int BLOCK_BYTES = 32;

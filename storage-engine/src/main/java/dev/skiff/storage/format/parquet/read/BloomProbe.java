@@ -1,3 +1,28 @@
+package dev.skiff.storage.format.parquet.read;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.math.BigDecimal;
+import dev.skiff.storage.format.parquet.meta.BlockBloom;
+import dev.skiff.storage.type.Bytes;
+import dev.skiff.storage.vector.Chars;
+import dev.skiff.storage.format.Corruption;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.DecimalType;
+import dev.skiff.storage.fs.InputFile;
+import dev.skiff.storage.format.parquet.meta.LeafChunk;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.skiff.storage.predicate.Predicate;
+import java.nio.charset.StandardCharsets;
+import dev.skiff.storage.format.parquet.encoding.StoredType;
+import dev.skiff.storage.format.parquet.meta.Thrift;
+import dev.skiff.storage.type.TimestampType;
+import dev.skiff.storage.type.Timestamps;
+import dev.skiff.storage.type.TypeKind;
+import dev.skiff.storage.format.parquet.encoding.Words;
+import dev.skiff.storage.codec.XxHash;
+
 import java.time.Instant;
 import java.time.LocalDate;
 import org.apache.parquet.format.BloomFilterHeader;
@@ -14,7 +39,7 @@ final class BloomProbe {
 
     static boolean rulesOut(Predicate.Leaf leaf, LeafChunk chunk, InputFile file) {
         List<Object> sought = leaf.values();
-        if (sought == null || !chunk.metadata.isSetBloom_filter_offset()) {
+        if (sought == null) {
             return false;
         }
         List<Long> hashes = new ArrayList<>();

@@ -82,7 +82,7 @@ public final class ParquetReader implements DataFileReader {
                 .anyMatch(part -> part instanceof Predicate.Leaf leaf && leaf.values() != null);
         Predicate usable = context.allows(FastPath.PAGE_PRUNING) ? predicate : Predicate.always();
         try {
-            return new Pruner(file, footer, decompressor).candidates(usable);
+            return new Pruner(file, footer, decompressor, context).candidates(usable);
         } catch (RuntimeException e) {
             throw Corruption.report(file.location(), e);
         }
@@ -91,7 +91,7 @@ public final class ParquetReader implements DataFileReader {
     @Override
     public NavigableMap<Long, Object> minimums(Field column) {
         try {
-            return new Pruner(file, footer, decompressor).minimums(column);
+            return new Pruner(file, footer, decompressor, context).minimums(column);
         } catch (RuntimeException e) {
             throw Corruption.report(file.location(), e);
         }

@@ -1,5 +1,8 @@
 package dev.skiff.storage.format.parquet.read;
 
+import dev.skiff.storage.task.FastPath;
+import dev.skiff.storage.task.TaskContext;
+
 import dev.skiff.storage.format.Corruption;
 import dev.skiff.storage.format.MeteredInput;
 import dev.skiff.storage.format.RowRange;
@@ -87,10 +90,13 @@ record Pruner(MeteredInput file, Footer footer, Decompressor decompressor, TaskC
             return match == Match.NONE ? List.of() : all;
         }
         List<RowRange> rows = byPages(leaf, column, all);
-        boolean absent = rows.isEmpty()
-                || (context.allows(FastPath.FILE_INDEXES) && BloomProbe.rulesOut(leaf, column.chunk(), file))
-                || dictionaryRulesOut(leaf, column);
-        return absent ? List.of() : rows;
+        if (!rows.isEmpty()
+                && column.chunk().metadata.isSetBloom_filter_offset()
+                && context.allows(FastPath.FILE_INDEXES)
+                && BloomProbe.rulesOut(leaf, column.chunk(), file)) {
+            return List.of();
+        }
+        return rows.isEmpty() || dictionaryRulesOut(leaf, column) ? List.of() : rows;
     }
 
     private record Column(LeafChunk chunk, BoundsDecoder decoder) {}

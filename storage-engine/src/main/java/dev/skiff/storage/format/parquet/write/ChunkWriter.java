@@ -1,5 +1,7 @@
 package dev.skiff.storage.format.parquet.write;
 
+import dev.skiff.storage.format.parquet.meta.BlockBloom;
+
 import dev.skiff.storage.format.parquet.encoding.ByteSink;
 import dev.skiff.storage.format.parquet.encoding.HybridEncoder;
 import dev.skiff.storage.format.parquet.encoding.ValueBuffer;
