@@ -10,7 +10,8 @@ import java.util.List;
 
 /** Compacts buckets of one state of a table. Several threads may use it. */
 public sealed interface Compactor
-        permits EvolutionCompactor, FileIndexer,
+        permits EvolutionCompactor,
+                FileIndexer,
                 KeyedCompactor,
                 ClusteredKeyCompactor,
                 AppendCompactor,

@@ -1,6 +1,5 @@
 package dev.skiff.storage.option;
 
-import static dev.skiff.storage.option.Use.READS_AND_WRITES;
 import static dev.skiff.storage.option.Change.NOT_BY_HINT;
 import static dev.skiff.storage.option.Option.choice;
 import static dev.skiff.storage.option.Option.flag;
@@ -12,6 +11,7 @@ import static dev.skiff.storage.option.OptionType.INTEGER;
 import static dev.skiff.storage.option.OptionType.LONG;
 import static dev.skiff.storage.option.OptionType.SIZE;
 import static dev.skiff.storage.option.OptionType.TEXT;
+import static dev.skiff.storage.option.Use.READS_AND_WRITES;
 import static dev.skiff.storage.option.Use.WRITES;
 
 /** File indexes, and the indexes that span files. */
@@ -20,17 +20,22 @@ final class IndexOptions {
                     "Indexes",
                     option("file-index.bsi.columns", COLUMNS).leftToPaimon(WRITES, "new files have no such index"),
                     option("file-index.#.columns", COLUMNS)
-                            .followed(WRITES, "The columns that get a bloom-filter, bitmap or range-bitmap index in each new file."),
+                            .followed(
+                                    WRITES,
+                                    "The columns that get a bloom-filter, bitmap or range-bitmap index in each new file."),
                     option("file-index.in-manifest-threshold", SIZE, "500 bytes")
                             .followed(WRITES, "Larger indexes get a file of their own."),
-                    flag("file-index.read.enabled", true).followed(READS_AND_WRITES, "Whether filters use file indexes."),
+                    flag("file-index.read.enabled", true)
+                            .followed(READS_AND_WRITES, "Whether filters use file indexes."),
                     option("file-index.bloom-filter.#.items", INTEGER)
                             .followed(WRITES, "The distinct values that a file's filter is sized for: 1000000."),
                     option("file-index.bloom-filter.#.fpp", FRACTION)
                             .followed(WRITES, "The share of absent values that it then lets through: 0.1."),
                     option("file-index.bitmap.#.version", INTEGER).followed(WRITES, "2, or 1 for old readers."),
-                    option("file-index.bitmap.#.index-block-size", SIZE).followed(WRITES, "The size of a block of keys: 16 kb."),
-                    option("file-index.range-bitmap.#.chunk-size", SIZE).followed(WRITES, "The size of a chunk of keys: 16 kb."),
+                    option("file-index.bitmap.#.index-block-size", SIZE)
+                            .followed(WRITES, "The size of a block of keys: 16 kb."),
+                    option("file-index.range-bitmap.#.chunk-size", SIZE)
+                            .followed(WRITES, "The size of a chunk of keys: 16 kb."),
                     option("pk-btree.index.columns", TEXT)
                             .changes(NOT_BY_HINT)
                             .refused(WRITES, "An index that a write would leave stale."),

@@ -27,11 +27,16 @@ final class ParquetAvroOptions {
                     option("parquet.dictionary.page.size", SIZE)
                             .followed(WRITES, "The size at which a dictionary is given up."),
                     option("avro.codec", TEXT, "snappy").followed(WRITES, "The codec, in place of file.compression."),
-                    flag("parquet.bloom.filter.enabled", false).followed(WRITES, "Each column of each row group gets a Bloom filter."),
-                    flag("parquet.bloom.filter.enabled##", false).followed(WRITES, "The same, for the column after the #."),
+                    flag("parquet.bloom.filter.enabled", false)
+                            .followed(WRITES, "Each column of each row group gets a Bloom filter."),
+                    flag("parquet.bloom.filter.enabled##", false)
+                            .followed(WRITES, "The same, for the column after the #."),
                     option("parquet.bloom.filter.fpp#", TEXT)
-                            .followed(WRITES, "The share of absent values that a filter lets through: 0.01. It may end in #column."),
-                    option("parquet.bloom.filter.max.bytes", TEXT).followed(WRITES, "The largest size of a filter: 1 MB."),
+                            .followed(
+                                    WRITES,
+                                    "The share of absent values that a filter lets through: 0.01. It may end in #column."),
+                    option("parquet.bloom.filter.max.bytes", TEXT)
+                            .followed(WRITES, "The largest size of a filter: 1 MB."),
                     option("parquet.crypto.#", TEXT)
                             .changes(NOT_BY_HINT)
                             .refused(

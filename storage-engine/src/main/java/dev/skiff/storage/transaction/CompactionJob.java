@@ -41,8 +41,7 @@ public final class CompactionJob {
     }
 
     /** A job's own compaction fails if its files have gone, and the job restarts. */
-    static List<ManifestEntry> notLeftTo(
-            List<JobPresence> jobs, List<ManifestEntry> files, TaskContext context) {
+    static List<ManifestEntry> notLeftTo(List<JobPresence> jobs, List<ManifestEntry> files, TaskContext context) {
         List<ManifestEntry> free = files;
         for (JobPresence job : jobs) {
             List<ManifestEntry> rest = job.compacts() ? job.negate().files(free) : free;

@@ -1,16 +1,16 @@
 package dev.skiff.storage.transaction;
 
 import dev.skiff.storage.compact.FileIndexer;
-import java.util.List;
 import dev.skiff.storage.manifest.ManifestFile;
-import java.util.Map;
-import dev.skiff.storage.write.NamedPartitions;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.task.Turn;
+import dev.skiff.storage.write.NamedPartitions;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Builds and drops a table's indexes, each time in one commit. */
 public final class IndexJobs {
@@ -28,13 +28,20 @@ public final class IndexJobs {
                 .run((state, jobs) -> new Compaction.Work(
                         CompactionJob.notLeftTo(jobs, named(state, partitions).liveFiles(state, context), context),
                         new FileIndexer(state, context)))
-                .map(committed -> store.manifests().read(Objects.requireNonNull(committed.snapshot()).deltaManifestList()).stream()
-                        .mapToLong(ManifestFile::addedFiles)
-                        .sum())
+                .map(committed ->
+                        store
+                                .manifests()
+                                .read(Objects.requireNonNull(committed.snapshot())
+                                        .deltaManifestList())
+                                .stream()
+                                .mapToLong(ManifestFile::addedFiles)
+                                .sum())
                 .orElse(0L);
     }
 
     static NamedPartitions named(TableState state, List<Map<String, @Nullable Object>> partitions) {
-        return partitions.isEmpty() ? NamedPartitions.all(state.schema()) : NamedPartitions.matching(state.schema(), partitions);
+        return partitions.isEmpty()
+                ? NamedPartitions.all(state.schema())
+                : NamedPartitions.matching(state.schema(), partitions);
     }
 }

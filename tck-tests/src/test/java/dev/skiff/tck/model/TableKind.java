@@ -84,6 +84,7 @@ record TableKind(Engine engine, Buckets buckets, Map<String, String> options) {
         }
         if (!options.containsKey("data-evolution.enabled") && random.nextBoolean()) {
             addClustering(engine, options, random);
+        }
         if (random.nextInt(3) == 0) {
             options.put("file-index." + pick(random, "bitmap", "range-bitmap") + ".columns", "k");
             options.put("parquet.bloom.filter.enabled", "true");

@@ -1,19 +1,19 @@
 package dev.skiff.sql.command.procedure;
 
+import dev.skiff.storage.table.Table;
 import dev.skiff.storage.transaction.IndexJobs;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.skiff.storage.table.Table;
+import org.jspecify.annotations.Nullable;
 
 /** The procedures that build and drop indexes. */
 final class IndexProcedures {
-    static final List<Procedure> ALL = List.of(
-            Procedure.onTable("rewrite_file_index", "Gives old data files the indexes that the table's options ask for.")
-                    .optional("partitions")
-                    .optional("where")
-                    .does(IndexProcedures::rewriteFileIndexes));
+    static final List<Procedure> ALL = List.of(Procedure.onTable(
+                    "rewrite_file_index", "Gives old data files the indexes that the table's options ask for.")
+            .optional("partitions")
+            .optional("where")
+            .does(IndexProcedures::rewriteFileIndexes));
 
     private IndexProcedures() {}
 
@@ -22,7 +22,8 @@ final class IndexProcedures {
         long files = partitions(call, table)
                 .map(partitions -> IndexJobs.rewriteFileIndexes(table.store(), partitions, call.context()))
                 .orElse(0L);
-        call.report("Wrote the indexes of " + Amounts.of(files, "data file") + " of " + table.name());
+        call.report(
+                "Wrote the indexes of " + files + (files == 1 ? " data file of " : " data files of ") + table.name());
     }
 
     /** Those that {@code partitions} or {@code where} name, and no map for all; none if the condition leaves none. */

@@ -1,16 +1,15 @@
 package dev.skiff.storage.index.file;
 
-import java.nio.ByteBuffer;
 import dev.skiff.storage.format.Corruption;
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.type.Scalars;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
-import dev.skiff.storage.predicate.Predicate;
-import org.roaringbitmap.RoaringBitmap;
-import dev.skiff.storage.type.Scalars;
 import java.util.TreeMap;
-
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 import org.roaringbitmap.buffer.MutableRoaringBitmap;
 

@@ -1,12 +1,12 @@
 package dev.skiff.storage.index.file;
 
-import java.nio.ByteBuffer;
+import dev.skiff.storage.codec.XxHash;
+import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.type.Bytes;
+import java.nio.ByteBuffer;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.skiff.storage.predicate.Predicate;
-import dev.skiff.storage.codec.XxHash;
 
 /** The body of a {@code bloom-filter} index: the number of probes, and then the bits. */
 final class BloomIndex implements IndexBody {

@@ -1,13 +1,13 @@
 package dev.skiff.storage.index.file;
 
+import dev.skiff.storage.type.Scalars;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
-import dev.skiff.storage.type.Scalars;
 
 /** A column as its distinct keys and a small number for each row, from which both kinds of bitmap are made. */
 final class CodedColumn {

@@ -1,32 +1,32 @@
 package dev.skiff.storage.index.file;
 
+import dev.skiff.storage.format.FileOutput;
+import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.schema.TableOptions;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.schema.rules.FileIndexRules;
+import dev.skiff.storage.task.MemoryPool;
+import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.MapType;
+import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.vector.FlatVector;
+import dev.skiff.storage.vector.ListVector;
+import dev.skiff.storage.vector.Vector;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import dev.skiff.storage.type.DataType;
-import dev.skiff.storage.type.Field;
-import dev.skiff.storage.schema.rules.FileIndexRules;
-import dev.skiff.storage.fs.FileIo;
-import dev.skiff.storage.format.FileOutput;
-import dev.skiff.storage.vector.FlatVector;
-import java.io.IOException;
-import java.util.function.IntFunction;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.skiff.storage.vector.ListVector;
-import dev.skiff.storage.fs.Location;
 import java.util.Map;
-import dev.skiff.storage.type.MapType;
-import dev.skiff.storage.task.MemoryPool;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.skiff.storage.type.RowType;
-import dev.skiff.storage.schema.TableOptions;
-import dev.skiff.storage.schema.TableSchema;
-import dev.skiff.storage.task.TaskContext;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
-import dev.skiff.storage.vector.Vector;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the indexes that a table's options ask of one data file. One that outgrows the memory is left out, with a warning. */
 public final class FileIndexBuilder implements AutoCloseable {
@@ -41,7 +41,13 @@ public final class FileIndexBuilder implements AutoCloseable {
     private final List<Growing> indexes = new ArrayList<>();
 
     /** @param mapKey null unless it is on the values that a map has for one key */
-    private record Growing(String name, IndexKind kind, int position, @Nullable String mapKey, IndexKeys keys, IndexBody body) {}
+    private record Growing(
+            String name,
+            IndexKind kind,
+            int position,
+            @Nullable String mapKey,
+            IndexKeys keys,
+            IndexBody body) {}
 
     /**
      * @param schema has the options, which name its columns
@@ -54,7 +60,9 @@ public final class FileIndexBuilder implements AutoCloseable {
             for (String item : new LinkedHashSet<>(options.list("file-index." + kind.label + ".columns"))) {
                 String column = FileIndexRules.columnOf(item);
                 int named = schema.rowType().indexOf(column);
-                int position = named < 0 ? -1 : stored.indexOfId(schema.rowType().field(named).id());
+                int position = named < 0
+                        ? -1
+                        : stored.indexOfId(schema.rowType().field(named).id());
                 if (position >= 0) {
                     start(kind, item, column, position, stored.field(position));
                 }
@@ -77,10 +85,12 @@ public final class FileIndexBuilder implements AutoCloseable {
             }
         }
         while (heapBytes() > SMALL_BYTES && !memory.tryResize(heapBytes())) {
-            Growing largest = Collections.max(indexes, Comparator.comparingLong(index -> index.body().heapBytes()));
+            Growing largest = Collections.max(
+                    indexes, Comparator.comparingLong(index -> index.body().heapBytes()));
             indexes.remove(largest);
-            context.warn("A file was written without its " + largest.kind().label + " index on '" + largest.name()
-                    + "', which outgrew the memory limit. Queries give the same rows; sys.rewrite_file_index can add it");
+            context.warn(
+                    "A file was written without its " + largest.kind().label + " index on '" + largest.name()
+                            + "', which outgrew the memory limit. Queries give the same rows; sys.rewrite_file_index can add it");
         }
     }
 
@@ -88,7 +98,11 @@ public final class FileIndexBuilder implements AutoCloseable {
     public byte @Nullable [] finish() {
         Map<String, Map<String, byte[]>> bodies = new LinkedHashMap<>();
         for (Growing index : indexes) {
-            bodies.computeIfAbsent(index.name(), name -> new LinkedHashMap<>()).put(index.kind().label, index.body().finish());
+            byte[] body = index.body().finish();
+            if (body != null) {
+                bodies.computeIfAbsent(index.name(), name -> new LinkedHashMap<>())
+                        .put(index.kind().label, body);
+            }
         }
         return bodies.isEmpty() ? null : IndexBundle.write(bodies);
     }
@@ -128,10 +142,17 @@ public final class FileIndexBuilder implements AutoCloseable {
         };
         IndexBody body = switch (kind) {
             case BLOOM_FILTER ->
-                new BloomIndex(keys, options.positive(option.apply("items"), 1_000_000), FileIndexRules.falsePositives(options, option.apply("fpp")));
+                new BloomIndex(
+                        keys,
+                        options.positive(option.apply("items"), 1_000_000),
+                        FileIndexRules.falsePositives(options, option.apply("fpp")));
             case BITMAP ->
-                new BitmapIndex(keys, options.integer(option.apply("version"), 2), options.bytes(option.apply("index-block-size"), USUAL_BLOCK_BYTES));
-            case RANGE_BITMAP -> new RangeBitmapIndex(keys, options.bytes(option.apply("chunk-size"), USUAL_BLOCK_BYTES));
+                new BitmapIndex(
+                        keys,
+                        options.integer(option.apply("version"), 2),
+                        options.bytes(option.apply("index-block-size"), USUAL_BLOCK_BYTES));
+            case RANGE_BITMAP ->
+                new RangeBitmapIndex(keys, options.bytes(option.apply("chunk-size"), USUAL_BLOCK_BYTES));
         };
         String mapKey = suffix.isEmpty() ? null : suffix.substring(1, suffix.length() - 1);
         indexes.add(new Growing(field.name() + suffix, kind, position, mapKey, keys, body));

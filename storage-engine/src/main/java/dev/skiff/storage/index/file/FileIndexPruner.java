@@ -1,29 +1,28 @@
 package dev.skiff.storage.index.file;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import dev.skiff.storage.type.Bytes;
-import dev.skiff.storage.vector.Chars;
-import dev.skiff.storage.manifest.DataFile;
-import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.format.RowPruner;
+import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.fs.FileKey;
 import dev.skiff.storage.fs.FileStatus;
 import dev.skiff.storage.fs.InputFile;
-import java.util.List;
 import dev.skiff.storage.fs.Location;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.predicate.Predicate;
-import dev.skiff.storage.format.RowPruner;
-import dev.skiff.storage.format.RowRange;
-import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.Bytes;
+import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.TimestampType;
 import dev.skiff.storage.type.TypeKind;
-
+import dev.skiff.storage.vector.Chars;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.buffer.MutableRoaringBitmap;
 
 /** Rules out some rows of a data file by its indexes, without opening it. The cache keeps what is read of an index file. */
@@ -59,14 +58,21 @@ public final class FileIndexPruner implements RowPruner {
             MutableRoaringBitmap all = new MutableRoaringBitmap();
             all.add(rows.start(), rows.end());
             List<RowRange> ranges = ranges(match(predicate, all));
-            context.tally().add(Tally.Counter.ROWS_SKIPPED_BY_INDEX, rows.length() - ranges.stream().mapToLong(RowRange::length).sum());
+            context.tally()
+                    .add(
+                            Tally.Counter.ROWS_SKIPPED_BY_INDEX,
+                            rows.length()
+                                    - ranges.stream()
+                                            .mapToLong(RowRange::length)
+                                            .sum());
             return ranges;
         } catch (SkiffException e) {
             throw e;
         } catch (RuntimeException e) {
             throw new SkiffException(
                     ErrorCode.CORRUPT_FILE,
-                    "The file index of " + location + " is damaged. To read without it, set 'file-index.read.enabled' to"
+                    "The file index of " + location
+                            + " is damaged. To read without it, set 'file-index.read.enabled' to"
                             + " 'false'; sys.rewrite_file_index builds it again",
                     e);
         }
@@ -115,7 +121,8 @@ public final class FileIndexPruner implements RowPruner {
         Bytes embedded = data.embeddedIndex();
         Head head = embedded != null
                 ? new Head(IndexBundle.parts(embedded.array()), embedded.array().length)
-                : store.cache().get(FileKey.of(store.io(), location, "index head"), this::readHead, found -> FIRST_READ_BYTES);
+                : store.cache()
+                        .get(FileKey.of(store.io(), location, "index head"), this::readHead, found -> FIRST_READ_BYTES);
         for (IndexBundle.Part part : head.parts()) {
             if (part.column().equals(column)
                     && part.kind().equals(kind.label)
@@ -123,10 +130,11 @@ public final class FileIndexPruner implements RowPruner {
                     && part.length() <= store.cache().largestEntry()) {
                 return embedded != null
                         ? ByteBuffer.wrap(embedded.array()).slice(part.start(), part.length())
-                        : ByteBuffer.wrap(store.cache().get(
-                                FileKey.of(store.io(), location, "index body", part.start()),
-                                () -> read(part.start(), part.length(), head.fileSize()),
-                                bytes -> bytes.length));
+                        : ByteBuffer.wrap(store.cache()
+                                .get(
+                                        FileKey.of(store.io(), location, "index body", part.start()),
+                                        () -> read(part.start(), part.length(), head.fileSize()),
+                                        bytes -> bytes.length));
             }
         }
         return null;

@@ -10,5 +10,6 @@ interface IndexBody {
     /** About the heap that it holds, and needs to finish. */
     long heapBytes();
 
-    byte[] finish();
+    /** Null if the file is better off without it. */
+    byte @Nullable [] finish();
 }

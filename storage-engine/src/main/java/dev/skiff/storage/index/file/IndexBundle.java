@@ -1,15 +1,15 @@
 package dev.skiff.storage.index.file;
 
-import java.util.ArrayList;
-import java.io.ByteArrayInputStream;
-import java.nio.ByteBuffer;
 import dev.skiff.storage.format.Corruption;
+import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.io.UncheckedIOException;
 
 /** All the indexes of one data file: a head that lists them by column and kind, and then their bodies. */
 final class IndexBundle {
@@ -33,7 +33,8 @@ final class IndexBundle {
 
     static List<Part> parts(byte[] head) {
         List<Part> parts = new ArrayList<>();
-        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(head, PREFIX_BYTES, headLength(head) - PREFIX_BYTES))) {
+        try (DataInputStream in =
+                new DataInputStream(new ByteArrayInputStream(head, PREFIX_BYTES, headLength(head) - PREFIX_BYTES))) {
             for (int columns = in.readInt(); columns > 0; columns--) {
                 String column = in.readUTF();
                 for (int kinds = in.readInt(); kinds > 0; kinds--) {
@@ -54,7 +55,11 @@ final class IndexBundle {
     }
 
     private static IndexOutput head(Map<String, Map<String, byte[]>> bodies, int length) {
-        IndexOutput head = new IndexOutput().putNumber(MAGIC, Long.BYTES).putInt(VERSION).putInt(length).putInt(bodies.size());
+        IndexOutput head = new IndexOutput()
+                .putNumber(MAGIC, Long.BYTES)
+                .putInt(VERSION)
+                .putInt(length)
+                .putInt(bodies.size());
         int start = length;
         try (DataOutputStream names = new DataOutputStream(head)) {
             for (Map.Entry<String, Map<String, byte[]>> column : bodies.entrySet()) {

@@ -1,21 +1,21 @@
 package dev.skiff.storage.index.file;
 
-import dev.skiff.storage.vector.BooleanVector;
-import java.nio.ByteBuffer;
 import dev.skiff.storage.type.Bytes;
-import dev.skiff.storage.vector.BytesVector;
 import dev.skiff.storage.type.DataType;
-import dev.skiff.storage.vector.DoubleVector;
-import dev.skiff.storage.vector.FlatVector;
-import dev.skiff.storage.vector.IntVector;
 import dev.skiff.storage.type.Layout;
-import dev.skiff.storage.vector.LongVector;
-import java.util.Objects;
 import dev.skiff.storage.type.TimeType;
 import dev.skiff.storage.type.TimestampType;
 import dev.skiff.storage.type.Timestamps;
 import dev.skiff.storage.type.TypeKind;
+import dev.skiff.storage.vector.BooleanVector;
+import dev.skiff.storage.vector.BytesVector;
+import dev.skiff.storage.vector.DoubleVector;
+import dev.skiff.storage.vector.FlatVector;
+import dev.skiff.storage.vector.IntVector;
+import dev.skiff.storage.vector.LongVector;
 import dev.skiff.storage.vector.Vector;
+import java.nio.ByteBuffer;
+import java.util.Objects;
 
 /**
  * A column's values as indexes hold them. A key is the {@link Bytes} of a string or binary value, or else a Long; keys of one
@@ -40,7 +40,9 @@ record IndexKeys(DataType type) {
         if (values instanceof DoubleVector numbers) {
             double number = numbers.get(row);
             return flipNegative(
-                    type.kind() == TypeKind.FLOAT ? Float.floatToIntBits((float) number) : Double.doubleToLongBits(number));
+                    type.kind() == TypeKind.FLOAT
+                            ? Float.floatToIntBits((float) number)
+                            : Double.doubleToLongBits(number));
         }
         if (values instanceof LongVector longs) {
             return Math.floorDiv(longs.get(row), unit());
@@ -103,7 +105,9 @@ record IndexKeys(DataType type) {
         if (kind == TypeKind.SMALLINT) {
             return Short.BYTES;
         }
-        return type.layout() == Layout.INT || kind == TypeKind.FLOAT || kind == TypeKind.TIME ? Integer.BYTES : Long.BYTES;
+        return type.layout() == Layout.INT || kind == TypeKind.FLOAT || kind == TypeKind.TIME
+                ? Integer.BYTES
+                : Long.BYTES;
     }
 
     /** Times count in milliseconds, and so do timestamps that have no finer digits. */

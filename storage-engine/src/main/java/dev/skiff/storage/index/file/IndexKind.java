@@ -1,8 +1,7 @@
 package dev.skiff.storage.index.file;
 
-import java.nio.ByteBuffer;
 import dev.skiff.storage.predicate.Predicate;
-
+import java.nio.ByteBuffer;
 import org.roaringbitmap.buffer.MutableRoaringBitmap;
 
 /** The file indexes that Skiff writes and reads. Paimon's deprecated {@code bsi} is not among them. */

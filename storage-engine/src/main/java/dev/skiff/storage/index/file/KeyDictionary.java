@@ -1,10 +1,10 @@
 package dev.skiff.storage.index.file;
 
-import java.nio.ByteBuffer;
 import dev.skiff.storage.format.Corruption;
-import java.util.function.IntPredicate;
-import java.util.List;
 import dev.skiff.storage.type.Scalars;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.function.IntPredicate;
 
 /**
  * The sorted keys of a range bitmap, in chunks. A directory has each chunk's first key and code; the chunk has the others, and

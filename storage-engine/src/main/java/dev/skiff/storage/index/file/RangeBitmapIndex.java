@@ -1,14 +1,13 @@
 package dev.skiff.storage.index.file;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
 import dev.skiff.storage.format.Corruption;
-import java.util.function.IntPredicate;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.skiff.storage.predicate.Predicate;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
-
 import org.roaringbitmap.buffer.ImmutableRoaringBitmap;
 import org.roaringbitmap.buffer.MutableRoaringBitmap;
 
@@ -41,13 +40,16 @@ final class RangeBitmapIndex implements IndexBody {
         KeyDictionary dictionary = new KeyDictionary(body.position(dictionaryStart), keys);
         MutableRoaringBitmap found = new MutableRoaringBitmap();
         if (leaf instanceof Predicate.In in) {
-            in.literals().forEach(value -> found.or(slices.compare(Predicate.Operator.EQUAL, keys.of(value), dictionary)));
+            in.literals()
+                    .forEach(value -> found.or(slices.compare(Predicate.Operator.EQUAL, keys.of(value), dictionary)));
             return found;
         }
         if (leaf instanceof Predicate.Comparison comparison) {
             return slices.compare(comparison.operator(), keys.of(comparison.literal()), dictionary);
         }
-        return leaf instanceof Predicate.IsNull ? ImmutableRoaringBitmap.andNot(rows, slices.present()) : slices.present();
+        return leaf instanceof Predicate.IsNull
+                ? ImmutableRoaringBitmap.andNot(rows, slices.present())
+                : slices.present();
     }
 
     @Override
@@ -61,15 +63,19 @@ final class RangeBitmapIndex implements IndexBody {
     }
 
     @Override
-    public byte[] finish() {
+    public byte @Nullable [] finish() {
         List<Object> sorted = column.sortKeys();
-        IndexOutput dictionary = KeyDictionary.write(sorted, keys, chunkBytes);
-        IndexOutput head = new IndexOutput().putByte(VERSION).putInt(column.rowCount()).putInt(sorted.size());
-        if (!sorted.isEmpty()) {
-            keys.write(sorted.get(0), head);
-            keys.write(sorted.get(sorted.size() - 1), head);
+        // Where every row is NULL, Paimon 2.0.0 takes from the index that only the first and the last are.
+        if (sorted.isEmpty()) {
+            return null;
         }
-        IndexOutput out = new IndexOutput().putSized(head.putInt(dictionary.size())).put(dictionary);
+        IndexOutput dictionary = KeyDictionary.write(sorted, keys, chunkBytes);
+        IndexOutput head =
+                new IndexOutput().putByte(VERSION).putInt(column.rowCount()).putInt(sorted.size());
+        keys.write(sorted.get(0), head);
+        keys.write(sorted.get(sorted.size() - 1), head);
+        IndexOutput out =
+                new IndexOutput().putSized(head.putInt(dictionary.size())).put(dictionary);
 
         int bits = Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(1, sorted.size() - 1));
         IndexOutput bitmaps = new IndexOutput();
@@ -77,9 +83,14 @@ final class RangeBitmapIndex implements IndexBody {
         IndexOutput places = new IndexOutput();
         for (int bit = 0; bit < bits; bit++) {
             int mask = 1 << bit;
-            places.putInt(bitmaps.size() - presentLength).putInt(bitmaps.putBitmap(rowsWhere(code -> (code & mask) != 0)));
+            places.putInt(bitmaps.size() - presentLength)
+                    .putInt(bitmaps.putBitmap(rowsWhere(code -> (code & mask) != 0)));
         }
-        IndexOutput slicesHead = new IndexOutput().putByte(VERSION).putByte(bits).putInt(presentLength).putSized(places);
+        IndexOutput slicesHead = new IndexOutput()
+                .putByte(VERSION)
+                .putByte(bits)
+                .putInt(presentLength)
+                .putSized(places);
         return out.putSized(slicesHead).put(bitmaps).toByteArray();
     }
 

@@ -3,7 +3,6 @@ package dev.skiff.storage.read.file;
 import dev.skiff.storage.format.ColumnReader;
 import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.format.RowRange;
-import dev.skiff.storage.format.RowRanges;
 import dev.skiff.storage.index.DeletionVector;
 import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.manifest.ManifestEntry;

@@ -1,17 +1,16 @@
 package dev.skiff.storage.read.file;
 
-import dev.skiff.storage.task.FastPath;
-import dev.skiff.storage.index.file.FileIndexPruner;
-
 import dev.skiff.storage.format.ColumnReader;
 import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.format.RowPruner;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.format.RowRanges;
+import dev.skiff.storage.index.file.FileIndexPruner;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.scan.RowSource;
 import dev.skiff.storage.schema.SystemFields;
+import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
@@ -81,7 +80,8 @@ final class SourceFiles implements RowPruner, AutoCloseable {
         List<RowRange> rows = List.of(wanted);
         Predicate stored = predicate;
         if (table.tracksRows() && RowLineage.storedField(source, RecordColumns.ROW_ID) == null) {
-            rows = RowRanges.intersection(rows, RowLineage.idPruner(source).candidateRows(predicate.onlyOn(RowLineage::isRowId)));
+            rows = RowRanges.intersection(
+                    rows, RowLineage.idPruner(source).candidateRows(predicate.onlyOn(RowLineage::isRowId)));
             stored = predicate.onlyOn(field -> !RowLineage.isRowId(field));
         }
         for (ManifestEntry entry : source.files()) {
@@ -105,7 +105,10 @@ final class SourceFiles implements RowPruner, AutoCloseable {
                 && table.schema().options().flag("file-index.read.enabled", true)
                 && source.rowCount() < Integer.MAX_VALUE;
         return indexed
-                ? List.of(new FileIndexPruner(table.state().store(), entry.file(), table.location(entry), wanted, context), statistics)
+                ? List.of(
+                        new FileIndexPruner(
+                                table.state().store(), entry.file(), table.location(entry), wanted, context),
+                        statistics)
                 : List.of(statistics);
     }
 

@@ -28,6 +28,15 @@ public final class ColumnOptions {
                 int end = dot < 0 ? key.length() : dot;
                 newKey = FIELDS + mapList(key, key.substring(FIELDS.length(), end), mapping) + key.substring(end);
             }
+            String indexed = FileIndexRules.itemTunedBy(key);
+            if (indexed != null) {
+                int end = key.lastIndexOf('.');
+                String column = FileIndexRules.columnOf(indexed);
+                newKey = key.substring(0, end - indexed.length())
+                        + mapping.apply(key, column)
+                        + indexed.substring(column.length())
+                        + key.substring(end);
+            }
             mapped.put(newKey, listsColumns(key) && !value.isBlank() ? mapList(key, value, mapping) : value);
         });
         return mapped;

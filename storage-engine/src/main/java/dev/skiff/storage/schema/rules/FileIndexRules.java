@@ -1,14 +1,14 @@
 package dev.skiff.storage.schema.rules;
 
 import dev.skiff.storage.format.FormatOptions;
-import java.util.List;
 import dev.skiff.storage.schema.TableOptions;
-
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Layout;
 import dev.skiff.storage.type.MapType;
 import dev.skiff.storage.type.TypeKind;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The options that ask for file indexes, and what Paimon takes of them. */
 public final class FileIndexRules {
@@ -35,6 +35,12 @@ public final class FileIndexRules {
         return new FormatOptions(options.asMap()).fraction(key, 0.1);
     }
 
+    /** The item in the key of a setting, such as {@code file-index.bloom-filter.item.fpp}; null for any other key. */
+    static @Nullable String itemTunedBy(String key) {
+        String[] parts = key.startsWith(PREFIX) && !listsColumns(key) ? key.split("\\.") : new String[0];
+        return parts.length == 4 ? parts[2] : null;
+    }
+
     /** The column in an item of such a list, which may also name one key of a map: {@code m[k]}. */
     public static String columnOf(String item) {
         return item.endsWith("]") && item.contains("[") ? item.substring(0, item.indexOf('[')) : item;
@@ -42,6 +48,7 @@ public final class FileIndexRules {
 
     static void check(TableSchema schema) {
         for (String key : schema.options().asMap().keySet()) {
+            checkListed(schema.options(), key);
             if (listsColumns(key)) {
                 schema.options().list(key).forEach(item -> check(schema, key, item));
             } else if (key.startsWith(PREFIX + "bloom-filter.") && key.endsWith(".fpp")) {
@@ -51,6 +58,19 @@ public final class FileIndexRules {
             } else if (key.startsWith(PREFIX + "bitmap.") && key.endsWith(".version")) {
                 schema.options().choice(key, List.of("2", "1"));
             }
+        }
+    }
+
+    /** Paimon's writers fail on a setting for an index that is not asked for. */
+    private static void checkListed(TableOptions options, String key) {
+        String item = itemTunedBy(key);
+        if (item == null) {
+            return;
+        }
+        String list = key.substring(0, key.indexOf('.', PREFIX.length())) + SUFFIX;
+        if (options.list(list).stream()
+                .noneMatch(listed -> listed.equals(item) || columnOf(listed).equals(item))) {
+            throw ColumnRules.invalid("The option '" + key + "' needs '" + item + "' in the option '" + list + "'");
         }
     }
 

@@ -1,13 +1,10 @@
 package dev.skiff.storage.write.file;
 
-import dev.skiff.storage.type.Bytes;
-import dev.skiff.storage.index.file.FileIndexBuilder;
-import dev.skiff.storage.schema.rules.FileIndexRules;
-
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.DataFileWriter;
 import dev.skiff.storage.fs.FileIo;
+import dev.skiff.storage.index.file.FileIndexBuilder;
 import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.manifest.FileStats;
 import dev.skiff.storage.manifest.ManifestEntry;
@@ -15,9 +12,11 @@ import dev.skiff.storage.merge.Records;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.schema.DataPaths;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.schema.rules.FileIndexRules;
 import dev.skiff.storage.sort.RowSorter;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.Bytes;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.Chars;
@@ -89,7 +88,9 @@ final class OpenFile implements FileSink {
 
     /** Makes the file, which has no rows yet, get the indexes that the options ask for. */
     OpenFile indexed() {
-        indexes = FileIndexRules.asksForAny(schema.options()) ? new FileIndexBuilder(schema, schema.rowType(), context) : null;
+        indexes = FileIndexRules.asksForAny(schema.options())
+                ? new FileIndexBuilder(schema, schema.rowType(), context)
+                : null;
         return this;
     }
 

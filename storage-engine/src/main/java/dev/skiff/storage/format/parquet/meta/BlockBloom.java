@@ -1,12 +1,12 @@
 package dev.skiff.storage.format.parquet.meta;
 
-import java.util.Arrays;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.stream.IntStream;
+import dev.skiff.storage.codec.XxHash;
 import dev.skiff.storage.format.parquet.encoding.ValueBuffer;
 import dev.skiff.storage.format.parquet.encoding.Words;
-import dev.skiff.storage.codec.XxHash;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** Parquet's Bloom filter. A value's hash chooses a block of eight words, and one bit in each of them. */
 public final class BlockBloom {
@@ -58,7 +58,9 @@ public final class BlockBloom {
     public byte[] finish() {
         while (words.length > WORDS) {
             int[] half = new int[words.length / 2];
-            Arrays.setAll(half, i -> words[i / WORDS * 2 * WORDS + i % WORDS] | words[(i / WORDS * 2 + 1) * WORDS + i % WORDS]);
+            Arrays.setAll(
+                    half,
+                    i -> words[i / WORDS * 2 * WORDS + i % WORDS] | words[(i / WORDS * 2 + 1) * WORDS + i % WORDS]);
             if (errorRate(half) > falsePositives) {
                 break;
             }

@@ -1,32 +1,31 @@
 package dev.skiff.storage.format.parquet.read;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.math.BigDecimal;
-import dev.skiff.storage.format.parquet.meta.BlockBloom;
-import dev.skiff.storage.type.Bytes;
-import dev.skiff.storage.vector.Chars;
+import dev.skiff.storage.codec.XxHash;
 import dev.skiff.storage.format.Corruption;
+import dev.skiff.storage.format.parquet.encoding.StoredType;
+import dev.skiff.storage.format.parquet.encoding.Words;
+import dev.skiff.storage.format.parquet.meta.BlockBloom;
+import dev.skiff.storage.format.parquet.meta.LeafChunk;
+import dev.skiff.storage.format.parquet.meta.Thrift;
+import dev.skiff.storage.fs.InputFile;
+import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.type.Bytes;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
-import dev.skiff.storage.fs.InputFile;
-import dev.skiff.storage.format.parquet.meta.LeafChunk;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.skiff.storage.predicate.Predicate;
-import java.nio.charset.StandardCharsets;
-import dev.skiff.storage.format.parquet.encoding.StoredType;
-import dev.skiff.storage.format.parquet.meta.Thrift;
 import dev.skiff.storage.type.TimestampType;
 import dev.skiff.storage.type.Timestamps;
 import dev.skiff.storage.type.TypeKind;
-import dev.skiff.storage.format.parquet.encoding.Words;
-import dev.skiff.storage.codec.XxHash;
-
+import dev.skiff.storage.vector.Chars;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import org.apache.parquet.format.BloomFilterHeader;
 import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
 
 /** Asks a chunk's Bloom filter for the values of an equality. */
 final class BloomProbe {
@@ -56,8 +55,11 @@ final class BloomProbe {
         BloomFilterHeader header = new BloomFilterHeader();
         long start = offset + Thrift.read(header, head, 0, head.length);
         int bytes = header.getNumBytes();
-        Corruption.check(bytes >= BlockBloom.BLOCK_BYTES && start + bytes <= file.size(), "a Bloom filter lies outside it");
-        if (!header.getAlgorithm().isSetBLOCK() || !header.getHash().isSetXXHASH() || !header.getCompression().isSetUNCOMPRESSED()) {
+        Corruption.check(
+                bytes >= BlockBloom.BLOCK_BYTES && start + bytes <= file.size(), "a Bloom filter lies outside it");
+        if (!header.getAlgorithm().isSetBLOCK()
+                || !header.getHash().isSetXXHASH()
+                || !header.getCompression().isSetUNCOMPRESSED()) {
             return false;
         }
         byte[] whole = hashes.size() > FEW_VALUES ? file.read(start, bytes) : null;
@@ -96,10 +98,14 @@ final class BloomProbe {
         if (value instanceof LocalDate date && natural.kind() == TypeKind.DATE) {
             return date.toEpochDay();
         }
-        if (value instanceof BigDecimal decimal && natural instanceof DecimalType kept && kept.scale() == decimal.scale()) {
+        if (value instanceof BigDecimal decimal
+                && natural instanceof DecimalType kept
+                && kept.scale() == decimal.scale()) {
             return decimal.unscaledValue().longValue();
         }
-        if (type instanceof TimestampType wanted && natural instanceof TimestampType kept && kept.precision() == wanted.precision()) {
+        if (type instanceof TimestampType wanted
+                && natural instanceof TimestampType kept
+                && kept.precision() == wanted.precision()) {
             Instant instant = Timestamps.asInstant(value);
             return switch (kept.precision()) {
                 case 3 -> instant.toEpochMilli();

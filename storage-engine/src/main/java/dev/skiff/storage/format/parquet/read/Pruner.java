@@ -1,8 +1,5 @@
 package dev.skiff.storage.format.parquet.read;
 
-import dev.skiff.storage.task.FastPath;
-import dev.skiff.storage.task.TaskContext;
-
 import dev.skiff.storage.format.Corruption;
 import dev.skiff.storage.format.MeteredInput;
 import dev.skiff.storage.format.RowRange;
@@ -18,6 +15,8 @@ import dev.skiff.storage.format.parquet.meta.SchemaNode;
 import dev.skiff.storage.predicate.ColumnBounds;
 import dev.skiff.storage.predicate.Match;
 import dev.skiff.storage.predicate.Predicate;
+import dev.skiff.storage.task.FastPath;
+import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Vector;

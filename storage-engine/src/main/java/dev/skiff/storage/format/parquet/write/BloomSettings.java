@@ -1,11 +1,10 @@
 package dev.skiff.storage.format.parquet.write;
 
-import dev.skiff.storage.format.parquet.meta.BlockBloom;
 import dev.skiff.storage.format.FormatOptions;
-import org.jspecify.annotations.Nullable;
+import dev.skiff.storage.format.parquet.meta.BlockBloom;
 import dev.skiff.storage.format.parquet.meta.SchemaNode;
-
 import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
 
 /** Which columns get Bloom filters. Each of parquet-java's options for them may end in {@code #column}. */
 record BloomSettings(FormatOptions options) {

@@ -1,11 +1,10 @@
 package dev.skiff.storage.format.parquet.write;
 
-import dev.skiff.storage.format.parquet.meta.BlockBloom;
-
 import dev.skiff.storage.format.parquet.encoding.ByteSink;
 import dev.skiff.storage.format.parquet.encoding.HybridEncoder;
 import dev.skiff.storage.format.parquet.encoding.ValueBuffer;
 import dev.skiff.storage.format.parquet.encoding.Words;
+import dev.skiff.storage.format.parquet.meta.BlockBloom;
 import dev.skiff.storage.format.parquet.meta.SchemaNode;
 import dev.skiff.storage.vector.FlatVector;
 import org.apache.parquet.format.DataPageHeader;
@@ -65,7 +64,10 @@ final class ChunkWriter {
     }
 
     long retainedBytes() {
-        return chunk.bytes() + Math.max(largestPageBytes, pageBytes()) * 3 / 2 + dictionary.retainedBytes() + (bloom == null ? 0 : bloom.bytes());
+        return chunk.bytes()
+                + Math.max(largestPageBytes, pageBytes()) * 3 / 2
+                + dictionary.retainedBytes()
+                + (bloom == null ? 0 : bloom.bytes());
     }
 
     /** Adds rows of a top-level column, none of them NULL. */

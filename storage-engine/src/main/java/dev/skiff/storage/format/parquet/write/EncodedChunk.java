@@ -1,13 +1,5 @@
 package dev.skiff.storage.format.parquet.write;
 
-import org.apache.parquet.format.XxHash;
-import org.apache.parquet.format.Uncompressed;
-import org.apache.parquet.format.SplitBlockAlgorithm;
-import org.apache.parquet.format.BloomFilterCompression;
-import org.apache.parquet.format.BloomFilterHash;
-import org.apache.parquet.format.BloomFilterAlgorithm;
-import org.apache.parquet.format.BloomFilterHeader;
-import org.apache.parquet.format.Util;
 import dev.skiff.storage.format.FileOutput;
 import dev.skiff.storage.format.parquet.meta.SchemaNode;
 import java.io.IOException;
@@ -18,6 +10,10 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.parquet.format.BloomFilterAlgorithm;
+import org.apache.parquet.format.BloomFilterCompression;
+import org.apache.parquet.format.BloomFilterHash;
+import org.apache.parquet.format.BloomFilterHeader;
 import org.apache.parquet.format.BoundaryOrder;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnIndex;
@@ -28,7 +24,11 @@ import org.apache.parquet.format.OffsetIndex;
 import org.apache.parquet.format.PageEncodingStats;
 import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.SplitBlockAlgorithm;
 import org.apache.parquet.format.Statistics;
+import org.apache.parquet.format.Uncompressed;
+import org.apache.parquet.format.Util;
+import org.apache.parquet.format.XxHash;
 import org.jspecify.annotations.Nullable;
 
 /** The compressed pages of one leaf, waiting for their row group to end. */

@@ -175,7 +175,8 @@ public final class ParquetWriter implements DataFileWriter {
             groups.add(group.setTotal_byte_size(uncompressed)
                     .setTotal_compressed_size(out.position() - group.getFile_offset()));
             for (int column = 0; column < columns.size(); column++) {
-                columns.get(column).writeBloomFilter(group.getColumns().get(column).getMeta_data(), out);
+                columns.get(column)
+                        .writeBloomFilter(group.getColumns().get(column).getMeta_data(), out);
             }
         } catch (IOException e) {
             throw out.failure(e);
