@@ -32,7 +32,7 @@ final class BloomIndex implements IndexBody {
             long hash = hash(keys.of(value), keys);
             return IntStream.rangeClosed(1, body.getInt(0))
                     .map(probe -> bitOf(hash, probe, body))
-                    .allMatch(bit -> (body.get(HEADER + bit / Byte.SIZE) >> (bit % Byte.SIZE) & 1) != 0);
+                    .allMatch(bit -> ((body.get(HEADER + bit / Byte.SIZE) >> (bit % Byte.SIZE)) & 1) != 0);
         });
     }
 

@@ -135,12 +135,12 @@ final class RangeBitmapIndex implements IndexBody {
 
         /** The rows whose code is below the given one: of two codes, the highest bit in which they differ decides. */
         private MutableRoaringBitmap below(int code) {
-            if ((long) code >> bits.size() != 0) {
+            if (((long) code >> bits.size()) != 0) {
                 return present;
             }
             MutableRoaringBitmap rows = new MutableRoaringBitmap();
             for (int bit = 0; bit < bits.size(); bit++) {
-                if ((code >> bit & 1) == 0) {
+                if (((code >> bit) & 1) == 0) {
                     rows.andNot(bits.get(bit));
                 } else {
                     rows.or(ImmutableRoaringBitmap.andNot(present, bits.get(bit)));

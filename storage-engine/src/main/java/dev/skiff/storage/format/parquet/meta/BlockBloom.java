@@ -31,7 +31,7 @@ public final class BlockBloom {
 
     /** Where the block of a hash starts, in a filter of so many bytes. */
     public static int blockStart(long hash, int filterBytes) {
-        return (int) ((hash >>> Integer.SIZE) * (filterBytes / BLOCK_BYTES) >>> Integer.SIZE) * BLOCK_BYTES;
+        return (int) (((hash >>> Integer.SIZE) * (filterBytes / BLOCK_BYTES)) >>> Integer.SIZE) * BLOCK_BYTES;
     }
 
     public static boolean mayHave(long hash, byte[] bytes, int blockStart) {
