@@ -14,7 +14,7 @@ class LayeringTest {
     private static final List<String> STORAGE = packages(
             "storage",
             "error codec type vector predicate task sort fs format source option row schema manifest snapshot index bucket scan "
-                    + "iceberg merge read auth write compact commit maintain transaction stream table catalog");
+                    + "iceberg merge read auth write compact commit maintain transaction doctor stream table catalog");
     private static final List<String> EXECUTOR =
             packages("sql", "function expression hash spill operator pipeline transfer");
     private static final List<String> FRONT_END = packages("sql", "schema parser planner lowering command session");

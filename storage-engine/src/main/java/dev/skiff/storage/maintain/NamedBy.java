@@ -17,13 +17,13 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Finds the files that a snapshot names. It serves all the branches of a table, since they share those. */
-record NamedBy(TableHandle store, DataPaths paths, TaskContext context) {
-    NamedBy(TableHandle store, TableSchema schema, TaskContext context) {
+public record NamedBy(TableHandle store, DataPaths paths, TaskContext context) {
+    public NamedBy(TableHandle store, TableSchema schema, TaskContext context) {
         this(store, store.paths().data(schema), context);
     }
 
     /** Runs a step on files that another expiry may have removed already. Returns false if it had. */
-    static boolean unlessGone(Runnable step) {
+    public static boolean unlessGone(Runnable step) {
         try {
             step.run();
             return true;
@@ -45,12 +45,12 @@ record NamedBy(TableHandle store, DataPaths paths, TaskContext context) {
     }
 
     /** As {@link #metadata}, for a snapshot that has expired and may have lost any part. */
-    void remainingMetadata(Snapshot snapshot, Consumer<Location> action) {
+    public void remainingMetadata(Snapshot snapshot, Consumer<Location> action) {
         metadata(snapshot, action, NamedBy::unlessGone);
     }
 
     /** The changelog files with their manifests, if they are there: a snapshot that came from a tag may have lost them. */
-    void changelog(Snapshot snapshot, Consumer<Location> action) {
+    public void changelog(Snapshot snapshot, Consumer<Location> action) {
         ManifestList list = snapshot.changelogManifestList();
         if (list != null) {
             unlessGone(() -> {
@@ -61,12 +61,12 @@ record NamedBy(TableHandle store, DataPaths paths, TaskContext context) {
     }
 
     /** The entry's file and its extra files. */
-    void files(ManifestEntry entry, Consumer<Location> action) {
+    public void files(ManifestEntry entry, Consumer<Location> action) {
         entry.allLocations(paths).forEach(action);
     }
 
     /** The entries of these partitions, and perhaps others. */
-    void entries(List<ManifestFile> files, PartitionFilter partitions, Consumer<ManifestEntry> action) {
+    public void entries(List<ManifestFile> files, PartitionFilter partitions, Consumer<ManifestEntry> action) {
         for (ManifestFile manifest : files) {
             context.checkCancelled();
             manifests().forEach(manifest, partitions, action);

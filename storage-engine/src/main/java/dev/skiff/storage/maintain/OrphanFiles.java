@@ -82,7 +82,7 @@ public final class OrphanFiles {
      * A job commits, at its next checkpoint or when it is restored, the files that it wrote around its last commit and since.
      * It has named none of them yet, however long ago that was.
      */
-    private static long beforeJobs(TableHandle table, long cutoff, TaskContext context) {
+    public static long beforeJobs(TableHandle table, long cutoff, TaskContext context) {
         long earliest = cutoff;
         for (TableHandle branch : Branches.all(table)) {
             for (StreamingJob job : StreamingJobs.of(branch, context).unfinished()) {

@@ -49,7 +49,7 @@ public record StreamingJob(String user, long snapshotId, long millis, long wrote
     }
 
     /** The value of the setting that calls it stopped until it commits again. */
-    String stoppedName() {
+    public String stoppedName() {
         return user + "@" + snapshotId;
     }
 

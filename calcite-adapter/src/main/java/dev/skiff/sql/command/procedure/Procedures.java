@@ -21,6 +21,7 @@ public final class Procedures {
                     ConsumerProcedures.ALL,
                     PartitionProcedures.ALL,
                     StatementProcedures.ALL,
+                    DoctorProcedure.ALL,
                     MaintainProcedure.ALL,
                     RepairProcedures.ALL)
             .flatMap(List::stream)
