@@ -58,8 +58,11 @@ record BranchStates(TableState own, List<TableState> all, Optional<Chain> chain)
             if (branch.equals(store.paths().branch())) {
                 all.add(own);
             } else {
+                TableState present = reader.apply(open(store, branch), shared);
+                TableState then = atSameTime(present, options, past.snapshot());
+                // A branch may have been altered along with the table, and not written since.
                 TableState other = settled(
-                        atSameTime(reader.apply(open(store, branch), shared), options, past.snapshot()), options);
+                        LayeredRelation.areAlike(own, then) ? then : then.withSchema(present.schema()), options);
                 LayeredRelation.checkAlike(own, other);
                 all.add(other);
             }

@@ -1,9 +1,8 @@
 package dev.skiff.storage.table;
 
 import dev.skiff.storage.commit.Commit;
-import dev.skiff.storage.commit.Committer;
 import dev.skiff.storage.commit.Conflicts;
-import dev.skiff.storage.iceberg.IcebergMetadata;
+import dev.skiff.storage.maintain.Commits;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.scan.TableState;
@@ -13,7 +12,6 @@ import dev.skiff.storage.snapshot.TableStatistics;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Timestamps;
-import dev.skiff.storage.write.file.TrackingFileIo;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -33,18 +31,12 @@ public final class StatisticsCommit {
         Snapshot snapshot = Objects.requireNonNull(read.snapshot());
         TableStatistics statistics =
                 new TableStatistics(snapshot.id(), read.schema().id(), rows, size(read, rows, context), columns);
-        TrackingFileIo io = new TrackingFileIo(read.store().io());
-        try {
-            new Committer(read.store().withIo(io), io, context).commit(latest -> {
-                if (!latest.schema().equals(read.schema())) {
-                    throw Conflicts.conflict(latest, "it was altered or replaced");
-                }
-                return Commit.of(statistics);
-            });
-        } finally {
-            io.discard(io.unpublished(), context::warn);
-        }
-        IcebergMetadata.publish(read.store(), read.schema().options(), context);
+        Commits.run(read.store(), context, latest -> {
+            if (!latest.schema().equals(read.schema())) {
+                throw Conflicts.conflict(latest, "it was altered or replaced");
+            }
+            return Commit.of(statistics);
+        });
     }
 
     /** The text of a least or greatest value; null for one that Paimon could not parse, and so would fail each query on. */

@@ -64,12 +64,23 @@ public final class PartitionExpiry {
     /** What {@link #run} would drop. */
     public Expired due() {
         TableState latest = TableState.latest(store);
-        return select(latest, most(latest.schema().withOptions(hints).options()));
+        TableSchema schema = latest.schema().withOptions(hints);
+        return ofChain(schema).map(ChainExpiry::due).orElseGet(() -> select(latest, most(schema.options())));
     }
 
     /** Each batch of partitions goes in one snapshot. */
     public Expired run() {
-        TableOptions options = store.schemas().latest().withOptions(hints).options();
+        TableSchema schema = store.schemas().latest().withOptions(hints);
+        return ofChain(schema).map(ChainExpiry::run).orElseGet(() -> inBatches(schema.options()));
+    }
+
+    private Optional<ChainExpiry> ofChain(TableSchema schema) {
+        return Chain.of(schema)
+                .filter(chain -> isAskedFor(schema))
+                .map(chain -> new ChainExpiry(chain, store, schema, most(schema.options()), context));
+    }
+
+    private Expired inBatches(TableOptions options) {
         int batchSize = options.integer("partition.expiration-batch-size")
                 .filter(size -> size > 0)
                 .orElse(Integer.MAX_VALUE);
@@ -146,7 +157,7 @@ public final class PartitionExpiry {
         if (Chain.isEnabled(schema)) {
             throw new SkiffException(
                     ErrorCode.UNSUPPORTED,
-                    "Skiff expires no partitions of a table with 'chain-table.enabled': later ones may rest on them");
+                    "Skiff expires no partitions of a table with 'chain-table.enabled' until its options name both branches");
         }
         Map<BinaryRow, List<ManifestEntry>> partitions =
                 latest.liveFiles(context).stream().collect(Collectors.groupingBy(ManifestEntry::partition));

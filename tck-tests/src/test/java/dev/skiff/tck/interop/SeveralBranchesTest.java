@@ -90,6 +90,47 @@ class SeveralBranchesTest extends SharedWarehouse {
         assertThat(agreedRows("t")).isEqualTo(rows);
     }
 
+    @Test
+    void timeTravelFindsABranchThatWasAlteredAndNotWritten() throws Exception {
+        skiff.execute(
+                "CREATE TABLE t (p INT) PARTITIONED BY (p)",
+                "CALL sys.create_branch('t', 'live')",
+                "ALTER TABLE t SET ('scan.fallback-branch' = 'live')",
+                "INSERT INTO t$branch_live VALUES (2)",
+                "ALTER TABLE t ADD n INT",
+                "ALTER TABLE t$branch_live ADD n INT",
+                "INSERT INTO t VALUES (1, 1)");
+        assertThat(skiff.query("SELECT * FROM t VERSION AS OF 1")).containsExactly("1 | 1", "2 | NULL");
+    }
+
+    @Test
+    void aBranchMergesItsPendingFiles() throws Exception {
+        skiff.execute(
+                "CREATE TABLE t (p INT, k INT, PRIMARY KEY (p, k)) PARTITIONED BY (p) WITH ('bucket' = '-2',"
+                        + " 'postpone.batch-write-fixed-bucket' = 'false', 'postpone.merge-on-read' = 'true')",
+                "CALL sys.create_branch('t', 'live')",
+                "ALTER TABLE t SET ('scan.fallback-branch' = 'live')",
+                "INSERT INTO t$branch_live VALUES (1, 9), (2, 2), (2, 2)",
+                "INSERT INTO t VALUES (1, 1)");
+        assertThat(skiff.query("SELECT * FROM t")).containsExactly("1 | 1", "2 | 2");
+    }
+
+    @Test
+    void expiryKeepsWhatLaterDeltasRestOn() throws Exception {
+        createChain("'merge-engine' = 'deduplicate'");
+        skiff.execute(
+                "INSERT INTO t$branch_full VALUES ('c', '20240102', 1, 1, 1), ('c', '20240104', 2, 1, 1), ('d', '20240101', 1, 1, 1)",
+                """
+                INSERT INTO t$branch_delta VALUES ('c', '20240101', 3, 1, 1), ('c', '20240103', 3, 1, 1),
+                  ('c', '20240105', 4, 1, 1), ('d', '20240102', 2, 1, 1), ('e', '20240101', 1, 1, 1)""");
+        List<String> kept = agreedRows("t").stream()
+                .filter(row -> !row.matches("c \\| 2024010[123].*"))
+                .toList();
+
+        assertThat(skiff.query("CALL sys.expire_partitions('t', '1 d')")).hasSize(3);
+        assertThat(agreedRows("t")).isEqualTo(kept);
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aDeletedKeyStaysDeletedThroughCompaction(boolean vectors) throws Exception {

@@ -5,11 +5,13 @@ import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.scan.Levels;
+import dev.skiff.storage.scan.PendingFiles;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,10 +33,12 @@ public record BranchLayer(TableState state, Levels levels, Function<TableState, 
         Map<String, String> options = new HashMap<>(state.schema().options().asMap());
         options.remove("scan.bucket");
         TableState whole = state.withSchema(state.schema().with(new TableOptions(options)));
-        return new FileScan(whole, condition, context)
-                .files(levels).stream()
-                        .collect(Collectors.groupingBy(
-                                ManifestEntry::partition, LinkedHashMap::new, Collectors.toList()));
+        List<ManifestEntry> files = new ArrayList<>(new FileScan(whole, condition, context).files(levels));
+        if (levels == Levels.VISIBLE && state.schema().mergesPendingOnRead()) {
+            files.addAll(PendingFiles.in(state.liveFiles(condition, context)));
+        }
+        return files.stream()
+                .collect(Collectors.groupingBy(ManifestEntry::partition, LinkedHashMap::new, Collectors.toList()));
     }
 
     @Override

@@ -147,12 +147,11 @@ public record ChainLayer(Chain chain, BranchLayer full, BranchLayer delta) imple
             if (state.deletedRows(entry) > 0) {
                 vectors.put(file.fileName(), () -> state.deletionVector(entry));
             }
-            return file.copiedAs(
-                            file.fileName(),
-                            firstSchema + file.schemaId(),
-                            file.extraFiles(),
-                            entry.location(paths).toUri())
-                    .withLevel(0);
+            return file.toBuilder()
+                    .place(file.fileName(), entry.location(paths).toUri())
+                    .schemaId(firstSchema + file.schemaId())
+                    .level(0)
+                    .build();
         }
     }
 }

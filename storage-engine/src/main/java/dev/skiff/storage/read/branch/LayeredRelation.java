@@ -61,12 +61,19 @@ public final class LayeredRelation implements Relation {
         rowType = new RowType(columns);
     }
 
+    /** The types are compared by their text, which has no ids of nested fields. */
+    public static boolean areAlike(TableState table, TableState branch) {
+        TableSchema ours = table.schema();
+        TableSchema theirs = branch.schema();
+        return ours.rowType().types().toString().equals(theirs.rowType().types().toString())
+                && ours.partitionPositions().equals(theirs.partitionPositions());
+    }
+
     /** Refuses a branch whose partitions cannot stand in for the table's. */
     public static void checkAlike(TableState table, TableState branch) {
         TableSchema ours = table.schema();
         TableSchema theirs = branch.schema();
-        if (!ours.rowType().types().toString().equals(theirs.rowType().types().toString())
-                || !ours.partitionPositions().equals(theirs.partitionPositions())) {
+        if (!areAlike(table, branch)) {
             throw new SkiffException(
                     ErrorCode.INVALID_DEFINITION,
                     table.store().key() + " takes partitions from "
