@@ -24,11 +24,9 @@ import java.util.stream.Stream;
 /**
  * The settings of a session, which come from the connection's properties and from SET.
  *
- * @param fileAccess whether statements may read and write files outside the warehouse
  * @param memory the bytes that the session's statements may hold, within the engine's pool; 0 for all of that
  */
-public record SessionSettings(
-        String database, boolean readOnly, boolean fileAccess, long memory, TaskContext.Settings task) {
+public record SessionSettings(String database, boolean readOnly, long memory, TaskContext.Settings task) {
     private static final int MAX_THREADS = 1024;
     private static final int MAX_BATCH_SIZE = 1 << 20;
 
@@ -79,7 +77,7 @@ public record SessionSettings(
     }
 
     public static SessionSettings defaults() {
-        return new SessionSettings("default", false, false, 0, TaskContext.Settings.defaults());
+        return new SessionSettings("default", false, 0, TaskContext.Settings.defaults());
     }
 
     /** The defaults, changed by those properties that are settings. The others are the caller's to judge. */
@@ -94,10 +92,10 @@ public record SessionSettings(
 
     public SessionSettings with(Key key, String value) {
         return switch (key) {
-            case DATABASE -> new SessionSettings(value, readOnly, fileAccess, memory, task);
-            case READ_ONLY -> new SessionSettings(database, flag(key, value), fileAccess, memory, task);
-            case FILE_ACCESS -> new SessionSettings(database, readOnly, flag(key, value), memory, task);
-            case MEMORY -> new SessionSettings(database, readOnly, fileAccess, bytes(key, value), task);
+            case DATABASE -> new SessionSettings(value, readOnly, memory, task);
+            case READ_ONLY -> new SessionSettings(database, flag(key, value), memory, task);
+            case FILE_ACCESS -> with(task.withFileAccess(flag(key, value)));
+            case MEMORY -> new SessionSettings(database, readOnly, bytes(key, value), task);
             case THREADS -> with(task.withThreads(count(key, value, MAX_THREADS)));
             case TEMP_DIR -> with(task.withTempDirectory(folder(key, value)));
             case TIME_ZONE -> with(task.withZone(zone(key, value)));
@@ -112,7 +110,7 @@ public record SessionSettings(
         return switch (key) {
             case DATABASE -> database;
             case READ_ONLY -> Boolean.toString(readOnly);
-            case FILE_ACCESS -> Boolean.toString(fileAccess);
+            case FILE_ACCESS -> Boolean.toString(fileAccess());
             case MEMORY -> Long.toString(memory);
             case THREADS -> Integer.toString(task.threads());
             case TEMP_DIR -> task.tempDirectory().toString();
@@ -123,8 +121,12 @@ public record SessionSettings(
         };
     }
 
+    public boolean fileAccess() {
+        return task.fileAccess();
+    }
+
     private SessionSettings with(TaskContext.Settings newTask) {
-        return new SessionSettings(database, readOnly, fileAccess, memory, newTask);
+        return new SessionSettings(database, readOnly, memory, newTask);
     }
 
     private static boolean flag(Key key, String value) {

@@ -8,6 +8,7 @@ import dev.skiff.storage.read.file.RecordColumns;
 import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.scan.RowSource;
 import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.schema.DedicatedColumns;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
@@ -20,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -87,26 +89,38 @@ final class EvolutionCompactor implements Compactor {
                 ? Math.min(MOST_BYTES_AFTER_WRITE, output.targetFileSize())
                 : output.targetFileSize();
         List<List<RowSource>> stretches = new ArrayList<>();
-        ManifestEntry last = null;
+        RowSource last = null;
         long bytes = 0;
         for (RowSource source : sources) {
-            ManifestEntry anchor = source.anchor();
             long size = bytesOf(source);
-            if (effort == Effort.AFTER_WRITE && size > most) {
+            if ((effort == Effort.AFTER_WRITE && size > most) || source.hasMisplacedColumn(state)) {
                 continue;
             }
-            if (last == null
-                    || bytes + size > most
-                    || !last.bucketId().equals(anchor.bucketId())
-                    || last.file().rowIds().end() != anchor.file().rowIds().start()) {
+            if (last == null || bytes + size > most || !canJoin(last, source)) {
                 stretches.add(new ArrayList<>());
                 bytes = 0;
             }
             stretches.get(stretches.size() - 1).add(source);
             bytes += size;
-            last = anchor;
+            last = source;
         }
         return stretches;
+    }
+
+    /** Paimon needs each kind of dedicated file to cover all the rows of a source, or none. */
+    private static boolean canJoin(RowSource first, RowSource second) {
+        return first.anchor().bucketId().equals(second.anchor().bucketId())
+                && first.anchor().file().rowIds().end()
+                        == second.anchor().file().rowIds().start()
+                && dedicatedKinds(first).equals(dedicatedKinds(second));
+    }
+
+    private static Set<String> dedicatedKinds(RowSource source) {
+        return source.files().stream()
+                .map(ManifestEntry::file)
+                .filter(DataFile::isDedicated)
+                .map(file -> file.writeColumns() + (file.isBlobs() ? "" : " of schema " + file.schemaId()))
+                .collect(Collectors.toSet());
     }
 
     /** Leaves out the leading sources that are in one piece and outweigh the rest, so that a row is seldom rewritten. */
@@ -125,11 +139,13 @@ final class EvolutionCompactor implements Compactor {
     /** The new file is as new as the newest of its inputs, and so older than any update that commits meanwhile. */
     private ManifestEntry join(List<RowSource> group) {
         List<Integer> columns = RecordColumns.all(state.schema().rowType().size());
+        columns.removeIf(
+                column -> DedicatedColumns.contains(state.schema().rowType().field(column), state.schema()));
         try (ColumnFiles file = output.joinedColumns(group.get(0), columns, context)) {
             for (RowSource source : group) {
                 try (BatchReader batches = RawReader.withDeletedRows(state, source, columns, context)) {
                     for (Batch rows = batches.next(); rows != null; rows = batches.next()) {
-                        file.write(rows);
+                        file.write(rows, null);
                     }
                 }
             }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IntSummaryStatistics;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a new manifest for its list. Readers prune by all of this, so it is exact. */
@@ -14,6 +15,8 @@ final class ManifestSummary {
     private final List<DataType> partitionTypes;
     private final IntSummaryStatistics buckets = new IntSummaryStatistics();
     private final IntSummaryStatistics levels = new IntSummaryStatistics();
+    private final LongSummaryStatistics rowIds = new LongSummaryStatistics();
+    private boolean lacksRowIds;
     private final List<@Nullable Object> minima;
     private final List<@Nullable Object> maxima;
     private final long[] nullCounts;
@@ -32,6 +35,12 @@ final class ManifestSummary {
         levels.accept(entry.file().level());
         added += entry.isAdd() ? 1 : 0;
         schemaId = Math.max(schemaId, entry.file().schemaId());
+        if (entry.file().firstRowId() == null) {
+            lacksRowIds = true;
+        } else {
+            rowIds.accept(entry.file().rowIds().start());
+            rowIds.accept(entry.file().rowIds().end() - 1);
+        }
         addPartition(entry.partition());
     }
 
@@ -51,8 +60,8 @@ final class ManifestSummary {
                 buckets.getMax(),
                 levels.getMin(),
                 levels.getMax(),
-                null,
-                null);
+                lacksRowIds ? null : Long.valueOf(rowIds.getMin()),
+                lacksRowIds ? null : Long.valueOf(rowIds.getMax()));
     }
 
     private void addPartition(BinaryRow partition) {

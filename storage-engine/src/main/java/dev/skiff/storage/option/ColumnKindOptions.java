@@ -24,18 +24,22 @@ final class ColumnKindOptions {
                             .followed(WHILE_EMPTY, "Each row has an id, which commits assign and rewrites keep."),
                     flag("data-evolution.enabled", false)
                             .followed(WHILE_EMPTY, "An update writes only the columns that it changes."),
-                    option("blob-field", TEXT)
-                            .changes(WHILE_EMPTY)
-                            .refused(READS_AND_WRITES, "Columns that lie in files of their own."),
+                    option("blob-field", TEXT).followed(NOT_BY_HINT, "BLOB columns that lie in files of their own."),
+                    option("blob.target-file-size", SIZE)
+                            .followed(WRITES, "The size at which such a file ends; by default target-file-size."),
+                    flag("blob-as-descriptor", false)
+                            .followed(READS_AND_WRITES, "A query gets the bytes of each BLOB's descriptor.")
+                            .only(WRITES),
                     option("blob-descriptor-field", TEXT)
                             .formerly("blob.stored-descriptor-fields")
-                            .changes(WHILE_EMPTY)
-                            .refused(READS_AND_WRITES, "Columns that point to other files."),
+                            .followed(WHILE_EMPTY, "BLOB columns that point to other files."),
                     option("blob-view-field", TEXT)
                             .changes(WHILE_EMPTY)
                             .refused(READS_AND_WRITES, "Columns that point into other tables."),
                     option("vector-field", COLUMNS).followed(NOT_BY_HINT, "Columns that are vectors."),
-                    option("vector.file.format", TEXT).refused(READS_AND_WRITES, "Vectors lie in files of their own."),
+                    option("vector.file.format", TEXT)
+                            .followed(WHILE_EMPTY, "Vectors lie in files of their own, of this format.")
+                            .only(WRITES, "parquet", "avro"),
                     option("field.#.vector-dim", COUNT)
                             .followed(NOT_BY_HINT, "A vector's length again, which Flink needs."),
                     option("variant.shreddingSchema", TEXT)
@@ -69,12 +73,10 @@ final class ColumnKindOptions {
                     flag("data-evolution.merge-into.file-pruning", true),
                     flag("data-evolution.merge-into.source-persist", false),
                     flag("data-evolution.compaction.rewrite-row-ids", false),
-                    option("blob.target-file-size", SIZE),
                     option("blob.split-by-file-size", FLAG),
                     option("blob.copy-buffer-size", SIZE, "4 kb"),
                     flag("blob-compaction.enabled", false),
                     flag("blob-view.resolve.enabled", true),
-                    flag("blob-as-descriptor", false),
                     option("blob-descriptor.source-table", TEXT),
                     flag("blob-write-null-on-missing-file", false),
                     flag("blob-write-null-on-fetch-failure", false),

@@ -5,6 +5,7 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.manifest.ManifestEntry;
+import dev.skiff.storage.schema.DedicatedColumns;
 import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.type.Field;
@@ -119,6 +120,17 @@ public record RowSource(ManifestEntry anchor, List<ManifestEntry> files) {
             }
         }
         return holders;
+    }
+
+    /**
+     * Whether an ordinary file has a column that the options have since given files of its own. Readers prefer the ordinary
+     * file, so such a source can be neither compacted nor given new values for it.
+     */
+    public boolean hasMisplacedColumn(TableState state) {
+        return state.schema().rowType().fields().stream()
+                .filter(column -> DedicatedColumns.contains(column, state.schema()))
+                .flatMap(column -> holders(column, state).stream())
+                .anyMatch(entry -> !entry.file().isDedicated());
     }
 
     private static RowSource zip(List<ManifestEntry> group) {

@@ -31,6 +31,7 @@ public record TaskContext(
      * @param batchSize the number of rows that a batch aims for; consumers accept batches of any size
      * @param zone the zone in which instants are shown and wall-clock text is understood
      * @param stoppedJobs the streaming jobs that the user knows to have stopped
+     * @param fileAccess whether the work may read and write files outside the warehouse
      */
     public record Settings(
             int threads,
@@ -38,7 +39,8 @@ public record TaskContext(
             Path tempDirectory,
             ZoneId zone,
             Set<FastPath> disabled,
-            Set<String> stoppedJobs) {
+            Set<String> stoppedJobs,
+            boolean fileAccess) {
         public static final int DEFAULT_BATCH_SIZE = 4096;
 
         public Settings {
@@ -53,31 +55,36 @@ public record TaskContext(
                     Path.of(System.getProperty("java.io.tmpdir")),
                     ZoneId.systemDefault(),
                     Set.of(),
-                    Set.of());
+                    Set.of(),
+                    false);
         }
 
         public Settings withThreads(int count) {
-            return new Settings(count, batchSize, tempDirectory, zone, disabled, stoppedJobs);
+            return new Settings(count, batchSize, tempDirectory, zone, disabled, stoppedJobs, fileAccess);
         }
 
         public Settings withBatchSize(int rows) {
-            return new Settings(threads, rows, tempDirectory, zone, disabled, stoppedJobs);
+            return new Settings(threads, rows, tempDirectory, zone, disabled, stoppedJobs, fileAccess);
         }
 
         public Settings withTempDirectory(Path directory) {
-            return new Settings(threads, batchSize, directory, zone, disabled, stoppedJobs);
+            return new Settings(threads, batchSize, directory, zone, disabled, stoppedJobs, fileAccess);
         }
 
         public Settings withZone(ZoneId newZone) {
-            return new Settings(threads, batchSize, tempDirectory, newZone, disabled, stoppedJobs);
+            return new Settings(threads, batchSize, tempDirectory, newZone, disabled, stoppedJobs, fileAccess);
         }
 
         public Settings withDisabled(Set<FastPath> paths) {
-            return new Settings(threads, batchSize, tempDirectory, zone, paths, stoppedJobs);
+            return new Settings(threads, batchSize, tempDirectory, zone, paths, stoppedJobs, fileAccess);
+        }
+
+        public Settings withFileAccess(boolean allowed) {
+            return new Settings(threads, batchSize, tempDirectory, zone, disabled, stoppedJobs, allowed);
         }
 
         public Settings withStoppedJobs(Set<String> jobs) {
-            return new Settings(threads, batchSize, tempDirectory, zone, disabled, jobs);
+            return new Settings(threads, batchSize, tempDirectory, zone, disabled, jobs, fileAccess);
         }
     }
 

@@ -6,13 +6,17 @@ import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.read.file.RawReader;
+import dev.skiff.storage.read.file.RecordColumns;
 import dev.skiff.storage.read.merge.ExternalSort;
 import dev.skiff.storage.scan.RowSource;
 import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.schema.DedicatedColumns;
 import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.storage.vector.Vector;
@@ -27,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Under data evolution an update writes only the changed columns, but for every row of each source that it touches. */
 final class ColumnUpdates implements TrackedUpdates {
@@ -87,7 +90,7 @@ final class ColumnUpdates implements TrackedUpdates {
                     List<ManifestEntry> own = source.files().stream()
                             .filter(file -> uncommitted.contains(file.identity()))
                             .toList();
-                    written.add(FileChanges.ofData(rewrite(state, source, due, own), own));
+                    written.add(rewrite(state, source, due, own));
                 }
             }
             if (pending.stream().anyMatch(values -> values.nextId() != Long.MAX_VALUE)) {
@@ -104,17 +107,34 @@ final class ColumnUpdates implements TrackedUpdates {
         changes.values().forEach(ExternalSort::close);
     }
 
-    /** One commit can give a column only one file, so the transaction's earlier files of the source are written again. */
-    private List<ManifestEntry> rewrite(
-            TableState state, RowSource source, List<NewValues> due, List<ManifestEntry> own) {
-        List<Integer> columns = IntStream.range(0, schema.rowType().size())
-                .filter(column -> due.stream()
-                                .anyMatch(values -> values.columns().contains(column))
-                        || own.stream()
-                                .anyMatch(file -> file.file()
-                                        .holds(schema.rowType().field(column).name())))
-                .boxed()
+    /**
+     * Some files give way to the new ones: the transaction's own, since one commit can give a column only one file, and those of
+     * vectors when one of them changes, since Paimon does not order such files by age.
+     */
+    private FileChanges rewrite(TableState state, RowSource source, List<NewValues> due, List<ManifestEntry> own) {
+        RowType all = schema.rowType();
+        Set<Integer> assigned =
+                due.stream().flatMap(values -> values.columns().stream()).collect(Collectors.toSet());
+        if (source.hasMisplacedColumn(state)
+                && assigned.stream().anyMatch(column -> DedicatedColumns.contains(all.field(column), schema))) {
+            throw Features.refusal(
+                    "update the vectors of",
+                    "data files from before its option '" + DedicatedColumns.VECTOR_FORMAT + "'");
+        }
+        boolean changesVectors =
+                assigned.stream().anyMatch(column -> DedicatedColumns.isInVectorFiles(all.field(column), schema));
+        List<ManifestEntry> replaced = source.files().stream()
+                .filter(entry -> own.contains(entry)
+                        || (changesVectors
+                                && entry.file().isDedicated()
+                                && !entry.file().isBlobs()))
                 .toList();
+        List<Integer> columns = RecordColumns.all(all.size());
+        columns.removeIf(column -> !assigned.contains(column)
+                && replaced.stream()
+                        .noneMatch(entry -> entry.file().positionOf(all.field(column), state.schemaOf(entry)) >= 0));
+        boolean olderBlobsStay =
+                replaced.stream().noneMatch(entry -> entry.file().isBlobs());
         long id = idsOf(source).start();
         context.tally().planRows(source.rowCount());
         try (BatchReader old = RawReader.withDeletedRows(state, source, columns, context);
@@ -124,10 +144,10 @@ final class ColumnUpdates implements TrackedUpdates {
                 for (NewValues values : due) {
                     patched = values.layOver(patched, columns, id);
                 }
-                files.write(patched);
+                files.write(patched, olderBlobsStay ? rows : null);
                 id += rows.size();
             }
-            return files.finishAll();
+            return FileChanges.ofData(files.finishAll(), replaced);
         }
     }
 

@@ -9,6 +9,7 @@ import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Vector;
@@ -191,7 +192,11 @@ final class StatementWriter implements TableWriter {
                 keyed.checkArrived(rows, flush().state());
             });
         }
-        if (!buffer.isEmpty() && (replaced != null || (deletes && keyed != null && keyed.foldsDeletesAway()))) {
+        // A BLOB may refer to a file that lasts only as long as the statement.
+        if (!buffer.isEmpty()
+                && (replaced != null
+                        || schema.rowType().contains(TypeKind.BLOB)
+                        || (deletes && keyed != null && keyed.foldsDeletesAway()))) {
             flush();
         }
         if (inserts && !overwrites) {

@@ -151,6 +151,9 @@ public final class FileCursor implements AutoCloseable {
             reader = openColumn(column);
         }
         Vector values = offsets == null ? reader.read(firstRow, count) : reader.read(firstRow, offsets, count);
+        if (column >= 0 && table.hasBlobs()) {
+            values = files.withBlobs(values, table.schema().rowType().field(column));
+        }
         return column < 0 || (files.isCurrent() && !values.type().kind().isNested())
                 ? values
                 : StoredCasts.cast(

@@ -34,9 +34,12 @@ public final class RawReader implements BatchReader {
         this.context = context;
     }
 
-    /** Some {@link RecordColumns} of all the rows of a source. */
+    /** Some {@link RecordColumns} of all the rows of a source, as other files of the table are to have them. */
     public static BatchReader of(TableState state, RowSource source, List<Integer> columns, TaskContext context) {
-        TableFiles table = new TableFiles(state);
+        return of(TableFiles.forRewriting(state), source, columns, context);
+    }
+
+    private static BatchReader of(TableFiles table, RowSource source, List<Integer> columns, TaskContext context) {
         ReadSpec spec = new ReadSpec(table, columns, table.filter(Predicate.always()), List.of(), true);
         return new RawReader(spec, List.of(FilePart.whole(source)), context);
     }
@@ -44,7 +47,8 @@ public final class RawReader implements BatchReader {
     /** The table's columns in the rows of some files of an append table. */
     public static BatchReader rowsOf(TableState state, List<ManifestEntry> files, TaskContext context) {
         List<Integer> columns = RecordColumns.all(state.schema().rowType().size());
-        return ChainedReader.of(RowSource.allOf(state.schema(), files), source -> of(state, source, columns, context));
+        TableFiles table = new TableFiles(state);
+        return ChainedReader.of(table.sources(files), source -> of(table, source, columns, context));
     }
 
     /** As {@link #of}, with the deleted rows too, so that each row comes at its position. */

@@ -14,6 +14,8 @@ import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.type.TypeKind;
+import dev.skiff.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -39,14 +41,21 @@ final class SourceFiles implements RowPruner, AutoCloseable {
 
     private final Map<String, DataFileReader> open = new HashMap<>();
 
+    private final List<DedicatedColumn> dedicated = new ArrayList<>();
+
     SourceFiles(TableFiles table, FilePart part, TaskContext context) {
         this.table = table;
         this.source = part.source();
         this.wanted = part.rows();
         this.context = context;
-        columns = table.tracksRows()
+        RowType stored = table.tracksRows()
                 ? trackedColumns()
                 : table.state().schemaOf(source.anchor()).rowType();
+        columns = !table.hasBlobs()
+                ? stored
+                : new RowType(stored.fields().stream()
+                        .map(field -> isDedicated(field) ? field : BlobAccess.asStored(field))
+                        .toList());
     }
 
     /** The stored columns, which are to be found by their ids. */
@@ -69,7 +78,11 @@ final class SourceFiles implements RowPruner, AutoCloseable {
         long bytes = 0;
         for (List<Field> together : byFile(fields)) {
             ManifestEntry holder = holdersOf(together.get(0)).get(0);
-            bytes += holder.file().isDedicated() ? 0 : file(holder).rowBytes();
+            if (!holder.file().isBlobs()) {
+                bytes += holder.file().isDedicated()
+                        ? BatchSizes.guessRowBytes(holder)
+                        : file(holder).rowBytes();
+            }
         }
         return bytes;
     }
@@ -116,7 +129,9 @@ final class SourceFiles implements RowPruner, AutoCloseable {
     List<ColumnReader> open(List<Field> fields, List<RowRange> rows) {
         List<ColumnReader> readers = new ArrayList<>(Collections.nCopies(fields.size(), null));
         for (List<Field> together : byFile(fields)) {
-            List<ColumnReader> opened = file(holdersOf(together.get(0)).get(0)).columns(together, rows);
+            List<ColumnReader> opened = isDedicated(together.get(0))
+                    ? together.stream().map(this::openDedicated).toList()
+                    : file(holdersOf(together.get(0)).get(0)).columns(together, rows);
             if (together.size() == fields.size()) {
                 return opened;
             }
@@ -125,6 +140,18 @@ final class SourceFiles implements RowPruner, AutoCloseable {
             }
         }
         return readers;
+    }
+
+    /** A column's stored values, with BLOBs where its file has descriptors. */
+    Vector withBlobs(Vector stored, Field column) {
+        return column.type().contains(TypeKind.BLOB) && !isDedicated(column)
+                ? table.blobs()
+                        .behind(
+                                stored,
+                                column.type(),
+                                table.location(holdersOf(column).get(0)),
+                                context)
+                : stored;
     }
 
     /** See {@link DataFileReader#minimums}. */
@@ -137,6 +164,18 @@ final class SourceFiles implements RowPruner, AutoCloseable {
         List<DataFileReader> files = List.copyOf(open.values());
         open.clear();
         files.forEach(DataFileReader::close);
+        dedicated.forEach(DedicatedColumn::close);
+        dedicated.clear();
+    }
+
+    private boolean isDedicated(Field field) {
+        return holdersOf(field).get(0).file().isDedicated();
+    }
+
+    private ColumnReader openDedicated(Field field) {
+        DedicatedColumn column = new DedicatedColumn(table, source, field, holdersOf(field), context);
+        dedicated.add(column);
+        return column;
     }
 
     private RowType trackedColumns() {

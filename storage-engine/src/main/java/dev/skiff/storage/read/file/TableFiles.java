@@ -22,6 +22,7 @@ import dev.skiff.storage.source.ColumnPath;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.type.TypeKind;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -37,12 +38,18 @@ public final class TableFiles {
     private final RowType keyType;
     private final @Nullable MergeEngine engine;
     private final List<ColumnPath> parts;
+    private final @Nullable BlobAccess blobs;
 
     public TableFiles(TableState state) {
-        this(state, List.of());
+        this(state, List.of(), false);
     }
 
-    private TableFiles(TableState state, List<ColumnPath> parts) {
+    /** For rows that go to other files of the same table. */
+    static TableFiles forRewriting(TableState state) {
+        return new TableFiles(state, List.of(), true);
+    }
+
+    private TableFiles(TableState state, List<ColumnPath> parts, boolean rewrites) {
         this.parts = parts;
         TableSchema schema = state.schema();
         Features.checkReadable(schema);
@@ -50,6 +57,7 @@ public final class TableFiles {
         paths = state.store().paths().data(schema);
         remote = paths.dataRoot().isRemote();
         tracksRows = RowTracking.isOn(schema);
+        blobs = schema.rowType().contains(TypeKind.BLOB) ? new BlobAccess(state, rewrites) : null;
         keyPositions = schema.keyPositions();
         partitionPositions = schema.partitionPositions();
         keyType = schema.keyType();
@@ -58,7 +66,7 @@ public final class TableFiles {
 
     /** For readers that may leave the other fields of these columns NULL. A merge that folds values needs them whole. */
     public TableFiles readingOnly(List<ColumnPath> wanted) {
-        return wanted.isEmpty() || !keepsRecordsWhole() ? this : new TableFiles(state, wanted);
+        return wanted.isEmpty() || !keepsRecordsWhole() ? this : new TableFiles(state, wanted, false);
     }
 
     /** What is to be decoded of a file's column. */
@@ -72,6 +80,14 @@ public final class TableFiles {
 
     public TableSchema schema() {
         return state.schema();
+    }
+
+    boolean hasBlobs() {
+        return blobs != null;
+    }
+
+    BlobAccess blobs() {
+        return Objects.requireNonNull(blobs, "The table has no BLOB");
     }
 
     boolean tracksRows() {

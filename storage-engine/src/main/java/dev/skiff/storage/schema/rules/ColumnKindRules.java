@@ -1,5 +1,7 @@
 package dev.skiff.storage.schema.rules;
 
+import dev.skiff.storage.schema.DedicatedColumns;
+import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.schema.ShreddingOptions;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;
@@ -45,6 +47,15 @@ final class ColumnKindRules {
             if (shredding.hasSlots(column)) {
                 checkSlots(schema, column);
             }
+        }
+        if (!schema.options().string(DedicatedColumns.VECTOR_FORMAT, "").isBlank()) {
+            schema.options().choice(DedicatedColumns.VECTOR_FORMAT, List.of("parquet", "avro"));
+            refuseIf(
+                    !RowTracking.spreadsRows(schema)
+                            || schema.rowType().fields().stream()
+                                    .allMatch(column -> DedicatedColumns.contains(column, schema)),
+                    "The option '" + DedicatedColumns.VECTOR_FORMAT + "' needs '" + RowTracking.EVOLUTION
+                            + "' = 'true', and a column that is no VECTOR or BLOB");
         }
         checkListed(schema, "vector-field", "VECTOR", ColumnKindRules::isVector);
         checkListed(schema, "blob-field", "BLOB", type -> type.contains(TypeKind.BLOB));

@@ -1,5 +1,6 @@
 package dev.skiff.storage.schema.rules;
 
+import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
@@ -11,18 +12,16 @@ import java.util.function.Predicate;
 final class ColumnKinds {
     private ColumnKinds() {}
 
-    /** What keeps all of a table from being read. */
-    static Optional<String> unreadable(TableSchema schema) {
-        return first(schema, type -> type.kind() == TypeKind.BLOB);
-    }
-
     static Optional<String> unreadable(Field column) {
         return first(column, type -> type.kind() == TypeKind.OPAQUE)
                 .map(feature -> feature + ", unless that column is left out");
     }
 
+    /** The BLOBs of a primary-key table lie in packs that no manifest names, so upkeep could not tell which are in use. */
     static Optional<String> unwritable(TableSchema schema) {
-        return unreadable(schema).or(() -> first(schema, type -> type.kind() == TypeKind.OPAQUE));
+        return first(schema, type -> type.kind() == TypeKind.BLOB && !RowTracking.spreadsRows(schema))
+                .map(feature -> feature + " and a primary key")
+                .or(() -> first(schema, type -> type.kind() == TypeKind.OPAQUE));
     }
 
     private static Optional<String> first(TableSchema schema, Predicate<DataType> refused) {

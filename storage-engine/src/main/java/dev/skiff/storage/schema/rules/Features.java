@@ -79,7 +79,7 @@ public final class Features {
     }
 
     private static Optional<String> unreadable(TableSchema schema) {
-        return refusedOption(schema.options(), Use.QUERY).or(() -> ColumnKinds.unreadable(schema));
+        return refusedOption(schema.options(), Use.QUERY);
     }
 
     private static Optional<String> unwritable(TableSchema schema) {

@@ -62,7 +62,11 @@ final class FormatRules {
 
     private static void checkFormat(TableSchema schema, String format, String codec) {
         FileFormats.named(format, schema.options().asMap())
-                .checkCanWrite(schema.rowType(), new FileFormat.Compression(codec, 1));
+                .checkCanWrite(
+                        new RowType(schema.rowType().fields().stream()
+                                .filter(column -> !column.type().contains(TypeKind.BLOB))
+                                .toList()),
+                        new FileFormat.Compression(codec, 1));
     }
 
     /** Avro can hold these types, but Paimon fails on them. */

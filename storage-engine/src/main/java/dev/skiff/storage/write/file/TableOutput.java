@@ -1,5 +1,6 @@
 package dev.skiff.storage.write.file;
 
+import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.manifest.ManifestEntry;
@@ -7,14 +8,19 @@ import dev.skiff.storage.read.BucketReader;
 import dev.skiff.storage.scan.RowSource;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.DataPaths;
+import dev.skiff.storage.schema.DedicatedColumns;
 import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.BinaryType;
+import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -134,17 +140,51 @@ public final class TableOutput {
 
     /** An ordinary data file, with the table's columns or others. */
     OpenFile open(Placement placement, RowType columns, TaskContext context) {
-        boolean usual = columns.equals(schema.rowType());
-        TableSchema written = usual ? schema : withColumns(columns);
+        boolean usual = columns.equals(schema.rowType()) && !columns.contains(TypeKind.BLOB);
+        TableSchema written = usual ? schema : withColumns(columns, Map.of());
         FileSettings settings = usual ? settings(placement.level()) : FileSettings.forLevel(written, placement.level());
-        BucketId bucket = placement.bucket();
-        DataPaths.NewFile file = paths.newDataFile(bucket.partition(), bucket.bucket(), settings.extension());
+        DataPaths.NewFile file = newFile(placement, settings.extension());
         return new OpenFile(store.io(), file, placement, written, settings, () -> zones(context), context).indexed();
     }
 
-    private TableSchema withColumns(RowType columns) {
+    /** A file for the vectors that are kept apart. */
+    OpenFile openVectors(Placement placement, RowType columns, TaskContext context) {
+        TableSchema written = withColumns(
+                columns, Map.of("file.format", schema.options().string(DedicatedColumns.VECTOR_FORMAT, "")));
+        FileSettings settings = FileSettings.forLevel(written, placement.level());
+        DataPaths.NewFile file = newFile(placement, "vector." + settings.extension());
+        return new OpenFile(store.io(), file, placement, written, settings, List::of, context);
+    }
+
+    DataPaths.NewFile newFile(Placement placement, String extension) {
+        return paths.newDataFile(
+                placement.bucket().partition(), placement.bucket().bucket(), extension);
+    }
+
+    FileIo io() {
+        return store.io();
+    }
+
+    /** The schema of a file with these columns. It has a descriptor's bytes for a BLOB, of which statistics would say nothing. */
+    private TableSchema withColumns(RowType columns, Map<String, String> options) {
+        Map<String, String> overrides = new HashMap<>(options);
+        List<Field> stored = new ArrayList<>();
+        for (Field column : columns.fields()) {
+            boolean isBlob = column.type().kind() == TypeKind.BLOB;
+            stored.add(isBlob ? column.withType(BinaryType.BYTES) : column);
+            if (isBlob) {
+                overrides.put("fields." + column.name() + ".stats-mode", "none");
+            }
+        }
         return new TableSchema(
-                schema.id(), columns, schema.highestFieldId(), List.of(), List.of(), schema.options(), null, 0);
+                schema.id(),
+                new RowType(stored),
+                schema.highestFieldId(),
+                List.of(),
+                List.of(),
+                schema.options().with(overrides),
+                null,
+                0);
     }
 
     /** The table's other engines shift instants back by their own zone, so new files must keep the shift of the old. */
