@@ -9,7 +9,8 @@ import java.util.Locale;
 
 /** Goes through scripts: obeys the shell's own commands, hands on the statements, and reports errors. */
 final class ScriptRunner {
-    static final List<String> COMMANDS = List.of(".format", ".help", ".layout", ".quit", ".schema", ".tables");
+    static final List<String> COMMANDS =
+            List.of(".doctor", ".format", ".help", ".layout", ".quit", ".schema", ".tables");
 
     private static final List<String> WITHOUT_ARGUMENT = List.of(".exit", ".help", ".quit", ".tables");
     private static final String HELP = """
@@ -17,6 +18,7 @@ final class ScriptRunner {
             .tables          List the tables of the current database
             .schema TABLE    Show a table's definition
             .layout TABLE    Draw a table's files, and whether reading them must merge
+            .doctor [TABLE]  Say why tables are slow or big; also db.* and *
             .format FORMAT   Write results as table, csv, json or markdown
             .quit            Leave""";
     private final Connection connection;
@@ -81,10 +83,20 @@ final class ScriptRunner {
             case ".schema" -> showText("SHOW CREATE TABLE " + argument(words, "a table"));
             case ".layout" ->
                 new LayoutDrawing(TableLayout.read(connection, argument(words, "a table")), screen).draw();
+            case ".doctor" -> doctor(words.length < 2 || words[1].isEmpty() ? "*" : words[1]);
             case ".format" -> format = formatNamed(argument(words, "a format"));
             default -> throw new SQLException("There is no command " + words[0] + "; .help lists them");
         }
         screen.out().flush();
+    }
+
+    private void doctor(String tables) throws SQLException {
+        String call = "CALL sys.doctor('" + tables.replace("'", "''") + "')";
+        if (format == Format.TABLE) {
+            statements.run(call, findings -> DoctorReport.write(findings, screen.out()));
+        } else {
+            statements.run(call, format);
+        }
     }
 
     private void showText(String query) throws SQLException {

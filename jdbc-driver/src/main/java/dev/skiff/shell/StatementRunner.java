@@ -18,19 +18,41 @@ final class StatementRunner {
     private final Screen screen;
     private volatile @Nullable Statement running;
 
+    /** Writes a result in a way of its own, and returns the number of rows. */
+    interface Report {
+        long write(ResultSet result) throws SQLException;
+    }
+
+    private interface Output {
+        long write(Statement statement, ProgressBar bar) throws SQLException;
+    }
+
     StatementRunner(Connection connection, Screen screen) {
         this.connection = connection;
         this.screen = screen;
     }
 
     void run(String sql, Format format) throws SQLException {
+        execute(sql, (statement, bar) -> print(statement, format, bar));
+    }
+
+    void run(String sql, Report report) throws SQLException {
+        execute(sql, (statement, bar) -> {
+            bar.close();
+            long rows = report.write(statement.getResultSet());
+            screen.out().flush();
+            return rows;
+        });
+    }
+
+    private void execute(String sql, Output output) throws SQLException {
         long start = System.nanoTime();
         try (Statement statement = connection.createStatement();
                 ProgressBar bar = new ProgressBar(screen, statement.unwrap(Progress.class))) {
             running = statement;
             String summary;
             if (statement.execute(sql)) {
-                summary = DisplayText.count(print(statement, format, bar), "row");
+                summary = DisplayText.count(output.write(statement, bar), "row");
             } else {
                 long changed = statement.getLargeUpdateCount();
                 summary = changed == 0 ? "OK" : DisplayText.count(changed, "row") + " affected";

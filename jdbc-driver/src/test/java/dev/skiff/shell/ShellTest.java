@@ -55,6 +55,24 @@ class ShellTest {
     }
 
     @Test
+    void theDoctorGivesEachTablesFindingsWithTheirCures() throws Exception {
+        JavaProcess run = Skiff.shell("""
+                CREATE TABLE `it's` (k INT PRIMARY KEY) WITH ('bucket' = '1');
+                INSERT INTO `it's` VALUES (1), (3);
+                INSERT INTO `it's` VALUES (2);
+                .doctor
+                .format csv
+                .doctor it's
+                .doctor missing
+                """, folder.toString());
+        assertThat(run.out())
+                .startsWith("default.it's")
+                .containsPattern("sorted runs: .*\\R +CALL sys.compact")
+                .contains("live data (2 files, ", "table_name,severity,");
+        assertThat(run.err()).contains("'default.missing' does not exist");
+    }
+
+    @Test
     void theLayoutShowsWhichBucketsMustMerge() throws Exception {
         JavaProcess run = Skiff.shell("""
                 CREATE TABLE t (p STRING, k INT, PRIMARY KEY (p, k)) PARTITIONED BY (p) WITH ('bucket' = '1');

@@ -3,6 +3,7 @@ package dev.skiff.storage.catalog;
 import dev.skiff.storage.commit.Commit;
 import dev.skiff.storage.commit.Committer;
 import dev.skiff.storage.commit.Conflicts;
+import dev.skiff.storage.commit.Inheritance;
 import dev.skiff.storage.commit.Successor;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -105,7 +106,10 @@ final class Redefinition {
                     files.added(), latest.liveFiles(context), List.of(), files.addedIndex(), latest.indexEntries());
             // The snapshot carries the schema as it is stored, which tells open transactions of the replacement.
             return new Commit(
-                    CommitKind.OVERWRITE, changes, new Successor(store.schemas().byId(schema.id()), true));
+                            CommitKind.OVERWRITE,
+                            changes,
+                            new Successor(store.schemas().byId(schema.id()), true))
+                    .inheriting(Inheritance.ofWrite(latest, schema.options()));
         });
     }
 

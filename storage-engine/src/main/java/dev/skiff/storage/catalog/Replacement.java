@@ -4,6 +4,7 @@ import dev.skiff.storage.auth.Guard;
 import dev.skiff.storage.commit.Commit;
 import dev.skiff.storage.commit.Committer;
 import dev.skiff.storage.commit.Conflicts;
+import dev.skiff.storage.commit.Inheritance;
 import dev.skiff.storage.commit.Successor;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -144,9 +145,10 @@ public final class Replacement {
                 files.addedIndex(),
                 keepsHistory ? latest.indexEntries() : List.of());
         return new Commit(
-                CommitKind.OVERWRITE,
-                changes,
-                schema.id() == old.schema().id() ? null : new Successor(schema, keepsHistory));
+                        CommitKind.OVERWRITE,
+                        changes,
+                        schema.id() == old.schema().id() ? null : new Successor(schema, keepsHistory))
+                .inheriting(Inheritance.ofWrite(latest, schema.options()));
     }
 
     private void storeSchema(Snapshot snapshot) {

@@ -44,7 +44,8 @@ public final class FirstCommit {
                     first, 0, Math.max(System.currentTimeMillis(), rival == null ? 0 : rival.timeMillis() + 1));
             Attempt attempt = SnapshotWriter.write(
                     new TableState(store, schema, rival),
-                    new Commit(CommitKind.APPEND, rows, new Successor(schema, false)),
+                    new Commit(CommitKind.APPEND, rows, new Successor(schema, false))
+                            .inheriting(Inheritance.ofFirstRows(schema)),
                     context);
             io.syncNew(attempt.files(), context);
             context.checkCancelled();

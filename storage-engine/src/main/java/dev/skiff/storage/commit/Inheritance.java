@@ -7,6 +7,7 @@ import dev.skiff.storage.manifest.ManifestFile;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableOptions;
+import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.Snapshot;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +28,16 @@ public record Inheritance(
 
     /** For a write, whose {@code end-input.watermark} can only raise the table's. */
     public static Inheritance ofWrite(TableState parent, TableOptions options) {
+        return raising(parent.snapshot(), options);
+    }
+
+    /** For the first rows of a table, which has no watermark yet. */
+    public static Inheritance ofFirstRows(TableSchema schema) {
+        return raising(null, schema.options());
+    }
+
+    private static Inheritance raising(@Nullable Snapshot snapshot, TableOptions options) {
         Long given = options.longInteger("end-input.watermark").orElse(null);
-        Snapshot snapshot = parent.snapshot();
         Long old = snapshot == null ? null : snapshot.watermark();
         return given == null || (old != null && old >= given) ? USUAL : new Inheritance(null, Map.of(), given);
     }

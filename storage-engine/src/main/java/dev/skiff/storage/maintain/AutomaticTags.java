@@ -113,8 +113,15 @@ public final class AutomaticTags {
         List<String> made = new ArrayList<>();
         for (Tag tag : due(store)) {
             context.checkCancelled();
-            if (Tags.publish(store, tag)) {
-                made.add(tag.name());
+            try {
+                if (Tags.publish(store, tag)) {
+                    made.add(tag.name());
+                }
+            } catch (SkiffException e) {
+                // Another writer has got so far ahead that the snapshot has expired.
+                if (e.code() != ErrorCode.CONFLICT) {
+                    throw e;
+                }
             }
         }
         if (!made.isEmpty()) {

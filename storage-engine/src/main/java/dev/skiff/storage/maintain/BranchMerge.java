@@ -1,5 +1,6 @@
 package dev.skiff.storage.maintain;
 
+import dev.skiff.storage.auth.Guard;
 import dev.skiff.storage.commit.Commit;
 import dev.skiff.storage.commit.Intents;
 import dev.skiff.storage.error.ErrorCode;
@@ -82,6 +83,7 @@ public final class BranchMerge {
     }
 
     private void checkOnlyAppends(TableState state) {
+        Guard.of(state).checkMayManage("merge the branches of");
         String branch = "'" + state.store().paths().branch() + "'";
         if (state.schema().hasPrimaryKey()) {
             throw refusal(branch + " has a primary key");

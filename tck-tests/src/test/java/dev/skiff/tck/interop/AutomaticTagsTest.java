@@ -82,6 +82,14 @@ class AutomaticTagsTest extends SharedWarehouse {
         assertThat(agreedRows("t$tags")).hasSize(2);
     }
 
+    @Test
+    void theFirstRowsOfATableHaveItsWatermark() throws Exception {
+        String create =
+                "CREATE OR REPLACE TABLE t WITH ('tag.automatic-creation' = 'watermark', 'end-input.watermark' = '%d') AS SELECT 1 AS n";
+        skiff.execute(create.formatted(JANUARY_2024), create.formatted(JANUARY_2024 + 24 * HOUR));
+        assertThat(tags("t")).containsExactly("2023-12-31 | 1", "2024-01-01 | 2");
+    }
+
     private void insert(String table, long watermark) throws Exception {
         skiff.execute("INSERT INTO " + table + " /*+ OPTIONS('end-input.watermark' = '" + watermark + "') */ VALUES ("
                 + (watermark - JANUARY_2024) / HOUR + ")");

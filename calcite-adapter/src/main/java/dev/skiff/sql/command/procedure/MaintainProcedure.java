@@ -65,6 +65,11 @@ final class MaintainProcedure {
                     ErrorCode.READ_ONLY,
                     "The connection or transaction is read-only, so maintain needs dry_run => TRUE");
         }
+        if (tasks.contains(Task.REMOVE_ORPHAN_FILES) && call.execution().readOnly()) {
+            throw new SkiffException(
+                    ErrorCode.READ_ONLY,
+                    "The connection or transaction is read-only, and to count orphans it must finish interrupted transactions");
+        }
         List<QualifiedName> tables = TablePattern.match(call.text("table"), call.execution());
         Tally progress = call.context().tally();
         progress.add(Tally.Counter.WORK_PLANNED, tables.size());
@@ -129,6 +134,10 @@ final class MaintainProcedure {
 
     private void add(QualifiedName table, @Nullable Task task, Status status, @Nullable String detail) {
         counts.merge(status, 1, Integer::sum);
+        if (status == Status.FAILED) {
+            // A terminal may leave the row out, or cut it short.
+            call.report("Failed on " + table + ". " + detail);
+        }
         rows.add(ListingCommand.row(
                 table.toString(),
                 task == null ? null : task.name().toLowerCase(Locale.ROOT),

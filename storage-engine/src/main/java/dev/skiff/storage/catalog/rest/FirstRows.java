@@ -5,6 +5,7 @@ import dev.skiff.storage.commit.Commit;
 import dev.skiff.storage.commit.Committer;
 import dev.skiff.storage.commit.Conflicts;
 import dev.skiff.storage.commit.FileHistory;
+import dev.skiff.storage.commit.Inheritance;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
@@ -81,7 +82,7 @@ final class FirstRows implements AutoCloseable {
                     throw Conflicts.conflict(latest, "another writer was the first to commit to it");
                 }
                 checkFit(table.name(), latest.schema());
-                return new Commit(CommitKind.APPEND, files);
+                return new Commit(CommitKind.APPEND, files).inheriting(Inheritance.ofFirstRows(latest.schema()));
             });
         } finally {
             io.discard(io.unpublished(), context::warn);
