@@ -61,7 +61,7 @@ class StoredOptionsTest {
         "snapshot.shiny-new-cache, true, true",
         "tag.automatic-creation, watermark, false",
         "tag.create-success-file, true, true",
-        "file-index.bitmap.columns, n, true"
+        "file-index.bitmap.columns, n, false"
     })
     void aTableThatWorkedGoesOnWorking(String key, String value, boolean warns) throws Exception {
         create(Map.of(key, value));
