@@ -7,8 +7,8 @@ import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.scan.Section;
-import dev.skiff.storage.scan.SortedRuns;
 import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.scan.UnsortedFiles;
 import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.DataPaths;
 import dev.skiff.storage.schema.TableSchema;
@@ -108,7 +108,10 @@ final class LayoutChecks {
     }
 
     private int overlappingRuns(List<ManifestEntry> bucket) {
-        return SortedRuns.sections(bucket, schema.keyType().types()).stream()
+        return UnsortedFiles.sections(schema, bucket).stream()
+                .filter(section -> !schema.hasDeletionVectors()
+                        || section.files().stream()
+                                .anyMatch(entry -> entry.file().level() == 0))
                 .mapToInt(section -> section.runs().size())
                 .max()
                 .orElse(0);

@@ -31,6 +31,13 @@ class RestBranchesTest extends WithRestServer {
     }
 
     @Test
+    void theDoctorAccountsForTheFolder() throws Exception {
+        assertThat(skiff.query("CALL sys.doctor('*')"))
+                .map(row -> row.split(" \\| ")[2])
+                .containsExactly("live data", "metadata", "branch");
+    }
+
+    @Test
     void nothingShowsTheRowsThatAFilterHides() throws Exception {
         skiff.execute("ANALYZE t", "ALTER TABLE t SET ('query-auth.enabled' = 'true')");
         server.paimonServer()
@@ -44,6 +51,10 @@ class RestBranchesTest extends WithRestServer {
         assertThat(skiff.query("SELECT * FROM t$binlog /*+ OPTIONS('scan.fallback-branch' = '') */"))
                 .containsExactly("+I | [1] | [1] | [5]");
         assertThat(skiff.query("SELECT * FROM sys.partitions")).isEmpty();
+        assertThat(skiff.query("CALL sys.doctor('t')"))
+                .singleElement()
+                .asString()
+                .contains("not examined");
         assertThat(skiff.query("SELECT record_count FROM sys.tables")).containsExactly("NULL");
     }
 }

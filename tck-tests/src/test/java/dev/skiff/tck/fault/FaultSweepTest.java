@@ -61,6 +61,7 @@ class FaultSweepTest {
                                 "BEGIN; UPDATE t SET n = n + 10 WHERE k = 1; INSERT INTO log VALUES (1); COMMIT",
                                 "CALL sys.compact('default.t')",
                                 "CALL sys.compact_manifest('default.t')",
+                                "ANALYZE t",
                                 "CALL sys.rollback_to_as_latest('default.t', 'first')",
                                 "CALL sys.replace_tag('default.t', 'first')",
                                 "CALL sys.rename_tag('default.t', 'first', 'second')",

@@ -91,6 +91,7 @@ final class History {
             case 7 -> run("CALL sys.expire_snapshots(`table` => 'default.t', retain_max => 1)");
             case 8, 9 -> tagOrRollBack(step);
             case 10 -> transaction();
+            case 11 -> run("ANALYZE t");
             default -> {
                 if (takesTurns && random.nextBoolean()) {
                     insertWithPaimon(randomRows(6));
