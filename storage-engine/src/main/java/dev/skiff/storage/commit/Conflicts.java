@@ -2,7 +2,6 @@ package dev.skiff.storage.commit;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.format.RowRanges;
 import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.manifest.IndexEntry;
@@ -183,17 +182,11 @@ public final class Conflicts {
         List<ManifestEntry> after = FileChanges.ofData(live, List.of())
                 .then(FileChanges.ofData(placed, changes.removed()))
                 .added();
-        if (!coveredIds(live)
-                        .equals(coveredIds(
-                                Stream.concat(live.stream(), placed.stream()).toList()))
+        if (!RowRanges.difference(RowSource.idsOf(placed), RowSource.idsOf(live))
+                        .isEmpty()
                 || !RowSource.overlapping(after).stream().allMatch(RowSource::linesUp)) {
             throw conflict(latest, "another writer regrouped or renumbered rows that this one changes");
         }
-    }
-
-    private static List<RowRange> coveredIds(List<ManifestEntry> files) {
-        return RowRanges.union(
-                files.stream().map(entry -> entry.file().rowIds()).toList(), List.of());
     }
 
     /**

@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -87,7 +88,10 @@ final class SnapshotWriter {
                 commit.inheritance().watermarkAfter(base.snapshot()),
                 statistics(),
                 properties(millis, inserted, context),
-                RowIds.nextAfter(changes, base),
+                Math.max(
+                        RowIds.nextAfter(changes.added(), base),
+                        RowIds.nextAfter(
+                                Objects.requireNonNullElse(commit.inheritance().files(), List.of()), base)),
                 null);
     }
 

@@ -35,6 +35,18 @@ public final class RowRanges {
         return joined;
     }
 
+    /** The rows of the left that are not in the right. */
+    public static List<RowRange> difference(List<RowRange> left, List<RowRange> right) {
+        List<RowRange> gaps = new ArrayList<>();
+        long start = 0;
+        for (RowRange range : right) {
+            append(gaps, start, range.start());
+            start = range.end();
+        }
+        append(gaps, start, Long.MAX_VALUE);
+        return intersection(left, gaps);
+    }
+
     public static List<RowRange> intersection(List<RowRange> left, List<RowRange> right) {
         List<RowRange> common = new ArrayList<>();
         int nextLeft = 0;

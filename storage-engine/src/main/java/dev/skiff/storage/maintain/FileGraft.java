@@ -122,7 +122,9 @@ final class FileGraft {
             NewFile same = new NewFile(entry.location(paths), entry.externalPath());
             if (!removedIndex.remove(placed(entry, same, names))) {
                 // These are small, and nothing records which of them the target has had.
-                NewFile copy = paths.newIndexFile(entry.partition(), entry.bucket());
+                NewFile copy = entry.isByRowIds()
+                        ? paths.newGlobalIndexFile(entry.indexType())
+                        : paths.newIndexFile(entry.partition(), entry.bucket());
                 copy(same.location(), entry.fileSize(), copy.location());
                 addedIndex.add(placed(entry, copy, names));
             }

@@ -7,6 +7,7 @@ import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.snapshot.Tag;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.write.RowIds;
 import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,7 @@ public final class Restoration {
         TableHandle store = latest.store();
         Rollback.checkFits(store, Objects.requireNonNullElse(latest.snapshot(), target), target, context);
         TableState wanted = new TableState(store, latest.schema(), target);
+        RowIds.checkNotReassigned(wanted, latest, context);
         if (graft == null) {
             graft = new FileGraft(store, latest.schema(), context);
             graft.countAsDropped(wanted.liveFiles(context));

@@ -24,6 +24,8 @@ final class ColumnKindOptions {
                             .followed(WHILE_EMPTY, "Each row has an id, which commits assign and rewrites keep."),
                     flag("data-evolution.enabled", false)
                             .followed(WHILE_EMPTY, "An update writes only the columns that it changes."),
+                    option("data-evolution.reassign.skip-contiguous-row-count", LONG, "1000000000")
+                            .followed(WRITES, "reassign_row_id leaves longer runs of ids alone."),
                     option("blob-field", TEXT).followed(NOT_BY_HINT, "BLOB columns that lie in files of their own."),
                     option("blob.target-file-size", SIZE)
                             .followed(WRITES, "The size at which such a file ends; by default target-file-size."),
@@ -65,7 +67,6 @@ final class ColumnKindOptions {
             .harmless(
                     "They matter only to tables and columns that Skiff refuses to write.",
                     flag("row-tracking.partition-group-on-commit", true),
-                    option("data-evolution.reassign.skip-contiguous-row-count", LONG, "1000000000"),
                     option("data-evolution.row-id-conflict-rewrite.max-size", SIZE, "256 mb"),
                     flag("data-evolution.row-sidecar.enabled", false),
                     option("data-evolution.row-sidecar.max-selected-rows", LONG, "4096"),

@@ -36,12 +36,27 @@ final class IndexOptions {
                             .followed(WRITES, "The size of a block of keys: 16 kb."),
                     option("file-index.range-bitmap.#.chunk-size", SIZE)
                             .followed(WRITES, "The size of a chunk of keys: 16 kb."),
-                    option("pk-btree.index.columns", TEXT)
+                    choice("global-index.column-update-action", "throw_error", "drop_partition_index", "ignore")
+                            .followed(
+                                    WRITES,
+                                    "What an update of a column with a global index does: fail, drop the partition's index, or leave it stale."),
+                    option("bitmap-index.dictionary-block-size", SIZE, "16 kb")
+                            .followed(WRITES, "The size of a block of keys in a global bitmap index."),
+                    option("btree-index.block-size", SIZE, "64 kb")
+                            .followed(WRITES, "The size of a block in a global btree index."),
+                    option("sorted-index.records-per-range", LONG, "10000000")
+                            .formerly("btree-index.records-per-range")
+                            .followed(WRITES, "About the most rows in one file of a global index."),
+                    option("pk-btree.index.columns", COLUMNS)
                             .changes(NOT_BY_HINT)
-                            .refused(WRITES, "An index that a write would leave stale."),
-                    option("pk-bitmap.index.columns", TEXT)
+                            .leftToPaimon(
+                                    WRITES,
+                                    "a level that Skiff compacts has no such index until Paimon compacts its bucket"),
+                    option("pk-bitmap.index.columns", COLUMNS)
                             .changes(NOT_BY_HINT)
-                            .refused(WRITES, "An index that a write would leave stale."),
+                            .leftToPaimon(
+                                    WRITES,
+                                    "a level that Skiff compacts has no such index until Paimon compacts its bucket"),
                     option("pk-vector.index.columns", TEXT)
                             .changes(NOT_BY_HINT)
                             .refused(WRITES, "An index that a write would leave stale."),
@@ -52,9 +67,8 @@ final class IndexOptions {
                             .changes(NOT_BY_HINT)
                             .refused(WRITES, "An index that a write would leave stale. It comes with Paimon 2.1."))
             .harmless(
-                    "They tune indexes that Skiff neither builds nor reads.",
+                    "They tune how Paimon builds and searches global indexes, which Skiff's queries do not use.",
                     option("global-index.external-path", TEXT),
-                    choice("global-index.column-update-action", "throw_error", "drop_partition_index", "ignore"),
                     option("global-index.row-count-per-shard", LONG, "100000"),
                     option("global-index.build.max-shard", INTEGER, "32"),
                     option("global-index.build.max-parallelism", INTEGER, "4096"),
@@ -64,20 +78,16 @@ final class IndexOptions {
                     choice("scalar-index.search-mode", "fast", "full", "detail"),
                     choice("vector-index.search-mode", "fast", "full", "detail"),
                     choice("full-text-index.search-mode", "fast", "full", "detail"),
-                    option("bitmap-index.dictionary-block-size", SIZE, "16 kb"),
                     option("bitmap-index.compression", TEXT, "none"),
                     option("bitmap-index.compression-level", INTEGER, "1"),
                     option("bitmap-index.fallback-scan-max-size", SIZE, "256 mb"),
                     option("btree-index.compression", TEXT, "none"),
                     option("btree-index.compression-level", INTEGER, "1"),
-                    option("btree-index.block-size", SIZE, "64 kb"),
                     option("btree-index.cache-size", SIZE, "128 mb"),
                     option("btree-index.high-priority-pool-ratio", FRACTION, "0.1"),
                     option("btree-index.fallback-scan-max-size", SIZE, "256 mb"),
                     option("btree-index.records-per-range", LONG, "10000000"),
                     option("btree-index.build.max-parallelism", INTEGER, "4096"),
-                    option("sorted-index.records-per-range", LONG, "10000000")
-                            .formerly("btree-index.records-per-range"),
                     option("sorted-index.build.max-parallelism", INTEGER, "4096")
                             .formerly("btree-index.build.max-parallelism"),
                     flag("vector-search.distribute.enabled", false),

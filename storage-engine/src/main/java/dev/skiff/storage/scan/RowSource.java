@@ -3,6 +3,7 @@ package dev.skiff.storage.scan;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.RowRange;
+import dev.skiff.storage.format.RowRanges;
 import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.schema.DedicatedColumns;
@@ -41,11 +42,11 @@ public record RowSource(ManifestEntry anchor, List<ManifestEntry> files) {
     /** The files in groups whose row ids overlap, in the order of the ids. */
     public static List<List<ManifestEntry>> overlapping(List<ManifestEntry> files) {
         List<ManifestEntry> sorted = new ArrayList<>(files);
-        sorted.sort(Comparator.comparingLong(entry -> idsOf(entry).start()));
+        sorted.sort(Comparator.comparingLong(entry -> rowIds(entry).start()));
         List<List<ManifestEntry>> groups = new ArrayList<>();
         long end = Long.MIN_VALUE;
         for (ManifestEntry entry : sorted) {
-            RowRange ids = idsOf(entry);
+            RowRange ids = rowIds(entry);
             if (ids.start() >= end) {
                 groups.add(new ArrayList<>());
             }
@@ -59,12 +60,12 @@ public record RowSource(ManifestEntry anchor, List<ManifestEntry> files) {
     public static boolean linesUp(List<ManifestEntry> group) {
         List<RowRange> ranges = group.stream()
                 .filter(entry -> !entry.file().isDedicated())
-                .map(RowSource::idsOf)
+                .map(RowSource::rowIds)
                 .distinct()
                 .toList();
         return ranges.size() == 1
                 && group.stream()
-                        .map(RowSource::idsOf)
+                        .map(RowSource::rowIds)
                         .allMatch(ids -> ids.start() >= ranges.get(0).start()
                                 && ids.end() <= ranges.get(0).end());
     }
@@ -85,6 +86,11 @@ public record RowSource(ManifestEntry anchor, List<ManifestEntry> files) {
             }
         }
         return whole;
+    }
+
+    /** The row ids that these files have, as runs that do not touch. */
+    public static List<RowRange> idsOf(List<ManifestEntry> files) {
+        return RowRanges.union(files.stream().map(RowSource::rowIds).toList(), List.of());
     }
 
     public static List<ManifestEntry> filesOf(List<RowSource> sources) {
@@ -150,7 +156,7 @@ public record RowSource(ManifestEntry anchor, List<ManifestEntry> files) {
         return new RowSource(files.get((int) ordinary - 1), List.copyOf(files));
     }
 
-    private static RowRange idsOf(ManifestEntry entry) {
+    private static RowRange rowIds(ManifestEntry entry) {
         if (entry.file().firstRowId() == null) {
             throw new SkiffException(
                     ErrorCode.CORRUPT_FILE,

@@ -75,6 +75,14 @@ public final class DataPaths {
         return (keepsIndexWithData() ? bucketFolder(partition, bucket) : table.indexFolder()).resolve(fileName);
     }
 
+    public Location globalIndexFile(String fileName) {
+        return table.indexFolder().resolve(fileName);
+    }
+
+    public NewFile newGlobalIndexFile(String kind) {
+        return new NewFile(globalIndexFile(kind + "-global-index-" + UUID.randomUUID() + ".index"), null);
+    }
+
     /** The format is a name such as {@code parquet}, which becomes the file's extension. */
     public NewFile newDataFile(BinaryRow partition, int bucket, String format) {
         String prefix = options.string("data-file.prefix", "data-");

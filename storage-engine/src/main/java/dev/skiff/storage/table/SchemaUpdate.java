@@ -1,5 +1,6 @@
 package dev.skiff.storage.table;
 
+import dev.skiff.storage.commit.IndexUpkeep;
 import dev.skiff.storage.commit.Intents;
 import dev.skiff.storage.compact.CompactionRequest;
 import dev.skiff.storage.error.ErrorCode;
@@ -86,6 +87,7 @@ final class SchemaUpdate {
 
     /** Returns what a compaction must cure first, and throws for the rest. Files of the new schema are left out. */
     private List<Misfit> check(SchemaStep step, TableState state) {
+        IndexUpkeep.checkAlter(state, step.after());
         PendingFiles.checkNoneStranded(state, step.before(), step.after(), context);
         if (state.snapshot() == null
                 || (step.demands().isEmpty() && step.retypes().isEmpty())) {

@@ -1,5 +1,8 @@
 package dev.skiff.storage.write;
 
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.manifest.DataFileBuilder;
 import dev.skiff.storage.manifest.ManifestEntry;
@@ -7,6 +10,7 @@ import dev.skiff.storage.scan.ColumnChanges;
 import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.RowTracking;
+import dev.skiff.storage.task.TaskContext;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -47,15 +51,34 @@ public final class RowIds {
                 added, changes.removed(), changes.changelog(), changes.addedIndex(), changes.removedIndex());
     }
 
-    /** The first id that is free once these files, which have theirs, have been added to the state. */
-    public static long nextAfter(FileChanges changes, TableState base) {
+    /** The first id that is free once the state has these files too, which have theirs. */
+    public static long nextAfter(List<ManifestEntry> files, TableState base) {
         long next = ColumnChanges.nextRowId(base.snapshot());
-        for (ManifestEntry entry : changes.added()) {
+        for (ManifestEntry entry : files) {
             next = entry.file().firstRowId() == null
                     ? next
                     : Math.max(next, entry.file().rowIds().end());
         }
         return next;
+    }
+
+    /** Refuses to bring an old state back if files that it shares with the present one have been renumbered since. */
+    public static void checkNotReassigned(TableState old, TableState present, TaskContext context) {
+        if (!RowTracking.spreadsRows(present.schema())) {
+            return;
+        }
+        Map<String, RowRange> ids = new HashMap<>();
+        present.liveFiles(context)
+                .forEach(entry -> ids.put(entry.file().fileName(), entry.file().rowIds()));
+        for (ManifestEntry entry : old.liveFiles(context)) {
+            if (!ids.getOrDefault(entry.file().fileName(), entry.file().rowIds())
+                    .equals(entry.file().rowIds())) {
+                throw new SkiffException(
+                        ErrorCode.UNSUPPORTED,
+                        "Cannot bring back that state of " + present.store().name()
+                                + ": its row ids have been reassigned since. Use sys.rollback_to, or INSERT OVERWRITE");
+            }
+        }
     }
 
     private DataFile stamp(DataFile file) {

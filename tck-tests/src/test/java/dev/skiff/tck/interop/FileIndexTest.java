@@ -1,5 +1,6 @@
 package dev.skiff.tck.interop;
 
+import static dev.skiff.tck.interop.PrunedRead.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skiff.storage.format.DataFileReader;
@@ -11,7 +12,6 @@ import dev.skiff.storage.predicate.Predicate.Operator;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.SimpleType;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -21,11 +21,9 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.paimon.data.BinaryString;
 import org.apache.paimon.data.InternalRow;
-import org.apache.paimon.data.serializer.InternalRowSerializer;
 import org.apache.paimon.predicate.Predicate;
 import org.apache.paimon.predicate.PredicateBuilder;
 import org.apache.paimon.table.Table;
-import org.apache.paimon.table.source.ReadBuilder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -210,16 +208,5 @@ class FileIndexTest extends SharedWarehouse {
 
     private String analyzed(String table, String condition) throws SQLException {
         return String.join("\n", skiff.query("EXPLAIN ANALYZE SELECT * FROM " + table + " WHERE " + condition));
-    }
-
-    /** What Paimon's reader leaves after pruning, which it does not filter again. */
-    private static List<InternalRow> read(Table table, Predicate condition) throws IOException {
-        ReadBuilder read = condition == null
-                ? table.newReadBuilder()
-                : table.newReadBuilder().withFilter(condition);
-        InternalRowSerializer copier = new InternalRowSerializer(table.rowType());
-        List<InternalRow> rows = new ArrayList<>();
-        read.newRead().createReader(read.newScan().plan()).forEachRemaining(row -> rows.add(copier.copy(row)));
-        return rows;
     }
 }

@@ -13,6 +13,7 @@ public final class Procedures {
                     CompactionProcedures.ALL,
                     BucketProcedures.ALL,
                     IndexProcedures.ALL,
+                    RowIdProcedures.ALL,
                     CleaningProcedures.ALL,
                     TagProcedures.ALL,
                     RollbackProcedures.ALL,

@@ -53,7 +53,7 @@ final class StatementProcedures {
                     .optional("not_matched_by_source_upsert_setting")
                     .optional("not_matched_by_source_delete_condition")
                     .changesRows()
-                    .does(StatementProcedures::merge));
+                    .does(call -> merge(call, clauses(call))));
 
     private StatementProcedures() {}
 
@@ -70,7 +70,7 @@ final class StatementProcedures {
         call.report("Set the default of '" + column + "' in " + call.tableName() + " to " + call.text("default_value"));
     }
 
-    private static void merge(ProcedureCall call) {
+    static void merge(ProcedureCall call, List<String> clauses) {
         QualifiedName target = ProcedureCall.tableName(call.text("target_table"));
         QualifiedName source = ProcedureCall.tableName(call.text("source_table"));
         String database = call.execution().databaseOf(target);
@@ -90,7 +90,7 @@ final class StatementProcedures {
                         ? SqlParser.quoteName(source.name())
                         : quoted(Objects.requireNonNullElse(source.database(), database), source.name())));
         lines.add("ON " + condition(call, "merge_condition"));
-        lines.addAll(clauses(call));
+        lines.addAll(clauses);
         SqlParser.Parsed parsed = SqlParser.parse(String.join("\n", lines));
         if (parsed.parameterCount() > 0) {
             throw call.invalid("cannot have a parameter (?) inside an argument");

@@ -34,6 +34,7 @@ final class OptionRules {
         checkRetention(options, "changelog");
         checkColumnsInOptions(schema);
         FileIndexRules.check(schema);
+        KeyIndexRules.check(schema);
         RowTracking.check(schema);
 
         refuseIf(
