@@ -11,6 +11,7 @@ import dev.skiff.storage.vector.IntVector;
 import dev.skiff.storage.vector.LongVector;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.temporal.ChronoField;
 import java.util.Objects;
 
 /** The bytes that stand for a value in a global index. */
@@ -35,7 +36,9 @@ public final class GlobalKeys {
         if (type instanceof TimestampType timestamp) {
             Instant instant = Timestamps.asInstant(value);
             key.putNumber(instant.toEpochMilli(), Long.BYTES);
-            return (timestamp.precision() > MILLI_DIGITS ? key.putVarying(instant.getNano() % NANOS_PER_MILLI) : key)
+            return (timestamp.precision() > MILLI_DIGITS
+                            ? key.putVarying(instant.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MILLI)
+                            : key)
                     .take();
         }
         if (value instanceof BigDecimal decimal) {
