@@ -13,6 +13,7 @@ import dev.skiff.sql.function.core.ScalarFunction;
 import dev.skiff.sql.operator.GroupFunction;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.schema.ResultColumn;
+import dev.skiff.storage.table.WarehouseTables;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.vector.Batch;
 import java.util.Comparator;
@@ -50,7 +51,10 @@ public record Show(Statement.Show statement) implements ListingCommand {
             case DATABASES -> execution.catalog().databases().stream().map(List::of);
             case CURRENT_DATABASE -> Stream.of(List.of(execution.database()));
             case TABLES ->
-                execution.tablesAndViews(database(execution)).stream().map(List::of);
+                (WarehouseTables.DATABASE.equalsIgnoreCase(statement.database())
+                                ? WarehouseTables.NAMES
+                                : execution.tablesAndViews(database(execution)))
+                        .stream().map(List::of);
             case VIEWS ->
                 execution.catalog().views(database(execution)).stream().map(List::of);
             case FUNCTIONS -> functions();
