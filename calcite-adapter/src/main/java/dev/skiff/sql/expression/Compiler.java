@@ -26,6 +26,7 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TypeKind;
+import dev.skiff.storage.vector.BlobSizes;
 import dev.skiff.storage.vector.Chars;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.RowVector;
@@ -122,6 +123,7 @@ final class Compiler {
                         if (Chars.isChar(cast.type()) && !cast.type().equals(TypeRules.UNPADDED_CHAR)) {
                             BatchTooLarge.check((long) ((StringType) cast.type()).length() * call.size(), call.size());
                         }
+                        BatchTooLarge.check(BlobSizes.of(values), values.size());
                         return (cast.lenient()
                                         ? Casts.tryCast(values, cast.type(), environment.zone())
                                         : Casts.cast(values, cast.type(), environment.zone()))

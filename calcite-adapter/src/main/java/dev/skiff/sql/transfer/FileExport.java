@@ -20,6 +20,7 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
+import dev.skiff.storage.vector.BlobSizes;
 import dev.skiff.storage.vector.PlainValues;
 import java.io.BufferedWriter;
 import java.io.FilterOutputStream;
@@ -141,7 +142,8 @@ public final class FileExport {
         };
         // The writer is the tables' own, so the file takes only what a table would keep whole.
         RowType plain = PlainValues.typeOf(columns);
-        BatchReader rows = new TypedConversion(asPlain(given), plain, "Cannot write " + file, plain, context);
+        BatchReader rows =
+                new TypedConversion(asPlain(BlobSizes.inPieces(given)), plain, "Cannot write " + file, plain, context);
         try (DataFileWriter writer = FileFormats.named("parquet", Map.of())
                 .create(opened, file.location(), plain, PARQUET_COMPRESSION, context)) {
             for (Batch batch = rows.next(); batch != null; batch = rows.next()) {

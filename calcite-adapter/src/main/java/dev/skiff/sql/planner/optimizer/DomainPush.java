@@ -77,9 +77,13 @@ final class DomainPush {
                 .toList();
     }
 
-    /** The left side may be read twice, and the right side has no correlated step that resists the rewrite. */
+    /** The left side may be read twice, its values compare, and the right side has no correlated step that resists the rewrite. */
     static boolean isPossible(Join join, BitSet outer) {
         return Plans.isDeterministic(join.left())
+                && Plans.output(join.left()).stream()
+                        .filter(column -> outer.get(column.index()))
+                        .noneMatch(column -> column.type().contains(TypeKind.VARIANT)
+                                || column.type().contains(TypeKind.BLOB))
                 && !Plans.anyNode(
                         join.right(),
                         node -> resists(node, outer)

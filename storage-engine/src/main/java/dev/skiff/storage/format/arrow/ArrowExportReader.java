@@ -4,6 +4,7 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
+import dev.skiff.storage.vector.BlobSizes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -23,7 +24,7 @@ public final class ArrowExportReader extends ArrowReader {
     public ArrowExportReader(RowType columns, BatchReader batches, BufferAllocator allocator) {
         super(allocator);
         this.columns = columns;
-        this.batches = batches;
+        this.batches = BlobSizes.inPieces(batches);
     }
 
     @Override

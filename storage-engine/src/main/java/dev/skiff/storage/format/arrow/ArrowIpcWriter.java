@@ -4,6 +4,7 @@ import com.google.flatbuffers.FlatBufferBuilder;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
+import dev.skiff.storage.vector.BlobSizes;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -54,7 +55,8 @@ public final class ArrowIpcWriter {
         return rows;
     }
 
-    private long writeMessages(BatchReader batches) throws IOException {
+    private long writeMessages(BatchReader given) throws IOException {
+        BatchReader batches = BlobSizes.inPieces(given);
         MessageSerializer.serialize(channel, ArrowTypes.toArrow(columns));
         out.flush();
         long rows = 0;

@@ -104,6 +104,11 @@ final class ColumnKindRules {
         String subject = "The BLOB column '" + column.name() + "' ";
         refuseIf(held.kind() != TypeKind.BLOB, subject + "must be a BLOB itself, or an ARRAY or MAP of them");
         refuseIf(
+                type instanceof MapType map
+                        && !(map.key() instanceof StringType)
+                        && !map.key().kind().isInteger(),
+                subject + "needs keys that are integers or strings");
+        refuseIf(
                 schema.rowType().types().stream().allMatch(other -> other.contains(TypeKind.BLOB)),
                 subject + "needs a column of another type beside it");
         refuseIf(
