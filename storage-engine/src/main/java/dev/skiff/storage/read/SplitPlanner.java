@@ -25,6 +25,9 @@ import java.util.Optional;
  */
 final class SplitPlanner {
     private static final int RAW_BATCHES = 64;
+    /** A scan with more raw splits than this for each thread makes them up to twice as large. */
+    private static final int RAW_PIECES_PER_THREAD = 6;
+
     private static final int MERGE_BATCHES = 256;
     private static final int KEYS_PER_SPLIT = 64;
 
@@ -71,11 +74,15 @@ final class SplitPlanner {
         long mergeTarget = Math.max(
                 (long) MERGE_BATCHES * context.batchSize(),
                 mergedRows / ((long) MERGE_PIECES_PER_THREAD * context.threads()));
+        long rawRows = sections.stream().mapToLong(Section::storedRows).sum() - mergedRows;
+        long rawPiece = Math.max(
+                planner.rawTarget(),
+                Math.min(2 * planner.rawTarget(), rawRows / ((long) RAW_PIECES_PER_THREAD * context.threads())));
         for (Section section : sections) {
             if (section.merged()) {
                 planner.addMerged(section, cuts ? Math.round((double) section.storedRows() / mergeTarget) : 1);
             } else {
-                section.files().forEach(file -> planner.addRaw(file, cuts && !planner.onlyCounts()));
+                section.files().forEach(file -> planner.addRaw(file, cuts && !planner.onlyCounts() ? rawPiece : Long.MAX_VALUE));
             }
         }
         planner.endSplit();
@@ -140,9 +147,9 @@ final class SplitPlanner {
         }
     }
 
-    private void addRaw(ManifestEntry file, boolean cuts) {
+    private void addRaw(ManifestEntry file, long pieceRows) {
         long rows = file.file().rowCount();
-        long pieces = cuts && TableFiles.isSeekable(file) ? Math.max(1, Math.round((double) rows / rawTarget())) : 1;
+        long pieces = TableFiles.isSeekable(file) ? Math.max(1, Math.round((double) rows / pieceRows)) : 1;
         for (long piece = 0; piece < pieces; piece++) {
             RowRange range = new RowRange(rows * piece / pieces, rows * (piece + 1) / pieces);
             add(new ReadUnit.Raw(List.of(new FilePart(file, range))), 1);

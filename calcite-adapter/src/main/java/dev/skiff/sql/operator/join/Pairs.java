@@ -85,7 +85,7 @@ final class Pairs {
             anotherRound = false;
             row = 0;
         }
-        probeRows = new int[(int) Math.min(capacity, 4L * ids.length)];
+        probeRows = new int[(int) Math.min(Math.max(capacity, ids.length), 4L * ids.length)];
         buildRows = new int[probeRows.length];
         count = 0;
         while (row < ids.length && (from[row] == to[row] || (settled != null && settled[row]) || listRow())) {

@@ -20,6 +20,7 @@ public final class RawReader implements BatchReader {
     private final TaskContext context;
     private ReadSpec partSpec;
     private @Nullable FileCursor cursor;
+    private boolean isUnderWay;
 
     /** Rows of which no column is wanted, and that the metadata has counted. */
     private long counted;
@@ -56,7 +57,11 @@ public final class RawReader implements BatchReader {
     }
 
     private Batch readSpan(FileCursor file) {
-        FileCursor.Span span = file.next(BatchSizes.rowsOf(file.rowBytes(), context));
+        FileCursor.Span span = file.next(
+                isUnderWay
+                        ? BatchSizes.longRowsOf(file.rowBytes(), context)
+                        : BatchSizes.rowsOf(file.rowBytes(), context));
+        isUnderWay = true;
         LazyRows.Source source = (column, rows, count) -> file.read(column, span.firstRow(), rows, count);
         return partSpec.select(new LazyRows(source, span.offsets(), span.size()), context);
     }
