@@ -43,6 +43,7 @@ final class CsvScanner implements AutoCloseable {
     private final long delimiters;
     private final boolean spaced;
     private final InputStream content;
+    private @Nullable PlainRecords plain;
 
     /** Blocks share it, so it is replaced and never refilled. A line feed at the limit ends every search. */
     private byte[] data = {};
@@ -72,6 +73,11 @@ final class CsvScanner implements AutoCloseable {
         } catch (IOException e) {
             throw FileContent.failure(file, e);
         }
+    }
+
+    /** Lets {@link PlainRecords} find the records that it can. */
+    void useShortcut() {
+        plain = spaced || delimiter.length > 1 ? null : new PlainRecords(delimiter[0], options.maxRecordSize());
     }
 
     /** At most so many records, or null at the end. A fault is thrown only once the records before it are given out. */
@@ -117,9 +123,13 @@ final class CsvScanner implements AutoCloseable {
 
     private int scanRecords(int[] firstBounds, long[] lines) {
         int count = 0;
-        boundCount = 0;
         try {
             while (count < lines.length && position < limit) {
+                count = scanPlainRecords(firstBounds, lines, count);
+                if (count == lines.length || position == limit) {
+                    break;
+                }
+                boundCount = firstBounds[count];
                 recordStart = boundCount;
                 quotedLineEnds = 0;
                 int lineEnd = scanFields();
@@ -139,6 +149,18 @@ final class CsvScanner implements AutoCloseable {
                 throw e;
             }
         }
+        return count;
+    }
+
+    private int scanPlainRecords(int[] firstBounds, long[] lines, int before) {
+        if (plain == null) {
+            return before;
+        }
+        int count = plain.scan(data, position, limit, bounds, firstBounds, before);
+        for (int record = before; record < count; record++) {
+            lines[record] = line++;
+        }
+        position = plain.end();
         return count;
     }
 

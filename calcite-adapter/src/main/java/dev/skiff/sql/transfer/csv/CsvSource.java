@@ -6,6 +6,7 @@ import dev.skiff.sql.transfer.FileOptions;
 import dev.skiff.sql.transfer.UserFile;
 import dev.skiff.sql.transfer.convert.ColumnMatch;
 import dev.skiff.sql.transfer.convert.TextRows;
+import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.StringType;
@@ -67,6 +68,9 @@ public final class CsvSource implements TextRows.Source {
         this.folderValues = folderValues;
         batchSize = context.batchSize();
         scanner = new CsvScanner(file, shape.delimiter(), shape.spaced(), options, FileContent.open(file, context));
+        if (context.allows(FastPath.TEXT_AS_BYTES)) {
+            scanner.useShortcut();
+        }
     }
 
     @Override

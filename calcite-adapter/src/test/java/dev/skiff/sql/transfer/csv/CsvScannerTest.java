@@ -54,9 +54,32 @@ class CsvScannerTest {
     }
 
     @Test
+    void mostlyPlainFilesAreReadOrRefusedAlike() {
+        List<String> usual = List.of("", "7", "café", "0123456789 0123456789", "\"\"", "\"a,b\"", "\"\"\"a\"\",\"\"\"");
+        List<String> odd = List.of("a\"b", "\"a\nb\"", "\"a\"b", "a\tb", "\0", "\"", "\"a\" ");
+        for (int round = 0; round < 400; round++) {
+            StringBuilder text = new StringBuilder();
+            while (text.length() < 1500) {
+                text.append(pick(random.nextInt(150) == 0 ? odd : usual));
+                text.append(random.nextInt(5) == 0 ? pick(LINE_ENDS) : ",");
+            }
+            char delimiter = round % 4 == 0 ? '\t' : ',';
+            String file = text.toString().replace(',', delimiter);
+            assertThat(records(file, delimiter, false, "UTF-8", true))
+                    .as(() -> escaped(file))
+                    .isEqualTo(records(file, delimiter, false, "UTF-8", false));
+        }
+    }
+
+    @Test
     void aBufferMayEndAtAnyByte() {
         for (int shift = 0; shift < 24; shift++) {
             check("a".repeat((32 << 10) - shift) + "§\"b\"\"\r\n\"§\"c\"\r\nd\r\n", '§', false, "UTF-8");
+            check(
+                    "a,b\r\n".repeat((32 << 10) / 5 - 4) + "a".repeat(shift) + ",\"b\"\"\"\r\nd\r\n",
+                    ',',
+                    false,
+                    "UTF-8");
         }
     }
 
@@ -86,11 +109,14 @@ class CsvScannerTest {
                 + blanks;
     }
 
-    private void check(String text, char delimiter, boolean spaced, String encoding) {
+    private List<String> records(String text, char delimiter, boolean spaced, String encoding, boolean shortcut) {
         FileOptions options = FileOptions.parse(Map.of("encoding", encoding), FileOption.Use.LOAD);
         List<String> found = new ArrayList<>();
         InputStream content = new ByteArrayInputStream(text.getBytes(options.encoding()));
         try (CsvScanner scanner = new CsvScanner(FILE, delimiter, spaced, options, content)) {
+            if (shortcut) {
+                scanner.useShortcut();
+            }
             for (CsvBlock block = scanner.next(50); block != null; block = scanner.next(50)) {
                 assertThat(block.firstUndecodable()).isEqualTo(block.size());
                 for (int record = 0; record < block.size(); record++) {
@@ -100,6 +126,12 @@ class CsvScannerTest {
         } catch (SkiffException e) {
             found.add(e.getMessage().contains("never closed") ? "open" : "refused");
         }
+        return found;
+    }
+
+    private void check(String text, char delimiter, boolean spaced, String encoding) {
+        List<String> found = records(text, delimiter, spaced, encoding, true);
+        assertThat(records(text, delimiter, spaced, encoding, false)).isEqualTo(found);
         List<String> expected = expected(text, delimiter, spaced);
         for (int i = 0; i < Math.min(found.size(), expected.size()); i++) {
             assertThat(escaped(found.get(i)))
