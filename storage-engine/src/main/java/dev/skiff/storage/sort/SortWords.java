@@ -16,7 +16,7 @@ import java.nio.ByteOrder;
  * string holds seven of its bytes and then the number of bytes left, so that a prefix sorts before what extends it.
  */
 public final class SortWords {
-    private static final int BYTES_PER_WORD = 7;
+    public static final int BYTES_PER_WORD = 7;
     private static final VarHandle BIG_ENDIAN_LONGS =
             MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
@@ -81,7 +81,8 @@ public final class SortWords {
         return word;
     }
 
-    private static long wordAt(byte[] data, int start, int end) {
+    /** A number in the order of the range's first bytes, which also tells whether more follow. */
+    public static long wordAt(byte[] data, int start, int end) {
         long word = end - start > BYTES_PER_WORD
                 ? ((long) BIG_ENDIAN_LONGS.get(data, start) & ~0xFFL) | (BYTES_PER_WORD + 1)
                 : prefix(data, start, end) | (end - start);

@@ -133,23 +133,43 @@ public final class ColumnStatistics {
         return new int[] {low, high};
     }
 
-    /** Most strings lie strictly between the extremes by their first bytes, and need no full comparison. */
+    /** Two words of each string rule out nearly all, also of those that begin alike, as URLs do. */
     private static int[] extremes(BytesVector column, int first) {
         int low = first;
         int high = first;
         long lowWord = SortWords.firstWord(column, first);
         long highWord = lowWord;
+        long lowNext = secondWord(column, first);
+        long highNext = lowNext;
         for (int row = first + 1; row < column.size(); row++) {
             long word = SortWords.firstWord(column, row);
-            if (word <= lowWord && !column.isNull(row) && column.compare(row, column, low) < 0) {
+            if ((word > lowWord && word < highWord) || column.isNull(row)) {
+                continue;
+            }
+            long next = secondWord(column, row);
+            boolean goesOn = column.length(row) > 2 * SortWords.BYTES_PER_WORD;
+            if (word < lowWord
+                    || (word == lowWord
+                            && (next < lowNext
+                                    || (next == lowNext && goesOn && column.compare(row, column, low) < 0)))) {
                 low = row;
                 lowWord = word;
-            } else if (word >= highWord && !column.isNull(row) && column.compare(row, column, high) > 0) {
+                lowNext = next;
+            } else if (word > highWord
+                    || (word == highWord
+                            && (next > highNext
+                                    || (next == highNext && goesOn && column.compare(row, column, high) > 0)))) {
                 high = row;
                 highWord = word;
+                highNext = next;
             }
         }
         return new int[] {low, high};
+    }
+
+    private static long secondWord(BytesVector column, int row) {
+        int end = column.end(row);
+        return SortWords.wordAt(column.data(), Math.min(end, column.start(row) + SortWords.BYTES_PER_WORD), end);
     }
 
     private static int[] extremesByComparing(FlatVector column, int first) {

@@ -7,7 +7,10 @@ import dev.skiff.storage.type.Bytes;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.vector.Vector;
+import java.util.Collections;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ColumnStatisticsTest {
@@ -20,6 +23,22 @@ class ColumnStatisticsTest {
 
         assertThat(List.of(statistics.min(), statistics.max(), statistics.nullCount()))
                 .containsExactly("ab", "😀😁", 1L);
+    }
+
+    @Test
+    void stringsThatBeginAlikeHaveTheirTrueBounds() {
+        Random random = new Random(3);
+        for (int round = 0; round < 2000; round++) {
+            String start = "x".repeat(round % 20);
+            List<String> values = Stream.generate(
+                            () -> start + "\0".repeat(random.nextInt(3)) + "ab".substring(random.nextInt(3)))
+                    .limit(6)
+                    .toList();
+            ColumnStatistics full = new ColumnStatistics(StatsMode.parse("mode", "full"));
+            full.add(Vector.ofList(StringType.STRING, values));
+            assertThat(List.of(full.min(), full.max()))
+                    .containsExactly(Collections.min(values), Collections.max(values));
+        }
     }
 
     @Test

@@ -116,6 +116,13 @@ record Extremes(byte[] min, byte[] max) {
             return values.length(left) - values.length(right);
         }
         int[] offsets = values.offsets;
+        if (values.length(left) >= 2 * Long.BYTES && values.length(right) >= 2 * Long.BYTES) {
+            long one = Long.reverseBytes(Words.getLong(values.data, offsets[left] + Long.BYTES));
+            long other = Long.reverseBytes(Words.getLong(values.data, offsets[right] + Long.BYTES));
+            if (one != other) {
+                return Long.compareUnsigned(one, other);
+            }
+        }
         return Arrays.compareUnsigned(
                 values.data, offsets[left], offsets[left + 1], values.data, offsets[right], offsets[right + 1]);
     }
