@@ -68,20 +68,31 @@ final class DictionaryCache implements Lookup {
 
     /** Replaces each code by its id. */
     private int[] resolve(Batch keys, int[] codes) {
-        int[] entries = known;
-        for (int row = 0; row < codes.length; row++) {
-            int entry = entries[codes[row]];
-            if (entry == 0) {
-                learn(keys, codes, row);
-                entry = entries[codes[row]];
-            }
-            codes[row] = entry - BIAS;
+        int unknown = replaceKnown(codes, 0);
+        if (unknown < codes.length) {
+            int[] rows = new int[codes.length - unknown];
+            int count = askFor(codes, unknown, rows);
+            learn(codes, rows, table.ids(keys.gather(rows, count)), count);
+            replaceKnown(codes, unknown);
         }
         return codes;
     }
 
-    private void learn(Batch keys, int[] codes, int from) {
-        int[] rows = new int[codes.length - from];
+    /** Stops at the first row whose code is not known, and returns it. */
+    private int replaceKnown(int[] codes, int from) {
+        int[] entries = known;
+        for (int row = from; row < codes.length; row++) {
+            int entry = entries[codes[row]];
+            if (entry == 0) {
+                return row;
+            }
+            codes[row] = entry - BIAS;
+        }
+        return codes.length;
+    }
+
+    /** Lists a row for each code that is not known, and returns their number. */
+    private int askFor(int[] codes, int from, int[] rows) {
         int count = 0;
         for (int row = from; row < codes.length; row++) {
             if (known[codes[row]] == 0) {
@@ -89,7 +100,10 @@ final class DictionaryCache implements Lookup {
                 rows[count++] = row;
             }
         }
-        int[] ids = table.ids(keys.gather(rows, count));
+        return count;
+    }
+
+    private void learn(int[] codes, int[] rows, int[] ids, int count) {
         for (int i = 0; i < count; i++) {
             known[codes[rows[i]]] = ids[i] + BIAS;
         }

@@ -46,8 +46,37 @@ final class WordFold implements Accumulator {
 
     @Override
     public void add(int[] groups, Batch arguments) {
-        fold(groups, words(arguments.column(0).flatten()), arguments.size());
-        for (int row = 0; row < arguments.size(); row++) {
+        long[] words = words(arguments.column(0).flatten());
+        boolean isExtreme = function == AggregateFunction.MIN || function == AggregateFunction.MAX;
+        if (folded.length == 1 && isExtreme) {
+            folded[0] = function == AggregateFunction.MIN
+                    ? least(folded[0], words, arguments.size())
+                    : greatest(folded[0], words, arguments.size());
+            seen[0] |= arguments.size() > 0;
+        } else {
+            fold(groups, words, arguments.size());
+            see(groups, arguments.size());
+        }
+    }
+
+    private static long least(long before, long[] words, int size) {
+        long least = before;
+        for (int row = 0; row < size; row++) {
+            least = Math.min(least, words[row]);
+        }
+        return least;
+    }
+
+    private static long greatest(long before, long[] words, int size) {
+        long greatest = before;
+        for (int row = 0; row < size; row++) {
+            greatest = Math.max(greatest, words[row]);
+        }
+        return greatest;
+    }
+
+    private void see(int[] groups, int size) {
+        for (int row = 0; row < size; row++) {
             seen[groups[row]] = true;
         }
     }

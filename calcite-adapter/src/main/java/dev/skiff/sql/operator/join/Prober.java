@@ -90,18 +90,14 @@ final class Prober implements BatchReader {
         int[] ids = findKeys(probe);
         boolean oneRowForEach = (kind == JoinKind.LEFT || kind == JoinKind.SINGLE) && table.isUnique();
         if (oneRowForEach && residual == null && pass == null) {
-            for (int row = 0; row < ids.length; row++) {
-                ids[row] = ids[row] == KeyTable.ABSENT ? table.nullRow() : ids[row];
-            }
+            replaceAbsent(ids, table.nullRow());
             return OutputColumns.beside(
                     probe.project(spec.probeOutput()), table.pick(spec.buildOutput(), ids, ids.length));
         }
         batch = probe;
         matched = matchedRowsOfNextBatch(probe.size());
         if (residual == null && !kind.returnsBuildColumns()) {
-            for (int row = 0; row < ids.length; row++) {
-                matched[row] |= ids[row] != KeyTable.ABSENT;
-            }
+            markFound(ids);
         } else if (residual == null && !kind.returnsProbeColumns()) {
             markBuildRows(ids);
         } else {
@@ -110,14 +106,30 @@ final class Prober implements BatchReader {
         return null;
     }
 
+    private static void replaceAbsent(int[] ids, int replacement) {
+        for (int row = 0; row < ids.length; row++) {
+            ids[row] = ids[row] == KeyTable.ABSENT ? replacement : ids[row];
+        }
+    }
+
+    private void markFound(int[] ids) {
+        for (int row = 0; row < ids.length; row++) {
+            matched[row] |= ids[row] != KeyTable.ABSENT;
+        }
+    }
+
+    private static void dropNulls(Vector column, int[] ids) {
+        for (int row = 0; row < ids.length; row++) {
+            ids[row] = column.isNull(row) ? KeyTable.ABSENT : ids[row];
+        }
+    }
+
     private int[] findKeys(Batch probe) {
         int[] ids = finder.ids(probe.project(probeKeys));
         for (JoinKey key : spec.keys()) {
             Vector column = probe.column(key.probe());
             if (key.nulls() != JoinKey.Nulls.MATCH && column.mayHaveNulls() && table.mayHaveNulls(key.build())) {
-                for (int row = 0; row < ids.length; row++) {
-                    ids[row] = column.isNull(row) ? KeyTable.ABSENT : ids[row];
-                }
+                dropNulls(column, ids);
             }
         }
         return ids;
@@ -160,15 +172,19 @@ final class Prober implements BatchReader {
             }
         }
         if (kind.endsWithBuildRows()) {
-            boolean[] marks = table.matched();
-            for (int i = 0; i < pairs.count; i++) {
-                marks[pairs.buildRows[i]] = true;
-            }
+            markPairedBuildRows();
         }
         if (kind.keepsUnmatchedProbe() || kind == JoinKind.SEMI) {
             markProbeRows();
         }
         return spec.returnsPairs() && pairs.count > 0 ? combine(probe, spec.probeOutput(), spec.buildOutput()) : null;
+    }
+
+    private void markPairedBuildRows() {
+        boolean[] marks = table.matched();
+        for (int i = 0; i < pairs.count; i++) {
+            marks[pairs.buildRows[i]] = true;
+        }
     }
 
     private void markProbeRows() {
@@ -188,6 +204,15 @@ final class Prober implements BatchReader {
                 table.pick(buildColumns, pairs.buildRows, pairs.count));
     }
 
+    private int listRows(boolean isMatched, int[] rows) {
+        int count = 0;
+        for (int row = 0; row < matched.length; row++) {
+            rows[count] = row;
+            count += matched[row] == isMatched ? 1 : 0;
+        }
+        return count;
+    }
+
     /** The rows that depend on whether there was any match. */
     private @Nullable Batch finish(Batch probe) {
         if (!kind.keepsUnmatchedProbe() && kind != JoinKind.SEMI) {
@@ -201,13 +226,8 @@ final class Prober implements BatchReader {
             }
             return OutputColumns.beside(columns, List.of(new BooleanVector(marks, null, matched.length)));
         }
-        boolean wanted = kind == JoinKind.SEMI;
         int[] rows = new int[matched.length];
-        int count = 0;
-        for (int row = 0; row < matched.length; row++) {
-            rows[count] = row;
-            count += matched[row] == wanted ? 1 : 0;
-        }
+        int count = listRows(kind == JoinKind.SEMI, rows);
         Batch selected = count == rows.length ? columns : OutputColumns.pick(columns, rows, count);
         int[] nullRows = new int[spec.buildOutput().isEmpty() ? 0 : count];
         Arrays.fill(nullRows, table.nullRow());

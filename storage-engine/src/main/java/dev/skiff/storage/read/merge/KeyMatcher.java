@@ -53,17 +53,20 @@ final class KeyMatcher {
     }
 
     private int select(List<FlatVector> keys, int from, int to, int[] passed, int before) {
-        boolean few = to - from <= ROWS_TESTED_ONE_BY_ONE;
-        Match match = few ? Match.SOME : match(keys, from, to);
-        if (match == Match.SOME && !few) {
-            int middle = (from + to) >>> 1;
-            return select(keys, middle, to, passed, select(keys, from, middle, passed, before));
+        if (to - from <= ROWS_TESTED_ONE_BY_ONE) {
+            return testEach(keys, from, to, passed, before);
         }
-        if (match == Match.ALL) {
-            return passAll(from, to, passed, before);
-        }
+        int middle = (from + to) >>> 1;
+        return switch (match(keys, from, to)) {
+            case NONE -> before;
+            case SOME -> select(keys, middle, to, passed, select(keys, from, middle, passed, before));
+            case ALL -> passAll(from, to, passed, before);
+        };
+    }
+
+    private int testEach(List<FlatVector> keys, int from, int to, int[] passed, int before) {
         int count = before;
-        for (int row = from; match != Match.NONE && row < to; row++) {
+        for (int row = from; row < to; row++) {
             if (test.matches(keys, row)) {
                 passed[count++] = row;
             }
