@@ -10,13 +10,15 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The same work at one and at ten times the rows, partitions, files and snapshots. It runs in a JVM of its own with a small
+ * The same work at one and at ten times the rows, overlapping files, partitions, files and snapshots. It runs in a JVM of its own with a small
  * heap, and fails if that runs out.
  */
 public final class Growth {
     private static final String HEAP = "192m";
     private static final String BUDGET = "64mb";
     private static final int ROWS = 300_000;
+    private static final int RUNS = 20;
+    private static final int ROWS_PER_RUN = 10_000;
     private static final int PARTITIONS = 200;
     private static final int FILES = 10_000;
     private static final int SNAPSHOTS = 100;
@@ -55,6 +57,7 @@ public final class Growth {
 
     public static void main(String[] args) throws Exception {
         compare("rows", ROWS, Growth::rows);
+        compare("overlapping files", RUNS, Growth::runs);
         compare("partitions", PARTITIONS, Growth::partitions);
         compare("files", FILES, Growth::files);
         compare("snapshots", SNAPSHOTS, Growth::snapshots);
@@ -89,6 +92,21 @@ public final class Growth {
             timer.once("full compaction", Need.LINEAR, () -> skiff.execute("CALL sys.compact('t')"));
             timer.repeated("one-row commit", Need.FLAT, i -> skiff.execute("INSERT INTO t VALUES (" + i + ", 0, '')"));
             timer.repeated("one-row update", Need.FLAT, i -> skiff.execute("UPDATE t SET n = n + 1 WHERE id = " + i));
+        }
+    }
+
+    /** One bucket that nobody has compacted, in which each file has keys from the whole range. */
+    private static void runs(int runs, GrowthTimer timer) throws Exception {
+        try (Skiff skiff = open(Datasets.scratch("growth"))) {
+            skiff.execute(
+                    "CREATE TABLE t (id BIGINT PRIMARY KEY, n BIGINT, address STRING) WITH ('bucket' = '1', 'write-only' = 'true')");
+            for (int run = 0; run < runs; run++) {
+                skiff.execute(
+                        "INSERT INTO t SELECT i * %d + %d, i, CAST(i * 104729 AS STRING) || ' Harbour Road' FROM range(%d) r(i)"
+                                .formatted(runs, run, ROWS_PER_RUN));
+            }
+            timer.query("scan", Need.LINEAR, skiff, "SELECT SUM(n), MAX(address) FROM t");
+            timer.once("full compaction", Need.LINEAR, () -> skiff.execute("CALL sys.compact('t')"));
         }
     }
 
