@@ -28,7 +28,7 @@ public enum FastPath {
     DICTIONARIES,
     /** Writing the rows of an append table without partitions and buckets as they come. */
     STREAMED_APPENDS,
-    /** Splitting strings, matching regular expressions and following JSON paths on UTF-8 bytes, and cutting CSV 64 at a time. */
+    /** Splitting strings, matching regular expressions, following JSON paths and finding CSV's fields on UTF-8 bytes. */
     TEXT_AS_BYTES,
     /** Hash tables and sorts that are specialised to the type or range of their key. */
     SPECIALIZED_KEYS,
