@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Passes each call on to the file system that has its location. */
@@ -54,6 +55,16 @@ public abstract class ForwardingFileIo implements FileIo {
     @Override
     public void replace(Location file, byte[] content) {
         next(file).replace(file, content);
+    }
+
+    @Override
+    public void writeWhole(Location file, Consumer<OutputStream> content) {
+        next(file).writeWhole(file, content);
+    }
+
+    @Override
+    public void moveOver(Location from, Location to) {
+        next(from).moveOver(from, to);
     }
 
     @Override

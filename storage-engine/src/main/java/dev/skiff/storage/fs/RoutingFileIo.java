@@ -5,12 +5,10 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.hadoop.HadoopFileIo;
 import dev.skiff.storage.fs.s3.Provider;
 import dev.skiff.storage.fs.s3.S3FileIo;
-import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
@@ -50,11 +48,6 @@ final class RoutingFileIo extends ForwardingFileIo {
     @Override
     public Optional<LastFile> watch(Location file, Location successor) {
         return next(file).watch(file, successor);
-    }
-
-    @Override
-    public void writeWhole(Location file, Consumer<OutputStream> content) {
-        next(file).writeWhole(file, content);
     }
 
     @Override

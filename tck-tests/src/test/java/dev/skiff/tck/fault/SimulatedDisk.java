@@ -177,6 +177,11 @@ public final class SimulatedDisk implements FileIo {
         perform(Access.WRITE, from, () -> real.rename(from, to));
     }
 
+    @Override
+    public void moveOver(Location from, Location to) {
+        perform(Access.WRITE, from, () -> real.moveOver(from, to));
+    }
+
     /** Syncing a file syncs its folder too, and with that the deletions in it. */
     private void markSynced(Location file) {
         unsynced.remove(file);
