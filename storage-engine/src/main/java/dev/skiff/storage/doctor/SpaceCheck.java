@@ -11,6 +11,7 @@ import dev.skiff.storage.manifest.PartitionFilter;
 import dev.skiff.storage.scan.BranchOptions;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TablePaths;
+import dev.skiff.storage.schema.rules.BlobPacks;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.snapshot.Tag;
@@ -213,7 +214,9 @@ final class SpaceCheck {
                 new TreeMap<>(Comparator.comparing(Holder::kind).thenComparing(Holder::detail));
         for (FileStatus file : folder.files()) {
             Holder holder = holders.get(file.location());
-            if (holder == null && isSwept(file.location())) {
+            if (holder == null && BlobPacks.isPack(file.location().name())) {
+                holder = new Holder(Kind.OTHER_FILES, "Packs of BLOBs, which only DROP TABLE deletes", null);
+            } else if (holder == null && isSwept(file.location())) {
                 holder = incomplete ? UNKNOWN : file.modifiedMillis() < cutoff ? orphans : UNCOMMITTED;
             } else if (holder == null) {
                 holder = main.paths().isHistory(file.location()) ? METADATA : OTHER;

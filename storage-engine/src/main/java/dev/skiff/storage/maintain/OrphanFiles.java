@@ -8,6 +8,7 @@ import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.iceberg.IcebergMetadata;
 import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.schema.rules.BlobPacks;
 import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.StreamingJob;
 import dev.skiff.storage.snapshot.StreamingJobs;
@@ -63,7 +64,8 @@ public final class OrphanFiles {
         Features.checkWritable(schema);
         long spareFrom = beforeJobs(store, cutoff, context);
         List<FileStatus> orphans = new OrphanFiles(store, context).list(schema);
-        orphans.removeIf(file -> file.modifiedMillis() >= spareFrom);
+        orphans.removeIf(file -> file.modifiedMillis() >= spareFrom
+                || BlobPacks.isPack(file.location().name()));
         Candidates candidates = new Candidates(store, schema, context);
         orphans.forEach(file -> candidates.addFound(file.location()));
         // A transaction over several tables may have committed files that no snapshot names yet.

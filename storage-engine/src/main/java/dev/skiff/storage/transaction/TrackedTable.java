@@ -57,7 +57,7 @@ final class TrackedTable {
 
     /** Removes the new files that are neither among the given ones nor part of the draft. */
     void discardAllBut(Set<Location> kept, Draft draft, Consumer<String> warnings) {
-        Set<Location> files = new HashSet<>(io.unpublished());
+        Set<Location> files = new HashSet<>(io.unpublishedWithoutPacks());
         files.removeAll(kept);
         if (!files.isEmpty()) {
             files.removeAll(draft.changes()
@@ -67,7 +67,7 @@ final class TrackedTable {
     }
 
     private synchronized void discard(Set<Location> files, Consumer<String> warnings) {
-        doomed.addAll(io.release(files.stream().filter(readers::containsKey).toList()));
+        doomed.addAll(io.setAside(files.stream().filter(readers::containsKey).toList()));
         files.removeAll(doomed);
         io.discard(files, warnings);
     }

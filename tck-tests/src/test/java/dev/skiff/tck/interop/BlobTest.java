@@ -13,6 +13,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.apache.paimon.blob.ManagedBlobReferenceFile;
 import org.apache.paimon.data.BinaryString;
 import org.apache.paimon.data.Blob;
 import org.apache.paimon.data.BlobDescriptor;
@@ -20,6 +21,7 @@ import org.apache.paimon.data.GenericArray;
 import org.apache.paimon.data.GenericMap;
 import org.apache.paimon.data.GenericRow;
 import org.apache.paimon.data.InternalRow;
+import org.apache.paimon.fs.local.LocalFileIO;
 import org.apache.paimon.schema.Schema;
 import org.apache.paimon.table.source.ReadBuilder;
 import org.apache.paimon.types.DataTypes;
@@ -141,7 +143,7 @@ class BlobTest extends SharedWarehouse {
     }
 
     @Test
-    void theManagedBlobsOfAPrimaryKeyTableAreReadButNotWritten() throws Exception {
+    void aPrimaryKeyTableKeepsItsBlobsInPacksThatCompactionDoesNotCopy() throws Exception {
         Schema.Builder keyed = Schema.newBuilder()
                 .column("k", DataTypes.INT())
                 .column("pic", DataTypes.BLOB())
@@ -155,9 +157,46 @@ class BlobTest extends SharedWarehouse {
             assertThat(confined.query("SELECT * FROM t")).containsExactly("1 | x'0707'", "2 | x'02'");
             assertThat(confined.query("SELECT pic FROM t WHERE k = 1")).containsExactly("x'0707'");
         }
-        for (String change : List.of("DELETE FROM t", "CALL sys.remove_orphan_files('default.t')")) {
-            assertThatThrownBy(() -> skiff.execute(change)).hasMessageContaining("BLOB column 'pic'");
+        skiff.execute(
+                "BEGIN",
+                "INSERT INTO t VALUES (3, x'03'), (4, NULL)",
+                "UPDATE t SET k = 5 WHERE k = 3",
+                "DELETE FROM t WHERE k = 2",
+                "COMMIT",
+                "BEGIN",
+                "INSERT INTO t VALUES (9, x'09')",
+                "ROLLBACK",
+                "CALL sys.compact('default.t')",
+                "CALL sys.expire_snapshots(`table` => 'default.t', retain_max => 1, retain_min => 1)",
+                "CALL sys.remove_orphan_files(`table` => 'default.t', older_than => CAST(localtimestamp AS STRING))");
+
+        assertThat(readByPaimon("t", row -> row.isNullAt(1) ? "NULL" : hex(row.getBlob(1))))
+                .containsExactly("1 | x'0707'", "4 | NULL", "5 | x'03'")
+                .isEqualTo(skiff.query("SELECT * FROM t"));
+        String data = skiff.query("SELECT file_path FROM `t$files`").get(0);
+        assertThat(Path.of(data).getParent().toFile().list((parent, name) -> name.endsWith(".managed.blob")))
+                .hasSize(3);
+        assertThat(ManagedBlobReferenceFile.read(
+                        LocalFileIO.create(), new org.apache.paimon.fs.Path(data + ".blobref")))
+                .hasSize(2);
+        for (String move :
+                List.of("ALTER TABLE t RENAME TO u", "CREATE TABLE u WITH ('primary-key' = 'k') AS SELECT * FROM t")) {
+            assertThatThrownBy(() -> skiff.execute(move)).hasMessageContaining("absolute paths");
         }
+    }
+
+    @Test
+    void packsHoldTheEntriesOfArraysToo() throws Exception {
+        skiff.execute(
+                "CREATE TABLE t (k INT PRIMARY KEY, pages ARRAY<BYTES> COMMENT '__BLOB_FIELD') WITH ('deletion-vectors.enabled' = 'true')",
+                "INSERT INTO t VALUES (1, ARRAY[x'01']), (2, ARRAY[NULL, x'02'])",
+                "INSERT INTO t VALUES (1, ARRAY[x'03', x'04'])");
+
+        assertThat(readByPaimon("t", row -> hex(row.getArray(1).getBlob(1))))
+                .containsExactly("1 | x'04'", "2 | x'02'")
+                .isEqualTo(skiff.query("SELECT k, pages[2] FROM t ORDER BY k"));
+        assertThatThrownBy(() -> skiff.execute("ALTER TABLE t SET ('changelog-producer' = 'lookup')"))
+                .hasMessageContaining("BLOB");
     }
 
     @Test

@@ -15,6 +15,7 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.iceberg.IcebergMetadata;
 import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.schema.rules.BlobPacks;
 import dev.skiff.storage.schema.rules.IcebergRules;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.type.Field;
@@ -71,11 +72,13 @@ public final class CatalogChanges {
     }
 
     private static Optional<Table> findPublished(Execution execution, TableName name) {
+        return findOpenable(execution, name)
+                .filter(table -> IcebergRules.isPublished(table.schema().options()));
+    }
+
+    private static Optional<Table> findOpenable(Execution execution, TableName name) {
         try {
-            return execution
-                    .catalog()
-                    .findTable(name)
-                    .filter(table -> IcebergRules.isPublished(table.schema().options()));
+            return execution.catalog().findTable(name);
         } catch (SkiffException e) {
             // A table that cannot be opened can still be dropped or renamed.
             return Optional.empty();
@@ -168,6 +171,7 @@ public final class CatalogChanges {
         if (!rename.ifExists() || execution.find(rename.name()).isPresent()) {
             TableName from = execution.tableName(rename.name());
             QualifiedName to = rename.newName();
+            findOpenable(execution, from).ifPresent(table -> BlobPacks.checkStays(table.schema(), "rename"));
             execution.transaction().release(from);
             TableName target =
                     to.database() == null ? new TableName(from.database(), to.name()) : execution.newName(to);

@@ -22,6 +22,7 @@ import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.evolution.FlinkColumns;
+import dev.skiff.storage.schema.rules.BlobPacks;
 import dev.skiff.storage.schema.rules.IcebergRules;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.transaction.TableTransaction;
@@ -226,6 +227,7 @@ public final class CreateTable implements Command {
             if (rows == null) {
                 return;
             }
+            BlobPacks.checkStays(table.schema(), "create from a query");
             TableName name = table.name();
             Target target = new Target(new QualifiedName(name.database(), name.table()), Map.of(), name.table());
             Transaction own = Transaction.forWriting();

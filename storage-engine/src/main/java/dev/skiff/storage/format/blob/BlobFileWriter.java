@@ -55,6 +55,11 @@ public final class BlobFileWriter implements AutoCloseable {
         return out.position();
     }
 
+    /** Where the bytes of the next row will be, if it is a BLOB. */
+    public long nextValueStart() {
+        return out.position() + BlobLayout.RECORD_HEAD;
+    }
+
     /** Completes and closes the file, and returns its size. */
     public long finish() {
         try (out) {

@@ -6,6 +6,7 @@ import dev.skiff.storage.format.blob.BlobColumns;
 import dev.skiff.storage.format.blob.BlobDescriptor;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.schema.rules.BlobPacks;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.BlobSource;
@@ -15,7 +16,6 @@ import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.Vector;
-import java.util.List;
 
 /**
  * Decides what a reader gets for a BLOB. A descriptor can name any file, so one that leads out of the table is followed only for a
@@ -23,7 +23,6 @@ import java.util.List;
  */
 final class BlobAccess {
     private static final String AS_DESCRIPTOR = "blob-as-descriptor";
-    private static final String MANAGED_SUFFIX = ".managed.blob";
 
     /** A value may be named, measured and passed on without being read, so the refusal waits for that. */
     private static final BlobSource OUT_OF_REACH = (file, fileSize, offset, length) -> {
@@ -73,7 +72,9 @@ final class BlobAccess {
                     ErrorCode.CORRUPT_FILE, "The data file " + holder + " has a BLOB descriptor that is damaged");
         }
         Location target = isWeb(descriptor.uri()) ? null : Location.ofUri(descriptor.uri());
-        if (target == null || !(context.settings().fileAccess() || isOwnPack(target, holder))) {
+        if (target == null
+                || !(context.settings().fileAccess()
+                        || BlobPacks.isPackOf(target.path(), store.paths().root()))) {
             if (descriptor.length() < 0) {
                 throw outOfReach(descriptor.uri());
             }
@@ -88,15 +89,6 @@ final class BlobAccess {
                         .size();
         return new BlobValue.Range(
                 store.io(), target.path(), end, descriptor.offset(), Math.max(0, end - descriptor.offset()));
-    }
-
-    /** A primary-key table keeps its BLOBs in packs among its data files. */
-    private boolean isOwnPack(Location target, Location holder) {
-        String path = target.path();
-        return path.endsWith(MANAGED_SUFFIX)
-                && !List.of(path.split("[/\\\\]")).contains("..")
-                && (target.parent().equals(holder.parent())
-                        || path.startsWith(store.paths().root().path() + "/"));
     }
 
     private static boolean isWeb(String uri) {

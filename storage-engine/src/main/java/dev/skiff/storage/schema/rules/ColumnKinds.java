@@ -1,6 +1,5 @@
 package dev.skiff.storage.schema.rules;
 
-import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
@@ -17,11 +16,8 @@ final class ColumnKinds {
                 .map(feature -> feature + ", unless that column is left out");
     }
 
-    /** The BLOBs of a primary-key table lie in packs that no manifest names, so upkeep could not tell which are in use. */
     static Optional<String> unwritable(TableSchema schema) {
-        return first(schema, type -> type.kind() == TypeKind.BLOB && !RowTracking.spreadsRows(schema))
-                .map(feature -> feature + " and a primary key")
-                .or(() -> first(schema, type -> type.kind() == TypeKind.OPAQUE));
+        return BlobPacks.unwritable(schema).or(() -> first(schema, type -> type.kind() == TypeKind.OPAQUE));
     }
 
     private static Optional<String> first(TableSchema schema, Predicate<DataType> refused) {

@@ -32,7 +32,7 @@ final class BlobFiles implements AutoCloseable {
         this.placement = placement;
         this.column = column;
         this.context = context;
-        targetSize = output.schema().options().bytes("blob.target-file-size", output.targetFileSize());
+        targetSize = output.targetBlobFileSize();
     }
 
     /** @param older the rows' values in older files, of which those that stay are not copied */

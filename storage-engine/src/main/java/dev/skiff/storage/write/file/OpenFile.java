@@ -47,6 +47,7 @@ final class OpenFile implements FileSink {
 
     private final FileIo io;
     private @Nullable FileIndexBuilder indexes;
+    private @Nullable PackedBlobs blobs;
     private long rowCount;
     private long retractions;
     private long minSequence = Long.MAX_VALUE;
@@ -94,6 +95,12 @@ final class OpenFile implements FileSink {
         return this;
     }
 
+    /** Makes the file, whose schema has descriptors for BLOBs, take records that have the BLOBs themselves. */
+    OpenFile with(PackedBlobs packs) {
+        blobs = packs;
+        return this;
+    }
+
     @Override
     public void write(Batch rows, long firstSequence) {
         minSequence = Math.min(minSequence, firstSequence);
@@ -103,7 +110,7 @@ final class OpenFile implements FileSink {
     }
 
     void write(Records records) {
-        Batch values = asRead(records.values());
+        Batch values = asRead(blobs == null ? records.values() : blobs.store(records));
         List<Vector> keys = values.project(keyPositions).columns();
         if (checksOrder) {
             checkAscending(keys);
@@ -172,7 +179,16 @@ final class OpenFile implements FileSink {
                 file.externalPath(),
                 null,
                 null);
-        return ManifestEntry.add(placement.bucket(), placement.totalBuckets(), withIndexes(meta));
+        return ManifestEntry.add(placement.bucket(), placement.totalBuckets(), withPackList(withIndexes(meta)));
+    }
+
+    private DataFile withPackList(DataFile meta) {
+        if (blobs == null) {
+            return meta;
+        }
+        List<String> extras = new ArrayList<>(meta.extraFiles());
+        extras.add(blobs.finish(file.location()));
+        return meta.toBuilder().extraFiles(extras).build();
     }
 
     private DataFile withIndexes(DataFile meta) {
@@ -190,10 +206,14 @@ final class OpenFile implements FileSink {
 
     @Override
     public void close() {
-        if (indexes != null) {
-            indexes.close();
+        try (writer) {
+            if (indexes != null) {
+                indexes.close();
+            }
+            if (blobs != null) {
+                blobs.close();
+            }
         }
-        writer.close();
     }
 
     private void countSequencesAndKinds(Records records) {

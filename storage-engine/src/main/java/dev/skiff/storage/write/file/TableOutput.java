@@ -1,5 +1,6 @@
 package dev.skiff.storage.write.file;
 
+import dev.skiff.storage.format.blob.BlobColumns;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.manifest.DataFile;
@@ -11,10 +12,10 @@ import dev.skiff.storage.schema.DataPaths;
 import dev.skiff.storage.schema.DedicatedColumns;
 import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.schema.rules.BlobPacks;
 import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
-import dev.skiff.storage.type.BinaryType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.TypeKind;
@@ -60,6 +61,10 @@ public final class TableOutput {
 
     public long targetFileSize() {
         return settings(0).targetSize();
+    }
+
+    long targetBlobFileSize() {
+        return schema.options().bytes("blob.target-file-size", targetFileSize());
     }
 
     /** Whether the file is in the format that the options ask of the level. */
@@ -144,7 +149,11 @@ public final class TableOutput {
         TableSchema written = usual ? schema : withColumns(columns, Map.of());
         FileSettings settings = usual ? settings(placement.level()) : FileSettings.forLevel(written, placement.level());
         DataPaths.NewFile file = newFile(placement, settings.extension());
-        return new OpenFile(store.io(), file, placement, written, settings, () -> zones(context), context).indexed();
+        OpenFile open =
+                new OpenFile(store.io(), file, placement, written, settings, () -> zones(context), context).indexed();
+        return !usual && BlobPacks.areUsedBy(schema)
+                ? open.with(new PackedBlobs(this, placement, store.paths().root(), context))
+                : open;
     }
 
     /** A file for the vectors that are kept apart. */
@@ -170,8 +179,9 @@ public final class TableOutput {
         Map<String, String> overrides = new HashMap<>(options);
         List<Field> stored = new ArrayList<>();
         for (Field column : columns.fields()) {
-            boolean isBlob = column.type().kind() == TypeKind.BLOB;
-            stored.add(isBlob ? column.withType(BinaryType.BYTES) : column);
+            boolean isBlob = column.type().contains(TypeKind.BLOB);
+            stored.add(
+                    isBlob ? column.withType(BlobColumns.asBytes(column.type())).withNullable(true) : column);
             if (isBlob) {
                 overrides.put("fields." + column.name() + ".stats-mode", "none");
             }
@@ -180,8 +190,8 @@ public final class TableOutput {
                 schema.id(),
                 new RowType(stored),
                 schema.highestFieldId(),
-                List.of(),
-                List.of(),
+                schema.partitionKeys(),
+                schema.primaryKeys(),
                 schema.options().with(overrides),
                 null,
                 0);

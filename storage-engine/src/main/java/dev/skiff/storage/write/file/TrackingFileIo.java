@@ -4,6 +4,7 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.ForwardingFileIo;
 import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.schema.rules.BlobPacks;
 import dev.skiff.storage.task.TaskContext;
 import java.io.OutputStream;
 import java.util.Collection;
@@ -13,10 +14,11 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Remembers the files that are created through it and that no snapshot names yet, so that none is left behind,
- * wherever the work fails.
+ * wherever the work fails. A pack of BLOBs is named only inside data files, so it goes with any commit.
  */
 public final class TrackingFileIo extends ForwardingFileIo {
     private static final int SYNCS_AT_ONCE = 8;
@@ -38,7 +40,7 @@ public final class TrackingFileIo extends ForwardingFileIo {
      * journalling file system then serves them all with one write to the disk.
      */
     public void syncNew(Collection<Location> files, TaskContext context) {
-        List<Location> due = files.stream()
+        List<Location> due = withPacks(files)
                 .filter(unsynced::contains)
                 .sorted(Comparator.comparing(Location::path))
                 .toList();
@@ -52,7 +54,23 @@ public final class TrackingFileIo extends ForwardingFileIo {
 
     /** Gives up the files, which a snapshot may name, and returns those that it had. */
     public Set<Location> release(Collection<Location> files) {
+        return setAside(withPacks(files).toList());
+    }
+
+    /** Gives up just these files, for a caller that will delete them itself, and returns those that it had. */
+    public Set<Location> setAside(Collection<Location> files) {
         return files.stream().filter(unpublished::remove).collect(Collectors.toSet());
+    }
+
+    /** The files that are not published, but for the packs, which only the end of all the work can tell to be unused. */
+    public Set<Location> unpublishedWithoutPacks() {
+        return unpublished.stream()
+                .filter(file -> !BlobPacks.isPack(file.path()))
+                .collect(Collectors.toSet());
+    }
+
+    private Stream<Location> withPacks(Collection<Location> files) {
+        return Stream.concat(files.stream(), unpublished().stream().filter(file -> BlobPacks.isPack(file.path())));
     }
 
     /** Takes released files back, since their snapshot did not land. */
