@@ -179,8 +179,9 @@ class BlobTest extends SharedWarehouse {
         assertThat(ManagedBlobReferenceFile.read(
                         LocalFileIO.create(), new org.apache.paimon.fs.Path(data + ".blobref")))
                 .hasSize(2);
-        for (String move :
-                List.of("ALTER TABLE t RENAME TO u", "CREATE TABLE u WITH ('primary-key' = 'k') AS SELECT * FROM t")) {
+        for (String move : List.of(
+                "ALTER TABLE t RENAME TO u",
+                "CREATE TABLE u WITH ('primary-key' = 'k', 'blob-field' = 'pic') AS SELECT * FROM t")) {
             assertThatThrownBy(() -> skiff.execute(move)).hasMessageContaining("absolute paths");
         }
     }
