@@ -124,7 +124,13 @@ class RestHistoryTest extends WithRestServer {
     void everySystemTableIsRead() throws Exception {
         skiff.execute("CALL sys.compact('default.t')");
         for (String name : Table.SYSTEM_TABLES) {
-            boolean empty = List.of("branches", "consumers", "tags").contains(name);
+            if (name.equals("row_tracking")) {
+                assertState("0A000", () -> skiff.query("SELECT * FROM t$row_tracking"))
+                        .hasMessageContaining("row-tracking.enabled");
+                continue;
+            }
+            boolean empty = List.of("branches", "consumers", "statistics", "table_indexes", "tags")
+                    .contains(name);
             assertThat(skiff.query("SELECT * FROM t$" + name).isEmpty())
                     .as(name)
                     .isEqualTo(empty);

@@ -16,6 +16,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.orc.OrcConf;
@@ -36,6 +38,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The declared options are Paimon's, and those that are declared as followed are. */
 class DeclarationsTest {
+    private static final Pattern FAMILY_MEMBER =
+            Pattern.compile("(.*#\\.map|.*#|parquet\\.bloom\\.filter)\\.([^#]+)#*");
+
     private static final Set<String> ORC_KEYS =
             Arrays.stream(OrcConf.values()).map(OrcConf::getAttribute).collect(Collectors.toSet());
     /** It only lets ALTER TABLE change another option, and so one of the checks is what reads it. */
@@ -115,10 +120,11 @@ class DeclarationsTest {
         }
     }
 
-    /** A key is spelled out, or is another's with a suffix that is, or is a column's with a suffix that is. */
+    /** A key is spelled out, or is another's with a suffix that is, or is of a family whose members' ends are. */
     private static boolean isRead(String key, String source) {
-        if (key.startsWith("fields.#.")) {
-            String suffix = key.substring("fields.#.".length());
+        Matcher member = FAMILY_MEMBER.matcher(key);
+        if (member.matches() && !source.contains('"' + key + '"')) {
+            String suffix = member.group(2);
             return source.contains('"' + suffix + '"') || source.contains("\"." + suffix + '"');
         }
         return source.contains('"' + key + '"')
