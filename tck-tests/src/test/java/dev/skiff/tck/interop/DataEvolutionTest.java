@@ -1,5 +1,12 @@
 package dev.skiff.tck.interop;
 
+import java.util.ArrayList;
+import java.util.Collections;
+
+import java.util.concurrent.Future;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Callable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -97,6 +104,41 @@ class DataEvolutionTest extends SharedWarehouse {
 
         assertThatThrownBy(() -> skiff.execute("COMMIT")).extracting("SQLState").isEqualTo("40001");
         assertThat(agreedRows("t")).contains("1 | 10 | a").hasSize(5);
+    }
+
+    @Test
+    void racingUpdatesInsertsAndCompactionsLoseNothing() throws Exception {
+        skiff.execute("ALTER TABLE t SET ('write-only' = 'false', 'compaction.min.file-num' = '3')");
+        List<Callable<Long>> writers = new ArrayList<>();
+        for (String change : List.of(
+                "UPDATE t SET n = n + 1 WHERE k = 1", "UPDATE t SET n = n + 1 WHERE k IN (1, 2)", "INSERT INTO t VALUES (9, 0, 'z')")) {
+            writers.add(() -> {
+                try (Skiff own = Skiff.open(paimon.warehouse())) {
+                    return own.execute(Collections.nCopies(8, change).toArray(String[]::new));
+                }
+            });
+        }
+        ExecutorService threads = Executors.newFixedThreadPool(writers.size());
+        try {
+            for (Future<Long> done : threads.invokeAll(writers)) {
+                done.get();
+            }
+        } finally {
+            threads.shutdown();
+        }
+
+        assertThat(agreedRows("t")).hasSize(13).contains("1 | 26 | a", "2 | 28 | b");
+        assertThat(skiff.query("SELECT count(DISTINCT _ROW_ID) FROM `t$row_tracking`")).containsExactly("13");
+    }
+
+    @Test
+    void aStreamShowsAnUpdateAsAnOverwrite() throws Exception {
+        skiff.execute("UPDATE t SET n = 0 WHERE k = 1", "INSERT INTO t VALUES (6, 60, 'f')");
+        String stream = "SELECT STREAM * FROM t /*+ OPTIONS('scan.snapshot-id' = '3'%s) */ LIMIT %d";
+
+        assertThat(skiff.query(stream.formatted("", 1))).containsExactly("+I | 6 | 60 | f");
+        assertThat(skiff.query(stream.formatted(", 'streaming-read-overwrite' = 'true'", 2)))
+                .containsExactly("-D | 1 | 10 | a", "+I | 1 | 0 | a");
     }
 
     @Test
