@@ -1,18 +1,17 @@
 package dev.skiff.tck.interop;
 
-import java.util.ArrayList;
-import java.util.Collections;
-
-import java.util.concurrent.Future;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Callable;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skiff.tck.Skiff;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -111,7 +110,9 @@ class DataEvolutionTest extends SharedWarehouse {
         skiff.execute("ALTER TABLE t SET ('write-only' = 'false', 'compaction.min.file-num' = '3')");
         List<Callable<Long>> writers = new ArrayList<>();
         for (String change : List.of(
-                "UPDATE t SET n = n + 1 WHERE k = 1", "UPDATE t SET n = n + 1 WHERE k IN (1, 2)", "INSERT INTO t VALUES (9, 0, 'z')")) {
+                "UPDATE t SET n = n + 1 WHERE k = 1",
+                "UPDATE t SET n = n + 1 WHERE k IN (1, 2)",
+                "INSERT INTO t VALUES (9, 0, 'z')")) {
             writers.add(() -> {
                 try (Skiff own = Skiff.open(paimon.warehouse())) {
                     return own.execute(Collections.nCopies(8, change).toArray(String[]::new));
@@ -128,7 +129,8 @@ class DataEvolutionTest extends SharedWarehouse {
         }
 
         assertThat(agreedRows("t")).hasSize(13).contains("1 | 26 | a", "2 | 28 | b");
-        assertThat(skiff.query("SELECT count(DISTINCT _ROW_ID) FROM `t$row_tracking`")).containsExactly("13");
+        assertThat(skiff.query("SELECT count(DISTINCT _ROW_ID) FROM `t$row_tracking`"))
+                .containsExactly("13");
     }
 
     @Test
