@@ -26,6 +26,12 @@ final class ColumnKindOptions {
                             .followed(WHILE_EMPTY, "An update writes only the columns that it changes."),
                     option("data-evolution.reassign.skip-contiguous-row-count", LONG, "1000000000")
                             .followed(WRITES, "reassign_row_id leaves longer runs of ids alone."),
+                    flag("data-evolution.row-sidecar.enabled", false)
+                            .refused(WRITES, "Each data file has a copy in the row format."),
+                    flag("data-evolution.compaction.rewrite-row-ids", false)
+                            .leftToPaimon(WRITES, "compaction keeps deleted rows in their files"),
+                    flag("blob-compaction.enabled", false)
+                            .leftToPaimon(WRITES, "compaction leaves BLOB files as they are"),
                     option("blob-field", TEXT).followed(NOT_BY_HINT, "BLOB columns that lie in files of their own."),
                     option("blob.target-file-size", SIZE)
                             .followed(WRITES, "The size at which such a file ends; by default target-file-size."),
@@ -65,18 +71,15 @@ final class ColumnKindOptions {
                     choice("fields.#.map.shared-shredding.column-placement-policy", "lru", "plain", "sequential")
                             .followed(WRITES, "Which entry gets which slot."))
             .harmless(
-                    "They matter only to tables and columns that Skiff refuses to write.",
+                    "They tune how Paimon's engines do the work, and any choice gives the same rows.",
                     flag("row-tracking.partition-group-on-commit", true),
                     option("data-evolution.row-id-conflict-rewrite.max-size", SIZE, "256 mb"),
-                    flag("data-evolution.row-sidecar.enabled", false),
                     option("data-evolution.row-sidecar.max-selected-rows", LONG, "4096"),
                     option("data-evolution.row-sidecar.max-selection-ratio", FRACTION, "0.05"),
                     flag("data-evolution.merge-into.file-pruning", true),
                     flag("data-evolution.merge-into.source-persist", false),
-                    flag("data-evolution.compaction.rewrite-row-ids", false),
                     option("blob.split-by-file-size", FLAG),
                     option("blob.copy-buffer-size", SIZE, "4 kb"),
-                    flag("blob-compaction.enabled", false),
                     flag("blob-view.resolve.enabled", true),
                     option("blob-descriptor.source-table", TEXT),
                     flag("blob-write-null-on-missing-file", false),

@@ -76,8 +76,8 @@ class GuardedTableTest {
     void aSystemTableIsRefusedUnlessItAppliesTheRulesOrNeedsNone() {
         answer(List.of(leaf("GREATER_THAN", "1")), Map.of());
         TableState state = TableState.latest(table.store());
-        Set<String> open =
-                Set.of("aggregation_fields", "audit_log", "branches", "consumers", "options", "ro", "schemas");
+        Set<String> open = Set.of(
+                "aggregation_fields", "audit_log", "binlog", "branches", "consumers", "options", "ro", "schemas");
         for (String name : Table.SYSTEM_TABLES) {
             if (open.contains(name)) {
                 assertThat(rows(table.systemTable(name, state, Map.of()))).noneMatch(row -> row.endsWith("1 10"));
