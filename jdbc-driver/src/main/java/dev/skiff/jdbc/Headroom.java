@@ -1,5 +1,6 @@
 package dev.skiff.jdbc;
 
+import java.util.concurrent.atomic.AtomicLong;
 import dev.skiff.sql.command.Outcome;
 import dev.skiff.sql.session.Session;
 import dev.skiff.sql.session.SessionSettings;
@@ -19,7 +20,7 @@ import java.util.UUID;
 final class Headroom {
     private static final long HEAP = Runtime.getRuntime().maxMemory();
     /** Enough for all the initialisers, which allocate little. */
-    private static final long ROOM = Math.min(24 << 20, HEAP / 4);
+    private static final long ROOM = Math.min(24 << 20, HEAP / 8);
     /** Below this, a write's share of the heap fits beside what is there. */
     private static final long CROWDED = HEAP / 3;
 
@@ -31,16 +32,25 @@ final class Headroom {
             "UPDATE t SET s = 'b' WHERE k = 1",
             "CALL sys.compact('default.t')");
 
+    private static final AtomicLong PASSED_PROBES = new AtomicLong();
     private static volatile boolean rehearsed;
 
     private Headroom() {}
 
     /** Throws an OutOfMemoryError here, where it does no lasting harm, if the heap is nearly full. */
-    @SuppressWarnings("ReachabilityFenceUsage")
     static void check() {
         if (HEAP - used() < ROOM) {
+            probe(PASSED_PROBES.get());
+        }
+    }
+
+    /** Several at once would fill the heap themselves, so threads that had to wait go by the one that passed meanwhile. */
+    @SuppressWarnings("ReachabilityFenceUsage")
+    private static synchronized void probe(long passedBefore) {
+        if (PASSED_PROBES.get() == passedBefore) {
             // Only an allocation tells garbage from what is in use. The fence keeps it from being optimised away.
             Reference.reachabilityFence(new byte[(int) (ROOM / PIECE)][PIECE]);
+            PASSED_PROBES.incrementAndGet();
         }
     }
 
