@@ -72,8 +72,16 @@ class FaultSweepTest {
                         .map(statement -> Arguments.of(options, statement)));
     }
 
+    static Stream<Arguments> textFiles() {
+        return Stream.of(
+                Arguments.of("'file.format' = 'csv'", "UPDATE t SET n = n + 10 WHERE k = 1"),
+                Arguments.of(
+                        "'file.format' = 'json', 'file.compression' = 'gzip', 'primary-key' = 'p,k', 'bucket' = '1'",
+                        "INSERT INTO t VALUES (0, 1, 50), (1, 7, 50)"));
+    }
+
     @ParameterizedTest
-    @MethodSource({"statements", "dev.skiff.tck.fault.BucketStatements#all"})
+    @MethodSource({"statements", "dev.skiff.tck.fault.BucketStatements#all", "textFiles"})
     void nothingIsLostAtAnyPoint(String options, String statement) throws Exception {
         prepare(options);
         List<Access> operations = rehearse(statement);

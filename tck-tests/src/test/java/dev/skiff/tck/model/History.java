@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.tck.DirectSession;
 import dev.skiff.tck.Paimon;
+import dev.skiff.tck.interop.Iceberg;
 import dev.skiff.tck.model.TableKind.Buckets;
 import dev.skiff.tck.model.TableKind.Engine;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,7 +19,6 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.paimon.data.BinaryString;
 import org.apache.paimon.data.GenericRow;
 import org.apache.paimon.data.InternalRow;
 import org.apache.paimon.table.Table;
@@ -35,6 +37,7 @@ final class History {
     private final TableKind kind;
     private final DirectSession skiff;
     private final Paimon paimon;
+    private final Path folder;
     private final TableModel model;
     private final boolean takesTurns;
     private final List<String> log = new ArrayList<>();
@@ -47,7 +50,8 @@ final class History {
 
     private record Tagged(String name, List<Map<String, Object>> rows, long snapshot) {}
 
-    History(int seed, Random random, DirectSession skiff, Paimon paimon) {
+    History(int seed, Random random, DirectSession skiff, Paimon paimon, Path folder) {
+        this.folder = folder;
         this.random = random;
         this.kind = TableKind.of(seed, random);
         this.skiff = skiff;
@@ -87,7 +91,10 @@ final class History {
             case 2, 3 -> delete();
             case 4 -> overwrite();
             case 5 -> alter(step);
-            case 6 -> run("CALL sys.compact('default.t')");
+            case 6 -> {
+                run("CALL sys.compact('default.t')");
+                checkIceberg();
+            }
             case 7 -> run("CALL sys.expire_snapshots(`table` => 'default.t', retain_max => 1)");
             case 8, 9 -> tagOrRollBack(step);
             case 10 -> transaction();
@@ -118,14 +125,14 @@ final class History {
         check();
         rows.forEach(model::insert);
         String merging = "t /*+ OPTIONS('postpone.merge-on-read' = 'true') */";
-        List<String> merged = skiff.query("SELECT * FROM " + merging);
+        List<String> merged = skiff.query(select(columns.keySet()) + " FROM " + merging);
         Condition where = Condition.random(random);
         List<String> matching = skiff.query("SELECT k, n FROM " + merging + " WHERE " + where.sql());
         if (kind.engine() == Engine.DEDUPLICATE && random.nextBoolean()) {
             delete();
         } else {
             run("CALL sys.compact('default.t')");
-            assertThat(skiff.query("SELECT * FROM t")).isEqualTo(merged);
+            assertThat(skiff.query(select(columns.keySet()) + " FROM t")).isEqualTo(merged);
             assertThat(skiff.query("SELECT k, n FROM t WHERE " + where.sql())).isEqualTo(matching);
         }
     }
@@ -206,7 +213,7 @@ final class History {
         if (choice == 0 && kind.engine() != Engine.SEQUENCED && !kind.clustersKeys()) {
             run("ALTER TABLE t MODIFY n BIGINT");
             widened = true;
-        } else if (choice == 1 && chosen != null) {
+        } else if (choice == 1 && chosen != null && carrier(chosen) != Carrier.BLOB) {
             run("ALTER TABLE t RENAME " + columns.get(chosen) + " TO renamed" + step);
             columns.put(chosen, "renamed" + step);
         } else if (choice == 2 && chosen != null) {
@@ -262,7 +269,10 @@ final class History {
         model.settle(judged);
         List<String> expected = TableModel.text(model.rows(), order);
         assertThat(TableModel.text(judged, order)).as("Paimon's rows").isEqualTo(expected);
-        assertThat(skiff.query("SELECT * FROM t")).as("Skiff's rows").isEqualTo(expected);
+        assertThat(skiff.query(select(order) + " FROM t")).as("Skiff's rows").isEqualTo(expected);
+        if (kind.engine() == Engine.APPEND) {
+            checkIceberg();
+        }
 
         Condition where = Condition.random(random);
         List<Map<String, Object>> matching =
@@ -270,14 +280,30 @@ final class History {
         List<String> some = order.stream()
                 .filter(column -> column.equals("k") || random.nextBoolean())
                 .toList();
-        String query = "SELECT " + some.stream().map(columns::get).collect(Collectors.joining(", ")) + " FROM t WHERE "
-                + where.sql();
+        String query = select(some) + " FROM t WHERE " + where.sql();
         assertThat(skiff.query(query)).as(query).isEqualTo(TableModel.text(matching, some));
         List<Map<String, Object>> pruned =
                 read(table.newReadBuilder().withFilter(where.inPaimon().apply(table.rowType())), table);
         assertThat(TableModel.text(pruned.stream().filter(where::holds).toList(), order))
                 .as("Paimon's rows where " + where.sql())
                 .isEqualTo(TableModel.text(matching, order));
+    }
+
+    /** Iceberg's readers cannot merge, so they see all of a primary-key table only after a full compaction. */
+    private void checkIceberg() {
+        if (kind.isPublishedToIceberg()) {
+            assertThat(Iceberg.open(folder).rows()).as("Iceberg's rows").isEqualTo(skiff.query("SELECT * FROM t"));
+        }
+    }
+
+    private Carrier carrier(String column) {
+        return column.equals("s") ? kind.carrier() : Carrier.STRING;
+    }
+
+    private String select(Collection<String> wanted) {
+        return wanted.stream()
+                .map(column -> carrier(column).select(columns.get(column)))
+                .collect(Collectors.joining(", ", "SELECT ", ""));
     }
 
     private List<Map<String, Object>> read(ReadBuilder read, Table table) throws Exception {
@@ -289,7 +315,11 @@ final class History {
                 Object value = InternalRow.createFieldGetter(table.rowType().getTypeAt(i), i)
                         .getFieldOrNull(stored);
                 if (value != null) {
-                    row.put(order.get(i), value instanceof Number number ? number.intValue() : value.toString());
+                    row.put(
+                            order.get(i),
+                            value instanceof Number number
+                                    ? number.intValue()
+                                    : carrier(order.get(i)).fromPaimon(stored, i));
                 }
             }
             rows.add(row);
@@ -314,15 +344,16 @@ final class History {
     private String values(List<Map<String, Object>> rows) {
         return rows.stream()
                 .map(row -> columns.keySet().stream()
-                        .map(row::get)
-                        .map(value -> value instanceof String ? "'" + value + "'" : String.valueOf(value))
+                        .map(column -> row.get(column) instanceof String text
+                                ? carrier(column).literal(text)
+                                : String.valueOf(row.get(column)))
                         .collect(Collectors.joining(", ", "(", ")")))
                 .collect(Collectors.joining(", "));
     }
 
     private Object toPaimon(String column, Object value) {
         if (value instanceof String text) {
-            return BinaryString.fromString(text);
+            return carrier(column).toPaimon(text);
         }
         return value != null && widened && column.equals("n") ? (Object) (long) (int) value : value;
     }

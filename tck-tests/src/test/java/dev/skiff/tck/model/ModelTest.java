@@ -23,7 +23,7 @@ class ModelTest {
     /** To run some again, name the first with {@code -Dseed} and their number with {@code -Dhistories}. */
     static IntStream seeds() {
         int first = Integer.getInteger("seed", 0);
-        return IntStream.range(first, first + Integer.getInteger("histories", Effort.of(24, 1000)));
+        return IntStream.range(first, first + Integer.getInteger("histories", Effort.of(48, 1000)));
     }
 
     @ParameterizedTest(name = "seed {0}")
@@ -35,7 +35,7 @@ class ModelTest {
                 Map.of("batchSize", random.nextBoolean() ? "4096" : "3", "threads", random.nextBoolean() ? "1" : "2");
         try (DirectSession skiff = DirectSession.open(new SimulatedDisk(), warehouse, settings);
                 Paimon paimon = Paimon.open(warehouse)) {
-            History history = new History(seed, random, skiff, paimon);
+            History history = new History(seed, random, skiff, paimon, warehouse.resolve("default.db/t"));
             try {
                 history.play(STEPS);
             } catch (Exception | AssertionError e) {

@@ -7,7 +7,9 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** A table with the columns p, k, n and s, under one merge engine and bucket mode and some random options. */
-record TableKind(Engine engine, Buckets buckets, Map<String, String> options) {
+record TableKind(Engine engine, Buckets buckets, Carrier carrier, Map<String, String> options) {
+    private static final int PAIRS = Engine.values().length * Buckets.values().length;
+
     enum Engine {
         APPEND,
         DEDUPLICATE,
@@ -29,7 +31,7 @@ record TableKind(Engine engine, Buckets buckets, Map<String, String> options) {
         POSTPONED
     }
 
-    /** Consecutive numbers go through every pair of engine and bucket mode. */
+    /** Consecutive numbers go through every pair of engine and bucket mode, every other time with rarer types or files. */
     static TableKind of(int number, Random random) {
         Engine engine = Engine.values()[number % Engine.values().length];
         Buckets buckets = Buckets.values()[number / Engine.values().length % Buckets.values().length];
@@ -89,7 +91,52 @@ record TableKind(Engine engine, Buckets buckets, Map<String, String> options) {
             options.put("file-index." + pick(random, "bitmap", "range-bitmap") + ".columns", "k");
             options.put("parquet.bloom.filter.enabled", "true");
         }
-        return new TableKind(engine, buckets, options);
+        Carrier carrier = number / PAIRS % 2 == 0 ? Carrier.STRING : addRarity(engine, buckets, options, random);
+        return new TableKind(engine, buckets, carrier, options);
+    }
+
+    private static Carrier addRarity(Engine engine, Buckets buckets, Map<String, String> options, Random random) {
+        boolean plainKeys = engine == Engine.DEDUPLICATE
+                && buckets != Buckets.POSTPONED
+                && !options.containsKey("pk-clustering-override");
+        if (options.containsKey("data-evolution.enabled")) {
+            return Carrier.BLOB;
+        }
+        if (plainKeys && random.nextBoolean()) {
+            options.put("changelog-producer", "none");
+            return Carrier.BLOB;
+        }
+        options.put("file.format", "parquet");
+        switch (random.nextInt(5)) {
+            case 0 -> {
+                options.put("variant.inferShreddingSchema", pick(random, "true", "true", "false"));
+                return Carrier.VARIANT;
+            }
+            case 1 -> {
+                options.put(
+                        "fields.s.map.storage-layout", buckets == Buckets.POSTPONED ? "default" : "shared-shredding");
+                return Carrier.MAP;
+            }
+            case 2 -> {
+                return Carrier.VECTOR;
+            }
+            case 3 -> {
+                if (!options.containsKey("row-tracking.enabled")) {
+                    options.put("file.format", engine == Engine.APPEND ? pick(random, "csv", "json") : "json");
+                }
+            }
+            default -> {
+                options.put("metadata.iceberg.storage", "table-location");
+                if (options.getOrDefault("deletion-vectors.enabled", "false").equals("true")) {
+                    options.putAll(Map.of("deletion-vectors.bitmap64", "true", "metadata.iceberg.format-version", "3"));
+                }
+            }
+        }
+        return Carrier.STRING;
+    }
+
+    boolean isPublishedToIceberg() {
+        return options.containsKey("metadata.iceberg.storage");
     }
 
     private static void addClustering(Engine engine, Map<String, String> options, Random random) {
@@ -119,7 +166,7 @@ record TableKind(Engine engine, Buckets buckets, Map<String, String> options) {
     }
 
     String createStatement() {
-        return "CREATE TABLE t (p INT, k INT, n INT, s STRING) WITH "
+        return "CREATE TABLE t (p INT, k INT, n INT, s " + carrier.declaration + ") WITH "
                 + options.entrySet().stream()
                         .map(option -> "'" + option.getKey() + "' = '" + option.getValue() + "'")
                         .collect(Collectors.joining(", ", "(", ")"));
