@@ -17,6 +17,7 @@ import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.evolution.Demand;
 import dev.skiff.storage.schema.evolution.SchemaChange;
 import dev.skiff.storage.schema.evolution.SchemaStep;
+import dev.skiff.storage.schema.rules.IcebergRules;
 import dev.skiff.storage.schema.rules.NewSchemas;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.StreamingJobs;
@@ -93,6 +94,7 @@ final class SchemaUpdate {
                 || (step.demands().isEmpty() && step.retypes().isEmpty())) {
             return List.of();
         }
+        checkForIceberg(step);
         step.demands().stream()
                 .findFirst()
                 .ifPresent(demand -> StreamingJobs.at(store, state.snapshot(), context)
@@ -111,6 +113,17 @@ final class SchemaUpdate {
             checkHistory(step, fit);
         }
         return misfits;
+    }
+
+    private void checkForIceberg(SchemaStep step) {
+        if (IcebergRules.isPublished(step.after().options())) {
+            step.retypesFailing(IcebergRules::readsAs).stream().findFirst().ifPresent(retype -> {
+                throw new SkiffException(
+                        ErrorCode.UNSUPPORTED,
+                        "Cannot give the " + retype.subject() + " of " + store.name() + " that type: the table has '"
+                                + IcebergRules.STORAGE + "', and Iceberg's readers could not read its older files");
+            });
+        }
     }
 
     /** Streams, incremental reads and a rollback give the files of old snapshots the newest types. */

@@ -225,6 +225,20 @@ class IcebergTest extends SharedWarehouse {
         assertThat(inWarehouse("t").rowsWhere(equal("k", 1L))).containsExactly("1 | a | NULL");
     }
 
+    @Test
+    void aColumnGetsOnlyATypeThatIcebergReadsOldFilesAs() throws Exception {
+        skiff.execute(
+                "CREATE TABLE t (k INT, d DECIMAL(5, 1), r ROW<f FLOAT>) WITH (" + IN_TABLE + ")",
+                "INSERT INTO t VALUES (1, 2.5, NULL)");
+        for (String change : List.of("k STRING", "k DOUBLE", "d DECIMAL(9, 2)", "r ROW<f STRING>")) {
+            assertThatThrownBy(() -> skiff.execute("ALTER TABLE t MODIFY " + change))
+                    .hasMessageContaining("Iceberg's readers could not read its older files");
+        }
+        skiff.execute("ALTER TABLE t MODIFY d DECIMAL(20, 1)", "ALTER TABLE t MODIFY r ROW<f DOUBLE>");
+        assertThat(Iceberg.open(paimon.warehouse().resolve("default.db/t")).rows())
+                .containsExactly("1 | 2.5 | NULL");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {IN_TABLE, IN_WAREHOUSE})
     void wholeTablesTakeTheirMetadataAlong(String option) throws Exception {

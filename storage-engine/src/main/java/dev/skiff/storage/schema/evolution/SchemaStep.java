@@ -2,6 +2,7 @@ package dev.skiff.storage.schema.evolution;
 
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.evolution.Demand.Need;
+import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +32,11 @@ public record SchemaStep(TableSchema before, TableSchema after) {
         return ofFields(
                 Need.VALUES_FIT,
                 (old, field) -> !old.type().equals(field.type()) || (old.nullable() && !field.nullable()));
+    }
+
+    /** The fields whose old and new types fail a test. */
+    public List<Demand> retypesFailing(BiPredicate<DataType, DataType> test) {
+        return ofFields(Need.VALUES_FIT, (old, field) -> !test.test(old.type(), field.type()));
     }
 
     /**

@@ -4,6 +4,7 @@ import dev.skiff.storage.format.avro.AvroCodec;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.DecimalType;
 import dev.skiff.storage.type.ListType;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.TimeType;
@@ -67,6 +68,18 @@ public final class IcebergRules {
                 : Optional.of(
                         "Iceberg's readers see the deleted rows of an append table with deletion vectors, unless it"
                                 + " has 'deletion-vectors.bitmap64' = 'true' and '" + VERSION + "' = '3'");
+    }
+
+    /** Whether Iceberg's readers, which convert only some numbers, read the files of one type as another. Parts count apart. */
+    public static boolean readsAs(DataType stored, DataType wanted) {
+        if (stored instanceof DecimalType from && wanted instanceof DecimalType to) {
+            return from.scale() == to.scale() && from.precision() <= to.precision();
+        }
+        TypeKind from = stored.kind();
+        TypeKind to = wanted.kind();
+        return from == to
+                || (from.isInteger() && to.isInteger() && from != TypeKind.BIGINT)
+                || (from == TypeKind.FLOAT && to == TypeKind.DOUBLE);
     }
 
     static void check(TableSchema schema) {
