@@ -1,6 +1,5 @@
 package dev.skiff.jdbc;
 
-import java.util.concurrent.atomic.AtomicLong;
 import dev.skiff.sql.command.Outcome;
 import dev.skiff.sql.session.Session;
 import dev.skiff.sql.session.SessionSettings;
@@ -12,6 +11,7 @@ import dev.skiff.storage.task.TaskContext;
 import java.lang.ref.Reference;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Keeps the heap from running out while a class initialises, since the JVM never tries that class again. Hundreds do so at
