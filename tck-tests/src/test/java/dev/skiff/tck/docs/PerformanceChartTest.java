@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 class PerformanceChartTest {
     private static final Path PAGE = Path.of("..", "docs", "performance.md");
     private static final Path CHART = PAGE.resolveSibling("performance.svg");
-    private static final Pattern ROW = Pattern.compile("\\| `([a-z-]+)` \\|[^|]+\\| ([^|]+) \\| ([\\d.]+) \\|");
+    private static final Pattern ROW = Pattern.compile("\\| `([a-z-]+)` \\|[^|]+\\| ([^|]+) \\| ([\\d.]+) \\|.*");
     private static final List<Double> TICKS = List.of(0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0);
     private static final int WIDTH = 760;
     private static final int LABEL_WIDTH = 250;
