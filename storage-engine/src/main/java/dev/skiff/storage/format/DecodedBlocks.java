@@ -1,11 +1,16 @@
 package dev.skiff.storage.format;
 
+import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.RowVector;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 
@@ -21,6 +26,15 @@ public final class DecodedBlocks {
     private final Map<Integer, RowVector> kept = new LinkedHashMap<>();
     private long keptBytes;
 
+    /** Which rows each block of a file has. */
+    public interface Index {
+        long rowCount();
+
+        int blockWith(long row);
+
+        long firstRow(int block);
+    }
+
     public DecodedBlocks(
             IntFunction<RowVector> decoder, int readers, MemoryPool.Reservation memory, TaskContext context) {
         this.decoder = decoder;
@@ -31,7 +45,23 @@ public final class DecodedBlocks {
         Arrays.fill(lastBlockOfReader, -1);
     }
 
-    public RowVector get(int block, int reader) {
+    /** A reader for each of the columns, all of which are among those that a block is decoded to. */
+    public List<ColumnReader> readers(List<Field> columns, RowType decoded, Index index, Location file) {
+        List<ColumnReader> readers = new ArrayList<>();
+        for (Field column : columns) {
+            int reader = readers.size();
+            int position = decoded.fields().indexOf(column);
+            PiecewiseReader pieces = new PiecewiseReader(column.type(), row -> {
+                int block = index.blockWith(row);
+                return new PiecewiseReader.Piece(
+                        index.firstRow(block), get(block, reader).field(position));
+            });
+            readers.add(new CheckedColumnReader(file, index.rowCount(), column.type(), pieces));
+        }
+        return readers;
+    }
+
+    private RowVector get(int block, int reader) {
         lastBlockOfReader[reader] = block;
         RowVector rows = kept.get(block);
         if (rows == null) {

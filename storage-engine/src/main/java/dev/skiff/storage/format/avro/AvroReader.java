@@ -3,13 +3,11 @@ package dev.skiff.storage.format.avro;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.BufferedInput;
-import dev.skiff.storage.format.CheckedColumnReader;
 import dev.skiff.storage.format.ColumnReader;
 import dev.skiff.storage.format.Corruption;
 import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.format.DecodedBlocks;
 import dev.skiff.storage.format.MeteredInput;
-import dev.skiff.storage.format.PiecewiseReader;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.format.StoredNames;
 import dev.skiff.storage.predicate.Predicate;
@@ -20,7 +18,6 @@ import dev.skiff.storage.vector.RowVector;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
@@ -88,18 +85,7 @@ final class AvroReader implements DataFileReader {
                 };
         DecodedBlocks decoded = new DecodedBlocks(
                 block -> decode(block, distinct, decoder), columns.size(), file.newReservation(), context);
-        List<ColumnReader> readers = new ArrayList<>();
-        for (Field column : columns) {
-            int reader = readers.size();
-            int position = distinct.fields().indexOf(column);
-            PiecewiseReader pieces = new PiecewiseReader(column.type(), row -> {
-                int block = index.blockWith(row);
-                return new PiecewiseReader.Piece(
-                        index.firstRow(block), decoded.get(block, reader).field(position));
-            });
-            readers.add(new CheckedColumnReader(file.location(), rowCount(), column.type(), pieces));
-        }
-        return readers;
+        return decoded.readers(columns, distinct, index, file.location());
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.skiff.storage.format.avro;
 
 import dev.skiff.storage.format.Corruption;
+import dev.skiff.storage.format.DecodedBlocks;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -20,7 +21,7 @@ import org.apache.avro.io.DecoderFactory;
  * What the header of an Avro file says, where its blocks are, and which rows they hold. Avro keeps no index, so this comes
  * from walking the blocks' headers, which also proves every length before anything is allocated for it.
  */
-public final class BlockIndex {
+public final class BlockIndex implements DecodedBlocks.Index {
     private final Map<String, String> header;
     private final long[] starts;
     private final int[] lengths;
@@ -81,6 +82,7 @@ public final class BlockIndex {
         return header.getOrDefault(DataFileConstants.CODEC, DataFileConstants.NULL_CODEC);
     }
 
+    @Override
     public long rowCount() {
         return firstRows[starts.length];
     }
@@ -89,7 +91,8 @@ public final class BlockIndex {
         return starts.length;
     }
 
-    long firstRow(int block) {
+    @Override
+    public long firstRow(int block) {
         return firstRows[block];
     }
 
@@ -97,7 +100,8 @@ public final class BlockIndex {
         return (int) (firstRows[block + 1] - firstRows[block]);
     }
 
-    int blockWith(long row) {
+    @Override
+    public int blockWith(long row) {
         int found = Arrays.binarySearch(firstRows, row);
         return found >= 0 ? found : -found - 2;
     }

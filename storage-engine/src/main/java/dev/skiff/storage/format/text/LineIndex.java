@@ -1,5 +1,6 @@
 package dev.skiff.storage.format.text;
 
+import dev.skiff.storage.format.DecodedBlocks;
 import dev.skiff.storage.task.TaskContext;
 import java.io.IOException;
 import java.util.Arrays;
@@ -11,7 +12,7 @@ import java.util.stream.LongStream;
  * @param firstRows has the number of rows at its end
  * @param offsets where each block starts, in bytes that are not compressed
  */
-record LineIndex(long[] firstRows, long[] offsets) {
+record LineIndex(long[] firstRows, long[] offsets) implements DecodedBlocks.Index {
     private static final int BLOCK_ROWS = 4096;
     private static final int BLOCK_BYTES = 256 * 1024;
 
@@ -36,11 +37,18 @@ record LineIndex(long[] firstRows, long[] offsets) {
                 firstRows.add(rows).build().toArray(), offsets.build().toArray());
     }
 
-    long rowCount() {
+    @Override
+    public long firstRow(int block) {
+        return firstRows[block];
+    }
+
+    @Override
+    public long rowCount() {
         return firstRows[offsets.length];
     }
 
-    int blockWith(long row) {
+    @Override
+    public int blockWith(long row) {
         int found = Arrays.binarySearch(firstRows, row);
         return found >= 0 ? found : -found - 2;
     }

@@ -2,13 +2,11 @@ package dev.skiff.storage.format.text;
 
 import dev.skiff.storage.codec.StreamCodec;
 import dev.skiff.storage.format.BufferedInput;
-import dev.skiff.storage.format.CheckedColumnReader;
 import dev.skiff.storage.format.ColumnReader;
 import dev.skiff.storage.format.Corruption;
 import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.format.DecodedBlocks;
 import dev.skiff.storage.format.MeteredInput;
-import dev.skiff.storage.format.PiecewiseReader;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.format.StoredNames;
 import dev.skiff.storage.predicate.Predicate;
@@ -20,7 +18,6 @@ import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.RowVector;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -75,18 +72,7 @@ final class TextReader implements DataFileReader {
         Function<String, List<@Nullable Object>> parser = dialect.parser(stored, distinct);
         DecodedBlocks decoded = new DecodedBlocks(
                 block -> decode(block, distinct, parser), columns.size(), file.newReservation(), context);
-        List<ColumnReader> readers = new ArrayList<>();
-        for (Field column : columns) {
-            int reader = readers.size();
-            int position = distinct.fields().indexOf(column);
-            PiecewiseReader pieces = new PiecewiseReader(column.type(), row -> {
-                int block = index.blockWith(row);
-                return new PiecewiseReader.Piece(
-                        index.firstRows()[block], decoded.get(block, reader).field(position));
-            });
-            readers.add(new CheckedColumnReader(file.location(), rowCount(), column.type(), pieces));
-        }
-        return readers;
+        return decoded.readers(columns, distinct, index, file.location());
     }
 
     @Override
