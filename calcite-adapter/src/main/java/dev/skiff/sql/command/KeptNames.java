@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -156,10 +157,15 @@ public final class KeptNames implements Namespace {
     }
 
     @Override
+    public Set<String> tableFunctions() {
+        return TableFunctions.names();
+    }
+
+    @Override
     public Optional<Relation> tableFunction(
             String name, List<@Nullable Object> arguments, Map<String, @Nullable Object> options) {
         return files.computeIfAbsent(
-                List.of(name, arguments, options), call -> FileFunctions.call(execution, name, arguments, options));
+                List.of(name, arguments, options), call -> TableFunctions.call(execution, name, arguments, options));
     }
 
     private static TableSource forPlanner(Binding binding) {

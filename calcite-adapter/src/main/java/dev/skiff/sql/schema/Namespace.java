@@ -4,6 +4,7 @@ import dev.skiff.storage.source.Relation;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The names that one statement can see. Asked twice for one table, it gives the same snapshot. */
@@ -21,6 +22,11 @@ public interface Namespace {
      * @param hints the pairs of the reference's {@code OPTIONS} hints
      */
     Optional<TableSource> find(String database, String name, Map<String, String> hints);
+
+    /** The lower-case names that {@link #tableFunction} knows. */
+    default Set<String> tableFunctions() {
+        return Set.of();
+    }
 
     /**
      * The rows of a table function, or empty if there is none of that name.
