@@ -112,6 +112,11 @@
                 <relocation><pattern>net.minidev</pattern><shadedPattern>dev.skiff.shaded.net.minidev</shadedPattern></relocation>
                 <relocation><pattern>org.apache.arrow</pattern><shadedPattern>dev.skiff.shaded.org.apache.arrow</shadedPattern></relocation>
                 <relocation><pattern>org.apache.avro</pattern><shadedPattern>dev.skiff.shaded.org.apache.avro</shadedPattern></relocation>
+                <relocation>
+                  <!-- A tenth of a new JVM's first query; see that class. -->
+                  <pattern>org.apache.calcite.rel.metadata.DefaultRelMetadataProvider</pattern>
+                  <shadedPattern>dev.skiff.sql.planner.calcite.NoMetadata</shadedPattern>
+                </relocation>
                 <relocation><pattern>org.apache.calcite</pattern><shadedPattern>dev.skiff.shaded.org.apache.calcite</shadedPattern></relocation>
                 <relocation><pattern>org.apache.commons</pattern><shadedPattern>dev.skiff.shaded.org.apache.commons</shadedPattern></relocation>
                 <relocation><pattern>org.apache.datasketches</pattern><shadedPattern>dev.skiff.shaded.org.apache.datasketches</shadedPattern></relocation>
@@ -174,10 +179,11 @@
                   </excludes>
                 </filter>
                 <filter>
-                  <!-- The jar registers one JDBC driver: ours. -->
                   <artifact>org.apache.calcite*:*</artifact>
                   <excludes>
+                    <!-- The jar registers one JDBC driver: ours. -->
                     <exclude>META-INF/services/java.sql.Driver</exclude>
+                    <exclude>org/apache/calcite/rel/metadata/DefaultRelMetadataProvider.class</exclude>
                   </excludes>
                 </filter>
               </filters>

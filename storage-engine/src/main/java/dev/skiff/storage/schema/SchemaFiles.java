@@ -7,6 +7,7 @@ import dev.skiff.storage.fs.FileKey;
 import dev.skiff.storage.fs.FileStatus;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.task.Cache;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
@@ -22,6 +23,9 @@ public final class SchemaFiles implements SchemaStore {
     private final TableName table;
     private final NumberedFiles files;
     private final Cache cache;
+
+    /** Each statement reads its table's schema anew, and nearly always finds the same bytes. */
+    private record Content(Location file, ByteBuffer bytes) implements Cache.Key<TableSchema> {}
 
     public SchemaFiles(FileIo io, TableName table, TablePaths paths, Cache cache) {
         this.io = io;
@@ -55,7 +59,7 @@ public final class SchemaFiles implements SchemaStore {
     public TableSchema byId(long id) {
         Location file = files.file(id);
         try {
-            return SchemaJson.decode(file, io.read(file));
+            return read(file);
         } catch (SkiffException e) {
             throw e.code() == ErrorCode.FILE_NOT_FOUND && !exists() ? gone() : e;
         }
@@ -65,7 +69,7 @@ public final class SchemaFiles implements SchemaStore {
     public Optional<TableSchema> find(long id) {
         Location file = files.file(id);
         try {
-            return Optional.of(SchemaJson.decode(file, io.read(file)));
+            return Optional.of(read(file));
         } catch (SkiffException e) {
             if (e.code() == ErrorCode.FILE_NOT_FOUND) {
                 return Optional.empty();
@@ -114,6 +118,14 @@ public final class SchemaFiles implements SchemaStore {
                 FileKey.of(io, file.location(), "schema", file),
                 () -> byId(id),
                 schema -> HEAP_BYTES_PER_STORED_BYTE * file.size());
+    }
+
+    private TableSchema read(Location file) {
+        byte[] content = io.read(file);
+        return cache.get(
+                new Content(file, ByteBuffer.wrap(content)),
+                () -> SchemaJson.decode(file, content),
+                schema -> (1L + HEAP_BYTES_PER_STORED_BYTE) * content.length);
     }
 
     private boolean holds(TableSchema schema) {

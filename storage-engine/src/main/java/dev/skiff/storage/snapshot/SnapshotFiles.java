@@ -176,8 +176,13 @@ public final class SnapshotFiles implements SnapshotStore {
     }
 
     private void writeHint(String name, long id) {
+        Location hint = files.folder().resolve(name);
         try {
-            io.replace(files.folder().resolve(name), Long.toString(id).getBytes(StandardCharsets.UTF_8));
+            if (!hint.isRemote()) {
+                // Linux writes a file to the disk before it renames it over another, which a hint is not worth.
+                io.delete(hint);
+            }
+            io.replace(hint, Long.toString(id).getBytes(StandardCharsets.UTF_8));
         } catch (SkiffException e) {
             // Readers then list the folder, which is slower and just as right.
         }
