@@ -1,6 +1,6 @@
 package dev.skiff.sql.transfer;
 
-import dev.skiff.storage.codec.Zlib;
+import dev.skiff.storage.codec.StreamCodec;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Interrupts;
@@ -36,20 +36,20 @@ public final class FileContent {
     private FileContent() {}
 
     /** The file's content, unpacked if need be. The stored bytes count as work done. */
-    public static InputStream open(UserFile file, TaskContext context) {
-        return open(file, context.tally(), context.memory());
+    public static InputStream open(UserFile file, FileOptions options, TaskContext context) {
+        return open(file, options.codecOf(file), context.tally(), context.memory());
     }
 
     /** The content for a look at its beginning, which is not read ahead. */
-    public static InputStream peek(UserFile file) {
-        return open(file, new Tally(), new MemoryPool(0));
+    public static InputStream peek(UserFile file, FileOptions options) {
+        return open(file, options.codecOf(file), new Tally(), new MemoryPool(0));
     }
 
-    private static InputStream open(UserFile file, Tally tally, MemoryPool memory) {
+    private static InputStream open(UserFile file, StreamCodec codec, Tally tally, MemoryPool memory) {
         try {
             // A local file may be a pipe, which has no positions.
             return unpack(
-                    file,
+                    codec,
                     file.location().isRemote()
                             ? new RemoteStream(file, memory)
                             : Files.newInputStream(Path.of(file.location().path())),
@@ -59,17 +59,17 @@ public final class FileContent {
         }
     }
 
-    private static InputStream unpack(UserFile file, InputStream bytes, Tally tally) throws IOException {
+    private static InputStream unpack(StreamCodec codec, InputStream bytes, Tally tally) throws IOException {
         InputStream stored = new FilterInputStream(bytes) {
             @Override
             public int read(byte[] target, int offset, int length) throws IOException {
                 int count = super.read(target, offset, length);
-                tally.add(Tally.Counter.WORK_DONE, Math.max(0, count));
+                tally.countFileBytes(Math.max(0, count));
                 return count;
             }
         };
         try {
-            return file.isCompressed() ? Zlib.gunzip(stored) : stored;
+            return codec == StreamCodec.NONE ? stored : new Unpacked(codec.decompress(stored));
         } catch (IOException | RuntimeException e) {
             stored.close();
             throw e;
@@ -130,7 +130,9 @@ public final class FileContent {
         }
         Throwable fault = cause instanceof UncheckedIOException ? cause.getCause() : cause;
         String reason = fault instanceof ZipException || fault instanceof EOFException
-                ? "it is cut off, or not gzip (" + fault.getMessage() + ")"
+                ? "it is cut off, or not "
+                        + (file.isCompressed() ? "gzip" : "compressed as its name or 'compression' says") + " ("
+                        + fault.getMessage() + ")"
                 : String.valueOf(fault);
         return new SkiffException(ErrorCode.IO_ERROR, "Cannot read " + file + ": " + reason, cause);
     }
@@ -140,17 +142,28 @@ public final class FileContent {
         return new SkiffException(ErrorCode.MALFORMED_INPUT, file + ", line " + line + problem);
     }
 
-    /** The column is empty, or continues the place as in {@link #malformed}. */
-    public static SkiffException undecodable(UserFile file, long line, String column, Charset encoding) {
-        return malformed(
-                file,
-                line,
-                column + ": the file's encoding is not " + encoding
-                        + "; set 'encoding' = 'UTF-16' for Excel's Unicode Text and for what Windows PowerShell saves,"
-                        + " or else to the file's code page, such as windows-1252 or GBK");
+    /** The cause of bytes that are not text. */
+    public static String wrongEncoding(Charset encoding) {
+        return "the file's encoding is not " + encoding
+                + "; set 'encoding' = 'UTF-16' for Excel's Unicode Text and for what Windows PowerShell saves,"
+                + " or else to the file's code page, such as windows-1252 or GBK";
     }
 
-    public static boolean isUndecodable(String text) {
-        return text.indexOf(UNDECODABLE) >= 0 && text.codePoints().anyMatch(point -> point == UNDECODABLE);
+    /** Some codecs report damage with unchecked exceptions of their own. */
+    private static final class Unpacked extends FilterInputStream {
+        Unpacked(InputStream unpacking) {
+            super(unpacking);
+        }
+
+        @Override
+        public int read(byte[] target, int offset, int length) throws IOException {
+            try {
+                return super.read(target, offset, length);
+            } catch (SkiffException | UncheckedIOException e) {
+                throw e;
+            } catch (RuntimeException e) {
+                throw (IOException) new ZipException(e.getMessage()).initCause(e);
+            }
+        }
     }
 }

@@ -3,17 +3,15 @@ package dev.skiff.sql.transfer;
 import dev.skiff.sql.transfer.convert.ColumnMatch;
 import dev.skiff.sql.transfer.convert.Destination;
 import dev.skiff.sql.transfer.convert.FolderValues;
-import dev.skiff.sql.transfer.convert.TextConversion;
-import dev.skiff.sql.transfer.convert.TextRows;
 import dev.skiff.sql.transfer.convert.TypedConversion;
 import dev.skiff.sql.transfer.csv.CsvReview;
 import dev.skiff.sql.transfer.csv.CsvShape;
 import dev.skiff.sql.transfer.csv.CsvSniffer;
 import dev.skiff.sql.transfer.csv.CsvSource;
+import dev.skiff.sql.transfer.json.JsonRecords;
 import dev.skiff.storage.format.arrow.ArrowIpcReader;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.read.file.ChainedReader;
-import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
@@ -34,10 +32,18 @@ public final class FileImport {
 
     /** The place names a file, or is a glob. */
     public FileImport(FileIo io, String place, Map<String, String> options, TaskContext context) {
-        this.options = FileOptions.parse(options, FileOption.Use.LOAD);
+        this(FileOptions.parse(options, FileOption.Use.LOAD), io, place, context);
+    }
+
+    private FileImport(FileOptions options, FileIo io, String place, TaskContext context) {
+        this(FileSearch.find(io, place), options, context);
+    }
+
+    public FileImport(List<UserFile> files, FileOptions options, TaskContext context) {
+        this.files = List.copyOf(files);
+        this.options = options;
         this.context = context;
-        files = FileSearch.find(io, place);
-        this.options.checkApplyTo(files);
+        options.checkApplyTo(files);
     }
 
     /** The named columns of the table, and after them those that the files' folders have values for. */
@@ -60,15 +66,20 @@ public final class FileImport {
      * come from its folders, or are NULL.
      */
     public BatchReader open(RowType table) {
-        files.forEach(file -> context.tally().add(Tally.Counter.WORK_PLANNED, file.size()));
-        warnOfUnusedFolders(table);
-        Destination destination = Destination.of(table, options, context);
-        return ChainedReader.of(files, file -> openFile(file, destination));
+        Destination destination = destination(table);
+        return ChainedReader.of(files, file -> open(file, destination, BadRows.REFUSE));
+    }
+
+    /** Begins the load of all the files, which are then opened one by one. */
+    public Destination destination(RowType table) {
+        files.forEach(file -> context.tally().planFileBytes(file.size()));
+        files.stream().findFirst().ifPresent(first -> warnOfUnusedFolders(first, table));
+        return Destination.of(table, options, context);
     }
 
     /** A folder that all the files share tells no rows apart. */
-    private void warnOfUnusedFolders(RowType table) {
-        FolderValues.of(files.get(0)).forEach((name, value) -> {
+    private void warnOfUnusedFolders(UserFile first, RowType table) {
+        FolderValues.of(first).forEach((name, value) -> {
             if (ColumnMatch.find(table, name) < 0
                     && files.stream()
                             .anyMatch(
@@ -79,22 +90,17 @@ public final class FileImport {
         });
     }
 
-    private BatchReader openFile(UserFile file, Destination destination) {
+    /** As {@link #open(RowType)}, for one of the files. Several may be open at once, each on its own thread. */
+    public BatchReader open(UserFile file, Destination destination, BadRows badRows) {
         RowType table = destination.table();
         Map<Integer, String> folderValues = FolderValues.forColumns(file, table, options);
         return switch (FileKind.of(file, options)) {
             case CSV -> {
                 CsvShape shape = new CsvSniffer(file, options).shapeFor(table, folderValues.keySet());
-                CsvSource source = new CsvSource(file, shape, table, folderValues, options, context);
-                yield new TextConversion(
-                        source, new CsvReview(shape, table, options, context), destination.columns(), context);
+                yield new CsvSource(file, shape, table, folderValues, options, context)
+                        .convert(destination, new CsvReview(shape, table, options, context), badRows);
             }
-            case JSON_LINES ->
-                new TextConversion(
-                        new JsonLinesSource(file, table, folderValues, options, context),
-                        TextRows.Review.NONE,
-                        destination.columns(),
-                        context);
+            case JSON_LINES -> JsonRecords.read(file, destination, folderValues, badRows, context);
             case PARQUET -> {
                 ParquetFile parquet = ParquetFile.describe(file, context);
                 yield new TypedConversion(
@@ -103,14 +109,16 @@ public final class FileImport {
                         file.toString(),
                         destination,
                         folderValues,
+                        badRows,
                         context);
             }
-            case ARROW_FILE, ARROW_STREAM -> openArrow(file, destination, folderValues);
+            case ARROW_FILE, ARROW_STREAM -> openArrow(file, destination, folderValues, badRows);
         };
     }
 
-    private BatchReader openArrow(UserFile file, Destination destination, Map<Integer, String> folderValues) {
-        InputStream input = FileContent.open(file, context);
+    private BatchReader openArrow(
+            UserFile file, Destination destination, Map<Integer, String> folderValues, BadRows badRows) {
+        InputStream input = FileContent.open(file, options, context);
         try {
             ArrowIpcReader arrow = new ArrowIpcReader(input, file.toString());
             BatchReader rows = new BatchReader() {
@@ -124,7 +132,8 @@ public final class FileImport {
                     FileContent.close(input, file);
                 }
             };
-            return new TypedConversion(rows, arrow.rowType(), file.toString(), destination, folderValues, context);
+            return new TypedConversion(
+                    rows, arrow.rowType(), file.toString(), destination, folderValues, badRows, context);
         } catch (RuntimeException e) {
             FileContent.close(input, file);
             throw e;

@@ -1,5 +1,6 @@
 package dev.skiff.sql.transfer;
 
+import dev.skiff.storage.codec.StreamCodec;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import java.util.Arrays;
@@ -8,7 +9,7 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** The formats that can be loaded and exported. */
-enum FileKind {
+public enum FileKind {
     CSV("csv", "tsv", "txt"),
     JSON_LINES("jsonl", "json", "ndjson"),
     PARQUET("parquet"),
@@ -21,9 +22,10 @@ enum FileKind {
         this.names = List.of(names);
     }
 
-    static FileKind of(UserFile file, FileOptions options) {
-        String wanted =
-                options.format() == null ? extension(file) : options.format().toLowerCase(Locale.ROOT);
+    public static FileKind of(UserFile file, FileOptions options) {
+        String wanted = options.format() == null
+                ? extension(file, options)
+                : options.format().toLowerCase(Locale.ROOT);
         Optional<FileKind> named = Arrays.stream(values())
                 .filter(kind -> kind.names.contains(wanted))
                 .findFirst();
@@ -48,12 +50,15 @@ enum FileKind {
         return names.get(0);
     }
 
-    /** What the name ends in, before any {@code .gz}. */
+    /** What the name ends in, before any {@code .gz} or the like. */
     static String extension(UserFile file) {
-        return file.location()
-                .name()
-                .toLowerCase(Locale.ROOT)
-                .replaceFirst("\\.gz$", "")
-                .replaceFirst(".*\\.", "");
+        String name = file.location().name().toLowerCase(Locale.ROOT);
+        return name.substring(0, name.length() - file.codec().suffix().length()).replaceFirst(".*\\.", "");
+    }
+
+    private static String extension(UserFile file, FileOptions options) {
+        boolean unwritable =
+                options.use() == FileOption.Use.EXPORT && file.codec() != StreamCodec.NONE && !file.isCompressed();
+        return unwritable ? file.codec().suffix() : extension(file);
     }
 }

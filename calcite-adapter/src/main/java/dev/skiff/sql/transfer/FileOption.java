@@ -9,11 +9,18 @@ import java.util.stream.Collectors;
 /** The options that there are, and where each has an effect. Anywhere else it is refused. */
 public enum FileOption {
     FORMAT,
+    COMPRESSION,
     DELIMITER,
+    QUOTE,
+    ESCAPE,
+    COMMENT,
     HEADER,
+    BY_POSITION,
     SKIP_LINES,
     ENCODING,
     NULL_STRING,
+    EMPTY_AS_NULL,
+    IGNORE_EXTRA_COLUMNS,
     DATE_FORMAT,
     DECIMAL_SEPARATOR,
     ALL_TEXT,
@@ -56,13 +63,18 @@ public enum FileOption {
         boolean reading = use != Use.EXPORT;
         return switch (this) {
             case FORMAT -> true;
-            case DELIMITER, HEADER, NULL_STRING, SPREADSHEET -> csv;
-            case SKIP_LINES -> csv && reading;
+            case COMPRESSION -> kind != FileKind.PARQUET && reading;
+            case DELIMITER, HEADER, SPREADSHEET -> csv;
+            case QUOTE, ESCAPE -> csv && reading;
+            case COMMENT, SKIP_LINES -> csv && reading;
+            case BY_POSITION -> csv && use == Use.LOAD;
+            case NULL_STRING -> csv || (text && reading);
+            case IGNORE_EXTRA_COLUMNS -> use == Use.LOAD;
             case ENCODING -> text;
             // A file of any format may hold dates and numbers as strings.
             case DATE_FORMAT, DECIMAL_SEPARATOR -> csv || reading;
             case ALL_TEXT -> use == Use.READ_CSV;
-            case MAX_RECORD_SIZE -> text && reading;
+            case EMPTY_AS_NULL, MAX_RECORD_SIZE -> text && reading;
         };
     }
 }

@@ -1,6 +1,7 @@
 package dev.skiff.sql.transfer;
 
 import dev.skiff.sql.transfer.FileOption.Use;
+import dev.skiff.storage.codec.StreamCodec;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.TableOptions;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The options of a load or an export. One that is null is left to the file: it is found out, or reported as ambiguous.
  *
+ * @param byPosition whether a header is passed over, whatever names it has
  * @param skipLines the lines before the header or, without one, before the data
  * @param nullStrings the spellings of NULL besides the empty field
  */
@@ -23,11 +25,16 @@ public record FileOptions(
         Use use,
         Set<FileOption> given,
         @Nullable String format,
+        @Nullable StreamCodec compression,
         @Nullable Character delimiter,
+        CsvMarks marks,
         @Nullable Boolean header,
+        boolean byPosition,
         @Nullable Integer skipLines,
         Charset encoding,
         List<String> nullStrings,
+        boolean emptyAsNull,
+        boolean ignoreExtraColumns,
         @Nullable DatePattern dateFormat,
         @Nullable Character decimalSeparator,
         boolean allText,
@@ -37,6 +44,9 @@ public record FileOptions(
     private static final int LARGEST_RECORD_SIZE = 1 << 30;
 
     public FileOptions {
+        if (delimiter != null && marks.contains(delimiter)) {
+            throw refusal(FileOption.DELIMITER, "cannot also be the quote, the escape or the mark of a comment");
+        }
         for (FileOption typing : List.of(FileOption.DATE_FORMAT, FileOption.DECIMAL_SEPARATOR)) {
             if (allText && given.contains(typing)) {
                 throw refusal(typing, "has no effect beside 'all-text'; leave one of them out");
@@ -74,11 +84,16 @@ public record FileOptions(
                 use,
                 given,
                 values.get("format"),
+                compression(typed),
                 delimiter(typed),
+                CsvMarks.of(typed),
                 typed.has("header") ? typed.flag("header") : null,
+                typed.flag("by-position"),
                 typed.integer("skip-lines").orElse(null),
                 charset(typed, use),
                 nullStrings.stream().filter(mark -> !mark.isEmpty()).toList(),
+                typed.flag("empty-as-null"),
+                typed.flag("ignore-extra-columns"),
                 typed.string("date-format")
                         .map(pattern -> new DatePattern(pattern, use))
                         .orElse(null),
@@ -91,16 +106,25 @@ public record FileOptions(
     }
 
     /** Refuses an option that has an effect on none of the files. */
-    void checkApplyTo(List<UserFile> files) {
+    public void checkApplyTo(List<UserFile> files) {
         List<FileKind> kinds =
                 files.stream().map(file -> FileKind.of(file, this)).distinct().toList();
         for (FileOption option : given) {
-            if (kinds.stream().noneMatch(kind -> option.appliesTo(kind, use))) {
+            if (!kinds.isEmpty() && kinds.stream().noneMatch(kind -> option.appliesTo(kind, use))) {
                 throw refusal(
                         option,
                         "has no effect on " + use.statement + " with the format " + kinds.get(0) + "; leave it out");
             }
         }
+    }
+
+    public StreamCodec codecOf(UserFile file) {
+        return compression == null ? file.codec() : compression;
+    }
+
+    /** Whether a string of JSON stands for NULL. */
+    public boolean meansNull(String text) {
+        return text.isEmpty() ? emptyAsNull : nullStrings.contains(text);
     }
 
     public boolean hasDecimalComma() {
@@ -118,13 +142,17 @@ public record FileOptions(
         return value.toString();
     }
 
+    private static @Nullable StreamCodec compression(TableOptions values) {
+        return values.has("compression") ? values.choice("compression", StreamCodec.NONE) : null;
+    }
+
     private static @Nullable Character delimiter(TableOptions values) {
         boolean tabbed = values.string("format", "").equalsIgnoreCase("tsv");
         if (!values.has("delimiter") && !tabbed) {
             return null;
         }
         String delimiter = values.string("delimiter", "\t").replaceFirst("^(\\\\t|tab)$", "\t");
-        if (delimiter.length() != 1 || !delimiter.matches("[^\"\\r\\n]")) {
+        if (delimiter.length() != 1 || !delimiter.matches("[^\\r\\n]")) {
             throw values.invalid("delimiter", "one character");
         }
         return delimiter.charAt(0);

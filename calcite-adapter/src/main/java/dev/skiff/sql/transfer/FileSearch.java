@@ -22,7 +22,7 @@ import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
 /** Finds the files that a statement names. */
-final class FileSearch {
+public final class FileSearch {
     private final FileIo io;
     private final Location folder;
     private final String glob;
@@ -34,7 +34,7 @@ final class FileSearch {
     }
 
     /** The file of that name or, if there is none, the files that match it as a glob, in the order of their names. */
-    static List<UserFile> find(FileIo io, String place) {
+    public static List<UserFile> find(FileIo io, String place) {
         int wildcard = place.replaceAll("[?\\[{]", "*").indexOf('*');
         if (wildcard < 0) {
             return List.of(single(io, UserFile.locate(place)));

@@ -1,11 +1,11 @@
 package dev.skiff.sql.transfer;
 
 import dev.skiff.sql.function.cast.ValueText;
-import dev.skiff.sql.transfer.convert.ColumnConversion;
+import dev.skiff.sql.transfer.convert.Destination;
 import dev.skiff.sql.transfer.convert.ParseAhead;
 import dev.skiff.sql.transfer.convert.Spellings;
-import dev.skiff.sql.transfer.convert.TextConversion;
 import dev.skiff.sql.transfer.convert.TextRows;
+import dev.skiff.sql.transfer.csv.CsvBlock;
 import dev.skiff.sql.transfer.csv.CsvReview;
 import dev.skiff.sql.transfer.csv.CsvShape;
 import dev.skiff.sql.transfer.csv.CsvSniffer;
@@ -15,7 +15,6 @@ import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.read.file.ChainedReader;
 import dev.skiff.storage.source.ComputedRelation;
 import dev.skiff.storage.source.Relation;
-import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
@@ -44,7 +43,7 @@ public final class FileTables {
         Map<UserFile, CsvShape> shapes = new LinkedHashMap<>();
         for (UserFile file : files) {
             shapes.put(file, named(new CsvSniffer(file, options).shape()));
-            context.tally().add(Tally.Counter.WORK_PLANNED, 2 * file.size());
+            context.tally().planFileBytes(2 * file.size());
         }
         List<String> names = shapes.values().iterator().next().names();
         RowType texts = new RowType(
@@ -63,12 +62,11 @@ public final class FileTables {
                     context);
         }
         List<Field> fields = new ArrayList<>();
-        List<ColumnConversion> conversions = new ArrayList<>();
+
         for (int i = 0; i < names.size(); i++) {
             Field field = texts.field(i).withType(guesses.get(i).type());
             fields.add(field);
-            conversions.add(new ColumnConversion(
-                    field, spellings.get(i), context.settings().zone()));
+
             guesses.get(i)
                     .stray()
                     .ifPresent(stray -> context.warn(stray.place() + ": the column '" + field.name()
@@ -77,23 +75,16 @@ public final class FileTables {
                             + "; if that stands for no value, set 'null-string'"));
         }
         RowType columns = new RowType(fields);
+        Destination destination = Destination.of(columns, options, spellings, context);
         return new ComputedRelation(
                 "read_csv(" + place + ")",
                 columns,
                 rowCount,
                 run -> ChainedReader.of(
                         files,
-                        file -> new TextConversion(
-                                new CsvSource(
-                                        file,
-                                        Objects.requireNonNull(shapes.get(file)),
-                                        columns,
-                                        Map.of(),
-                                        options,
-                                        run),
-                                TextRows.Review.NONE,
-                                conversions,
-                                run)));
+                        file -> new CsvSource(
+                                        file, Objects.requireNonNull(shapes.get(file)), columns, Map.of(), options, run)
+                                .convert(destination, TextRows.Review.NONE, BadRows.REFUSE)));
     }
 
     public static Relation parquet(FileIo io, String place, TaskContext context) {
@@ -102,11 +93,13 @@ public final class FileTables {
                 context.map(FileSearch.find(io, place), file -> ParquetFile.describe(file, context)));
     }
 
-    private static long survey(TextRows.Source source, CsvReview review, List<TypeGuess> guesses, TaskContext context) {
+    private static long survey(CsvSource source, CsvReview review, List<TypeGuess> guesses, TaskContext context) {
         long rowCount = 0;
-        try (ParseAhead<TextRows> batches = new ParseAhead<>(source, review, rows -> rows, context)) {
+        try (ParseAhead<CsvBlock, TextRows> batches =
+                new ParseAhead<>(source, block -> source.rowsOf(block, BadRows.REFUSE), context)) {
             for (TextRows next = batches.next(); next != null; next = batches.next()) {
                 TextRows rows = next;
+                review.add(rows);
                 context.workers()
                         .forEach(
                                 guesses.size(),
@@ -115,6 +108,7 @@ public final class FileTables {
                 rowCount += rows.size();
             }
         }
+        review.end();
         return rowCount;
     }
 

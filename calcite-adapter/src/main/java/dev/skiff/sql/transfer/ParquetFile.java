@@ -6,7 +6,6 @@ import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.format.parquet.ParquetFormat;
 import dev.skiff.storage.format.parquet.read.ParquetReader;
 import dev.skiff.storage.predicate.Predicate;
-import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
@@ -28,6 +27,11 @@ record ParquetFile(UserFile stored, RowType columns, long rowCount) {
 
     BatchReader readAll(TaskContext context) {
         return read(columns.fields(), new RowRange(0, rowCount), Predicate.always(), context);
+    }
+
+    /** As if all rows took the same room. */
+    private long bytesBefore(long row) {
+        return row == rowCount ? stored.size() : (long) ((double) stored.size() * row / rowCount);
     }
 
     /** The given columns of those rows in the range that may match. */
@@ -52,7 +56,7 @@ record ParquetFile(UserFile stored, RowType columns, long rowCount) {
                     if (count < rows.length()) {
                         rest.addFirst(new RowRange(rows.start() + count, rows.end()));
                     }
-                    context.tally().add(Tally.Counter.WORK_DONE, (long) ((double) stored.size() * count / rowCount));
+                    context.tally().countFileBytes(bytesBefore(rows.start() + count) - bytesBefore(rows.start()));
                     return new Batch(
                             readers.stream()
                                     .map(reader -> reader.read(rows.start(), count))

@@ -11,7 +11,6 @@ import dev.skiff.storage.source.RelationStatistics;
 import dev.skiff.storage.source.ScanPlan;
 import dev.skiff.storage.source.ScanRequest;
 import dev.skiff.storage.source.Split;
-import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.SimpleType;
@@ -58,7 +57,7 @@ record ParquetRelation(String name, List<ParquetFile> files) implements Relation
     public ScanPlan plan(ScanRequest request, TaskContext context) {
         List<Split> splits = new ArrayList<>();
         for (ParquetFile file : files) {
-            context.tally().add(Tally.Counter.WORK_PLANNED, file.stored().size());
+            context.tally().planFileBytes(file.stored().size());
             for (long start = 0; start < file.rowCount(); start += ROWS_PER_SPLIT) {
                 splits.add(new Part(
                         file, new RowRange(start, Math.min(file.rowCount(), start + ROWS_PER_SPLIT)), request));

@@ -1,5 +1,6 @@
 package dev.skiff.sql.transfer;
 
+import dev.skiff.storage.codec.StreamCodec;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.fs.Storage;
@@ -12,12 +13,17 @@ import java.util.Locale;
  * @param size as it was when the file was found; a local pipe has none, and neither has a file that is yet to be written
  */
 public record UserFile(FileIo io, Location location, long size) {
-    static Location locate(String place) {
+    public static Location locate(String place) {
         return Storage.remoteFile(place).orElseGet(() -> Storage.of(place).location());
     }
 
+    /** As the file's name tells. */
+    public StreamCodec codec() {
+        return StreamCodec.ofFile(location.name().toLowerCase(Locale.ROOT));
+    }
+
     boolean isCompressed() {
-        return location.name().toLowerCase(Locale.ROOT).endsWith(".gz");
+        return codec() == StreamCodec.GZIP;
     }
 
     @Override

@@ -17,13 +17,14 @@ class FileOptionsTest extends FileScenario {
             header            | true       | csv                     | csv
             skip-lines        | 0          | csv                     | none
             encoding          | UTF-8      | csv jsonl               | csv jsonl
-            null-string       | NA         | csv                     | csv
+            null-string       | NA         | csv jsonl               | csv
             date-format       | dd/MM/yyyy | csv jsonl parquet arrow | csv
             decimal-separator | .          | csv jsonl parquet arrow | csv
             all-text          | true       | none                    | none
             spreadsheet       | true       | csv                     | csv
             max-record-size   | 1mb        | csv jsonl               | none
-            quote             | x          | none                    | none
+            comment           | x          | csv                     | none
+            quotes            | x          | none                    | none
             """)
     void anOptionIsRefusedWhereItHasNoEffect(String name, String value, String loads, String exports) throws Exception {
         String option = "'" + name + "' = '" + value + "'";

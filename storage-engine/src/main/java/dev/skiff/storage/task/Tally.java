@@ -14,6 +14,9 @@ public final class Tally {
         /** Parts of the work that failed, and that the result tells of. */
         FAILURES,
         ROWS_SKIPPED_BY_INDEX,
+        /** The stored bytes of the files outside the warehouse that are to be read, for each pass through them. */
+        FILE_BYTES_PLANNED,
+        FILE_BYTES_DONE,
         /** The work known so far, in bytes of a file to load or their worth in stored rows. */
         WORK_PLANNED,
         WORK_DONE
@@ -37,6 +40,16 @@ public final class Tally {
     /** A tally for one part of the work, whose counts also go to this one. */
     public Tally newPart() {
         return new Tally(this);
+    }
+
+    public void planFileBytes(long bytes) {
+        add(Counter.FILE_BYTES_PLANNED, bytes);
+        add(Counter.WORK_PLANNED, bytes);
+    }
+
+    public void countFileBytes(long bytes) {
+        add(Counter.FILE_BYTES_DONE, bytes);
+        add(Counter.WORK_DONE, bytes);
     }
 
     /** Announces work of so many stored rows, which {@link #countRows} on this same tally turns into work done. */

@@ -24,7 +24,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +32,11 @@ import org.jspecify.annotations.Nullable;
  * load fails and names its place.
  */
 public final class ColumnConversion {
+    /** Is told of a value that does not fit. Unless it throws, the value becomes NULL. */
+    interface Faults {
+        void add(int row, String cause, SkiffException fault);
+    }
+
     private final Field column;
     private final ZoneId zone;
     private final TextCasts texts;
@@ -43,8 +47,7 @@ public final class ColumnConversion {
         texts = new TextCasts(spellings, zone);
     }
 
-    /** The place of a row is its file, and its line or number there. */
-    Vector convert(Vector values, IntFunction<String> placeOfRow) {
+    Vector convert(Vector values, Faults faults) {
         try {
             Vector converted = all(values);
             if (converted != null && !(refusesNull() && hasNull(converted))) {
@@ -52,9 +55,9 @@ public final class ColumnConversion {
             }
         } catch (SkiffException e) {
             // That does not say which row it is about, and the row may only be spelled in another way.
-            return each(values, placeOfRow);
+            return each(values, faults);
         }
-        return each(values, placeOfRow);
+        return each(values, faults);
     }
 
     private static boolean hasNull(Vector values) {
@@ -81,7 +84,7 @@ public final class ColumnConversion {
         return texts.all((BytesVector) values.flatten(), to);
     }
 
-    private Vector each(Vector values, IntFunction<String> placeOfRow) {
+    private Vector each(Vector values, Faults faults) {
         VectorBuilder results = VectorBuilder.of(column.type(), values.size());
         for (int row = 0; row < values.size(); row++) {
             Object given = values.getObject(row);
@@ -92,7 +95,8 @@ public final class ColumnConversion {
                 }
                 results.appendObject(value);
             } catch (SkiffException e) {
-                throw at(placeOfRow.apply(row), ValueText.quoted(given, values.type(), zone), e);
+                faults.add(row, cause(ValueText.quoted(given, values.type(), zone), e), e);
+                results.appendNull();
             }
         }
         return results.build();
@@ -132,14 +136,16 @@ public final class ColumnConversion {
         @Nullable Object[] fields = new Object[to.size()];
         for (int i = 0; i < from.size(); i++) {
             int position = positions.get(i);
-            fields[position] =
-                    one(values.get(i), from.field(i).type(), to.field(position).type());
+            if (position >= 0) {
+                fields[position] = one(
+                        values.get(i), from.field(i).type(), to.field(position).type());
+            }
         }
         return NestedValues.row(Arrays.asList(fields), to);
     }
 
     /** Whether a plain cast does all that is needed: it loses nothing, reads no text, and pairs the right fields. */
-    private static boolean castKeeps(DataType from, DataType to) {
+    private boolean castKeeps(DataType from, DataType to) {
         if (from instanceof RowType source && to instanceof RowType target) {
             List<Integer> inOrder = IntStream.range(0, target.size()).boxed().toList();
             return positions(source, target).equals(inOrder)
@@ -162,25 +168,22 @@ public final class ColumnConversion {
     }
 
     /** Fields are matched by name, as columns are; by position only where no name matches, as with f0 and f1. */
-    private static List<Integer> positions(RowType from, RowType to) {
+    private List<Integer> positions(RowType from, RowType to) {
         boolean unrelated =
                 from.size() == to.size() && from.names().stream().allMatch(name -> ColumnMatch.find(to, name) < 0);
         return unrelated || from.names().equals(to.names())
                 ? IntStream.range(0, to.size()).boxed().toList()
-                : ColumnMatch.allPositions(to, from.names(), "it");
+                : ColumnMatch.allPositions(
+                        to, from.names(), "it", texts.spellings().options());
     }
 
     private boolean refusesNull() {
         return !column.nullable() && column.defaultValue() == null;
     }
 
-    private SkiffException at(String place, String value, SkiffException cause) {
+    private static String cause(String value, SkiffException fault) {
         // A cast's message names the value too, but may be about a part of it, or about its rewritten spelling.
-        String reason = cause.getMessage();
-        String start = place + ", column '" + column.name() + "': ";
-        return new SkiffException(
-                cause.code(),
-                reason.contains(" " + value + " ") ? start + reason : start + "cannot load " + value + ": " + reason,
-                cause);
+        String reason = fault.getMessage();
+        return reason.contains(" " + value + " ") ? reason : "cannot load " + value + ": " + reason;
     }
 }

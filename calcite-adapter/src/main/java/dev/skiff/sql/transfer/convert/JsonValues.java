@@ -1,9 +1,11 @@
 package dev.skiff.sql.transfer.convert;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.skiff.sql.function.cast.ValueText;
 import dev.skiff.sql.function.json.JsonText;
@@ -13,10 +15,12 @@ import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.ListType;
 import dev.skiff.storage.type.RowType;
+import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.type.variant.Variant;
 import dev.skiff.storage.type.variant.VariantJson;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -28,12 +32,24 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Values as JSON. A ROW is an object with its field names, and so is a map, with the text of its keys. CAST reads JSON by other
- * rules, in {@code JsonShapes}: only a file may have bare NaN or a nested value in quotes, and only CAST takes an object for text.
+ * rules, in {@code JsonShapes}: only a file may have bare NaN  or a nested value in quotes.
  */
 public final class JsonValues {
-    /** JSON has no NaN or Infinity, but Python and others write them bare. */
+    /**
+     * JSON has no NaN or Infinity, but Python and others write them bare, and people add comments and commas. It is given whole texts
+     * in UTF-8, whose length their readers limit, and whose keys may be data.
+     */
     public static final JsonFactory FACTORY = JsonFactory.builder()
-            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .enable(
+                    JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS,
+                    JsonReadFeature.ALLOW_TRAILING_COMMA,
+                    JsonReadFeature.ALLOW_JAVA_COMMENTS)
+            .disable(JsonFactory.Feature.CHARSET_DETECTION)
+            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+            .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
             .build();
 
     public static final String HALF_CHARACTER = "an escape gives only half of a surrogate pair, which is no character";
@@ -43,6 +59,21 @@ public final class JsonValues {
     /** The text of a value where it stands alone: JSON if it is nested, and otherwise plain. */
     public static String cell(@Nullable Object value, DataType type, ZoneId zone) {
         return type.kind().isNested() ? JsonText.of(value, type, zone) : ValueText.of(value, type, zone);
+    }
+
+    /** The object or array at the parser, without spaces. Numbers are copied as they are spelled, so that none passes through a double. */
+    public static String text(JsonParser json) throws IOException {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator copy = FACTORY.createGenerator(text)) {
+            do {
+                if (json.currentToken().isNumeric()) {
+                    copy.writeNumber(json.getText());
+                } else {
+                    copy.copyCurrentEvent(json);
+                }
+            } while (!copy.getOutputContext().inRoot() && json.nextToken() != null);
+        }
+        return text.toString();
     }
 
     /** Reads a nested value; {@code cells} converts the text of each part that is not written as an object or array. */
@@ -79,7 +110,7 @@ public final class JsonValues {
                 throw new SkiffException(ErrorCode.INVALID_CAST, String.valueOf(e.getMessage()), e);
             }
         }
-        if (json.currentToken().isScalarValue()) {
+        if (json.currentToken().isScalarValue() || type instanceof StringType) {
             return json.hasToken(JsonToken.VALUE_NULL) ? null : scalar(json, type, cells);
         }
         if (!type.kind().isNested() || json.hasToken(JsonToken.START_ARRAY) != (type instanceof ArrayType)) {
@@ -111,6 +142,11 @@ public final class JsonValues {
         boolean[] seen = new boolean[type.size()];
         for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
             int field = ColumnMatch.find(type, name);
+            if (field < 0 && cells.spellings().options().ignoreExtraColumns()) {
+                json.nextToken();
+                json.skipChildren();
+                continue;
+            }
             if (field < 0 || seen[field]) {
                 throw new SkiffException(
                         ErrorCode.INVALID_CAST,
@@ -124,7 +160,7 @@ public final class JsonValues {
     }
 
     private static @Nullable Object scalar(JsonParser json, DataType type, TextCasts cells) throws IOException {
-        String text = json.getText();
+        String text = json.currentToken().isStructStart() ? text(json) : json.getText();
         if (hasHalfCharacter(text)) {
             throw new SkiffException(ErrorCode.MALFORMED_INPUT, HALF_CHARACTER);
         }

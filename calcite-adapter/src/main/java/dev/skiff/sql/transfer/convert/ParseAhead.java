@@ -10,14 +10,23 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Parses a text file a few batches ahead of its reader. The batches are cut from the file one after another, and then
- * each is parsed and converted on a thread of its own. Results and failures come in the order of the file.
+ * Parses a text file a few blocks ahead of its reader. The blocks are cut from the file one after another, and then
+ * each is parsed on a thread of its own. Results and failures come in the order of the file.
  */
-public final class ParseAhead<T> implements AutoCloseable {
+public final class ParseAhead<B, T> implements AutoCloseable {
+    /** A file's blocks. */
+    public interface Source<B> extends AutoCloseable {
+        /** Does only what must follow the order of the file. Null at the end. */
+        @Nullable
+        B next();
+
+        @Override
+        void close();
+    }
+
     private static final int FEWEST_AHEAD = 4;
 
     /** Cutting cannot be shared, so more batches in flight would only take memory. */
@@ -26,41 +35,28 @@ public final class ParseAhead<T> implements AutoCloseable {
     /** A batch in flight holds a few megabytes, and all of them should be a small part of the statement's memory. */
     private static final long MEMORY_PER_BATCH = 32 << 20;
 
-    private record Parsed<T>(TextRows rows, T result) {}
-
-    private final TextRows.Source source;
-    private final TextRows.Review review;
-    private final Function<TextRows, T> conversion;
+    private final Source<B> source;
+    private final Function<B, T> parser;
     private final TaskContext context;
     private final Executor executor;
-    private final Deque<CompletableFuture<Optional<Parsed<T>>>> pending = new ArrayDeque<>();
-    private @Nullable CompletableFuture<Optional<Supplier<TextRows>>> lastCut;
+    private final Deque<CompletableFuture<Optional<T>>> pending = new ArrayDeque<>();
+    private @Nullable CompletableFuture<Optional<B>> lastCut;
     private boolean ended;
     private volatile boolean closed;
 
     /** The source is closed with this. */
-    public ParseAhead(
-            TextRows.Source source, TextRows.Review review, Function<TextRows, T> conversion, TaskContext context) {
+    public ParseAhead(Source<B> source, Function<B, T> parser, TaskContext context) {
         this.source = source;
-        this.review = review;
-        this.conversion = conversion;
+        this.parser = parser;
         this.context = context;
         executor = context.threads() > 1 ? context.waitingWorkers() : Runnable::run;
     }
 
     /** Null at the end. */
     public @Nullable T next() {
-        while (!ended) {
-            Parsed<T> parsed = take().orElse(null);
-            if (parsed == null) {
-                ended = true;
-                review.end();
-            } else if (parsed.rows().size() > 0) {
-                review.add(parsed.rows());
-                return parsed.result();
-            }
-        }
-        return null;
+        T result = ended ? null : take().orElse(null);
+        ended = result == null;
+        return result;
     }
 
     @Override
@@ -73,14 +69,14 @@ public final class ParseAhead<T> implements AutoCloseable {
         source.close();
     }
 
-    private Optional<Parsed<T>> take() {
+    private Optional<T> take() {
         context.checkCancelled();
         long affordable = Math.min(4L * context.threads(), context.memory().limit() / MEMORY_PER_BATCH);
         while (pending.size() < Math.max(FEWEST_AHEAD, Math.min(MOST_AHEAD, affordable))) {
             lastCut = lastCut == null
                     ? CompletableFuture.supplyAsync(this::cut, executor)
                     : lastCut.thenApplyAsync(before -> before.flatMap(part -> cut()), executor);
-            pending.add(lastCut.thenApplyAsync(part -> part.map(this::parse), executor));
+            pending.add(lastCut.thenApplyAsync(part -> part.map(parser), executor));
         }
         try {
             return pending.remove().join();
@@ -89,12 +85,7 @@ public final class ParseAhead<T> implements AutoCloseable {
         }
     }
 
-    private Optional<Supplier<TextRows>> cut() {
+    private Optional<B> cut() {
         return Optional.ofNullable(closed ? null : source.next());
-    }
-
-    private Parsed<T> parse(Supplier<TextRows> part) {
-        TextRows rows = part.get();
-        return new Parsed<>(rows, conversion.apply(rows));
     }
 }

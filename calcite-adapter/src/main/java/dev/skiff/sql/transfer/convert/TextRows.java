@@ -1,9 +1,12 @@
 package dev.skiff.sql.transfer.convert;
 
+import dev.skiff.sql.transfer.BadRow;
 import dev.skiff.sql.transfer.UserFile;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.vector.BytesVector;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -12,11 +15,12 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Some records of a text file, as a column of strings for each column of the table that they are meant for. */
-public final class TextRows {
+public final class TextRows implements Destination.Rows {
     private final UserFile file;
     private final IntFunction<BytesVector> maker;
     private final @Nullable BytesVector[] columns;
     private final long[] lines;
+    private final IntFunction<String> texts;
     private final int size;
 
     /**
@@ -24,20 +28,30 @@ public final class TextRows {
      *
      * @param maker gives a column when it is first asked for
      * @param lines the line on which each record starts
+     * @param texts gives a record as the file spells it
      */
-    public TextRows(UserFile file, int columnCount, IntFunction<BytesVector> maker, long[] lines, int size) {
+    public TextRows(
+            UserFile file,
+            int columnCount,
+            IntFunction<BytesVector> maker,
+            long[] lines,
+            IntFunction<String> texts,
+            int size) {
         this.file = file;
         this.maker = maker;
         this.lines = lines;
+        this.texts = texts;
         this.size = size;
         columns = new BytesVector[columnCount];
     }
 
+    @Override
     public int size() {
         return size;
     }
 
     /** Several threads may each ask for another column. */
+    @Override
     public BytesVector column(int position) {
         BytesVector column = columns[position];
         if (column == null) {
@@ -51,14 +65,10 @@ public final class TextRows {
         return file + ", line " + lines[row];
     }
 
-    /** A file's records, a batch at a time. */
-    public interface Source extends AutoCloseable {
-        /** Does only what must follow the order of the file, and leaves the rest to any thread. Null at the end. */
-        @Nullable
-        Supplier<TextRows> next();
-
-        @Override
-        void close();
+    @Override
+    public BadRow bad(int row, String column, String cause, SkiffException fault) {
+        SkiffException refusal = Destination.refusal(place(row), column, cause, fault);
+        return new BadRow(file.toString(), lines[row], column, cause, texts.apply(row), refusal);
     }
 
     /** Is shown a file's records in order, and then reports what only the whole file shows. */
@@ -70,16 +80,18 @@ public final class TextRows {
         default void end() {}
     }
 
-    /** Collects records until there are enough for a batch. */
+    /** Collects the records of one batch. */
     public static final class Builder {
-        private static final long MAX_BYTES = 2 << 20;
-        private static final int SLACK_DIVISOR = 16;
-
         private final BytesVector.Builder[] columns;
         private final byte[][] fallbacks;
+
+        // Of the records that are kept.
+        private final List<Supplier<String>> texts = new ArrayList<>();
         private long[] lines;
+        private int[] positions;
+
+        /** With the records that are dropped. */
         private int size;
-        private long bytes;
 
         /** The fallbacks are for the columns that a record does not set, which are otherwise NULL. */
         public Builder(int columnCount, Map<Integer, String> fallbacks, int capacity) {
@@ -89,10 +101,7 @@ public final class TextRows {
             columns = new BytesVector.Builder[columnCount];
             Arrays.setAll(columns, i -> new BytesVector.Builder(StringType.STRING, capacity));
             lines = new long[capacity];
-        }
-
-        public boolean isFull() {
-            return size == lines.length || bytes >= MAX_BYTES;
+            positions = new int[capacity];
         }
 
         public boolean has(int column) {
@@ -101,7 +110,6 @@ public final class TextRows {
 
         public void set(int column, byte[] utf8, int start, int end) {
             columns[column].append(utf8, start, end - start);
-            bytes += end - start;
         }
 
         public void set(int column, String text) {
@@ -113,7 +121,36 @@ public final class TextRows {
             columns[column].appendNull();
         }
 
-        public void endRecord(long line) {
+        /** @param text gives the record as the file spells it, should it turn out to be bad */
+        public void endRecord(long line, Supplier<String> text) {
+            int kept = texts.size();
+            if (kept == lines.length) {
+                lines = Arrays.copyOf(lines, 2 * kept + 1);
+                positions = Arrays.copyOf(positions, lines.length);
+            }
+            lines[kept] = line;
+            positions[kept] = size;
+            texts.add(text);
+            fillUp();
+        }
+
+        /** Forgets what has been set since the last record. */
+        public void dropRecord() {
+            fillUp();
+        }
+
+        public TextRows build(UserFile file) {
+            int kept = texts.size();
+            return new TextRows(
+                    file,
+                    columns.length,
+                    i -> kept == size ? columns[i].build() : columns[i].build().gather(positions, kept),
+                    lines,
+                    row -> texts.get(row).get(),
+                    kept);
+        }
+
+        private void fillUp() {
             for (int i = 0; i < columns.length; i++) {
                 if (has(i)) {
                     continue;
@@ -125,27 +162,7 @@ public final class TextRows {
                     set(i, fallback, 0, fallback.length);
                 }
             }
-            lines[size++] = line;
-        }
-
-        /** Takes the records so far, or null if there are none, and starts the next batch. */
-        public @Nullable TextRows build(UserFile file) {
-            if (size == 0) {
-                return null;
-            }
-            List<BytesVector> built =
-                    Arrays.stream(columns).map(BytesVector.Builder::build).toList();
-            TextRows rows = new TextRows(file, built.size(), built::get, lines, size);
-            // The next batch will be much like this one, and a writer's buffer is charged for an array's unused part
-            // too.
-            Arrays.setAll(columns, i -> {
-                int used = built.get(i).end(size - 1);
-                return new BytesVector.Builder(StringType.STRING, lines.length, used + used / SLACK_DIVISOR);
-            });
-            lines = new long[lines.length];
-            size = 0;
-            bytes = 0;
-            return rows;
+            size++;
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.skiff.sql.transfer.convert;
 
+import dev.skiff.sql.transfer.BadRow;
+import dev.skiff.sql.transfer.BadRows;
 import dev.skiff.sql.transfer.FileOption;
 import dev.skiff.sql.transfer.FileOptions;
 import dev.skiff.storage.error.SkiffException;
@@ -10,7 +12,6 @@ import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.storage.vector.ConstantVector;
 import dev.skiff.storage.vector.Vector;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ public final class TypedConversion implements BatchReader {
     private final String source;
     private final Destination destination;
     private final Map<Integer, String> folderValues;
+    private final BadRows badRows;
     private final TaskContext context;
     private final List<Integer> targets;
     private long rowsBefore;
@@ -33,6 +35,7 @@ public final class TypedConversion implements BatchReader {
                 source,
                 Destination.of(table, FileOptions.parse(Map.of(), FileOption.Use.LOAD), context),
                 Map.of(),
+                BadRows.REFUSE,
                 context);
     }
 
@@ -42,14 +45,16 @@ public final class TypedConversion implements BatchReader {
             String source,
             Destination destination,
             Map<Integer, String> folderValues,
+            BadRows badRows,
             TaskContext context) {
         this.rows = rows;
         this.source = source;
         this.destination = destination;
         this.folderValues = folderValues;
+        this.badRows = badRows;
         this.context = context;
         try {
-            targets = ColumnMatch.allPositions(destination.table(), columns.names(), source);
+            targets = ColumnMatch.allPositions(destination.table(), columns.names(), source, destination.options());
         } catch (SkiffException e) {
             rows.close();
             throw e;
@@ -58,18 +63,15 @@ public final class TypedConversion implements BatchReader {
 
     @Override
     public @Nullable Batch next() {
-        context.checkCancelled();
-        Batch batch = rows.next();
-        if (batch == null) {
-            return null;
+        for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+            context.checkCancelled();
+            Batch converted = destination.convert(new Numbered(batch), badRows).batch();
+            rowsBefore += batch.size();
+            if (converted.size() > 0) {
+                return converted;
+            }
         }
-        List<Vector> converted = new ArrayList<>();
-        for (ColumnConversion column : destination.columns()) {
-            converted.add(column.convert(
-                    valuesFor(converted.size(), batch), row -> source + ", row " + (rowsBefore + row + 1)));
-        }
-        rowsBefore += batch.size();
-        return new Batch(converted, batch.size());
+        return null;
     }
 
     @Override
@@ -77,11 +79,32 @@ public final class TypedConversion implements BatchReader {
         rows.close();
     }
 
-    private Vector valuesFor(int column, Batch batch) {
-        int given = targets.indexOf(column);
-        if (given >= 0) {
-            return batch.column(given);
+    /** The current batch, by the table's columns. */
+    private final class Numbered implements Destination.Rows {
+        private final Batch batch;
+
+        Numbered(Batch batch) {
+            this.batch = batch;
         }
-        return ConstantVector.of(StringType.STRING, folderValues.get(column), batch.size());
+
+        @Override
+        public int size() {
+            return batch.size();
+        }
+
+        @Override
+        public Vector column(int position) {
+            int given = targets.indexOf(position);
+            return given >= 0
+                    ? batch.column(given)
+                    : ConstantVector.of(StringType.STRING, folderValues.get(position), batch.size());
+        }
+
+        @Override
+        public BadRow bad(int row, String column, String cause, SkiffException fault) {
+            long number = rowsBefore + row + 1;
+            SkiffException refusal = Destination.refusal(source + ", row " + number, column, cause, fault);
+            return new BadRow(source, number, column, cause, null, refusal);
+        }
     }
 }

@@ -1,30 +1,38 @@
 package dev.skiff.sql.transfer.csv;
 
 import dev.skiff.sql.function.text.Utf8;
+import dev.skiff.sql.transfer.BadRow;
+import dev.skiff.sql.transfer.CsvMarks;
 import dev.skiff.sql.transfer.FileContent;
 import dev.skiff.sql.transfer.UserFile;
-import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.vector.Bits;
 import dev.skiff.storage.vector.BytesVector;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Some records of a CSV file, as the bytes that the file has and the places of their fields. Any thread may read it. */
-final class CsvBlock {
+public final class CsvBlock {
     /** Spare bytes at the end of an array, so that whole words can be loaded and stored at its last value. */
     static final int PADDING = 24;
 
-    private static final long QUOTES = 0x2222_2222_2222_2222L;
+    static final String TEXT_AFTER_QUOTE =
+            "there is text after the closing quote; a quote inside quotes is written twice, or else set 'escape'";
+
     private static final long LOW_BITS = 0x0101_0101_0101_0101L;
     private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
 
+    private final CsvMarks marks;
+    private final int quote;
     private final byte[] data;
     private final int[] bounds;
     private final int[] firstBounds;
     private final long[] lines;
+    private final NavigableMap<Integer, Integer> misquoted;
     private final int size;
 
     /**
@@ -32,8 +40,19 @@ final class CsvBlock {
      *
      * @param bounds the start and the end of each field, with its quotes
      * @param firstBounds where each record's bounds begin, and the last one's end
+     * @param misquoted for each record that has text after a closing quote, the field
      */
-    CsvBlock(byte[] data, int[] bounds, int[] firstBounds, long[] lines, int size) {
+    CsvBlock(
+            CsvMarks marks,
+            byte[] data,
+            int[] bounds,
+            int[] firstBounds,
+            long[] lines,
+            NavigableMap<Integer, Integer> misquoted,
+            int size) {
+        this.marks = marks;
+        quote = marks.quote();
+        this.misquoted = misquoted;
         this.data = data;
         this.bounds = bounds;
         this.firstBounds = firstBounds;
@@ -67,25 +86,37 @@ final class CsvBlock {
         return true;
     }
 
-    /** The first record that has bytes which are no text, or else the size. */
-    int firstUndecodable() {
+    /** The first record that has a {@link #fault}, or else the size. */
+    int firstFaulty() {
         int end = bounds[bounds.length - 1];
         int fault = Utf8.endOfValid(data, bounds[0], end);
         int record = fault == end ? size : 0;
         while (record < size && bounds[firstBounds[record + 1] - 1] <= fault) {
             record++;
         }
-        return record;
+        return misquoted.isEmpty() ? record : Math.min(record, misquoted.firstKey());
     }
 
-    /** The fault of that record. */
-    SkiffException undecodable(int record, UserFile file, Charset encoding) {
-        int at = firstBounds[record];
-        while (Utf8.endOfValid(data, bounds[at], bounds[at + 1]) == bounds[at + 1]) {
-            at += 2;
+    /** Bytes that are no text, or text after a closing quote. */
+    @Nullable
+    BadRow fault(int record, UserFile file, Charset encoding) {
+        for (int field = 0; field < fieldCount(record); field++) {
+            int at = firstBounds[record] + 2 * field;
+            if (!Utf8.isValid(data, bounds[at], bounds[at + 1])) {
+                return BadRow.malformedField(
+                        file, lines[record], field, FileContent.wrongEncoding(encoding), spelling(record));
+            }
         }
-        return FileContent.undecodable(
-                file, lines[record], ", column " + ((at - firstBounds[record]) / 2 + 1), encoding);
+        Integer field = misquoted.get(record);
+        return field == null
+                ? null
+                : BadRow.malformedField(file, lines[record], field, TEXT_AFTER_QUOTE, spelling(record));
+    }
+
+    /** The record as the file has it. */
+    String spelling(int record) {
+        int start = bounds[firstBounds[record]];
+        return new String(data, start, bounds[firstBounds[record + 1] - 1] - start, StandardCharsets.UTF_8);
     }
 
     String text(int record, int field) {
@@ -101,7 +132,7 @@ final class CsvBlock {
     }
 
     /** One field of the records, which all have it. Without quotes, an empty field and each of the marks is NULL. */
-    BytesVector column(int field, int[] records, int count, byte[][] nullMarks) {
+    BytesVector column(int field, int[] records, int count, byte[][] nullMarks, boolean emptyAsNull) {
         int most = 0;
         for (int row = 0; row < count; row++) {
             int at = firstBounds[records[row]] + 2 * field;
@@ -119,7 +150,9 @@ final class CsvBlock {
             int at = firstBounds[records[row]] + 2 * field;
             int start = bounds[at];
             int end = bounds[at + 1];
-            if (start == end || ((markStarts >>> data[start] & 1) != 0 && isMark(start, end, nullMarks))) {
+            if (start == end
+                    || (emptyAsNull && end - start == 2 && data[start] == quote)
+                    || ((markStarts >>> data[start] & 1) != 0 && isMark(start, end, nullMarks))) {
                 Bits.clear(validity, row);
             } else {
                 used = copy(start, end, values, used);
@@ -132,7 +165,7 @@ final class CsvBlock {
 
     private boolean isMark(int start, int end, byte[][] marks) {
         for (byte[] mark : marks) {
-            if (mark.length == end - start && data[start] != '"' && Utf8.matchesAt(data, start, mark)) {
+            if (mark.length == end - start && data[start] != quote && Utf8.matchesAt(data, start, mark)) {
                 return true;
             }
         }
@@ -141,8 +174,10 @@ final class CsvBlock {
 
     /** Copies a field's value into a padded array, and returns where it ends there. */
     private int copy(int start, int end, byte[] target, int at) {
-        if (data[start] == '"') {
-            return copyQuoted(start + 1, end - 1, target, at);
+        if (data[start] == quote) {
+            return marks.hasEscape()
+                    ? copyEscaped(start + 1, end - 1, target, at)
+                    : copyQuoted(start + 1, end - 1, target, at);
         }
         if (end - start <= 2 * Long.BYTES) {
             Utf8.putWord(target, at, Utf8.word(data, start));
@@ -153,6 +188,20 @@ final class CsvBlock {
         return at + end - start;
     }
 
+    /** An escape before any other character is text, as in a path of Windows. */
+    private int copyEscaped(int start, int end, byte[] target, int at) {
+        int escape = marks.escape();
+        int to = at;
+        int from = start;
+        while (from < end) {
+            boolean escapes = data[from] == quote
+                    || (data[from] == escape && (data[from + 1] == quote || data[from + 1] == escape));
+            from += escapes ? 1 : 0;
+            target[to++] = data[from++];
+        }
+        return to;
+    }
+
     /** Each step copies a word, and keeps it up to its first quote, whose double it passes over. */
     private int copyQuoted(int start, int end, byte[] target, int at) {
         int from = start;
@@ -160,7 +209,7 @@ final class CsvBlock {
         while (from < end) {
             long word = Utf8.word(data, from);
             Utf8.putWord(target, to, word);
-            long differences = word ^ QUOTES;
+            long differences = word ^ (quote * LOW_BITS);
             int plain = Long.numberOfTrailingZeros((differences - LOW_BITS) & ~differences & HIGH_BITS) >>> 3;
             if (plain >= end - from) {
                 return to + end - from;

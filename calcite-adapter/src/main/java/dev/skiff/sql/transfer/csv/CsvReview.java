@@ -43,7 +43,7 @@ public final class CsvReview implements TextRows.Review {
     @Override
     public void add(TextRows rows) {
         undecided.removeIf(points -> points.isSettledBy(rows));
-        last = rows;
+        last = rows.size() > 0 ? rows : last;
     }
 
     @Override

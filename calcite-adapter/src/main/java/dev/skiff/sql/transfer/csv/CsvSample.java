@@ -1,5 +1,6 @@
 package dev.skiff.sql.transfer.csv;
 
+import dev.skiff.sql.transfer.BadRow;
 import dev.skiff.sql.transfer.FileContent;
 import dev.skiff.sql.transfer.FileOptions;
 import dev.skiff.sql.transfer.UserFile;
@@ -37,15 +38,16 @@ record CsvSample(char delimiter, List<Line> lines, @Nullable SkiffException faul
 
     static CsvSample read(UserFile file, char delimiter, FileOptions options) {
         List<Line> lines = new ArrayList<>();
-        try (CsvScanner scanner = new CsvScanner(file, delimiter, false, options, FileContent.peek(file))) {
+        try (CsvScanner scanner = new CsvScanner(file, delimiter, false, options, FileContent.peek(file, options))) {
             boolean followsBlank = false;
             while (lines.size() < RECORDS) {
                 CsvBlock record = scanner.next(1);
                 if (record == null) {
                     break;
                 }
-                if (record.firstUndecodable() == 0) {
-                    throw record.undecodable(0, file, options.encoding());
+                BadRow fault = record.fault(0, file, options.encoding());
+                if (fault != null) {
+                    throw fault.refusal();
                 }
                 if (record.isBlank(0)) {
                     followsBlank = true;
@@ -69,6 +71,13 @@ record CsvSample(char delimiter, List<Line> lines, @Nullable SkiffException faul
         } catch (SkiffException e) {
             return new CsvSample(delimiter, lines, e);
         }
+    }
+
+    CsvSample requireSound() {
+        if (fault != null) {
+            throw fault;
+        }
+        return this;
     }
 
     /** The most common number of fields. */

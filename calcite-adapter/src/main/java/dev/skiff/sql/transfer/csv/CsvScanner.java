@@ -1,6 +1,7 @@
 package dev.skiff.sql.transfer.csv;
 
 import dev.skiff.sql.function.text.Utf8;
+import dev.skiff.sql.transfer.CsvMarks;
 import dev.skiff.sql.transfer.FileContent;
 import dev.skiff.sql.transfer.FileOption;
 import dev.skiff.sql.transfer.FileOptions;
@@ -11,7 +12,9 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +34,7 @@ final class CsvScanner implements AutoCloseable {
     private static final int MOST_BYTES_PER_CHARACTER = 4;
     private static final long LOW_BITS = 0x0101_0101_0101_0101L;
     private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
-    private static final long QUOTES = '"' * LOW_BITS;
+
     private static final long ABOVE_LINE_ENDS = ('\r' + 1) * LOW_BITS;
 
     /** Stands for a position that lies beyond what has been read. */
@@ -41,9 +44,12 @@ final class CsvScanner implements AutoCloseable {
     private final FileOptions options;
     private final byte[] delimiter;
     private final long delimiters;
+    private final CsvMarks marks;
+    private final int quote;
     private final boolean spaced;
     private final InputStream content;
     private @Nullable PlainRecords plain;
+    private boolean keepsFaulty;
 
     /** Blocks share it, so it is replaced and never refilled. A line feed at the limit ends every search. */
     private byte[] data = {};
@@ -59,12 +65,16 @@ final class CsvScanner implements AutoCloseable {
     private int boundCount;
     private int recordStart;
     private int quotedLineEnds;
+    private int misquotedField;
+    private NavigableMap<Integer, Integer> misquoted = new TreeMap<>();
 
     /** The content is closed with this. */
     CsvScanner(UserFile file, char delimiter, boolean spaced, FileOptions options, InputStream content) {
         this.file = file;
         this.options = options;
         this.spaced = spaced;
+        marks = options.marks();
+        quote = marks.quote();
         this.delimiter = String.valueOf(delimiter).getBytes(StandardCharsets.UTF_8);
         delimiters = (this.delimiter[0] & 0xFFL) * LOW_BITS;
         linesToSkip = Objects.requireNonNullElse(options.skipLines(), 0);
@@ -77,7 +87,14 @@ final class CsvScanner implements AutoCloseable {
 
     /** Lets {@link PlainRecords} find the records that it can. */
     void useShortcut() {
-        plain = spaced || delimiter.length > 1 ? null : new PlainRecords(delimiter[0], options.maxRecordSize());
+        plain = spaced || delimiter.length > 1 || quote == CsvMarks.NONE
+                ? null
+                : new PlainRecords(delimiter[0], marks, options.maxRecordSize());
+    }
+
+    /** Makes text after a closing quote the {@link CsvBlock#fault} of its record, and not of the file. */
+    void keepFaultyRecords() {
+        keepsFaulty = true;
     }
 
     /** At most so many records, or null at the end. A fault is thrown only once the records before it are given out. */
@@ -87,6 +104,7 @@ final class CsvScanner implements AutoCloseable {
         int[] firstBounds = new int[mostRecords + 1];
         long[] lines = new long[mostRecords];
         int count = 0;
+        misquoted = new TreeMap<>();
         while (count == 0) {
             count = scanRecords(firstBounds, lines);
             if (count == 0 && !readOn()) {
@@ -96,7 +114,8 @@ final class CsvScanner implements AutoCloseable {
                 return null;
             }
         }
-        return new CsvBlock(data, Arrays.copyOf(bounds, firstBounds[count]), firstBounds, lines, count);
+        return new CsvBlock(
+                marks, data, Arrays.copyOf(bounds, firstBounds[count]), firstBounds, lines, misquoted, count);
     }
 
     @Override
@@ -107,9 +126,7 @@ final class CsvScanner implements AutoCloseable {
     /** Lines, not records: a title may have a stray quote. */
     private void skipLines() {
         while (linesToSkip > 0) {
-            while (position < limit && !isLineEnd(data[position])) {
-                position++;
-            }
+            position = endOfLine(position);
             int next = afterLineEnd(position);
             if (next != CUT_OFF) {
                 position = next;
@@ -119,6 +136,14 @@ final class CsvScanner implements AutoCloseable {
                 throw FileOptions.refusal(FileOption.SKIP_LINES, "is more than the lines of " + file);
             }
         }
+    }
+
+    private int endOfLine(int from) {
+        int at = from;
+        while (at < limit && !isLineEnd(data[at])) {
+            at++;
+        }
+        return at;
     }
 
     private int scanRecords(int[] firstBounds, long[] lines) {
@@ -132,14 +157,21 @@ final class CsvScanner implements AutoCloseable {
                 boundCount = firstBounds[count];
                 recordStart = boundCount;
                 quotedLineEnds = 0;
-                int lineEnd = scanFields();
+                misquotedField = -1;
+                boolean isComment = data[position] == marks.comment();
+                int lineEnd = isComment ? endOfLine(position) : scanFields();
                 checkLength(lineEnd == CUT_OFF ? limit : lineEnd);
                 int next = lineEnd == CUT_OFF ? CUT_OFF : afterLineEnd(lineEnd);
                 if (next == CUT_OFF) {
                     break;
                 }
-                lines[count++] = line;
-                firstBounds[count] = boundCount;
+                if (misquotedField >= 0) {
+                    misquoted.put(count, misquotedField);
+                }
+                if (!isComment) {
+                    lines[count++] = line;
+                    firstBounds[count] = boundCount;
+                }
                 line += 1 + quotedLineEnds;
                 position = next;
             }
@@ -170,7 +202,7 @@ final class CsvScanner implements AutoCloseable {
         int start = position;
         while (true) {
             start = spaced ? afterLeadingSpace(start) : start;
-            boolean quoted = bytes[start] == '"';
+            boolean quoted = bytes[start] == quote;
             int end = quoted ? afterClosingQuote(start + 1) : endOfText(start);
             if (end == CUT_OFF) {
                 return CUT_OFF;
@@ -181,7 +213,14 @@ final class CsvScanner implements AutoCloseable {
                 if (after + delimiter.length > limit && !allRead) {
                     return CUT_OFF;
                 }
-                throw faultInField("there is text after the closing quote; a quote inside quotes is written twice");
+                if (!keepsFaulty) {
+                    throw faultInField(CsvBlock.TEXT_AFTER_QUOTE);
+                }
+                // Its other quotes may not pair either, so the record ends with the line.
+                misquotedField = (boundCount - recordStart) / 2;
+                int lineEnd = endOfLine(after);
+                addField(start, lineEnd);
+                return lineEnd;
             }
             addField(start, end);
             if (last) {
@@ -212,16 +251,30 @@ final class CsvScanner implements AutoCloseable {
 
     private int afterClosingQuote(int from) {
         byte[] bytes = data;
-        for (int at = find(bytes, from, QUOTES); at < limit; at = find(bytes, at + 1, QUOTES)) {
-            if (bytes[at] == '"') {
-                if (bytes[++at] != '"') {
+        for (int at = findInQuotes(from); at < limit; at = findInQuotes(at + 1)) {
+            if (bytes[at] == quote) {
+                if (bytes[++at] != quote) {
                     return at;
                 }
+            } else if (bytes[at] == marks.escape()) {
+                at += bytes[at + 1] == quote || bytes[at + 1] == marks.escape() ? 1 : 0;
             } else if (bytes[at] == '\r' || (bytes[at] == '\n' && bytes[at - 1] != '\r')) {
                 quotedLineEnds++;
             }
         }
         return CUT_OFF;
+    }
+
+    /** The first byte that may be a quote, an escape or a line end. */
+    private int findInQuotes(int from) {
+        if (!marks.hasEscape()) {
+            return find(data, from, quote * LOW_BITS);
+        }
+        int at = from;
+        while (data[at] != quote && data[at] != marks.escape() && !isLineEnd(data[at])) {
+            at++;
+        }
+        return at;
     }
 
     /** The first byte that is the repeated one, or low enough to be a line end. Eight are tried at a time. */
@@ -239,7 +292,7 @@ final class CsvScanner implements AutoCloseable {
     /** Any blanks may stand before a quote, but of other text only the one space after the delimiter is no part. */
     private int afterLeadingSpace(int start) {
         int text = afterBlanks(start);
-        if (data[text] == '"') {
+        if (data[text] == quote) {
             return text;
         }
         return text > start && start > position && data[start] == ' ' ? start + 1 : start;
@@ -314,7 +367,7 @@ final class CsvScanner implements AutoCloseable {
         }
         long characters = 0;
         for (int i = position; i < end; i++) {
-            characters += data[i] != '"' && Utf8.startsCodePoint(data[i]) ? 1 : 0;
+            characters += data[i] != quote && Utf8.startsCodePoint(data[i]) ? 1 : 0;
         }
         if (characters > most || end - position > MOST_BYTES_PER_CHARACTER * most + FIRST_BUFFER_BYTES) {
             throw tooLong();

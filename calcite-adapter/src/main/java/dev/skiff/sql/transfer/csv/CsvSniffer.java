@@ -34,12 +34,14 @@ public final class CsvSniffer {
                         ? DELIMITERS
                         : options.delimiter().toString())
                 .chars()
+                .filter(delimiter -> !options.marks().contains((char) delimiter))
                 .mapToObj(delimiter -> CsvSample.read(file, (char) delimiter, options))
                 .toList();
         samples = all.size() > 1 && commasAreInNumbers(all.get(1)) ? all.subList(1, all.size()) : all;
         List<Line> first = samples.get(0).lines();
         if (first.stream().limit(1).anyMatch(line -> line.cells().get(0).indexOf(0) >= 0)) {
-            throw FileContent.undecodable(file, first.get(0).number(), ", column 1", options.encoding());
+            throw FileContent.malformed(
+                    file, first.get(0).number(), ", column 1: " + FileContent.wrongEncoding(options.encoding()));
         }
     }
 
@@ -49,7 +51,8 @@ public final class CsvSniffer {
      * @param inFolders the columns that a file without a header may leave out
      */
     public CsvShape shapeFor(RowType table, Set<Integer> inFolders) {
-        Optional<CsvShape> named = Boolean.FALSE.equals(options.header()) ? Optional.empty() : shapeByNames(table);
+        boolean byPosition = options.byPosition() || Boolean.FALSE.equals(options.header());
+        Optional<CsvShape> named = byPosition ? Optional.empty() : shapeByNames(table);
         if (named.isPresent()) {
             return named.get();
         }
@@ -59,13 +62,23 @@ public final class CsvSniffer {
                 .toList();
         CsvSample sample = table.size() == 1 ? samples.get(0) : mostRegular();
         RowType columns = sample.width() == others.size() ? table.project(others) : table;
-        if (sample.lines().isEmpty()
-                || Boolean.FALSE.equals(options.header())
+        if (byPosition && Boolean.TRUE.equals(options.header())) {
+            if (sample.lines().isEmpty()) {
+                sample.requireSound();
+            }
+            long headerLine =
+                    sample.lines().stream().mapToLong(Line::number).findFirst().orElse(0);
+            return new CsvShape(sample.delimiter(), headerLine, columns.names(), false);
+        }
+        // A fault in the sample is left to the load, which may pass over its row.
+        if (byPosition
+                || (sample.lines().isEmpty() && sample.fault() == null)
                 || (options.header() == null
+                        && !sample.lines().isEmpty()
                         && holdsValuesOf(columns, sample.lines().get(0)))) {
             return new CsvShape(sample.delimiter(), 0, columns.names(), false);
         }
-        Line first = sample.lines().get(sample.firstFull());
+        Line first = sample.requireSound().lines().get(sample.firstFull());
         throw FileContent.malformed(
                 file,
                 first.number(),
@@ -76,7 +89,7 @@ public final class CsvSniffer {
 
     /** For reading the file by itself. A column that has values but no name gets the empty one. */
     public CsvShape shape() {
-        CsvSample sample = mostRegular();
+        CsvSample sample = mostRegular().requireSound();
         List<Line> lines = sample.lines();
         if (lines.isEmpty()) {
             throw FileContent.malformed(file, 1, ": the file is empty, so it has no columns");
@@ -225,9 +238,7 @@ public final class CsvSniffer {
                     ": both '" + best.delimiter() + "' and '" + ranked.get(1).delimiter()
                             + "' divide the lines evenly; set 'delimiter'");
         }
-        if (best.fault() != null) {
-            throw best.fault();
-        }
+
         return best;
     }
 

@@ -1,28 +1,33 @@
 package dev.skiff.sql.transfer.csv;
 
 import dev.skiff.sql.function.cast.ValueText;
+import dev.skiff.sql.transfer.BadRow;
+import dev.skiff.sql.transfer.BadRows;
 import dev.skiff.sql.transfer.FileContent;
 import dev.skiff.sql.transfer.FileOptions;
 import dev.skiff.sql.transfer.UserFile;
 import dev.skiff.sql.transfer.convert.ColumnMatch;
+import dev.skiff.sql.transfer.convert.Destination;
+import dev.skiff.sql.transfer.convert.ParseAhead;
+import dev.skiff.sql.transfer.convert.TextConversion;
 import dev.skiff.sql.transfer.convert.TextRows;
 import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.StringType;
+import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.storage.vector.BytesVector;
 import dev.skiff.storage.vector.ConstantVector;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Map;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The data of a CSV file, with each field under its column of the table. */
-public final class CsvSource implements TextRows.Source {
+public final class CsvSource implements ParseAhead.Source<CsvBlock> {
     private final UserFile file;
     private final CsvShape shape;
 
@@ -35,7 +40,7 @@ public final class CsvSource implements TextRows.Source {
     private final FileOptions options;
     private final int columnCount;
     private final Map<Integer, String> folderValues;
-    private final int batchSize;
+    private final TaskContext context;
     private final CsvScanner scanner;
     /** The spellings of NULL besides the empty field, in UTF-8. */
     private final byte[][] nullMarks;
@@ -54,29 +59,36 @@ public final class CsvSource implements TextRows.Source {
                 .map(mark -> mark.getBytes(StandardCharsets.UTF_8))
                 .toArray(byte[][]::new);
         columnOfField =
-                ColumnMatch.positions(table, shape.names(), file + ", line " + shape.headerLine() + ",").stream()
+                ColumnMatch.positions(table, shape.names(), file + ", line " + shape.headerLine() + ",", options)
+                        .stream()
                         .mapToInt(Integer::intValue)
                         .toArray();
         fieldsNeeded = IntStream.range(0, columnOfField.length)
-                        .filter(field -> columnOfField[field] >= 0)
+                        .filter(field -> !shape.names().get(field).isEmpty())
                         .max()
                         .orElse(0)
                 + 1;
         firstWithoutColumn = (int)
-                Arrays.stream(columnOfField).takeWhile(column -> column >= 0).count();
+                Arrays.stream(columnOfField).takeWhile(column -> column != -1).count();
         columnCount = table.size();
         this.folderValues = folderValues;
-        batchSize = context.batchSize();
-        scanner = new CsvScanner(file, shape.delimiter(), shape.spaced(), options, FileContent.open(file, context));
+        this.context = context;
+        scanner = new CsvScanner(
+                file, shape.delimiter(), shape.spaced(), options, FileContent.open(file, options, context));
+        scanner.keepFaultyRecords();
         if (context.allows(FastPath.TEXT_AS_BYTES)) {
             scanner.useShortcut();
         }
     }
 
+    /** Reads the records as rows; closing those closes this. */
+    public BatchReader convert(Destination destination, TextRows.Review review, BadRows badRows) {
+        return new TextConversion<>(this, this::rowsOf, review, destination, badRows, context);
+    }
+
     @Override
-    public @Nullable Supplier<TextRows> next() {
-        CsvBlock block = scanner.next(batchSize);
-        return block == null ? null : () -> rowsOf(block);
+    public @Nullable CsvBlock next() {
+        return scanner.next(context.batchSize());
     }
 
     @Override
@@ -84,44 +96,57 @@ public final class CsvSource implements TextRows.Source {
         scanner.close();
     }
 
-    private TextRows rowsOf(CsvBlock block) {
+    /** The sound records. Any thread may call it. */
+    public TextRows rowsOf(CsvBlock block, BadRows badRows) {
         int[] records = new int[block.size()];
         long[] lines = new long[block.size()];
-        int decodable = block.firstUndecodable();
+        int sound = block.firstFaulty();
         int count = 0;
-        for (int record = 0; record < decodable; record++) {
-            if (block.line(record) > shape.headerLine() && !block.isBlank(record)) {
-                checkFields(block, record);
+        for (int record = 0; record < block.size(); record++) {
+            boolean isData = block.line(record) > shape.headerLine() && !block.isBlank(record);
+            BadRow fault = record < sound ? null : block.fault(record, file, options.encoding());
+            fault = fault == null && isData ? checkFields(block, record) : fault;
+            if (fault != null && !isData) {
+                throw fault.refusal();
+            } else if (fault != null) {
+                badRows.add(fault);
+            } else if (isData) {
                 lines[count] = block.line(record);
                 records[count++] = record;
             }
         }
-        if (decodable < block.size()) {
-            throw block.undecodable(decodable, file, options.encoding());
-        }
         int size = count;
-        return new TextRows(file, columnCount, column -> column(column, block, records, size), lines, size);
+        return new TextRows(
+                file,
+                columnCount,
+                column -> column(column, block, records, size),
+                lines,
+                row -> block.spelling(records[row]),
+                size);
     }
 
-    private void checkFields(CsvBlock block, int record) {
+    private @Nullable BadRow checkFields(CsvBlock block, int record) {
         int count = block.fieldCount(record);
         if (count < fieldsNeeded) {
-            throw FileContent.malformed(
+            return BadRow.malformed(
                     file,
                     block.line(record),
-                    ", column '" + shape.names().get(count) + "': the record " + shown(block, record) + " ends after "
-                            + count + " of " + fieldsNeeded + " fields");
+                    shape.names().get(count),
+                    "the record " + shown(block, record) + " ends after " + count + " of " + fieldsNeeded + " fields",
+                    block.spelling(record));
         }
         for (int field = firstWithoutColumn; field < count; field++) {
-            if ((field >= columnOfField.length || columnOfField[field] < 0)
+            if ((field >= columnOfField.length || columnOfField[field] == -1)
                     && !block.text(record, field).isBlank()) {
-                throw FileContent.malformed(file, block.line(record), homeless(block, record, field));
+                return BadRow.malformedField(
+                        file, block.line(record), field, homeless(block, record, field), block.spelling(record));
             }
         }
+        return null;
     }
 
     private String homeless(CsvBlock block, int record, int field) {
-        String start = ", column " + (field + 1) + ": the record " + shown(block, record);
+        String start = "the record " + shown(block, record);
         if (field < columnOfField.length) {
             return start + " has a value here, but column " + (field + 1)
                     + " has no name in the header; name it, or leave it out with INSERT ... SELECT from read_csv";
@@ -134,7 +159,7 @@ public final class CsvSource implements TextRows.Source {
     private BytesVector column(int column, CsvBlock block, int[] records, int count) {
         for (int field = 0; field < columnOfField.length; field++) {
             if (columnOfField[field] == column) {
-                BytesVector texts = block.column(field, records, count, nullMarks);
+                BytesVector texts = block.column(field, records, count, nullMarks, options.emptyAsNull());
                 return options.spreadsheet() ? withoutGuards(texts) : texts;
             }
         }

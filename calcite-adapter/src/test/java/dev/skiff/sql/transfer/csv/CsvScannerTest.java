@@ -118,7 +118,7 @@ class CsvScannerTest {
                 scanner.useShortcut();
             }
             for (CsvBlock block = scanner.next(50); block != null; block = scanner.next(50)) {
-                assertThat(block.firstUndecodable()).isEqualTo(block.size());
+                assertThat(block.firstFaulty()).isEqualTo(block.size());
                 for (int record = 0; record < block.size(); record++) {
                     found.add(block.line(record) + ": " + withoutLoneReturns(shown(block.texts(record), spaced)));
                 }

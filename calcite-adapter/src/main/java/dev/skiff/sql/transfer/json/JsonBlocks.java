@@ -1,0 +1,177 @@
+package dev.skiff.sql.transfer.json;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.skiff.sql.transfer.FileContent;
+import dev.skiff.sql.transfer.FileOptions;
+import dev.skiff.sql.transfer.UserFile;
+import dev.skiff.sql.transfer.convert.JsonValues;
+import dev.skiff.sql.transfer.convert.ParseAhead;
+import dev.skiff.storage.task.TaskContext;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts a JSON file into blocks that each are JSON by themselves, so that other threads can parse them. The file has values one
+ * after another, or in arrays.
+ */
+public final class JsonBlocks implements ParseAhead.Source<JsonBlock> {
+    private static final int FIRST_BLOCK_BYTES = 16 << 10;
+
+    /** Just below what the collector treats as a huge object in a small heap. */
+    private static final int BLOCK_BYTES = 500 << 10;
+
+    /** A short object still has a value in every column, so the blocks for a wide table are smaller. */
+    private static final int BYTES_TIMES_COLUMNS = 32 << 20;
+
+    private static final int LARGEST_BUFFER_BYTES = Integer.MAX_VALUE - 1024;
+    private static final int MOST_BYTES_PER_CHARACTER = 4;
+
+    /** Java reads through a buffer of the size that is asked for, which should stay in the processor's cache. */
+    private static final int READ_BYTES = 64 << 10;
+
+    /** Where a block ends, and whether a top-level array is open there. */
+    private record Cut(int offset, boolean inArray) {
+        static final Cut NONE = new Cut(0, false);
+    }
+
+    private final UserFile file;
+    private final FileOptions options;
+    private final int blockBytes;
+    private final InputStream content;
+
+    /** What has been read and not handed on. */
+    private byte[] data = {};
+
+    private int length;
+    private int usualBytes = FIRST_BLOCK_BYTES;
+    private long line = 1;
+    private boolean inArray;
+    private boolean ended;
+
+    public JsonBlocks(UserFile file, FileOptions options, int columnCount, TaskContext context) {
+        this.file = file;
+        this.options = options;
+        blockBytes = Math.max(FIRST_BLOCK_BYTES, Math.min(BLOCK_BYTES, BYTES_TIMES_COLUMNS / Math.max(1, columnCount)));
+        try {
+            content = FileContent.openUtf8(FileContent.open(file, options, context), options.encoding());
+        } catch (IOException e) {
+            throw FileContent.failure(file, e);
+        }
+    }
+
+    @Override
+    public @Nullable JsonBlock next() {
+        long most =
+                Math.min(LARGEST_BUFFER_BYTES, (long) MOST_BYTES_PER_CHARACTER * options.maxRecordSize() + BLOCK_BYTES);
+        try {
+            while (!ended) {
+                if (!readUpTo((int) Math.min(most, Math.max(usualBytes, 2L * length)))) {
+                    return last(JsonBlock.End.FILE);
+                }
+                Cut cut = inArray ? Cut.NONE : betweenLines();
+                cut = cut.offset() > 0 ? cut : beforeLastValue();
+                if (cut.offset() > 0) {
+                    return take(cut);
+                } else if (length >= most) {
+                    return last(JsonBlock.End.LIMIT);
+                }
+            }
+            return null;
+        } catch (IOException | UncheckedIOException e) {
+            throw FileContent.failure(file, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        FileContent.close(content, file);
+    }
+
+    /** False if the file ends first. */
+    private boolean readUpTo(int wanted) throws IOException {
+        data = Arrays.copyOf(data, wanted);
+        while (length < wanted) {
+            int count = content.read(data, length, Math.min(wanted - length, READ_BYTES));
+            if (count < 0) {
+                return false;
+            }
+            length += count;
+        }
+        return true;
+    }
+
+    /**
+     * The last line that opens an object right after one has closed. No string has a line end, and a comma parts the values inside
+     * another, so that is a place between top-level values, found without parsing.
+     */
+    private Cut betweenLines() {
+        int lineStart = 0;
+        boolean opens = false;
+        for (int at = length - 1; at >= 0; at--) {
+            byte character = data[at];
+            if (character == '}' && lineStart > 0) {
+                return new Cut(lineStart, false);
+            } else if (Lines.isEnd(character)) {
+                lineStart = opens && lineStart == 0 ? at + 1 : lineStart;
+            } else if (character != ' ' && character != '\t') {
+                opens = character == '{';
+                lineStart = 0;
+            }
+        }
+        return Cut.NONE;
+    }
+
+    /** Has Jackson pass over the values, of which the last is cut off or malformed. Whoever parses that one will know which. */
+    private Cut beforeLastValue() throws IOException {
+        Cut last = Cut.NONE;
+        boolean open = false;
+        try (JsonParser json = JsonValues.FACTORY.createParser(data, 0, length)) {
+            boolean first = true;
+            for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
+                if (token == (open ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
+                    open = !open;
+                } else {
+                    last = first
+                            ? last
+                            : new Cut((int) json.currentTokenLocation().getByteOffset(), open);
+                    first = false;
+                    json.skipChildren();
+                }
+            }
+        } catch (JsonProcessingException e) {
+            // A load may pass over lines that are no JSON, however many there are.
+            if (last.offset() == 0 && !open && e.getLocation() != null) {
+                int lineStart = Lines.lastStart(data, length);
+                return e.getLocation().getByteOffset() < lineStart ? new Cut(lineStart, false) : Cut.NONE;
+            }
+        }
+        return last;
+    }
+
+    /** An array is closed at the end of the block, where Jackson forgives its last comma, and opened again for the next. */
+    private JsonBlock take(Cut cut) {
+        byte[] taken = data;
+        int bracket = cut.inArray() ? 1 : 0;
+        data = Arrays.copyOfRange(taken, cut.offset() - bracket, length);
+        length = data.length;
+        inArray = cut.inArray();
+        if (inArray) {
+            taken[cut.offset()] = ']';
+            data[0] = '[';
+        }
+        JsonBlock block = new JsonBlock(file, options, taken, cut.offset() + bracket, line, JsonBlock.End.CUT);
+        line += Lines.count(taken, cut.offset());
+        usualBytes = Math.min(blockBytes, 4 * usualBytes);
+        return block;
+    }
+
+    private JsonBlock last(JsonBlock.End end) {
+        ended = true;
+        return new JsonBlock(file, options, data, length, line, end);
+    }
+}

@@ -1,0 +1,5 @@
+/**
+ * JSON files, which only Jackson parses. {@code JsonBlocks} cuts a file between its top-level values, any thread walks a
+ * {@code JsonBlock}, and {@code JsonRecords} makes records of its objects.
+ */
+package dev.skiff.sql.transfer.json;
