@@ -2,7 +2,9 @@ package dev.skiff.sql.command;
 
 import dev.skiff.sql.function.cast.Casts;
 import dev.skiff.sql.function.core.TypeRules;
+import dev.skiff.sql.function.number.EngineDecimals;
 import dev.skiff.sql.parser.DataTypeSpec;
+import dev.skiff.sql.parser.dialect.Trait;
 import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -13,6 +15,7 @@ import dev.skiff.storage.type.DecimalType;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.StringType;
+import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.ConstantVector;
 import dev.skiff.storage.vector.FlatVector;
@@ -100,11 +103,20 @@ public final class Cells {
         }
         for (int i = 0; i < values.length; i++) {
             if (values[i] == null) {
-                values[i] =
-                        Casts.assign(direct(cells.get(i), parameters, execution), target(targets, i), execution.zone());
+                values[i] = stored(direct(cells.get(i), parameters, execution), target(targets, i), execution);
             }
         }
         return List.of(values);
+    }
+
+    /** The values as the column stores them. */
+    public static Vector stored(Vector values, Field column, Execution execution) {
+        TypeKind kind = values.type().kind();
+        boolean cuts = column.type().kind().isInteger()
+                && kind.isNumeric()
+                && !kind.isInteger()
+                && execution.dialect().has(Trait.STORING_CUTS_FRACTIONS);
+        return Casts.assign(cuts ? EngineDecimals.withoutFractions(values) : values, column, execution.zone());
     }
 
     private static void evaluate(
@@ -121,10 +133,10 @@ public final class Cells {
                     .get(0);
             for (int i = 0; i < builders.size(); i++) {
                 builders.get(i)
-                        .append(Casts.assign(
+                        .append(stored(
                                 result.column(i),
                                 target(targets, chunk.positions().get(i)),
-                                execution.zone()));
+                                execution));
             }
         }
         for (int i = 0; i < builders.size(); i++) {

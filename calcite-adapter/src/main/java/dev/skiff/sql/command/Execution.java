@@ -1,6 +1,7 @@
 package dev.skiff.sql.command;
 
 import dev.skiff.sql.parser.QualifiedName;
+import dev.skiff.sql.parser.dialect.Dialect;
 import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.catalog.Catalog;
 import dev.skiff.storage.error.ErrorCode;
@@ -50,6 +51,11 @@ public record Execution(
                 .orElseThrow(() -> new SkiffException(
                         ErrorCode.UNKNOWN_DATABASE,
                         "The database '" + name + "' does not exist" + Spelling.suggestion(name, catalog.databases())));
+    }
+
+    /** The session's, in which SQL that comes as a procedure's argument is read. */
+    public Dialect dialect() {
+        return Dialect.find(settings.get().getOrDefault(Dialect.SETTING, "")).orElse(Dialect.SKIFF);
     }
 
     public ZoneId zone() {

@@ -2,7 +2,6 @@ package dev.skiff.sql.command;
 
 import dev.skiff.sql.command.Sources.Reference;
 import dev.skiff.sql.command.Sources.Source;
-import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.sql.schema.Namespace;
 import dev.skiff.sql.schema.TableSource;
 import dev.skiff.storage.catalog.View;
@@ -173,11 +172,10 @@ public final class KeptNames implements Namespace {
             return new TableSource.Table(rows.name().database(), rows.name().table(), binding, rows.hiddenColumns());
         }
         View view = ((Source.Stored) binding.source).view();
-        String sql = view.runnableSql();
         return new TableSource.View(
                 view.name().database(),
                 view.name().table(),
-                () -> SqlParser.parseQuery(sql),
+                () -> Views.query(view),
                 view.defaultDatabase(),
                 view.columnNames());
     }

@@ -200,7 +200,7 @@ public final class Sources {
 
     /** As in Spark, a number counts seconds since 1970; a time without a zone is in the session's. */
     private static long epochMillis(Execution execution, String expression) {
-        Vector text = new Cells(List.of(SqlParser.parseExpression(expression)))
+        Vector text = new Cells(List.of(SqlParser.parseLabelled(expression)))
                 .evaluate(execution, List.of(new Field("AS OF", StringType.STRING)), Cells.NO_PARAMETERS)
                 .get(0);
         if (!(text.getObject(0) instanceof String value)) {

@@ -46,6 +46,7 @@ public final class FunctionCatalog {
         JSON,
         ENCODING,
         VARIANT,
+        ENGINE,
         SYSTEM;
 
         private volatile @Nullable Map<String, ScalarFunction> byName;
@@ -67,6 +68,7 @@ public final class FunctionCatalog {
                 case JSON -> JsonFunction.values();
                 case ENCODING -> EncodingFunction.values();
                 case VARIANT -> VariantFunction.values();
+                case ENGINE -> EngineFunction.values();
                 case SYSTEM -> SystemFunction.values();
             };
         }

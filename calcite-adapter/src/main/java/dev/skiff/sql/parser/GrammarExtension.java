@@ -1,5 +1,6 @@
 package dev.skiff.sql.parser;
 
+import dev.skiff.sql.parser.dialect.Translator;
 import dev.skiff.sql.parser.generated.Token;
 import dev.skiff.sql.parser.lexer.Lexeme;
 import dev.skiff.sql.parser.query.CallReader;
@@ -17,6 +18,8 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWindow;
+import org.jspecify.annotations.Nullable;
 
 /** What the generated grammar calls where our dialect goes beyond Calcite's. It is public only for that grammar. */
 public final class GrammarExtension {
@@ -25,13 +28,19 @@ public final class GrammarExtension {
     private final OperatorReader operators;
     private final QueryReader queries;
     private final JoinReader joins;
+    private final Tokens tokens;
+
+    /** Null for Skiff's own dialect. */
+    private final @Nullable Translator translator;
 
     GrammarExtension(Tokens tokens, QueryReader queries) {
         this.queries = queries;
         joins = new JoinReader(tokens);
         calls = new CallReader(tokens);
         literals = new LiteralReader(tokens, calls);
-        operators = new OperatorReader(tokens);
+        this.tokens = tokens;
+        translator = tokens.dialect().isForeign() ? new Translator(tokens) : null;
+        operators = new OperatorReader(tokens, translator);
     }
 
     /** Reads a literal or constructor whose first token has been consumed. */
@@ -41,7 +50,9 @@ public final class GrammarExtension {
 
     /** Reads a call's arguments and its closing parenthesis. */
     public SqlCall restOfCall(SqlIdentifier name) {
-        return calls.readRest(name);
+        Lexeme first = tokens.peek(-2);
+        SqlCall call = calls.readRest(name);
+        return translator == null ? call : translator.call(name, first, call);
     }
 
     /** Adds the operator just consumed, and its right side, to the operands and operators of an expression. */
@@ -100,10 +111,16 @@ public final class GrammarExtension {
 
     public void afterSelect(SqlSelect select) {
         joins.checkTableCount(select.getFrom());
+        if (translator != null) {
+            select.getWindowList().forEach(window -> translator.order(((SqlWindow) window).getOrderList()));
+        }
         queries.afterSelect(select);
     }
 
     public SqlNode afterOrderBy(SqlOrderBy ordered) {
+        if (translator != null) {
+            translator.order(ordered.orderList);
+        }
         return queries.afterOrderBy(ordered);
     }
 }

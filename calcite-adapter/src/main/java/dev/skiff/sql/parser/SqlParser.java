@@ -1,5 +1,6 @@
 package dev.skiff.sql.parser;
 
+import dev.skiff.sql.parser.dialect.Dialect;
 import dev.skiff.sql.parser.lexer.Hints;
 import dev.skiff.sql.parser.lexer.Keywords;
 import dev.skiff.sql.parser.lexer.Lexeme.Form;
@@ -37,7 +38,11 @@ public final class SqlParser {
     private SqlParser() {}
 
     public static Parsed parse(String sql) {
-        return readWhole(sql, (tokens, queries) -> {
+        return parse(sql, Dialect.SKIFF);
+    }
+
+    public static Parsed parse(String sql, Dialect dialect) {
+        return readWhole(sql, dialect, (tokens, queries) -> {
             List<String> warnings = Hints.warnings(tokens);
             Statement statement = new StatementReader(tokens, queries).statement();
             queries.checkStreams(statement);
@@ -49,19 +54,29 @@ public final class SqlParser {
     }
 
     public static SqlNode parseExpression(String sql) {
-        return readWhole(sql, (tokens, queries) -> tokens.expression());
+        return parseExpression(sql, Dialect.SKIFF);
+    }
+
+    public static SqlNode parseExpression(String sql, Dialect dialect) {
+        return readWhole(sql, dialect, (tokens, queries) -> tokens.expression());
+    }
+
+    /** An expression that {@link Tokens#labelledTextSince} gave. */
+    public static SqlNode parseLabelled(String text) {
+        String[] parts = text.split(" ", 2);
+        return parseExpression(parts[1], Dialect.find(parts[0]).orElseThrow());
     }
 
     public static DataType parseType(String sql) {
-        return readWhole(sql, (tokens, queries) -> TypeReader.castType(tokens));
+        return readWhole(sql, Dialect.SKIFF, (tokens, queries) -> TypeReader.castType(tokens));
     }
 
     public static QualifiedName parseName(String sql) {
-        return readWhole(sql, (tokens, queries) -> tokens.qualifiedName());
+        return readWhole(sql, Dialect.SKIFF, (tokens, queries) -> tokens.qualifiedName());
     }
 
-    private static <T> T readWhole(String sql, BiFunction<Tokens, QueryReader, T> reader) {
-        Tokens tokens = new Tokens(sql);
+    private static <T> T readWhole(String sql, Dialect dialect, BiFunction<Tokens, QueryReader, T> reader) {
+        Tokens tokens = new Tokens(sql, dialect);
         QueryReader queries = new QueryReader(tokens);
         tokens.extendGrammar(new GrammarExtension(tokens, queries));
         T result = reader.apply(tokens, queries);
@@ -79,7 +94,11 @@ public final class SqlParser {
     }
 
     public static SqlNode parseQuery(String sql) {
-        if (parse(sql).statement() instanceof Statement.Select select) {
+        return parseQuery(sql, Dialect.SKIFF);
+    }
+
+    public static SqlNode parseQuery(String sql, Dialect dialect) {
+        if (parse(sql, dialect).statement() instanceof Statement.Select select) {
             return select.query();
         }
         throw new SkiffException(ErrorCode.INVALID_STATEMENT, "This is not a query: " + sql);

@@ -1,5 +1,6 @@
 package dev.skiff.sql.parser;
 
+import dev.skiff.sql.parser.dialect.Dialect;
 import dev.skiff.storage.type.Field;
 import java.util.List;
 import java.util.Map;
@@ -132,7 +133,13 @@ public sealed interface Statement {
     record RenameTable(QualifiedName name, boolean ifExists, QualifiedName newName) implements Definition {}
 
     /** CREATE VIEW, with the text of the query, which is what is stored. */
-    record CreateView(QualifiedName name, IfExists ifExists, List<String> columnNames, SqlNode query, String text)
+    record CreateView(
+            QualifiedName name,
+            IfExists ifExists,
+            List<String> columnNames,
+            SqlNode query,
+            String text,
+            Dialect dialect)
             implements Definition {}
 
     record DropViews(List<QualifiedName> names, boolean ifExists) implements Definition {}

@@ -1,5 +1,7 @@
 package dev.skiff.sql.parser;
 
+import dev.skiff.sql.parser.dialect.Dialect;
+import dev.skiff.sql.parser.dialect.Trait;
 import dev.skiff.sql.parser.generated.Grammar;
 import dev.skiff.sql.parser.generated.GrammarConstants;
 import dev.skiff.sql.parser.generated.ParseException;
@@ -29,12 +31,18 @@ public final class Tokens {
     }
 
     private final String sql;
+    private final Dialect dialect;
     private final List<Lexeme> all;
     private final Grammar grammar;
     private int fetched;
 
     public Tokens(String sql) {
+        this(sql, Dialect.SKIFF);
+    }
+
+    public Tokens(String sql, Dialect dialect) {
         this.sql = sql;
+        this.dialect = dialect;
         all = ClauseEscapes.unwrap(tokenize());
         for (int i = 0; i < all.size(); i++) {
             all.get(i).index = i;
@@ -53,7 +61,7 @@ public final class Tokens {
                     "The statement has " + sql.length() + " characters; the limit is " + SqlParser.MAX_LENGTH);
         }
         List<Lexeme> tokens = new ArrayList<>();
-        Lexer lexer = new Lexer(sql);
+        Lexer lexer = new Lexer(sql, dialect);
         int depth = 0;
         Lexeme token;
         do {
@@ -102,6 +110,10 @@ public final class Tokens {
 
     void extendGrammar(GrammarExtension extension) {
         grammar.extension = extension;
+    }
+
+    public Dialect dialect() {
+        return dialect;
     }
 
     public List<Lexeme> all() {
@@ -196,7 +208,11 @@ public final class Tokens {
         if (peek().form != Form.STRING) {
             throw expected("a string in single quotes");
         }
-        return next().text;
+        StringBuilder text = new StringBuilder(next().text);
+        while (peek().form == Form.STRING && dialect.has(Trait.ADJACENT_STRINGS)) {
+            text.append(next().text);
+        }
+        return text.toString();
     }
 
     public int integer() {
@@ -258,6 +274,11 @@ public final class Tokens {
         return sql.substring(first.start, previous().end);
     }
 
+    /** As {@link #textSince}, after the dialect's label, for {@link SqlParser#parseLabelled} to read later. */
+    public String labelledTextSince(Lexeme first) {
+        return dialect.label() + " " + textSince(first);
+    }
+
     /** As {@link #textSince}, with the comments and hints that follow. */
     public String textUpToNext(Lexeme first) {
         return sql.substring(first.start, peek().start).strip();
@@ -301,8 +322,12 @@ public final class Tokens {
         return new SkiffException(ErrorCode.UNSUPPORTED, message);
     }
 
+    public String place(SqlParserPos position) {
+        return "at line " + position.getLineNum() + ", column " + position.getColumnNum();
+    }
+
     private String place(Lexeme token) {
-        String lineAndColumn = "at line " + token.beginLine + ", column " + token.beginColumn;
+        String lineAndColumn = place(token.position());
         if (token.form == Form.END) {
             return lineAndColumn + ", at the end of the statement";
         }

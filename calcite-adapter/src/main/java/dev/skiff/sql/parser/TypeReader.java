@@ -1,5 +1,6 @@
 package dev.skiff.sql.parser;
 
+import dev.skiff.sql.parser.dialect.Trait;
 import dev.skiff.sql.parser.lexer.Lexeme;
 import dev.skiff.sql.parser.lexer.Lexeme.Form;
 import dev.skiff.storage.type.ArrayType;
@@ -28,11 +29,16 @@ public final class TypeReader {
 
     private final Tokens tokens;
     private final boolean inCast;
+
+    /** Whether a type without a size is as roomy as can be, and does not have the size that a column would. */
+    private final boolean roomy;
+
     private int depth;
 
     private TypeReader(Tokens tokens, boolean inCast) {
         this.tokens = tokens;
         this.inCast = inCast;
+        roomy = inCast && !tokens.dialect().has(Trait.CASTS_TAKE_COLUMN_DEFAULTS);
     }
 
     public static DataType columnType(Tokens tokens) {
@@ -78,7 +84,9 @@ public final class TypeReader {
         if (type == null) {
             throw tokens.syntaxError(word, word.image + " is not a data type that Skiff has");
         }
-        return type;
+        return type instanceof StringType && inCast && tokens.dialect().has(Trait.CASTS_IGNORE_LENGTHS)
+                ? StringType.STRING
+                : type;
     }
 
     private @Nullable DataType numberType(String name) {
@@ -113,7 +121,7 @@ public final class TypeReader {
 
     private DataType decimal() {
         if (!tokens.accept("(")) {
-            return inCast ? UNCONSTRAINED_DECIMAL : new DecimalType(DEFAULT_DECIMAL_PRECISION, 0);
+            return roomy ? UNCONSTRAINED_DECIMAL : new DecimalType(DEFAULT_DECIMAL_PRECISION, 0);
         }
         int precision = tokens.integer();
         int scale = tokens.accept(",") ? tokens.integer() : 0;
@@ -135,7 +143,7 @@ public final class TypeReader {
                     "LONGTEXT" -> ignoringWidth(StringType.STRING);
             case "VARCHAR", "NVARCHAR" -> varchar();
             case "CHAR", "CHARACTER", "NCHAR", "BPCHAR" ->
-                tokens.accept("VARYING") || (inCast && !tokens.at("(")) ? varchar() : new StringType(length(1), true);
+                tokens.accept("VARYING") || (roomy && !tokens.at("(")) ? varchar() : new StringType(length(1), true);
             case "BYTES", "BYTEA", "BLOB", "LONGVARBINARY" -> ignoringWidth(BinaryType.BYTES);
             case "VARBINARY" -> varbinary();
             case "BINARY" ->
@@ -143,7 +151,9 @@ public final class TypeReader {
             case "DATE" -> SimpleType.DATE;
             case "TIME" -> time();
             case "TIMESTAMP", "DATETIME", "TIMESTAMP_NTZ" ->
-                new TimestampType(size(DEFAULT_TIMESTAMP_PRECISION), acceptZone(tokens));
+                isPlainInstant(tokens)
+                        ? new TimestampType(DEFAULT_TIMESTAMP_PRECISION, true)
+                        : new TimestampType(size(DEFAULT_TIMESTAMP_PRECISION), acceptZone(tokens));
             case "TIMESTAMP_LTZ", "TIMESTAMPTZ" -> new TimestampType(size(DEFAULT_TIMESTAMP_PRECISION), true);
             default -> null;
         };
@@ -158,7 +168,7 @@ public final class TypeReader {
     }
 
     private DataType time() {
-        int precision = size(inCast ? DEFAULT_TIMESTAMP_PRECISION : 0);
+        int precision = size(roomy ? DEFAULT_TIMESTAMP_PRECISION : 0);
         if (precision > TimestampType.MAX_PRECISION) {
             throw tokens.syntaxError(tokens.previous(), "the precision of TIME must be 0 to 9");
         }
@@ -166,6 +176,13 @@ public final class TypeReader {
             throw Tokens.unsupported("TIME WITH TIME ZONE is not supported: Paimon has no such type");
         }
         return new TimeType(precision);
+    }
+
+    /** Whether the word just read is TIMESTAMP with nothing more said of it, in a dialect where that is an instant. */
+    public static boolean isPlainInstant(Tokens tokens) {
+        return tokens.previous().is("TIMESTAMP")
+                && !tokens.peek().isAny("(", "WITH", "WITHOUT")
+                && tokens.dialect().has(Trait.TIMESTAMP_IS_INSTANT);
     }
 
     /** Reads what follows the word TIMESTAMP, and says whether that makes it an instant. */

@@ -8,6 +8,7 @@ import dev.skiff.sql.command.procedure.Call;
 import dev.skiff.sql.command.procedure.Procedure;
 import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.sql.parser.Statement;
+import dev.skiff.sql.parser.dialect.Dialect;
 import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -48,8 +49,8 @@ final class PreparedCommand implements Prepared {
                 : Commands.of(statement);
     }
 
-    static PreparedCommand parse(Session session, String sql) {
-        return withinStack(() -> new PreparedCommand(session, SqlParser.parse(sql)));
+    static PreparedCommand parse(Session session, String sql, Dialect dialect) {
+        return withinStack(() -> new PreparedCommand(session, SqlParser.parse(sql, dialect)));
     }
 
     @Override
@@ -144,11 +145,16 @@ final class PreparedCommand implements Prepared {
     }
 
     static long[] executeBatch(Session session, List<String> statements, TaskContext context) {
-        return execute(
-                statements.stream()
-                        .map(sql -> new Step(parse(session, sql), new Batch(List.of(), 1)))
-                        .toList(),
-                context);
+        List<Step> steps = new ArrayList<>();
+        Dialect dialect = session.settings().dialect();
+        for (String sql : statements) {
+            PreparedCommand prepared = parse(session, sql, dialect);
+            steps.add(new Step(prepared, new Batch(List.of(), 1)));
+            if (prepared.statement instanceof Statement.Control) {
+                dialect = session.split(sql, dialect).dialect();
+            }
+        }
+        return execute(steps, context);
     }
 
     private static long[] execute(List<Step> steps, TaskContext context) {

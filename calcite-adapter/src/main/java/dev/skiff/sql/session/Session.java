@@ -9,6 +9,8 @@ import dev.skiff.sql.command.procedure.Procedures;
 import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.sql.parser.Statement;
+import dev.skiff.sql.parser.dialect.Dialect;
+import dev.skiff.sql.parser.lexer.Script;
 import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.catalog.Catalog;
@@ -93,7 +95,12 @@ public final class Session implements AutoCloseable {
     /** Parses a statement. Its names are looked up only when it is described or run. */
     public Prepared prepare(String sql, TaskContext context) {
         context.checkCancelled();
-        return PreparedCommand.parse(this, sql);
+        return PreparedCommand.parse(this, sql, settings.dialect());
+    }
+
+    /** Cuts a text that starts in the dialect into statements. */
+    public Script split(String text, Dialect dialect) {
+        return Script.split(text, dialect, initial.dialect());
     }
 
     /**

@@ -1,5 +1,6 @@
 package dev.skiff.sql.session;
 
+import dev.skiff.sql.parser.dialect.Dialect;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.TableOptions;
@@ -26,7 +27,8 @@ import java.util.stream.Stream;
  *
  * @param memory the bytes that the session's statements may hold, within the engine's pool; 0 for all of that
  */
-public record SessionSettings(String database, boolean readOnly, long memory, TaskContext.Settings task) {
+public record SessionSettings(
+        String database, boolean readOnly, long memory, Dialect dialect, TaskContext.Settings task) {
     private static final int MAX_THREADS = 1024;
     private static final int MAX_BATCH_SIZE = 1 << 20;
 
@@ -41,6 +43,7 @@ public record SessionSettings(String database, boolean readOnly, long memory, Ta
         THREADS("threads", "The most threads that one step of a statement keeps busy."),
         TEMP_DIR("tempDir", "The folder for what does not fit in memory."),
         TIME_ZONE("timeZone", "The zone in which instants are shown and read, such as Europe/Paris."),
+        DIALECT(Dialect.SETTING, "Whose SQL statements are read as: skiff, spark or flink."),
         STOPPED_JOBS(
                 StreamingJobs.SETTING,
                 "The streaming jobs that have stopped, by commit user, with commas between them."),
@@ -77,7 +80,7 @@ public record SessionSettings(String database, boolean readOnly, long memory, Ta
     }
 
     public static SessionSettings defaults() {
-        return new SessionSettings("default", false, 0, TaskContext.Settings.defaults());
+        return new SessionSettings("default", false, 0, Dialect.SKIFF, TaskContext.Settings.defaults());
     }
 
     /** The defaults, changed by those properties that are settings. The others are the caller's to judge. */
@@ -92,10 +95,11 @@ public record SessionSettings(String database, boolean readOnly, long memory, Ta
 
     public SessionSettings with(Key key, String value) {
         return switch (key) {
-            case DATABASE -> new SessionSettings(value, readOnly, memory, task);
-            case READ_ONLY -> new SessionSettings(database, flag(key, value), memory, task);
+            case DATABASE -> new SessionSettings(value, readOnly, memory, dialect, task);
+            case READ_ONLY -> new SessionSettings(database, flag(key, value), memory, dialect, task);
             case FILE_ACCESS -> with(task.withFileAccess(flag(key, value)));
-            case MEMORY -> new SessionSettings(database, readOnly, bytes(key, value), task);
+            case MEMORY -> new SessionSettings(database, readOnly, bytes(key, value), dialect, task);
+            case DIALECT -> new SessionSettings(database, readOnly, memory, dialect(key, value), task);
             case THREADS -> with(task.withThreads(count(key, value, MAX_THREADS)));
             case TEMP_DIR -> with(task.withTempDirectory(folder(key, value)));
             case TIME_ZONE -> with(task.withZone(zone(key, value)));
@@ -115,6 +119,7 @@ public record SessionSettings(String database, boolean readOnly, long memory, Ta
             case THREADS -> Integer.toString(task.threads());
             case TEMP_DIR -> task.tempDirectory().toString();
             case TIME_ZONE -> task.zone().getId();
+            case DIALECT -> dialect.label();
             case STOPPED_JOBS -> String.join(",", new TreeSet<>(task.stoppedJobs()));
             case BATCH_SIZE -> Integer.toString(task.batchSize());
             case DISABLE -> names(task.disabled());
@@ -126,7 +131,11 @@ public record SessionSettings(String database, boolean readOnly, long memory, Ta
     }
 
     private SessionSettings with(TaskContext.Settings newTask) {
-        return new SessionSettings(database, readOnly, memory, newTask);
+        return new SessionSettings(database, readOnly, memory, dialect, newTask);
+    }
+
+    private static Dialect dialect(Key key, String value) {
+        return Dialect.find(value).orElseThrow(() -> invalid(key, value, "skiff, spark or flink"));
     }
 
     private static boolean flag(Key key, String value) {

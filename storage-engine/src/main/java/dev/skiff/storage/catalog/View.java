@@ -1,7 +1,5 @@
 package dev.skiff.storage.catalog;
 
-import dev.skiff.storage.error.ErrorCode;
-import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.type.Field;
 import java.util.List;
@@ -31,17 +29,5 @@ public record View(
     /** One of Skiff's, without its columns. */
     public View(TableName name, String sql, String defaultDatabase, List<String> columnNames) {
         this(name, sql, OWN_DIALECT, defaultDatabase, columnNames, List.of());
-    }
-
-    /** The text, if it means here what it meant to its author. */
-    public String runnableSql() {
-        if (!dialect.equals(OWN_DIALECT)) {
-            throw new SkiffException(
-                    ErrorCode.UNSUPPORTED,
-                    "The view " + name + " is written in the SQL of " + dialect
-                            + ", which may mean something else here."
-                            + " SHOW CREATE VIEW gives its text, from which you can make a view of Skiff's");
-        }
-        return sql;
     }
 }

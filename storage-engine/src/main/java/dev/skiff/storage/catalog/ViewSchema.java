@@ -9,6 +9,7 @@ import dev.skiff.storage.schema.evolution.FieldIdCounter;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
 import java.nio.charset.StandardCharsets;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 
@@ -21,15 +22,16 @@ import java.util.Map;
 public record ViewSchema(List<Field> fields, String query, Map<String, String> dialects, Map<String, String> options) {
     private static final String FOR_OTHERS = "THIS VIEW IS WRITTEN IN THE SQL OF SKIFF, AND RUNS ONLY THERE";
     private static final String NOTES = "skiff.view";
-    private static final long VERSION = 1;
+
+    /** The engines whose SQL Skiff reads. */
+    private static final List<String> READABLE = List.of("spark", "flink");
 
     public static ViewSchema of(View view) {
-        Json notes = new Json()
-                .put("version", VERSION)
-                .put("defaultDatabase", view.defaultDatabase())
-                .put("columnNames", view.columnNames());
         return new ViewSchema(
-                view.columns(), FOR_OTHERS, Map.of(view.dialect(), view.sql()), Map.of(NOTES, Json.compact(notes)));
+                view.columns(),
+                FOR_OTHERS,
+                Map.of(View.OWN_DIALECT, view.sql()),
+                Map.of(NOTES, Json.compact(ViewNotes.encode(view))));
     }
 
     /** Throws {@link IllegalArgumentException} if it is no view's. */
@@ -65,24 +67,18 @@ public record ViewSchema(List<Field> fields, String query, Map<String, String> d
 
     public View toView(TableName name) {
         String own = dialects.get(View.OWN_DIALECT);
-        if (own == null) {
-            Map.Entry<String, String> text = dialects.entrySet().stream()
-                    .min(Map.Entry.comparingByKey())
-                    .orElse(Map.entry("another engine", query));
-            return new View(name, text.getValue(), text.getKey(), name.database(), List.of(), fields);
+        if (own != null && options.containsKey(NOTES)) {
+            return ViewNotes.decode(
+                    name, Json.parse(options.get(NOTES).getBytes(StandardCharsets.UTF_8)), () -> own, fields);
         }
-        // Another engine can add our dialect to a view of its own, whose fields then name the columns.
-        if (!options.containsKey(NOTES)) {
-            return new View(name, own, View.OWN_DIALECT, name.database(), new RowType(fields).names(), fields);
-        }
-        Json notes = Json.parse(options.get(NOTES).getBytes(StandardCharsets.UTF_8));
-        CatalogRules.checkViewVersion(name, notes.get("version", Long.class), VERSION);
-        return new View(
-                name,
-                own,
-                View.OWN_DIALECT,
-                notes.get("defaultDatabase", String.class),
-                notes.list("columnNames", String.class),
-                fields);
+        // Another engine can add our dialect to a view of its own. Otherwise the text that its author wrote is best.
+        Map.Entry<String, String> text = dialects.entrySet().stream()
+                .min(Comparator.<Map.Entry<String, String>, Boolean>comparing(
+                                entry -> !entry.getKey().equals(View.OWN_DIALECT))
+                        .thenComparing(entry -> !READABLE.contains(entry.getKey()))
+                        .thenComparing(entry -> !entry.getValue().equals(query))
+                        .thenComparing(Map.Entry::getKey))
+                .orElse(Map.entry("another engine", query));
+        return new View(name, text.getValue(), text.getKey(), name.database(), new RowType(fields).names(), fields);
     }
 }

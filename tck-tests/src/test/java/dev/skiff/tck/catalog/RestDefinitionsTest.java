@@ -135,16 +135,24 @@ class RestDefinitionsTest extends WithRestServer {
         assertThat(seen.query("skiff")).isEqualTo("SELECT 1, 'x'");
         assertThat(seen.query("flink")).doesNotContain("SELECT");
 
+        createTheirView("by_spark", Map.of("spark", "SELECT 7 / 2", "flink", "SELECT 0"));
+        createTheirView("by_flink", Map.of("flink", "SELECT 7 / 2", "athena", "SELECT 7 / 2"));
+        createTheirView("by_trino", Map.of("trino", "SELECT 7 / 2"));
+        assertThat(skiff.query("SELECT s.n, f.n FROM by_spark s, by_flink f")).containsExactly("3.5 | 3");
+        assertFails("0A000", "SELECT * FROM by_trino").hasMessageContaining("trino");
+        skiff.execute("DROP VIEW by_spark, by_flink, by_trino");
+        assertThat(paimon.catalog().listViews("default")).containsExactly("ours");
+
+        skiff.execute("SET dialect = spark", "CREATE OR REPLACE VIEW ours AS SELECT 7 / 2 AS n", "RESET dialect");
+        assertThat(skiff.query("SELECT n FROM ours")).containsExactly("3.5");
+        assertThat(paimon.catalog().getView(id("ours")).options().get("skiff.view"))
+                .contains("\"version\":2");
+    }
+
+    private void createTheirView(String name, Map<String, String> texts) throws Exception {
         List<DataField> fields = List.of(new DataField(0, "n", DataTypes.DOUBLE()));
         paimon.catalog()
-                .createView(
-                        id("theirs"),
-                        new ViewImpl(
-                                id("theirs"), fields, "SELECT 7 / 2", Map.of("spark", "SELECT 7 / 2"), null, Map.of()),
-                        false);
-        assertFails("0A000", "SELECT * FROM theirs").hasMessageContaining("spark");
-        skiff.execute("DROP VIEW theirs");
-        assertThat(paimon.catalog().listViews("default")).containsExactly("ours");
+                .createView(id(name), new ViewImpl(id(name), fields, "SELECT 7 / 2", texts, null, Map.of()), false);
     }
 
     @Test

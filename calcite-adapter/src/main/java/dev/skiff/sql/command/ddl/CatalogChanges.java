@@ -205,7 +205,8 @@ public final class CatalogChanges {
                     : create.columnNames().get(fields.size());
             fields.add(new Field(label, column.type(), column.nullable()));
         }
-        View view = new View(name, create.text(), View.OWN_DIALECT, execution.database(), create.columnNames(), fields);
+        View view = new View(
+                name, create.text(), create.dialect().label(), execution.database(), create.columnNames(), fields);
         create(create.ifExists(), () -> catalog.createView(view, replace));
     }
 

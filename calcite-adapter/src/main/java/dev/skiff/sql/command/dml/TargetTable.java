@@ -5,7 +5,6 @@ import dev.skiff.sql.command.Execution;
 import dev.skiff.sql.command.Outcome;
 import dev.skiff.sql.command.Sources;
 import dev.skiff.sql.command.Transaction;
-import dev.skiff.sql.function.cast.Casts;
 import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.parser.QualifiedName;
@@ -211,8 +210,7 @@ public final class TargetTable {
         List<Vector> columns =
                 new ArrayList<>(rows.columns().subList(0, columns().size()));
         for (int i = 0; i < positions.size(); i++) {
-            columns.set(
-                    positions.get(i), Casts.assign(values.get(i), columns().field(positions.get(i)), execution.zone()));
+            columns.set(positions.get(i), Cells.stored(values.get(i), columns().field(positions.get(i)), execution));
         }
         return new Batch(columns, rows.size());
     }

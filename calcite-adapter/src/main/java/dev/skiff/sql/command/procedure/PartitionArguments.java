@@ -63,7 +63,9 @@ final class PartitionArguments {
         SqlSelect distinct = Nodes.select(columns, Nodes.name(own.databaseOf(name), name.name()), null);
         distinct.setGroupBy(new SqlNodeList(columns, Nodes.NOWHERE));
         SqlNode query = Nodes.select(
-                columns, Nodes.alias(distinct, name.name()), SqlParser.parseExpression(call.text("where")));
+                columns,
+                Nodes.alias(distinct, name.name()),
+                SqlParser.parseExpression(call.text("where"), own.dialect()));
         List<Map<String, @Nullable Object>> partitions = new ArrayList<>();
         new KeptPlans()
                 .bind(own, query, null, Cells.NO_PARAMETERS)

@@ -91,7 +91,8 @@ final class StatementProcedures {
                         : quoted(Objects.requireNonNullElse(source.database(), database), source.name())));
         lines.add("ON " + condition(call, "merge_condition"));
         lines.addAll(clauses);
-        SqlParser.Parsed parsed = SqlParser.parse(String.join("\n", lines));
+        SqlParser.Parsed parsed =
+                SqlParser.parse(String.join("\n", lines), call.execution().dialect());
         if (parsed.parameterCount() > 0) {
             throw call.invalid("cannot have a parameter (?) inside an argument");
         }
@@ -139,7 +140,7 @@ final class StatementProcedures {
 
     /** It is parsed alone first, so that an error has its place in the argument. */
     private static String condition(ProcedureCall call, String parameter) {
-        SqlParser.parseExpression(call.text(parameter));
+        SqlParser.parseExpression(call.text(parameter), call.execution().dialect());
         return "(" + call.text(parameter) + "\n)";
     }
 
@@ -149,7 +150,7 @@ final class StatementProcedures {
         for (String sql : call.arguments().string("source_sqls", "").split(";", -1)) {
             Matcher view = TEMPORARY_VIEW.matcher(sql);
             if (view.matches()) {
-                SqlParser.parseQuery(view.group(2));
+                SqlParser.parseQuery(view.group(2), call.execution().dialect());
                 views.put(SqlParser.parseName(view.group(1)).name(), view.group(2));
             } else if (!sql.isBlank()) {
                 throw new SkiffException(

@@ -25,7 +25,8 @@ final class DefinitionText {
 
     static String of(View view) {
         String columns = view.columnNames().isEmpty() ? "" : " " + names(view.columnNames());
-        return "CREATE VIEW " + name(view.name()) + columns + " AS " + view.sql();
+        String dialect = view.dialect().equals(View.OWN_DIALECT) ? "" : "-- In the dialect of " + view.dialect() + "\n";
+        return dialect + "CREATE VIEW " + name(view.name()) + columns + " AS " + view.sql();
     }
 
     static String of(TableName name, TableSchema schema) {

@@ -39,7 +39,7 @@ final class DecimalArithmetic {
         return quick != null ? quick : Row.map(call, row -> exact(operator, row));
     }
 
-    private static BigDecimal exact(char operator, Row row) {
+    static BigDecimal exact(char operator, Row row) {
         DecimalType type = (DecimalType) row.resultType();
         BigDecimal left = Decimals.of(row.value(0));
         BigDecimal right = Decimals.of(row.value(1));

@@ -142,7 +142,7 @@ public final class Keywords {
             case END -> GrammarConstants.EOF;
             case INVALID -> GrammarConstants.FOREIGN_TOKEN;
             case QUOTED_NAME -> GrammarConstants.IDENTIFIER;
-            case STRING, BINARY -> GrammarConstants.OWN_ATOM;
+            case STRING, BINARY, TYPED_NUMBER -> GrammarConstants.OWN_ATOM;
             case NUMBER -> numberKind(token.text);
             case SYMBOL -> symbolKind(token.text);
             case WORD -> wordKind(token.text);
@@ -408,7 +408,7 @@ public final class Keywords {
     private boolean endsOperand(int distance) {
         Lexeme token = at(distance);
         return switch (token.form) {
-            case QUOTED_NAME, STRING, BINARY, NUMBER -> true;
+            case QUOTED_NAME, STRING, BINARY, NUMBER, TYPED_NUMBER -> true;
             case WORD ->
                 token.kind == GrammarConstants.IDENTIFIER
                         || NILADIC.contains(token.text)

@@ -14,6 +14,8 @@ public final class Lexeme extends Token {
         STRING,
         BINARY,
         NUMBER,
+        /** A number with a suffix, such as {@code 1L}. Its text is the type, and its image the number. */
+        TYPED_NUMBER,
         SYMBOL,
         /** Characters that make no token. */
         INVALID,

@@ -1,9 +1,12 @@
 package dev.skiff.sql.parser.lexer;
 
+import dev.skiff.sql.parser.dialect.Dialect;
+import dev.skiff.sql.parser.dialect.Trait;
 import dev.skiff.sql.parser.lexer.Lexeme.Form;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.apache.calcite.sql.parser.SqlParserUtil;
 
 /** Cuts text into tokens. It never fails: what is no token comes as an invalid one, so that scripts still split. */
@@ -16,14 +19,29 @@ public final class Lexer {
 
     private static final char BYTE_ORDER_MARK = 0xFEFF;
 
+    /** The types of the numbers that end in these letters. */
+    private static final Map<String, String> SUFFIXES =
+            Map.of("Y", "TINYINT", "S", "SMALLINT", "L", "BIGINT", "F", "FLOAT", "D", "DOUBLE", "BD", "DECIMAL");
+
     private final String sql;
+    private Dialect dialect;
     private int offset;
     private int line = 1;
     private int lineStart;
     private int countedUpTo;
 
     public Lexer(String sql) {
+        this(sql, Dialect.SKIFF);
+    }
+
+    public Lexer(String sql, Dialect dialect) {
         this.sql = sql;
+        this.dialect = dialect;
+    }
+
+    /** Reads the rest of the text in another dialect. */
+    void switchTo(Dialect next) {
+        dialect = next;
     }
 
     /** The next token; at the end of the text, the end token again and again. */
@@ -52,7 +70,7 @@ public final class Lexer {
                     offset++;
                 }
             } else if (c == '/' && at(offset + 1) == '*') {
-                int close = sql.indexOf("*/", offset + 2);
+                int close = endOfComment();
                 if (close < 0) {
                     break;
                 }
@@ -68,13 +86,33 @@ public final class Lexer {
         return hints;
     }
 
+    /** Where the mark is that closes the comment at the offset; negative if there is none. */
+    private int endOfComment() {
+        if (!dialect.has(Trait.NESTED_COMMENTS)) {
+            return sql.indexOf("*/", offset + 2);
+        }
+        int open = 0;
+        int position = offset;
+        while (position < sql.length()) {
+            int change = sql.startsWith("/*", position) ? 1 : sql.startsWith("*/", position) ? -1 : 0;
+            open += change;
+            if (open == 0) {
+                return position;
+            }
+            position += change == 0 ? 1 : 2;
+        }
+        return -1;
+    }
+
     private Lexeme read(int start) {
         if (start == sql.length()) {
             return token(Form.END, "", start);
         }
         char c = sql.charAt(start);
-        if (c == '\'') {
-            return quoted(Form.STRING, start);
+        if (opensString(c)) {
+            return dialect.has(Trait.BACKSLASH_ESCAPES) ? escaped(start) : quoted(Form.STRING, start);
+        } else if ((c == 'r' || c == 'R') && opensString(at(start + 1)) && dialect.has(Trait.BACKSLASH_ESCAPES)) {
+            return raw(start);
         } else if (c == '"' || c == '`') {
             return quoted(Form.QUOTED_NAME, start);
         } else if (isDigit(c) || (c == '.' && isDigit(at(start + 1)))) {
@@ -102,6 +140,32 @@ public final class Lexer {
                 Form.INVALID,
                 String.format(Locale.ROOT, "the character U+%04X has no meaning outside quotes", character),
                 start);
+    }
+
+    private boolean opensString(char c) {
+        return c == '\'' || (c == '"' && dialect.has(Trait.DOUBLE_QUOTED_STRINGS));
+    }
+
+    /** A string in which only a backslash escapes, so that a doubled quote ends it and starts the next. */
+    private Lexeme escaped(int start) {
+        int close = start + 1;
+        while (close < sql.length() && at(close) != at(start)) {
+            close += at(close) == '\\' ? 2 : 1;
+        }
+        if (close >= sql.length()) {
+            return unterminated("string", start);
+        }
+        offset = close + 1;
+        return token(Form.STRING, Escapes.resolve(sql.substring(start + 1, close)), start);
+    }
+
+    private Lexeme raw(int start) {
+        int close = sql.indexOf(at(start + 1), start + 2);
+        if (close < 0) {
+            return unterminated("string", start);
+        }
+        offset = close + 1;
+        return token(Form.STRING, sql.substring(start + 2, close), start);
     }
 
     /** Reads from the quote at the offset to its partner. A doubled quote stands for one. */
@@ -169,7 +233,12 @@ public final class Lexer {
             skipDigits();
         }
         if (isWordPart(offset)) {
+            int suffix = offset;
             skipWord();
+            String type = SUFFIXES.get(sql.substring(suffix, offset).toUpperCase(Locale.ROOT));
+            if (type != null && dialect.has(Trait.NUMBER_SUFFIXES)) {
+                return new Lexeme(Form.TYPED_NUMBER, type, sql.substring(start, suffix), start, offset);
+            }
             return token(
                     Form.INVALID, "this is not a number; a name or value that starts with a digit needs quotes", start);
         }

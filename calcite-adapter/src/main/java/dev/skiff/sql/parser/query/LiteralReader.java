@@ -1,7 +1,9 @@
 package dev.skiff.sql.parser.query;
 
+import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.sql.parser.Tokens;
 import dev.skiff.sql.parser.TypeReader;
+import dev.skiff.sql.parser.dialect.Trait;
 import dev.skiff.sql.parser.generated.Grammar;
 import dev.skiff.sql.parser.lexer.Keywords;
 import dev.skiff.sql.parser.lexer.Lexeme;
@@ -41,6 +43,9 @@ public final class LiteralReader {
         if (first.form == Form.BINARY) {
             return binary(first);
         }
+        if (first.form == Form.TYPED_NUMBER) {
+            return typedNumber(first);
+        }
         return switch (first.text) {
             case "{" -> escape();
             case "[" -> elements("array", first);
@@ -64,10 +69,18 @@ public final class LiteralReader {
             return Nodes.string(first.text, first.position());
         }
         StringBuilder text = new StringBuilder(first.text);
-        while (tokens.peek().form == Form.STRING && tokens.peek().beginLine > tokens.previous().endLine) {
+        boolean anywhere = tokens.dialect().has(Trait.ADJACENT_STRINGS);
+        while (tokens.peek().form == Form.STRING && (anywhere || tokens.peek().beginLine > tokens.previous().endLine)) {
             text.append(tokens.next().text);
         }
         return Nodes.string(text.toString(), tokens.positionSince(first));
+    }
+
+    private SqlNode typedNumber(Lexeme number) {
+        DataType type = number.text.equals("DECIMAL")
+                ? TypeRules.literalType(new BigDecimal(number.image))
+                : TypeReader.castType(new Tokens(number.text));
+        return Nodes.cast(Nodes.string(number.image, number.position()), type, number.position());
     }
 
     private SqlNode binary(Lexeme literal) {
@@ -93,15 +106,19 @@ public final class LiteralReader {
     }
 
     private SqlNode dateTime(Lexeme first) {
-        boolean instant = first.isAny("TIMESTAMPTZ", "TIMESTAMP_LTZ") || TypeReader.acceptZone(tokens);
+        boolean instant = first.isAny("TIMESTAMPTZ", "TIMESTAMP_LTZ")
+                || TypeReader.isPlainInstant(tokens)
+                || TypeReader.acceptZone(tokens);
         if (instant && first.is("TIME")) {
             throw Tokens.unsupported("TIME WITH TIME ZONE is not supported: Paimon has no such type");
         }
         String text = tokens.string();
+        int leastPrecision =
+                tokens.dialect().has(Trait.LITERALS_HAVE_THEIR_PRECISION) ? 0 : TimestampType.MAX_LONG_PRECISION;
         DataType type = switch (first.text) {
             case "DATE", "D" -> SimpleType.DATE;
             case "TIME", "T" -> new TimeType(fractionDigits(text));
-            default -> new TimestampType(Math.max(TimestampType.MAX_LONG_PRECISION, fractionDigits(text)), instant);
+            default -> new TimestampType(Math.max(leastPrecision, fractionDigits(text)), instant);
         };
         return Nodes.cast(Nodes.string(text, tokens.previous().position()), type, tokens.positionSince(first));
     }

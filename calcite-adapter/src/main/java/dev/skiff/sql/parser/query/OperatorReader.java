@@ -2,6 +2,8 @@ package dev.skiff.sql.parser.query;
 
 import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.sql.parser.Tokens;
+import dev.skiff.sql.parser.dialect.Trait;
+import dev.skiff.sql.parser.dialect.Translator;
 import dev.skiff.sql.parser.lexer.Lexeme;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,16 +30,23 @@ import org.jspecify.annotations.Nullable;
 public final class OperatorReader {
     // As in PostgreSQL, || and the operators on bits bind less than + does, and ^ more than * does.
     private static final int BELOW_PLUS = SqlStdOperatorTable.PLUS.getLeftPrec() - 4;
+    private static final int AS_PLUS = SqlStdOperatorTable.PLUS.getLeftPrec();
     private static final int AS_TIMES = SqlStdOperatorTable.MULTIPLY.getLeftPrec();
     private static final int ABOVE_TIMES = AS_TIMES + 2;
     private static final int AS_LIKE = SqlStdOperatorTable.LIKE.getLeftPrec() & ~1;
 
+    /** The operators on bits where they bind as in C: the later, the less, and all less than + does. */
+    private static final List<List<String>> BITS_IN_C =
+            List.of(List.of("<<", ">"), List.of("&"), List.of("^"), List.of("|"));
+
     private final Tokens tokens;
+    private final @Nullable Translator translator;
     private @Nullable SqlNode lastCast;
     private int castsInARow;
 
-    public OperatorReader(Tokens tokens) {
+    public OperatorReader(Tokens tokens, @Nullable Translator translator) {
         this.tokens = tokens;
+        this.translator = translator;
     }
 
     /** An operator that stands for a function: the tree gets the function's call. */
@@ -76,7 +85,8 @@ public final class OperatorReader {
             SqlNode operand = removeLastOperand(items);
             castsInARow = operand == lastCast ? castsInARow + 1 : 1;
             checkChain(castsInARow);
-            lastCast = CallReader.castToNextType(tokens, operand, symbol);
+            SqlCall cast = CallReader.castToNextType(tokens, operand, symbol);
+            lastCast = translator == null ? cast : translator.cast(cast);
             items.add(lastCast);
             return;
         }
@@ -145,20 +155,38 @@ public final class OperatorReader {
             }
             case ">" -> {
                 tokens.expect(">");
-                yield function("shiftright", BELOW_PLUS, at);
+                yield function(tokens.accept(">") ? "shiftrightunsigned" : "shiftright", precedence(symbol), at);
             }
-            case "|" -> function("bitor", BELOW_PLUS, at);
-            case "&" -> function("bitand", BELOW_PLUS, at);
-            case "<<" -> function("shiftleft", BELOW_PLUS, at);
+            case "|" -> function("bitor", precedence(symbol), at);
+            case "&" -> function("bitand", precedence(symbol), at);
+            case "<<" -> function("shiftleft", precedence(symbol), at);
             case "||" ->
                 new Shorthand(
-                        "||", BELOW_PLUS, (left, right) -> SqlStdOperatorTable.CONCAT.createCall(at, left, right));
-            case "^" -> function("power", ABOVE_TIMES, at);
+                        "||",
+                        precedence(symbol),
+                        (left, right) -> SqlStdOperatorTable.CONCAT.createCall(at, left, right));
+            case "^" -> function(tokens.dialect().forms("^").isEmpty() ? "power" : "^", precedence(symbol), at);
             case "DIV" -> function("div", AS_TIMES, at);
             case "->" -> function("json_extract", AS_TIMES, at);
             case "->>" -> function("json_extract_string", AS_TIMES, at);
             default -> regularExpression(symbol);
         };
+    }
+
+    /** Of {@code ||} or an operator on bits. */
+    private int precedence(Lexeme symbol) {
+        if (tokens.dialect().has(Trait.PRECEDENCE_OF_C)) {
+            for (int level = 0; level < BITS_IN_C.size(); level++) {
+                if (BITS_IN_C.get(level).contains(symbol.text)) {
+                    return AS_PLUS - 2 * (level + 1);
+                }
+            }
+            return AS_PLUS;
+        }
+        if (symbol.is("||") && tokens.dialect().has(Trait.CONCATENATION_BINDS_AS_TIMES)) {
+            return AS_TIMES;
+        }
+        return symbol.is("^") ? ABOVE_TIMES : BELOW_PLUS;
     }
 
     private static SqlOperator function(String name, int precedence, SqlParserPos at) {
@@ -197,6 +225,9 @@ public final class OperatorReader {
      * make long (of OR, AND, or one kind of UNION) are cut out first, and become balanced trees.
      */
     public SqlNode toTree(List<Object> items) {
+        if (translator != null) {
+            items.replaceAll(item -> item instanceof SqlNode operand ? translator.operand(operand) : item);
+        }
         for (Object item : items) {
             if (item instanceof SqlCase choice && spend(choice, SqlParser.MAX_TOKENS) < 0) {
                 throw tokens.limitExceeded(
@@ -220,7 +251,8 @@ public final class OperatorReader {
         }
         checkChain(items.stream().filter(ToTreeListItem.class::isInstance).count());
         checkEscapes(items);
-        return Objects.requireNonNull(SqlParserUtil.toTree(new ArrayList<>(items)));
+        SqlNode tree = Objects.requireNonNull(SqlParserUtil.toTree(new ArrayList<>(items)));
+        return translator == null ? tree : translator.operators(tree, items);
     }
 
     /** Takes a tree's size from the budget. {@code CASE x WHEN} repeats x, so nesting there multiplies the size. */

@@ -184,7 +184,7 @@ public final class QueryReader {
             throw Tokens.unsupported(
                     "The time after AS OF cannot be a parameter, since it decides the table's columns");
         }
-        return tokens.textSince(first);
+        return tokens.labelledTextSince(first);
     }
 
     public SqlNode afterAlias(SqlNode table) {

@@ -76,7 +76,8 @@ final class DefinitionReader {
             throw tokens.syntaxError(first, "the query of a view cannot have parameters");
         }
         // Up to the next token, so that a hint after the last table stays in the text.
-        return new Statement.CreateView(name, ifExists, columnNames, query, tokens.textUpToNext(first));
+        return new Statement.CreateView(
+                name, ifExists, columnNames, query, tokens.textUpToNext(first), tokens.dialect());
     }
 
     Statement drop() {

@@ -9,6 +9,7 @@ import dev.skiff.sql.parser.Statement.Assignment;
 import dev.skiff.sql.parser.Statement.Source;
 import dev.skiff.sql.parser.Statement.Target;
 import dev.skiff.sql.parser.Tokens;
+import dev.skiff.sql.parser.dialect.Translator;
 import dev.skiff.sql.parser.generated.Grammar;
 import dev.skiff.sql.parser.generated.GrammarConstants;
 import dev.skiff.sql.parser.lexer.Hints;
@@ -63,7 +64,8 @@ final class RowChangeReader {
                     + " primary key already replaces the row of that key, and MERGE does the rest");
         }
         refuseReturning();
-        return new Statement.Insert(target, overwrite, partition, columns, byName, source);
+        Target written = overwrite ? Translator.overwritten(target, tokens.dialect()) : target;
+        return new Statement.Insert(written, overwrite, partition, columns, byName, source);
     }
 
     private @Nullable List<String> columnNames(Target target) {

@@ -4,6 +4,7 @@ import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.function.FunctionCatalog;
 import dev.skiff.sql.parser.DataTypeSpec;
+import dev.skiff.sql.parser.dialect.ForeignOperator;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.error.ErrorCode;
@@ -98,6 +99,9 @@ record ExpressionResolver(Analysis analysis, Block block, Scope scope, Aliases a
         }
         if (call.isA(SqlKind.QUERY)) {
             return new PredicateResolver(this).subquery(Subquery.Kind.SCALAR, "", call, call, List.of());
+        }
+        if (call.getOperator() instanceof ForeignOperator foreign) {
+            return ForeignCalls.resolve(this, foreign, call);
         }
         if (GroupCallResolver.isGroupCall(call)) {
             return new GroupCallResolver(this).resolve(call);

@@ -1,17 +1,16 @@
 package dev.skiff.storage.catalog.files;
 
-import dev.skiff.storage.catalog.CatalogRules;
 import dev.skiff.storage.catalog.View;
+import dev.skiff.storage.catalog.ViewNotes;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.schema.Json;
 import dev.skiff.storage.schema.NamedFiles;
 import dev.skiff.storage.schema.TableName;
+import java.util.List;
 
 /** A view is a JSON file in a folder of its database. That folder has no schema, so Paimon takes it for no table. */
 final class ViewFiles {
     static final String FOLDER = ".views";
-
-    private static final int VERSION = 1;
 
     private ViewFiles() {}
 
@@ -20,22 +19,11 @@ final class ViewFiles {
     }
 
     static byte[] encode(View view) {
-        return new Json()
-                .put("version", VERSION)
-                .put("sql", view.sql())
-                .put("defaultDatabase", view.defaultDatabase())
-                .put("columnNames", view.columnNames())
-                .toBytes();
+        return ViewNotes.encode(view).put("sql", view.sql()).toBytes();
     }
 
     static View decode(TableName name, Location file, byte[] content) {
-        return Json.decode(file, content, json -> {
-            CatalogRules.checkViewVersion(name, json.get("version", Long.class), VERSION);
-            return new View(
-                    name,
-                    json.get("sql", String.class),
-                    json.get("defaultDatabase", String.class),
-                    json.list("columnNames", String.class));
-        });
+        return Json.decode(
+                file, content, json -> ViewNotes.decode(name, json, () -> json.get("sql", String.class), List.of()));
     }
 }

@@ -128,6 +128,9 @@ record HiveTable(Struct record) {
         return Optional.ofNullable(record.map(PARAMETERS).get(OWN_VIEW))
                 .map(own -> ViewSchema.parse(name(), own))
                 .filter(own -> own.query().equals(text))
+                .or(() -> SparkViews.read(
+                                name(), text, names(record.struct(STORAGE).structs(COLUMNS)), record.map(PARAMETERS))
+                        .map(ViewSchema::of))
                 .or(() -> Optional.of(new ViewSchema(List.of(), text, Map.of(), Map.of())));
     }
 

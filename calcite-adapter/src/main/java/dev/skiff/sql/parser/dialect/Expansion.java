@@ -1,0 +1,80 @@
+package dev.skiff.sql.parser.dialect;
+
+import dev.skiff.sql.parser.query.Nodes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A copy of a form's meaning, with a call's arguments in the places of the parameters.
+ *
+ * @param position where the call was written, which is where any error in the copy is reported
+ * @param clauses gives an aggregate of the meaning the call's DISTINCT, FILTER, OVER and the like
+ */
+record Expansion(
+        Dialect dialect, Form form, List<SqlNode> arguments, SqlParserPos position, UnaryOperator<SqlCall> clauses) {
+    /** In a meaning, this puts a name before each value, as {@code named_struct} takes them. */
+    private static final String WITH_NAMES = "$with_names";
+
+    SqlNode tree() {
+        return copies(form.template()).get(0);
+    }
+
+    /** One node, but for a parameter that repeats. */
+    private List<SqlNode> copies(SqlNode node) {
+        if (node instanceof SqlIdentifier id && id.isSimple()) {
+            List<SqlNode> given = form.argumentsOf(id.getSimple(), arguments);
+            return given == null ? List.of(node) : given;
+        }
+        if (node instanceof SqlNodeList list) {
+            return List.of(new SqlNodeList(copiesOfAll(list), position));
+        }
+        if (!(node instanceof SqlCall call)) {
+            return List.of(node);
+        }
+        List<SqlNode> operands = copiesOfAll(call.getOperandList());
+        String name = call.getOperator().getName();
+        if (name.equals(WITH_NAMES)) {
+            return withNames(operands);
+        }
+        if (name.startsWith(Form.OWN_RULE)) {
+            String rule = dialect.forms(name).isEmpty() ? name.substring(Form.OWN_RULE.length()) : name;
+            SqlCall written = new ForeignOperator(dialect, rule, operands).createCall(position, operands);
+            return List.of(ForeignOperator.translate(written, clauses));
+        }
+        SqlCall copy = name.equals(Form.SAME)
+                ? Nodes.call(form.name(), position, operands.toArray(SqlNode[]::new))
+                : call.getOperator().createCall(call.getFunctionQuantifier(), position, operands);
+        return List.of(form.isAggregate(copy) ? clauses.apply(copy) : copy);
+    }
+
+    private List<SqlNode> copiesOfAll(List<? extends @Nullable SqlNode> nodes) {
+        List<SqlNode> all = new ArrayList<>();
+        for (SqlNode node : nodes) {
+            if (node == null) {
+                all.add(node);
+            } else {
+                all.addAll(copies(node));
+            }
+        }
+        return all;
+    }
+
+    /** A column keeps its name, and any other value is named for its place. */
+    private List<SqlNode> withNames(List<SqlNode> values) {
+        List<SqlNode> pairs = new ArrayList<>();
+        for (SqlNode value : values) {
+            String name = value instanceof SqlIdentifier id
+                    ? id.names.get(id.names.size() - 1)
+                    : "col" + (pairs.size() / 2 + 1);
+            pairs.addAll(List.of(Nodes.string(name, position), value));
+        }
+        return pairs;
+    }
+}

@@ -1,0 +1,104 @@
+package dev.skiff.sql.parser.dialect;
+
+import dev.skiff.sql.parser.query.Nodes;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.type.DataType;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlFunctionCategory;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlUnresolvedFunction;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/**
+ * A function or operator of another engine, with the forms that one call of it may have. The parser replaces the call by its
+ * meaning if it can. Otherwise the call stays in the tree, and the analysis asks for the meaning once it knows the types.
+ */
+public final class ForeignOperator extends SqlUnresolvedFunction {
+    private final Dialect dialect;
+    private final List<Form> forms;
+
+    ForeignOperator(Dialect dialect, String name, List<SqlNode> arguments) {
+        super(
+                new SqlIdentifier(name, Nodes.NOWHERE),
+                null,
+                null,
+                null,
+                null,
+                SqlFunctionCategory.USER_DEFINED_FUNCTION);
+        this.dialect = dialect;
+        forms = dialect.forms(name).stream()
+                .filter(form -> form.admits(arguments))
+                .toList();
+    }
+
+    /** Whether the call is also right as one of Skiff's function of that name. */
+    boolean isUnchanged() {
+        return !forms.isEmpty() && forms.get(0).isUnchanged() && !forms.get(0).needsAnalysis();
+    }
+
+    /** Whether the table has no form for the call, whatever the types. */
+    boolean isRefused() {
+        return forms.isEmpty() || (forms.get(0).isRefused() && !forms.get(0).needsAnalysis());
+    }
+
+    /** The meaning of a call of such an operator, or the call itself if that has to wait. */
+    static SqlNode translate(SqlCall call, UnaryOperator<SqlCall> clauses) {
+        ForeignOperator operator = (ForeignOperator) call.getOperator();
+        if (operator.isRefused()) {
+            throw operator.refusal("these arguments");
+        }
+        Form first = operator.forms.get(0);
+        return first.needsAnalysis()
+                ? call
+                : operator.expand(first, call.getOperandList(), call.getParserPosition(), clauses);
+    }
+
+    /** Whether a call takes clauses such as FILTER and OVER, which go to the aggregates of its meaning. */
+    boolean takesClauses() {
+        return forms.get(0).aggregates();
+    }
+
+    /**
+     * The meaning for arguments of these types.
+     *
+     * @param varies says whether the argument at a position may give another value each time that it is computed
+     */
+    public SqlNode meaning(List<SqlNode> arguments, List<DataType> types, IntPredicate varies, SqlParserPos position) {
+        Form form = forms.stream()
+                .filter(each -> each.admitsTypes(types))
+                .findFirst()
+                .filter(each -> !each.isRefused())
+                .orElseThrow(() ->
+                        refusal(types.stream().map(Object::toString).collect(Collectors.joining(", ", "(", ")"))));
+        for (int i = 0; i < arguments.size(); i++) {
+            if (form.repeatsArgument(i) && varies.test(i)) {
+                throw refusal("a random argument; give that a name in a subquery first");
+            }
+        }
+        return expand(form, arguments, position, UnaryOperator.identity());
+    }
+
+    private SqlNode expand(Form form, List<SqlNode> arguments, SqlParserPos position, UnaryOperator<SqlCall> clauses) {
+        return form.isUnchanged()
+                ? Nodes.call(getName(), position, arguments.toArray(SqlNode[]::new))
+                : new Expansion(dialect, form, arguments, position, clauses).tree();
+    }
+
+    /** Equal for the calls that mean the same when their arguments are equal. */
+    public Object identity() {
+        return forms;
+    }
+
+    SkiffException refusal(String arguments) {
+        return new SkiffException(
+                ErrorCode.UNSUPPORTED,
+                "Under the dialect " + dialect.label() + ", " + getName().replace(Form.OWN_RULE, "")
+                        + " is not supported with " + arguments);
+    }
+}
