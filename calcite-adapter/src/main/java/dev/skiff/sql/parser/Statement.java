@@ -76,7 +76,14 @@ public sealed interface Statement {
     record CopyFrom(Target target, @Nullable List<String> columns, String file, Map<String, String> options)
             implements RowChange {}
 
-    record CopyTo(SqlNode query, String file, Map<String, String> options) implements Statement {}
+    /** COPY to a file or, with partition columns or the format of a COPY INTO, to a folder. */
+    record CopyTo(
+            SqlNode query,
+            String place,
+            Map<String, String> options,
+            List<String> partitionBy,
+            @Nullable FileFormatClause format)
+            implements Statement {}
 
     /** CREATE DATABASE, which may have come with properties: a comment or options. */
     record CreateDatabase(String name, IfExists ifExists, Map<String, String> properties) implements Definition {}

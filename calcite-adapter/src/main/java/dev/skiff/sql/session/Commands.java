@@ -13,6 +13,7 @@ import dev.skiff.sql.command.dml.InsertValues;
 import dev.skiff.sql.command.dml.Load;
 import dev.skiff.sql.command.dml.Merge;
 import dev.skiff.sql.command.dml.Rewrite;
+import dev.skiff.sql.command.dml.SchemaMerging;
 import dev.skiff.sql.command.dml.Truncate;
 import dev.skiff.sql.command.dml.Update;
 import dev.skiff.sql.command.procedure.Call;
@@ -36,7 +37,7 @@ public final class Commands {
         if (statement instanceof Statement.CopyFrom copy) {
             return Load.ofFile(copy);
         } else if (statement instanceof Statement.CopyTo copy) {
-            return new CopyTo(copy);
+            return CopyTo.of(copy);
         } else if (statement instanceof Statement.Select || statement instanceof Statement.RowChange) {
             return explainable(statement);
         } else if (statement instanceof Statement.Explain explain) {
@@ -54,6 +55,10 @@ public final class Commands {
     }
 
     private static Explainable explainable(Statement statement) {
+        return SchemaMerging.around(statement, Commands::asWritten);
+    }
+
+    private static Explainable asWritten(Statement statement) {
         if (statement instanceof Statement.Select select) {
             return new Select(select);
         } else if (statement instanceof Statement.Insert insert) {

@@ -1,6 +1,5 @@
 package dev.skiff.sql.transfer;
 
-import dev.skiff.storage.codec.StreamCodec;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import java.util.Arrays;
@@ -23,9 +22,8 @@ public enum FileKind {
     }
 
     public static FileKind of(UserFile file, FileOptions options) {
-        String wanted = options.format() == null
-                ? extension(file, options)
-                : options.format().toLowerCase(Locale.ROOT);
+        String wanted =
+                options.format() == null ? extension(file) : options.format().toLowerCase(Locale.ROOT);
         Optional<FileKind> named = Arrays.stream(values())
                 .filter(kind -> kind.names.contains(wanted))
                 .findFirst();
@@ -51,14 +49,8 @@ public enum FileKind {
     }
 
     /** What the name ends in, before any {@code .gz} or the like. */
-    static String extension(UserFile file) {
+    public static String extension(UserFile file) {
         String name = file.location().name().toLowerCase(Locale.ROOT);
         return name.substring(0, name.length() - file.codec().suffix().length()).replaceFirst(".*\\.", "");
-    }
-
-    private static String extension(UserFile file, FileOptions options) {
-        boolean unwritable =
-                options.use() == FileOption.Use.EXPORT && file.codec() != StreamCodec.NONE && !file.isCompressed();
-        return unwritable ? file.codec().suffix() : extension(file);
     }
 }

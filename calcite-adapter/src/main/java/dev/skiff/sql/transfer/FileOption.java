@@ -63,9 +63,8 @@ public enum FileOption {
         boolean reading = use != Use.EXPORT;
         return switch (this) {
             case FORMAT -> true;
-            case COMPRESSION -> kind != FileKind.PARQUET && reading;
-            case DELIMITER, HEADER, SPREADSHEET -> csv;
-            case QUOTE, ESCAPE -> csv && reading;
+            case COMPRESSION -> kind != FileKind.PARQUET;
+            case DELIMITER, QUOTE, ESCAPE, HEADER, SPREADSHEET -> csv;
             case COMMENT, SKIP_LINES -> csv && reading;
             case BY_POSITION -> csv && use == Use.LOAD;
             case NULL_STRING -> csv || (text && reading);

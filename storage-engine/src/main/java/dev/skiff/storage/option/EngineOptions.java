@@ -10,10 +10,22 @@ import static dev.skiff.storage.option.OptionType.INTEGER;
 import static dev.skiff.storage.option.OptionType.LONG;
 import static dev.skiff.storage.option.OptionType.SIZE;
 import static dev.skiff.storage.option.OptionType.TEXT;
+import static dev.skiff.storage.option.Use.WRITES;
 
 /** The options of Paimon's connectors. */
 final class EngineOptions {
-    static final Subject SUBJECT = Subject.of("Flink, Spark and Hive")
+    static final Subject SUBJECT = Subject.of(
+                    "Flink, Spark and Hive",
+                    flag("write.merge-schema", false)
+                            .followed(
+                                    WRITES,
+                                    "Adds the input's new columns to the table, in COPY, COPY INTO, INSERT BY NAME and MERGE with a star."),
+                    flag("write.merge-schema.type-widening", false)
+                            .followed(WRITES, "With that, also gives a column the wider type of its input."),
+                    flag("write.merge-schema.explicit-cast", false)
+                            .followed(
+                                    WRITES,
+                                    "With both, gives a column any type of its input that holds the stored values."))
             .harmless(
                     "They describe Flink's computed columns and watermarks, which are not stored. Skiff"
                             + " shows the stored columns, and ALTER TABLE keeps these options right.",
@@ -93,10 +105,7 @@ final class EngineOptions {
             .harmless(
                     "They change the columns of Spark's own statements, and so cannot be hints to" + " Skiff's.",
                     flag("read.changelog", false).changes(NOT_BY_HINT),
-                    flag("legacy-timestamp-mapping.enabled", false).changes(NOT_BY_HINT),
-                    flag("write.merge-schema", false).changes(NOT_BY_HINT),
-                    flag("write.merge-schema.type-widening", false).changes(NOT_BY_HINT),
-                    flag("write.merge-schema.explicit-cast", false).changes(NOT_BY_HINT));
+                    flag("legacy-timestamp-mapping.enabled", false).changes(NOT_BY_HINT));
 
     private EngineOptions() {}
 }

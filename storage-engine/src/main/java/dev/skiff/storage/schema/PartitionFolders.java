@@ -14,7 +14,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Names a partition's folders. Manifests hold no folder, so every reader and writer must arrive at the same names. */
-final class PartitionFolders {
+public final class PartitionFolders {
     private static final String ESCAPED = "\"#%'*/:=?\\{}[]^\u007F";
 
     private final RowType partitionType;
@@ -58,7 +58,8 @@ final class PartitionFolders {
         return legacyNames ? PaimonText.internal(value) : PaimonText.of(value, column.type());
     }
 
-    private static String escape(String text) {
+    /** Percent-encodes what Hive and Paimon keep out of a name, such as slashes. */
+    public static String escape(String text) {
         StringBuilder escaped = new StringBuilder();
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);

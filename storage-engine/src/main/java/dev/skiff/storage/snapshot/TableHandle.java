@@ -12,6 +12,7 @@ import dev.skiff.storage.task.Cache;
 import dev.skiff.storage.task.TaskContext;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -161,6 +162,13 @@ public final class TableHandle {
     /** The same table through a wrapper of its file system, with the same cache. */
     public TableHandle withIo(FileIo wrapper) {
         return new TableHandle(name, wrapper, paths, cache, histories, writers, draft);
+    }
+
+    /** The same table with a wrapper around the history of this branch. */
+    public TableHandle withHistory(UnaryOperator<History> wrapper) {
+        Function<TableHandle, History> wrapped =
+                handle -> handle.key().equals(key()) ? wrapper.apply(histories.apply(handle)) : histories.apply(handle);
+        return new TableHandle(name, io, paths, cache, wrapped, writers, draft);
     }
 
     /** The same table as one that is being filled out of sight, so that its commits are announced to nobody. */

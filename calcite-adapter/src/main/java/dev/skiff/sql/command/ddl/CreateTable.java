@@ -22,19 +22,14 @@ import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.evolution.FlinkColumns;
+import dev.skiff.storage.schema.evolution.StorableTypes;
 import dev.skiff.storage.schema.rules.BlobPacks;
 import dev.skiff.storage.schema.rules.IcebergRules;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.transaction.TableTransaction;
 import dev.skiff.storage.transaction.TableWriter;
-import dev.skiff.storage.type.ArrayType;
-import dev.skiff.storage.type.BinaryType;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
-import dev.skiff.storage.type.MapType;
-import dev.skiff.storage.type.RowType;
-import dev.skiff.storage.type.SimpleType;
-import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.vector.Batch;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -176,8 +171,8 @@ public final class CreateTable implements Command {
         }
         List<Field> columns = new ArrayList<>();
         for (ResultColumn column : result) {
-            columns.add(
-                    new Field(names.isEmpty() ? column.label() : names.get(columns.size()), storable(column.type())));
+            columns.add(new Field(
+                    names.isEmpty() ? column.label() : names.get(columns.size()), StorableTypes.of(column.type())));
         }
         return columns;
     }
@@ -186,20 +181,6 @@ public final class CreateTable implements Command {
         return new SkiffException(
                 ErrorCode.INVALID_DEFINITION,
                 "The statement names " + declared + " columns, and its query has " + result.size());
-    }
-
-    /** Everything may be NULL in the new table, and a bare NULL, which has no type, makes a STRING. */
-    private static DataType storable(DataType type) {
-        if (type instanceof ArrayType array) {
-            return new ArrayType(storable(array.element()));
-        } else if (type instanceof MapType map) {
-            return new MapType(storable(map.key()), storable(map.value()));
-        } else if (type instanceof RowType row) {
-            return new RowType(row.fields().stream()
-                    .map(field -> new Field(field.name(), storable(field.type())))
-                    .toList());
-        }
-        return type == SimpleType.NULL ? StringType.STRING : type == SimpleType.BLOB ? BinaryType.BYTES : type;
     }
 
     /** Writes the query's rows, if there is one, to a table that nobody sees yet. They are no part of an open transaction. */

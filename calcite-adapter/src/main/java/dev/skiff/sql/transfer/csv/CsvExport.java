@@ -3,6 +3,7 @@ package dev.skiff.sql.transfer.csv;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
+import dev.skiff.sql.transfer.CsvMarks;
 import dev.skiff.sql.transfer.DatePattern;
 import dev.skiff.sql.transfer.FileOption;
 import dev.skiff.sql.transfer.FileOptions;
@@ -24,6 +25,7 @@ import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -58,8 +60,12 @@ public final class CsvExport implements QuoteStrategy {
     public static void write(
             RowType columns, BatchReader rows, Writer out, char delimiter, FileOptions options, ZoneId zone)
             throws IOException {
+        int quote = options.marks().quote();
+        if (quote == CsvMarks.NONE) {
+            throw FileOptions.refusal(FileOption.QUOTE, "cannot be empty in an export, since some values need quotes");
+        }
         for (String mark : options.nullStrings()) {
-            if (mark.isBlank() || mark.chars().anyMatch(c -> c == delimiter || c == '"' || c == '\r' || c == '\n')) {
+            if (mark.isBlank() || mark.chars().anyMatch(c -> c == delimiter || c == quote || c == '\r' || c == '\n')) {
                 throw FileOptions.refusal(
                         FileOption.NULL_STRING,
                         "cannot be blank or have the delimiter, a quote or a line break: it would not load as NULL");
@@ -73,18 +79,21 @@ public final class CsvExport implements QuoteStrategy {
         CsvExport export = new CsvExport(options, zone, columns.size());
         CsvWriter csv = CsvWriter.builder()
                 .fieldSeparator(delimiter)
+                .quoteCharacter((char) quote)
                 .quoteStrategy(export)
                 .bufferSize(0)
                 .lineDelimiter(options.spreadsheet() ? LineDelimiter.CRLF : LineDelimiter.LF)
                 .build(out);
+        Consumer<List<@Nullable String>> records =
+                options.marks().hasEscape() ? new EscapedRecords(out, delimiter, options, export) : csv::writeRecord;
         if (!Boolean.FALSE.equals(options.header())) {
-            csv.writeRecord(columns.names().stream()
+            records.accept(columns.names().stream()
                     .map(name -> export.cell(name, StringType.STRING))
                     .toList());
         }
         for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
             for (int row = 0; row < batch.size(); row++) {
-                csv.writeRecord(export.cells(batch.row(row), columns));
+                records.accept(export.cells(batch.row(row), columns));
             }
         }
     }

@@ -1,13 +1,14 @@
-package dev.skiff.sql.transfer;
+package dev.skiff.sql.transfer.export;
 
 import dev.skiff.sql.function.json.JsonText;
+import dev.skiff.sql.transfer.FileKind;
+import dev.skiff.sql.transfer.FileOptions;
+import dev.skiff.sql.transfer.UserFile;
 import dev.skiff.sql.transfer.convert.TypedConversion;
 import dev.skiff.sql.transfer.csv.CsvExport;
-import dev.skiff.storage.codec.Zlib;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.DataFileWriter;
-import dev.skiff.storage.format.FileFormat;
 import dev.skiff.storage.format.FileFormats;
 import dev.skiff.storage.format.arrow.ArrowIpcWriter;
 import dev.skiff.storage.fs.FileIo;
@@ -17,6 +18,7 @@ import dev.skiff.storage.fs.Interrupts;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.task.TaskContext;
+import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
@@ -33,73 +35,64 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.ZoneId;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
 /** Writes rows to a file, which appears whole or not at all. */
 public final class FileExport {
-    private static final FileFormat.Compression PARQUET_COMPRESSION = new FileFormat.Compression("zstd", 1);
-
     /** What a store's client holds of an upload. */
     private static final long UPLOAD_BYTES = 8 << 20;
 
     private final UserFile file;
     private final RowType columns;
+    private final ExportFormat format;
     private final FileOptions options;
     private final TaskContext context;
     private long rowCount;
 
-    private FileExport(UserFile file, RowType columns, FileOptions options, TaskContext context) {
+    FileExport(UserFile file, RowType columns, ExportFormat format, TaskContext context) {
         this.file = file;
         this.columns = columns;
-        this.options = options;
+        this.format = format;
+        this.options = format.options();
         this.context = context;
     }
 
     /** Writes the rows, over any file of that name, and returns their number. The caller closes the rows. */
     public static long write(
-            FileIo io,
-            String place,
-            RowType columns,
-            BatchReader rows,
-            Map<String, String> options,
-            TaskContext context) {
-        return new FileExport(
-                        new UserFile(io, UserFile.locate(place), 0),
-                        columns,
-                        FileOptions.parse(options, FileOption.Use.EXPORT),
-                        context)
-                .publish(rows);
+            UserFile file, RowType columns, BatchReader rows, ExportFormat format, TaskContext context) {
+        checkTarget(file);
+        checkColumns(file, columns, format);
+        FileExport export = new FileExport(file, columns, format, context);
+        file.io().writeWhole(file.location(), stored -> export.writeTo(stored, rows));
+        return export.rowCount;
     }
 
-    private long publish(BatchReader rows) {
-        FileKind kind = FileKind.of(file, options);
-        options.checkApplyTo(List.of(file));
-        checkTarget(kind);
-        BatchReader counted = () -> {
-            Batch batch = rows.next();
-            rowCount += batch == null ? 0 : batch.size();
-            return batch;
-        };
-        file.io().writeWhole(file.location(), stored -> {
-            OutputStream out = new KeptOpen(stored);
-            try {
-                if (kind == FileKind.PARQUET) {
-                    writeParquet(counted, out);
-                } else {
-                    writeStream(kind, counted, out);
-                }
-            } catch (IOException e) {
-                throw failure(e);
-            } catch (UncheckedIOException e) {
-                throw failure(Objects.requireNonNull(e.getCause()));
+    /** Writes the file in place, for a folder that nobody sees yet, and returns the number of rows. */
+    long create(BatchReader rows) {
+        try (OutputStream stored = file.io().create(file.location())) {
+            writeTo(stored, rows);
+            return rowCount;
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    static void checkColumns(UserFile target, RowType columns, ExportFormat format) {
+        for (String name : columns.names()) {
+            if (format.kind() != FileKind.CSV
+                    && columns.names().indexOf(name) != columns.names().lastIndexOf(name)) {
+                throw new SkiffException(
+                        ErrorCode.INVALID_ARGUMENT,
+                        "Cannot write " + target + ": two columns are named '" + name + "'; rename one with AS");
             }
-        });
-        return rowCount;
+        }
+        if (format.kind() == FileKind.PARQUET) {
+            FileFormats.named("parquet", Map.of()).checkCanWrite(PlainValues.typeOf(columns), format.pages());
+        }
     }
 
-    private void checkTarget(FileKind kind) {
+    private static void checkTarget(UserFile file) {
         Location target = file.location();
         boolean isOdd = target.isRemote()
                 ? file.io().status(target).filter(FileStatus::isDirectory).isPresent()
@@ -113,18 +106,25 @@ public final class FileExport {
             throw new SkiffException(
                     ErrorCode.FILE_NOT_FOUND, "Cannot write " + file + ": there is no folder " + target.parent());
         }
-        if (kind == FileKind.PARQUET && file.isCompressed()) {
-            throw new SkiffException(
-                    ErrorCode.INVALID_ARGUMENT,
-                    "Cannot write " + file + ": Parquet is compressed inside, so leave out the .gz");
-        }
-        for (String name : columns.names()) {
-            if (kind != FileKind.CSV
-                    && columns.names().indexOf(name) != columns.names().lastIndexOf(name)) {
-                throw new SkiffException(
-                        ErrorCode.INVALID_ARGUMENT,
-                        "Cannot write " + file + ": two columns are named '" + name + "'; rename one with AS");
+    }
+
+    private void writeTo(OutputStream stored, BatchReader rows) {
+        BatchReader counted = () -> {
+            Batch batch = rows.next();
+            rowCount += batch == null ? 0 : batch.size();
+            return batch;
+        };
+        OutputStream out = new KeptOpen(stored);
+        try {
+            if (format.kind() == FileKind.PARQUET) {
+                writeParquet(counted, out);
+            } else {
+                writeStream(format.kind(), counted, out);
             }
+        } catch (IOException e) {
+            throw failure(e);
+        } catch (UncheckedIOException e) {
+            throw failure(Objects.requireNonNull(e.getCause()));
         }
     }
 
@@ -145,7 +145,7 @@ public final class FileExport {
         BatchReader rows =
                 new TypedConversion(asPlain(BlobSizes.inPieces(given)), plain, "Cannot write " + file, plain, context);
         try (DataFileWriter writer = FileFormats.named("parquet", Map.of())
-                .create(opened, file.location(), plain, PARQUET_COMPRESSION, context)) {
+                .create(opened, file.location(), plain, format.pages(), context)) {
             for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
                 writer.write(batch);
             }
@@ -169,7 +169,7 @@ public final class FileExport {
 
     private void writeStream(FileKind kind, BatchReader rows, OutputStream stored) throws IOException {
         try (MemoryPool.Reservation upload = context.memory().newReservation();
-                OutputStream out = file.isCompressed() ? Zlib.gzip(stored) : stored) {
+                OutputStream out = format.codec().compress(stored)) {
             upload.resize(file.location().isRemote() ? UPLOAD_BYTES : 0);
             switch (kind) {
                 case ARROW_FILE -> ArrowIpcWriter.writeFile(columns, rows, out);
@@ -196,9 +196,11 @@ public final class FileExport {
                     options,
                     zone);
         } else {
+            DataType written = format.times().typeOf(columns);
             for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
                 for (int row = 0; row < batch.size(); row++) {
-                    out.append(JsonText.of(batch.row(row), columns, zone)).append('\n');
+                    out.append(JsonText.of(format.times().apply(batch.row(row), zone), written, zone))
+                            .append('\n');
                 }
             }
         }
