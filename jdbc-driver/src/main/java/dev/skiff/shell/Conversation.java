@@ -70,7 +70,7 @@ final class Conversation {
     }
 
     /** Lets Enter end the input only after a semicolon, and cuts words for completion where SQL does. */
-    private static final class StatementEnds extends DefaultParser {
+    static final class StatementEnds extends DefaultParser {
         StatementEnds() {
             setEscapeChars(null);
             setQuoteChars(new char[0]);

@@ -10,6 +10,8 @@ import java.util.stream.Collectors;
 /** The forms in which results are written. */
 enum Format {
     TABLE,
+    /** A line for each column, for rows that are too wide for a table. */
+    VERTICAL,
     /** With a header line. NULL is an empty field, and the empty string a pair of quotes. */
     CSV,
     /** An array of objects, one on each line. */
@@ -20,10 +22,16 @@ enum Format {
     Printer start(List<Column> columns, Screen screen, boolean endless) {
         return switch (this) {
             case TABLE -> new TablePrinter(columns, screen, endless);
+            case VERTICAL -> new VerticalPrinter(columns, screen.out());
             case CSV -> csv(columns, screen);
             case JSON -> new JsonPrinter(columns, screen.out());
             case MARKDOWN -> markdown(columns, screen.out());
         };
+    }
+
+    /** Whether it is meant for people, so that a result may take a form of its own. */
+    boolean isForReading() {
+        return this == TABLE || this == VERTICAL;
     }
 
     private static Printer csv(List<Column> columns, Screen screen) {

@@ -8,10 +8,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -23,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.ArgGroup;
@@ -42,6 +40,7 @@ import picocli.CommandLine.Parameters;
         })
 public final class Shell {
     private static final int FAILED = 1;
+    private static final Pattern NO_FILE_ACCESS = Pattern.compile("(?i)file[_-]*access\\s*=\\s*false");
     private static final String DEMO = "demo";
     private static final String URL_PREFIX = "jdbc:paimon:";
 
@@ -54,7 +53,10 @@ public final class Shell {
     @ArgGroup(multiplicity = "0..*")
     private List<Source> sources = new ArrayList<>();
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "table (the default), csv, json or markdown.")
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "table (the default), vertical, csv, json or markdown.")
     private Format format = Format.TABLE;
 
     @Option(
@@ -158,18 +160,18 @@ public final class Shell {
             scripts.add(
                     source.file == null
                             ? new ShellScript("", Objects.requireNonNull(source.sql))
-                            : read(source.file.toString(), Files.readAllBytes(source.file)));
+                            : ShellScript.read(source.file));
         }
         try (Connection connection = connect(place, properties());
-                Screen screen = Screen.open(out, err)) {
+                Screen screen = Screen.open(out, err);
+                ScriptRunner runner = new ScriptRunner(connection, screen, format)) {
             closeAtExit(connection, err);
-            ScriptRunner runner = new ScriptRunner(connection, screen, format);
             if (scripts.isEmpty() && screen.isTerminal()) {
                 new Conversation(connection, screen, runner).hold();
                 return true;
             }
             if (scripts.isEmpty()) {
-                scripts.add(read("standard input", System.in.readAllBytes()));
+                scripts.add(ShellScript.decode("standard input", System.in.readAllBytes()));
             }
             return scripts.stream().allMatch(runner::run) && runner.finish();
         }
@@ -189,8 +191,8 @@ public final class Shell {
         Map<String, String> properties = new LinkedHashMap<>();
         if (propertyFile != null) {
             String name = propertyFile.toString();
-            properties.putAll(PropertyText.read(
-                    name, read(name, Files.readAllBytes(propertyFile)).text()));
+            properties.putAll(
+                    PropertyText.read(name, ShellScript.read(propertyFile).text()));
         }
         pairs.stream().map(pair -> pair.split("=", 2)).forEach(pair -> properties.put(pair[0], pair[1]));
         return properties;
@@ -199,6 +201,9 @@ public final class Shell {
     static Connection connect(String place, Map<String, String> settings) throws SQLException {
         Properties defaults = new Properties();
         defaults.setProperty("fileAccess", "true");
+        // Drivers can reach files too.
+        boolean confined = NO_FILE_ACCESS.matcher(place + settings).find();
+        defaults.setProperty("jdbcAccess", Boolean.toString(!confined));
         Properties all = new Properties(defaults);
         all.putAll(settings);
         // In a URL a question mark starts the properties, but in a folder's name it is just a character.
@@ -219,18 +224,6 @@ public final class Shell {
             }
             err.flush();
         }));
-    }
-
-    private static ShellScript read(String name, byte[] bytes) throws IOException {
-        try {
-            String text = StandardCharsets.UTF_8
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(bytes))
-                    .toString();
-            return new ShellScript(name, text.replaceFirst("^\uFEFF", ""));
-        } catch (CharacterCodingException e) {
-            throw new IOException(name + " is not UTF-8 text; save it as UTF-8", e);
-        }
     }
 
     private static PrintWriter writerOn(FileDescriptor stream) {

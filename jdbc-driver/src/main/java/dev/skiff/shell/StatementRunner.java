@@ -32,8 +32,9 @@ final class StatementRunner {
         this.screen = screen;
     }
 
-    void run(String sql, Format format) throws SQLException {
-        execute(sql, (statement, bar) -> print(statement, format, bar));
+    /** @param results where the rows go, which after {@code .output} is not the screen */
+    void run(String sql, Format format, Screen results) throws SQLException {
+        execute(sql, (statement, bar) -> print(statement, format, results, bar));
     }
 
     void run(String sql, Report report) throws SQLException {
@@ -83,19 +84,19 @@ final class StatementRunner {
         }
     }
 
-    private long print(Statement statement, Format format, ProgressBar bar) throws SQLException {
+    private long print(Statement statement, Format format, Screen results, ProgressBar bar) throws SQLException {
         ResultSet result = statement.getResultSet();
         List<Column> columns = Column.of(result.getMetaData());
         boolean endless = statement.unwrap(Progress.class).isEndless();
-        if (endless || format != Format.TABLE) {
+        if (endless || (results.isTerminal() && format != Format.TABLE)) {
             bar.close();
         }
-        Printer printer = format.start(columns, screen, endless);
+        Printer printer = format.start(columns, results, endless);
         long rows = 0;
         try {
             // Asking for errors also flushes, and an error means that the reader of a pipe has gone.
             while (!((endless || rows % ROWS_BETWEEN_CHECKS == 0)
-                            && screen.out().checkError())
+                            && results.out().checkError())
                     && result.next()) {
                 List<@Nullable String> values = new ArrayList<>(columns.size());
                 for (int i = 1; i <= columns.size(); i++) {
@@ -112,8 +113,9 @@ final class StatementRunner {
             bar.close();
             printer.finish();
         }
-        if (screen.out().checkError()) {
-            throw new SQLException("Cannot write to standard output");
+        if (results.out().checkError()) {
+            throw new SQLException(
+                    "Cannot write to " + (results == screen ? "standard output" : "the file of .output"));
         }
         return rows;
     }

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class TablePrinter implements Printer {
     private static final int ROWS_AT_EACH_END = 20;
+    /** So few rows are written vertically rather than lose columns. */
+    private static final int MOST_ROWS_TO_TURN = 3;
+
     private static final int ROWS_FOR_WIDTHS = 1000;
     private static final int STREAM_COLUMN_WIDTH = 24;
 
@@ -63,18 +66,29 @@ final class TablePrinter implements Printer {
                 shown.add(Collections.nCopies(columns.size(), "⋮"));
             }
             shown.addAll(tail);
+            if (!head.isEmpty()
+                    && head.size() <= MOST_ROWS_TO_TURN
+                    && newGrid(shown).hiddenColumns() > 0) {
+                head.forEach(new VerticalPrinter(columns, screen.out())::row);
+                return;
+            }
             grid = startGrid(shown);
             shown.forEach(grid::row);
         }
         grid.end();
         if (omitted > 0 || grid.hiddenColumns() > 0) {
             screen.message("Not shown: " + DisplayText.count(omitted, "row") + ", "
-                    + DisplayText.count(grid.hiddenColumns(), "column") + ". The format csv shows everything.");
+                    + DisplayText.count(grid.hiddenColumns(), "column")
+                    + ". After .format vertical or csv, everything shows.");
         }
     }
 
+    private Grid newGrid(List<List<String>> sample) {
+        return new Grid(columns, sample, screen.isTerminal() ? screen.width() : Grid.UNLIMITED, screen.out());
+    }
+
     private Grid startGrid(List<List<String>> sample) {
-        Grid started = new Grid(columns, sample, screen.isTerminal() ? screen.width() : Grid.UNLIMITED, screen.out());
+        Grid started = newGrid(sample);
         started.begin();
         return started;
     }

@@ -2,6 +2,7 @@ package dev.skiff.shell;
 
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -10,18 +11,22 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jline.reader.Candidate;
 import org.jline.reader.Completer;
 import org.jline.reader.LineReader;
 import org.jline.reader.ParsedLine;
 
-/** Completes keywords, functions, databases, tables, and the columns of the tables that the statement names. */
+/** Completes keywords, functions, and the databases, tables and columns that can stand at the cursor. */
 final class Vocabulary implements Completer {
     /** Common words that are not reserved, so the driver does not list them. */
     private static final String UNRESERVED =
             "ADD ALTER ANALYZE ASC BEGIN CALL COLUMN COMMENT COMMIT COMPUTE COPY DATABASE DATABASES DESC DESCRIBE EXPLAIN IF KEY "
                     + "MATCHED NULLS OPTIONS OVERWRITE PARTITIONED PRIMARY RENAME ROLLBACK SHOW STATISTICS STREAM TABLES TBLPROPERTIES TRUNCATE USE VIEW";
+
+    /** To find the columns of such a function, a whole file would be read or a server be asked. */
+    private static final Pattern READER = Pattern.compile("(?i)\\bread_\\w+\\s*\\(");
 
     private final Connection connection;
     private final DatabaseMetaData metadata;
@@ -42,14 +47,17 @@ final class Vocabulary implements Completer {
 
     @Override
     public void complete(LineReader reader, ParsedLine line, List<Candidate> candidates) {
-        String word = line.word();
+        String word = line.word().substring(0, line.wordCursor());
         if (line.wordIndex() == 0 && word.startsWith(".")) {
             ScriptRunner.COMMANDS.forEach(command -> candidates.add(new Candidate(command)));
             return;
         }
         String qualifier = word.substring(0, word.lastIndexOf('.') + 1);
+        String text = asSql(line.line());
+        CursorScope scope = new CursorScope(
+                text, line.cursor() + text.length() - line.line().length(), keywords);
         try (Statement quoting = connection.createStatement()) {
-            for (String name : namesFor(qualifier, line.line())) {
+            for (String name : namesFor(qualifier.replaceAll("^[\"`]|[\"`]?\\.$", ""), scope)) {
                 candidates.add(new Candidate(qualifier + quoting.enquoteIdentifier(name, false)));
             }
         } catch (SQLException e) {
@@ -57,43 +65,69 @@ final class Vocabulary implements Completer {
         }
         if (qualifier.isEmpty() && !word.isEmpty() && !line.line().startsWith(".")) {
             boolean lowerCase = Character.isLowerCase(word.charAt(0));
-            Stream.concat(keywords.stream(), functions.stream())
+            wordsFor(scope.place())
                     .map(name -> lowerCase ? name.toLowerCase(Locale.ROOT) : name.toUpperCase(Locale.ROOT))
                     .distinct()
                     .forEach(name -> candidates.add(new Candidate(name)));
         }
     }
 
-    private Set<String> namesFor(String qualifier, String statement) throws SQLException {
+    /** A command that takes a table completes as DESCRIBE does. */
+    private static String asSql(String line) {
+        return line.replaceFirst("^\\.(doctor|layout|schema) ", "DESCRIBE ");
+    }
+
+    private Stream<String> wordsFor(CursorScope.Place place) {
+        return switch (place) {
+            case EXPRESSION -> Stream.concat(keywords.stream(), functions.stream());
+            case ALIAS -> keywords.stream();
+            case NOTHING, DATABASE, TABLE, WITH_NAME -> Stream.empty();
+        };
+    }
+
+    private Set<String> namesFor(String qualifier, CursorScope scope) throws SQLException {
         Set<String> names = new TreeSet<>();
-        List<String> databases = names(metadata.getSchemas(), "TABLE_SCHEM");
-        for (String database : databases) {
-            if (qualifier.equalsIgnoreCase(database + ".")) {
-                return new TreeSet<>(tables(database));
-            }
-        }
-        String mentioned = statement.toLowerCase(Locale.ROOT);
-        for (String database : databases) {
-            boolean isCurrent = database.equals(connection.getSchema());
-            if (isCurrent || mentioned.contains(database.toLowerCase(Locale.ROOT))) {
-                for (String table : tables(database)) {
-                    if (isCurrent && qualifier.isEmpty()) {
-                        names.add(table);
-                    }
-                    if (mentioned.contains(table.toLowerCase(Locale.ROOT))) {
-                        names.addAll(names(metadata.getColumns(null, database, table, null), "COLUMN_NAME"));
-                    }
+        if (scope.place() == CursorScope.Place.EXPRESSION) {
+            for (CursorScope.Source source : scope.sources()) {
+                if (qualifier.isEmpty()) {
+                    names.add(source.name());
+                    names.addAll(columns(source));
+                } else if (qualifier.equalsIgnoreCase(source.name())) {
+                    return new TreeSet<>(columns(source));
                 }
             }
-        }
-        if (qualifier.isEmpty()) {
-            names.addAll(databases);
+            names.remove("");
+        } else if (scope.place() == CursorScope.Place.TABLE || scope.place() == CursorScope.Place.DATABASE) {
+            for (String database : names(metadata.getSchemas(), "TABLE_SCHEM")) {
+                if (qualifier.isEmpty()) {
+                    names.add(database);
+                } else if (qualifier.equalsIgnoreCase(database)) {
+                    names.addAll(tables(database));
+                }
+            }
+            if (qualifier.isEmpty() && scope.place() == CursorScope.Place.TABLE) {
+                names.addAll(tables(connection.getSchema()));
+                names.addAll(scope.withNames());
+            }
         }
         return names;
     }
 
+    private List<String> columns(CursorScope.Source source) {
+        if (READER.matcher(source.query()).find()) {
+            return List.of();
+        }
+        try (PreparedStatement query = connection.prepareStatement(source.query())) {
+            return Column.of(query.getMetaData()).stream().map(Column::label).toList();
+        } catch (SQLException e) {
+            // What is misspelt or half typed has no columns yet.
+            return List.of();
+        }
+    }
+
     private List<String> tables(String database) throws SQLException {
-        return names(metadata.getTables(null, database, null, null), "TABLE_NAME");
+        String exactly = database.replaceAll("[_%\\\\]", "\\\\$0");
+        return names(metadata.getTables(null, exactly, null, null), "TABLE_NAME");
     }
 
     private static List<String> names(ResultSet listing, String column) throws SQLException {

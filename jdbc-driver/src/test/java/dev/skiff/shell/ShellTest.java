@@ -55,6 +55,55 @@ class ShellTest {
     }
 
     @Test
+    void aDefinitionThatIsWrittenToAFileCanBeReadAgain() throws Exception {
+        Path definition = folder.resolve("my table.sql");
+        JavaProcess run =
+                Skiff.shell("""
+                CREATE TABLE t (exit INT PRIMARY KEY, `a b` STRING DEFAULT 'it''s' COMMENT 'one\ttwo') WITH ('bucket' = '2');
+                .output '%1$s'
+                show create table t;
+                .output
+                DROP TABLE t;
+                .read %1$s
+                .schema t
+                .format vertical
+                SELECT 1 AS
+                exit
+                , 'a' || CHR(10) || 'b' AS longer, NULL AS 湖;
+                EXIT
+                SELECT 2;
+                """.formatted(definition), folder.toString());
+        assertThat(Files.readString(definition)).startsWith("CREATE TABLE").contains("one\ttwo");
+        assertThat(run).isEqualTo(new JavaProcess(0, Files.readString(definition) + """
+                ── row 1 ──
+                exit   │ 1
+                longer │ a
+                       │ b
+                湖     │ NULL
+                """, ""));
+    }
+
+    @Test
+    void anErrorInAFileThatIsReadEndsAllScripts() throws Exception {
+        Path script = folder.resolve("loop.sql");
+        Files.writeString(script, "SELECT 1 AS n;\r\n.read " + script + "\r\nSELECT 2;");
+        JavaProcess run = Skiff.shell(".read " + script + "\nSELECT 3;", folder.toString(), "--format=csv");
+        assertThat(run.status()).isEqualTo(1);
+        assertThat(run.out()).isEqualTo("n\n1\n");
+        assertThat(run.err()).containsOnlyOnce("Error").contains("loop.sql:2", "reads itself");
+    }
+
+    @Test
+    void withoutFileAccessNoCommandOrDriverReachesAFile() throws Exception {
+        Path file = folder.resolve("out.txt");
+        JavaProcess run = Skiff.shell(
+                "SHOW SETTINGS;\n.output " + file, folder.toString(), "-p", "fileAccess=false", "--format=csv");
+        assertThat(run.out()).contains("jdbcAccess,false");
+        assertThat(run.err()).contains(".output needs the connection property fileAccess=true");
+        assertThat(file).doesNotExist();
+    }
+
+    @Test
     void theDoctorGivesEachTablesFindingsWithTheirCures() throws Exception {
         JavaProcess run = Skiff.shell("""
                 CREATE TABLE `it's` (k INT PRIMARY KEY) WITH ('bucket' = '1');
