@@ -57,8 +57,7 @@ class ShellTest {
     @Test
     void aDefinitionThatIsWrittenToAFileCanBeReadAgain() throws Exception {
         Path definition = folder.resolve("my table.sql");
-        JavaProcess run =
-                Skiff.shell("""
+        JavaProcess run = Skiff.shell("""
                 CREATE TABLE t (exit INT PRIMARY KEY, `a b` STRING DEFAULT 'it''s' COMMENT 'one\ttwo') WITH ('bucket' = '2');
                 .output '%1$s'
                 show create table t;

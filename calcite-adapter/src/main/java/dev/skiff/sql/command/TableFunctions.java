@@ -20,7 +20,9 @@ final class TableFunctions {
     }
 
     private static final Map<String, Definition> BY_NAME = Map.ofEntries(
-            Map.entry("read_csv", TableFunctions::readFiles), Map.entry("read_parquet", TableFunctions::readFiles));
+            Map.entry("read_jdbc", JdbcFunction::call),
+            Map.entry("read_csv", TableFunctions::readFiles),
+            Map.entry("read_parquet", TableFunctions::readFiles));
 
     private TableFunctions() {}
 

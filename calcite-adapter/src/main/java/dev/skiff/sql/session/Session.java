@@ -232,6 +232,7 @@ public final class Session implements AutoCloseable {
         } else if (statement instanceof Statement.ResetSettings) {
             change(initial.with(SessionSettings.Key.DATABASE, database())
                     .with(SessionSettings.Key.READ_ONLY, settings.text(SessionSettings.Key.READ_ONLY))
+                    .with(SessionSettings.Key.JDBC_ACCESS, settings.text(SessionSettings.Key.JDBC_ACCESS))
                     .with(SessionSettings.Key.FILE_ACCESS, settings.text(SessionSettings.Key.FILE_ACCESS)));
         } else if (statement instanceof Statement.Begin begin) {
             transactions.begin(begin.readOnly());
@@ -258,6 +259,10 @@ public final class Session implements AutoCloseable {
         SessionSettings changed = settings.with(
                 key, key == SessionSettings.Key.DATABASE ? Execution.existingDatabase(catalog, text) : text);
         // SQL can give up rights, but never gain them; and spilling is a way to write files.
+        if (changed.task().jdbcAccess() && !settings.task().jdbcAccess()) {
+            throw new SkiffException(
+                    ErrorCode.ACCESS_DENIED, "SQL cannot switch jdbcAccess on; it is a connection property");
+        }
         boolean gains = (settings.readOnly() && !changed.readOnly())
                 || (!settings.fileAccess() && (changed.fileAccess() || key == SessionSettings.Key.TEMP_DIR));
         if (gains) {

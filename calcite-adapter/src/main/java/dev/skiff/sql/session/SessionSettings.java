@@ -37,6 +37,7 @@ public record SessionSettings(
         DATABASE("database", "The database in which names without one are looked up."),
         READ_ONLY("readOnly", "If true, every change is refused, and nothing can switch that off."),
         FILE_ACCESS("fileAccess", "If true, SQL may read and write files outside the warehouse."),
+        JDBC_ACCESS("jdbcAccess", "If true, read_jdbc may reach whatever the JDBC drivers on the class path can."),
         MEMORY(
                 "memory",
                 "The memory past which work spills to disk, such as 512mb, within the two fifths of the heap that all share."),
@@ -100,6 +101,7 @@ public record SessionSettings(
             case FILE_ACCESS -> with(task.withFileAccess(flag(key, value)));
             case MEMORY -> new SessionSettings(database, readOnly, bytes(key, value), dialect, task);
             case DIALECT -> new SessionSettings(database, readOnly, memory, dialect(key, value), task);
+            case JDBC_ACCESS -> with(task.withJdbcAccess(flag(key, value)));
             case THREADS -> with(task.withThreads(count(key, value, MAX_THREADS)));
             case TEMP_DIR -> with(task.withTempDirectory(folder(key, value)));
             case TIME_ZONE -> with(task.withZone(zone(key, value)));
@@ -115,6 +117,7 @@ public record SessionSettings(
             case DATABASE -> database;
             case READ_ONLY -> Boolean.toString(readOnly);
             case FILE_ACCESS -> Boolean.toString(fileAccess());
+            case JDBC_ACCESS -> Boolean.toString(task.jdbcAccess());
             case MEMORY -> Long.toString(memory);
             case THREADS -> Integer.toString(task.threads());
             case TEMP_DIR -> task.tempDirectory().toString();

@@ -1,8 +1,12 @@
 package dev.skiff.storage.error;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +31,29 @@ public final class Secrets {
     private static final Pattern PASSWORD_IN_URI =
             Pattern.compile("://[^\\s/:@'\"\\[]*+:(?!\\d++[/?,])([^\\s'\"]{1,500})@");
 
+    /** As an SQL string, or by itself. */
+    private static final Pattern JDBC_URL = Pattern.compile("(?is)'jdbc:(?:[^']++|'')*+|^jdbc:.*");
+
+    /** Where a URL's end is known, a password may have spaces and quotes. The last form is Oracle's. */
+    private static final List<Pattern> IN_JDBC_URL = List.of(
+            Pattern.compile("(?is)(?:password\\d?|passwd|pwd|secret|token)\\s*+=(\\{.*}|[^&]*+)"),
+            Pattern.compile("(?s)://[^/:@;?(\\[]*+:(?!\\d++[/?,;])(.*)@"),
+            Pattern.compile("(?is):oracle:\\w++:[^/@]*+/(.*)@"));
+
+    /** A function's argument, which may be an expression. */
+    private static final Pattern PASSWORD_ARGUMENT =
+            Pattern.compile("(?i)\\bpassword[\"`]?\\s*+(?:=>|:=)\\s*+((?:'[^']*+'?|[^,)'])++)");
+
     private Secrets() {}
+
+    public static List<String> inJdbcUrl(String url) {
+        return placesIn(url).map(found -> found.group(1)).toList();
+    }
+
+    /** Whether the SQL gives {@code read_jdbc} a secret, so that its text must not be kept. */
+    public static boolean hasLogin(String sql) {
+        return sql.toLowerCase(Locale.ROOT).contains("read_jdbc") && !hide(sql).equals(sql);
+    }
 
     /** Whether the value of a property or option must not be shown. */
     public static boolean isSecret(String key) {
@@ -49,7 +75,16 @@ public final class Secrets {
         for (Matcher password = PASSWORD_IN_URI.matcher(text); password.find(); ) {
             blank(hidden, password.start(1), password.end(1));
         }
+        for (Matcher url = JDBC_URL.matcher(text); url.find(); ) {
+            int start = url.start();
+            placesIn(url.group()).forEach(found -> blank(hidden, start + found.start(1), start + found.end(1)));
+        }
+        PASSWORD_ARGUMENT.matcher(text).results().forEach(found -> blank(hidden, found.start(1), found.end(1)));
         return new String(hidden);
+    }
+
+    private static Stream<MatchResult> placesIn(String jdbcUrl) {
+        return IN_JDBC_URL.stream().flatMap(place -> place.matcher(jdbcUrl).results());
     }
 
     /** The failure, or null if its stack trace would show a secret. */

@@ -21,6 +21,11 @@ public interface Relation {
         return false;
     }
 
+    /** Whether, unlike all others, two scans of it may see different rows, so that the planner must not make two of one. */
+    default boolean isLive() {
+        return false;
+    }
+
     /** Estimates for the rows that may match, from metadata alone. */
     RelationStatistics statistics(Predicate predicate, TaskContext context);
 

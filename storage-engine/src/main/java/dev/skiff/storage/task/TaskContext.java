@@ -32,6 +32,7 @@ public record TaskContext(
      * @param zone the zone in which instants are shown and wall-clock text is understood
      * @param stoppedJobs the streaming jobs that the user knows to have stopped
      * @param fileAccess whether the work may read and write files outside the warehouse
+     * @param jdbcAccess whether it may read other databases through their JDBC drivers
      */
     public record Settings(
             int threads,
@@ -40,7 +41,8 @@ public record TaskContext(
             ZoneId zone,
             Set<FastPath> disabled,
             Set<String> stoppedJobs,
-            boolean fileAccess) {
+            boolean fileAccess,
+            boolean jdbcAccess) {
         public static final int DEFAULT_BATCH_SIZE = 4096;
 
         public Settings {
@@ -56,35 +58,41 @@ public record TaskContext(
                     ZoneId.systemDefault(),
                     Set.of(),
                     Set.of(),
+                    false,
                     false);
         }
 
         public Settings withThreads(int count) {
-            return new Settings(count, batchSize, tempDirectory, zone, disabled, stoppedJobs, fileAccess);
+            return new Settings(count, batchSize, tempDirectory, zone, disabled, stoppedJobs, fileAccess, jdbcAccess);
         }
 
         public Settings withBatchSize(int rows) {
-            return new Settings(threads, rows, tempDirectory, zone, disabled, stoppedJobs, fileAccess);
+            return new Settings(threads, rows, tempDirectory, zone, disabled, stoppedJobs, fileAccess, jdbcAccess);
         }
 
         public Settings withTempDirectory(Path directory) {
-            return new Settings(threads, batchSize, directory, zone, disabled, stoppedJobs, fileAccess);
+            return new Settings(threads, batchSize, directory, zone, disabled, stoppedJobs, fileAccess, jdbcAccess);
         }
 
         public Settings withZone(ZoneId newZone) {
-            return new Settings(threads, batchSize, tempDirectory, newZone, disabled, stoppedJobs, fileAccess);
+            return new Settings(
+                    threads, batchSize, tempDirectory, newZone, disabled, stoppedJobs, fileAccess, jdbcAccess);
         }
 
         public Settings withDisabled(Set<FastPath> paths) {
-            return new Settings(threads, batchSize, tempDirectory, zone, paths, stoppedJobs, fileAccess);
+            return new Settings(threads, batchSize, tempDirectory, zone, paths, stoppedJobs, fileAccess, jdbcAccess);
         }
 
         public Settings withFileAccess(boolean allowed) {
-            return new Settings(threads, batchSize, tempDirectory, zone, disabled, stoppedJobs, allowed);
+            return new Settings(threads, batchSize, tempDirectory, zone, disabled, stoppedJobs, allowed, jdbcAccess);
+        }
+
+        public Settings withJdbcAccess(boolean allowed) {
+            return new Settings(threads, batchSize, tempDirectory, zone, disabled, stoppedJobs, fileAccess, allowed);
         }
 
         public Settings withStoppedJobs(Set<String> jobs) {
-            return new Settings(threads, batchSize, tempDirectory, zone, disabled, jobs, fileAccess);
+            return new Settings(threads, batchSize, tempDirectory, zone, disabled, jobs, fileAccess, jdbcAccess);
         }
     }
 

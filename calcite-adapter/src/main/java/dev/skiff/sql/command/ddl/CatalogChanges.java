@@ -12,6 +12,7 @@ import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.catalog.Catalog;
 import dev.skiff.storage.catalog.View;
 import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.Secrets;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.iceberg.IcebergMetadata;
 import dev.skiff.storage.schema.TableName;
@@ -185,6 +186,11 @@ public final class CatalogChanges {
     }
 
     private void createView(Statement.CreateView create) {
+        if (Secrets.hasLogin(create.text())) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_DEFINITION,
+                    "A view is stored as text that all can read, so it cannot hold a password for read_jdbc");
+        }
         TableName name = execution.newName(create.name());
         Optional<TableName> old = execution.find(create.name());
         if (old.isPresent() && create.ifExists() == IfExists.SKIP) {

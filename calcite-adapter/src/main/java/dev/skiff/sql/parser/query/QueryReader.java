@@ -7,6 +7,7 @@ import dev.skiff.sql.parser.generated.GrammarConstants;
 import dev.skiff.sql.parser.lexer.Hints;
 import dev.skiff.sql.parser.lexer.Lexeme;
 import dev.skiff.sql.parser.lexer.Lexeme.Form;
+import dev.skiff.storage.error.Secrets;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -90,7 +91,9 @@ public final class QueryReader {
         if (!(item instanceof SqlIdentifier) && item.getKind() != SqlKind.AS && !isStar(item)) {
             Lexeme first = tokens.all().get(before.index + 1);
             boolean field = item.getKind() == SqlKind.DOT;
-            if (field || tokens.previous().end - first.start <= MAX_LABEL_LENGTH) {
+            if (field
+                    || (tokens.previous().end - first.start <= MAX_LABEL_LENGTH
+                            && !Secrets.hasLogin(tokens.textSince(first)))) {
                 labels.put(item, field ? tokens.previous().image : tokens.textSince(first));
             }
         }

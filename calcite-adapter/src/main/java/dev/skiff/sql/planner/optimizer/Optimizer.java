@@ -108,7 +108,7 @@ public final class Optimizer {
         }
         SharedQuery query = shared.query();
         if (references.getOrDefault(query, 1) == 1
-                || (isCheapToRepeat(query.plan()) && Plans.isDeterministic(query.plan()))) {
+                || (isCheapToRepeat(query.plan()) && Plans.isDeterministic(query.plan()) && !isLive(query.plan()))) {
             Map<Integer, Column> renamed = new HashMap<>();
             for (int i = 0; i < query.columns().size(); i++) {
                 renamed.put(query.columns().get(i).index(), shared.defined().get(i));
@@ -135,6 +135,11 @@ public final class Optimizer {
                         && join.inputs().stream().allMatch(Plan.Scan.class::isInstance)
                         && compareColumns(join.conditions())
                         && allows(FastPath.SUBQUERY_REWRITES));
+    }
+
+    private static boolean isLive(Plan plan) {
+        return Plans.anyNode(
+                plan, node -> node instanceof Plan.Scan scan && scan.relation().isLive());
     }
 
     private static boolean compareColumns(List<Expression> conditions) {

@@ -5,12 +5,10 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import java.sql.Connection;
 import java.sql.Driver;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
-import java.util.ServiceLoader;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -77,26 +75,13 @@ final class Login {
                 .reduce(message.replace(uri, "(the uri)"), (text, secret) -> text.replace(secret, "***"));
     }
 
-    /** {@link DriverManager} knows only the drivers that somebody has loaded, which those in a tool's library list are not. */
     private Driver driver() {
-        Stream<Driver> beside = ServiceLoader.load(Driver.class, Login.class.getClassLoader()).stream()
-                .map(ServiceLoader.Provider::get);
-        return Stream.concat(DriverManager.drivers(), beside)
-                .filter(this::accepts)
-                .findFirst()
+        return Drivers.find(uri)
                 .orElseThrow(
                         () -> new SkiffException(
                                 ErrorCode.UNSUPPORTED,
                                 "No JDBC driver takes the catalog's uri. Check it, and put the jar of "
                                         + dialect.artifact
                                         + " beside Skiff's: on the class path, or in your tool's list of libraries for this driver"));
-    }
-
-    private boolean accepts(Driver driver) {
-        try {
-            return driver.acceptsURL(uri);
-        } catch (SQLException e) {
-            return false;
-        }
     }
 }
