@@ -11,7 +11,6 @@ import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.SQLXML;
-import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.HashMap;
 import java.util.Map;
@@ -32,6 +31,12 @@ abstract class ConnectionOptions implements Connection, SelfWrapper {
 
     abstract boolean isRemote();
 
+    abstract Statement newStatement(int resultType) throws SQLException;
+
+    abstract PreparedStatement newPrepared(String sql, int resultType) throws SQLException;
+
+    abstract CallableStatement newCall(String sql, int resultType) throws SQLException;
+
     final Warnings warnings() {
         return warnings;
     }
@@ -49,9 +54,13 @@ abstract class ConnectionOptions implements Connection, SelfWrapper {
     }
 
     @Override
+    public final Statement createStatement() throws SQLException {
+        return newStatement(ResultSet.TYPE_FORWARD_ONLY);
+    }
+
+    @Override
     public final Statement createStatement(int type, int concurrency) throws SQLException {
-        checkKindOfResult(type, concurrency);
-        return createStatement();
+        return newStatement(nearestType(type, concurrency));
     }
 
     @Override
@@ -61,9 +70,13 @@ abstract class ConnectionOptions implements Connection, SelfWrapper {
     }
 
     @Override
+    public final PreparedStatement prepareStatement(String sql) throws SQLException {
+        return newPrepared(sql, ResultSet.TYPE_FORWARD_ONLY);
+    }
+
+    @Override
     public final PreparedStatement prepareStatement(String sql, int type, int concurrency) throws SQLException {
-        checkKindOfResult(type, concurrency);
-        return prepareStatement(sql);
+        return newPrepared(sql, nearestType(type, concurrency));
     }
 
     @Override
@@ -91,18 +104,19 @@ abstract class ConnectionOptions implements Connection, SelfWrapper {
 
     @Override
     public final CallableStatement prepareCall(String sql) throws SQLException {
-        throw SqlErrors.unsupported("CallableStatement", "run CALL through an ordinary or prepared statement");
+        return newCall(sql, ResultSet.TYPE_FORWARD_ONLY);
     }
 
     @Override
     public final CallableStatement prepareCall(String sql, int type, int concurrency) throws SQLException {
-        return prepareCall(sql);
+        return newCall(sql, nearestType(type, concurrency));
     }
 
     @Override
     public final CallableStatement prepareCall(String sql, int type, int concurrency, int holdability)
             throws SQLException {
-        return prepareCall(sql);
+        setHoldability(holdability);
+        return prepareCall(sql, type, concurrency);
     }
 
     @Override
@@ -121,29 +135,6 @@ abstract class ConnectionOptions implements Connection, SelfWrapper {
     @Override
     public final void setCatalog(@Nullable String catalog) throws SQLException {
         checkOpen();
-    }
-
-    @Override
-    public final int getTransactionIsolation() throws SQLException {
-        checkOpen();
-        return TRANSACTION_REPEATABLE_READ;
-    }
-
-    /** A transaction reads one snapshot of each table, which meets every weaker level too. */
-    @Override
-    public final void setTransactionIsolation(int level) throws SQLException {
-        checkOpen();
-        if (level == TRANSACTION_SERIALIZABLE) {
-            throw SqlErrors.unsupported(
-                    "SERIALIZABLE isolation",
-                    "a transaction reads one snapshot of each table, which is REPEATABLE READ");
-        }
-        SqlErrors.checkConstant(
-                level,
-                "an isolation level",
-                TRANSACTION_READ_UNCOMMITTED,
-                TRANSACTION_READ_COMMITTED,
-                TRANSACTION_REPEATABLE_READ);
     }
 
     @Override
@@ -221,26 +212,6 @@ abstract class ConnectionOptions implements Connection, SelfWrapper {
     }
 
     @Override
-    public final Savepoint setSavepoint() throws SQLException {
-        throw noSavepoints();
-    }
-
-    @Override
-    public final Savepoint setSavepoint(String name) throws SQLException {
-        throw noSavepoints();
-    }
-
-    @Override
-    public final void rollback(Savepoint savepoint) throws SQLException {
-        throw noSavepoints();
-    }
-
-    @Override
-    public final void releaseSavepoint(Savepoint savepoint) throws SQLException {
-        throw noSavepoints();
-    }
-
-    @Override
     public final Clob createClob() throws SQLException {
         throw SqlErrors.unsupported("createClob", "use setString");
     }
@@ -269,7 +240,7 @@ abstract class ConnectionOptions implements Connection, SelfWrapper {
         }
     }
 
-    private void checkKindOfResult(int type, int concurrency) throws SQLException {
+    private int nearestType(int type, int concurrency) throws SQLException {
         SqlErrors.checkConstant(
                 type,
                 "a type of result set",
@@ -277,12 +248,9 @@ abstract class ConnectionOptions implements Connection, SelfWrapper {
                 ResultSet.TYPE_SCROLL_INSENSITIVE,
                 ResultSet.TYPE_SCROLL_SENSITIVE);
         SqlErrors.checkConstant(concurrency, "a concurrency", ResultSet.CONCUR_READ_ONLY, ResultSet.CONCUR_UPDATABLE);
-        if (type != ResultSet.TYPE_FORWARD_ONLY || concurrency != ResultSet.CONCUR_READ_ONLY) {
-            warnings.accept("Result sets are forward-only and read-only");
+        if (type == ResultSet.TYPE_SCROLL_SENSITIVE || concurrency != ResultSet.CONCUR_READ_ONLY) {
+            warnings.accept("Result sets are read-only, and do not show later changes");
         }
-    }
-
-    private static SQLException noSavepoints() {
-        return SqlErrors.unsupported("A savepoint");
+        return type == ResultSet.TYPE_SCROLL_SENSITIVE ? ResultSet.TYPE_SCROLL_INSENSITIVE : type;
     }
 }

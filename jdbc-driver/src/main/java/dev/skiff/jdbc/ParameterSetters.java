@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
 abstract class ParameterSetters extends SkiffStatement implements PreparedStatement {
     private static final long TO_THE_END = StreamArguments.TO_THE_END;
 
-    ParameterSetters(SkiffConnection connection) {
-        super(connection);
+    ParameterSetters(SkiffConnection connection, int resultType) {
+        super(connection, resultType);
     }
 
     abstract Parameter parameter(int position) throws SQLException;

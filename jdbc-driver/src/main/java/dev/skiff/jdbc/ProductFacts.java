@@ -8,7 +8,7 @@ import java.sql.RowIdLifetime;
 abstract class ProductFacts extends SupportedFeatures {
     @Override
     public final boolean allProceduresAreCallable() {
-        return false;
+        return true;
     }
 
     @Override

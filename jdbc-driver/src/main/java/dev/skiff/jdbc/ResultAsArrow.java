@@ -15,7 +15,7 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
 /** Hands a result set's batches to Arrow whole, without stepping through their rows. */
-record ResultAsArrow(ForwardResultSet result) implements ArrowExport {
+record ResultAsArrow(MovingResultSet result) implements ArrowExport {
     @Override
     public long writeIpc(OutputStream out) throws SQLException {
         result.cursor().checkOpen();

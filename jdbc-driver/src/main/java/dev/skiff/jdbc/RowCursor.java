@@ -1,5 +1,6 @@
 package dev.skiff.jdbc;
 
+import dev.skiff.sql.spill.RewindableRows;
 import dev.skiff.storage.task.Cancellation;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
@@ -7,7 +8,7 @@ import java.sql.SQLException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Moves through a stream of batches a row at a time. One thread reads it; any thread may close it. */
+/** Moves through a stream of batches a row at a time, or to any row of {@link RewindableRows}. One thread reads it; any thread may close it. */
 final class RowCursor {
     private final BatchReader batches;
     private final Cancellation cancellation;
@@ -50,6 +51,48 @@ final class RowCursor {
         return next;
     }
 
+    boolean canScroll() {
+        return batches instanceof RewindableRows;
+    }
+
+    void checkCanScroll() throws SQLException {
+        if (!canScroll()) {
+            throw SqlErrors.invalidCursor(
+                    "The result set only moves forwards; to go back, ask for TYPE_SCROLL_INSENSITIVE");
+        }
+    }
+
+    /** Moves to the row of this number, from 1, and returns its batch; null before the first row or after the last. */
+    @Nullable
+    Batch jumpTo(long number) throws SQLException {
+        checkCanScroll();
+        if (number <= rowsBefore || number > rowsBefore + size()) {
+            seek(Math.max(number, 1) - 1);
+            if (number < 1 || stepToNextBatch() == null) {
+                return null;
+            }
+        }
+        row = (int) (number - rowsBefore - 1);
+        return batch;
+    }
+
+    /** The number of all the rows. The cursor is left between two rows, and must jump next. */
+    long count() throws SQLException {
+        checkCanScroll();
+        seek(Long.MAX_VALUE);
+        return rowsBefore;
+    }
+
+    private void seek(long index) throws SQLException {
+        synchronized (readerLock) {
+            rowsBefore = fetch(() -> ((RewindableRows) batches).seek(index));
+            upcoming = null;
+            batch = null;
+            row = -1;
+            afterLast = false;
+        }
+    }
+
     /** Moves past the rows of the current batch that have not been seen, or else past the next batch, and returns them. */
     @Nullable
     Batch takeBatch() throws SQLException {
@@ -68,23 +111,31 @@ final class RowCursor {
                 throw failure;
             }
             if (upcoming == null && !exhausted) {
-                checkOpen();
-                try {
-                    upcoming = SqlErrors.guard(() -> {
-                                cancellation.check();
-                                return Optional.ofNullable(batches.next());
-                            })
-                            .orElse(null);
-                } catch (SQLException e) {
-                    failure = e;
-                    release();
-                    throw e;
-                }
-                if (upcoming == null) {
+                upcoming = fetch(() -> Optional.ofNullable(batches.next())).orElse(null);
+                if (upcoming == null && !canScroll()) {
                     release();
                 }
             }
             return upcoming;
+        }
+    }
+
+    private <T> T fetch(SqlErrors.Work<T> work) throws SQLException {
+        if (failure != null) {
+            throw failure;
+        }
+        checkOpen();
+        try {
+            return SqlErrors.guard(() -> {
+                if (!(batches instanceof RewindableRows kept && kept.isComplete())) {
+                    cancellation.check();
+                }
+                return work.run();
+            });
+        } catch (SQLException e) {
+            failure = e;
+            release();
+            throw e;
         }
     }
 
@@ -101,6 +152,11 @@ final class RowCursor {
     /** The current row's number in the whole result, from 1; 0 if there is no current row. */
     long rowNumber() {
         return row < 0 ? 0 : rowsBefore + row + 1;
+    }
+
+    /** As {@link #rowNumber}, but after the last row it is one more than that row's. */
+    long position() {
+        return rowsBefore + (afterLast ? 1 : row + 1);
     }
 
     boolean hasStarted() {

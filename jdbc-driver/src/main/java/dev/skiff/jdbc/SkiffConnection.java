@@ -1,5 +1,7 @@
 package dev.skiff.jdbc;
 
+import dev.skiff.sql.command.Savepoints;
+import dev.skiff.sql.parser.Isolation;
 import dev.skiff.sql.session.Prepared;
 import dev.skiff.sql.session.Session;
 import dev.skiff.storage.catalog.CatalogLink;
@@ -11,9 +13,11 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.RowType;
 import java.sql.Array;
+import java.sql.CallableStatement;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.sql.Statement;
 import java.sql.Struct;
 import java.time.Duration;
@@ -50,6 +54,7 @@ final class SkiffConnection extends ConnectionOptions {
     private final HeldBlobs blobs = new HeldBlobs();
     private final AtomicBoolean closed = new AtomicBoolean();
     private volatile @Nullable Cancellation running;
+    private int savepointCount;
 
     private SkiffConnection(CatalogLink link, ConnectionRequest request) {
         this.request = request;
@@ -75,14 +80,19 @@ final class SkiffConnection extends ConnectionOptions {
     }
 
     @Override
-    public Statement createStatement() throws SQLException {
+    Statement newStatement(int resultType) throws SQLException {
         checkOpen();
-        return new SkiffStatement(this);
+        return new SkiffStatement(this, resultType);
     }
 
     @Override
-    public PreparedStatement prepareStatement(String sql) throws SQLException {
-        return new SkiffPreparedStatement(this, inSession(context -> prepare(sql, context)));
+    PreparedStatement newPrepared(String sql, int resultType) throws SQLException {
+        return new SkiffPreparedStatement(this, inSession(context -> prepare(sql, context)), resultType);
+    }
+
+    @Override
+    CallableStatement newCall(String sql, int resultType) throws SQLException {
+        return new SkiffCallableStatement(this, sql, inSession(context -> prepare(sql, context)), resultType);
     }
 
     @Override
@@ -131,6 +141,56 @@ final class SkiffConnection extends ConnectionOptions {
             session.rollback();
             blobs.release();
         });
+    }
+
+    @Override
+    public Savepoint setSavepoint() throws SQLException {
+        return newSavepoint(null);
+    }
+
+    @Override
+    public Savepoint setSavepoint(String name) throws SQLException {
+        return newSavepoint(SqlErrors.notNull(name, "savepoint's name"));
+    }
+
+    private Savepoint newSavepoint(@Nullable String name) throws SQLException {
+        return inSession(context -> new SkiffSavepoint(session.setSavepoint(name, context), ++savepointCount));
+    }
+
+    @Override
+    public void rollback(Savepoint savepoint) throws SQLException {
+        Savepoints.Mark mark = SkiffSavepoint.markOf(savepoint);
+        change(context -> session.rollbackTo(mark, context));
+    }
+
+    @Override
+    public void releaseSavepoint(Savepoint savepoint) throws SQLException {
+        Savepoints.Mark mark = SkiffSavepoint.markOf(savepoint);
+        change(context -> session.releaseSavepoint(mark));
+    }
+
+    @Override
+    public int getTransactionIsolation() throws SQLException {
+        checkOpen();
+        return session.isolation() == Isolation.READ_COMMITTED
+                ? TRANSACTION_READ_COMMITTED
+                : TRANSACTION_REPEATABLE_READ;
+    }
+
+    /** It holds from the next statement on. Nobody can read what is not committed, which JDBC allows as a stronger level. */
+    @Override
+    public void setTransactionIsolation(int level) throws SQLException {
+        if (level == TRANSACTION_SERIALIZABLE) {
+            throw SqlErrors.unsupported("SERIALIZABLE isolation", "the strongest level is REPEATABLE READ");
+        }
+        SqlErrors.checkConstant(
+                level,
+                "an isolation level",
+                TRANSACTION_READ_UNCOMMITTED,
+                TRANSACTION_READ_COMMITTED,
+                TRANSACTION_REPEATABLE_READ);
+        change(context -> session.setIsolation(
+                level == TRANSACTION_REPEATABLE_READ ? Isolation.REPEATABLE_READ : Isolation.READ_COMMITTED));
     }
 
     @Override

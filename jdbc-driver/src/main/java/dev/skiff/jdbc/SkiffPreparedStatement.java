@@ -28,7 +28,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that is parsed once and run many times, with the values that its parameters have at the moment. */
-final class SkiffPreparedStatement extends ParameterSetters {
+class SkiffPreparedStatement extends ParameterSetters {
     /** A longer stream for a BLOB goes to a temporary file. */
     private static final int LONGEST_BLOB_IN_HEAP = 1 << 20;
 
@@ -41,8 +41,8 @@ final class SkiffPreparedStatement extends ParameterSetters {
 
     private boolean holdsBlobs;
 
-    SkiffPreparedStatement(SkiffConnection connection, Prepared prepared) throws SQLException {
-        super(connection);
+    SkiffPreparedStatement(SkiffConnection connection, Prepared prepared, int resultType) throws SQLException {
+        super(connection, resultType);
         this.prepared = prepared;
         parameters = new Parameter[prepared.parameterCount()];
         Arrays.setAll(parameters, i -> new Parameter());
@@ -238,7 +238,7 @@ final class SkiffPreparedStatement extends ParameterSetters {
         throw takesNoText();
     }
 
-    private boolean run(Expected expected) throws SQLException {
+    boolean run(Expected expected) throws SQLException {
         checkBound();
         expectedTypes = null;
         List<ConstantVector> values = SqlErrors.guard(() -> Arrays.stream(parameters)

@@ -43,7 +43,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The getters of a result set. A getter that matches its column's type reads the vector directly. */
-final class SkiffResultSet extends ForwardResultSet {
+final class SkiffResultSet extends MovingResultSet {
     private static final int NULL_SLOT = -1;
     private static final int MAX_BYTES_PER_CHAR = 3;
 

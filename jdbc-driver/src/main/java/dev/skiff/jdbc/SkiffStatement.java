@@ -3,6 +3,7 @@ package dev.skiff.jdbc;
 import dev.skiff.sql.command.Outcome;
 import dev.skiff.sql.session.BatchFailure;
 import dev.skiff.sql.session.Prepared;
+import dev.skiff.sql.spill.RewindableRows;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
@@ -37,8 +38,8 @@ class SkiffStatement extends StatementOptions implements Progress {
     private volatile boolean endless;
     private long updateCount = NO_COUNT;
 
-    SkiffStatement(SkiffConnection connection) {
-        super(connection);
+    SkiffStatement(SkiffConnection connection, int resultType) {
+        super(connection, resultType);
     }
 
     @Override
@@ -184,7 +185,13 @@ class SkiffStatement extends StatementOptions implements Progress {
                 updateCount = ((Outcome.Count) outcome).rows();
                 return false;
             }
-            RowCursor cursor = new RowCursor(rows.batches(), context.cancellation());
+            boolean scrolls = getResultSetType() != ResultSet.TYPE_FORWARD_ONLY;
+            if (scrolls && rows.endless()) {
+                context.warn("A stream never ends, so its result set is forward-only");
+            }
+            RowCursor cursor = new RowCursor(
+                    scrolls && !rows.endless() ? new RewindableRows(rows.batches(), context) : rows.batches(),
+                    context.cancellation());
             result = SkiffResultSet.of(this, rows.columns(), cursor);
             endless = rows.endless();
             if (!endless) {
@@ -211,8 +218,14 @@ class SkiffStatement extends StatementOptions implements Progress {
         }
     }
 
-    final ResultSet currentResult() throws SQLException {
-        ResultSet current = getResultSet();
+    final void replaceResultByCount() throws SQLException {
+        dropOutcome();
+        updateCount = 0;
+    }
+
+    final SkiffResultSet currentResult() throws SQLException {
+        checkOpen();
+        SkiffResultSet current = result;
         if (current == null) {
             throw SqlErrors.outOfOrder("The statement has no result set");
         }

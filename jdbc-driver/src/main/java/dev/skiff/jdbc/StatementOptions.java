@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A statement's settings, and the overloads that differ from its main methods only in their signature. */
 abstract class StatementOptions implements Statement, SelfWrapper {
     private final SkiffConnection connection;
+    private final int resultType;
     private final Warnings warnings = new Warnings();
     private volatile boolean closed;
     private long maxRows;
@@ -24,7 +25,8 @@ abstract class StatementOptions implements Statement, SelfWrapper {
     private boolean poolable;
     private boolean closeOnCompletion;
 
-    StatementOptions(SkiffConnection connection) {
+    StatementOptions(SkiffConnection connection, int resultType) {
+        this.resultType = resultType;
         this.connection = connection;
     }
 
@@ -199,7 +201,7 @@ abstract class StatementOptions implements Statement, SelfWrapper {
     @Override
     public final int getResultSetType() throws SQLException {
         checkOpen();
-        return ResultSet.TYPE_FORWARD_ONLY;
+        return resultType;
     }
 
     @Override

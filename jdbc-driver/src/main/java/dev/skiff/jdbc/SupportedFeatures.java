@@ -148,7 +148,7 @@ abstract class SupportedFeatures implements DatabaseMetaData, SelfWrapper {
 
     @Override
     public final boolean supportsSchemasInProcedureCalls() {
-        return false;
+        return true;
     }
 
     @Override
@@ -203,12 +203,12 @@ abstract class SupportedFeatures implements DatabaseMetaData, SelfWrapper {
 
     @Override
     public final boolean supportsSelectForUpdate() {
-        return false;
+        return true;
     }
 
     @Override
     public final boolean supportsStoredProcedures() {
-        return false;
+        return true;
     }
 
     @Override
@@ -273,7 +273,7 @@ abstract class SupportedFeatures implements DatabaseMetaData, SelfWrapper {
 
     @Override
     public final boolean supportsTransactionIsolationLevel(int level) {
-        return level == Connection.TRANSACTION_REPEATABLE_READ;
+        return level == Connection.TRANSACTION_REPEATABLE_READ || level == Connection.TRANSACTION_READ_COMMITTED;
     }
 
     @Override
@@ -288,12 +288,12 @@ abstract class SupportedFeatures implements DatabaseMetaData, SelfWrapper {
 
     @Override
     public final boolean supportsResultSetType(int type) {
-        return type == ResultSet.TYPE_FORWARD_ONLY;
+        return type == ResultSet.TYPE_FORWARD_ONLY || type == ResultSet.TYPE_SCROLL_INSENSITIVE;
     }
 
     @Override
     public final boolean supportsResultSetConcurrency(int type, int concurrency) {
-        return type == ResultSet.TYPE_FORWARD_ONLY && concurrency == ResultSet.CONCUR_READ_ONLY;
+        return supportsResultSetType(type) && concurrency == ResultSet.CONCUR_READ_ONLY;
     }
 
     @Override
@@ -303,12 +303,12 @@ abstract class SupportedFeatures implements DatabaseMetaData, SelfWrapper {
 
     @Override
     public final boolean supportsSavepoints() {
-        return false;
+        return true;
     }
 
     @Override
     public final boolean supportsNamedParameters() {
-        return false;
+        return true;
     }
 
     @Override
@@ -333,6 +333,6 @@ abstract class SupportedFeatures implements DatabaseMetaData, SelfWrapper {
 
     @Override
     public final boolean supportsStoredFunctionsUsingCallSyntax() {
-        return false;
+        return true;
     }
 }

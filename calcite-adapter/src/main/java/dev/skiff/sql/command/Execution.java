@@ -1,5 +1,6 @@
 package dev.skiff.sql.command;
 
+import dev.skiff.sql.parser.OnDuplicateKey;
 import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.dialect.Dialect;
 import dev.skiff.sql.schema.Spelling;
@@ -42,6 +43,7 @@ public record Execution(
         boolean readOnly,
         boolean fileAccess,
         FileIo userFiles,
+        OnDuplicateKey onDuplicateKey,
         long maxRows,
         TaskContext context) {
 
@@ -63,7 +65,8 @@ public record Execution(
     }
 
     public Execution withTransaction(Transaction other) {
-        return new Execution(catalog, database, other, settings, readOnly, fileAccess, userFiles, maxRows, context);
+        return new Execution(
+                catalog, database, other, settings, readOnly, fileAccess, userFiles, onDuplicateKey, maxRows, context);
     }
 
     public void checkFileAccess(String action) {

@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * snapshots for as long as their shapes stay the same.
  */
 public final class KeptNames implements Namespace {
+    /** The database in which a statement's query finds the rows that the statement itself has made. */
+    public static final String OWN_ROWS = "$statement";
+
     /** What the plan scans: whatever the name stood for most recently. */
     private static final class Binding implements Relation {
         private volatile Source source;
@@ -74,9 +77,15 @@ public final class KeptNames implements Namespace {
 
     private final Map<Reference, Binding> bindings = new LinkedHashMap<>();
     private final Map<List<?>, Optional<Relation>> files = new HashMap<>();
+    private final @Nullable Relation ownRows;
     private Execution execution;
 
     public KeptNames(Execution execution) {
+        this(execution, null);
+    }
+
+    KeptNames(Execution execution, @Nullable Relation ownRows) {
+        this.ownRows = ownRows;
         this.execution = execution;
     }
 
@@ -148,6 +157,9 @@ public final class KeptNames implements Namespace {
 
     @Override
     public Optional<TableSource> find(String database, String name, Map<String, String> hints) {
+        if (ownRows != null && database.equals(OWN_ROWS)) {
+            return Optional.of(new TableSource.Table(database, name, ownRows, Set.of()));
+        }
         Reference reference = new Reference(database, name, Map.copyOf(hints));
         if (!bindings.containsKey(reference)) {
             Sources.find(execution, reference).ifPresent(source -> bindings.put(reference, new Binding(source)));

@@ -8,6 +8,7 @@ import dev.skiff.sql.lowering.QueryCompiler;
 import dev.skiff.sql.pipeline.PlanNode;
 import dev.skiff.sql.pipeline.Query;
 import dev.skiff.sql.schema.ResultColumn;
+import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
@@ -61,6 +62,17 @@ public final class KeptPlans {
 
     /** In the order of their last use. */
     private final Map<Key, Kept> kept = new LinkedHashMap<>(MAX_KEPT, 1, true);
+
+    private final @Nullable Relation ownRows;
+
+    public KeptPlans() {
+        this(null);
+    }
+
+    /** For a query that finds these rows in the database {@link KeptNames#OWN_ROWS}. */
+    public KeptPlans(@Nullable Relation ownRows) {
+        this.ownRows = ownRows;
+    }
 
     /** Compiles a query that is not kept, and has no parameters. */
     public static CompiledQuery compile(SqlNode query, KeptNames names, TaskContext context) {
@@ -140,7 +152,7 @@ public final class KeptPlans {
     private Kept get(Execution execution, SqlNode query, Key key) {
         Kept plan = refreshed(execution, key);
         if (plan == null) {
-            KeptNames names = new KeptNames(execution);
+            KeptNames names = new KeptNames(execution, ownRows);
             CompiledQuery compiled = new QueryCompiler()
                     .compile(query, names, key.targetTypes(), key.parameterTypes(), execution.context());
             plan = new Kept(compiled, names, System.nanoTime());

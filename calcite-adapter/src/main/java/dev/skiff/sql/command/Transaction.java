@@ -12,13 +12,15 @@ import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.transaction.JointCommit;
 import dev.skiff.storage.transaction.ReadCut;
+import dev.skiff.storage.transaction.Savepoint;
 import dev.skiff.storage.transaction.TableTransaction;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -59,30 +61,52 @@ public final class Transaction {
     /** What was last read of each table. */
     private final Map<TableName, TableState> states = new HashMap<>();
 
+    /** Under READ COMMITTED, the members that the statement has not yet moved to their latest snapshots. */
+    private final Set<TableName> behind = new HashSet<>();
+
+    private final Savepoints savepoints = new Savepoints();
+
+    /** For a statement whose reads are not checked, the open transaction whose changes it sees. */
+    private final @Nullable Transaction owner;
+
     private @Nullable ReadCut cut;
 
-    private Transaction(Kind kind, BooleanSupplier mayWrite) {
+    private Transaction(Kind kind, BooleanSupplier mayWrite, @Nullable Transaction owner) {
+        this.owner = owner;
         this.kind = kind;
         this.mayWrite = mayWrite;
     }
 
     /** For the transactions that a user begins and ends, one after the other. */
     public static Transaction explicit(BooleanSupplier mayWrite) {
-        return new Transaction(Kind.EXPLICIT, mayWrite);
+        return new Transaction(Kind.EXPLICIT, mayWrite, null);
     }
 
     /** For one statement that changes rows. */
     public static Transaction forWriting() {
-        return new Transaction(Kind.CHANGE, () -> true);
+        return new Transaction(Kind.CHANGE, () -> true, null);
     }
 
     /** For one statement that changes no rows. It needs no ending. */
     public static Transaction forReading(BooleanSupplier mayWrite) {
-        return new Transaction(Kind.QUERY, mayWrite);
+        return new Transaction(Kind.QUERY, mayWrite, null);
     }
 
     public static Transaction forReading() {
         return forReading(() -> false);
+    }
+
+    /** Lets the next statement see what has been committed until it runs, as READ COMMITTED does. */
+    public void refresh() {
+        tables.keySet().retainAll(members.keySet());
+        behind.addAll(members.keySet());
+        states.clear();
+        cut = null;
+    }
+
+    /** For one statement that sees this transaction's changes, and whose reads its commit does not check. */
+    public Transaction withUncheckedReads() {
+        return new Transaction(Kind.QUERY, mayWrite, this);
     }
 
     /** The name that finds the table again, which for a branch says so. */
@@ -92,13 +116,24 @@ public final class Transaction {
 
     /** The table of this exact name, if the transaction has touched it. */
     public Optional<Table> find(TableName name) {
-        return Optional.ofNullable(tables.get(name));
+        return Optional.ofNullable(tables.get(name))
+                .or(() -> changedByOwner(name).map(Member::table));
+    }
+
+    private Optional<Member> changedByOwner(TableName name) {
+        return Optional.ofNullable(owner == null ? null : owner.members.get(name))
+                .filter(member -> member.changes().hasChanges());
     }
 
     public TableTransaction changes(Table table, TaskContext context) {
         tables.putIfAbsent(nameOf(table), table);
-        return members.computeIfAbsent(nameOf(table), name -> new Member(table, begin(table, context)))
+        TableTransaction changes = members.computeIfAbsent(
+                        nameOf(table), name -> new Member(table, begin(table, context)))
                 .changes();
+        if (behind.remove(nameOf(table))) {
+            changes.advanceTo(choose(TableState.latest(table.store(), context.warnings()), context), context);
+        }
+        return changes;
     }
 
     /** The table's rows as this transaction sees them. */
@@ -107,11 +142,19 @@ public final class Transaction {
         if (kind != Kind.QUERY) {
             states.put(nameOf(table), changes(table, context).state(context));
         }
-        return states.computeIfAbsent(nameOf(table), name -> choose(latest(table, context), context));
+        return states.computeIfAbsent(
+                nameOf(table),
+                name -> owner != null && changedByOwner(name).isPresent()
+                        ? owner.changes(table, context).uncheckedState(context)
+                        : choose(latest(table, context), context));
     }
 
+    /** Whether it reads nothing but committed snapshots. */
     boolean onlyReads() {
-        return kind == Kind.QUERY;
+        return kind == Kind.QUERY
+                && (owner == null
+                        || owner.members.values().stream()
+                                .noneMatch(member -> member.changes().hasChanges()));
     }
 
     /** Whether {@link #read} gives the state that it gave an earlier statement for a main branch, perhaps in another transaction. */
@@ -121,7 +164,7 @@ public final class Transaction {
         if (known != null) {
             return known == table && read(table, context) == earlier;
         }
-        if (kind != Kind.QUERY || watch == null || !watch.isUnchanged()) {
+        if (!onlyReads() || watch == null || !watch.isUnchanged()) {
             return false;
         }
         TableState chosen = cut().choose(earlier);
@@ -132,9 +175,10 @@ public final class Transaction {
 
     /** The result, with the files of this transaction's own rows kept until it is closed, and with causes for missing ones. */
     public Outcome.Rows guard(Outcome.Rows rows, TaskContext context) {
-        List<Runnable> kept = members.values().stream()
-                .map(member -> member.changes().keepFiles(context))
-                .toList();
+        List<Runnable> kept = (owner == null ? members : owner.members)
+                .values().stream()
+                        .map(member -> member.changes().keepFiles(context))
+                        .toList();
         return new Outcome.Rows(
                 rows.columns(), new SnapshotRows(rows.batches(), List.copyOf(states.values()), kept), rows.endless());
     }
@@ -150,6 +194,7 @@ public final class Transaction {
         if (kind == Kind.CHANGE) {
             changes.allowGoingFirst();
         }
+        savepoints.join(changes, context);
         return changes;
     }
 
@@ -158,6 +203,9 @@ public final class Transaction {
     }
 
     private ReadCut cut() {
+        if (owner != null) {
+            return owner.cut();
+        }
         cut = cut == null ? new ReadCut() : cut;
         return cut;
     }
@@ -184,8 +232,11 @@ public final class Transaction {
 
     /** Lets go of a table that is about to be altered, so that later statements see the result. */
     public void release(TableName name) {
+        if (owner != null) {
+            owner.release(name);
+        }
         for (Member member : family(name)) {
-            if (member.changes().hasChanges()) {
+            if (member.changes().hasChanges() || savepoints.haveChangesOf(member.changes())) {
                 throw new SkiffException(
                         ErrorCode.INVALID_TRANSACTION_STATE,
                         "This statement takes effect at once, and the open transaction has changed " + member.name()
@@ -197,11 +248,16 @@ public final class Transaction {
 
     /** Forgets a table that is being dropped, with any changes to it. */
     public void discard(TableName name) {
+        if (owner != null) {
+            owner.discard(name);
+        }
         for (Member member : family(name)) {
             members.remove(member.name());
             tables.remove(member.name());
             states.remove(member.name());
-            Objects.requireNonNull(cut).forget(member.table().store());
+            behind.remove(member.name());
+            savepoints.forget(member.changes());
+            cut().forget(member.table().store());
             member.changes().rollback();
         }
     }
@@ -212,6 +268,29 @@ public final class Transaction {
                 .filter(member ->
                         member.name().equals(name) || member.table().name().equals(name))
                 .toList();
+    }
+
+    public Savepoints savepoints() {
+        return savepoints;
+    }
+
+    public Savepoints.Mark setSavepoint(@Nullable String name, TaskContext context) {
+        return savepoints.set(
+                name, members.values().stream().map(Member::changes).toList(), context);
+    }
+
+    /** Undoes the changes since the savepoint, which stays. If that fails, all are undone, so that none of them can be committed. */
+    public void rollbackTo(Savepoints.Mark mark, TaskContext context) {
+        Map<TableTransaction, Savepoint> points = savepoints.backTo(mark);
+        try {
+            points.forEach((changes, point) -> changes.rollBackTo(point, context));
+        } catch (SkiffException e) {
+            rollback();
+            throw new SkiffException(
+                    e.code(),
+                    "The whole transaction was rolled back, and not only to the savepoint. " + e.getMessage(),
+                    e);
+        }
     }
 
     /** Commits all the tables or none, ends the transaction, and says of each changed table where its old rows are. */
@@ -230,6 +309,8 @@ public final class Transaction {
     public void rollback() {
         List<Member> ended = List.copyOf(members.values());
         members.clear();
+        behind.clear();
+        savepoints.clear();
         tables.clear();
         states.clear();
         cut = null;

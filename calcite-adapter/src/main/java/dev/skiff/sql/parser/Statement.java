@@ -19,15 +19,19 @@ public sealed interface Statement {
     /** A statement about the connection. */
     sealed interface Control extends Statement {}
 
-    /** A query; {@code endless} if it is a SELECT STREAM. */
-    record Select(SqlNode query, boolean endless) implements Statement {}
+    /** A query; {@code endless} if it is a SELECT STREAM, and {@code forUpdate} if a commit must find its rows unchanged. */
+    record Select(SqlNode query, boolean endless, boolean forUpdate) implements Statement {
+        public Select(SqlNode query, boolean endless) {
+            this(query, endless, false);
+        }
+    }
 
     record Explain(Statement statement, boolean analyze) implements Statement {}
 
     /** The table that a statement writes. Without an alias, its name is the alias. */
     record Target(QualifiedName name, Map<String, String> hints, String alias) {}
 
-    /** {@code column = value}, where a null value stands for DEFAULT. */
+    /** {@code column = value} in a PARTITION clause, where a dynamic column has no value. */
     record Assignment(String column, @Nullable SqlNode value) {}
 
     /**
@@ -46,6 +50,25 @@ public sealed interface Statement {
             Source source)
             implements RowChange {}
 
+    /**
+     * An INSERT that says what to do with a key that the table has.
+     *
+     * @param key the key's columns, if the statement names them
+     * @param update the clause of DO UPDATE
+     */
+    record OnConflict(
+            Insert insert,
+            @Nullable List<String> key,
+            Resolution resolution,
+            @Nullable MergeClause update) implements RowChange {
+        /** DO NOTHING, DO UPDATE, or OR REPLACE. */
+        public enum Resolution {
+            NOTHING,
+            UPDATE,
+            REPLACE
+        }
+    }
+
     /** Where the rows of an INSERT come from. */
     sealed interface Source {
         /** A plain VALUES list, in which a null stands for DEFAULT. */
@@ -54,9 +77,16 @@ public sealed interface Statement {
         record Query(SqlNode query) implements Source {}
     }
 
+    /**
+     * UPDATE.
+     *
+     * @param columns the path of each column or field that gets a value, as it is written
+     * @param values one for each, where a null stands for DEFAULT
+     */
     record Update(
             Target target,
-            List<Assignment> assignments,
+            List<List<String>> columns,
+            List<@Nullable SqlNode> values,
             @Nullable SqlNode where) implements RowChange {}
 
     record Delete(
@@ -194,7 +224,21 @@ public sealed interface Statement {
     /** RESET without a key. */
     record ResetSettings() implements Control {}
 
-    record Begin(boolean readOnly) implements Control {}
+    /** How one transaction is to run; null where that is left as it is. */
+    record TransactionModes(
+            @Nullable Boolean readOnly, @Nullable Isolation isolation) {
+        public static final TransactionModes NONE = new TransactionModes(null, null);
+    }
+
+    record Begin(TransactionModes modes) implements Control {}
+
+    record SetTransaction(TransactionModes modes) implements Control {}
+
+    record SetSavepoint(String name) implements Control {}
+
+    record RollbackTo(String savepoint) implements Control {}
+
+    record ReleaseSavepoint(String name) implements Control {}
 
     record Commit() implements Control {}
 

@@ -8,7 +8,9 @@ import dev.skiff.sql.command.ddl.Analyze;
 import dev.skiff.sql.command.ddl.CatalogChanges;
 import dev.skiff.sql.command.ddl.CreateTable;
 import dev.skiff.sql.command.dml.Delete;
+import dev.skiff.sql.command.dml.InsertOnConflict;
 import dev.skiff.sql.command.dml.InsertQuery;
+import dev.skiff.sql.command.dml.InsertSource;
 import dev.skiff.sql.command.dml.InsertValues;
 import dev.skiff.sql.command.dml.Load;
 import dev.skiff.sql.command.dml.Merge;
@@ -62,15 +64,21 @@ public final class Commands {
         if (statement instanceof Statement.Select select) {
             return new Select(select);
         } else if (statement instanceof Statement.Insert insert) {
-            return insert.source() instanceof Source.Values values
-                    ? new InsertValues(insert, values.rows())
-                    : new InsertQuery(insert, ((Source.Query) insert.source()).query());
+            return insert(insert);
+        } else if (statement instanceof Statement.OnConflict upsert) {
+            return new InsertOnConflict(upsert, insert(upsert.insert()));
         } else if (statement instanceof Statement.Truncate truncate) {
             return new Truncate(truncate);
         } else if (statement instanceof Statement.With with) {
             return rewrite(with.change(), with.definitions());
         }
         return rewrite(statement, null);
+    }
+
+    private static InsertSource insert(Statement.Insert insert) {
+        return insert.source() instanceof Source.Values values
+                ? new InsertValues(insert, values.rows())
+                : new InsertQuery(insert, ((Source.Query) insert.source()).query());
     }
 
     private static Rewrite rewrite(Statement statement, @Nullable SqlNodeList with) {

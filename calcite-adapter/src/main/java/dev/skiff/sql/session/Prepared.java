@@ -7,11 +7,15 @@ import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.ConstantVector;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed statement, which keeps its plan from one execution to the next. Close a result before executing again. */
 public interface Prepared {
     int parameterCount();
+
+    /** The index of each parameter that is a whole argument of a procedure, by that argument's name. */
+    Map<String, Integer> namedParameters();
 
     boolean returnsRows();
 

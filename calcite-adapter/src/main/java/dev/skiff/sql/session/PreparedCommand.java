@@ -21,6 +21,7 @@ import dev.skiff.storage.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +57,11 @@ final class PreparedCommand implements Prepared {
     @Override
     public int parameterCount() {
         return parameterCount;
+    }
+
+    @Override
+    public Map<String, Integer> namedParameters() {
+        return command instanceof Call call ? call.namedParameters() : Map.of();
     }
 
     @Override
@@ -122,8 +128,8 @@ final class PreparedCommand implements Prepared {
                 transaction -> work.apply(session.execution(transaction, maxRows, context));
         return withinStack(() -> changesRows()
                 ? session.transactions().write(inTransaction, context)
-                : statement instanceof Statement.Select
-                        ? session.transactions().query(inTransaction, context)
+                : statement instanceof Statement.Select select
+                        ? session.transactions().query(inTransaction, select.forUpdate(), context)
                         : session.transactions().read(inTransaction));
     }
 

@@ -1,11 +1,13 @@
 package dev.skiff.sql.session;
 
 import dev.skiff.sql.command.Execution;
+import dev.skiff.sql.command.Savepoints;
 import dev.skiff.sql.command.Transaction;
 import dev.skiff.sql.command.Views;
 import dev.skiff.sql.command.dml.Load;
 import dev.skiff.sql.command.procedure.Procedure;
 import dev.skiff.sql.command.procedure.Procedures;
+import dev.skiff.sql.parser.Isolation;
 import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.sql.parser.Statement;
@@ -45,7 +47,8 @@ public final class Session implements AutoCloseable {
     private final FileIo userFiles;
     private final SessionSettings initial;
     private final Engine engine;
-    private final TransactionControl transactions = new TransactionControl(() -> !readOnly());
+    private final TransactionControl transactions =
+            new TransactionControl(() -> !readOnly(), () -> settings().isolation());
     private SessionSettings settings;
     private MemoryPool memory;
     private boolean closed;
@@ -172,6 +175,31 @@ public final class Session implements AutoCloseable {
         transactions.rollback();
     }
 
+    public Savepoints.Mark setSavepoint(@Nullable String name, TaskContext context) {
+        return transactions.open("A savepoint").setSavepoint(name, context);
+    }
+
+    public void rollbackTo(Savepoints.Mark savepoint, TaskContext context) {
+        transactions.open("A savepoint").rollbackTo(savepoint, context);
+    }
+
+    public void releaseSavepoint(Savepoints.Mark savepoint) {
+        savepoints().release(savepoint);
+    }
+
+    private Savepoints savepoints() {
+        return transactions.open("A savepoint").savepoints();
+    }
+
+    /** The open transaction's, which is the session's unless it was given its own. */
+    public Isolation isolation() {
+        return transactions.isolation();
+    }
+
+    public void setIsolation(Isolation isolation) {
+        settings = settings.with(SessionSettings.Key.ISOLATION, isolation.spelling());
+    }
+
     /** Why a rollback would now undo nothing, if a change has committed by itself since the last one, and what would. */
     public Optional<String> autoCommitted() {
         return transactions.wayBack().map(way -> "The last change committed by itself: " + way);
@@ -212,6 +240,7 @@ public final class Session implements AutoCloseable {
                 readOnly() || transactions.readOnly(),
                 settings.fileAccess(),
                 userFiles,
+                settings.onDuplicateKey(),
                 maxRows,
                 context);
     }
@@ -235,7 +264,15 @@ public final class Session implements AutoCloseable {
                     .with(SessionSettings.Key.JDBC_ACCESS, settings.text(SessionSettings.Key.JDBC_ACCESS))
                     .with(SessionSettings.Key.FILE_ACCESS, settings.text(SessionSettings.Key.FILE_ACCESS)));
         } else if (statement instanceof Statement.Begin begin) {
-            transactions.begin(begin.readOnly());
+            transactions.begin(begin.modes());
+        } else if (statement instanceof Statement.SetTransaction set) {
+            transactions.setModes(set.modes());
+        } else if (statement instanceof Statement.SetSavepoint savepoint) {
+            setSavepoint(savepoint.name(), context);
+        } else if (statement instanceof Statement.RollbackTo rollback) {
+            rollbackTo(savepoints().named(rollback.savepoint()), context);
+        } else if (statement instanceof Statement.ReleaseSavepoint release) {
+            releaseSavepoint(savepoints().named(release.name()));
         } else if (statement instanceof Statement.Commit) {
             commit(context);
         } else if (inTransaction()) {

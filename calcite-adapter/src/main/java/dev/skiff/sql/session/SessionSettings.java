@@ -1,5 +1,7 @@
 package dev.skiff.sql.session;
 
+import dev.skiff.sql.parser.Isolation;
+import dev.skiff.sql.parser.OnDuplicateKey;
 import dev.skiff.sql.parser.dialect.Dialect;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -19,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -27,10 +30,12 @@ import java.util.stream.Stream;
  *
  * @param memory the bytes that the session's statements may hold, within the engine's pool; 0 for all of that
  */
-public record SessionSettings(
-        String database, boolean readOnly, long memory, Dialect dialect, TaskContext.Settings task) {
+public record SessionSettings(String database, boolean readOnly, long memory, Rules rules, TaskContext.Settings task) {
     private static final int MAX_THREADS = 1024;
     private static final int MAX_BATCH_SIZE = 1 << 20;
+
+    /** The settings that decide what a statement means. */
+    public record Rules(Dialect dialect, Isolation isolation, OnDuplicateKey onDuplicateKey) {}
 
     /** A setting's name and meaning. */
     public enum Key {
@@ -45,6 +50,11 @@ public record SessionSettings(
         TEMP_DIR("tempDir", "The folder for what does not fit in memory."),
         TIME_ZONE("timeZone", "The zone in which instants are shown and read, such as Europe/Paris."),
         DIALECT(Dialect.SETTING, "Whose SQL statements are read as: skiff, spark or flink."),
+        ISOLATION(
+                "isolation",
+                "Which commits a transaction sees: repeatable-read, or read-committed for those before each statement."),
+        ON_DUPLICATE_KEY(
+                "onDuplicateKey", "What an INSERT does with a primary key that the table has: upsert, or fail."),
         STOPPED_JOBS(
                 StreamingJobs.SETTING,
                 "The streaming jobs that have stopped, by commit user, with commas between them."),
@@ -81,7 +91,12 @@ public record SessionSettings(
     }
 
     public static SessionSettings defaults() {
-        return new SessionSettings("default", false, 0, Dialect.SKIFF, TaskContext.Settings.defaults());
+        return new SessionSettings(
+                "default",
+                false,
+                0,
+                new Rules(Dialect.SKIFF, Isolation.REPEATABLE_READ, OnDuplicateKey.UPSERT),
+                TaskContext.Settings.defaults());
     }
 
     /** The defaults, changed by those properties that are settings. The others are the caller's to judge. */
@@ -96,12 +111,18 @@ public record SessionSettings(
 
     public SessionSettings with(Key key, String value) {
         return switch (key) {
-            case DATABASE -> new SessionSettings(value, readOnly, memory, dialect, task);
-            case READ_ONLY -> new SessionSettings(database, flag(key, value), memory, dialect, task);
+            case DATABASE -> new SessionSettings(value, readOnly, memory, rules, task);
+            case READ_ONLY -> new SessionSettings(database, flag(key, value), memory, rules, task);
             case FILE_ACCESS -> with(task.withFileAccess(flag(key, value)));
-            case MEMORY -> new SessionSettings(database, readOnly, bytes(key, value), dialect, task);
-            case DIALECT -> new SessionSettings(database, readOnly, memory, dialect(key, value), task);
             case JDBC_ACCESS -> with(task.withJdbcAccess(flag(key, value)));
+            case MEMORY -> new SessionSettings(database, readOnly, bytes(key, value), rules, task);
+            case DIALECT -> with(new Rules(dialect(key, value), isolation(), onDuplicateKey()));
+            case ISOLATION ->
+                with(new Rules(
+                        dialect(), choice(key, value, Isolation.values(), Isolation::spelling), onDuplicateKey()));
+            case ON_DUPLICATE_KEY ->
+                with(new Rules(
+                        dialect(), isolation(), choice(key, value, OnDuplicateKey.values(), OnDuplicateKey::spelling)));
             case THREADS -> with(task.withThreads(count(key, value, MAX_THREADS)));
             case TEMP_DIR -> with(task.withTempDirectory(folder(key, value)));
             case TIME_ZONE -> with(task.withZone(zone(key, value)));
@@ -122,7 +143,9 @@ public record SessionSettings(
             case THREADS -> Integer.toString(task.threads());
             case TEMP_DIR -> task.tempDirectory().toString();
             case TIME_ZONE -> task.zone().getId();
-            case DIALECT -> dialect.label();
+            case DIALECT -> dialect().label();
+            case ISOLATION -> isolation().spelling();
+            case ON_DUPLICATE_KEY -> onDuplicateKey().spelling();
             case STOPPED_JOBS -> String.join(",", new TreeSet<>(task.stoppedJobs()));
             case BATCH_SIZE -> Integer.toString(task.batchSize());
             case DISABLE -> names(task.disabled());
@@ -133,12 +156,37 @@ public record SessionSettings(
         return task.fileAccess();
     }
 
+    public Dialect dialect() {
+        return rules.dialect();
+    }
+
+    public Isolation isolation() {
+        return rules.isolation();
+    }
+
+    public OnDuplicateKey onDuplicateKey() {
+        return rules.onDuplicateKey();
+    }
+
+    private SessionSettings with(Rules newRules) {
+        return new SessionSettings(database, readOnly, memory, newRules, task);
+    }
+
     private SessionSettings with(TaskContext.Settings newTask) {
-        return new SessionSettings(database, readOnly, memory, dialect, newTask);
+        return new SessionSettings(database, readOnly, memory, rules, newTask);
     }
 
     private static Dialect dialect(Key key, String value) {
         return Dialect.find(value).orElseThrow(() -> invalid(key, value, "skiff, spark or flink"));
+    }
+
+    private static <T> T choice(Key key, String value, T[] choices, Function<T, String> spelling) {
+        return Arrays.stream(choices)
+                .filter(choice ->
+                        spelling.apply(choice).equalsIgnoreCase(value.strip().replaceAll("[ _]", "-")))
+                .findFirst()
+                .orElseThrow(() ->
+                        invalid(key, value, Arrays.stream(choices).map(spelling).collect(Collectors.joining(" or "))));
     }
 
     private static boolean flag(Key key, String value) {

@@ -35,6 +35,7 @@ public enum ErrorCode {
     READ_ONLY("25006"),
     ACCESS_DENIED("42501"),
     INVALID_TRANSACTION_STATE("25000"),
+    UNKNOWN_SAVEPOINT("3B001"),
     /** Another writer changed what this one depended on; nothing was committed, and running it again may work. */
     CONFLICT("40001"),
     /** The commit may or may not have landed, so its files must be kept. */

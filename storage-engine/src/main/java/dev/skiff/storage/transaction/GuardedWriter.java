@@ -11,6 +11,7 @@ final class GuardedWriter implements TableWriter {
     private final TableWriter writer;
     private final Guard guard;
     private boolean allowed;
+    private boolean looksForKeys;
 
     GuardedWriter(TableWriter writer, Guard guard) {
         this.writer = writer;
@@ -19,7 +20,14 @@ final class GuardedWriter implements TableWriter {
 
     @Override
     public void insert(Batch rows) {
-        writer.insert(rows);
+        (looksForKeys ? checked("look for duplicate keys in") : writer).insert(rows);
+    }
+
+    /** A failure would tell of a hidden row. */
+    @Override
+    public void requireNewKeys() {
+        looksForKeys = true;
+        writer.requireNewKeys();
     }
 
     @Override

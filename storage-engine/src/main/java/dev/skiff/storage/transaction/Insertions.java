@@ -6,6 +6,7 @@ import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.write.BucketTest;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -16,14 +17,35 @@ import java.util.stream.Collectors;
  * readers of changes pass over, so its snapshot names these files.
  */
 final class Insertions {
+    /** What the transaction's statements have done to add rows. */
+    enum Kind {
+        /** Added rows, and was no INSERT OVERWRITE. */
+        APPENDED,
+        /** Inserted rows whose keys had to be new. */
+        CHECKED_KEYS,
+        /** Inserted rows that may replace others. */
+        UNCHECKED_KEYS
+    }
+
     /** An append table's files with the new versions of committed rows. */
     private final Set<String> updates = new HashSet<>();
 
-    private boolean any;
+    private final Set<Kind> kinds = EnumSet.noneOf(Kind.class);
 
-    /** Notes a statement that added rows and was no INSERT OVERWRITE. */
-    void noteStatement() {
-        any = true;
+    void note(Kind kind) {
+        kinds.add(kind);
+    }
+
+    boolean has(Kind kind) {
+        return kinds.contains(kind);
+    }
+
+    Set<Kind> kinds() {
+        return Set.copyOf(kinds);
+    }
+
+    void keepOnly(Set<Kind> earlier) {
+        kinds.retainAll(earlier);
     }
 
     void noteUpdates(List<ManifestEntry> files) {
@@ -43,7 +65,7 @@ final class Insertions {
 
     /** The names of the files that the draft's commit is to mark. A primary-key table's may have been merged since. */
     Set<String> in(Commit commit, Draft draft) {
-        if (!any || commit.kind() != CommitKind.OVERWRITE) {
+        if (!has(Kind.APPENDED) || commit.kind() != CommitKind.OVERWRITE) {
             return Set.of();
         }
         if (!draft.base().schema().hasPrimaryKey()) {

@@ -93,7 +93,9 @@ public final class JointCommit {
                 .sorted(Comparator.comparing(JointCommit::key))
                 .toList();
         List<TableTransaction> read = transactions.stream()
-                .filter(transaction -> checksReads && !transaction.hasChanges() && transaction.hasRead())
+                .filter(transaction -> checksReads
+                        && !transaction.hasChanges()
+                        && transaction.reads().any())
                 .toList();
         if (written.size() > 1) {
             new JointCommit(written, read, context).commitSeveral();
@@ -106,11 +108,11 @@ public final class JointCommit {
 
     /** Under a catalog that records no transactions, the reads are checked before each try, but nothing holds their tables. */
     private static void commitOne(TableTransaction transaction, List<TableTransaction> read, TaskContext context) {
-        transaction.getReady(context);
+        JointSteps.getReady(transaction, context);
         Optional<TableState> committed =
                 transaction.workspace().store().history().intents().isPresent()
                         ? new JointCommit(List.of(transaction), read, context).landAnnounced(transaction)
-                        : transaction.land(() -> read.forEach(other -> other.checkReads(context)), context);
+                        : transaction.land(() -> read.forEach(other -> JointSteps.checkReads(other, context)), context);
         committed.ifPresent(state -> transaction.afterCommit(state, context));
     }
 
@@ -125,7 +127,7 @@ public final class JointCommit {
 
     private void commitSeveral() {
         while (true) {
-            written.forEach(transaction -> transaction.getReady(context));
+            written.forEach(transaction -> JointSteps.getReady(transaction, context));
             checkReads();
             UUID id = announce();
             List<Part> parts = List.of();
@@ -150,7 +152,9 @@ public final class JointCommit {
         for (TableTransaction transaction : written) {
             holds.put(
                     key(transaction),
-                    transaction.hold(new Share(id, false, Map.of()), context).nextSnapshotId() - 1);
+                    JointSteps.hold(transaction, new Share(id, false, Map.of()), context)
+                                    .nextSnapshotId()
+                            - 1);
         }
         checkReads();
         List<Part> parts = new ArrayList<>();
@@ -162,7 +166,7 @@ public final class JointCommit {
                     .isEmpty()) {
                 return List.of();
             }
-            parts.add(new Part(transaction, transaction.prepareAfter(held, id, holds, context)));
+            parts.add(new Part(transaction, JointSteps.prepareAfter(transaction, held, id, holds, context)));
         }
         boolean overtaken = parts.stream()
                 .anyMatch(part -> part.store()
@@ -264,7 +268,7 @@ public final class JointCommit {
     }
 
     private void checkReads() {
-        read.forEach(transaction -> transaction.checkReads(context));
+        read.forEach(transaction -> JointSteps.checkReads(transaction, context));
     }
 
     /** A record that stays only delays other writers for some seconds. */

@@ -1,7 +1,12 @@
 package dev.skiff.storage.transaction;
 
+import dev.skiff.storage.commit.Conflicts;
+import dev.skiff.storage.commit.Intents;
+import dev.skiff.storage.commit.SchemaCheck;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.task.FastPath;
+import dev.skiff.storage.task.TaskContext;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -40,5 +45,41 @@ final class ReadSet {
 
     synchronized List<Predicate> scans() {
         return List.copyOf(scans);
+    }
+
+    synchronized boolean any() {
+        return !scans.isEmpty();
+    }
+
+    /** Holds in every file that the scans have read. */
+    Predicate scanned(TaskContext context) {
+        return context.allows(FastPath.FILE_PRUNING) ? Predicate.or(scans()) : Predicate.always();
+    }
+
+    /** For a table that was only read: throws CONFLICT if others have changed what was read. It waits for nobody. */
+    void checkUnchanged(TableState base, TaskContext context) {
+        if (!base.store().schemas().exists()) {
+            throw Conflicts.conflict(base, "it was dropped or renamed");
+        }
+        TableState latest = Intents.honour(TableState.latest(base.store()), false, context);
+        SchemaCheck.checkSameTable(base.schema(), latest);
+        Conflicts conflicts = new Conflicts(base, latest, context);
+        PendingRows.checkNonePlaced(base, latest, conflicts, scans(), context);
+        if (conflicts.hasChanged(scans())) {
+            throw Conflicts.conflict(latest, "another writer changed rows that this one had read");
+        }
+    }
+
+    /** A statement that found nothing to change commits nothing, so only this tells it that its rows may be hidden. */
+    void checkSawAllRows(TableState base, TaskContext context) {
+        if (new Conflicts(base, base, context).mayHaveMissed(scans())) {
+            for (JobPresence job : JobPresence.at(base, context)) {
+                if (job.compacts()) {
+                    throw job.refusal(
+                            "change",
+                            "rows that the statement may be meant for stay hidden until the job has compacted them");
+                }
+            }
+        }
     }
 }

@@ -65,6 +65,11 @@ final class StatementWriter implements TableWriter {
     private boolean expectsChanges;
     private boolean changesStoredRows;
     private boolean deletes;
+    private boolean requiresNewKeys;
+
+    /** Whether the buffer has updates or deletes. */
+    private boolean buffersChanges;
+
     private boolean closed;
 
     StatementWriter(TableTransaction transaction, TableSchema schema, TaskContext context) {
@@ -84,9 +89,32 @@ final class StatementWriter implements TableWriter {
     @Override
     public void insert(Batch rows) {
         checkOpen();
+        if (requiresNewKeys) {
+            prepareToCheckKeys();
+        }
         inserts = true;
         Batch complete = admit(rules.withDefaults(rows));
         add(keyed == null ? complete : keyed.insert(complete));
+    }
+
+    @Override
+    public void requireNewKeys() {
+        requiresNewKeys = keyed != null;
+    }
+
+    /** Keys are looked up in the buckets' files, so rows that wait for a bucket, and the statement's changes, must be there. */
+    private void prepareToCheckKeys() {
+        if (schema.options().has("rowkind.field")) {
+            throw new SkiffException(
+                    ErrorCode.UNSUPPORTED,
+                    "Cannot refuse duplicate keys in "
+                            + transaction.workspace().store().name()
+                            + ": under 'rowkind.field' its inserts are changes of stored rows. Use UPSERT INTO");
+        }
+        expectChanges();
+        if (buffersChanges) {
+            flush();
+        }
     }
 
     /** The change must show at once, so its own rows do not wait for their buckets either. */
@@ -109,6 +137,7 @@ final class StatementWriter implements TableWriter {
         expectChanges();
         changesStoredRows = true;
         deletes = true;
+        buffersChanges = true;
         if (keyed == null) {
             int columns = schema.rowType().size();
             removedRows.add(oldRows.column(columns), oldRows.column(columns + 1));
@@ -125,9 +154,10 @@ final class StatementWriter implements TableWriter {
         }
         expectChanges();
         changesStoredRows = true;
+        buffersChanges = true;
         Batch admitted = admit(newRows);
         if (tracked != null) {
-            tracked.update(oldRows, newRows, admitted, transaction.insertedFiles(), this::delete, this::add);
+            tracked.update(oldRows, newRows, admitted, insertedFiles(), this::delete, this::add);
         } else if (keyed == null) {
             delete(oldRows);
             addUpdated(oldRows.column(schema.rowType().size()), admitted);
@@ -165,10 +195,10 @@ final class StatementWriter implements TableWriter {
     @Override
     public void finish() {
         checkOpen();
-        transaction.checkSawAllRows(context);
+        transaction.reads().checkSawAllRows(transaction.draft().base(), context);
         endStream();
         if (tracked != null && changesStoredRows) {
-            draft = tracked.write(ownDraft(), transaction.scanned(context));
+            draft = tracked.write(ownDraft(), transaction.reads().scanned(context));
         }
         if (!removedRows.isEmpty()) {
             Draft current = ownDraft();
@@ -177,7 +207,7 @@ final class StatementWriter implements TableWriter {
                             removedRows,
                             transaction.insertions().in(current),
                             context)
-                    .write(transaction.scanned(context)));
+                    .write(transaction.reads().scanned(context)));
         }
         updatedRows.forEach(rows -> {
             Draft current = ownDraft();
@@ -186,7 +216,7 @@ final class StatementWriter implements TableWriter {
             draft = current.with(files);
         });
         if (keyed != null && !movedRows.isEmpty()) {
-            transaction.noteRead(Predicate.always());
+            transaction.reads().add(Predicate.always());
             movedRows.forEach(rows -> {
                 buffer.add(keyed.arrive(rows, flush().state()));
                 keyed.checkArrived(rows, flush().state());
@@ -195,12 +225,19 @@ final class StatementWriter implements TableWriter {
         // A BLOB may refer to a file that lasts only as long as the statement.
         if (!buffer.isEmpty()
                 && (replaced != null
+                        || (checksKeys() && (draft != null || changesStoredRows))
                         || schema.rowType().contains(TypeKind.BLOB)
                         || (deletes && keyed != null && keyed.foldsDeletesAway()))) {
             flush();
         }
+        if (checksKeys() && !buffer.isEmpty()) {
+            transaction.admitNewKeys(buffer.rows(context), context);
+        }
+        if (inserts) {
+            transaction.insertions().note(checksKeys() ? Insertions.Kind.CHECKED_KEYS : Insertions.Kind.UNCHECKED_KEYS);
+        }
         if (inserts && !overwrites) {
-            transaction.insertions().noteStatement();
+            transaction.insertions().note(Insertions.Kind.APPENDED);
         }
         transaction.accept(draft, buffer, schema, changesStoredRows);
         close();
@@ -226,6 +263,15 @@ final class StatementWriter implements TableWriter {
         }
     }
 
+    private boolean checksKeys() {
+        return requiresNewKeys && inserts;
+    }
+
+    /** The names of the files in which finished statements have inserted rows into an append table. */
+    private Set<String> insertedFiles() {
+        return transaction.insertions().in(transaction.draft());
+    }
+
     private Batch admit(Batch rows) {
         Batch admitted = rules.admit(rows);
         if (schema.options().flag(PartitionTimes.STRICT)) {
@@ -236,7 +282,7 @@ final class StatementWriter implements TableWriter {
 
     /** To everyone else, a row that this transaction has inserted and then changed is just inserted. */
     private void addUpdated(Vector oldFiles, Batch rows) {
-        Set<String> inserted = transaction.insertedFiles();
+        Set<String> inserted = insertedFiles();
         if (inserted.isEmpty()) {
             updatedRows.add(rows);
             return;
@@ -290,10 +336,17 @@ final class StatementWriter implements TableWriter {
                                     .toList());
             current = transaction.extend(
                     current,
-                    start -> start.clear(fresh, context).flush(buffer.rows(context), schema, 0, context),
+                    start -> {
+                        Draft cleared = start.clear(fresh, context);
+                        if (checksKeys()) {
+                            transaction.checkNewKeys(buffer.rows(context), cleared, context);
+                        }
+                        return cleared.flush(buffer.rows(context), schema, 0, context);
+                    },
                     context);
             buffer.close();
         }
+        buffersChanges = false;
         draft = current;
         return current;
     }

@@ -1,14 +1,12 @@
 package dev.skiff.storage.transaction;
 
 import dev.skiff.storage.auth.Guard;
-import dev.skiff.storage.commit.Attempt;
 import dev.skiff.storage.commit.Commit;
 import dev.skiff.storage.commit.Committer;
 import dev.skiff.storage.commit.Conflicts;
 import dev.skiff.storage.commit.Inheritance;
 import dev.skiff.storage.commit.Intents;
 import dev.skiff.storage.commit.SchemaCheck;
-import dev.skiff.storage.compact.Effort;
 import dev.skiff.storage.compact.MergeCheck;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -17,20 +15,16 @@ import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
-import dev.skiff.storage.snapshot.CommitKind;
-import dev.skiff.storage.snapshot.SnapshotNotes;
 import dev.skiff.storage.snapshot.StreamingJobs;
 import dev.skiff.storage.snapshot.TableHandle;
-import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
-import dev.skiff.storage.write.FileChanges;
+import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.write.WriteBuffer;
 import dev.skiff.storage.write.WriteOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -46,6 +40,7 @@ public final class TableTransaction {
     private final TableSchema schema;
     private final ReadSet reads = new ReadSet();
     private final Insertions insertions = new Insertions();
+    private final NewKeys newKeys;
     private final JobRules jobRules;
     private final WriteBuffer buffer;
 
@@ -67,6 +62,7 @@ public final class TableTransaction {
         workspace = new TrackedTable(start.store());
         schema = start.schema();
         draft = Draft.on(new TableState(workspace.store(), schema, start.snapshot()));
+        newKeys = new NewKeys(start.store().name(), schema);
         jobRules = new JobRules(schema);
         hinted = schema;
         buffer = new WriteBuffer(context.memory().lasting(), WriteBuffer.limitOf(schema));
@@ -110,6 +106,58 @@ public final class TableTransaction {
         pinned = true;
         flush(context);
         return reads.observe(draft);
+    }
+
+    /** As {@link #state}, for scans that the commit need not repeat. */
+    public TableState uncheckedState(TaskContext context) {
+        checkIdle();
+        flush(context);
+        return draft.state();
+    }
+
+    /** Goes on from a newer state of the table, unless committing there would fail, as the commit then will. */
+    public void advanceTo(TableState latest, TaskContext context) {
+        checkIdle();
+        try {
+            moveOnto(new TableState(workspace.store(), latest.schema(), latest.snapshot()), context);
+            pinned = reads.any() || insertions.has(Insertions.Kind.CHECKED_KEYS);
+        } catch (SkiffException e) {
+            if (e.code() != ErrorCode.CONFLICT && e.code() != ErrorCode.DUPLICATE_KEY) {
+                throw e;
+            }
+        }
+    }
+
+    /** @param depth the number of earlier savepoints that are still in use */
+    public Savepoint savepoint(int depth, TaskContext context) {
+        checkIdle();
+        if (buffer.bytes() > Savepoint.roomAt(depth)) {
+            flush(context);
+        }
+        return new Savepoint(
+                draft,
+                buffer.content(),
+                hinted,
+                changesStoredRows,
+                insertions.kinds(),
+                workspace.io().unpublished());
+    }
+
+    /** Undoes the changes since the savepoint, and makes later savepoints useless. The snapshot that is read stays the same. */
+    public void rollBackTo(Savepoint point, TaskContext context) {
+        checkIdle();
+        TableState base = draft.base();
+        draft = point.draft.isEmpty()
+                ? Draft.on(base)
+                : moved(point.draft, base, new Conflicts(point.draft.base(), base, context), context);
+        if (!buffer.content().equals(point.rows)) {
+            buffer.restore(point.rows);
+            newKeys.forgetWaiting();
+        }
+        hinted = point.hinted;
+        changesStoredRows = point.changesStoredRows;
+        insertions.keepOnly(point.insertions);
+        workspace.discardAllBut(point.files, draft, context::warn);
     }
 
     /** Starts a statement, with hints that are laid over the table's options. Only one can be open. */
@@ -172,34 +220,28 @@ public final class TableTransaction {
         return insertions;
     }
 
-    /** The names of the files in which finished statements have inserted rows into an append table. */
-    Set<String> insertedFiles() {
-        return insertions.in(draft);
+    Draft draft() {
+        return draft;
     }
 
-    boolean hasRead() {
-        return !reads.scans().isEmpty();
+    ReadSet reads() {
+        return reads;
     }
 
-    /** For a table that was only read: throws CONFLICT if others have changed what was read. It waits for nobody. */
-    void checkReads(TaskContext context) {
-        TableState base = draft.base();
-        if (!workspace.store().schemas().exists()) {
-            throw Conflicts.conflict(base, "it was dropped or renamed");
+    /** Checks that a statement's rows add only keys to its draft. Those that others add from now on are the commit's concern. */
+    void checkNewKeys(Batch rows, Draft before, TaskContext context) {
+        pinned = true;
+        newKeys.check(rows, before.state(), context);
+    }
+
+    /** As {@link #checkNewKeys}, for the last rows of a statement without files, which go into the buffer next. */
+    void admitNewKeys(Batch rows, TaskContext context) {
+        if (!newKeys.knowsKeysOf(buffer, rows.size())) {
+            settle(context);
         }
-        TableState latest = Intents.honour(TableState.latest(workspace.store()), false, context);
-        SchemaCheck.checkSameTable(schema, latest);
-        Conflicts conflicts = new Conflicts(base, latest, context);
-        PendingRows.checkNonePlaced(base, latest, conflicts, reads.scans(), context);
-        if (conflicts.hasChanged(reads.scans())) {
-            throw Conflicts.conflict(latest, "another writer changed rows that this one had read");
-        }
-    }
-
-    /** Throws what a commit would throw now, and otherwise does as much of its work as it can. */
-    void getReady(TaskContext context) {
-        checkIdle();
-        attempting(committer -> committer.onLatest(latest -> fitOnto(latest, context)), context);
+        newKeys.checkBeside(rows);
+        checkNewKeys(rows, draft, context);
+        newKeys.noteWaiting(rows);
     }
 
     /** As {@link #commit} without the upkeep, and with a check that runs in each attempt. */
@@ -219,35 +261,6 @@ public final class TableTransaction {
             warnings = context.warnings();
             rollback();
         }
-    }
-
-    /** Commits a snapshot that changes nothing, on a state that the changes fit. No writer of Skiff's follows it unasked. */
-    TableState hold(SnapshotNotes.Share share, TaskContext context) {
-        return attempting(
-                        committer -> committer.commit(latest -> {
-                            fitOnto(latest, context);
-                            return new Commit(CommitKind.COMPACT, FileChanges.NONE).as(share);
-                        }),
-                        context)
-                .orElseThrow();
-    }
-
-    /** The snapshots that are to follow the one that holds the table: the changes, and any that brings them into view. */
-    List<Attempt> prepareAfter(TableState held, UUID id, Map<String, Long> holds, TaskContext context) {
-        Committer committer = workspace.committer(context);
-        Commit commit = propose(held, context);
-        boolean lifts = commit.kind() == CommitKind.APPEND && upkeep(context).lifts(schema, changesStoredRows);
-        Attempt first = committer.prepare(held, commit.as(new SnapshotNotes.Share(id, !lifts, holds)));
-        if (!lifts) {
-            return List.of(first);
-        }
-        FileChanges lifting = Upkeep.lifting(
-                first.result().withSchema(held.schema().withOptions(hints())), Effort.AFTER_WRITE, context);
-        return List.of(
-                first,
-                committer.prepare(
-                        first.result(),
-                        new Commit(CommitKind.COMPACT, lifting).as(new SnapshotNotes.Share(id, true, holds))));
     }
 
     void afterCommit(TableState committed, TaskContext context) {
@@ -306,20 +319,6 @@ public final class TableTransaction {
         }
     }
 
-    /** A statement that found nothing to change commits nothing, so only this tells it that its rows may be hidden. */
-    void checkSawAllRows(TaskContext context) {
-        TableState base = draft.base();
-        if (new Conflicts(base, base, context).mayHaveMissed(reads.scans())) {
-            for (JobPresence job : JobPresence.at(base, context)) {
-                if (job.compacts()) {
-                    throw job.refusal(
-                            "change",
-                            "rows that the statement may be meant for stay hidden until the job has compacted them");
-                }
-            }
-        }
-    }
-
     /** Makes the open statement part of the transaction: its files, if it has any, and then its rows. */
     void accept(@Nullable Draft withFiles, WriteBuffer rows, TableSchema statementSchema, boolean changedStoredRows) {
         draft = withFiles == null ? draft : withFiles;
@@ -328,22 +327,13 @@ public final class TableTransaction {
         changesStoredRows |= changedStoredRows;
     }
 
-    /** Holds in every file that the transaction's scans have read. */
-    Predicate scanned(TaskContext context) {
-        return context.allows(FastPath.FILE_PRUNING) ? Predicate.or(reads.scans()) : Predicate.always();
-    }
-
-    void noteRead(Predicate scan) {
-        reads.add(scan);
-    }
-
     /** Removes the files that are new since the given ones, unless the transaction has taken them. */
     void endStatement(Set<Location> filesBefore) {
         writer = null;
         workspace.discardAllBut(filesBefore, draft, warnings);
     }
 
-    private <T> T attempting(Function<Committer, T> work, TaskContext context) {
+    <T> T attempting(Function<Committer, T> work, TaskContext context) {
         try {
             return JobRules.patiently(workspace.store(), () -> work.apply(workspace.committer(context)), context);
         } catch (SkiffException e) {
@@ -354,7 +344,7 @@ public final class TableTransaction {
         }
     }
 
-    private Commit propose(TableState latest, TaskContext context) {
+    Commit propose(TableState latest, TaskContext context) {
         Draft ready = SnapshotOrder.stamp(fitOnto(latest, context), context);
         MergeCheck.check(latest, ready.changes(), context);
         ChainRules.check(ready, context);
@@ -362,15 +352,15 @@ public final class TableTransaction {
             PendingRows.warning(ready, context).ifPresent(jobRules.warnings()::add);
         }
         Commit commit = Overwrites.commitOf(ready, latest.schema().withOptions(hints()), context);
-        return commit.from(hasRead(), insertions.in(commit, ready))
+        return commit.from(reads.any(), insertions.in(commit, ready))
                 .inheriting(Inheritance.ofWrite(latest, hinted.options()));
     }
 
     /** Makes the draft hold all the rows, and be safe to commit on the state. */
-    private Draft fitOnto(TableState latest, TaskContext context) {
+    Draft fitOnto(TableState latest, TaskContext context) {
         workspace.discardAllBut(Set.of(), draft, context::warn);
         List<JobPresence> jobs = JobPresence.at(latest, context);
-        boolean lifts = upkeep(context).lifts(schema, changesStoredRows);
+        boolean lifts = lifts(context);
         if (!jobs.isEmpty()) {
             // A refusal must come before a conflict with the job, after which the statement would only run again.
             flush(context);
@@ -401,6 +391,11 @@ public final class TableTransaction {
         } else {
             conflicts.checkReads(scans);
         }
+        if (insertions.has(Insertions.Kind.CHECKED_KEYS)
+                && !conflicts.changedFiles().isEmpty()) {
+            flush(context);
+            newKeys.checkRace(draft, latest, conflicts, !insertions.has(Insertions.Kind.UNCHECKED_KEYS), context);
+        }
         draft = moved(draft, latest, conflicts, context);
         return draft;
     }
@@ -417,18 +412,24 @@ public final class TableTransaction {
         if (!buffer.isEmpty()) {
             draft = extend(draft, start -> start.flush(buffer.rows(context), hinted, 0, context), context);
             buffer.close();
+            newKeys.forgetWaiting();
         }
+    }
+
+    /** Whether the rows need a second snapshot to come into view. */
+    boolean lifts(TaskContext context) {
+        return upkeep(context).lifts(schema, changesStoredRows);
     }
 
     private Upkeep upkeep(TaskContext context) {
         return new Upkeep(workspace.untracked(), hints(), context);
     }
 
-    private Map<String, String> hints() {
+    Map<String, String> hints() {
         return hinted.options().overridesOf(schema.options());
     }
 
-    private void checkIdle() {
+    void checkIdle() {
         checkOpen();
         if (writer != null) {
             throw new SkiffException(

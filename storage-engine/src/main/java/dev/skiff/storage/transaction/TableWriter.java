@@ -14,6 +14,12 @@ public interface TableWriter extends AutoCloseable {
     void insert(Batch rows);
 
     /**
+     * Says, before any insert, that the statement is to fail with DUPLICATE_KEY if it inserts a key that the table has, or one
+     * twice. The commit fails so too, if another writer adds such a key first.
+     */
+    void requireNewKeys();
+
+    /**
      * Says, before they are read, that stored rows are to be updated or deleted. Rows that wait for a bucket are then placed
      * first, since they would undo the change.
      */

@@ -67,8 +67,23 @@ public final class WriteBuffer implements AutoCloseable {
         reservation.resize(need());
     }
 
-    long bytes() {
+    public long bytes() {
         return bytes;
+    }
+
+    public long rowCount() {
+        return rows;
+    }
+
+    /** The rows as they are now, for {@link #restore}. */
+    public List<Batch> content() {
+        return List.copyOf(batches);
+    }
+
+    public void restore(List<Batch> content) {
+        close();
+        content.forEach(this::keep);
+        reservation.resize(need());
     }
 
     public boolean isEmpty() {

@@ -167,7 +167,7 @@ class ReplayTest extends ClientTest {
                         "SELECT * FROM \"default\".\"items\" WHERE \"default\".\"items\".\"date\" = {d '2026-03-07' }",
                         ResultSet.TYPE_SCROLL_SENSITIVE,
                         ResultSet.CONCUR_UPDATABLE)) {
-            assertThat(skiff.connection().getWarnings().getMessage()).contains("forward-only");
+            assertThat(skiff.connection().getWarnings().getMessage()).contains("read-only");
             ResultSet result = rows.executeQuery();
             result.beforeFirst();
             assertThat(Skiff.rows(result)).containsExactly(FIRST);

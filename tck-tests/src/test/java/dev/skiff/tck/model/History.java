@@ -97,7 +97,7 @@ final class History {
             }
             case 7 -> run("CALL sys.expire_snapshots(`table` => 'default.t', retain_max => 1)");
             case 8, 9 -> tagOrRollBack(step);
-            case 10 -> transaction();
+            case 10, 12 -> transaction();
             case 11 -> run("ANALYZE t");
             default -> {
                 if (takesTurns && random.nextBoolean()) {
@@ -247,11 +247,19 @@ final class History {
 
     private void transaction() {
         List<Map<String, Object>> before = model.rows();
-        run("BEGIN");
+        run(random.nextBoolean() ? "BEGIN" : "BEGIN ISOLATION LEVEL READ COMMITTED");
         insert("INTO t", randomRows(4));
-        if (kind.engine() == Engine.APPEND || kind.engine() == Engine.DEDUPLICATE) {
-            update();
-            delete();
+        List<List<Map<String, Object>>> savepoints = new ArrayList<>();
+        for (int round = 0; round < 3; round++) {
+            run("SAVEPOINT s" + savepoints.size());
+            savepoints.add(model.rows());
+            changeInTransaction();
+            if (random.nextBoolean()) {
+                int back = random.nextInt(savepoints.size());
+                run("ROLLBACK TO SAVEPOINT s" + back);
+                model.reset(savepoints.get(back));
+                savepoints.subList(back + 1, savepoints.size()).clear();
+            }
         }
         insert("INTO t", randomRows(2));
         if (random.nextInt(4) == 0) {
@@ -259,6 +267,33 @@ final class History {
             model.reset(before);
         } else {
             run("COMMIT");
+        }
+    }
+
+    private void changeInTransaction() {
+        boolean replacesRows = kind.engine() == Engine.APPEND || kind.engine() == Engine.DEDUPLICATE;
+        if (replacesRows && random.nextBoolean()) {
+            update();
+            delete();
+        } else if (kind.engine() == Engine.DEDUPLICATE || kind.engine() == Engine.FIRST_ROW) {
+            insertIfNew(randomRow());
+        } else {
+            insert("INTO t", randomRows(3));
+        }
+    }
+
+    private void insertIfNew(Map<String, Object> row) {
+        String insert = "INSERT INTO t VALUES " + values(List.of(row)) + " ON CONFLICT DO ";
+        boolean isNew = !model.hasKeyOf(row);
+        if (random.nextBoolean()) {
+            assertThat(run(insert + "NOTHING")).as("the count").isEqualTo(isNew ? 1 : 0);
+        } else if (isNew) {
+            run(insert + "FAIL");
+        } else {
+            assertThatThrownBy(() -> run(insert + "FAIL")).hasMessageContaining("duplicate");
+        }
+        if (isNew) {
+            model.insert(row);
         }
     }
 

@@ -32,6 +32,10 @@ final class TableModel {
         rows.addAll(newRows);
     }
 
+    boolean hasKeyOf(Map<String, Object> row) {
+        return rows.stream().anyMatch(stored -> key(stored).equals(key(row)));
+    }
+
     void insert(Map<String, Object> row) {
         for (int i = 0; kind.engine() != Engine.APPEND && i < rows.size(); i++) {
             if (key(rows.get(i)).equals(key(row))) {

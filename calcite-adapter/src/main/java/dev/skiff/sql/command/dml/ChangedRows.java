@@ -14,6 +14,7 @@ import dev.skiff.storage.type.Field;
 import dev.skiff.storage.vector.Batch;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -40,17 +41,25 @@ final class ChangedRows {
     }
 
     void checkEachChangedOnce() {
+        checkEachOnce(row -> row + " matches more than one row of the source, so it is not clear how to change it");
+    }
+
+    void checkEachProposedOnce() {
+        checkEachOnce(row -> row + " is inserted more than once, and ON CONFLICT DO UPDATE changes a row only once");
+    }
+
+    private void checkEachOnce(Function<String, String> message) {
         Batches.forEach(counts.finish().readSerially(), groups -> {
             long[] times = OutputColumns.longs(groups.column(identity.size()));
             for (int row = 0; row < groups.size(); row++) {
                 if (times[row] > 1) {
-                    throw changedTwice(groups.row(row));
+                    throw new SkiffException(ErrorCode.TOO_MANY_ROWS, message.apply(describe(groups.row(row))));
                 }
             }
         });
     }
 
-    private SkiffException changedTwice(List<@Nullable Object> values) {
+    private String describe(List<@Nullable Object> values) {
         List<Field> key = table.identity();
         String row = IntStream.range(0, key.size())
                 .mapToObj(i -> key.get(i).name() + " = "
@@ -59,9 +68,6 @@ final class ChangedRows {
                                 key.get(i).type(),
                                 context.settings().zone()))
                 .collect(Collectors.joining(", ", "The row (", ")"));
-        return new SkiffException(
-                ErrorCode.TOO_MANY_ROWS,
-                (table.schema().hasPrimaryKey() ? row : "A row") + " of " + table.name()
-                        + " matches more than one row of the source, so it is not clear how to change it");
+        return (table.schema().hasPrimaryKey() ? row : "A row") + " of " + table.name();
     }
 }

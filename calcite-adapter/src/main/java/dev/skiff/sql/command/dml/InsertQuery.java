@@ -1,7 +1,6 @@
 package dev.skiff.sql.command.dml;
 
 import dev.skiff.sql.command.Execution;
-import dev.skiff.sql.command.Explainable;
 import dev.skiff.sql.command.KeptPlans;
 import dev.skiff.sql.command.Outcome;
 import dev.skiff.sql.parser.Statement;
@@ -10,11 +9,12 @@ import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.Batch;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** INSERT of a query's rows. */
-public final class InsertQuery implements Explainable {
+public final class InsertQuery implements InsertSource {
     private final Statement.Insert statement;
     private final SqlNode query;
     private final KeptPlans plans = new KeptPlans();
@@ -31,8 +31,22 @@ public final class InsertQuery implements Explainable {
             Insertion insertion = insertion(execution, table);
             KeptPlans.Bound source = bind(execution, table, insertion, parameters);
             Map<String, @Nullable Object> partition = insertion.begin(writer, parameters);
-            return source.forEachBatch(batch -> insertion.insert(writer, batch, partition));
+            return source.forEachBatch(batch -> writer.insert(insertion.complete(batch, partition)));
         });
+    }
+
+    @Override
+    public List<Integer> feed(Execution execution, TargetTable table, Batch parameters, Consumer<Batch> rows) {
+        Insertion insertion = insertion(execution, table);
+        Map<String, @Nullable Object> partition = insertion.partitionValues(parameters);
+        bind(execution, table, insertion, parameters)
+                .forEachBatch(batch -> rows.accept(insertion.complete(batch, partition)));
+        return insertion.given();
+    }
+
+    @Override
+    public boolean isOneRow() {
+        return false;
     }
 
     @Override

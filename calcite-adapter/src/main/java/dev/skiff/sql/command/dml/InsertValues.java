@@ -3,7 +3,6 @@ package dev.skiff.sql.command.dml;
 import dev.skiff.sql.command.Cells;
 import dev.skiff.sql.command.Command;
 import dev.skiff.sql.command.Execution;
-import dev.skiff.sql.command.Explainable;
 import dev.skiff.sql.command.Outcome;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.storage.transaction.TableWriter;
@@ -15,11 +14,12 @@ import dev.skiff.storage.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** INSERT of a VALUES list. With many rows of parameters, their columns go to the writer as they are. */
-public final class InsertValues implements Explainable, Command.Columnar {
+public final class InsertValues implements InsertSource, Command.Columnar {
     private final Statement.Insert statement;
     private final List<List<@Nullable SqlNode>> rows;
     private final Cells cells;
@@ -52,16 +52,30 @@ public final class InsertValues implements Explainable, Command.Columnar {
 
     private long write(Execution execution, Insertion insertion, TableWriter writer, List<Batch> parameterRows) {
         Map<String, @Nullable Object> partition = insertion.begin(writer, parameterRows.get(0));
-        List<Field> columns = insertion.filledFields();
         for (Batch parameters : parameterRows) {
             execution.context().checkCancelled();
-            List<Vector> values = cells.evaluate(execution, columns, parameters);
-            insertion.insert(
-                    writer,
-                    rows.size() == 1 ? new Batch(values, parameters.size()) : stack(values, columns),
-                    partition);
+            writer.insert(insertion.complete(evaluate(execution, insertion, parameters), partition));
         }
         return rows.size();
+    }
+
+    @Override
+    public List<Integer> feed(Execution execution, TargetTable table, Batch parameters, Consumer<Batch> sink) {
+        Insertion insertion = insertion(table);
+        sink.accept(
+                insertion.complete(evaluate(execution, insertion, parameters), insertion.partitionValues(parameters)));
+        return insertion.given();
+    }
+
+    @Override
+    public boolean isOneRow() {
+        return rows.size() == 1 && canExecuteAll();
+    }
+
+    private Batch evaluate(Execution execution, Insertion insertion, Batch parameters) {
+        List<Field> columns = insertion.filledFields();
+        List<Vector> values = cells.evaluate(execution, columns, parameters);
+        return rows.size() == 1 ? new Batch(values, parameters.size()) : stack(values, columns);
     }
 
     /** All the rows of the list for the first row of parameters, then for the second, and so on. */

@@ -54,16 +54,27 @@ final class Insertion {
         return table.fields(filled);
     }
 
+    /** The positions of all the columns that the statement has values for. */
+    List<Integer> given() {
+        return Stream.concat(filled.stream(), partition.stream()).toList();
+    }
+
+    /** The values of the PARTITION clause, for one row of parameters. */
+    Map<String, @Nullable Object> partitionValues(Batch parameters) {
+        return table.partitionValues(fixed, parameters);
+    }
+
     /** Starts the statement with one row of parameters, and returns the values of its PARTITION clause. */
     Map<String, @Nullable Object> begin(TableWriter writer, Batch parameters) {
-        Map<String, @Nullable Object> values = table.partitionValues(fixed, parameters);
+        Map<String, @Nullable Object> values = partitionValues(parameters);
         if (statement.overwrite()) {
             writer.overwrite(values);
         }
         return values;
     }
 
-    void insert(TableWriter writer, Batch source, Map<String, @Nullable Object> partitionValues) {
+    /** The source's rows as whole rows of the table. */
+    Batch complete(Batch source, Map<String, @Nullable Object> partitionValues) {
         List<Integer> positions = new ArrayList<>(filled);
         List<Vector> values = new ArrayList<>(source.columns());
         for (int position : partition) {
@@ -71,7 +82,7 @@ final class Insertion {
             positions.add(position);
             values.add(ConstantVector.of(column.type(), partitionValues.get(column.name()), source.size()));
         }
-        writer.insert(table.with(table.emptyRows(source.size()), positions, values));
+        return table.with(table.emptyRows(source.size()), positions, values);
     }
 
     void inferParameters(DataType[] types) {

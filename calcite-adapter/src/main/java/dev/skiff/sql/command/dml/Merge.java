@@ -38,10 +38,24 @@ public final class Merge extends Rewrite {
         return false;
     }
 
-    /** Inserts come last, so that a key which the statement also deletes or updates ends the same in any order of the rows. */
     @Override
     long write(TargetTable table, TableWriter writer, BatchReader rows, TaskContext context) {
-        List<List<Integer>> assigned = clauses.stream()
+        return apply(clauses, table, writer, rows, changed -> {}, context);
+    }
+
+    /**
+     * Inserts come last, so that a key which the statement also deletes or updates ends the same in any order of the rows.
+     *
+     * @param onChanged gets those of the query's rows that a clause acts on
+     */
+    static long apply(
+            List<MergeClause> clauses,
+            TargetTable table,
+            TableWriter writer,
+            BatchReader rows,
+            Consumer<Batch> onChanged,
+            TaskContext context) {
+        List<AssignedParts> assigned = clauses.stream()
                 .map(clause -> MergeQuery.assigned(table, clause))
                 .toList();
         boolean insertsWait = table.schema().hasPrimaryKey()
@@ -59,17 +73,19 @@ public final class Merge extends Rewrite {
                 for (int number = 0; number < clauses.size(); number++) {
                     MergeClause clause = clauses.get(number);
                     Batch part = rowsOf(number, numbers, batch);
-                    List<Integer> positions = assigned.get(number);
-                    List<Vector> values = part.columns().subList(firstValue, firstValue + positions.size());
-                    firstValue += positions.size();
+                    AssignedParts parts = assigned.get(number);
+                    List<Vector> values = part.columns()
+                            .subList(firstValue, firstValue + parts.fields().size());
+                    firstValue += values.size();
                     count[0] += part.size();
                     if (part.size() == 0) {
                         continue;
                     }
+                    onChanged.accept(part);
                     Batch old = oldRows(table, part);
                     switch (clause.action()) {
-                        case INSERT -> inserts.accept(table.with(table.emptyRows(old.size()), positions, values));
-                        case UPDATE -> writer.update(old, table.with(old, positions, values));
+                        case INSERT -> inserts.accept(parts.setIn(table.emptyRows(old.size()), values));
+                        case UPDATE -> writer.update(old, parts.setIn(old, values));
                         default -> writer.delete(old);
                     }
                     if (clause.match() == Match.BOTH) {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -42,9 +43,10 @@ final class MergeQuery {
         sourceAlias = Objects.requireNonNullElse(Nodes.nameInFrom(statement.source()), UNNAMED_SOURCE);
     }
 
-    /** The positions of the columns that a clause gives values. */
-    static List<Integer> assigned(TargetTable table, MergeClause clause) {
-        return clause.columns() == null ? table.allPositions() : table.positions(clause.columns());
+    static AssignedParts assigned(TargetTable table, MergeClause clause) {
+        return clause.columns() == null
+                ? AssignedParts.columns(table, table.allPositions())
+                : AssignedParts.named(table, clause.columns());
     }
 
     Rewrite.Selection changes(TargetTable table) {
@@ -54,13 +56,14 @@ final class MergeQuery {
         items.add(clauseNumber(table));
         for (int number = 0; number < statement.clauses().size(); number++) {
             MergeClause clause = statement.clauses().get(number);
-            List<Integer> positions = assigned(table, clause);
+            AssignedParts parts = assigned(table, clause);
+            List<Field> fields = parts.fields();
             List<@Nullable SqlNode> values = clause.values();
             if (values != null) {
-                table.checkValueCount(positions, values.size());
+                table.checkValueCount(parts.positions(), values.size());
             }
-            for (int i = 0; i < positions.size(); i++) {
-                Field column = table.columns().field(positions.get(i));
+            for (int i = 0; i < fields.size(); i++) {
+                Field column = fields.get(i);
                 SqlNode value = values == null
                         ? Nodes.name(sourceAlias, column.name())
                         : inScope(clause, Defaults.orDefault(values.get(i), column));
@@ -140,11 +143,19 @@ final class MergeQuery {
         String side = clause.match() == Match.ONLY_SOURCE
                 ? sourceAlias
                 : statement.target().alias();
+        return qualified(side, expression, SqlIdentifier::isSimple);
+    }
+
+    /** The expression with the alias before those names, outside subqueries, that pass the test. */
+    static SqlNode qualified(String side, SqlNode expression, Predicate<SqlIdentifier> test) {
         return Objects.requireNonNull(expression.accept(new SqlShuttle() {
             @Override
             public SqlNode visit(SqlIdentifier name) {
-                return name.isSimple()
-                        ? new SqlIdentifier(List.of(side, name.getSimple()), name.getParserPosition())
+                return test.test(name)
+                        ? new SqlIdentifier(
+                                Stream.concat(Stream.of(side), name.names.stream())
+                                        .toList(),
+                                name.getParserPosition())
                         : name;
             }
 

@@ -43,7 +43,10 @@ public final class RowChanges {
 
     /** Each old row is followed by its new values for the columns at the positions. */
     public long update(List<Integer> positions, Supplier<BatchReader> rows) {
-        return write(true, rows, (writer, batch) -> Update.apply(table, writer, positions, batch));
+        return write(
+                true,
+                rows,
+                (writer, batch) -> Update.apply(table, writer, AssignedParts.columns(table, positions), batch));
     }
 
     private long write(boolean changesStoredRows, Supplier<BatchReader> rows, BiConsumer<TableWriter, Batch> change) {

@@ -137,7 +137,12 @@ public final class SchemaMerging implements Explainable {
         } else if (statement instanceof Statement.Merge merge) {
             List<MergeClause> clauses = merge.clauses().stream()
                     .map(clause -> isStar(clause)
-                            ? new MergeClause(clause.match(), clause.condition(), clause.action(), columns, null)
+                            ? new MergeClause(
+                                    clause.match(),
+                                    clause.condition(),
+                                    clause.action(),
+                                    columns.stream().map(List::of).toList(),
+                                    null)
                             : clause)
                     .toList();
             return new Statement.Merge(merge.target(), merge.source(), merge.on(), clauses);

@@ -7,6 +7,7 @@ import dev.skiff.sql.command.Sources;
 import dev.skiff.sql.command.Transaction;
 import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.sql.operator.OutputColumns;
+import dev.skiff.sql.parser.OnDuplicateKey;
 import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.Statement.Assignment;
 import dev.skiff.sql.parser.Statement.Target;
@@ -58,6 +59,7 @@ public final class TargetTable {
     private final Execution execution;
     private final Target target;
     private final Map<String, String> hints;
+    private final OnDuplicateKey onDuplicateKey;
     private final TableName name;
     private final TableTransaction changes;
 
@@ -65,6 +67,8 @@ public final class TargetTable {
         this.execution = execution;
         this.target = target;
         hints = new HashMap<>(target.hints());
+        String chosen = hints.remove(OnDuplicateKey.HINT);
+        onDuplicateKey = chosen == null ? execution.onDuplicateKey() : OnDuplicateKey.ofHint(chosen);
         TimeTravel.positionOption(new TableOptions(hints)).ifPresent(option -> {
             throw new SkiffException(
                     ErrorCode.INVALID_ARGUMENT,
@@ -95,6 +99,9 @@ public final class TargetTable {
     Outcome.Count write(ToLongFunction<TableWriter> writes) {
         execution.checkHints(schema(), hints, Use.WRITE);
         try (TableWriter writer = changes.newWriter(hints, execution.context())) {
+            if (onDuplicateKey == OnDuplicateKey.FAIL) {
+                writer.requireNewKeys();
+            }
             long count = writes.applyAsLong(writer);
             writer.finish();
             return new Outcome.Count(count);
@@ -117,6 +124,30 @@ public final class TargetTable {
             positions.add(position);
         }
         return positions;
+    }
+
+    /** The path from its column on. Tools put the alias, the table or its database before that, and a column may be named so too. */
+    List<String> unqualified(List<String> path) {
+        for (int start = 1; start < Math.min(path.size(), 3); start++) {
+            String qualifier = path.get(start - 1);
+            boolean named = qualifier.equalsIgnoreCase(target.alias())
+                    || qualifier.equalsIgnoreCase(target.name().name());
+            if (named
+                    && (start == 1 || !isColumn(path.get(0)))
+                    && (isColumn(path.get(start)) || !isColumn(qualifier))) {
+                return path.subList(start, path.size());
+            }
+        }
+        return path;
+    }
+
+    private boolean isColumn(String written) {
+        return Names.match(written, columns().names()).isPresent();
+    }
+
+    /** The values as the column, or the field, stores them. */
+    Vector stored(Vector values, Field part) {
+        return Cells.stored(values, part, execution);
     }
 
     List<Integer> allPositions() {
@@ -207,17 +238,13 @@ public final class TargetTable {
 
     /** The table's columns of the given rows, with values in place of those at the positions. */
     Batch with(Batch rows, List<Integer> positions, List<Vector> values) {
-        List<Vector> columns =
-                new ArrayList<>(rows.columns().subList(0, columns().size()));
-        for (int i = 0; i < positions.size(); i++) {
-            columns.set(positions.get(i), Cells.stored(values.get(i), columns().field(positions.get(i)), execution));
-        }
-        return new Batch(columns, rows.size());
+        return AssignedParts.columns(this, positions).setIn(rows, values);
     }
 
     /** The target as a table in FROM, in the form that gives {@link #oldRow}. */
     SqlNode from() {
         Map<String, String> options = new LinkedHashMap<>(target.hints());
+        options.remove(OnDuplicateKey.HINT);
         options.put(Hints.TARGET, "true");
         QualifiedName written = target.name();
         SqlNode table = Nodes.table(Nodes.name(execution.databaseOf(written), written.name()), options);

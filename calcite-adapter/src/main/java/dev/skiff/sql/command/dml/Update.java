@@ -3,7 +3,6 @@ package dev.skiff.sql.command.dml;
 import dev.skiff.sql.command.Batches;
 import dev.skiff.sql.command.Defaults;
 import dev.skiff.sql.parser.Statement;
-import dev.skiff.sql.parser.Statement.Assignment;
 import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.transaction.TableWriter;
@@ -31,9 +30,9 @@ public final class Update extends Rewrite {
     Selection selection(TargetTable table) {
         List<Field> targets = new ArrayList<>(table.oldRow());
         List<SqlNode> items = new ArrayList<>(table.references(targets));
-        List<Field> assigned = table.fields(assigned(table));
+        List<Field> assigned = assigned(table).fields();
         for (int i = 0; i < assigned.size(); i++) {
-            items.add(Defaults.orDefault(statement.assignments().get(i).value(), assigned.get(i)));
+            items.add(Defaults.orDefault(statement.values().get(i), assigned.get(i)));
         }
         targets.addAll(assigned);
         return new Selection(Nodes.select(items, table.from(), statement.where()), targets);
@@ -41,19 +40,23 @@ public final class Update extends Rewrite {
 
     @Override
     long write(TargetTable table, TableWriter writer, BatchReader rows, TaskContext context) {
-        List<Integer> assigned = assigned(table);
+        AssignedParts assigned = assigned(table);
         return Batches.forEach(rows, batch -> apply(table, writer, assigned, batch));
     }
 
     /** Each old row is followed by its new values for the assigned columns. */
-    static void apply(TargetTable table, TableWriter writer, List<Integer> assigned, Batch rows) {
+    static void apply(TargetTable table, TableWriter writer, AssignedParts assigned, Batch rows) {
         Batch old = oldRows(table, rows);
-        writer.update(old, table.with(old, assigned, rows.columns().subList(old.columnCount(), rows.columnCount())));
+        writer.update(old, assigned.setIn(old, rows.columns().subList(old.columnCount(), rows.columnCount())));
     }
 
     @Override
     boolean actsOnRowsAlone(TargetTable table) {
-        List<String> set = table.columns().project(assigned(table)).names();
+        List<String> set = table
+                .fields(assigned(table).positions().stream().distinct().toList())
+                .stream()
+                .map(Field::name)
+                .toList();
         return Collections.disjoint(set, table.schema().primaryKeys())
                 && Collections.disjoint(set, table.schema().partitionKeys())
                 && !Nodes.any(
@@ -62,11 +65,10 @@ public final class Update extends Rewrite {
                                 && id.names.stream()
                                         .anyMatch(part -> set.stream().anyMatch(part::equalsIgnoreCase)))
                 && !Nodes.hasQuery(statement.where())
-                && statement.assignments().stream().noneMatch(each -> Nodes.hasQuery(each.value()));
+                && statement.values().stream().noneMatch(Nodes::hasQuery);
     }
 
-    private List<Integer> assigned(TargetTable table) {
-        return table.positions(
-                statement.assignments().stream().map(Assignment::column).toList());
+    private AssignedParts assigned(TargetTable table) {
+        return AssignedParts.named(table, statement.columns());
     }
 }

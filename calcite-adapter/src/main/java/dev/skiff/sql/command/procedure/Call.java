@@ -17,12 +17,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import org.apache.calcite.sql.SqlDynamicParam;
 import org.jspecify.annotations.Nullable;
 
 /** CALL: matches the arguments to a procedure's parameters, by name or position. */
 public final class Call implements ListingCommand {
     private final Procedure procedure;
     private final List<Field> given = new ArrayList<>();
+    private final Map<String, Integer> namedParameters = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Cells values;
 
     public Call(Statement.Call statement) {
@@ -38,12 +41,20 @@ public final class Call implements ListingCommand {
                 throw invalid("is given '" + parameter.name() + "' twice");
             }
             given.add(parameter);
+            if (argument.value() instanceof SqlDynamicParam mark) {
+                namedParameters.putIfAbsent(parameter.name(), mark.getIndex());
+            }
         }
         values = new Cells(statement.arguments().stream().map(Argument::value).toList());
     }
 
     public Procedure.Effect effect() {
         return procedure.effect();
+    }
+
+    /** The index of each {@code ?} that is a whole argument, by its parameter's name in any case. */
+    public Map<String, Integer> namedParameters() {
+        return namedParameters;
     }
 
     private Field next() {

@@ -6,15 +6,12 @@ import dev.skiff.sql.parser.MergeClause.Match;
 import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.parser.Statement.Assignment;
-import dev.skiff.sql.parser.Statement.Source;
 import dev.skiff.sql.parser.Statement.Target;
 import dev.skiff.sql.parser.Tokens;
-import dev.skiff.sql.parser.dialect.Translator;
 import dev.skiff.sql.parser.generated.Grammar;
 import dev.skiff.sql.parser.generated.GrammarConstants;
 import dev.skiff.sql.parser.lexer.Hints;
 import dev.skiff.sql.parser.lexer.Lexeme;
-import dev.skiff.sql.parser.lexer.Lexeme.Form;
 import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.sql.parser.query.QueryReader;
 import java.util.ArrayList;
@@ -27,67 +24,20 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the statements that change rows, each from after its first word. */
+/** Reads the statements that change stored rows, and what INSERT shares with them, each from after its first word. */
 final class RowChangeReader {
     private final Tokens tokens;
-    private final QueryReader queries;
 
-    RowChangeReader(Tokens tokens, QueryReader queries) {
+    RowChangeReader(Tokens tokens) {
         this.tokens = tokens;
-        this.queries = queries;
     }
 
-    Statement insert() {
-        boolean overwrite = tokens.accept("OVERWRITE");
-        if (!tokens.accept("INTO") && !overwrite) {
-            throw tokens.expected("INTO or OVERWRITE");
-        }
-        tokens.accept("TABLE");
-        Target target = target(false);
-        List<String> columns = columnNames(target);
-        List<Assignment> partition = tokens.accept("PARTITION") ? partition(tokens, true) : List.of();
-        Hints.takeInto(target.hints(), tokens);
-        columns = columns == null ? columnNames(target) : columns;
-        boolean byName = columns == null && tokens.accept("BY", "NAME");
-        Source source;
-        if (tokens.accept("DEFAULT", "VALUES")) {
-            columns = List.of();
-            source = new Source.Values(List.of(List.of()));
-        } else if (!byName && atPlainValues()) {
-            tokens.next();
-            source = new Source.Values(tokens.list(this::row));
-        } else {
-            source = new Source.Query(queries.select().query());
-        }
-        if (tokens.at("ON")) {
-            throw Tokens.unsupported("ON CONFLICT and ON DUPLICATE KEY are not supported: an INSERT into a table with a"
-                    + " primary key already replaces the row of that key, and MERGE does the rest");
-        }
-        refuseReturning();
-        Target written = overwrite ? Translator.overwritten(target, tokens.dialect()) : target;
-        return new Statement.Insert(written, overwrite, partition, columns, byName, source);
-    }
-
-    private @Nullable List<String> columnNames(Target target) {
+    @Nullable
+    List<String> columnNames(Target target) {
         return tokens.at("(") && !tokens.atQuery() ? tokens.parenthesized(() -> assigned(target)) : null;
     }
 
-    /** Whether a list of rows in parentheses makes the whole source, with no UNION, ORDER BY or the like after it. */
-    private boolean atPlainValues() {
-        if (!tokens.at("VALUES", "(")) {
-            return false;
-        }
-        int depth = 0;
-        for (int i = 1; ; i++) {
-            Lexeme token = tokens.peek(i);
-            depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
-            if (token.form == Form.END || (depth == 0 && !token.isAny(")", ","))) {
-                return token.form == Form.END || token.isAny(";", "ON", "RETURNING");
-            }
-        }
-    }
-
-    private List<@Nullable SqlNode> row() {
+    List<@Nullable SqlNode> row() {
         return tokens.parenthesized(this::valueOrDefault);
     }
 
@@ -110,25 +60,36 @@ final class RowChangeReader {
     Statement update() {
         Target target = target(true);
         tokens.expect("SET");
-        List<Assignment> assignments = assignments(target);
+        Assignments set = assignments();
         SqlNode from = tokens.accept("FROM") ? tokens.read(Grammar::FromClause) : null;
         SqlNode where = where();
         if (from == null) {
-            return new Statement.Update(target, assignments, where);
+            return new Statement.Update(target, set.columns(), set.values(), where);
         }
         SqlNode on = where == null ? SqlLiteral.createBoolean(true, Nodes.NOWHERE) : where;
-        return new Statement.Merge(target, from, on, List.of(updateClause(Match.BOTH, null, assignments)));
+        return new Statement.Merge(target, from, on, List.of(set.asClause(Match.BOTH, null)));
     }
 
-    private List<Assignment> assignments(Target target) {
-        List<Assignment> assignments = new ArrayList<>();
+    /** The list after SET. */
+    record Assignments(List<List<String>> columns, List<@Nullable SqlNode> values) {
+        MergeClause asClause(Match match, @Nullable SqlNode condition) {
+            return new MergeClause(match, condition, Action.UPDATE, columns, values);
+        }
+    }
+
+    Assignments assignments() {
+        Assignments all = new Assignments(new ArrayList<>(), new ArrayList<>());
         do {
             Lexeme first = tokens.peek();
             boolean several = first.is("(");
-            List<String> columns = several ? tokens.parenthesized(() -> assigned(target)) : List.of(assigned(target));
+            List<List<String>> columns = several ? tokens.parenthesized(tokens::path) : List.of(tokens.path());
+            if (tokens.at("[")) {
+                throw Tokens.unsupported("An element of an ARRAY or MAP cannot be set; set the whole collection");
+            }
             tokens.expect("=");
+            all.columns().addAll(columns);
             if (!several) {
-                assignments.add(new Assignment(columns.get(0), valueOrDefault()));
+                all.values().add(valueOrDefault());
                 continue;
             }
             List<@Nullable SqlNode> values =
@@ -136,11 +97,9 @@ final class RowChangeReader {
             if (values.size() != columns.size()) {
                 throw tokens.syntaxError(first, columns.size() + " columns are set to " + values.size() + " values");
             }
-            for (int i = 0; i < columns.size(); i++) {
-                assignments.add(new Assignment(columns.get(i), values.get(i)));
-            }
+            all.values().addAll(values);
         } while (tokens.accept(","));
-        return assignments;
+        return all;
     }
 
     /** Reads {@code (SELECT x, y ...)}, as a subquery for each of its columns. */
@@ -163,7 +122,7 @@ final class RowChangeReader {
         return values;
     }
 
-    /** Tools qualify the column that they set, by the alias or the table. */
+    /** Tools qualify the column that they fill, by the alias or the table. */
     private String assigned(Target target) {
         Lexeme first = tokens.peek();
         List<String> path = tokens.path();
@@ -171,7 +130,7 @@ final class RowChangeReader {
         if (!qualifier.equalsIgnoreCase(target.alias())
                 && !qualifier.equalsIgnoreCase(target.name().name())) {
             throw tokens.syntaxError(
-                    first, "only whole columns of " + target.alias() + " take values; to change a field, set its ROW");
+                    first, "only whole columns of " + target.alias() + " are inserted; give the whole ROW");
         }
         return path.get(path.size() - 1);
     }
@@ -183,13 +142,14 @@ final class RowChangeReader {
         return new Statement.Delete(target, using, where());
     }
 
-    private @Nullable SqlNode where() {
+    @Nullable
+    SqlNode where() {
         SqlNode condition = tokens.accept("WHERE") ? tokens.expression() : null;
         refuseReturning();
         return condition;
     }
 
-    private void refuseReturning() {
+    void refuseReturning() {
         if (tokens.at("RETURNING")) {
             throw Tokens.unsupported("RETURNING is not supported; a statement that changes rows returns their number");
         }
@@ -238,7 +198,9 @@ final class RowChangeReader {
             }
             List<String> columns = columnNames(target);
             tokens.expect("VALUES");
-            return new MergeClause(match, condition, Action.INSERT, columns, row());
+            List<List<String>> paths =
+                    columns == null ? null : columns.stream().map(List::of).toList();
+            return new MergeClause(match, condition, Action.INSERT, paths, row());
         }
         if (tokens.accept("DELETE")) {
             return new MergeClause(match, condition, Action.DELETE, List.of(), List.of());
@@ -248,21 +210,10 @@ final class RowChangeReader {
         }
         return matched && tokens.accept("*")
                 ? new MergeClause(match, condition, Action.UPDATE, null, null)
-                : updateClause(match, condition, assignments(target));
+                : assignments().asClause(match, condition);
     }
 
-    private static MergeClause updateClause(Match match, @Nullable SqlNode condition, List<Assignment> assignments) {
-        List<@Nullable SqlNode> values = new ArrayList<>();
-        assignments.forEach(assignment -> values.add(assignment.value()));
-        return new MergeClause(
-                match,
-                condition,
-                Action.UPDATE,
-                assignments.stream().map(Assignment::column).toList(),
-                values);
-    }
-
-    private Target target(boolean allowAlias) {
+    Target target(boolean allowAlias) {
         QualifiedName name = tokens.qualifiedName();
         Map<String, String> hints = Hints.take(tokens);
         boolean aliased = allowAlias

@@ -1,11 +1,14 @@
 package dev.skiff.sql.parser.statement;
 
+import dev.skiff.sql.function.FunctionCatalog;
 import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.parser.Statement.Aspect;
 import dev.skiff.sql.parser.Statement.Listing;
 import dev.skiff.sql.parser.Tokens;
 import dev.skiff.sql.parser.generated.Grammar;
+import dev.skiff.sql.parser.generated.GrammarConstants;
+import dev.skiff.sql.parser.lexer.Keywords;
 import dev.skiff.sql.parser.lexer.Lexeme;
 import dev.skiff.sql.parser.lexer.Lexeme.Form;
 import dev.skiff.sql.parser.query.Nodes;
@@ -35,11 +38,13 @@ public final class StatementReader {
             return changeAfterWith();
         }
         if (tokens.atQuery()) {
-            return queries.select();
+            return query();
         }
         if (tokens.accept("{")) {
             if (tokens.at("?", "=")) {
-                throw Tokens.unsupported("A procedure returns a row, and no value for ? =; write {call name(...)}");
+                // The place of the result counts among the parameters.
+                tokens.read(Grammar::DynamicParam);
+                tokens.next();
             }
             tokens.expect("CALL");
             Statement call = call();
@@ -51,11 +56,12 @@ public final class StatementReader {
         }
         Lexeme verb = tokens.next();
         return switch (verb.text) {
-            case "INSERT", "UPSERT" -> new RowChangeReader(tokens, queries).insert();
-            case "UPDATE" -> new RowChangeReader(tokens, queries).update();
-            case "DELETE" -> new RowChangeReader(tokens, queries).delete();
-            case "MERGE" -> new RowChangeReader(tokens, queries).merge();
-            case "TRUNCATE" -> new RowChangeReader(tokens, queries).truncate();
+            case "INSERT" -> new InsertReader(tokens, queries).insert();
+            case "UPSERT" -> new InsertReader(tokens, queries).upsert();
+            case "UPDATE" -> new RowChangeReader(tokens).update();
+            case "DELETE" -> new RowChangeReader(tokens).delete();
+            case "MERGE" -> new RowChangeReader(tokens).merge();
+            case "TRUNCATE" -> new RowChangeReader(tokens).truncate();
             case "CREATE" -> new DefinitionReader(tokens, queries).create();
             case "DROP" -> new DefinitionReader(tokens, queries).drop();
             case "ALTER" -> new AlterReader(tokens).alter();
@@ -66,19 +72,52 @@ public final class StatementReader {
             case "EXPLAIN" -> explain();
             case "SHOW" -> show();
             case "DESCRIBE", "DESC" -> describe();
-            case "USE" -> use();
-            case "SET" -> set();
-            case "RESET" ->
-                atEnd() || tokens.accept("ALL")
-                        ? new Statement.ResetSettings()
-                        : new Statement.SetSetting(DefinitionReader.key(tokens), null);
-            case "BEGIN", "START" -> begin(verb);
-            case "COMMIT", "END" -> endOfTransaction(new Statement.Commit());
-            case "ROLLBACK", "ABORT" -> endOfTransaction(new Statement.Rollback());
-            case "SAVEPOINT", "RELEASE", "GRANT", "REVOKE", "LOCK", "VACUUM", "PREPARE", "EXECUTE" ->
+            case "USE" -> new SessionReader(tokens).use();
+            case "SET" -> new SessionReader(tokens).set();
+            case "RESET" -> new SessionReader(tokens).reset();
+            case "BEGIN", "START" -> new SessionReader(tokens).begin(verb);
+            case "COMMIT", "END" -> new SessionReader(tokens).commit();
+            case "ROLLBACK", "ABORT" -> new SessionReader(tokens).rollback();
+            case "SAVEPOINT" -> new Statement.SetSavepoint(tokens.name());
+            case "RELEASE" -> new SessionReader(tokens).release();
+            case "GRANT", "REVOKE", "LOCK", "VACUUM", "PREPARE", "EXECUTE" ->
                 throw Tokens.unsupported(verb.text + " statements are not supported");
             default -> throw tokens.syntaxError(verb, "no statement starts with " + verb.image);
         };
+    }
+
+    /** No row is locked, so nobody waits. The clause holds for all the query's tables, whichever it names. */
+    private Statement query() {
+        for (int i = 0; tokens.peek(i).form != Form.END; i++) {
+            if (tokens.peek(i).is("FOR")
+                    && (tokens.peek(i + 1).is("UPDATE")
+                            || (tokens.peek(i + 1).isAny("SHARE", "NO", "KEY", "READ")
+                                    && !tokens.peek(i + 2).isAny("IN", ")")))) {
+                // After a table, the grammar would take it for the start of FOR SYSTEM_TIME.
+                tokens.peek(i).kind = GrammarConstants.SEMICOLON;
+            }
+        }
+        Statement.Select select = queries.select();
+        if (tokens.accept("FOR", "READ", "ONLY") || select.endless() || !tokens.accept("FOR")) {
+            return select;
+        }
+        if (!tokens.acceptAny("UPDATE", "SHARE")
+                && !tokens.accept("NO", "KEY", "UPDATE")
+                && !tokens.accept("KEY", "SHARE")) {
+            throw tokens.expected("UPDATE or SHARE");
+        }
+        if (tokens.accept("OF")) {
+            tokens.list(tokens::path);
+        }
+        if (tokens.at("SKIP")) {
+            throw Tokens.unsupported(
+                    "SKIP LOCKED is not supported: FOR UPDATE locks nothing, so two transactions can get"
+                            + " the same rows, and the second to commit fails");
+        }
+        if (!tokens.accept("NOWAIT") && tokens.accept("WAIT")) {
+            tokens.integer();
+        }
+        return new Statement.Select(select.query(), false, true);
     }
 
     private boolean withLeadsToChange() {
@@ -96,9 +135,16 @@ public final class StatementReader {
     private Statement changeAfterWith() {
         SqlNodeList definitions = tokens.read(Grammar::WithList);
         Statement change = statement();
-        if (!(change instanceof Statement.Insert insert)) {
-            return new Statement.With(definitions, change);
+        if (change instanceof Statement.OnConflict upsert) {
+            return new Statement.OnConflict(
+                    afterWith(definitions, upsert.insert()), upsert.key(), upsert.resolution(), upsert.update());
         }
+        return change instanceof Statement.Insert insert
+                ? afterWith(definitions, insert)
+                : new Statement.With(definitions, change);
+    }
+
+    private static Statement.Insert afterWith(SqlNodeList definitions, Statement.Insert insert) {
         SqlNode query = new SqlWith(definitions.getParserPosition(), definitions, asQuery(insert.source()));
         return new Statement.Insert(
                 insert.target(),
@@ -127,7 +173,16 @@ public final class StatementReader {
         return SqlStdOperatorTable.VALUES.createCall(Nodes.NOWHERE, rows);
     }
 
+    /** JDBC's escape calls functions too, and tools ask for the current schema in this way. No procedure has a function's name. */
     private Statement call() {
+        Lexeme first = tokens.peek();
+        if (Keywords.NILADIC.contains(first.text)
+                || (tokens.peek(1).is("(")
+                        && FunctionCatalog.find(first.text.toLowerCase(Locale.ROOT))
+                                .isPresent())) {
+            return new Statement.Select(
+                    Nodes.select(List.of(Nodes.alias(tokens.expression(), first.image)), null, null), false);
+        }
         QualifiedName procedure = tokens.qualifiedName();
         boolean none = !tokens.at("(") || tokens.accept("(", ")");
         return new Statement.Call(procedure, none ? List.of() : tokens.parenthesized(this::argument));
@@ -143,9 +198,9 @@ public final class StatementReader {
     }
 
     private Statement analyze() {
-        boolean spelledOut = acceptBeforeMore("TABLE");
+        boolean spelledOut = acceptBeforeMore(tokens, "TABLE");
         QualifiedName table = tokens.qualifiedName();
-        if (!spelledOut && atEnd()) {
+        if (!spelledOut && atEnd(tokens)) {
             return new Statement.Analyze(table, null);
         }
         if (tokens.at("PARTITION")) {
@@ -217,66 +272,20 @@ public final class StatementReader {
     }
 
     private Statement describe() {
-        if (!tokens.accept("TABLE") && (tokens.atQuery() || acceptBeforeMore("QUERY"))) {
+        if (!tokens.accept("TABLE") && (tokens.atQuery() || acceptBeforeMore(tokens, "QUERY"))) {
             return new Statement.DescribeQuery(queries.select().query());
         }
-        acceptBeforeMore("EXTENDED");
+        acceptBeforeMore(tokens, "EXTENDED");
         return new Statement.ShowTable(Aspect.COLUMNS, tokens.qualifiedName());
     }
 
-    private Statement use() {
-        if (acceptBeforeMore("CATALOG")) {
-            throw Tokens.unsupported(
-                    "There is no catalog level: the URL names the warehouse, and USE a database in it");
-        }
-        if (!acceptBeforeMore("DATABASE")) {
-            acceptBeforeMore("SCHEMA");
-        }
-        return new Statement.Use(tokens.name());
-    }
-
-    private Statement set() {
-        if (atEnd()) {
-            return new Statement.Show(Listing.SETTINGS, null, null, false);
-        }
-        acceptBeforeMore("SESSION");
-        if (tokens.at("TRANSACTION")) {
-            throw Tokens.unsupported(
-                    "SET TRANSACTION is not supported: a transaction reads one snapshot of each table");
-        }
-        String key = tokens.accept("TIME", "ZONE") ? "timeZone" : DefinitionReader.key(tokens);
-        key = key.toUpperCase(Locale.ROOT).matches("SCHEMA|SEARCH_PATH") ? "database" : key;
-        if (!tokens.acceptAny("=", "TO") && atEnd()) {
-            return new Statement.Show(Listing.SETTINGS, null, key, false);
-        }
-        if (!key.equals("database") && tokens.acceptAny("DEFAULT", "LOCAL")) {
-            return new Statement.SetSetting(key, null);
-        }
-        return new Statement.SetSetting(key, String.join(",", tokens.list(() -> DefinitionReader.value(tokens))));
-    }
-
-    private Statement begin(Lexeme verb) {
-        if (!tokens.acceptAny("TRANSACTION", "WORK") && verb.is("START")) {
-            throw tokens.expected("TRANSACTION");
-        }
-        return new Statement.Begin(!tokens.accept("READ", "WRITE") && tokens.accept("READ", "ONLY"));
-    }
-
-    private Statement endOfTransaction(Statement statement) {
-        tokens.acceptAny("TRANSACTION", "WORK");
-        if (tokens.at("TO")) {
-            throw Tokens.unsupported("Savepoints are not supported; a failed statement undoes itself");
-        }
-        return statement;
-    }
-
     /** Consumes a word unless it is the name that the statement ends with. */
-    private boolean acceptBeforeMore(String word) {
+    static boolean acceptBeforeMore(Tokens tokens, String word) {
         Lexeme after = tokens.peek(1);
         return after.form != Form.END && !after.isAny(";", ".") && tokens.accept(word);
     }
 
-    private boolean atEnd() {
+    static boolean atEnd(Tokens tokens) {
         return tokens.peek().form == Form.END || tokens.at(";");
     }
 }

@@ -61,7 +61,7 @@ public record StoredKeys(Batch rows, List<BucketId> homes, SortedRows byKey) {
     }
 
     /** The columns that tell rows apart. With fixed buckets a key is unique only within its partition. */
-    static List<Integer> identityPositions(TableSchema schema) {
+    public static List<Integer> identityPositions(TableSchema schema) {
         return schema.bucketMode() == BucketMode.CROSS_PARTITION
                 ? schema.primaryKeyPositions()
                 : Stream.concat(schema.partitionPositions().stream(), schema.keyPositions().stream())

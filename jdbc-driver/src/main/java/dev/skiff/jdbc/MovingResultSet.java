@@ -7,16 +7,18 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
-/** A result set's movement, which only goes forwards, and the names of its columns. */
-abstract class ForwardResultSet extends LabelledResultSet {
+/** A result set's movement, and the names of its columns. */
+abstract class MovingResultSet extends LabelledResultSet {
     private final List<ResultColumn> columns;
     private final RowCursor cursor;
     private final ColumnCursor[] columnCursors;
     private final Map<String, Integer> positions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private int fetchSize;
+    private int fetchDirection = FETCH_FORWARD;
 
-    ForwardResultSet(List<ResultColumn> columns, RowCursor cursor) {
+    MovingResultSet(List<ResultColumn> columns, RowCursor cursor) {
         this.columns = columns;
         this.cursor = cursor;
         columnCursors =
@@ -43,14 +45,7 @@ abstract class ForwardResultSet extends LabelledResultSet {
     @Override
     public final boolean next() throws SQLException {
         checkOpen();
-        if (cursor.step()) {
-            return true;
-        }
-        Batch batch = cursor.stepToNextBatch();
-        for (int i = 0; batch != null && i < columnCursors.length; i++) {
-            columnCursors[i].load(batch.column(i));
-        }
-        return batch != null;
+        return cursor.step() || show(cursor.stepToNextBatch());
     }
 
     @Override
@@ -104,12 +99,12 @@ abstract class ForwardResultSet extends LabelledResultSet {
         return cursor.isAfterLast();
     }
 
-    /** Tools that asked for a scrollable result call this before they read, which needs no move. */
+    /** Tools call this on any result before they read, which needs no move. */
     @Override
     public final void beforeFirst() throws SQLException {
         checkOpen();
         if (cursor.hasStarted()) {
-            throw cannotGoBack();
+            jumpTo(0);
         }
     }
 
@@ -120,43 +115,59 @@ abstract class ForwardResultSet extends LabelledResultSet {
 
     @Override
     public final boolean absolute(int row) throws SQLException {
-        if (cursor.isAfterLast() || row < getRow()) {
-            throw cannotGoBack();
-        }
-        return relative(row - getRow());
+        checkOpen();
+        return moveTo(row < 0 ? cursor.count() + 1 + row : row);
     }
 
     @Override
     public final boolean relative(int rows) throws SQLException {
-        if (rows < 0) {
-            throw cannotGoBack();
-        }
-        boolean onRow = getRow() > 0;
-        for (int i = 0; i < rows && (i == 0 || onRow); i++) {
-            onRow = next();
-        }
-        return onRow;
+        checkOpen();
+        return moveTo(cursor.position() + rows);
     }
 
     @Override
     public final boolean previous() throws SQLException {
-        throw cannotGoBack();
+        return relative(-1);
     }
 
     @Override
     public final boolean last() throws SQLException {
-        throw cannotGoBack();
+        return absolute(-1);
     }
 
     @Override
     public final void afterLast() throws SQLException {
-        throw cannotGoBack();
+        checkOpen();
+        jumpTo(Long.MAX_VALUE);
+    }
+
+    /** A result that cannot scroll gets to a later row by stepping. */
+    private boolean moveTo(long number) throws SQLException {
+        if (cursor.canScroll() || number < cursor.position()) {
+            return jumpTo(number);
+        }
+        boolean more = true;
+        while (more && cursor.position() < number) {
+            more = next();
+        }
+        return cursor.rowNumber() > 0;
+    }
+
+    private boolean jumpTo(long number) throws SQLException {
+        return show(cursor.jumpTo(number));
+    }
+
+    private boolean show(@Nullable Batch batch) {
+        for (int i = 0; batch != null && i < columnCursors.length; i++) {
+            columnCursors[i].load(batch.column(i));
+        }
+        return batch != null;
     }
 
     @Override
     public final int getType() throws SQLException {
         checkOpen();
-        return TYPE_FORWARD_ONLY;
+        return cursor.canScroll() ? TYPE_SCROLL_INSENSITIVE : TYPE_FORWARD_ONLY;
     }
 
     @Override
@@ -168,15 +179,17 @@ abstract class ForwardResultSet extends LabelledResultSet {
     @Override
     public final int getFetchDirection() throws SQLException {
         checkOpen();
-        return FETCH_FORWARD;
+        return fetchDirection;
     }
 
     @Override
     public final void setFetchDirection(int direction) throws SQLException {
         checkOpen();
+        SqlErrors.checkConstant(direction, "a fetch direction", FETCH_FORWARD, FETCH_REVERSE, FETCH_UNKNOWN);
         if (direction != FETCH_FORWARD) {
-            throw cannotGoBack();
+            cursor.checkCanScroll();
         }
+        fetchDirection = direction;
     }
 
     @Override
@@ -196,9 +209,5 @@ abstract class ForwardResultSet extends LabelledResultSet {
     @Override
     public final String getCursorName() throws SQLException {
         throw SqlErrors.unsupported("A named cursor");
-    }
-
-    private static SQLException cannotGoBack() {
-        return SqlErrors.invalidCursor("The result set only moves forwards; run the query again to go back");
     }
 }
