@@ -9,6 +9,16 @@ public interface Progress {
 
     long workPlanned();
 
+    /** The stored bytes that have been read of the files that the statement loads. */
+    default long bytesRead() {
+        return 0;
+    }
+
+    /** The bytes that it is to read of them, or 0. A file counts twice if its types have to be found first. */
+    default long bytesToRead() {
+        return 0;
+    }
+
     /** The parts of the work that failed without failing the statement, such as the tables of {@code sys.maintain}. */
     default long failures() {
         return 0;

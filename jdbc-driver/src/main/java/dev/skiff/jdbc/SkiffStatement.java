@@ -151,6 +151,16 @@ class SkiffStatement extends StatementOptions implements Progress {
     }
 
     @Override
+    public final long bytesRead() {
+        return counted(Tally.Counter.FILE_BYTES_DONE);
+    }
+
+    @Override
+    public final long bytesToRead() {
+        return counted(Tally.Counter.FILE_BYTES_PLANNED);
+    }
+
+    @Override
     public final long failures() {
         return counted(Tally.Counter.FAILURES);
     }

@@ -1,33 +1,33 @@
 package dev.skiff.sql.command;
 
-import dev.skiff.sql.transfer.FileTables;
+import dev.skiff.sql.transfer.FileOption;
+import dev.skiff.sql.transfer.FileOptions;
+import dev.skiff.sql.transfer.scan.FileTables;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.source.Relation;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The table functions, which read files. */
+/** The table functions that read files. */
 final class FileFunctions {
     private FileFunctions() {}
 
-    static Optional<Relation> call(
+    static Relation call(
             Execution execution, String name, List<@Nullable Object> arguments, Map<String, @Nullable Object> options) {
-        boolean csv = name.equalsIgnoreCase("read_csv");
-        if (!csv && !name.equalsIgnoreCase("read_parquet")) {
-            return Optional.empty();
-        }
         execution.checkFileAccess(name);
-        if (arguments.size() != 1 || !(arguments.get(0) instanceof String file) || (!csv && !options.isEmpty())) {
+        List<?> places = arguments.size() == 1 && arguments.get(0) instanceof List<?> several ? several : arguments;
+        if (arguments.size() != 1 || places.isEmpty() || !places.stream().allMatch(String.class::isInstance)) {
             throw new SkiffException(
                     ErrorCode.INVALID_ARGUMENT,
-                    name + " takes the path of a file, or a glob" + (csv ? ", and then options as name => value" : ""));
+                    name + " takes the path of a file, a glob or a list of those, and then options as name => value");
         }
-        return Optional.of(
-                csv
-                        ? FileTables.csv(execution.userFiles(), file, options, execution.context())
-                        : FileTables.parquet(execution.userFiles(), file, execution.context()));
+        return FileTables.of(
+                execution.userFiles(),
+                places.stream().map(String.class::cast).toList(),
+                FileOptions.parse(options, FileOption.Use.valueOf(name.toUpperCase(Locale.ROOT))),
+                execution.context());
     }
 }

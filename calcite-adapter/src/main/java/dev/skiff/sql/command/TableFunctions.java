@@ -21,8 +21,9 @@ final class TableFunctions {
 
     private static final Map<String, Definition> BY_NAME = Map.ofEntries(
             Map.entry("read_jdbc", JdbcFunction::call),
-            Map.entry("read_csv", TableFunctions::readFiles),
-            Map.entry("read_parquet", TableFunctions::readFiles));
+            Map.entry("read_csv", FileFunctions::call),
+            Map.entry("read_json", FileFunctions::call),
+            Map.entry("read_parquet", FileFunctions::call));
 
     private TableFunctions() {}
 
@@ -35,10 +36,5 @@ final class TableFunctions {
             Execution execution, String name, List<@Nullable Object> arguments, Map<String, @Nullable Object> options) {
         return Optional.ofNullable(BY_NAME.get(name))
                 .map(function -> function.call(execution, name, arguments, options));
-    }
-
-    private static Relation readFiles(
-            Execution execution, String name, List<@Nullable Object> arguments, Map<String, @Nullable Object> options) {
-        return FileFunctions.call(execution, name, arguments, options).orElseThrow();
     }
 }

@@ -4,11 +4,13 @@ import dev.skiff.sql.transfer.convert.ColumnMatch;
 import dev.skiff.sql.transfer.convert.Destination;
 import dev.skiff.sql.transfer.convert.FolderValues;
 import dev.skiff.sql.transfer.convert.TypedConversion;
+import dev.skiff.sql.transfer.convert.Widening;
 import dev.skiff.sql.transfer.csv.CsvReview;
 import dev.skiff.sql.transfer.csv.CsvShape;
 import dev.skiff.sql.transfer.csv.CsvSniffer;
 import dev.skiff.sql.transfer.csv.CsvSource;
 import dev.skiff.sql.transfer.json.JsonRecords;
+import dev.skiff.sql.transfer.scan.FileTables;
 import dev.skiff.storage.format.arrow.ArrowIpcReader;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.read.file.ChainedReader;
@@ -16,12 +18,15 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
+import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads files as rows for a table. */
@@ -44,6 +49,25 @@ public final class FileImport {
         this.options = options;
         this.context = context;
         options.checkApplyTo(files);
+    }
+
+    /** The columns of all the files, matched by name, with the types that their values need. It reads text files whole. */
+    public RowType columns() {
+        RowType all = RowType.of();
+        Map<FileKind, List<UserFile>> byKind = files.stream()
+                .collect(Collectors.groupingBy(
+                        file -> FileKind.of(file, options), LinkedHashMap::new, Collectors.toList()));
+        for (Map.Entry<FileKind, List<UserFile>> kind : byKind.entrySet()) {
+            List<UserFile> alike = kind.getValue();
+            if (kind.getKey() == FileKind.ARROW_FILE || kind.getKey() == FileKind.ARROW_STREAM) {
+                for (UserFile file : alike) {
+                    all = Widening.union(all, arrowColumns(file), file);
+                }
+            } else {
+                all = Widening.union(all, FileTables.columns(kind.getKey(), alike, options, context), alike.get(0));
+            }
+        }
+        return all;
     }
 
     /** The named columns of the table, and after them those that the files' folders have values for. */
@@ -114,6 +138,14 @@ public final class FileImport {
             }
             case ARROW_FILE, ARROW_STREAM -> openArrow(file, destination, folderValues, badRows);
         };
+    }
+
+    private RowType arrowColumns(UserFile file) {
+        try (InputStream input = FileContent.peek(file, options)) {
+            return new ArrowIpcReader(input, file.toString()).rowType();
+        } catch (IOException e) {
+            throw FileContent.failure(file, e);
+        }
     }
 
     private BatchReader openArrow(

@@ -27,15 +27,18 @@ public enum FileKind {
         Optional<FileKind> named = Arrays.stream(values())
                 .filter(kind -> kind.names.contains(wanted))
                 .findFirst();
-        if (options.use() == FileOption.Use.READ_CSV
-                && (named.isPresent() ? named.get() != CSV : options.format() != null)) {
+        FileKind only = options.use().kind;
+        // What is no Parquet file says so itself.
+        boolean misnamed = named.isPresent() && named.get() != only && only != PARQUET && !wanted.equals("txt");
+        if (only != null && (options.format() == null ? misnamed : named.orElse(null) != only)) {
             throw new SkiffException(
                     ErrorCode.INVALID_ARGUMENT,
-                    "read_csv cannot read " + file + " in the format '" + wanted
-                            + "'; use COPY or read_parquet, or set 'format' to csv if that is what the file holds");
+                    options.use() + " cannot read " + file + " in the format '" + wanted
+                            + "'; use COPY or that format's function, or set 'format' to " + only
+                            + " if that is what the file holds");
         }
-        if (named.isPresent() || options.use() == FileOption.Use.READ_CSV) {
-            return named.orElse(CSV);
+        if (only != null || named.isPresent()) {
+            return only == null ? named.orElseThrow() : only;
         }
         throw new SkiffException(
                 ErrorCode.INVALID_ARGUMENT,

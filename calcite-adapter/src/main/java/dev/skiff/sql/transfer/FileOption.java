@@ -5,6 +5,7 @@ import dev.skiff.storage.error.SkiffException;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The options that there are, and where each has an effect. Anywhere else it is refused. */
 public enum FileOption {
@@ -25,18 +26,36 @@ public enum FileOption {
     DECIMAL_SEPARATOR,
     ALL_TEXT,
     SPREADSHEET,
-    MAX_RECORD_SIZE;
+    MAX_RECORD_SIZE,
+    UNION_BY_NAME,
+    HIVE_PARTITIONING,
+    FILENAME;
 
     /** What a statement does with a file. */
     public enum Use {
-        LOAD("COPY FROM"),
-        EXPORT("COPY TO"),
-        READ_CSV("read_csv");
+        LOAD("COPY FROM", null),
+        EXPORT("COPY TO", null),
+        READ_CSV("read_csv", FileKind.CSV),
+        READ_JSON("read_json", FileKind.JSON_LINES),
+        READ_PARQUET("read_parquet", FileKind.PARQUET);
 
-        final String statement;
+        private final String statement;
 
-        Use(String statement) {
+        /** The one format that a function reads. */
+        final @Nullable FileKind kind;
+
+        Use(String statement, @Nullable FileKind kind) {
             this.statement = statement;
+            this.kind = kind;
+        }
+
+        public boolean findsTypes() {
+            return this == READ_CSV || this == READ_JSON;
+        }
+
+        @Override
+        public String toString() {
+            return statement;
         }
     }
 
@@ -63,17 +82,20 @@ public enum FileOption {
         boolean reading = use != Use.EXPORT;
         return switch (this) {
             case FORMAT -> true;
+
             case COMPRESSION -> kind != FileKind.PARQUET;
             case DELIMITER, QUOTE, ESCAPE, HEADER, SPREADSHEET -> csv;
-            case COMMENT, SKIP_LINES -> csv && reading;
+            case COMMENT -> csv && reading;
             case BY_POSITION -> csv && use == Use.LOAD;
             case NULL_STRING -> csv || (text && reading);
             case IGNORE_EXTRA_COLUMNS -> use == Use.LOAD;
             case ENCODING -> text;
             // A file of any format may hold dates and numbers as strings.
-            case DATE_FORMAT, DECIMAL_SEPARATOR -> csv || reading;
-            case ALL_TEXT -> use == Use.READ_CSV;
-            case EMPTY_AS_NULL, MAX_RECORD_SIZE -> text && reading;
+            case DATE_FORMAT -> csv || use == Use.LOAD || use == Use.READ_JSON;
+            case DECIMAL_SEPARATOR -> csv || use == Use.LOAD;
+            case ALL_TEXT -> use.findsTypes();
+            case UNION_BY_NAME, HIVE_PARTITIONING, FILENAME -> use.kind != null;
+            case SKIP_LINES, EMPTY_AS_NULL, MAX_RECORD_SIZE -> text && reading;
         };
     }
 }

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param byPosition whether a header is passed over, whatever names it has
  * @param skipLines the lines before the header or, without one, before the data
  * @param nullStrings the spellings of NULL besides the empty field
+ * @param filename the name of the column for the file's path, if there is to be one
  */
 public record FileOptions(
         Use use,
@@ -39,7 +40,10 @@ public record FileOptions(
         @Nullable Character decimalSeparator,
         boolean allText,
         boolean spreadsheet,
-        int maxRecordSize) {
+        int maxRecordSize,
+        boolean unionByName,
+        boolean hivePartitioning,
+        @Nullable String filename) {
     private static final int DEFAULT_MAX_RECORD_SIZE = 4 << 20;
     private static final int LARGEST_RECORD_SIZE = 1 << 30;
 
@@ -102,7 +106,10 @@ public record FileOptions(
                         : null,
                 typed.flag("all-text"),
                 typed.flag("spreadsheet"),
-                (int) maxRecordSize);
+                (int) maxRecordSize,
+                typed.flag("union-by-name", use == Use.LOAD),
+                typed.flag("hive-partitioning"),
+                filename(typed));
     }
 
     /** Refuses an option that has an effect on none of the files. */
@@ -112,8 +119,7 @@ public record FileOptions(
         for (FileOption option : given) {
             if (!kinds.isEmpty() && kinds.stream().noneMatch(kind -> option.appliesTo(kind, use))) {
                 throw refusal(
-                        option,
-                        "has no effect on " + use.statement + " with the format " + kinds.get(0) + "; leave it out");
+                        option, "has no effect on " + use + " with the format " + kinds.get(0) + "; leave it out");
             }
         }
     }
@@ -140,6 +146,16 @@ public record FileOptions(
             throw refusal(option, "must be a string, a number or a boolean, not " + (value == null ? "NULL" : value));
         }
         return value.toString();
+    }
+
+    private static @Nullable String filename(TableOptions values) {
+        String name = values.asMap().getOrDefault("filename", "false");
+        if (name.matches("(?i)true|false")) {
+            return Boolean.parseBoolean(name) ? "filename" : null;
+        } else if (name.matches("\\s*|\\d+")) {
+            throw values.invalid("filename", "true, false or the name of a column");
+        }
+        return name;
     }
 
     private static @Nullable StreamCodec compression(TableOptions values) {

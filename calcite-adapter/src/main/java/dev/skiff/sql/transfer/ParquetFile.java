@@ -17,9 +17,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A Parquet file that belongs to no table. */
-record ParquetFile(UserFile stored, RowType columns, long rowCount) {
+public record ParquetFile(UserFile stored, RowType columns, long rowCount) {
 
-    static ParquetFile describe(UserFile file, TaskContext context) {
+    public static ParquetFile describe(UserFile file, TaskContext context) {
         try (ParquetReader reader = ParquetFormat.openExternal(file.io(), file.location(), file.size(), context)) {
             return new ParquetFile(file, reader.rowType(), reader.rowCount());
         }
@@ -30,12 +30,16 @@ record ParquetFile(UserFile stored, RowType columns, long rowCount) {
     }
 
     /** As if all rows took the same room. */
+    public long bytesOf(RowRange rows) {
+        return bytesBefore(rows.end()) - bytesBefore(rows.start());
+    }
+
     private long bytesBefore(long row) {
         return row == rowCount ? stored.size() : (long) ((double) stored.size() * row / rowCount);
     }
 
     /** The given columns of those rows in the range that may match. */
-    BatchReader read(List<Field> wanted, RowRange range, Predicate predicate, TaskContext context) {
+    public BatchReader read(List<Field> wanted, RowRange range, Predicate predicate, TaskContext context) {
         DataFileReader file = ParquetFormat.openExternal(stored.io(), stored.location(), stored.size(), context);
         try {
             List<RowRange> candidates = file.candidateRows(predicate).stream()
@@ -43,6 +47,9 @@ record ParquetFile(UserFile stored, RowType columns, long rowCount) {
                     .filter(rows -> rows.length() > 0)
                     .toList();
             List<ColumnReader> readers = file.columns(wanted, candidates);
+            context.tally()
+                    .countFileBytes(bytesOf(range)
+                            - candidates.stream().mapToLong(this::bytesOf).sum());
             Deque<RowRange> rest = new ArrayDeque<>(candidates);
             return new BatchReader() {
                 @Override
@@ -56,7 +63,7 @@ record ParquetFile(UserFile stored, RowType columns, long rowCount) {
                     if (count < rows.length()) {
                         rest.addFirst(new RowRange(rows.start() + count, rows.end()));
                     }
-                    context.tally().countFileBytes(bytesBefore(rows.start() + count) - bytesBefore(rows.start()));
+                    context.tally().countFileBytes(bytesOf(new RowRange(rows.start(), rows.start() + count)));
                     return new Batch(
                             readers.stream()
                                     .map(reader -> reader.read(rows.start(), count))

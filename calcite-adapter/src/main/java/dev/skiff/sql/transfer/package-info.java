@@ -1,13 +1,14 @@
 /**
- * Files in and out: CSV, JSON Lines, Parquet and Arrow IPC on the local disk or in a store. The two text formats are first cut into
+ * Files in and out: CSV, JSON, Parquet and Arrow IPC on the local disk or in a store. The two text formats are first cut into
  * columns of strings, and the other two have types already. One conversion then gives the values of all four the types
  * of their columns, so they accept the same spellings and refuse the same losses. Read in this order:
  *
  * <ol>
- *   <li>This package: the entries {@code FileImport}, {@code FileExport} and {@code FileTables}, their options, and the
- *       readers of JSON Lines and Parquet.
+ *   <li>This package: the entries {@code FileImport} and {@code FileExport}, their options, and the rows that are bad.
  *   <li>{@code convert}: that conversion.
  *   <li>{@code csv}: CSV, whose dialect and types have to be found out.
+ *   <li>{@code json}: JSON, likewise.
+ *   <li>{@code scan}: files as tables.
  * </ol>
  */
 package dev.skiff.sql.transfer;

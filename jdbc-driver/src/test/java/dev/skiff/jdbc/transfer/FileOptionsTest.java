@@ -15,7 +15,7 @@ class FileOptionsTest extends FileScenario {
     @CsvSource(delimiter = '|', textBlock = """
             delimiter         | ,          | csv                     | csv
             header            | true       | csv                     | csv
-            skip-lines        | 0          | csv                     | none
+            skip-lines        | 0          | csv jsonl               | none
             encoding          | UTF-8      | csv jsonl               | csv jsonl
             null-string       | NA         | csv jsonl               | csv
             date-format       | dd/MM/yyyy | csv jsonl parquet arrow | csv

@@ -62,7 +62,7 @@ abstract class FileScenario {
         return skiff.query(reading(file, arguments));
     }
 
-    /** The names and types that read_csv finds. */
+    /** The names and types that the function finds. */
     List<String> columns(Path file, String... arguments) throws SQLException {
         return skiff.query("DESCRIBE " + reading(file, arguments)).stream()
                 .map(row -> row.replaceFirst("^(.*?) \\| (.*?) \\|.*", "$1 $2"))
@@ -78,8 +78,13 @@ abstract class FileScenario {
         }
     }
 
-    static String reading(Path file, String... arguments) {
-        return "SELECT * FROM read_csv('" + file + "'" + (arguments.length == 0 ? "" : ", ")
+    /** The function that reads the files. */
+    String function() {
+        return "read_csv";
+    }
+
+    String reading(Path file, String... arguments) {
+        return "SELECT * FROM " + function() + "('" + file + "'" + (arguments.length == 0 ? "" : ", ")
                 + String.join(", ", arguments) + ")";
     }
 

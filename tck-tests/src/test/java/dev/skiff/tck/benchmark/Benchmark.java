@@ -32,8 +32,9 @@ public final class Benchmark {
         workloads.put("planning", Planning::measure);
         workloads.put("growth", Growth::measure);
         workloads.put("latency", Latency::measure);
-        workloads.put("csv", CsvLoad::intoNewTable);
-        workloads.put("csv-by-key", CsvLoad::byKey);
+        workloads.put("csv", () -> FileLoads.intoNewTable("csv"));
+        workloads.put("json", () -> FileLoads.intoNewTable("json"));
+        workloads.put("csv-by-key", FileLoads::byKey);
         workloads.put("cold", ColdStart::measure);
         workloads.put("first-run", FirstRun::measure);
         workloads.put("dashboard", Dashboard::measure);

@@ -105,7 +105,7 @@ public final class ExactCasts {
                         + "; give the column a type that holds it, or convert it with INSERT ... SELECT");
     }
 
-    private static int firstDifference(FlatVector values, FlatVector back) {
+    static int firstDifference(FlatVector values, FlatVector back) {
         for (int row = 0; row < values.size(); row++) {
             if (!values.isNull(row) && (back.isNull(row) || !isSame(values, back, row))) {
                 return row;

@@ -27,6 +27,11 @@ public final class FolderValues {
         return values;
     }
 
+    /** As {@link #forColumns}, for a function that takes values from folders only on request. */
+    public static Map<Integer, String> ifAsked(UserFile file, RowType table, FileOptions options) {
+        return options.hivePartitioning() ? forColumns(file, table, options) : new HashMap<>();
+    }
+
     /** By the position of their columns, as a file with these options would spell them. A NULL has the value null. */
     public static Map<Integer, String> forColumns(UserFile file, RowType table, FileOptions options) {
         Map<Integer, String> values = new HashMap<>();

@@ -1,7 +1,6 @@
 package dev.skiff.sql.transfer.convert;
 
 import dev.skiff.sql.transfer.DatePattern;
-import dev.skiff.sql.transfer.FileOption;
 import dev.skiff.sql.transfer.FileOptions;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -239,6 +238,6 @@ public final class Spellings {
     private SkiffException ambiguous(String reason) {
         return new SkiffException(
                 ErrorCode.MALFORMED_INPUT,
-                reason + (options.use() == FileOption.Use.READ_CSV ? "; 'all-text' would keep it as text" : ""));
+                reason + (options.use().findsTypes() ? "; 'all-text' would keep it as text" : ""));
     }
 }

@@ -1,5 +1,6 @@
 package dev.skiff.sql.transfer.csv;
 
+import dev.skiff.sql.transfer.BadRows;
 import dev.skiff.sql.transfer.FileContent;
 import dev.skiff.sql.transfer.FileOptions;
 import dev.skiff.sql.transfer.UserFile;
@@ -88,8 +89,11 @@ public final class CsvSniffer {
     }
 
     /** For reading the file by itself. A column that has values but no name gets the empty one. */
-    public CsvShape shape() {
-        CsvSample sample = mostRegular().requireSound();
+    public CsvShape shape(BadRows badRows) {
+        CsvSample sample = mostRegular();
+        if (badRows == BadRows.REFUSE || sample.lines().isEmpty()) {
+            sample.requireSound();
+        }
         List<Line> lines = sample.lines();
         if (lines.isEmpty()) {
             throw FileContent.malformed(file, 1, ": the file is empty, so it has no columns");

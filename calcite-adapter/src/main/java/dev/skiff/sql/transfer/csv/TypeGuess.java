@@ -3,6 +3,7 @@ package dev.skiff.sql.transfer.csv;
 import dev.skiff.sql.function.cast.Casts;
 import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.sql.transfer.convert.ExactCasts;
+import dev.skiff.sql.transfer.convert.NumberGuess;
 import dev.skiff.sql.transfer.convert.Spellings;
 import dev.skiff.sql.transfer.convert.TextCasts;
 import dev.skiff.sql.transfer.convert.TextRows;
@@ -48,11 +49,11 @@ public final class TypeGuess {
 
     private final Spellings spellings;
     private Form form = Form.NONE;
-    private int wholeDigits;
+    private final NumberGuess numbers = new NumberGuess();
+
+    /** The digits after the second. */
     private int scale;
-    private int longestNumber;
-    private boolean fitsLong = true;
-    private boolean approximate;
+
     private boolean hasTime;
     private boolean hasOffset;
     private final Set<String> truthWords = new HashSet<>();
@@ -109,8 +110,7 @@ public final class TypeGuess {
                                 && endOfDigits(text, point + 1, end) == end
                                 && !spellings.options().hasDecimalComma()));
         if (plain) {
-            wholeDigits = Math.max(wholeDigits, whole);
-            scale = Math.max(scale, fraction);
+            numbers.addDigits(whole, fraction);
         }
         return plain;
     }
@@ -150,27 +150,11 @@ public final class TypeGuess {
                 truthWords.equals(Set.of("no")) || truthWords.equals(Set.of("yes"))
                         ? StringType.STRING
                         : SimpleType.BOOLEAN;
-            case NUMBER -> numberType();
+            case NUMBER -> numbers.type();
             case DATE_TIME -> hasTime ? new TimestampType(scale > 6 ? 9 : 6, hasOffset) : SimpleType.DATE;
             case TIME -> scale <= ExactCasts.STORED_TIME.precision() ? ExactCasts.STORED_TIME : StringType.STRING;
             case NONE, TEXT -> StringType.STRING;
         };
-    }
-
-    private DataType numberType() {
-        if (approximate) {
-            return longestNumber <= DOUBLE_DIGITS ? SimpleType.DOUBLE : StringType.STRING;
-        } else if (scale == 0 && fitsLong) {
-            return SimpleType.BIGINT;
-        }
-        int digits = wholeDigits + scale;
-        return digits > DecimalType.MAX_PRECISION
-                ? StringType.STRING
-                : new DecimalType(
-                        digits <= DecimalType.MAX_LONG_PRECISION
-                                ? DecimalType.MAX_LONG_PRECISION
-                                : DecimalType.MAX_PRECISION,
-                        scale);
     }
 
     /** An ambiguous value keeps its form here, so that the conversion reports it if the whole column has that form. */
@@ -206,20 +190,22 @@ public final class TypeGuess {
                 && !text.equals(spelled)
                 && spelled.matches("[\\d\\h]+|[\\d.]+");
         if (!exact.matches() || mayBeCode) {
-            approximate = true;
+            numbers.addApproximate();
             return SCIENTIFIC.matcher(text).matches() ? Form.NUMBER : Form.TEXT;
         }
         int whole = exact.end(1) - exact.start(1);
         int fraction = exact.end(2) - exact.start(2);
-        wholeDigits = Math.max(wholeDigits, whole);
-        scale = Math.max(scale, fraction);
+        numbers.addDigits(whole, fraction);
         // A double holds every integer of 15 digits, and the text that it printed itself.
-        longestNumber = Math.max(
-                longestNumber,
-                fraction == 0
-                        ? whole + 2
-                        : text.replaceFirst("^[-0.]+", "").replace(".", "").length());
-        fitsLong &= whole <= DecimalType.MAX_LONG_PRECISION || casts(text, SimpleType.BIGINT);
+        int digits = fraction == 0
+                ? whole + 2
+                : text.replaceFirst("^[-0.]+", "").replace(".", "").length();
+        if (digits > DOUBLE_DIGITS) {
+            numbers.ruleOutDouble();
+        }
+        if (whole > DecimalType.MAX_LONG_PRECISION && !casts(text, SimpleType.BIGINT)) {
+            numbers.ruleOutLong();
+        }
         return Form.NUMBER;
     }
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.skiff.sql.transfer.FileContent;
+import dev.skiff.sql.transfer.FileOption;
 import dev.skiff.sql.transfer.FileOptions;
 import dev.skiff.sql.transfer.UserFile;
 import dev.skiff.sql.transfer.convert.JsonValues;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,12 +52,14 @@ public final class JsonBlocks implements ParseAhead.Source<JsonBlock> {
     private int length;
     private int usualBytes = FIRST_BLOCK_BYTES;
     private long line = 1;
+    private int linesToSkip;
     private boolean inArray;
     private boolean ended;
 
     public JsonBlocks(UserFile file, FileOptions options, int columnCount, TaskContext context) {
         this.file = file;
         this.options = options;
+        linesToSkip = Objects.requireNonNullElse(options.skipLines(), 0);
         blockBytes = Math.max(FIRST_BLOCK_BYTES, Math.min(BLOCK_BYTES, BYTES_TIMES_COLUMNS / Math.max(1, columnCount)));
         try {
             content = FileContent.openUtf8(FileContent.open(file, options, context), options.encoding());
@@ -70,8 +74,12 @@ public final class JsonBlocks implements ParseAhead.Source<JsonBlock> {
                 Math.min(LARGEST_BUFFER_BYTES, (long) MOST_BYTES_PER_CHARACTER * options.maxRecordSize() + BLOCK_BYTES);
         try {
             while (!ended) {
-                if (!readUpTo((int) Math.min(most, Math.max(usualBytes, 2L * length)))) {
+                boolean hasMore = readUpTo((int) Math.min(most, Math.max(usualBytes, 2L * length)));
+                skipLines(hasMore);
+                if (!hasMore) {
                     return last(JsonBlock.End.FILE);
+                } else if (linesToSkip > 0) {
+                    continue;
                 }
                 Cut cut = inArray ? Cut.NONE : betweenLines();
                 cut = cut.offset() > 0 ? cut : beforeLastValue();
@@ -90,6 +98,29 @@ public final class JsonBlocks implements ParseAhead.Source<JsonBlock> {
     @Override
     public void close() {
         FileContent.close(content, file);
+    }
+
+    private void skipLines(boolean hasMore) {
+        if (linesToSkip == 0) {
+            return;
+        }
+        int start = 0;
+        while (linesToSkip > 0 && start < length) {
+            int next = Lines.next(data, start, length);
+            if (next == length && hasMore) {
+                // The line may go on, if only with the LF after a CR.
+                start = length - 1;
+                break;
+            }
+            start = next;
+            line++;
+            linesToSkip--;
+        }
+        if (linesToSkip > 0 && !hasMore) {
+            throw FileOptions.refusal(FileOption.SKIP_LINES, "is more than the lines of " + file);
+        }
+        data = Arrays.copyOfRange(data, start, length);
+        length = data.length;
     }
 
     /** False if the file ends first. */

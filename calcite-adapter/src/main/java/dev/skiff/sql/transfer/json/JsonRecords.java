@@ -3,7 +3,6 @@ package dev.skiff.sql.transfer.json;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.io.SerializedString;
 import dev.skiff.sql.function.cast.ValueText;
 import dev.skiff.sql.function.json.JsonText;
 import dev.skiff.sql.transfer.BadRows;
@@ -16,6 +15,7 @@ import dev.skiff.sql.transfer.convert.Spellings;
 import dev.skiff.sql.transfer.convert.TextConversion;
 import dev.skiff.sql.transfer.convert.TextRows;
 import dev.skiff.sql.transfer.json.JsonBlock.Refusal;
+import dev.skiff.sql.transfer.json.Keys.KnownKey;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.StringType;
@@ -23,42 +23,22 @@ import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.BatchReader;
 import java.io.IOException;
 import java.time.ZoneOffset;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Makes records of JSON objects, with each value as text under its column of the table. It belongs to one thread. */
 public final class JsonRecords {
     private static final int FIRST_CAPACITY = 256;
 
-    /** The keys that no column has may be data, and then never come again. */
-    private static final int MOST_KEYS = 10_000;
-
-    /** A key that has occurred. Most objects have their keys in one order, and Jackson is quicker to confirm one than to find it. */
-    private static final class Key {
-        final SerializedString name;
-
-        /** -1 if its values are passed over. */
-        final int column;
-
-        @Nullable
-        Key next;
-
-        Key(String name, int column) {
-            this.name = new SerializedString(name);
-            this.column = column;
-        }
-    }
+    private static final int NO_COLUMN = -1;
 
     private final UserFile file;
     private final Destination destination;
     private final FileOptions options;
     private final TypeKind[] kinds;
-    private final boolean hasNullStrings;
+
     private final TextRows.Builder rows;
-    private final Map<String, Key> keys = new HashMap<>();
-    private final Key beforeFirst = new Key("", -1);
+    private final Keys<Integer> keys = new Keys<>(this::columnOf);
     private byte[] utf8 = new byte[0];
 
     public JsonRecords(UserFile file, Destination destination, Map<Integer, String> folderValues) {
@@ -66,7 +46,7 @@ public final class JsonRecords {
         this.destination = destination;
         options = destination.options();
         kinds = destination.table().types().stream().map(DataType::kind).toArray(TypeKind[]::new);
-        hasNullStrings = options.emptyAsNull() || !options.nullStrings().isEmpty();
+
         rows = new TextRows.Builder(kinds.length, folderValues, FIRST_CAPACITY);
     }
 
@@ -94,9 +74,14 @@ public final class JsonRecords {
     public void add(JsonParser json, long line, Supplier<String> text) throws IOException {
         requireObject(json);
         try {
-            for (Key key = nextKey(json, beforeFirst); key != null; key = nextKey(json, key)) {
+            for (KnownKey<Integer> key = keys.next(json, null); key != null; key = keys.next(json, key)) {
+                if (key.value() == NO_COLUMN) {
+                    throw new Refusal(
+                            key.name(),
+                            "it is not among " + destination.table().names() + "; rename it, or add it to the table");
+                }
                 JsonToken token = json.nextToken();
-                if (key.column < 0) {
+                if (key.value() == ColumnMatch.IGNORED) {
                     json.skipChildren();
                 } else {
                     set(key, token, json);
@@ -126,44 +111,28 @@ public final class JsonRecords {
         return "a value is longer than " + maxRecordSize + " characters; raise 'max-record-size'";
     }
 
-    /** Null at the end of the object. */
-    private @Nullable Key nextKey(JsonParser json, Key before) throws IOException {
-        Key expected = before.next;
-        if (expected == null) {
-            json.nextToken();
-        } else if (json.nextFieldName(expected.name)) {
-            return expected;
-        }
-        if (!json.hasToken(JsonToken.FIELD_NAME)) {
-            return null;
-        }
-        Key known = keys.get(json.currentName());
-        before.next = known == null ? newKey(json.currentName()) : known;
-        return before.next;
+    /** Whether the value of a column is NULL, or a string that the options take for that. */
+    static boolean isNull(JsonParser json, FileOptions options) throws IOException {
+        boolean hasMarks = options.emptyAsNull() || !options.nullStrings().isEmpty();
+        return json.hasToken(JsonToken.VALUE_NULL)
+                || (hasMarks && json.hasToken(JsonToken.VALUE_STRING) && options.meansNull(json.getText()));
     }
 
-    private Key newKey(String name) throws Refusal {
-        int column = ColumnMatch.find(destination.table(), name);
-        if (column < 0 && !options.ignoreExtraColumns()) {
-            throw new Refusal(
-                    name, "it is not among " + destination.table().names() + "; rename it, or add it to the table");
-        } else if (JsonValues.hasHalfCharacter(name)) {
-            throw new Refusal(null, JsonValues.HALF_CHARACTER);
+    private int columnOf(String key) {
+        int column = ColumnMatch.find(destination.table(), key);
+        if (column < 0) {
+            return options.ignoreExtraColumns() ? ColumnMatch.IGNORED : NO_COLUMN;
         }
-        Key key = new Key(name, destination.wanted().contains(column) ? column : -1);
-        if (keys.size() < MOST_KEYS) {
-            keys.put(name, key);
-        }
-        return key;
+        return destination.wanted().contains(column) ? column : ColumnMatch.IGNORED;
     }
 
-    private void set(Key key, JsonToken token, JsonParser json) throws IOException {
-        int column = key.column;
+    private void set(KnownKey<Integer> key, JsonToken token, JsonParser json) throws IOException {
+        int column = key.value();
         if (rows.has(column)) {
-            throw new Refusal(key.name.getValue(), "it occurs twice");
+            throw new Refusal(key.name(), "it occurs twice");
         }
         boolean isString = token == JsonToken.VALUE_STRING;
-        if (token == JsonToken.VALUE_NULL || (isString && hasNullStrings && options.meansNull(json.getText()))) {
+        if (isNull(json, options)) {
             rows.setNull(column);
         } else if (token.isStructStart()) {
             set(key, JsonValues.text(json));
@@ -180,7 +149,7 @@ public final class JsonRecords {
     }
 
     /** Most values are ASCII, and then need neither a String nor a check. */
-    private void set(Key key, char[] text, int offset, int length) throws Refusal {
+    private void set(KnownKey<Integer> key, char[] text, int offset, int length) throws Refusal {
         if (length > utf8.length) {
             checkLength(key, length);
             utf8 = new byte[(int) Math.min(options.maxRecordSize(), 2L * length)];
@@ -192,23 +161,23 @@ public final class JsonRecords {
             ascii[i] = (byte) text[offset + i];
         }
         if (bits < 0x80) {
-            rows.set(key.column, ascii, 0, length);
+            rows.set(key.value(), ascii, 0, length);
         } else {
             set(key, new String(text, offset, length));
         }
     }
 
-    private void set(Key key, String text) throws Refusal {
+    private void set(KnownKey<Integer> key, String text) throws Refusal {
         checkLength(key, text.length());
         if (JsonValues.hasHalfCharacter(text)) {
-            throw new Refusal(key.name.getValue(), JsonValues.HALF_CHARACTER);
+            throw new Refusal(key.name(), JsonValues.HALF_CHARACTER);
         }
-        rows.set(key.column, text);
+        rows.set(key.value(), text);
     }
 
-    private void checkLength(Key key, int length) throws Refusal {
+    private void checkLength(KnownKey<Integer> key, int length) throws Refusal {
         if (length > options.maxRecordSize()) {
-            throw new Refusal(key.name.getValue(), tooLong(options.maxRecordSize()));
+            throw new Refusal(key.name(), tooLong(options.maxRecordSize()));
         }
     }
 }

@@ -13,25 +13,26 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.paimon.data.GenericRow;
 
-/** Loads of CSV files, beside DuckDB converting them to Parquet. */
-final class CsvLoad {
+/** Loads of CSV and JSON files, beside DuckDB converting them to Parquet. */
+final class FileLoads {
     private static final long ROWS = 12_500_000;
     private static final String COLUMNS =
             "(order_id BIGINT PRIMARY KEY, user_id BIGINT, amount DECIMAL(10, 2), status STRING, address STRING, ts TIMESTAMP(3))";
 
-    private CsvLoad() {}
+    private FileLoads() {}
 
-    /** 3M rows of the web log into a new table, whose types are found from the file. */
-    static void intoNewTable() throws Exception {
-        Path folder = Datasets.scratch("csv");
-        String source = "SELECT * FROM read_csv('" + folder.resolve("events.csv") + "')";
+    /** 3M rows of the web log into a new table, whose types are found from the file, which is "csv" or "json". */
+    static void intoNewTable(String format) throws Exception {
+        Path folder = Datasets.scratch(format);
+        Path file = folder.resolve("events." + format);
+        String source = "SELECT * FROM read_" + format + "('" + file + "')";
         String parquet = "'" + folder.resolve("events.parquet") + "'";
         String check =
                 "SELECT COUNT(*), SUM(user_id), SUM(length(url)), SUM(length(props)), MAX(ts), COUNT(revenue) FROM ";
         AtomicInteger loads = new AtomicInteger();
         try (Skiff duckDb = new Skiff(Suite.duckDbOver(WebLog.warehouse()));
                 Skiff skiff = Skiff.open(folder.resolve("warehouse"), "fileAccess=true")) {
-            duckDb.execute("COPY (FROM events WHERE event_id < 3000000) TO '" + folder.resolve("events.csv") + "'");
+            duckDb.execute("COPY (FROM events WHERE event_id < 3000000) TO '" + file + "'");
             Race.of(
                             () -> {
                                 skiff.execute("CREATE TABLE t" + loads.incrementAndGet() + " AS " + source);
@@ -43,9 +44,9 @@ final class CsvLoad {
                                 return duckDb.query(check + parquet);
                             },
                             Suite::agree)
-                    .print("csv", "DuckDB");
+                    .print(format, "DuckDB");
         }
-        Datasets.scratch("csv");
+        Datasets.scratch(format);
     }
 
     /** A 1 GB file into a primary-key table, in a new JVM with a 512 MB heap. */

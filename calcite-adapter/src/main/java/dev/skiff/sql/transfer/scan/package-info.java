@@ -1,0 +1,5 @@
+/**
+ * Files as tables, for {@code read_csv}, {@code read_json} and {@code read_parquet}. A {@code Survey} of the files finds their columns,
+ * and a {@code FilesRelation} scans them, with the columns that their paths give.
+ */
+package dev.skiff.sql.transfer.scan;
