@@ -2,6 +2,7 @@ package dev.skiff.jdbc;
 
 import dev.skiff.sql.command.procedure.Procedure;
 import dev.skiff.sql.function.FunctionCatalog;
+import dev.skiff.sql.function.LambdaFunction;
 import dev.skiff.sql.function.core.Category;
 import dev.skiff.sql.function.core.ScalarFunction;
 import dev.skiff.sql.function.core.TypeRules;
@@ -150,6 +151,9 @@ abstract class LanguageListings extends EmptyListings {
                     .map(GroupFunction::declaration)
                     .forEach(declaration ->
                             declaration.names().forEach(name -> functions.putIfAbsent(name, declaration.doc())));
+        }
+        if (!functions.isEmpty()) {
+            LambdaFunction.descriptions().forEach(functions::putIfAbsent);
         }
         functions.keySet().removeIf(NamePattern.like(names).negate());
         functions.forEach((name, description) -> listing.add(null, null, name, description, functionNoTable, name));

@@ -2,11 +2,13 @@ package dev.skiff.sql.command;
 
 import dev.skiff.sql.command.Sources.Reference;
 import dev.skiff.sql.command.Sources.Source;
+import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.schema.Namespace;
 import dev.skiff.sql.schema.TableSource;
 import dev.skiff.storage.catalog.View;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.schema.evolution.FlinkColumns;
 import dev.skiff.storage.source.KeyAccess;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.source.RelationStatistics;
@@ -79,6 +81,7 @@ public final class KeptNames implements Namespace {
     private final Map<List<?>, Optional<Relation>> files = new HashMap<>();
     private final @Nullable Relation ownRows;
     private Execution execution;
+    private boolean dependsOnRows;
 
     public KeptNames(Execution execution) {
         this(execution, null);
@@ -95,7 +98,7 @@ public final class KeptNames implements Namespace {
                 || !next.context().settings().equals(execution.context().settings())) {
             return false;
         }
-        if (!files.isEmpty() && next != execution) {
+        if ((dependsOnRows || !files.isEmpty()) && next != execution) {
             // A file may have changed, and its columns with it.
             return false;
         }
@@ -165,6 +168,19 @@ public final class KeptNames implements Namespace {
             Sources.find(execution, reference).ifPresent(source -> bindings.put(reference, new Binding(source)));
         }
         return Optional.ofNullable(bindings.get(reference)).map(KeptNames::forPlanner);
+    }
+
+    @Override
+    public List<String> processingTimes(String database, String table) {
+        return execution
+                .findTable(new QualifiedName(database, table))
+                .map(found -> FlinkColumns.processingTimes(found.schema()))
+                .orElse(List.of());
+    }
+
+    @Override
+    public void planDependsOnRows() {
+        dependsOnRows = true;
     }
 
     @Override

@@ -97,6 +97,9 @@ final class Compiler {
         if (expression instanceof Cast cast) {
             return List.of(cast.type(), cast.lenient());
         }
+        if (expression instanceof Expression.Iteration iteration) {
+            return iteration.lambda().body().isDeterministic() ? iteration.lambda() : new Object();
+        }
         if (expression instanceof FieldAccess access) {
             return access.index();
         }
@@ -142,6 +145,9 @@ final class Compiler {
                     false,
                     new ValueSet(Vector.ofList(in.input().type(), members)));
         }
+        if (expression instanceof Expression.Iteration iteration) {
+            return new IterationNode(iteration.lambda(), children, environment);
+        }
         if (expression instanceof Parameter parameter) {
             throw new SkiffException(
                     ErrorCode.MISSING_PARAMETER, "Parameter " + (parameter.index() + 1) + " has no value");
@@ -158,6 +164,9 @@ final class Compiler {
         }
         if (expression instanceof Not) {
             return new LogicNodes.Negation(children.get(0));
+        }
+        if (expression instanceof Expression.Attempt) {
+            return new AttemptNode(expression.type(), children.get(0));
         }
         if (expression instanceof IsNull) {
             return new LogicNodes.NullTest(children.get(0));

@@ -10,6 +10,7 @@ import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.ConstantVector;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
@@ -81,6 +82,12 @@ public sealed interface Expression {
                 && TypeRules.hasInstants(cast.type())
                         != TypeRules.hasInstants(cast.input().type())) {
             return Volatility.PER_STATEMENT;
+        }
+        if (node instanceof Iteration iteration) {
+            return Trees.nodes(iteration.lambda().body()).stream()
+                    .map(Expression::volatility)
+                    .max(Comparator.naturalOrder())
+                    .orElseThrow();
         }
         return node instanceof Call call ? call.function().volatility() : Volatility.NEVER_CHANGES;
     }
@@ -319,6 +326,56 @@ public sealed interface Expression {
         @Override
         public Expression withChildren(List<Expression> children) {
             return new Coalesce(children, type);
+        }
+
+        @Override
+        public String toString() {
+            return describe(List.of());
+        }
+    }
+
+    /** TRY: NULL for each row whose values make the input fail. */
+    record Attempt(Expression input) implements Expression {
+        @Override
+        public DataType type() {
+            return input.type();
+        }
+
+        @Override
+        public List<Expression> children() {
+            return List.of(input);
+        }
+
+        @Override
+        public Expression withChildren(List<Expression> children) {
+            return new Attempt(children.get(0));
+        }
+
+        @Override
+        public String toString() {
+            return describe(List.of());
+        }
+    }
+
+    /** A loop over the entries of arrays or maps. The arguments are its inputs, and then what the lambda has captured. */
+    record Iteration(Lambda lambda, List<Expression> arguments) implements Expression {
+        public Iteration {
+            arguments = List.copyOf(arguments);
+        }
+
+        @Override
+        public DataType type() {
+            return lambda.resultType();
+        }
+
+        @Override
+        public List<Expression> children() {
+            return arguments;
+        }
+
+        @Override
+        public Expression withChildren(List<Expression> children) {
+            return new Iteration(lambda, children);
         }
 
         @Override

@@ -53,6 +53,12 @@ final class ExpressionText {
                     ? String.join(" " + name + " ", operands)
                     : name + "(" + String.join(", ", parts) + ")";
         }
+        if (node instanceof Expression.Iteration iteration) {
+            return iteration.lambda().describe(parts);
+        }
+        if (node instanceof Expression.Attempt) {
+            return "TRY(" + parts.get(0) + ")";
+        }
         if (node instanceof Cast cast) {
             return (cast.lenient() ? "TRY_CAST(" : "CAST(") + parts.get(0) + " AS " + cast.type() + ")";
         }

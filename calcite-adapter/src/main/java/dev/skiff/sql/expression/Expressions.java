@@ -78,6 +78,12 @@ public final class Expressions {
         return convert(input, type, true);
     }
 
+    /** TRY. An outermost cast becomes lenient, which spares an exception for each bad value. */
+    public static Expression attempt(Expression input) {
+        boolean scalarCast = input instanceof Cast && !input.type().kind().isNested();
+        return new Expression.Attempt(scalarCast ? new Cast(input.children().get(0), input.type(), true) : input);
+    }
+
     public static Expression and(Expression... operands) {
         return and(List.of(operands));
     }

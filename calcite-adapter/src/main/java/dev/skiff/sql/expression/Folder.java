@@ -63,6 +63,10 @@ public record Folder(Known known, Environment environment) {
     }
 
     private boolean isConstant(Expression node) {
+        if (node instanceof Expression.Attempt) {
+            // An input that fails has not become a literal.
+            return known == Known.RUN ? node.columns().isEmpty() && node.isDeterministic() : node.isFoldable();
+        }
         if (node instanceof Literal
                 || node instanceof Column
                 || node instanceof Parameter

@@ -2,6 +2,8 @@ package dev.skiff.sql.lowering;
 
 import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.function.core.Environment;
+import dev.skiff.sql.pipeline.PlanNode;
+import dev.skiff.sql.pipeline.Query;
 import dev.skiff.sql.planner.analysis.Analysis;
 import dev.skiff.sql.planner.logical.ColumnFactory;
 import dev.skiff.sql.planner.logical.Comparability;
@@ -15,6 +17,8 @@ import dev.skiff.sql.schema.Namespace;
 import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.vector.Batch;
+import dev.skiff.storage.vector.BatchReader;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -39,17 +43,36 @@ public final class QueryCompiler {
         Environment environment = Environment.of(context);
         ColumnFactory columns = new ColumnFactory();
         Simplifier simplifier = new Simplifier(environment);
-        Analysis analysis =
-                new Analysis(names, columns, simplifier, parameterTypes == null ? List.of() : parameterTypes);
+        Analysis analysis = new Analysis(
+                names,
+                columns,
+                simplifier,
+                parameterTypes == null ? List.of() : parameterTypes,
+                early -> firstColumn(lower(early, columns, simplifier, 0), context));
         PlannedQuery planned = analysis.analyze(query, targetTypes == null ? List.of() : targetTypes);
-        Comparability.check(planned.plan());
-        Estimator estimator = new Estimator(environment);
-        Plan plan = new Optimizer(columns, simplifier, estimator).optimize(planned.plan());
         int parameters = analysis.parameterCount();
         return new CompiledQuery(
-                new Lowering(estimator, context, parameters).lowerQuery(plan, planned.columns()),
+                lower(planned, columns, simplifier, parameters),
                 describe(planned, columns),
                 parameterTypes == null ? ParameterTypes.infer(planned.plan(), parameters) : parameterTypes);
+    }
+
+    private static PlanNode lower(PlannedQuery query, ColumnFactory columns, Simplifier simplifier, int parameters) {
+        Comparability.check(query.plan());
+        Estimator estimator = new Estimator(simplifier.environment());
+        Plan plan = new Optimizer(columns, simplifier, estimator).optimize(query.plan());
+        return new Lowering(estimator, simplifier.environment().context(), parameters)
+                .lowerQuery(plan, query.columns());
+    }
+
+    private static List<Object> firstColumn(PlanNode plan, TaskContext context) {
+        List<Object> values = new ArrayList<>();
+        try (BatchReader rows = Query.open(plan, List.of(), context)) {
+            for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+                values.addAll(batch.column(0).toList());
+            }
+        }
+        return values;
     }
 
     private static List<ResultColumn> describe(PlannedQuery query, ColumnFactory columns) {

@@ -4,13 +4,14 @@ import dev.skiff.sql.parser.dialect.Translator;
 import dev.skiff.sql.parser.generated.Token;
 import dev.skiff.sql.parser.lexer.Lexeme;
 import dev.skiff.sql.parser.query.CallReader;
+import dev.skiff.sql.parser.query.Construct;
 import dev.skiff.sql.parser.query.JoinReader;
 import dev.skiff.sql.parser.query.LiteralReader;
 import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.sql.parser.query.OperatorReader;
 import dev.skiff.sql.parser.query.QueryReader;
+import dev.skiff.sql.parser.query.UnionByName;
 import java.util.List;
-import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
@@ -28,6 +29,7 @@ public final class GrammarExtension {
     private final OperatorReader operators;
     private final QueryReader queries;
     private final JoinReader joins;
+    private final UnionByName unions;
     private final Tokens tokens;
 
     /** Null for Skiff's own dialect. */
@@ -36,6 +38,7 @@ public final class GrammarExtension {
     GrammarExtension(Tokens tokens, QueryReader queries) {
         this.queries = queries;
         joins = new JoinReader(tokens);
+        unions = new UnionByName(tokens);
         calls = new CallReader(tokens);
         literals = new LiteralReader(tokens, calls);
         this.tokens = tokens;
@@ -52,7 +55,7 @@ public final class GrammarExtension {
     public SqlCall restOfCall(SqlIdentifier name) {
         Lexeme first = tokens.peek(-2);
         SqlCall call = calls.readRest(name);
-        return translator == null ? call : translator.call(name, first, call);
+        return translator == null || Construct.isPatterns(call) ? call : translator.call(name, first, call);
     }
 
     /** Adds the operator just consumed, and its right side, to the operands and operators of an expression. */
@@ -61,7 +64,7 @@ public final class GrammarExtension {
     }
 
     public SqlNode toTree(List<Object> items) {
-        return operators.toTree(items);
+        return operators.toTree(unions.mark(items));
     }
 
     public SqlNode afterTableName(SqlIdentifier name) {
@@ -74,9 +77,7 @@ public final class GrammarExtension {
 
     /** Reads the joins that are nested in the right side of a join, after its first table. */
     public SqlNode restOfRightSide(SqlLiteral natural, SqlLiteral type, SqlNode first) {
-        return natural.booleanValue() || type.getValueAs(JoinType.class) == JoinType.CROSS
-                ? first
-                : joins.restOfRightSide(first);
+        return joins.restOfRightSide(natural, type, first);
     }
 
     public boolean atOuterCondition() {

@@ -10,6 +10,7 @@ import dev.skiff.sql.parser.lexer.Keywords;
 import dev.skiff.sql.parser.lexer.Lexeme;
 import dev.skiff.sql.parser.lexer.Lexeme.Form;
 import dev.skiff.sql.parser.lexer.Lexer;
+import dev.skiff.sql.parser.lexer.QueryForms;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.Secrets;
 import dev.skiff.storage.error.SkiffException;
@@ -43,7 +44,7 @@ public final class Tokens {
     public Tokens(String sql, Dialect dialect) {
         this.sql = sql;
         this.dialect = dialect;
-        all = ClauseEscapes.unwrap(tokenize());
+        all = QueryForms.respell(ClauseEscapes.unwrap(tokenize()));
         for (int i = 0; i < all.size(); i++) {
             all.get(i).index = i;
         }

@@ -23,6 +23,14 @@ public interface Namespace {
      */
     Optional<TableSource> find(String database, String name, Map<String, String> hints);
 
+    /** The columns that Flink computes as {@code PROCTIME()} for a table that was found. */
+    default List<String> processingTimes(String database, String table) {
+        return List.of();
+    }
+
+    /** Tells that the plan was made from the tables' rows, so that it cannot be kept for another run. */
+    default void planDependsOnRows() {}
+
     /** The lower-case names that {@link #tableFunction} knows. */
     default Set<String> tableFunctions() {
         return Set.of();

@@ -3,6 +3,7 @@ package dev.skiff.sql.operator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skiff.sql.function.FunctionCatalog;
+import dev.skiff.sql.function.LambdaFunction;
 import dev.skiff.sql.function.core.Category;
 import dev.skiff.sql.function.core.Declaration;
 import java.io.IOException;
@@ -38,7 +39,7 @@ class FunctionReferenceTest {
 
             A computed string has at most 16,777,216 characters, and a computed array 1,048,576 elements. A regular
             expression may take 30 million steps on one value, and 100 more for each character. Past these limits the
-            statement fails. No function takes a lambda.
+            statement fails.
 
             ## Types of results
 
@@ -87,6 +88,17 @@ class FunctionReferenceTest {
             FunctionCatalog.all().stream()
                     .filter(function -> function.category() == category)
                     .forEach(function -> page.append(row(function.declaration())));
+        }
+        page.append(heading(
+                "Functions that take a lambda",
+                "[The SQL reference](sql.md#lambdas-and-try) says how to write one. Each is NULL if an array or map is.\n\n",
+                "Function",
+                "Description",
+                "Example"));
+        for (LambdaFunction function : LambdaFunction.values()) {
+            LambdaFunction.Documentation text = function.documentation();
+            String example = code(text.names().get(0) + "(" + text.example() + ")") + " is " + code(text.result());
+            page.append(cells(code(text.signature()) + aliases(text.names()), text.doc(), example));
         }
         page.append(heading(
                 "Aggregates",

@@ -3,6 +3,7 @@ package dev.skiff.jdbc.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skiff.sql.function.FunctionCatalog;
+import dev.skiff.sql.function.LambdaFunction;
 import dev.skiff.sql.function.core.Declaration;
 import dev.skiff.sql.function.core.ScalarFunction;
 import dev.skiff.storage.error.ErrorCode;
@@ -43,6 +44,20 @@ class FunctionExamplesTest {
             }
         }
         assertThat(wrong).isEmpty();
+    }
+
+    @Test
+    void everyExampleWithALambdaGivesItsResultUnderEveryName() throws SQLException {
+        try (Skiff skiff = Skiff.open(warehouse)) {
+            for (LambdaFunction function : LambdaFunction.values()) {
+                LambdaFunction.Documentation text = function.documentation();
+                for (String name : text.names()) {
+                    assertThat(evaluate(skiff, name + "(" + text.example() + ")"))
+                            .as(name)
+                            .isEqualTo(text.result());
+                }
+            }
+        }
     }
 
     @Test

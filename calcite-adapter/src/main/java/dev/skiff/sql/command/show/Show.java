@@ -8,6 +8,7 @@ import dev.skiff.sql.expression.Evaluator;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.function.FunctionCatalog;
+import dev.skiff.sql.function.LambdaFunction;
 import dev.skiff.sql.function.core.Environment;
 import dev.skiff.sql.function.core.ScalarFunction;
 import dev.skiff.sql.operator.GroupFunction;
@@ -78,7 +79,10 @@ public record Show(Statement.Show statement) implements ListingCommand {
         Stream<List<String>> grouping = GroupFunction.all().stream()
                 .map(GroupFunction::declaration)
                 .flatMap(function -> function.names().stream().map(name -> List.of(name, function.doc())));
-        return Stream.concat(scalar, grouping)
+        Stream<List<String>> higherOrder = LambdaFunction.descriptions().entrySet().stream()
+                .filter(function -> FunctionCatalog.find(function.getKey()).isEmpty())
+                .map(function -> List.of(function.getKey(), function.getValue()));
+        return Stream.concat(Stream.concat(scalar, higherOrder), grouping)
                 .filter(row -> Character.isLetter(row.get(0).charAt(0)))
                 .sorted(Comparator.comparing(row -> row.get(0)));
     }

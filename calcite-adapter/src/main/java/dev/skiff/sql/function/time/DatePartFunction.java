@@ -19,7 +19,7 @@ import java.util.Locale;
 /** The present moment, and the parts of dates and times. An instant is seen in the connection's time zone. */
 public enum DatePartFunction implements ScalarFunction {
     CURRENT_TIMESTAMP(
-            "current_timestamp, now, transaction_timestamp, statement_timestamp(precision INT?) TIMESTAMP_LTZ",
+            "current_timestamp, now, transaction_timestamp, statement_timestamp, proctime(precision INT?) TIMESTAMP_LTZ",
             "The instant at which the statement started.",
             "now() = CURRENT_TIMESTAMP => true"),
     LOCALTIMESTAMP("localtimestamp(precision INT?) TIMESTAMP", "That instant on the wall clock.", "LOCALTIMESTAMP"),

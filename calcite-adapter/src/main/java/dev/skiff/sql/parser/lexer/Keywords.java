@@ -218,10 +218,6 @@ public final class Keywords {
         if (word.equals("TABLESAMPLE") && (at(1).is("(") || at(1).form == Form.NUMBER || at(2).is("("))) {
             return GrammarConstants.FOREIGN_TOKEN;
         }
-        if (word.equals("ASOF") && endsOperand(-1) && at(1).isAny("JOIN", "INNER", "LEFT", "RIGHT", "FULL")) {
-            // Taken for an alias, it would leave an ordinary join, which gives other rows.
-            return GrammarConstants.FOREIGN_TOKEN;
-        }
         if (startsAtom(word)) {
             return GrammarConstants.OWN_ATOM;
         }

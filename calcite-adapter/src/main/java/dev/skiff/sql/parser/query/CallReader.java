@@ -7,6 +7,7 @@ import dev.skiff.sql.parser.generated.Grammar;
 import dev.skiff.sql.parser.lexer.Keywords;
 import dev.skiff.sql.parser.lexer.Lexeme;
 import dev.skiff.sql.parser.lexer.Lexeme.Form;
+import dev.skiff.sql.parser.lexer.QueryForms;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.DataType;
@@ -44,8 +45,11 @@ public final class CallReader {
 
     private final Tokens tokens;
 
+    private final LambdaReader lambdas;
+
     public CallReader(Tokens tokens) {
         this.tokens = tokens;
+        lambdas = new LambdaReader(tokens);
     }
 
     /** Reads from after the opening parenthesis through the closing one. */
@@ -70,6 +74,7 @@ public final class CallReader {
             case "ROW" -> SqlStdOperatorTable.ROW.createCall(first.position(), tokens.list(tokens::expression));
             case "ARRAY" -> atBareQuery() ? arrayOfQuery(first) : ordinary(name, first);
             case "MAP" -> map(name, first);
+            case QueryForms.LIKE_ANY, QueryForms.LIKE_ALL -> patterns(first);
             case "JSON_OBJECT" -> jsonObject(first);
             case "JSON_VALUE" -> jsonValue(name, first);
             case "VARIANT_GET", "TRY_VARIANT_GET" -> variantGet(first);
@@ -96,7 +101,17 @@ public final class CallReader {
         return Nodes.call(octets ? "octet_length" : "length", tokens.positionSince(name), counted);
     }
 
-    private SqlCall ordinary(SqlIdentifier name, Lexeme first) {
+    /** The NOT of NOT LIKE comes to stand before the whole test, where it turns ANY into ALL and the reverse. */
+    private SqlCall patterns(Lexeme first) {
+        boolean negated = tokens.peek(-4).is("NOT");
+        Construct quantifier =
+                first.text.equals(QueryForms.LIKE_ANY) == negated ? Construct.ALL_PATTERNS : Construct.ANY_PATTERN;
+        List<SqlNode> patterns = atBareQuery() ? List.of(arrayOfQuery(first)) : tokens.list(tokens::expression);
+        return quantifier.call(first.position(), patterns.toArray(SqlNode[]::new));
+    }
+
+    private SqlCall ordinary(SqlIdentifier written, Lexeme first) {
+        SqlIdentifier name = written;
         SqlLiteral quantifier = !tokens.accept("ALL") && tokens.accept("DISTINCT")
                 ? SqlSelectKeyword.DISTINCT.symbol(first.position())
                 : null;
@@ -104,7 +119,13 @@ public final class CallReader {
         if (tokens.accept("*")) {
             arguments.add(SqlIdentifier.star(tokens.previous().position()));
         } else if (!tokens.at(")")) {
-            arguments.addAll(tokens.list(this::argument));
+            do {
+                // Spark's filter counts from 0 and DuckDB's from 1, but only DuckDB has this word.
+                if (first.is("FILTER") && tokens.at("LAMBDA")) {
+                    name = new SqlIdentifier("list_filter", name.getParserPosition());
+                }
+                arguments.add(lambdas.atLambda(first.text) ? lambdas.read() : argument());
+            } while (tokens.accept(","));
         }
         if (WITH_UNIT.contains(first.text)) {
             spellOutUnit(arguments, first.text.contains("TRUNC") || first.text.contains("PART") ? 2 : 3);

@@ -4,13 +4,18 @@ import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.sql.parser.Tokens;
 import dev.skiff.sql.parser.lexer.Lexeme;
 import dev.skiff.sql.parser.lexer.Lexeme.Form;
+import dev.skiff.sql.parser.lexer.QueryForms;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
+import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
 /** Reads joins that are nested without parentheses, as in {@code a LEFT JOIN b JOIN c ON x ON y}. */
@@ -20,12 +25,26 @@ public final class JoinReader {
     /** Where the conditions begin that belong to the joins around the one being read, innermost first. */
     private final Deque<Integer> outerConditions = new ArrayDeque<>();
 
+    private @Nullable Set<SqlParserPos> asOfPositions;
+
     public JoinReader(Tokens tokens) {
         this.tokens = tokens;
     }
 
-    /** The right side of a join that needs a condition, given its first table. */
-    public SqlNode restOfRightSide(SqlNode first) {
+    /** The right side of a join, given its first table. To the grammar an ASOF join is a NATURAL one. */
+    public SqlNode restOfRightSide(SqlLiteral natural, SqlLiteral type, SqlNode first) {
+        if (!natural.booleanValue()) {
+            return type.getValueAs(JoinType.class) == JoinType.CROSS ? first : withNestedJoins(first);
+        }
+        if (asOfPositions == null) {
+            asOfPositions = QueryForms.positionsOf(QueryForms.ASOF, tokens.all());
+        }
+        return asOfPositions.contains(natural.getParserPosition())
+                ? Construct.NEAREST.call(first.getParserPosition(), withNestedJoins(first))
+                : first;
+    }
+
+    private SqlNode withNestedJoins(SqlNode first) {
         boolean atJoin = tokens.peek()
                 .isAny("JOIN", "INNER", "LEFT", "RIGHT", "FULL", "CROSS", "NATURAL", "SEMI", "ANTI", "OUTER");
         int condition = atJoin ? leftOverCondition() : -1;
@@ -73,7 +92,7 @@ public final class JoinReader {
             }
             if (depth == 0 && token.isAny("CROSS", "NATURAL", "JOIN", "APPLY")) {
                 open += token.is("JOIN") && needsCondition ? 1 : 0;
-                needsCondition = token.isAny("JOIN", "APPLY");
+                needsCondition = token.isAny("JOIN", "APPLY") || token.image.equals(QueryForms.ASOF);
                 checkTableCount(open);
             }
         }

@@ -59,6 +59,11 @@ public final class Nodes {
         return SqlLiteral.createCharString(value, position);
     }
 
+    /** The reverse of {@link #string}. */
+    public static String text(SqlNode string) {
+        return ((SqlLiteral) string).getValueAs(String.class);
+    }
+
     public static SqlCall cast(SqlNode value, DataType type, SqlParserPos position) {
         return SqlStdOperatorTable.CAST.createCall(position, value, type(type, position));
     }

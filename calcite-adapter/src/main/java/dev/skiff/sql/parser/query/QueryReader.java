@@ -7,6 +7,7 @@ import dev.skiff.sql.parser.generated.GrammarConstants;
 import dev.skiff.sql.parser.lexer.Hints;
 import dev.skiff.sql.parser.lexer.Lexeme;
 import dev.skiff.sql.parser.lexer.Lexeme.Form;
+import dev.skiff.sql.parser.lexer.QueryForms;
 import dev.skiff.storage.error.Secrets;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -33,6 +34,7 @@ import org.apache.calcite.sql.SqlTableRef;
 import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
 
 /** Reads queries through the grammar, and adds what it lacks: hints, time travel, streams and column labels. */
 public final class QueryReader {
@@ -41,11 +43,17 @@ public final class QueryReader {
     private final Tokens tokens;
     private final IdentityHashMap<SqlNode, String> labels = new IdentityHashMap<>();
     private final DistinctOn distinctOn;
+    private final PivotReader pivots;
+
+    /** The items of select lists that go on where the grammar has ended them, each with the whole. */
+    private final IdentityHashMap<SqlNode, SqlNode> wholeItems = new IdentityHashMap<>();
+
     private final IdentityHashMap<SqlSelect, Lexeme> streams = new IdentityHashMap<>();
 
     public QueryReader(Tokens tokens) {
         this.tokens = tokens;
         distinctOn = new DistinctOn(tokens);
+        pivots = new PivotReader(tokens);
     }
 
     /** A whole query, whose columns without a name are labelled with their text. */
@@ -54,12 +62,22 @@ public final class QueryReader {
             throw tokens.expected("a query");
         }
         SqlNode query = tokens.read(Grammar::WholeQuery);
-        if (!(firstLeaf(query) instanceof SqlSelect select)) {
-            return new Statement.Select(query, false);
+        label(query);
+        return new Statement.Select(query, firstLeaf(query) instanceof SqlSelect select && streams.containsKey(select));
+    }
+
+    private void label(SqlNode query) {
+        if (query instanceof SqlSelect select) {
+            select.getSelectList()
+                    .replaceAll(item -> labels.containsKey(item) ? Nodes.alias(item, labels.get(item)) : item);
+        } else if (query instanceof SqlWith with) {
+            label(with.body);
+        } else if (query instanceof SqlOrderBy || query.isA(SqlKind.SET_QUERY)) {
+            ((SqlCall) query)
+                    .getOperandList()
+                    .subList(0, UnionByName.is(query) ? 2 : 1)
+                    .forEach(this::label);
         }
-        select.getSelectList()
-                .replaceAll(item -> labels.containsKey(item) ? Nodes.alias(item, labels.get(item)) : item);
-        return new Statement.Select(query, streams.containsKey(select));
     }
 
     /** The SELECT or VALUES that names a query's columns. */
@@ -88,7 +106,14 @@ public final class QueryReader {
     }
 
     public void afterSelectItem(SqlNode item, Lexeme before) {
-        if (!(item instanceof SqlIdentifier) && item.getKind() != SqlKind.AS && !isStar(item)) {
+        SqlParserPos position = item.getParserPosition();
+        if (tokens.peek().form == Form.SYMBOL && tokens.accept("AS")) {
+            SqlNodeList names = new SqlNodeList(tokens.parenthesized(() -> Nodes.name(tokens.name())), position);
+            wholeItems.put(item, Construct.NAMED_COLUMNS.call(position, item, names));
+        } else if (item instanceof SqlStarExclude && tokens.accept("REPLACE")) {
+            SqlNodeList replacements = new SqlNodeList(tokens.parenthesized(this::replacement), position);
+            wholeItems.put(item, Construct.EXCLUDE_AND_REPLACE.call(position, item, replacements));
+        } else if (!(item instanceof SqlIdentifier) && item.getKind() != SqlKind.AS && !isStar(item)) {
             Lexeme first = tokens.all().get(before.index + 1);
             boolean field = item.getKind() == SqlKind.DOT;
             if (field
@@ -97,6 +122,12 @@ public final class QueryReader {
                 labels.put(item, field ? tokens.previous().image : tokens.textSince(first));
             }
         }
+    }
+
+    private SqlNode replacement() {
+        SqlNode value = tokens.expression();
+        tokens.expect("AS");
+        return Nodes.alias(value, tokens.name());
     }
 
     /** Reads Spark's and MySQL's {@code WITH ROLLUP} and {@code WITH CUBE}. */
@@ -117,6 +148,7 @@ public final class QueryReader {
                 throw tokens.syntaxError(tokens.previous(), "WINDOW defines '" + name + "' twice");
             }
         }
+        select.getSelectList().replaceAll(item -> wholeItems.getOrDefault(item, item));
         ByAll.expandGroupBy(select);
         distinctOn.apply(select);
         SqlNodeList keywords = (SqlNodeList) select.getOperandList().get(0);
@@ -135,7 +167,14 @@ public final class QueryReader {
         if (ordered.offset != null) {
             checkOneOffset();
         }
-        return ordered;
+        if (ordered.fetch == null || !tokens.previous().image.equals(QueryForms.WITH_TIES)) {
+            return ordered;
+        }
+        if (ordered.orderList.isEmpty()) {
+            throw tokens.syntaxError(tokens.previous(), "WITH TIES needs an ORDER BY");
+        }
+        SqlNode count = Construct.WITH_TIES.call(ordered.fetch.getParserPosition(), ordered.fetch);
+        return new SqlOrderBy(ordered.getParserPosition(), ordered.query, ordered.orderList, ordered.offset, count);
     }
 
     /** The grammar takes both {@code LIMIT skip, count} and OFFSET, and would keep the later. */
@@ -162,6 +201,7 @@ public final class QueryReader {
 
     public SqlNode afterTableName(SqlIdentifier name) {
         Map<String, String> options = Hints.take(tokens);
+        SqlNode timeOfRows = null;
         int clause = tokens.at("FOR") ? 1 : 0;
         if (tokens.peek(clause + 1).is("AS") && tokens.peek(clause + 2).is("OF")) {
             tokens.accept("FOR");
@@ -173,16 +213,23 @@ public final class QueryReader {
                         tokens.peek().form == Form.NUMBER ? tokens.next().text : tokens.string());
             } else if (tokens.acceptAny("TIMESTAMP", "SYSTEM_TIME")) {
                 tokens.expect("AS", "OF");
-                options.put(Hints.AS_OF, pointInTime());
+                Lexeme first = tokens.peek();
+                SqlNode time = tokens.expression();
+                if (first.is("PROCTIME")
+                        || (Nodes.any(time, SqlIdentifier.class::isInstance) && !Nodes.hasQuery(time))) {
+                    timeOfRows = time;
+                } else {
+                    options.put(Hints.AS_OF, pointInTime(first));
+                }
             }
             Hints.takeInto(options, tokens);
         }
-        return Nodes.table(name, options);
+        SqlNode table = Nodes.table(name, options);
+        return timeOfRows == null ? table : Construct.LOOKUP.call(name.getParserPosition(), table, timeOfRows);
     }
 
-    private String pointInTime() {
-        Lexeme first = tokens.peek();
-        tokens.expression();
+    /** The text of the expression that has been read from this token on. */
+    private String pointInTime(Lexeme first) {
         if (tokens.all().subList(first.index, tokens.peek().index).stream().anyMatch(token -> token.is("?"))) {
             throw Tokens.unsupported(
                     "The time after AS OF cannot be a parameter, since it decides the table's columns");
@@ -194,23 +241,30 @@ public final class QueryReader {
         SqlNode hinted = tokens.peek().hints.isEmpty() || !isTable(withoutAlias(table))
                 ? table
                 : withOptions(table, Hints.take(tokens));
-        return tokens.accept("TABLESAMPLE") ? new SampleReader(tokens).readRest(hinted) : hinted;
+        SqlNode item = tokens.accept("TABLESAMPLE") ? new SampleReader(tokens).readRest(hinted) : hinted;
+        while (tokens.peek(2).form == Form.SYMBOL
+                && (tokens.at("LATERAL", "VIEW", "PIVOT") || tokens.at("LATERAL", "VIEW", "UNPIVOT"))) {
+            tokens.next();
+            item = restOfLateralView(item);
+        }
+        return pivots.atKeyword() ? pivots.read(item) : item;
     }
 
-    /** Spark's {@code LATERAL VIEW [OUTER] explode(x) t AS c} is a join with UNNEST. */
+    /** Spark's {@code LATERAL VIEW [OUTER] generator(x) t AS c} is a join. The lexer lets PIVOT and UNPIVOT begin alike. */
     public SqlNode restOfLateralView(SqlNode tables) {
         tokens.expect("VIEW");
-        boolean outer = tokens.accept("OUTER") || tokens.at("EXPLODE_OUTER");
-        Lexeme generator = tokens.peek();
-        if (!tokens.acceptAny("EXPLODE", "EXPLODE_OUTER")) {
-            throw Tokens.unsupported("LATERAL VIEW takes only explode; for positions use UNNEST(...) WITH ORDINALITY");
+        if (pivots.atKeyword()) {
+            return pivots.read(tables);
         }
+        boolean outer = tokens.accept("OUTER");
+        Lexeme generator = tokens.peek();
         SqlNode rows =
-                SqlStdOperatorTable.UNNEST.createCall(generator.position(), tokens.parenthesized(tokens::expression));
+                SqlStdOperatorTable.COLLECTION_TABLE.createCall(generator.position(), tokens.read(Grammar::OwnCall));
         List<SqlNode> aliased =
                 new ArrayList<>(List.of(rows, Nodes.name(tokens.at("AS") ? "$view" + generator.index : tokens.name())));
-        List<String> columns = tokens.accept("AS") ? tokens.list(tokens::name) : List.of("col");
-        columns.forEach(column -> aliased.add(Nodes.name(column)));
+        if (tokens.accept("AS") || tokens.peek().kind == GrammarConstants.IDENTIFIER) {
+            tokens.list(tokens::name).forEach(column -> aliased.add(Nodes.name(column)));
+        }
         SqlNode view = SqlStdOperatorTable.AS.createCall(generator.position(), aliased);
         return Nodes.join(
                 tables, outer ? JoinType.LEFT : JoinType.INNER, view, SqlLiteral.createBoolean(true, Nodes.NOWHERE));
@@ -219,6 +273,7 @@ public final class QueryReader {
     public static boolean isStar(SqlNode item) {
         return item instanceof SqlStarExclude
                 || item instanceof SqlStarReplace
+                || Construct.EXCLUDE_AND_REPLACE.is(item)
                 || (item instanceof SqlIdentifier name && name.isStar());
     }
 

@@ -1,5 +1,6 @@
 package dev.skiff.sql.planner.analysis;
 
+import dev.skiff.sql.expression.Evaluator;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.function.time.MixedInterval;
@@ -10,12 +11,16 @@ import dev.skiff.sql.planner.logical.PlannedQuery;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.sql.planner.logical.Simplifier;
 import dev.skiff.sql.schema.Namespace;
+import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.StringType;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
@@ -32,12 +37,28 @@ public final class Analysis {
     /** The SELECTs that are being resolved and whose FROM is complete, outermost first. */
     final List<Block> openBlocks = new ArrayList<>();
 
+    final Map<LambdaResolver.Variable, Expression.Column> variables = new HashMap<>();
+
+    /** How many lambdas lie around the expression that is being resolved. */
+    int openLambdas;
+
     private final List<DataType> parameterTypes;
+    private final Function<PlannedQuery, List<Object>> runner;
     private @Nullable CalciteSession calcite;
     private int parameterCount;
 
-    /** A parameter beyond the given types has the type NULL, and gets a cast to whatever its place needs. */
-    public Analysis(Namespace namespace, ColumnFactory columns, Simplifier simplifier, List<DataType> parameterTypes) {
+    /**
+     * A parameter beyond the given types has the type NULL, and gets a cast to whatever its place needs.
+     *
+     * @param runner runs a query whose rows decide the columns of another, and gives the values of its first column
+     */
+    public Analysis(
+            Namespace namespace,
+            ColumnFactory columns,
+            Simplifier simplifier,
+            List<DataType> parameterTypes,
+            Function<PlannedQuery, List<Object>> runner) {
+        this.runner = runner;
         this.namespace = namespace;
         this.columns = columns;
         this.simplifier = simplifier;
@@ -72,6 +93,27 @@ public final class Analysis {
         parameterCount = Math.max(parameterCount, index + 1);
         return Expressions.parameter(
                 index, index < parameterTypes.size() ? parameterTypes.get(index) : SimpleType.NULL);
+    }
+
+    /** The value of an expression that decides the shape of the plan. */
+    @Nullable
+    Object constant(SqlNode node, Scope scope, String place) {
+        if (!(new ExpressionResolver(this, scope).resolve(node) instanceof Term.Known known
+                && known.value().isFoldable())) {
+            throw new QueryError(
+                    ErrorCode.INVALID_ARGUMENT,
+                    node,
+                    place + " must be a constant, since it decides the columns or the plan");
+        }
+        return Evaluator.constant(known.value(), simplifier.environment())
+                .value()
+                .getObject(0);
+    }
+
+    /** Runs the query now, so the plan holds for this run alone. */
+    List<Object> firstColumnOf(PlannedQuery query) {
+        namespace.planDependsOnRows();
+        return runner.apply(query);
     }
 
     /** The innermost open SELECT that supplies any of the columns. */

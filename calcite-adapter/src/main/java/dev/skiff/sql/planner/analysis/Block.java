@@ -4,6 +4,7 @@ import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.planner.calcite.GroupOperator;
 import dev.skiff.sql.planner.calcite.RelImporter;
+import dev.skiff.sql.planner.calcite.ScalarOperator;
 import dev.skiff.sql.planner.calcite.SourceTable;
 import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.PlannedQuery;
@@ -15,12 +16,14 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -40,8 +43,8 @@ final class Block {
     private final List<Planned> subqueries = new ArrayList<>();
     private final Map<Integer, Local> locals = new HashMap<>();
 
-    /** For each UNNEST in the SELECT list the column of its elements, or those of its keys and values. */
-    private final IdentityHashMap<SqlNode, List<Column>> entries = new IdentityHashMap<>();
+    /** The columns of each generator in the SELECT list. */
+    private final IdentityHashMap<SqlNode, List<Scope.Named>> entries = new IdentityHashMap<>();
 
     Block(Analysis analysis) {
         this.analysis = analysis;
@@ -79,17 +82,24 @@ final class Block {
         return query;
     }
 
-    /** The query has the columns that the calls give, and the terms are their arguments. */
-    void addEntries(List<SqlCall> unnests, PlannedQuery query, List<Term> collections) {
-        int next = 0;
-        for (SqlCall unnest : unnests) {
-            int width = query.labels().get(next).equals("key") ? 2 : 1;
-            entries.put(unnest, query.columns().subList(next, next + width));
-            next += width;
+    /** Makes the columns of the SELECT list's generators known, whose rows come side by side. */
+    void addEntries(List<SqlCall> calls, ExpressionResolver expressions) {
+        List<Term> collections = new ArrayList<>();
+        List<Column> defined = new ArrayList<>();
+        IdentityHashMap<SqlNode, List<Scope.Named>> outputs = new IdentityHashMap<>();
+        for (SqlCall call : calls) {
+            Generator generator = Objects.requireNonNull(Generator.of(call));
+            Term collection = analysis.terms.apply(
+                    generator, call, expressions.resolveAll(call.getOperandList()), generator::collection);
+            Generator.Output output = generator.output(typeOf(collection), analysis.columns);
+            collections.add(collection);
+            defined.addAll(output.defined());
+            outputs.put(call, output.columns());
         }
+        entries.putAll(outputs);
         AtomicBoolean unnested = new AtomicBoolean();
-        for (Column column : query.columns()) {
-            Entry entry = new Entry(column, query.columns(), unnested);
+        for (Column column : defined) {
+            Entry entry = new Entry(column, defined, unnested);
             locals.put(
                     column.index(),
                     new Local(
@@ -99,8 +109,8 @@ final class Block {
         }
     }
 
-    /** None if the node is no UNNEST of the SELECT list. */
-    List<Column> entryOf(SqlNode node) {
+    /** None if the node is no generator of the SELECT list. */
+    List<Scope.Named> entryOf(SqlNode node) {
         return entries.getOrDefault(node, List.of());
     }
 
@@ -125,15 +135,44 @@ final class Block {
      * its result as it gets any outer reference.
      */
     Column aggregateForSubquery(GroupOperator operator, SqlNode source, List<Expression> operands) {
-        DataType type = operator.form().function() == null
-                ? GroupOperator.GROUPING_TYPE
-                : QueryError.locating(source.getParserPosition(), () -> operator.build(operands))
-                        .type();
-        Column result = analysis.columns.create(type);
+        Column result = analysis.columns.create(resultType(operator, source, operands));
         SqlNode call =
                 analysis.terms.group(operator.form(), source, Plans.each(operands, value -> term(value, source)));
         locals.put(result.index(), new Local(result, position -> call, ""));
         return result;
+    }
+
+    /** The type that Calcite will find for a term of this block. */
+    DataType typeOf(Term term) {
+        return term instanceof Term.Open open
+                ? typeOf(open.node())
+                : ((Term.Known) term).value().type();
+    }
+
+    private DataType typeOf(SqlNode node) {
+        if (node instanceof SqlIdentifier name) {
+            return Objects.requireNonNull(locals.get(SourceTable.columnNumber(name.names.get(1))))
+                    .column()
+                    .type();
+        }
+        SqlCall call = (SqlCall) node;
+        if (call.getKind() == SqlKind.OVER) {
+            return typeOf(call.<SqlNode>operand(0));
+        }
+        List<Expression> standIns = new ArrayList<>();
+        for (SqlNode operand : call.getOperandList()) {
+            standIns.add(new Column(standIns.size(), typeOf(operand)));
+        }
+        return call.getOperator() instanceof GroupOperator group
+                ? resultType(group, call, standIns)
+                : ((ScalarOperator) call.getOperator()).resultType(call, standIns);
+    }
+
+    private static DataType resultType(GroupOperator operator, SqlNode source, List<Expression> operands) {
+        return operator.form().function() == null
+                ? GroupOperator.GROUPING_TYPE
+                : QueryError.locating(source.getParserPosition(), () -> operator.build(operands))
+                        .type();
     }
 
     /** Those of the columns that this block's FROM supplies. */

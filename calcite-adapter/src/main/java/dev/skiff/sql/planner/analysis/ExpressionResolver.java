@@ -3,8 +3,11 @@ package dev.skiff.sql.planner.analysis;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.function.FunctionCatalog;
+import dev.skiff.sql.function.LambdaFunction;
 import dev.skiff.sql.parser.DataTypeSpec;
 import dev.skiff.sql.parser.dialect.ForeignOperator;
+import dev.skiff.sql.parser.query.Construct;
+import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.error.ErrorCode;
@@ -15,6 +18,8 @@ import dev.skiff.storage.type.RowType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
@@ -62,6 +67,10 @@ record ExpressionResolver(Analysis analysis, Block block, Scope scope, Aliases a
 
     ExpressionResolver withAliases(Aliases newAliases) {
         return new ExpressionResolver(analysis, block, scope, newAliases, windows);
+    }
+
+    ExpressionResolver within(Scope inner) {
+        return new ExpressionResolver(analysis, block, inner, aliases, windows);
     }
 
     Terms terms() {
@@ -119,13 +128,29 @@ record ExpressionResolver(Analysis analysis, Block block, Scope scope, Aliases a
             return item;
         }
         if (found == null) {
-            throw scope.unknown(id);
+            return wholeRow(id);
         }
         Term term = block.term(found.column().value(), id);
         for (String name : found.fields()) {
             term = field(id, term, name);
         }
         return term;
+    }
+
+    /** The name of an item of FROM stands for its columns, as a ROW. */
+    private Term wholeRow(SqlIdentifier id) {
+        Scope.Range range = id.isSimple() ? scope.findRange(id) : null;
+        if (range == null) {
+            throw scope.unknown(id);
+        }
+        List<Term> namesAndValues = new ArrayList<>();
+        for (Scope.Named column : range.columns()) {
+            if (!column.hidden()) {
+                namesAndValues.add(new Term.Known(Expressions.literal(column.name())));
+                namesAndValues.add(block.term(column.value(), id));
+            }
+        }
+        return terms().apply("WHOLE ROW", id, namesAndValues, values -> Expressions.call("named_struct", values));
     }
 
     Term field(SqlNode source, Term row, String name) {
@@ -148,16 +173,29 @@ record ExpressionResolver(Analysis analysis, Block block, Scope scope, Aliases a
 
     private Term function(SqlCall call) {
         String name = call.getOperator().getName().toLowerCase(Locale.ROOT);
+        if (call.getOperandList().stream().anyMatch(Construct.LAMBDA::is)
+                || FunctionCatalog.find(name).isEmpty()) {
+            Optional<LambdaFunction> higherOrder = LambdaFunction.find(name);
+            if (higherOrder.isPresent()) {
+                refuseQuantifier(call, name);
+                return new LambdaResolver(this, call, higherOrder.get()).resolve();
+            }
+        }
+        if (name.equals("try") && call.operandCount() == 1) {
+            return attempt(call);
+        }
         if (FunctionCatalog.find(name).isEmpty()) {
             Expression value = call.operandCount() == 0 ? SessionFunctions.value(name, analysis.namespace) : null;
             if (value != null) {
                 return new Term.Known(value);
             }
-            if (SourceResolver.isUnnest(call)) {
+            if (Generator.of(call) != null) {
                 refuseQuantifier(call, name);
                 return entry(call, name);
             }
-            List<String> known = new ArrayList<>(GroupCallResolver.names());
+            List<String> known = Plans.concat(
+                    GroupCallResolver.names(),
+                    List.copyOf(LambdaFunction.descriptions().keySet()));
             FunctionCatalog.all()
                     .forEach(function -> known.addAll(function.declaration().names()));
             throw new QueryError(
@@ -166,7 +204,17 @@ record ExpressionResolver(Analysis analysis, Block block, Scope scope, Aliases a
                     "Function '" + call.getOperator().getName() + "' not found" + Spelling.suggestion(name, known));
         }
         refuseQuantifier(call, name);
-        return terms().function(name, call, resolveAll(call.getOperandList()));
+        return named(name, call);
+    }
+
+    private Term attempt(SqlCall call) {
+        refuseQuantifier(call, "try");
+        if (Nodes.hasQuery(call)) {
+            throw new QueryError(
+                    ErrorCode.UNSUPPORTED, call, "TRY cannot hold a subquery; put TRY inside the subquery");
+        }
+        return terms().apply(
+                        "TRY", call, resolveAll(call.getOperandList()), values -> Expressions.attempt(values.get(0)));
     }
 
     private static void refuseQuantifier(SqlCall call, String name) {
@@ -177,16 +225,16 @@ record ExpressionResolver(Analysis analysis, Block block, Scope scope, Aliases a
     }
 
     private Term entry(SqlCall unnest, String name) {
-        List<Expression.Column> entry = block.entryOf(unnest);
+        List<Scope.Named> entry = block.entryOf(unnest);
         if (entry.size() != 1) {
             throw new QueryError(
                     ErrorCode.INVALID_STATEMENT,
                     unnest,
                     entry.isEmpty()
                             ? name + " must be in FROM or in the SELECT list"
-                            : name + " of a MAP gives two columns, so it must be a whole item");
+                            : name + " gives " + entry.size() + " columns here, so it must be a whole item");
         }
-        return block.term(entry.get(0), unnest);
+        return block.term(entry.get(0).value(), unnest);
     }
 
     private Term operator(SqlCall call) {
@@ -237,6 +285,14 @@ record ExpressionResolver(Analysis analysis, Block block, Scope scope, Aliases a
     }
 
     private Term other(SqlCall call) {
+        if (Construct.VARIABLE.is(call)) {
+            SqlIdentifier parameter = Nodes.name(Nodes.text(call.operand(0)));
+            return new Term.Known(
+                    Objects.requireNonNull(scope.find(parameter)).column().value());
+        }
+        if (Construct.LAMBDA.is(call)) {
+            throw new QueryError(ErrorCode.TYPE_MISMATCH, call, "This function takes no lambda");
+        }
         String name = call.getOperator().getName();
         if (FunctionCatalog.find(name).isEmpty()) {
             throw new QueryError(ErrorCode.UNSUPPORTED, call, name + " is not supported in this place");
@@ -262,6 +318,9 @@ record ExpressionResolver(Analysis analysis, Block block, Scope scope, Aliases a
     }
 
     private Term named(String function, SqlCall call) {
+        if (call.operandCount() > 1 && Construct.isPatterns(call.operand(1))) {
+            return new PredicateResolver(this).likeSeveral(function, call);
+        }
         return terms().function(function, call, resolveAll(call.getOperandList()));
     }
 

@@ -3,14 +3,20 @@ package dev.skiff.sql.planner.analysis;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.operator.JoinKind;
+import dev.skiff.sql.parser.query.Construct;
+import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.sql.planner.analysis.Scope.Named;
 import dev.skiff.sql.planner.analysis.Scope.Range;
+import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.PlannedQuery;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.error.ErrorCode;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlCall;
@@ -28,6 +34,9 @@ final class FromResolver {
     /** A part of FROM as Calcite is to see it, and the names that it brings. */
     record From(SqlNode node, List<Range> ranges, List<Named> columns) {}
 
+    /** A part of FROM that is planned on its own, and the names that it brings, which read the query's columns. */
+    record Planned(PlannedQuery query, List<Range> ranges, List<Named> columns) {}
+
     private final Analysis analysis;
     private final Block block;
     private final Scope outer;
@@ -36,6 +45,21 @@ final class FromResolver {
         this.analysis = analysis;
         this.block = block;
         this.outer = outer;
+    }
+
+    static Planned plan(Analysis analysis, SqlNode node, Scope outer, Scope lateral) {
+        Block block = new Block(analysis);
+        From from = new FromResolver(analysis, block, outer).resolve(node, lateral);
+        Map<Expression, String> labels = new LinkedHashMap<>();
+        for (Range range : from.ranges()) {
+            for (Named column : range.columns()) {
+                block.own(ColumnSets.of(column.value())).forEach(read -> labels.putIfAbsent(read, column.name()));
+            }
+        }
+        List<SqlNode> items =
+                Plans.each(List.copyOf(labels.keySet()), column -> analysis.terms.node(node, block.term(column, node)));
+        PlannedQuery query = block.plan(Nodes.select(items, from.node(), null), List.copyOf(labels.values()));
+        return new Planned(query, from.ranges(), from.columns());
     }
 
     From resolve(SqlNode node) {
@@ -75,6 +99,9 @@ final class FromResolver {
     }
 
     private From join(SqlJoin join, Scope lateral) {
+        if (Construct.NEAREST.is(join.getRight())) {
+            return asOfJoin(join, lateral);
+        }
         From left = resolve(join.getLeft(), lateral);
         From right = resolve(join.getRight(), lateral.enter(left.ranges(), left.columns()));
         List<Range> ranges = Plans.concat(left.ranges(), right.ranges());
@@ -97,6 +124,49 @@ final class FromResolver {
         return kind.returnsBuildColumns()
                 ? new From(node, ranges, columns)
                 : new From(node, left.ranges(), left.columns());
+    }
+
+    /** The join is planned whole, and Calcite sees it as one table. */
+    private From asOfJoin(SqlJoin join, Scope lateral) {
+        JoinKind kind = kind(join);
+        if (kind != JoinKind.INNER && kind != JoinKind.LEFT) {
+            throw new QueryError(ErrorCode.UNSUPPORTED, join, "An ASOF join can be INNER or LEFT, but not " + kind);
+        }
+        Planned left = plan(analysis, join.getLeft(), outer, lateral);
+        Planned right = plan(analysis, ((SqlCall) join.getRight()).operand(0), outer, lateral);
+        List<Range> ranges = Plans.concat(left.ranges(), right.ranges());
+        List<Named> columns = Plans.concat(left.columns(), right.columns());
+        List<Expression> conditions = new ArrayList<>();
+        if (join.getCondition() instanceof SqlNodeList using) {
+            List<String> names = SqlIdentifier.simpleNames(using);
+            for (String name : names) {
+                int place = conditions.size();
+                Named first = commonColumn(join, left.columns(), name, "left");
+                Named second = commonColumn(join, right.columns(), name, "right");
+                conditions.add(QueryError.locating(
+                        join.getParserPosition(),
+                        () -> Expressions.call(place == names.size() - 1 ? ">=" : "=", first.value(), second.value())));
+                columns.remove(second);
+            }
+        } else if (join.getCondition() != null
+                && new ExpressionResolver(analysis, outer.enter(ranges, columns)).resolve(join.getCondition())
+                        instanceof Term.Known known) {
+            conditions.addAll(Expressions.conjuncts(Expressions.and(known.value())));
+        } else {
+            throw new QueryError(
+                    ErrorCode.INVALID_STATEMENT, join, "An ASOF join needs ON, without a subquery, or USING");
+        }
+        PlannedQuery joined = new AsOfJoin(analysis.columns, join, left, right).plan(conditions, kind == JoinKind.LEFT);
+        Map<Integer, Expression> renamed = ColumnSets.pair(
+                Plans.concat(left.query().columns(), right.query().columns()), joined.columns());
+        UnaryOperator<Named> rename =
+                column -> new Named(column.name(), ColumnSets.substitute(column.value(), renamed), column.hidden());
+        return new From(
+                block.add(joined),
+                Plans.each(
+                        ranges,
+                        range -> new Range(range.database(), range.name(), Plans.each(range.columns(), rename))),
+                Plans.each(columns, rename));
     }
 
     /** The kind goes with the condition, since Calcite converts neither semi nor anti joins. */
@@ -128,8 +198,8 @@ final class FromResolver {
         List<Named> merged = new ArrayList<>();
         List<Named> rest = Plans.concat(left.columns(), right.columns());
         for (String name : commonNames(join, left, right)) {
-            Named first = commonColumn(join, left, name, "left");
-            Named second = commonColumn(join, right, name, "right");
+            Named first = commonColumn(join, left.columns(), name, "left");
+            Named second = commonColumn(join, right.columns(), name, "right");
             conditions.add(analysis.terms.function(
                     "=", join, List.of(block.term(first.value(), join), block.term(second.value(), join))));
             Expression value = switch (join.getJoinType()) {
@@ -159,14 +229,14 @@ final class FromResolver {
                 .toList();
     }
 
-    private static Named commonColumn(SqlJoin join, From side, String name, String which) {
-        List<Named> matches = Scope.matching(side.columns(), Named::name, name);
+    private static Named commonColumn(SqlJoin join, List<Named> side, String name, String which) {
+        List<Named> matches = Scope.matching(side, Named::name, name);
         if (matches.size() == 1) {
             return matches.get(0);
         }
         String place = " on the " + which + " side of the join";
         if (matches.isEmpty()) {
-            String suggestion = Spelling.suggestion(name, Plans.each(side.columns(), Named::name));
+            String suggestion = Spelling.suggestion(name, Plans.each(side, Named::name));
             throw new QueryError(
                     ErrorCode.UNKNOWN_COLUMN, join, "Column '" + name + "' not found" + place + suggestion);
         }

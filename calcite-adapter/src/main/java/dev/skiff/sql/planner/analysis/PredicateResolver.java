@@ -3,6 +3,8 @@ package dev.skiff.sql.planner.analysis;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.expression.Expressions;
+import dev.skiff.sql.function.LambdaFunction;
+import dev.skiff.sql.parser.query.Construct;
 import dev.skiff.sql.planner.logical.Comparison;
 import dev.skiff.sql.planner.logical.PlannedQuery;
 import dev.skiff.sql.planner.logical.Plans;
@@ -11,6 +13,7 @@ import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -97,6 +100,23 @@ final class PredicateResolver {
             };
         }
         return rest;
+    }
+
+    /** LIKE ANY and LIKE ALL, of a list or of one array. */
+    Term likeSeveral(String function, SqlCall call) {
+        boolean all = Construct.ALL_PATTERNS.is(call.operand(1));
+        Term text = expressions.resolve(call.operand(0));
+        List<Term> patterns = expressions.resolveAll(call.<SqlCall>operand(1).getOperandList());
+        List<Term> escape = expressions.resolveAll(call.getOperandList().subList(2, call.operandCount()));
+        UnaryOperator<Term> decides = pattern -> {
+            Term matches = terms.function(function, call, Plans.concat(List.of(text, pattern), escape));
+            return all ? terms.not(call, matches) : matches;
+        };
+        Term decided = patterns.size() == 1
+                        && expressions.block().typeOf(patterns.get(0)).kind() == TypeKind.ARRAY
+                ? new LambdaResolver(expressions, call, LambdaFunction.EXISTS).any(patterns.get(0), decides)
+                : terms.or(call, Plans.each(patterns, decides));
+        return all ? terms.not(call, decided) : decided;
     }
 
     private record AnyOf(String operator) {}

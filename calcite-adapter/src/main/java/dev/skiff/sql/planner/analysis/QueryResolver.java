@@ -4,6 +4,8 @@ import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.operator.JoinKind;
+import dev.skiff.sql.parser.query.Construct;
+import dev.skiff.sql.parser.query.UnionByName;
 import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.Definition;
 import dev.skiff.sql.planner.logical.Plan;
@@ -18,6 +20,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -103,20 +109,22 @@ final class QueryResolver {
         if (offset == null && limit == null) {
             return query;
         }
+        boolean withTies = Construct.WITH_TIES.is(limit);
+        SqlNode most = withTies && limit instanceof SqlCall ties ? ties.operand(0) : limit;
         List<SqlNode> nodes = Plans.each(
-                Arrays.asList(offset, limit), node -> node == null ? SqlLiteral.createNull(SqlParserPos.ZERO) : node);
+                Arrays.asList(offset, most), node -> node == null ? SqlLiteral.createNull(SqlParserPos.ZERO) : node);
         List<Expression> known = Term.known(new ExpressionResolver(analysis, scope).resolveAll(nodes));
+        Function<List<? extends Expression>, Plan> limited = counts -> {
+            Plan.Limit plain = new Plan.Limit(query.plan(), count(offset, counts.get(0)), count(most, counts.get(1)));
+            return withTies ? Ties.keep(plain, analysis.columns) : plain;
+        };
         if (known != null) {
-            return query.withPlan(
-                    new Plan.Limit(query.plan(), count(offset, known.get(0)), count(limit, known.get(1))));
+            return query.withPlan(limited.apply(known));
         }
         // Subqueries run first, and the query reads their values as outer references.
         PlannedQuery counts = oneRowOf(nodes, scope);
-        Plan limited = new Plan.Limit(
-                query.plan(),
-                count(offset, counts.columns().get(0)),
-                count(limit, counts.columns().get(1)));
-        return query.withPlan(new Plan.Join(JoinKind.INNER, counts.plan(), limited, List.of()).withLateral(true));
+        return query.withPlan(new Plan.Join(JoinKind.INNER, counts.plan(), limited.apply(counts.columns()), List.of())
+                .withLateral(true));
     }
 
     private static @Nullable Expression count(@Nullable SqlNode node, Expression count) {
@@ -131,12 +139,53 @@ final class QueryResolver {
     private PlannedQuery setOperation(SqlCall call, Scope scope, List<DataType> targetTypes) {
         boolean all = ((SqlSetOperator) call.getOperator()).isAll();
         SetKind kind = SetKind.valueOf(call.getKind().name());
-        List<DataType> targets = all && kind == SetKind.UNION ? targetTypes : List.of();
+        List<DataType> targets = all && kind == SetKind.UNION && !UnionByName.is(call) ? targetTypes : List.of();
         List<SqlNode> operands = kind == SetKind.UNION ? ExpressionResolver.chain(call) : call.getOperandList();
         List<PlannedQuery> queries = Plans.each(operands, operand -> resolve(operand, scope, targets));
+        if (UnionByName.is(call)) {
+            queries = alignedByName(queries, call);
+        }
         Plan.SetOperation operation = combine(kind, all || kind == SetKind.UNION, queries, targets, call);
         Plan plan = kind == SetKind.UNION && !all ? Plans.distinct(operation, operation.defined()) : operation;
         return new PlannedQuery(plan, operation.defined(), queries.get(0).labels());
+    }
+
+    /** The queries, each with the columns of all, in the order in which they first occur. Those that one lacks are NULL. */
+    private List<PlannedQuery> alignedByName(List<PlannedQuery> queries, SqlCall union) {
+        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        List<String> names = queries.stream()
+                .flatMap(query -> query.labels().stream())
+                .filter(seen::add)
+                .toList();
+        return Plans.each(queries, query -> {
+            Map<String, Expression> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+            for (String label : query.labels()) {
+                if (values.put(label, query.columns().get(values.size())) != null) {
+                    throw new QueryError(
+                            ErrorCode.INVALID_STATEMENT,
+                            union,
+                            "A part of UNION BY NAME has two columns called '" + label + "'");
+                }
+            }
+            Expression missing = Expressions.literal(SimpleType.NULL, null);
+            return project(
+                    query.plan(),
+                    Plans.each(names, name -> new Scope.Named(name, values.getOrDefault(name, missing), false)));
+        });
+    }
+
+    /** The query that has these columns, whose values read those of the plan. */
+    PlannedQuery project(Plan plan, List<Scope.Named> columns) {
+        List<Definition> definitions = new ArrayList<>();
+        List<Column> results = Plans.each(columns, named -> {
+            if (named.value() instanceof Column column) {
+                return column;
+            }
+            Column column = analysis.columns.create(named.value().type());
+            definitions.add(new Definition(column, named.value()));
+            return column;
+        });
+        return new PlannedQuery(Plans.compute(plan, definitions), results, Plans.each(columns, Scope.Named::name));
     }
 
     private Plan.SetOperation combine(
@@ -147,7 +196,7 @@ final class QueryResolver {
     }
 
     /** The query's values with its literals showing, since a string literal takes the type of the other branches. */
-    private static List<Expression> constantsOrColumns(PlannedQuery query) {
+    static List<Expression> constantsOrColumns(PlannedQuery query) {
         Map<Integer, Expression> values =
                 query.plan() instanceof Plan.Compute compute ? ColumnSets.valuesOf(compute.definitions()) : Map.of();
         return Plans.each(query.columns(), column -> values.getOrDefault(column.index(), column));
@@ -172,7 +221,7 @@ final class QueryResolver {
         return new Branch(query.plan(), cast(query.columns(), types));
     }
 
-    private static List<Expression> cast(List<? extends Expression> values, List<DataType> types) {
+    static List<Expression> cast(List<? extends Expression> values, List<DataType> types) {
         List<Expression> converted = new ArrayList<>(values.size());
         for (Expression value : values) {
             converted.add(Expressions.cast(value, types.get(converted.size())));

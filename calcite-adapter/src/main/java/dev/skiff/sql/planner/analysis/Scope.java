@@ -5,10 +5,16 @@ import dev.skiff.sql.planner.logical.PlannedQuery;
 import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.error.ErrorCode;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,13 +24,15 @@ import org.jspecify.annotations.Nullable;
  * @param ranges the items of FROM, for qualified names
  * @param columns the columns of FROM as a whole, in which USING has merged its pairs
  * @param withQuery a name that WITH has introduced
+ * @param unseen the names that LATERAL would add, for explaining why one is not found
  */
 record Scope(
         @Nullable Scope outer,
         String database,
         List<Range> ranges,
         List<Named> columns,
-        @Nullable WithQuery withQuery) {
+        @Nullable WithQuery withQuery,
+        @Nullable Scope unseen) {
 
     /** A column of FROM. A hidden one is not part of {@code *}. */
     record Named(String name, Expression value, boolean hidden) {}
@@ -39,15 +47,41 @@ record Scope(
     record Found(Named column, List<String> fields) {}
 
     static Scope root(String database) {
-        return new Scope(null, database, List.of(), List.of(), null);
+        return new Scope(null, database, List.of(), List.of(), null, null);
     }
 
     Scope enter(List<Range> newRanges, List<Named> newColumns) {
-        return new Scope(this, database, newRanges, newColumns, null);
+        return new Scope(this, database, newRanges, newColumns, null, null);
     }
 
     Scope with(WithQuery query) {
-        return new Scope(this, database, List.of(), List.of(), query);
+        return new Scope(this, database, List.of(), List.of(), query, null);
+    }
+
+    /** The same names, for a subquery that stands beside the items of FROM that the other scope has. */
+    Scope beside(Scope lateral) {
+        return new Scope(this, database, List.of(), List.of(), null, lateral);
+    }
+
+    /** The columns that an expression names, each once and in its order. */
+    List<Named> mentionedIn(SqlNode expression) {
+        Set<Named> mentioned = new LinkedHashSet<>();
+        addMentioned(expression, mentioned);
+        return List.copyOf(mentioned);
+    }
+
+    private void addMentioned(@Nullable SqlNode node, Set<Named> mentioned) {
+        Found found = node instanceof SqlIdentifier id && !id.isStar() ? find(id) : null;
+        if (found != null) {
+            mentioned.add(found.column());
+        } else if (node instanceof SqlNodeList list) {
+            list.forEach(item -> addMentioned(item, mentioned));
+        } else if (node instanceof SqlCall call && !call.isA(SqlKind.QUERY)) {
+            boolean endsInName = call.getKind() == SqlKind.AS || call.getKind() == SqlKind.DOT;
+            call.getOperandList()
+                    .subList(0, endsInName ? 1 : call.operandCount())
+                    .forEach(part -> addMentioned(part, mentioned));
+        }
     }
 
     @Nullable
@@ -94,6 +128,21 @@ record Scope(
         return matches.isEmpty() ? null : new Found(matches.get(0), names.subList(prefix + 1, names.size()));
     }
 
+    /** The item of FROM that goes by the name, here or further out. */
+    @Nullable
+    Range findRange(SqlIdentifier name) {
+        for (Scope scope = this; scope != null && name.names.size() <= 2; scope = scope.outer) {
+            List<Range> found = scope.findRanges(name.names);
+            if (found.size() > 1) {
+                throw new QueryError(ErrorCode.INVALID_STATEMENT, name, "Table '" + text(name) + "' is ambiguous");
+            }
+            if (found.size() == 1) {
+                return found.get(0);
+            }
+        }
+        return null;
+    }
+
     /** The items of this FROM that go by a name, or by a database and a name. */
     List<Range> findRanges(List<String> qualifier) {
         List<Range> named = matching(ranges, Range::name, qualifier.get(qualifier.size() - 1));
@@ -120,6 +169,13 @@ record Scope(
         List<String> columnNames = new ArrayList<>();
         List<String> rangeNames = new ArrayList<>();
         for (Scope scope = this; scope != null; scope = scope.outer) {
+            if (scope.unseen != null && scope.unseen.find(id) != null) {
+                return new QueryError(
+                        ErrorCode.UNKNOWN_COLUMN,
+                        id,
+                        "Column '" + text(id)
+                                + "' not found: a subquery in FROM sees the tables before it only after LATERAL");
+            }
             for (Range range : qualifier.isEmpty() ? scope.ranges : scope.findRanges(qualifier)) {
                 range.columns().forEach(column -> columnNames.add(column.name()));
             }

@@ -1,6 +1,7 @@
 package dev.skiff.sql.planner.analysis;
 
-import dev.skiff.sql.expression.Expression;
+import dev.skiff.sql.parser.query.Construct;
+import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.sql.planner.analysis.Scope.Named;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.sql.schema.Spelling;
@@ -39,13 +40,18 @@ final class SelectList {
             if (node instanceof SqlStarExclude exclude) {
                 items.addAll(excluding(exclude));
             } else if (node instanceof SqlStarReplace replace) {
-                items.addAll(replacing(replace));
+                items.addAll(replacing(star(replace.getStarIdentifier()), replace.getReplaceList()));
+            } else if (Construct.EXCLUDE_AND_REPLACE.is(node) && node instanceof SqlCall both) {
+                items.addAll(replacing(excluding(both.operand(0)), both.operand(1)));
+            } else if (Construct.NAMED_COLUMNS.is(node) && node instanceof SqlCall named) {
+                items.addAll(generated(named.operand(0), named.<SqlNodeList>operand(1)));
             } else if (node instanceof SqlIdentifier id && id.isStar()) {
                 items.addAll(star(id));
-            } else if (resolver.block().entryOf(SqlUtil.stripAs(node)).size() == 2) {
-                List<Expression.Column> pair = resolver.block().entryOf(SqlUtil.stripAs(node));
-                items.add(new Item("key", resolver.block().term(pair.get(0), node), node));
-                items.add(new Item("value", resolver.block().term(pair.get(1), node), node));
+            } else if (namesItsColumns(SqlUtil.stripAs(node))) {
+                // A label that the parser has made of the item's text has no position.
+                SqlNode alias = node.getKind() == SqlKind.AS ? ((SqlCall) node).operand(1) : null;
+                boolean written = alias != null && !alias.getParserPosition().equals(Nodes.NOWHERE);
+                items.addAll(generated(SqlUtil.stripAs(node), alias != null && written ? List.of(alias) : List.of()));
             } else {
                 SqlNode value = SqlUtil.stripAs(node);
                 Term term = expressions.resolve(value);
@@ -54,25 +60,51 @@ final class SelectList {
         }
     }
 
-    /** The calls of UNNEST or EXPLODE on one collection, which give a row for each of its entries. */
-    static List<SqlCall> unnestCalls(List<SqlNode> nodes) {
+    private boolean namesItsColumns(SqlNode value) {
+        int count = expressions.block().entryOf(value).size();
+        return count > 1 || (count == 1 && Generator.of(value) != Generator.UNNEST);
+    }
+
+    /** The columns of a generator, under their own names if there are no aliases. */
+    private List<Item> generated(SqlNode call, List<SqlNode> aliases) {
+        List<Named> columns = expressions.block().entryOf(call);
+        if (!aliases.isEmpty() && aliases.size() != columns.size()) {
+            throw new QueryError(
+                    ErrorCode.INVALID_STATEMENT,
+                    call,
+                    columns.isEmpty()
+                            ? "Only a function that gives rows, such as posexplode, takes a list of aliases"
+                            : "This gives " + columns.size()
+                                    + " columns, so write AS and as many names in parentheses");
+        }
+        List<Item> generated = new ArrayList<>();
+        for (Named column : columns) {
+            String label =
+                    aliases.isEmpty() ? column.name() : Scope.text((SqlIdentifier) aliases.get(generated.size()));
+            generated.add(new Item(label, expressions.block().term(column.value(), call), call));
+        }
+        return generated;
+    }
+
+    /** The calls of a {@link Generator} in the items, outside their subqueries. */
+    static List<SqlCall> generatorCalls(List<SqlNode> nodes) {
         List<SqlCall> found = new ArrayList<>();
-        nodes.forEach(node -> addUnnestCalls(node, found));
+        nodes.forEach(node -> addGeneratorCalls(node, found));
         return found;
     }
 
-    private static void addUnnestCalls(@Nullable SqlNode node, List<SqlCall> found) {
-        if (node instanceof SqlCall call && SourceResolver.isUnnest(call) && call.operandCount() == 1) {
+    private static void addGeneratorCalls(@Nullable SqlNode node, List<SqlCall> found) {
+        if (node instanceof SqlCall call && Generator.of(call) != null) {
             if (!found.contains(call)) {
                 found.add(call);
             }
-        } else if (node instanceof SqlCall call && !call.isA(SqlKind.QUERY)) {
+        } else if (node instanceof SqlCall call && !call.isA(SqlKind.QUERY) && !Construct.LAMBDA.is(call)) {
             for (SqlNode operand : call.getOperandList()) {
-                addUnnestCalls(operand, found);
+                addGeneratorCalls(operand, found);
             }
         } else if (node instanceof SqlNodeList list) {
             for (SqlNode item : list) {
-                addUnnestCalls(item, found);
+                addGeneratorCalls(item, found);
             }
         }
     }
@@ -149,15 +181,9 @@ final class SelectList {
             return visible(scope.columns(), star);
         }
         SqlIdentifier qualifier = star.skipLast(1);
-        for (Scope level = scope; level != null && qualifier.names.size() <= 2; level = level.outer()) {
-            List<Scope.Range> ranges = level.findRanges(qualifier.names);
-            if (ranges.size() > 1) {
-                throw new QueryError(
-                        ErrorCode.INVALID_STATEMENT, star, "Table '" + Scope.text(qualifier) + "' is ambiguous");
-            }
-            if (ranges.size() == 1) {
-                return visible(ranges.get(0).columns(), star);
-            }
+        Scope.Range range = scope.findRange(qualifier);
+        if (range != null) {
+            return visible(range.columns(), star);
         }
         Scope.Found found = scope.find(qualifier);
         if (found == null
@@ -190,10 +216,9 @@ final class SelectList {
         return rest;
     }
 
-    private List<Item> replacing(SqlStarReplace replace) {
-        List<Item> all = star(replace.getStarIdentifier());
+    private List<Item> replacing(List<Item> all, SqlNodeList replacements) {
         Set<Integer> replaced = new HashSet<>();
-        for (SqlNode node : replace.getReplaceList()) {
+        for (SqlNode node : replacements) {
             SqlNode value = ((SqlCall) node).operand(0);
             for (Item item : named(all, ((SqlCall) node).operand(1))) {
                 if (!replaced.add(all.indexOf(item))) {

@@ -37,24 +37,30 @@ final class SelectResolver {
     private final List<Term> groupKeys = new ArrayList<>();
 
     SelectResolver(Analysis analysis, SqlSelect select, Scope outer) {
-        this.block = new Block(analysis);
+        this(analysis, select, outer, new Block(analysis));
+    }
+
+    private SelectResolver(Analysis analysis, SqlSelect select, Scope outer, Block block) {
+        this(
+                analysis,
+                select,
+                outer,
+                block,
+                select.getFrom() == null ? null : new FromResolver(analysis, block, outer).resolve(select.getFrom()));
+    }
+
+    /** For a SELECT whose FROM the block has already. */
+    SelectResolver(Analysis analysis, SqlSelect select, Scope outer, Block block, FromResolver.@Nullable From from) {
+        this.block = block;
         this.terms = analysis.terms;
         this.select = select;
         this.analysis = analysis;
-        from = select.getFrom() == null ? null : new FromResolver(analysis, block, outer).resolve(select.getFrom());
+        this.from = from;
         Scope scope = from == null ? outer.enter(List.of(), List.of()) : outer.enter(from.ranges(), from.columns());
         ExpressionResolver expressions =
                 new ExpressionResolver(analysis, block, scope, ExpressionResolver.Aliases.NONE, select.getWindowList());
-        List<SqlCall> unnests = SelectList.unnestCalls(select.getSelectList());
-        List<SqlNode> collections = Plans.each(unnests, call -> call.operand(0));
-        // This plan only tells the entries' columns, which the list needs before Calcite has typed anything.
-        PlannedQuery entries = unnests.isEmpty()
-                ? null
-                : new SourceResolver(analysis, outer, scope, null, 0).entries(unnests.get(0), collections, false);
         analysis.openBlocks.add(block);
-        if (entries != null) {
-            block.addEntries(unnests, entries, expressions.resolveAll(collections));
-        }
+        block.addEntries(SelectList.generatorCalls(select.getSelectList()), expressions);
         list = new SelectList(expressions, select.getSelectList());
     }
 
@@ -87,7 +93,13 @@ final class SelectResolver {
                 null,
                 null);
         analysis.openBlocks.remove(block);
-        return block.plan(resolved, Plans.each(list.items(), SelectList.Item::label));
+        PlannedQuery query = block.plan(resolved, Plans.each(list.items(), SelectList.Item::label));
+        for (int i = 0; i < items.size(); i++) {
+            if (LookupTime.isCall(list.items().get(i).source())) {
+                analysis.columns.markProcessingTime(query.columns().get(i));
+            }
+        }
+        return query;
     }
 
     /** Gives NULL, or a parameter without a type, that of its target. */

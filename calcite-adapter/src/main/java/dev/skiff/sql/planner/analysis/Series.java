@@ -29,11 +29,9 @@ import org.jspecify.annotations.Nullable;
 final class Series {
     private static final String RANGE = "range";
 
-    private Series() {}
+    static final List<String> NAMES = List.of("generate_series", RANGE);
 
-    static boolean isNamed(String name) {
-        return name.equals("generate_series") || name.equals(RANGE);
-    }
+    private Series() {}
 
     /** Constant whole numbers are made a batch at a time; any other series is an array first. The arguments may read the one row. */
     static PlannedQuery plan(String name, Plan row, List<Expression> given, String label, ColumnFactory columns) {

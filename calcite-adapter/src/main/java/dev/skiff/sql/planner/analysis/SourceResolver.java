@@ -1,11 +1,9 @@
 package dev.skiff.sql.planner.analysis;
 
-import dev.skiff.sql.expression.Evaluator;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
-import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.function.FunctionCatalog;
-import dev.skiff.sql.planner.logical.Definition;
+import dev.skiff.sql.parser.query.Construct;
 import dev.skiff.sql.planner.logical.Plan;
 import dev.skiff.sql.planner.logical.PlannedQuery;
 import dev.skiff.sql.planner.logical.Plans;
@@ -16,13 +14,8 @@ import dev.skiff.sql.schema.TableSource;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.source.Relation;
-import dev.skiff.storage.type.ArrayType;
-import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
-import dev.skiff.storage.type.MapType;
-import dev.skiff.storage.type.MultisetType;
 import dev.skiff.storage.type.RowType;
-import dev.skiff.storage.type.SimpleType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlHint;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -69,14 +63,26 @@ final class SourceResolver {
             return table(id, Map.of());
         }
         if (node.isA(SqlKind.QUERY)) {
-            return new Source(null, analysis.queries.resolve(node, outer, List.of()));
+            return new Source(null, analysis.queries.resolve(node, outer.beside(lateral), List.of()));
         }
         SqlCall call = (SqlCall) node;
+        if (Construct.LOOKUP.is(call)) {
+            LookupTime.check(analysis, call.operand(1), lateral);
+            return resolve(call.operand(0));
+        }
+        if (Construct.PIVOT.is(call)) {
+            return new Source(null, new PivotResolver(analysis, outer, call).resolve());
+        }
+        if (Construct.UNPIVOT.is(call)) {
+            return new Source(null, new UnpivotResolver(analysis, outer, call).resolve());
+        }
         return switch (node.getKind()) {
             case TABLE_REF -> table(call.operand(0), options(call.operand(1)));
             case LATERAL ->
                 new SourceResolver(analysis, lateral, lateral, alias, columnAliases).resolve(call.operand(0));
-            case UNNEST -> unnest(call, call.getOperandList(), ((SqlUnnestOperator) call.getOperator()).withOrdinality);
+            case UNNEST ->
+                generators()
+                        .unnest(call, call.getOperandList(), ((SqlUnnestOperator) call.getOperator()).withOrdinality);
             case COLLECTION_TABLE -> function(call.operand(0));
             default ->
                 throw new QueryError(
@@ -162,15 +168,32 @@ final class SourceResolver {
     /** A function that gives a relation, or else any that gives a collection, whose entries become the rows. */
     private Source function(SqlCall call) {
         String name = call.getOperator().getName().toLowerCase(Locale.ROOT);
-        if (isUnnest(call)) {
-            return unnest(call, call.getOperandList(), false);
+        if (analysis.namespace.tableFunctions().contains(name)) {
+            return new Source(name, scan(relation(name, call), field -> null));
         }
-        if (Series.isNamed(name)) {
+        Generator generator = Generator.of(call);
+        if (generator != null) {
+            return generators().resolve(generator, call);
+        }
+        if (Series.NAMES.contains(name)) {
             return new Source(name, series(name, call));
         }
-        if (FunctionCatalog.find(name).isPresent()) {
-            return unnest(call, List.of(call), false);
+        Optional<TimeWindows.Shape> shape = TimeWindows.Shape.find(name);
+        if (shape.isPresent()) {
+            return new Source(name, new TimeWindows(analysis, outer, shape.get(), call).resolve());
         }
+        if (FunctionCatalog.find(name).isEmpty()) {
+            throw unknownFunction(call, name);
+        }
+        return generators().unnest(call, List.of(call), false);
+    }
+
+    private GeneratorResolver generators() {
+        return new GeneratorResolver(analysis, lateral, alias, columnAliases);
+    }
+
+    private Relation relation(String name, SqlCall call) {
+        String place = "An argument of " + name;
         List<@Nullable Object> arguments = new ArrayList<>();
         Map<String, @Nullable Object> options = new LinkedHashMap<>();
         for (SqlNode operand : call.getOperandList()) {
@@ -181,16 +204,12 @@ final class SourceResolver {
                     throw new QueryError(
                             ErrorCode.INVALID_ARGUMENT, named, "The option '" + option + "' is given twice");
                 }
-                options.put(option, constant(named.operand(0), name));
+                options.put(option, analysis.constant(named.operand(0), lateral, place));
             } else {
-                arguments.add(constant(operand, name));
+                arguments.add(analysis.constant(operand, lateral, place));
             }
         }
-        Optional<Relation> relation = analysis.namespace.tableFunction(name, arguments, options);
-        if (relation.isEmpty()) {
-            throw new QueryError(ErrorCode.UNKNOWN_FUNCTION, call, "Table function '" + name + "' not found");
-        }
-        return new Source(name, scan(relation.get(), field -> null));
+        return analysis.namespace.tableFunction(name, arguments, options).orElseThrow();
     }
 
     private PlannedQuery series(String name, SqlCall call) {
@@ -203,84 +222,14 @@ final class SourceResolver {
                 () -> Series.plan(name, row.plan(), arguments, alias == null ? name : alias, analysis.columns));
     }
 
-    private @Nullable Object constant(SqlNode node, String function) {
-        Expression value = new ExpressionResolver(analysis, outer).known(node, "An argument of " + function);
-        if (!value.isFoldable()) {
-            throw new QueryError(
-                    ErrorCode.INVALID_ARGUMENT,
-                    node,
-                    "An argument of " + function + " must be a constant, since it decides the columns");
-        }
-        return Evaluator.constant(value, analysis.simplifier.environment())
-                .value()
-                .getObject(0);
-    }
-
-    static boolean isUnnest(SqlCall call) {
-        String name = call.getOperator().getName();
-        return name.equalsIgnoreCase("unnest") || name.equalsIgnoreCase("explode");
-    }
-
-    /** A single array of ROWs gives a column for each field, unless the alias names it as one. */
-    private Source unnest(SqlCall call, List<SqlNode> operands, boolean ordinality) {
-        PlannedQuery query = entries(call, operands, ordinality);
-        List<Column> columns = query.columns();
-        boolean namedWhole = columnAliases == columns.size();
-        if (columns.size() == (ordinality ? 2 : 1)
-                && columns.get(0).type() instanceof RowType row
-                && (!namedWhole || row.size() == 1)) {
-            query = spreadFirst(query, row);
-        }
-        return new Source(call.getOperator().getName().toLowerCase(Locale.ROOT), query);
-    }
-
-    /** The entries of the collections, side by side. */
-    PlannedQuery entries(SqlCall call, List<SqlNode> operands, boolean ordinality) {
-        PlannedQuery collections = analysis.queries.oneRowOf(operands, lateral);
-        String name = call.getOperator().getName().toLowerCase(Locale.ROOT);
-        List<Column> columns = new ArrayList<>();
-        List<String> labels = new ArrayList<>();
-        for (Column collection : collections.columns()) {
-            List<DataType> types = entryTypes(collection.type(), call);
-            types.forEach(type -> columns.add(analysis.columns.create(type)));
-            labels.addAll(types.size() == 2 ? List.of("key", "value") : List.of(alias == null ? name : alias));
-        }
-
-        if (ordinality) {
-            columns.add(analysis.columns.create(SimpleType.INT));
-            labels.add("ordinality");
-        }
-        Plan plan = new Plan.Unnest(collections.plan(), List.copyOf(collections.columns()), ordinality, false, columns);
-        return new PlannedQuery(plan, columns, labels);
-    }
-
-    private static List<DataType> entryTypes(DataType collection, SqlCall call) {
-        if (collection instanceof ArrayType array) {
-            return List.of(array.element());
-        }
-        if (collection instanceof MultisetType multiset) {
-            return List.of(multiset.element());
-        }
-        if (collection instanceof MapType map) {
-            return List.of(map.key(), map.value());
-        }
-        throw new QueryError(
-                ErrorCode.TYPE_MISMATCH, call, "Only an ARRAY, MAP or MULTISET can give rows, not " + collection);
-    }
-
-    /** Replaces the first column, a ROW, by its fields. */
-    private PlannedQuery spreadFirst(PlannedQuery query, RowType row) {
-        List<Definition> fields = new ArrayList<>();
-        for (Field field : row.fields()) {
-            fields.add(new Definition(
-                    analysis.columns.create(field.type()),
-                    Expressions.field(query.columns().get(0), fields.size())));
-        }
-        int count = query.columns().size();
-        return new PlannedQuery(
-                Plans.compute(query.plan(), fields),
-                Plans.concat(
-                        Plans.each(fields, Definition::column), query.columns().subList(1, count)),
-                Plans.concat(row.names(), query.labels().subList(1, count)));
+    private QueryError unknownFunction(SqlCall call, String name) {
+        List<String> known = Plans.concat(List.copyOf(analysis.namespace.tableFunctions()), Series.NAMES);
+        Stream.of(Generator.values()).forEach(generator -> known.add(generator.sqlName()));
+        Stream.of(TimeWindows.Shape.values())
+                .forEach(shape -> known.add(shape.name().toLowerCase(Locale.ROOT)));
+        return new QueryError(
+                ErrorCode.UNKNOWN_FUNCTION,
+                call,
+                "Table function '" + name + "' not found" + Spelling.suggestion(name, known));
     }
 }

@@ -1,6 +1,7 @@
 package dev.skiff.sql.planner.analysis;
 
 import dev.skiff.sql.expression.Expression.Column;
+import dev.skiff.sql.parser.query.UnionByName;
 import dev.skiff.sql.planner.logical.Plan;
 import dev.skiff.sql.planner.logical.PlannedQuery;
 import dev.skiff.sql.planner.logical.Plans;
@@ -105,6 +106,9 @@ final class WithResolver {
                     node -> node instanceof Plan.WorkingTable table
                             && table.name().equals(name))) {
                 return labelled(union, item, scope);
+            }
+            if (UnionByName.is(union)) {
+                throw new QueryError(ErrorCode.UNSUPPORTED, union, "A recursive query cannot have UNION BY NAME");
             }
             List<Column> columns = workingTable.get().columns();
             types = QueryResolver.commonTypes(List.of(columns, step.columns()), List.of(), union);

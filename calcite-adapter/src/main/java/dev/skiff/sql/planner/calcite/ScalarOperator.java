@@ -3,6 +3,7 @@ package dev.skiff.sql.planner.calcite;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.planner.analysis.QueryError;
+import dev.skiff.storage.type.DataType;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -81,7 +82,12 @@ public final class ScalarOperator extends SqlOperator {
         for (SqlNode operand : call.getOperandList()) {
             standIns.add(new Column(standIns.size(), CalciteTypes.fromCalcite(validator.deriveType(scope, operand))));
         }
-        return CalciteTypes.toCalcite(QueryError.locating(call.getParserPosition(), () -> build(arguments(standIns)))
-                .type());
+        return CalciteTypes.toCalcite(resultType(call, standIns));
+    }
+
+    /** The type of a call, given values of the types of its operands. */
+    public DataType resultType(SqlCall call, List<Expression> standIns) {
+        return QueryError.locating(call.getParserPosition(), () -> build(arguments(standIns)))
+                .type();
     }
 }

@@ -27,6 +27,11 @@ public final class SourceTable extends AbstractTable {
         return "c" + column.index();
     }
 
+    /** The reverse of {@link #fieldName}. */
+    public static int columnNumber(String fieldName) {
+        return Integer.parseInt(fieldName.substring(1));
+    }
+
     Plan plan() {
         return plan;
     }

@@ -4,6 +4,7 @@ import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.schema.ResultColumn.Origin;
 import dev.skiff.storage.type.DataType;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** Numbers the columns of one statement, and remembers which table column each shows. */
 public final class ColumnFactory {
     private final List<@Nullable Origin> origins = new ArrayList<>();
+
+    private final BitSet processingTimes = new BitSet();
 
     public Column create(DataType type) {
         return create(type, null);
@@ -24,7 +27,18 @@ public final class ColumnFactory {
 
     /** A new column for the same values. */
     public Column like(Column column) {
-        return create(column.type(), origin(column));
+        Column copy = create(column.type(), origin(column));
+        processingTimes.set(copy.index(), isProcessingTime(column));
+        return copy;
+    }
+
+    /** Notes that the column holds {@code PROCTIME()}, which a lookup join may refer to. */
+    public void markProcessingTime(Column column) {
+        processingTimes.set(column.index());
+    }
+
+    public boolean isProcessingTime(Column column) {
+        return processingTimes.get(column.index());
     }
 
     public @Nullable Origin origin(Column column) {

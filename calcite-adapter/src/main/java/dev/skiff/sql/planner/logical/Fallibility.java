@@ -21,7 +21,7 @@ public final class Fallibility {
                     || (from.kind().isNumeric() && cast.type().kind() == TypeKind.DOUBLE);
         }
         if (!(node instanceof Expression.Call call) || Comparison.of(call) != null) {
-            return true;
+            return !(node instanceof Expression.Iteration);
         }
         // Short of the greatest precision, a decimal result has room for any operands.
         boolean room = call.type() instanceof DecimalType result && result.precision() < DecimalType.MAX_PRECISION;

@@ -2,6 +2,9 @@ package dev.skiff.sql.planner.optimizer;
 
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
+import dev.skiff.sql.expression.Expressions;
+import dev.skiff.sql.operator.WindowFrame;
+import dev.skiff.sql.operator.WindowFunction;
 import dev.skiff.sql.planner.logical.ColumnSets;
 import dev.skiff.sql.planner.logical.Plan;
 import dev.skiff.sql.planner.logical.Plan.Branch;
@@ -76,7 +79,9 @@ final class PushDown {
         if (plan instanceof Plan.Window window) {
             BitSet partition = ColumnSets.of(
                     window.partition().stream().filter(Column.class::isInstance).toList());
-            return below(window, Split.of(conditions, each -> ColumnSets.containsAll(partition, ColumnSets.of(each))));
+            Split split = Split.of(conditions, each -> ColumnSets.containsAll(partition, ColumnSets.of(each)));
+            return below(
+                    window, new Split(Plans.concat(split.chosen(), forUnseenRows(window, split.rest())), split.rest()));
         }
         if (plan instanceof Plan.Limit limit) {
             return isZero(limit) ? Plans.empty(plan) : below(limit, new Split(List.of(), conditions));
@@ -85,6 +90,27 @@ final class PushDown {
             return below(unary, Split.avoiding(conditions, ColumnSets.of(plan.defined())));
         }
         return Plans.filter(plan.mapInputs(this::apply), conditions);
+    }
+
+    /**
+     * The window of an ASOF join reads only the rows that pass one filter, so the others can be tested before it. In the
+     * branches of its union the filter is a constant, which leaves the conditions to the left side alone.
+     */
+    private static List<Expression> forUnseenRows(Plan.Window window, List<Expression> conditions) {
+        Expression seen = window.calls().get(0).call().filter();
+        if (seen == null
+                || !(window.input() instanceof Plan.SetOperation)
+                || !window.calls().stream()
+                        .allMatch(each -> seen.equals(each.call().filter())
+                                && each.call().function().function() == WindowFunction.LAST_VALUE
+                                && each.frame().start().equals(WindowFrame.Edge.FIRST)
+                                && each.frame().end().equals(WindowFrame.Edge.CURRENT))
+                || !(seen instanceof Expression.Column)) {
+            return List.of();
+        }
+        return Plans.each(
+                Split.avoiding(conditions, ColumnSets.of(window.defined())).chosen(),
+                each -> Expressions.or(seen, each));
     }
 
     private static boolean isZero(Plan.Limit limit) {

@@ -37,6 +37,16 @@ public final class FlinkColumns {
         return key.startsWith(WATERMARK) || COLUMN_KEY.matcher(key).matches();
     }
 
+    /** The names of the columns that are computed as {@code PROCTIME()}. */
+    public static List<String> processingTimes(TableSchema schema) {
+        Map<String, String> options = schema.options().asMap();
+        return described(options).entrySet().stream()
+                .filter(column ->
+                        options.getOrDefault(key(column.getKey(), "expr"), "").matches("(?i)`?PROCTIME`?\\(\\)"))
+                .map(Map.Entry::getValue)
+                .toList();
+    }
+
     /** Refuses a new table that Flink could not open. */
     public static void check(TableSchema schema) {
         defect(schema).ifPresent(defect -> {
