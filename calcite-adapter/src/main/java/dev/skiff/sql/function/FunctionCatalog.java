@@ -7,16 +7,25 @@ import dev.skiff.sql.function.core.ScalarFunction;
 import dev.skiff.sql.function.json.JsonFunction;
 import dev.skiff.sql.function.json.VariantFunction;
 import dev.skiff.sql.function.nested.ArrayFunction;
+import dev.skiff.sql.function.nested.ListFunction;
 import dev.skiff.sql.function.nested.MapFunction;
+import dev.skiff.sql.function.number.BitFunction;
 import dev.skiff.sql.function.number.MathFunction;
 import dev.skiff.sql.function.number.NumberFunction;
+import dev.skiff.sql.function.records.RecordFunction;
+import dev.skiff.sql.function.text.CipherFunction;
+import dev.skiff.sql.function.text.ConversionFunction;
 import dev.skiff.sql.function.text.EncodingFunction;
+import dev.skiff.sql.function.text.HashFunction;
 import dev.skiff.sql.function.text.PatternFunction;
 import dev.skiff.sql.function.text.StringFunction;
 import dev.skiff.sql.function.text.TextFunction;
+import dev.skiff.sql.function.text.WordFunction;
+import dev.skiff.sql.function.text.XmlFunction;
 import dev.skiff.sql.function.time.DateFunction;
 import dev.skiff.sql.function.time.DatePartFunction;
 import dev.skiff.sql.function.time.DateTextFunction;
+import dev.skiff.sql.function.time.TimeBuildingFunction;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import java.util.Arrays;
@@ -47,9 +56,30 @@ public final class FunctionCatalog {
         ENCODING,
         VARIANT,
         ENGINE,
-        SYSTEM;
+        SYSTEM,
+        COMPOSED(ComposedFunction.NAMES),
+        LIST(ListFunction.NAMES),
+        RECORD(RecordFunction.NAMES),
+        HASH(HashFunction.NAMES),
+        CONVERSION(ConversionFunction.NAMES),
+        TIME_BUILDING(TimeBuildingFunction.NAMES),
+        WORD(WordFunction.NAMES),
+        BIT(BitFunction.NAMES),
+        CIPHER(CipherFunction.NAMES),
+        XML(XmlFunction.NAMES);
+
+        /** The names of a rarely used family, each between spaces, so that a search for another need not load it. */
+        private final @Nullable String names;
 
         private volatile @Nullable Map<String, ScalarFunction> byName;
+
+        Family() {
+            this(null);
+        }
+
+        Family(@Nullable String names) {
+            this.names = names;
+        }
 
         ScalarFunction[] functions() {
             return switch (this) {
@@ -70,11 +100,24 @@ public final class FunctionCatalog {
                 case VARIANT -> VariantFunction.values();
                 case ENGINE -> EngineFunction.values();
                 case SYSTEM -> SystemFunction.values();
+                case COMPOSED -> ComposedFunction.values();
+                case LIST -> ListFunction.values();
+                case RECORD -> RecordFunction.values();
+                case HASH -> HashFunction.values();
+                case CONVERSION -> ConversionFunction.values();
+                case TIME_BUILDING -> TimeBuildingFunction.values();
+                case WORD -> WordFunction.values();
+                case BIT -> BitFunction.values();
+                case CIPHER -> CipherFunction.values();
+                case XML -> XmlFunction.values();
             };
         }
 
         @Nullable
         ScalarFunction find(String name) {
+            if (names != null && !names.contains(" " + name + " ")) {
+                return null;
+            }
             Map<String, ScalarFunction> index = byName;
             if (index == null) {
                 index = new HashMap<>();
@@ -115,6 +158,6 @@ public final class FunctionCatalog {
         if (function == null) {
             throw new SkiffException(ErrorCode.UNKNOWN_FUNCTION, "There is no function " + name);
         }
-        return function.bind(new Binding(function.declaration(), arguments));
+        return function.bind(new Binding(function.declaration(), name, arguments));
     }
 }

@@ -11,6 +11,7 @@
  *   <li>{@code cast} and {@code compare}, which also serve every type.
  *   <li>{@code number}, {@code text}, {@code time}, {@code nested} and {@code json}: the families of one kind of value
  *       each, in any order.
+ *   <li>{@code records}: typed values from JSON and CSV text.
  * </ol>
  */
 package dev.skiff.sql.function;

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A function of many rows: an aggregate, or one that needs OVER. */
-public sealed interface GroupFunction permits AggregateFunction, WindowFunction {
+public sealed interface GroupFunction permits AggregateFunction, ComposedAggregate, WindowFunction {
     /** What a user needs to know about a function. The first name is the main one; all are in lower case. */
     record Declaration(List<String> names, String parameters, int minArguments, int maxArguments, String doc) {
         /** Names are separated by spaces and parameters by commas; a parameter in brackets is optional. */
@@ -27,8 +27,22 @@ public sealed interface GroupFunction permits AggregateFunction, WindowFunction 
             return names.get(0);
         }
 
-        public String signature() {
-            return name() + "(" + parameters + ")";
+        public String signature(String spelling) {
+            return spelling + "(" + parameters + ")";
+        }
+
+        public List<String> parameterNames() {
+            return List.of(parameters.replaceAll("[\\[\\]]", "").split(", ", -1));
+        }
+
+        public boolean takes(int count) {
+            return count >= minArguments && count <= maxArguments;
+        }
+
+        /** Says that the function cannot take so many arguments. */
+        public String refusal(String spelling, int count) {
+            return "The function " + signature(spelling) + " cannot take " + count
+                    + (count == 1 ? " argument" : " arguments");
         }
     }
 
@@ -50,14 +64,19 @@ public sealed interface GroupFunction permits AggregateFunction, WindowFunction 
 
     /** The aggregates, and then the functions that need OVER. */
     static List<GroupFunction> all() {
-        return Stream.<GroupFunction>concat(Stream.of(AggregateFunction.values()), Stream.of(WindowFunction.values()))
+        return Stream.<GroupFunction[]>of(
+                        AggregateFunction.values(), ComposedAggregate.values(), WindowFunction.values())
+                .flatMap(Stream::of)
                 .toList();
     }
 
     /** The function with this name or alias, in any case. */
     static Optional<GroupFunction> find(String name) {
         String lower = name.toLowerCase(Locale.ROOT);
-        return all().stream()
+        Stream<GroupFunction> candidates = ComposedAggregate.NAMES.contains(" " + lower + " ")
+                ? Stream.of(ComposedAggregate.values())
+                : Stream.concat(Stream.of(AggregateFunction.values()), Stream.of(WindowFunction.values()));
+        return candidates
                 .filter(function -> function.declaration().names().contains(lower))
                 .findFirst();
     }
@@ -66,7 +85,12 @@ public sealed interface GroupFunction permits AggregateFunction, WindowFunction 
 
     /** Fails with a message for the user if the function does not take such arguments. */
     default Bound bind(List<DataType> argumentTypes) {
-        return GroupFunctionTypes.bind(this, argumentTypes);
+        return bind(declaration().name(), argumentTypes);
+    }
+
+    /** The same, with the name that the user wrote in any message. */
+    default Bound bind(String spelling, List<DataType> argumentTypes) {
+        return GroupFunctionTypes.bind(this, spelling, argumentTypes);
     }
 
     /** Whether the result can be NULL. */

@@ -7,10 +7,10 @@ import static dev.skiff.storage.type.SimpleType.DOUBLE;
 import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.sql.function.time.MixedInterval;
 import dev.skiff.sql.operator.GroupFunction.Bound;
-import dev.skiff.sql.operator.GroupFunction.Declaration;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.ArrayType;
+import dev.skiff.storage.type.BinaryType;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
 import dev.skiff.storage.type.MapType;
@@ -19,6 +19,7 @@ import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TypeKind;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Predicate;
 
@@ -27,44 +28,46 @@ final class GroupFunctionTypes {
     private static final int MIN_AVERAGE_SCALE = 6;
 
     private final GroupFunction function;
+    private final String spelling;
     private final List<DataType> given;
 
-    private GroupFunctionTypes(GroupFunction function, List<DataType> given) {
+    private GroupFunctionTypes(GroupFunction function, String spelling, List<DataType> given) {
         this.function = function;
+        this.spelling = spelling;
         this.given = given;
     }
 
-    static Bound bind(GroupFunction function, List<DataType> given) {
-        if ((function == AggregateFunction.SUM || function == AggregateFunction.AVG)
-                && given.contains(MixedInterval.TYPE)) {
+    static Bound bind(GroupFunction function, String spelling, List<DataType> given) {
+        if (!function.declaration().takes(given.size())) {
             throw new SkiffException(
-                    ErrorCode.TYPE_MISMATCH,
-                    "Intervals that have both months and days have no " + function
-                            + "; subtract the timestamps, or use EXTRACT(EPOCH FROM ...)");
+                    ErrorCode.UNKNOWN_FUNCTION, function.declaration().refusal(spelling, given.size()));
         }
-        Declaration declaration = function.declaration();
-        if (given.size() < declaration.minArguments() || given.size() > declaration.maxArguments()) {
-            throw new SkiffException(
-                    ErrorCode.UNKNOWN_FUNCTION,
-                    "The function " + declaration.signature() + " cannot take " + given.size()
-                            + (given.size() == 1 ? " argument" : " arguments"));
-        }
-        GroupFunctionTypes call = new GroupFunctionTypes(function, given);
+        GroupFunctionTypes call = new GroupFunctionTypes(function, spelling, given);
         return function instanceof AggregateFunction aggregate
                 ? call.aggregate(aggregate)
                 : call.window((WindowFunction) function);
     }
 
     private Bound aggregate(AggregateFunction aggregate) {
+        switch (aggregate) {
+            case MIN, MAX, MEDIAN, PERCENTILE_DISC, MODE, APPROX_COUNT_DISTINCT, COLLECT_SET, COLLECT, MAP_AGG ->
+                compare(0);
+            case ARG_MIN, ARG_MAX -> compare(1);
+            default -> {}
+        }
         return switch (aggregate) {
             case COUNT, APPROX_COUNT_DISTINCT -> new Bound(function, given, BIGINT);
             case COUNT_IF -> bound(BIGINT, condition());
             case BOOL_AND, BOOL_OR -> bound(BOOLEAN, condition());
-            case SUM, AVG -> total(aggregate == AggregateFunction.AVG);
+            case SUM, AVG, TRY_SUM, TRY_AVG -> total(aggregate.averages());
+            case BITMAP_CONSTRUCT_AGG -> bound(BinaryType.BYTES, integer(0));
+            case BITMAP_OR_AGG ->
+                bound(BinaryType.BYTES, expect(0, kind -> kind == TypeKind.BINARY, "binary", BinaryType.BYTES));
             case MIN, MAX, ANY_VALUE, FIRST, LAST, SINGLE_VALUE, ARG_MIN, ARG_MAX, MODE ->
                 new Bound(function, given, given.get(0));
             case BIT_AND, BIT_OR, BIT_XOR -> bound(BIGINT, integer(0));
-            case VAR_SAMP, VAR_POP, STDDEV_SAMP, STDDEV_POP -> bound(DOUBLE, number(0));
+            case VAR_SAMP, VAR_POP, STDDEV_SAMP, STDDEV_POP, PRODUCT, SKEWNESS, SKEWNESS_POP, KURTOSIS, KURTOSIS_POP ->
+                bound(DOUBLE, number(0));
             case REGR_COUNT -> bound(BIGINT, number(0), number(1));
             case COVAR_SAMP,
                     COVAR_POP,
@@ -88,8 +91,22 @@ final class GroupFunctionTypes {
         };
     }
 
+    private void compare(int argument) {
+        TypeRules.requireComparable(given.get(argument), "compared by " + spelling.toUpperCase(Locale.ROOT));
+    }
+
     private Bound total(boolean average) {
         DataType type = given.get(0);
+        if (type.equals(MixedInterval.TYPE)) {
+            throw new SkiffException(
+                    ErrorCode.TYPE_MISMATCH,
+                    "Intervals that have both months and days have no " + spelling.toUpperCase(Locale.ROOT)
+                            + "; subtract the timestamps, or use EXTRACT(EPOCH FROM ...)");
+        }
+        if (average && TypeRules.isDateTime(type.kind())) {
+            DataType micros = type.kind() == TypeKind.TIMESTAMP_LTZ ? TypeRules.INSTANT : TypeRules.TIMESTAMP;
+            return bound(micros, micros);
+        }
         if (type instanceof DecimalType decimal) {
             int wholeDigits = decimal.precision() - decimal.scale();
             int scale = Math.max(decimal.scale(), average ? MIN_AVERAGE_SCALE : 0);
@@ -151,7 +168,7 @@ final class GroupFunctionTypes {
             throw new SkiffException(
                     ErrorCode.TYPE_MISMATCH,
                     "Argument " + (argument + 1) + " of "
-                            + function.declaration().signature() + " must be " + wanted + ", not " + type
+                            + function.declaration().signature(spelling) + " must be " + wanted + ", not " + type
                             + "; use CAST to convert it");
         }
         return castTo;

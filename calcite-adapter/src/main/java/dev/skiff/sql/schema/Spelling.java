@@ -1,5 +1,6 @@
 package dev.skiff.sql.schema;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Locale;
 import org.apache.commons.text.similarity.LevenshteinDistance;
@@ -12,7 +13,8 @@ public final class Spelling {
     public static String suggestion(String unknown, Collection<String> known) {
         String wanted = unknown.toLowerCase(Locale.ROOT);
         String nearest = null;
-        int least = Math.max(2, wanted.length() / 3 + 2);
+        // One slip in a short name, and one more for every six letters.
+        int least = wanted.length() / 6 + 2;
         for (String name : known) {
             if (Math.abs(name.length() - wanted.length()) < least) {
                 int distance = distance(wanted, name.toLowerCase(Locale.ROOT));
@@ -25,7 +27,14 @@ public final class Spelling {
         return nearest == null ? "" : "; did you mean '" + nearest + "'?";
     }
 
+    /** Two neighbours that have changed places are one slip. */
     private static int distance(String first, String second) {
-        return LevenshteinDistance.getDefaultInstance().apply(first, second);
+        int at = Arrays.mismatch(first.toCharArray(), second.toCharArray());
+        boolean swapped = at >= 0
+                && at + 1 < first.length()
+                && second.startsWith("" + first.charAt(at + 1) + first.charAt(at), at);
+        return swapped
+                ? 1 + distance(first.substring(at + 2), second.substring(at + 2))
+                : LevenshteinDistance.getDefaultInstance().apply(first, second);
     }
 }

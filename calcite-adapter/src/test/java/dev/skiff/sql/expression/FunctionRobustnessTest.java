@@ -2,6 +2,7 @@ package dev.skiff.sql.expression;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.skiff.sql.function.ComposedFunction;
 import dev.skiff.sql.function.FunctionCatalog;
 import dev.skiff.sql.function.core.ParameterType;
 import dev.skiff.sql.function.core.ScalarFunction;
@@ -55,6 +56,7 @@ class FunctionRobustnessTest {
             "%Y",
             "2024-02-29",
             "12",
+            "99",
             "");
 
     private final Samples samples = new Samples(6);
@@ -64,6 +66,10 @@ class FunctionRobustnessTest {
         List<String> neverRun = new ArrayList<>();
         Set<String> faults = new TreeSet<>();
         for (ScalarFunction function : FunctionCatalog.all()) {
+            if (function instanceof ComposedFunction) {
+                // It has no kernel: the planner replaces it by calls of the others.
+                continue;
+            }
             int runs = 0;
             for (int round = 0; round < Integer.getInteger("rounds", 40) || (runs == 0 && round < 2000); round++) {
                 try {

@@ -70,6 +70,13 @@ class FunctionReferenceTest {
             | ARRAY, MAP or ROW | The same kind | Element by element; the fields of a ROW by position |
             """.formatted(COMMAND);
 
+    private static final String RECORD_OPTIONS = """
+            The options are Spark's: `mode` (`PERMISSIVE`, or `FAILFAST` for an error in place of NULL), `dateFormat`, `timestampFormat`
+            and `timestampNTZFormat`; for CSV `sep` and `nullValue`; for JSON `allowComments`, `allowNonNumericNumbers`,
+            `allowNumericLeadingZeros`, `allowSingleQuotes`, `allowUnquotedControlChars` and `allowUnquotedFieldNames`.
+
+            """;
+
     @Test
     void thePageIsCurrent() throws IOException {
         String page = page();
@@ -84,7 +91,12 @@ class FunctionReferenceTest {
     private static String page() {
         StringBuilder page = new StringBuilder(INTRODUCTION);
         for (Category category : Category.values()) {
-            page.append(heading(category.title(), "", "Function", "Description", "Example"));
+            page.append(heading(
+                    category.title(),
+                    category == Category.RECORD ? RECORD_OPTIONS : "",
+                    "Function",
+                    "Description",
+                    "Example"));
             FunctionCatalog.all().stream()
                     .filter(function -> function.category() == category)
                     .forEach(function -> page.append(row(function.declaration())));
@@ -105,7 +117,9 @@ class FunctionReferenceTest {
                 "Unless its description says otherwise, each skips NULLs and gives NULL for no rows.\n\n",
                 "Function",
                 "Description"));
-        Stream.of(AggregateFunction.values()).forEach(function -> page.append(row(function)));
+        GroupFunction.all().stream()
+                .filter(function -> !(function instanceof WindowFunction))
+                .forEach(function -> page.append(row(function)));
         page.append(heading(
                 "Window functions",
                 "These need `OVER`, with which every aggregate works too.\n\n",
@@ -131,7 +145,7 @@ class FunctionReferenceTest {
 
     private static String row(GroupFunction function) {
         return cells(
-                code(function.declaration().signature())
+                code(function.declaration().signature(function.declaration().name()))
                         + aliases(function.declaration().names()),
                 function.declaration().doc());
     }

@@ -1,5 +1,6 @@
 package dev.skiff.storage.row;
 
+import dev.skiff.storage.codec.Murmur3;
 import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.DictionaryVector;
 import dev.skiff.storage.vector.IntVector;
@@ -47,7 +48,7 @@ public final class RowHasher {
         for (int i = 0; i + RowLayout.SLOT <= length; i += RowLayout.SLOT) {
             state = mixWord(state, RowLayout.word(bytes, offset + i));
         }
-        return finish(state, length);
+        return Murmur3.finish(state, length);
     }
 
     private static boolean isPlain(Vector column, TypeKind kind) {
@@ -55,22 +56,10 @@ public final class RowHasher {
     }
 
     private static int hashOneSlot(long slot) {
-        return finish(mixWord(mixWord(SEED, 0), slot), 2 * RowLayout.SLOT);
+        return Murmur3.finish(mixWord(mixWord(SEED, 0), slot), 2 * RowLayout.SLOT);
     }
 
     private static int mixWord(int state, long word) {
-        return mix(mix(state, (int) word), (int) (word >>> 32));
-    }
-
-    private static int mix(int state, int block) {
-        int scrambled = Integer.rotateLeft(block * 0xcc9e2d51, 15) * 0x1b873593;
-        return Integer.rotateLeft(state ^ scrambled, 13) * 5 + 0xe6546b64;
-    }
-
-    private static int finish(int state, int length) {
-        int hash = state ^ length;
-        hash = (hash ^ (hash >>> 16)) * 0x85ebca6b;
-        hash = (hash ^ (hash >>> 13)) * 0xc2b2ae35;
-        return hash ^ (hash >>> 16);
+        return Murmur3.mix(Murmur3.mix(state, (int) word), (int) (word >>> 32));
     }
 }

@@ -18,8 +18,10 @@ import java.time.Period;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads values from their text, as a cast from a string does. Every method gives null for a text that is no value. */
@@ -113,12 +115,23 @@ public final class TextValues {
     }
 
     /**
-     * A zone's name or an offset.
+     * A zone's name, in any case, or an offset.
      *
      * @throws DateTimeException if it is neither
      */
     public static ZoneId zone(String name) {
-        return ZoneId.of(name.equalsIgnoreCase("utc") || name.equals("z") ? "Z" : name, ZoneId.SHORT_IDS);
+        return ZoneId.of(
+                name.equalsIgnoreCase("utc") || name.equals("z") ? "Z" : ZoneNames.spelled(name), ZoneId.SHORT_IDS);
+    }
+
+    /** Loaded once a zone other than UTC is named. */
+    private static final class ZoneNames {
+        private static final Map<String, String> BY_LOWER_CASE = ZoneId.getAvailableZoneIds().stream()
+                .collect(Collectors.toMap(name -> name.toLowerCase(Locale.ROOT), name -> name));
+
+        static String spelled(String name) {
+            return BY_LOWER_CASE.getOrDefault(name.toLowerCase(Locale.ROOT), name);
+        }
     }
 
     private static LocalTime clock(Matcher parts, int firstGroup) {

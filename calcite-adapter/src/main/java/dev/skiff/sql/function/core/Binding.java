@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** A call on its way to a {@link BoundFunction}: the signature proposes its types, and the function may refine them. */
 public final class Binding {
     private final Declaration declaration;
+    private final String spelling;
     private final Signature signature;
     private final List<Argument> arguments;
     private final List<DataType> types = new ArrayList<>();
@@ -30,8 +31,10 @@ public final class Binding {
     private boolean strict = true;
     private Volatility volatility = Volatility.NEVER_CHANGES;
 
-    public Binding(Declaration declaration, List<Argument> arguments) {
+    /** @param spelling the one of the function's names that the call has, which messages use */
+    public Binding(Declaration declaration, String spelling, List<Argument> arguments) {
         this.declaration = declaration;
+        this.spelling = spelling.toUpperCase(Locale.ROOT);
         this.arguments = arguments;
         this.signature = nearestSignature();
         List<Integer> alike = new ArrayList<>();
@@ -44,6 +47,10 @@ public final class Binding {
         if (!alike.isEmpty()) {
             common = unify(alike);
         }
+    }
+
+    public Signature signature() {
+        return signature;
     }
 
     public int count() {
@@ -73,7 +80,7 @@ public final class Binding {
         }
         throw new SkiffException(
                 ErrorCode.INVALID_ARGUMENT,
-                "Argument " + (position + 1) + " of " + shownName() + " must be a string literal");
+                "Argument " + (position + 1) + " of " + spelling + " must be a string literal");
     }
 
     public Binding cast(int position, DataType type) {
@@ -88,14 +95,14 @@ public final class Binding {
 
     /** Casts the arguments at the positions to their common type, and returns it. */
     public DataType unify(List<Integer> positions) {
-        DataType type = TypeRules.unify(positions.stream().map(arguments::get).toList(), shownName());
+        DataType type = TypeRules.unify(positions.stream().map(arguments::get).toList(), spelling);
         positions.forEach(position -> types.set(position, type));
         return type;
     }
 
     /** Refuses arguments that have no order or equality. */
     public Binding compares() {
-        arguments.forEach(argument -> TypeRules.requireComparable(argument.type(), "compared by " + shownName()));
+        arguments.forEach(argument -> TypeRules.requireComparable(argument.type(), "compared by " + spelling));
         return this;
     }
 
@@ -119,7 +126,7 @@ public final class Binding {
         DataType resultType = result == null ? declaredResult() : result;
         boolean zoned = TypeRules.hasInstants(resultType) || types.stream().anyMatch(TypeRules::hasInstants);
         Volatility actual = zoned && volatility == Volatility.NEVER_CHANGES ? Volatility.PER_STATEMENT : volatility;
-        return new BoundFunction(declaration.name(), types, resultType, strict, actual, kernel);
+        return new BoundFunction(declaration.name(), spelling, types, resultType, strict, actual, kernel);
     }
 
     /** A kernel that computes one scalar at a time. */
@@ -149,8 +156,8 @@ public final class Binding {
         return new SkiffException(
                 ErrorCode.TYPE_MISMATCH,
                 operator
-                        ? "The operator " + declaration.name() + " does not apply to " + given
-                        : shownName() + " cannot be called with " + given + "; it takes " + forms);
+                        ? "The operator " + spelling + " does not apply to " + given
+                        : spelling + " cannot be called with " + given + "; it takes " + forms);
     }
 
     private static String shownType(DataType type) {
@@ -158,10 +165,6 @@ public final class Binding {
             return "an INTERVAL of both months and days";
         }
         return (type.kind() == TypeKind.STRING ? StringType.STRING : type).toString();
-    }
-
-    private String shownName() {
-        return declaration.name().toUpperCase(Locale.ROOT);
     }
 
     private Signature nearestSignature() {

@@ -4,6 +4,7 @@ package dev.skiff.sql.function.core;
 public enum Category {
     OPERATOR("Operators"),
     CONDITIONAL("Conditions"),
+    CONVERSION("Conversions"),
     NUMERIC("Numbers"),
     STRING("Strings"),
     PATTERN("Patterns"),
@@ -13,6 +14,8 @@ public enum Category {
     MAP("Maps and rows"),
     JSON("JSON"),
     VARIANT("VARIANT"),
+    RECORD("JSON and CSV with a schema"),
+    XML("XML"),
     SYSTEM("System");
 
     private final String title;

@@ -16,7 +16,6 @@ import dev.skiff.storage.vector.LongVector;
 import dev.skiff.storage.vector.Vector;
 import java.time.ZoneId;
 import java.util.Arrays;
-import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -170,14 +169,18 @@ public final class Invocation {
 
     /** The call as it stands for one row, for messages. */
     public String describe(int row) {
-        boolean operator = !Character.isLetter(name().charAt(0));
-        StringJoiner text = operator
-                ? new StringJoiner(" " + name() + " ")
-                : new StringJoiner(", ", name().toUpperCase(Locale.ROOT) + "(", ")");
+        String name = function.spelling();
+        StringJoiner text = Character.isLetter(name.charAt(0))
+                ? new StringJoiner(", ", name + "(", ")")
+                : new StringJoiner(" " + name + " ");
         for (int i = 0; i < values.length; i++) {
             text.add(ValueText.quoted(scalar(i, row), values[i].type(), zone()));
         }
         return text.toString();
+    }
+
+    public SkiffException invalid(int row, String reason) {
+        return new SkiffException(ErrorCode.INVALID_ARGUMENT, "Cannot compute " + describe(row) + ": " + reason);
     }
 
     public SkiffException overflow(int row) {

@@ -165,7 +165,7 @@ public final class Row {
     }
 
     public SkiffException invalid(String reason) {
-        return new SkiffException(ErrorCode.INVALID_ARGUMENT, "Cannot compute " + call.describe(row) + ": " + reason);
+        return call.invalid(row, reason);
     }
 
     public SkiffException divisionByZero() {

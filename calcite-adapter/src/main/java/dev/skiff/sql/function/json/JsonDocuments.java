@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the JSON text in a function's first argument, at the path in its second. Jackson is loaded at first use. */
-final class JsonDocuments {
+public final class JsonDocuments {
     private static final JsonFactory PARSERS = new JsonFactory();
 
     private JsonDocuments() {}
@@ -90,6 +90,41 @@ final class JsonDocuments {
         return node.isTextual() ? node.asText() : json(row);
     }
 
+    static String compact(Row row) {
+        return required(row, json(row)).toString();
+    }
+
+    static String mergePatches(Row row) {
+        JsonNode document = required(row, json(row));
+        for (int i = 1; i < row.count(); i++) {
+            document = patched(document, required(row, row.string(i)));
+        }
+        return document.toString();
+    }
+
+    private static JsonNode patched(JsonNode target, JsonNode patch) {
+        if (!patch.isObject()) {
+            return patch;
+        }
+        ObjectNode merged = target instanceof ObjectNode object ? object : JsonNodeFactory.instance.objectNode();
+        for (Map.Entry<String, JsonNode> change : patch.properties()) {
+            if (change.getValue().isNull()) {
+                merged.remove(change.getKey());
+            } else {
+                merged.set(change.getKey(), patched(merged.path(change.getKey()), change.getValue()));
+            }
+        }
+        return merged;
+    }
+
+    private static JsonNode required(Row row, String json) {
+        JsonNode document = parse(json);
+        if (document.isMissingNode()) {
+            throw row.invalid("the text is not JSON");
+        }
+        return document;
+    }
+
     private static String json(Row row) {
         return row.type(0).kind() == TypeKind.VARIANT
                 ? ValueText.of(row.value(0), row.type(0), row.zone())
@@ -114,21 +149,25 @@ final class JsonDocuments {
     }
 
     /** The missing node also if keys have to be distinct, and an object repeats one. */
-    static JsonNode parse(String json, boolean distinctKeys) {
+    public static JsonNode parse(String json, boolean distinctKeys) {
         try (JsonParser parser = PARSERS.createParser(json)) {
             parser.configure(JsonParser.Feature.STRICT_DUPLICATE_DETECTION, distinctKeys);
             JsonNode document = parser.nextToken() == null ? MissingNode.getInstance() : read(parser);
             return parser.nextToken() == null ? document : MissingNode.getInstance();
         } catch (StreamConstraintsException e) {
-            throw new SkiffException(
-                    ErrorCode.LIMIT_EXCEEDED, "A JSON document is too large: " + e.getOriginalMessage(), e);
+            throw tooLarge(e);
         } catch (IOException e) {
             return MissingNode.getInstance();
         }
     }
 
+    public static SkiffException tooLarge(StreamConstraintsException cause) {
+        return new SkiffException(
+                ErrorCode.LIMIT_EXCEEDED, "A JSON document is too large: " + cause.getOriginalMessage(), cause);
+    }
+
     /** As Jackson's own tree, but a number stays the text that it was written as. */
-    private static JsonNode read(JsonParser parser) throws IOException {
+    public static JsonNode read(JsonParser parser) throws IOException {
         JsonNodeFactory nodes = JsonNodeFactory.instance;
         return switch (parser.currentToken()) {
             case START_OBJECT -> {
@@ -152,7 +191,7 @@ final class JsonDocuments {
         };
     }
 
-    static @Nullable String text(JsonNode node) {
+    public static @Nullable String text(JsonNode node) {
         if (node.isMissingNode() || node.isNull()) {
             return null;
         }

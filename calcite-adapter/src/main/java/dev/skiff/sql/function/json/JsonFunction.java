@@ -65,7 +65,15 @@ public enum JsonFunction implements ScalarFunction {
     JSON_ARRAY(
             "json_array, json_build_array(value ANY?...) STRING",
             "An array of the values.",
-            "json_build_array(1, 'a') => [1,\"a\"]");
+            "json_build_array(1, 'a') => [1,\"a\"]"),
+    JSON(
+            "json(json STRING) STRING",
+            "Marks a text as JSON, to be nested as it is, and drops its white space. Invalid JSON is an error.",
+            "json_array(json('{\"a\": 1}')) => [{\"a\":1}]"),
+    JSON_MERGE_PATCH(
+            "json_merge_patch(json STRING, patch STRING...) STRING",
+            "The document after each patch, by RFC 7386: objects merge, and null removes a key. Invalid JSON is an error.",
+            "json_merge_patch('{\"a\": 1, \"b\": 2}', '{\"a\": null, \"c\": 3}') => {\"b\":2,\"c\":3}");
 
     private final Declaration declaration;
 
@@ -106,7 +114,9 @@ public enum JsonFunction implements ScalarFunction {
                     case JSON_KEYS -> JsonDocuments::keys;
                     case JSON_ARRAY_ELEMENTS_TEXT -> JsonDocuments::elements;
                     case JSON_UNQUOTE -> JsonDocuments::unquote;
-                    case TO_JSON -> row -> JsonText.of(row.value(0), row.type(0), row.zone());
+                    case TO_JSON -> row -> JsonText.argument(row, 0);
+                    case JSON -> JsonDocuments::compact;
+                    case JSON_MERGE_PATCH -> JsonDocuments::mergePatches;
                     case JSON_OBJECT -> JsonText::objectOf;
                     case JSON_ARRAY -> JsonText::arrayOf;
                 });

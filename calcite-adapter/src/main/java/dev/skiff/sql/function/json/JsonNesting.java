@@ -1,6 +1,7 @@
 package dev.skiff.sql.function.json;
 
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -11,19 +12,29 @@ public final class JsonNesting {
     /** The name of that ROW's only field. */
     public static final String MARK = "$json";
 
+    private static final Set<String> AGGREGATES = Set.of(
+            "json_group_array", "json_agg", "json_arrayagg", "json_group_object", "json_object_agg", "json_objectagg");
+
     private JsonNesting() {}
 
     /** Whether the function puts its arguments into a document. */
     public static boolean nests(String name) {
-        return Stream.of(JsonFunction.JSON_OBJECT, JsonFunction.JSON_ARRAY)
-                .anyMatch(function -> isNamed(function, name));
+        return AGGREGATES.contains(name.toLowerCase(Locale.ROOT))
+                || isNamed(name, JsonFunction.JSON_OBJECT, JsonFunction.JSON_ARRAY);
     }
 
     public static boolean givesJson(String name) {
-        return nests(name) || isNamed(JsonFunction.JSON_EXTRACT, name) || isNamed(JsonFunction.TO_JSON, name);
+        return nests(name)
+                || isNamed(
+                        name,
+                        JsonFunction.JSON_EXTRACT,
+                        JsonFunction.TO_JSON,
+                        JsonFunction.JSON,
+                        JsonFunction.JSON_MERGE_PATCH);
     }
 
-    private static boolean isNamed(JsonFunction function, String name) {
-        return function.declaration().names().contains(name.toLowerCase(Locale.ROOT));
+    private static boolean isNamed(String name, JsonFunction... functions) {
+        return Stream.of(functions)
+                .anyMatch(function -> function.declaration().names().contains(name.toLowerCase(Locale.ROOT)));
     }
 }

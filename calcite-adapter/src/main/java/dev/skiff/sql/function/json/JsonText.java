@@ -13,6 +13,7 @@ import dev.skiff.storage.type.TypeKind;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -48,22 +49,26 @@ public final class JsonText {
         StringJoiner members = new StringJoiner(",", "{", "}");
         for (int i = 0; i < row.count(); i += 2) {
             members.add(key(NestedKernels.requireKey(row.nullable(i), row), row.type(i), row.zone())
-                    + argument(row, i + 1));
+                    + Objects.requireNonNullElse(argument(row, i + 1), "null"));
         }
         return members.toString();
     }
 
     static String arrayOf(Row row) {
         return IntStream.range(0, row.count())
-                .mapToObj(i -> argument(row, i))
+                .mapToObj(i -> Objects.requireNonNullElse(argument(row, i), "null"))
                 .collect(Collectors.joining(",", "[", "]"));
     }
 
-    private static String argument(Row row, int position) {
+    /** Null for SQL's NULL. */
+    static @Nullable String argument(Row row, int position) {
+        if (row.nullable(position) == null) {
+            return null;
+        }
         boolean json =
                 row.type(position) instanceof RowType wrapper && wrapper.names().equals(List.of(JsonNesting.MARK));
-        return json && row.nullable(position) != null
-                ? String.valueOf(row.list(position).get(0))
+        return json
+                ? Objects.toString(row.list(position).get(0), null)
                 : of(row.nullable(position), row.type(position), row.zone());
     }
 

@@ -116,7 +116,7 @@ public enum ArrayFunction implements ScalarFunction {
             "The distinct elements of `a` that are not in `b`.",
             "array_except(ARRAY[7, 8], ARRAY[8, 9]) => [7]"),
     ARRAYS_OVERLAP(
-            "arrays_overlap, array_has_any(a ARRAY, b ARRAY) BOOLEAN",
+            "arrays_overlap, array_has_any, list_has_any(a ARRAY, b ARRAY) BOOLEAN",
             "Whether they share an element that is not NULL.",
             "arrays_overlap(ARRAY[7, 8], ARRAY[8]) => true"),
     ARRAY_HAS_ALL(
@@ -248,7 +248,7 @@ public enum ArrayFunction implements ScalarFunction {
                 : withElement(call, 0, 1);
     }
 
-    private static Binding withElement(Binding call, int list, int element) {
+    static Binding withElement(Binding call, int list, int element) {
         DataType elements = elementType(call, list);
         DataType common = TypeRules.unify(List.of(new Argument(elements), call.argument(element)), "An array");
         return call.cast(list, new ArrayType(common)).cast(element, common);

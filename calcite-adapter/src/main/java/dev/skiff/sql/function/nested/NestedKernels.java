@@ -44,13 +44,19 @@ public final class NestedKernels {
                 return pick(((ListVector) invocation.argument(0)).values(), entries);
             });
         }
+        return bindIndex(call, false);
+    }
+
+    /** An array's element, counted either from 0, or from 1 and backwards from -1. */
+    static BoundFunction bindIndex(Binding call, boolean fromZero) {
         return call.returns(((ListType) call.type(0)).entryType()).kernel(invocation -> {
             ListVector lists = (ListVector) invocation.argument(0);
             int[] indexes = invocation.ints(1);
             int[] entries = new int[invocation.size()];
             for (int row = 0; row < entries.length; row++) {
                 int list = invocation.index(0, row);
-                long offset = indexes[row] < 0 ? lists.length(list) + indexes[row] : indexes[row] - 1L;
+                int index = indexes[row];
+                long offset = fromZero ? index : index < 0 ? lists.length(list) + index : index - 1L;
                 boolean present = invocation.isLive(row) && offset >= 0 && offset < lists.length(list);
                 entries[row] = present ? lists.start(list) + (int) offset : -1;
             }

@@ -1,5 +1,6 @@
 package dev.skiff.sql.function.number;
 
+import dev.skiff.sql.function.cast.ScalarCasts;
 import dev.skiff.sql.function.core.Binding;
 import dev.skiff.sql.function.core.BoundFunction;
 import dev.skiff.sql.function.core.Category;
@@ -11,6 +12,9 @@ import dev.skiff.sql.function.core.Volatility;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.vector.FlatVector;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -40,6 +44,12 @@ public enum MathFunction implements ScalarFunction {
     SINH("sinh(x DOUBLE) DOUBLE", "The hyperbolic sine.", "sinh(0) => 0.0"),
     COSH("cosh(x DOUBLE) DOUBLE", "The hyperbolic cosine.", "cosh(0) => 1.0"),
     TANH("tanh(x DOUBLE) DOUBLE", "The hyperbolic tangent.", "tanh(0) => 0.0"),
+    ASINH("asinh(x DOUBLE) DOUBLE", "The inverse hyperbolic sine.", "asinh(0) => 0.0"),
+    ACOSH("acosh(x DOUBLE) DOUBLE", "The inverse hyperbolic cosine; NaN below 1.", "acosh(1) => 0.0"),
+    ATANH("atanh(x DOUBLE) DOUBLE", "The inverse hyperbolic tangent; NaN beyond 1 and -1.", "atanh(0) => 0.0"),
+    SEC("sec(radians DOUBLE) DOUBLE", "The secant.", "sec(0) => 1.0"),
+    CSC("csc(radians DOUBLE) DOUBLE", "The cosecant; infinite at 0.", "csc(pi() / 2) => 1.0"),
+    RINT("rint(x DOUBLE) DOUBLE", "The nearest whole number; of two, the even one.", "rint(2.5) => 2.0"),
     HYPOT("hypot(x DOUBLE, y DOUBLE) DOUBLE", "The length of the vector `(x, y)`.", "hypot(3, 4) => 5.0"),
     DEGREES("degrees(radians DOUBLE) DOUBLE", "Radians as degrees.", "degrees(pi()) => 180.0"),
     RADIANS("radians(degrees DOUBLE) DOUBLE", "Degrees as radians.", "radians(180) => 3.141592653589793"),
@@ -52,6 +62,11 @@ public enum MathFunction implements ScalarFunction {
             "random, rand(seed BIGINT?) DOUBLE",
             "A random number from 0 to below 1. A seed fixes the sequence that each thread draws from.",
             "random() < 1 => true"),
+    RANDN("randn(seed BIGINT?) DOUBLE", "A random number of the standard normal distribution.", "randn()"),
+    UNIFORM(
+            "uniform(low NUMBER, high NUMBER, seed BIGINT?) NUMBER",
+            "A random number of their type from `low` to `high`; for integers, to below `high`.",
+            "uniform(5, 6) => 5"),
     RAND_INTEGER("rand_integer(bound INT) INT", "A random integer from 0 to below the bound.", "rand_integer(1) => 0");
 
     private final Declaration declaration;
@@ -73,7 +88,16 @@ public enum MathFunction implements ScalarFunction {
             case ISNAN -> call.eachRow(row -> Double.isNaN(row.real(0)));
             case ISINF -> call.eachRow(row -> Double.isInfinite(row.real(0)));
             case ISFINITE -> call.eachRow(row -> Double.isFinite(row.real(0)));
-            case RANDOM -> call.varies(Volatility.PER_ROW).eachRow(MathFunction::random);
+            case RANDOM ->
+                call.varies(Volatility.PER_ROW)
+                        .eachRow(row -> randomSource(row, 0).nextDouble());
+            case RANDN ->
+                call.varies(Volatility.PER_ROW)
+                        .eachRow(row -> randomSource(row, 0).nextGaussian());
+            case UNIFORM ->
+                call.returns(call.unify(List.of(0, 1)))
+                        .varies(Volatility.PER_ROW)
+                        .eachRow(MathFunction::uniform);
             case RAND_INTEGER -> call.varies(Volatility.PER_ROW).eachRow(MathFunction::randomInteger);
             default -> call.kernel(this::apply);
         };
@@ -94,6 +118,10 @@ public enum MathFunction implements ScalarFunction {
     }
 
     private void check(Invocation call, int row, double result, double first, double last) {
+        if (this == ACOSH || this == ATANH || this == CSC) {
+            // These are Spark's, which has no errors for them.
+            return;
+        }
         boolean grows = this == POWER
                 || this == EXP
                 || this == EXPM1
@@ -135,6 +163,12 @@ public enum MathFunction implements ScalarFunction {
             case SINH -> Math.sinh(x);
             case COSH -> Math.cosh(x);
             case TANH -> Math.tanh(x);
+            case ASINH -> Math.copySign(inverseHyperbolic(Math.abs(x), 1), x);
+            case ACOSH -> x < 1 ? Double.NaN : inverseHyperbolic(x, -1);
+            case ATANH -> (Math.log1p(x) - Math.log1p(-x)) / 2;
+            case SEC -> 1 / Math.cos(x);
+            case CSC -> 1 / Math.sin(x);
+            case RINT -> Math.rint(x);
             case DEGREES -> Math.toDegrees(x);
             case RADIANS -> Math.toRadians(x);
             default -> throw new IllegalStateException(this + " is no function of one number");
@@ -151,11 +185,29 @@ public enum MathFunction implements ScalarFunction {
         };
     }
 
-    private static double random(Row row) {
-        Random source = row.count() == 0
+    /** {@code ln(x + sqrt(x * x + offset))}, in forms that neither overflow for a large x nor lose a small one. */
+    private static double inverseHyperbolic(double x, int offset) {
+        if (x > 1e9) {
+            return Math.log(x) + Math.log(2);
+        }
+        double root = Math.sqrt(x * x + offset);
+        return x < 1 ? Math.log1p(x + x * x / (1 + root)) : Math.log(x + root);
+    }
+
+    /** The sequence of the seed in an optional argument. */
+    public static Random randomSource(Row row, int seed) {
+        return row.count() <= seed
                 ? ThreadLocalRandom.current()
-                : row.remember(row.bigint(0), () -> new Random(row.bigint(0)));
-        return source.nextDouble();
+                : row.remember(row.bigint(seed), () -> new Random(row.bigint(seed)));
+    }
+
+    private static Object uniform(Row row) {
+        BigDecimal low = Decimals.of(row.value(0));
+        BigDecimal share = BigDecimal.valueOf(randomSource(row, 2).nextDouble());
+        BigDecimal number = low.add(Decimals.of(row.value(1)).subtract(low).multiply(share));
+        return ScalarCasts.number(
+                row.resultType().kind().isInteger() ? number.setScale(0, RoundingMode.FLOOR) : number,
+                row.resultType());
     }
 
     private static int randomInteger(Row row) {

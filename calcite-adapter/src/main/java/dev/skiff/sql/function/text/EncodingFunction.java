@@ -122,7 +122,7 @@ public enum EncodingFunction implements ScalarFunction {
     }
 
     /** The JDK's decoders all refuse bad input in the same way. */
-    private static Row.Function checked(Row.Function function) {
+    static Row.Function checked(Row.Function function) {
         return row -> {
             try {
                 return function.apply(row);
@@ -157,7 +157,7 @@ public enum EncodingFunction implements ScalarFunction {
                 : Base64.getEncoder().encodeToString(data);
     }
 
-    private static Bytes parse(String text, String format) {
+    static Bytes parse(String text, String format) {
         return new Bytes(
                 isHex(format)
                         ? HexFormat.of().parseHex(text.length() % 2 == 0 ? text : "0" + text)

@@ -19,8 +19,8 @@ import java.util.List;
 /** Measures, cuts, searches and joins strings. */
 public enum StringFunction implements ScalarFunction {
     LENGTH(
-            "length, char_length, character_length, len(text STRING) INT; (data BYTES) INT; (data BLOB) BIGINT",
-            "The number of code points, or of bytes in a binary value.",
+            "length, char_length, character_length, len(text STRING) INT; (data BYTES) INT; (data BLOB) BIGINT; (list ARRAY) INT",
+            "The number of code points, of bytes in a binary value, or of elements.",
             "length('数据湖') => 3"),
     OCTET_LENGTH(
             "octet_length(text STRING) INT; (data BYTES) INT; (data BLOB) BIGINT",
@@ -64,8 +64,8 @@ public enum StringFunction implements ScalarFunction {
             "As `position`, with the text first.",
             "strpos('harbour', 'r') => 3"),
     CONTAINS(
-            "contains(text STRING, part STRING) BOOLEAN",
-            "Whether the part occurs.",
+            "contains(text STRING, part STRING) BOOLEAN; (list ARRAY, element ANY) BOOLEAN",
+            "Whether the part or element occurs.",
             "contains('harbour', 'bo') => true"),
     STARTS_WITH(
             "starts_with, startswith(text STRING, prefix STRING) BOOLEAN",
@@ -109,6 +109,9 @@ public enum StringFunction implements ScalarFunction {
 
     @Override
     public BoundFunction bind(Binding call) {
+        if (call.kind(0) == TypeKind.ARRAY && this != CONCAT) {
+            return (this == LENGTH ? ArrayFunction.CARDINALITY : ArrayFunction.ARRAY_CONTAINS).bind(call);
+        }
         boolean binary = call.kind(0) == TypeKind.BINARY;
         return switch (this) {
             case LENGTH, OCTET_LENGTH ->

@@ -91,8 +91,8 @@ public enum DateFunction implements ScalarFunction {
             "A time from its parts.",
             "make_time(13, 45, 30.5) => 13:45:30.5"),
     MAKE_TIMESTAMP(
-            "make_timestamp(year INT, month INT, day INT, hour INT, minute INT, second DOUBLE) TIMESTAMP",
-            "A timestamp from its parts.",
+            "make_timestamp, make_timestamp_ntz(year INT, month INT, day INT, hour INT, minute INT, second DOUBLE) TIMESTAMP",
+            "A timestamp from its parts. The second 60 is the start of the next minute.",
             "make_timestamp(2024, 2, 29, 13, 45, 30) => 2024-02-29 13:45:30"),
     TIMEZONE(
             "timezone(zone STRING, value DATETIME) DATETIME",
@@ -142,7 +142,7 @@ public enum DateFunction implements ScalarFunction {
             case NEXT_DAY -> call.eachRow(row -> row.date(0).with(TemporalAdjusters.next(weekday(row))));
             case MAKE_DATE -> call.eachRow(row -> Temporals.convert(date(row), SimpleType.DATE, row.zone()));
             case MAKE_TIME -> call.eachRow(row -> time(row, 0));
-            case MAKE_TIMESTAMP -> call.eachRow(row -> date(row).atTime(time(row, 3)));
+            case MAKE_TIMESTAMP -> call.eachRow(row -> Temporals.convert(timestamp(row), row.resultType(), row.zone()));
             case TIMEZONE ->
                 call.returns(new TimestampType(
                                 TypeRules.precision(call.type(1)), call.kind(1) != TypeKind.TIMESTAMP_LTZ))
@@ -246,6 +246,12 @@ public enum DateFunction implements ScalarFunction {
 
     private static LocalDate date(Row row) {
         return LocalDate.of(row.integer(0), row.integer(1), row.integer(2));
+    }
+
+    static LocalDateTime timestamp(Row row) {
+        return row.real(5) == 60
+                ? date(row).atTime(row.integer(3), row.integer(4)).plusMinutes(1)
+                : date(row).atTime(time(row, 3));
     }
 
     private static LocalTime time(Row row, int first) {

@@ -124,10 +124,13 @@ public final class Aggregator {
         }
         return switch (function) {
             case COUNT, COUNT_IF, REGR_COUNT -> new Count();
-            case SUM, AVG ->
+            case SUM, AVG, TRY_SUM, TRY_AVG ->
                 types.get(0).layout() == Layout.DOUBLE
-                        ? new DoubleSum(function == AggregateFunction.AVG)
-                        : new ExactSum(types.get(0), bound.resultType(), function == AggregateFunction.AVG);
+                        ? new DoubleSum(function.averages())
+                        : new ExactSum(types.get(0), bound.resultType(), function);
+            case PRODUCT -> new Product();
+            case SKEWNESS, SKEWNESS_POP, KURTOSIS, KURTOSIS_POP -> new HigherMoments(function);
+            case BITMAP_CONSTRUCT_AGG, BITMAP_OR_AGG -> new BitmapUnion();
             case MIN, MAX ->
                 switch (types.get(0).layout()) {
                     case BOOLEAN, INT, LONG, DOUBLE -> new WordFold(function, bound.resultType());

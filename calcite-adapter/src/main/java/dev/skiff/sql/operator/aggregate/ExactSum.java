@@ -2,6 +2,7 @@ package dev.skiff.sql.operator.aggregate;
 
 import dev.skiff.sql.hash.ArraySizes;
 import dev.skiff.sql.hash.RowHashes;
+import dev.skiff.sql.operator.AggregateFunction;
 import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -26,8 +27,14 @@ import java.util.Arrays;
  * so the common row costs one addition and one test.
  */
 final class ExactSum implements Accumulator {
+    /** In place of the carries, says that they too have overflowed. */
+    private static final long LOST = Long.MIN_VALUE;
+
     private final DataType resultType;
     private final boolean average;
+
+    /** Whether an overflow gives NULL. */
+    private final boolean lenient;
 
     /** Ten to the power of the places that the result has more than the input. */
     private final long scaleFactor;
@@ -38,9 +45,10 @@ final class ExactSum implements Accumulator {
     /** Grows only as far as the last group that has a carry. */
     private long[] carries = {};
 
-    ExactSum(DataType inputType, DataType resultType, boolean average) {
+    ExactSum(DataType inputType, DataType resultType, AggregateFunction function) {
         this.resultType = resultType;
-        this.average = average;
+        average = function.averages();
+        lenient = function == AggregateFunction.TRY_SUM || function == AggregateFunction.TRY_AVG;
         scaleFactor = resultType instanceof DecimalType result
                 ? BigInteger.TEN
                         .pow(result.scale() - ((DecimalType) inputType).scale())
@@ -116,10 +124,8 @@ final class ExactSum implements Accumulator {
             carries = Arrays.copyOf(carries, ArraySizes.grown(carries.length, group + 1L));
         }
         long after = carries[group] + amount;
-        if (((carries[group] ^ after) & (amount ^ after)) < 0) {
-            throw overflow();
-        }
-        carries[group] = after;
+        boolean lost = carries[group] == LOST || amount == LOST || ((carries[group] ^ after) & (amount ^ after)) < 0;
+        carries[group] = lost ? LOST : after;
     }
 
     private long carriesOf(int group) {
@@ -159,6 +165,9 @@ final class ExactSum implements Accumulator {
             long scaled = total * scaleFactor;
             if (values == 0) {
                 out.appendNull();
+            } else if (carriesOf(group) == LOST
+                    || (lenient && resultType == SimpleType.INTERVAL_MONTHS && total != (int) total)) {
+                overflow(out);
             } else if (out instanceof DoubleVector.Builder doubles) {
                 doubles.append(((double) carriesOf(group) * 0x1p64 + (double) total) / (double) values);
             } else if (average && resultType == SimpleType.INTERVAL_MONTHS && total % values != 0) {
@@ -187,7 +196,7 @@ final class ExactSum implements Accumulator {
         } else if (value == (int) value) {
             ((IntVector.Builder) out).append((int) value);
         } else {
-            throw overflow();
+            overflow(out);
         }
     }
 
@@ -203,14 +212,17 @@ final class ExactSum implements Accumulator {
         } else if (resultType.layout() == Layout.INT128 && value.precision() <= DecimalType.MAX_PRECISION) {
             ((Int128Vector.Builder) out).append(value.toBigInteger());
         } else {
-            throw overflow();
+            overflow(out);
         }
     }
 
-    private SkiffException overflow() {
-        return new SkiffException(
-                ErrorCode.NUMERIC_OVERFLOW,
-                "Overflow: the " + (average ? "average" : "sum") + " is out of range for " + resultType);
+    private void overflow(VectorBuilder out) {
+        if (!lenient) {
+            throw new SkiffException(
+                    ErrorCode.NUMERIC_OVERFLOW,
+                    "Overflow: the " + (average ? "average" : "sum") + " is out of range for " + resultType);
+        }
+        out.appendNull();
     }
 
     @Override

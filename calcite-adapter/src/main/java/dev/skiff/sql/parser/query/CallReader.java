@@ -1,6 +1,5 @@
 package dev.skiff.sql.parser.query;
 
-import dev.skiff.sql.function.json.JsonNesting;
 import dev.skiff.sql.parser.Tokens;
 import dev.skiff.sql.parser.TypeReader;
 import dev.skiff.sql.parser.generated.Grammar;
@@ -75,7 +74,10 @@ public final class CallReader {
             case "ARRAY" -> atBareQuery() ? arrayOfQuery(first) : ordinary(name, first);
             case "MAP" -> map(name, first);
             case QueryForms.LIKE_ANY, QueryForms.LIKE_ALL -> patterns(first);
-            case "JSON_OBJECT" -> jsonObject(first);
+            case "JSON_OBJECT", "JSON_OBJECTAGG" -> new DocumentCalls(tokens).jsonObject(first);
+            case "FROM_JSON", "JSON_TRANSFORM", "FROM_CSV" ->
+                new DocumentCalls(tokens).withSchema(ordinary(name, first));
+            case "ARRAYS_ZIP" -> DocumentCalls.withColumnNames(ordinary(name, first));
             case "JSON_VALUE" -> jsonValue(name, first);
             case "VARIANT_GET", "TRY_VARIANT_GET" -> variantGet(first);
             default -> ordinary(name, first);
@@ -135,8 +137,11 @@ public final class CallReader {
         if (first.isAny("GROUP_CONCAT", "STRING_AGG", "LISTAGG") && tokens.accept("SEPARATOR")) {
             arguments.add(tokens.expression());
         }
+        if (first.text.startsWith("JSON")) {
+            new DocumentCalls(tokens).finishJson(first, arguments);
+        }
         SqlParserPos position = tokens.positionSince(first);
-        SqlCall call = Nodes.call(name, quantifier, position, nestJson(first, arguments));
+        SqlCall call = Nodes.call(name, quantifier, position, arguments);
         if (ignoreNulls) {
             call = SqlStdOperatorTable.IGNORE_NULLS.createCall(position, call);
         }
@@ -326,33 +331,6 @@ public final class CallReader {
         return ofLists
                 ? Nodes.call("map_from_arrays", call.getParserPosition(), call.operand(0), call.operand(1))
                 : call;
-    }
-
-    /** Pairs may be written {@code KEY k VALUE v}, {@code k VALUE v}, {@code k: v} or {@code k, v}. */
-    private SqlCall jsonObject(Lexeme first) {
-        List<SqlNode> arguments = new ArrayList<>();
-        while (!tokens.at(")") && (arguments.isEmpty() || tokens.acceptAny(",", ":", "VALUE"))) {
-            if (tokens.at("KEY") && !tokens.peek(1).isAny(",", ":", ")", "VALUE")) {
-                tokens.next();
-            }
-            arguments.add(tokens.expression());
-        }
-        return call(first, nestJson(first, arguments));
-    }
-
-    /** As in the standard, JSON from another function nests in a constructor, where any other text is a string. */
-    private static List<SqlNode> nestJson(Lexeme function, List<SqlNode> arguments) {
-        if (function.text.startsWith("JSON") && JsonNesting.nests(function.text)) {
-            arguments.replaceAll(argument -> argument instanceof SqlCall call
-                            && JsonNesting.givesJson(call.getOperator().getName())
-                    ? Nodes.call(
-                            "named_struct",
-                            call.getParserPosition(),
-                            Nodes.string(JsonNesting.MARK, Nodes.NOWHERE),
-                            call)
-                    : argument);
-        }
-        return arguments;
     }
 
     private SqlCall jsonValue(SqlIdentifier name, Lexeme first) {

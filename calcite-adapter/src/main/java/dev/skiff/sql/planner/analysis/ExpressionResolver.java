@@ -2,6 +2,7 @@ package dev.skiff.sql.planner.analysis;
 
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expressions;
+import dev.skiff.sql.function.ComposedFunction;
 import dev.skiff.sql.function.FunctionCatalog;
 import dev.skiff.sql.function.LambdaFunction;
 import dev.skiff.sql.parser.DataTypeSpec;
@@ -204,6 +205,9 @@ record ExpressionResolver(Analysis analysis, Block block, Scope scope, Aliases a
                     "Function '" + call.getOperator().getName() + "' not found" + Spelling.suggestion(name, known));
         }
         refuseQuantifier(call, name);
+        if (FunctionCatalog.find(name).orElseThrow() instanceof ComposedFunction composed) {
+            return new Formulas(analysis, call).scalar(composed, resolveAll(call.getOperandList()));
+        }
         return named(name, call);
     }
 

@@ -4,10 +4,12 @@ import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.function.FunctionCatalog;
 import dev.skiff.sql.operator.AggregateFunction;
+import dev.skiff.sql.operator.ComposedAggregate;
 import dev.skiff.sql.operator.GroupFunction;
 import dev.skiff.sql.operator.WindowFunction;
 import dev.skiff.sql.planner.calcite.GroupOperator;
 import dev.skiff.sql.planner.logical.ColumnSets;
+import dev.skiff.sql.planner.logical.Fallibility;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.storage.error.ErrorCode;
 import java.util.ArrayList;
@@ -38,6 +40,7 @@ final class GroupCallResolver {
     private @Nullable SqlNode filter;
     private List<SortItem> order = List.of();
     private boolean ignoreNulls;
+    private @Nullable ComposedAggregate composition;
 
     GroupCallResolver(ExpressionResolver expressions) {
         this.expressions = expressions;
@@ -79,6 +82,13 @@ final class GroupCallResolver {
             throw new QueryError(
                     ErrorCode.INVALID_STATEMENT, call, name(call) + " is neither an aggregate nor a window function");
         }
+        if (function instanceof ComposedAggregate composed) {
+            composition = composed;
+            function = composed.aggregate();
+        } else if (window == null
+                && (function == WindowFunction.FIRST_VALUE || function == WindowFunction.LAST_VALUE)) {
+            function = function == WindowFunction.FIRST_VALUE ? AggregateFunction.FIRST : AggregateFunction.LAST;
+        }
         if (window == null) {
             if (function instanceof WindowFunction) {
                 throw new QueryError(ErrorCode.INVALID_STATEMENT, call, name(call) + " needs an OVER clause");
@@ -90,23 +100,22 @@ final class GroupCallResolver {
         List<SqlNode> nodes = call.getOperandList();
         boolean percentile =
                 function == AggregateFunction.PERCENTILE_CONT || function == AggregateFunction.PERCENTILE_DISC;
+        int place = Math.min(1, nodes.size() - 1);
         if (percentile
-                && !nodes.isEmpty()
-                && nodes.get(nodes.size() - 1) instanceof SqlCall fractions
+                && place >= 0
+                && nodes.get(place) instanceof SqlCall fractions
                 && name(fractions).equals("array")) {
             // A list of fractions gives the list of their percentiles.
-            List<SqlNode> others = nodes.subList(0, nodes.size() - 1);
-            return expressions
-                    .terms()
-                    .function(
-                            "array",
-                            call,
-                            Plans.each(
-                                    fractions.getOperandList(),
-                                    fraction ->
-                                            resolve(whole, call, function, Plans.concat(others, List.of(fraction)))));
+            List<Term> percentiles = new ArrayList<>();
+            for (SqlNode fraction : fractions.getOperandList()) {
+                List<SqlNode> single = new ArrayList<>(nodes);
+                single.set(place, fraction);
+                percentiles.add(resolve(whole, call, function, single));
+            }
+            return expressions.terms().function("array", call, percentiles);
         }
-        return resolve(whole, call, function, nodes);
+        Term result = resolve(whole, call, function, nodes);
+        return composition == null ? result : new Formulas(expressions.analysis(), call).result(composition, result);
     }
 
     private Term resolve(SqlCall whole, SqlCall call, @Nullable GroupFunction function, List<SqlNode> nodes) {
@@ -115,6 +124,11 @@ final class GroupCallResolver {
         List<Term> operands = new ArrayList<>(arguments(function, call, nodes, distinct));
         checkClauses(function, call, operands, distinct);
         List<Term> conditions = conditions(function, call, operands);
+        boolean computed = composition != null || nodes.stream().anyMatch(SqlCall.class::isInstance);
+        if (filter != null && computed && function instanceof AggregateFunction) {
+            Term passes = conditions.get(conditions.size() - 1);
+            operands.replaceAll(argument -> onlyWhere(passes, argument, call));
+        }
         order.forEach(item -> operands.add(expressions.resolve(item.value())));
         if (!conditions.isEmpty()) {
             operands.add(expressions.terms().and(call, conditions));
@@ -136,6 +150,23 @@ final class GroupCallResolver {
         return owner == null || values == null
                 ? new Term.Open(resolved)
                 : new Term.Known(owner.aggregateForSubquery((GroupOperator) resolved.getOperator(), call, values));
+    }
+
+    /** Arguments are computed for every row, but a row that FILTER leaves out must not make one fail. */
+    private Term onlyWhere(Term passes, Term argument, SqlCall call) {
+        if (argument instanceof Term.Known) {
+            return argument;
+        }
+        return expressions
+                .terms()
+                .apply(
+                        SqlKind.FILTER,
+                        call,
+                        List.of(passes, argument),
+                        values -> Fallibility.cannotFail(values.get(1))
+                                        || !values.get(0).isDeterministic()
+                                ? values.get(1)
+                                : Expressions.caseWhen(values.subList(0, 1), values.subList(1, 2), null));
     }
 
     private SqlCall takeClauses(SqlCall whole) {
@@ -227,6 +258,9 @@ final class GroupCallResolver {
             nodes = Plans.concat(List.of(order.get(0).value()), nodes);
         }
         List<Term> arguments = expressions.resolveAll(nodes);
+        if (composition != null) {
+            return new Formulas(expressions.analysis(), call).arguments(composition, arguments);
+        }
         if (function == AggregateFunction.COUNT && distinct && arguments.size() > 1) {
             return List.of(expressions
                     .terms()

@@ -11,12 +11,20 @@ import org.jspecify.annotations.Nullable;
 public final class QueryError extends SkiffException {
     private static final long serialVersionUID = 1L;
 
+    private final String reason;
+
     QueryError(ErrorCode code, SqlNode node, String message) {
         this(code, node.getParserPosition(), message, null);
     }
 
     public QueryError(ErrorCode code, SqlParserPos position, String message, @Nullable Throwable cause) {
         super(code, message + where(position), cause);
+        reason = message;
+    }
+
+    /** The message without the position. */
+    String reason() {
+        return reason;
     }
 
     private static String where(SqlParserPos position) {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import org.apache.calcite.sql.SqlBasicCall;
@@ -95,8 +96,10 @@ final class Terms {
         String name = form.function() == null
                 ? "grouping"
                 : form.function().declaration().name();
+        String spelling =
+                source instanceof SqlCall call ? call.getOperator().getName().toLowerCase(Locale.ROOT) : name;
         GroupOperator operator =
-                groups.computeIfAbsent(form, key -> new GroupOperator(name + "#" + groups.size(), key));
+                groups.computeIfAbsent(form, key -> new GroupOperator(name + "#" + groups.size(), key, spelling));
         List<SqlNode> nodes = Plans.each(operands, operand -> node(source, operand));
         return measured(new SqlBasicCall(operator, nodes, source.getParserPosition()));
     }

@@ -7,6 +7,7 @@ import dev.skiff.sql.operator.GroupFunction;
 import dev.skiff.sql.planner.analysis.QueryError;
 import dev.skiff.sql.planner.logical.GroupCall;
 import dev.skiff.sql.planner.logical.Ordering;
+import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.SimpleType;
 import java.util.ArrayList;
@@ -47,8 +48,10 @@ public final class GroupOperator extends SqlAggFunction {
     public static final DataType GROUPING_TYPE = SimpleType.BIGINT;
 
     private final Form form;
+    private final String spelling;
 
-    public GroupOperator(String name, Form form) {
+    /** @param spelling the function's name in the first call of this form, for messages */
+    public GroupOperator(String name, Form form, String spelling) {
         super(
                 name,
                 null,
@@ -61,6 +64,7 @@ public final class GroupOperator extends SqlAggFunction {
                 false,
                 Optionality.FORBIDDEN);
         this.form = form;
+        this.spelling = spelling;
     }
 
     public Form form() {
@@ -69,7 +73,9 @@ public final class GroupOperator extends SqlAggFunction {
 
     public GroupCall build(List<Expression> operands) {
         int arguments = operands.size() - form.order().size() - (form.filtered() ? 1 : 0);
-        GroupCall plain = GroupCall.of(Objects.requireNonNull(form.function()), operands.subList(0, arguments));
+        List<Expression> given = operands.subList(0, arguments);
+        GroupCall plain = GroupCall.of(
+                Objects.requireNonNull(form.function()).bind(spelling, Plans.each(given, Expression::type)), given);
         List<Ordering> order = new ArrayList<>();
         for (Direction direction : form.order()) {
             order.add(new Ordering(

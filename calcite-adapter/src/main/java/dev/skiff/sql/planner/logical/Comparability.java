@@ -2,7 +2,6 @@ package dev.skiff.sql.planner.logical;
 
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.function.core.TypeRules;
-import dev.skiff.sql.operator.AggregateFunction;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -43,16 +42,6 @@ public final class Comparability {
         checkOrder(call.order());
         if (call.distinct()) {
             call.arguments().forEach(argument -> require(argument, "made distinct"));
-        }
-        if (call.function().function() instanceof AggregateFunction function) {
-            int compared = switch (function) {
-                case MIN, MAX, MEDIAN, PERCENTILE_DISC, MODE, APPROX_COUNT_DISTINCT, COLLECT_SET, COLLECT, MAP_AGG -> 0;
-                case ARG_MIN, ARG_MAX -> 1;
-                default -> -1;
-            };
-            if (compared >= 0 && compared < call.arguments().size()) {
-                require(call.arguments().get(compared), "compared by " + function);
-            }
         }
     }
 

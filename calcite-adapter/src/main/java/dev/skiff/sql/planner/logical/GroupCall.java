@@ -19,8 +19,10 @@ public record GroupCall(
 
     /** A plain call, with casts where the function needs them. */
     public static GroupCall of(GroupFunction function, List<Expression> arguments) {
-        GroupFunction.Bound bound =
-                function.bind(arguments.stream().map(Expression::type).toList());
+        return of(function.bind(arguments.stream().map(Expression::type).toList()), arguments);
+    }
+
+    public static GroupCall of(GroupFunction.Bound bound, List<Expression> arguments) {
         List<Expression> converted = new ArrayList<>();
         for (Expression argument : arguments) {
             converted.add(Expressions.cast(argument, bound.argumentTypes().get(converted.size())));
