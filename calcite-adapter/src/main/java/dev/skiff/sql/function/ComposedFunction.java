@@ -129,9 +129,11 @@ public enum ComposedFunction implements ScalarFunction {
             "to_timestamp_ntz('2024-02-29') => 2024-02-29 00:00:00"),
     TRY_MAKE_TIMESTAMP(
             Category.DATE_TIME,
-            "try_make_timestamp, try_make_timestamp_ntz(year INT, month INT, day INT, hour INT, minute INT, second DOUBLE) TIMESTAMP",
-            "TRY(make_timestamp(year, month, day, hour, minute, second))",
-            "`make_timestamp`, with NULL in place of an error.",
+            "try_make_timestamp, try_make_timestamp_ntz(year INT, month INT, day INT, hour INT, minute INT, second DOUBLE) TIMESTAMP;"
+                    + " (year INT, month INT, day INT, hour INT, minute INT, second DOUBLE, zone STRING) TIMESTAMP_LTZ",
+            "TRY(make_timestamp(year, month, day, hour, minute, second));"
+                    + " try_make_timestamp_ltz(year, month, day, hour, minute, second, zone)",
+            "`make_timestamp`, with NULL in place of an error; with a zone, `try_make_timestamp_ltz`.",
             "try_make_timestamp(2023, 2, 29, 0, 0, 0) => NULL"),
     TRY_MAKE_TIMESTAMP_LTZ(
             Category.DATE_TIME,
@@ -186,6 +188,11 @@ public enum ComposedFunction implements ScalarFunction {
     @Override
     public Declaration declaration() {
         return declaration;
+    }
+
+    @Override
+    public boolean isComposed() {
+        return true;
     }
 
     /** What a call stands for, in terms of the names of the signature's parameters. */

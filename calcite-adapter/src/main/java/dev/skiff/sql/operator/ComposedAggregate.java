@@ -75,6 +75,11 @@ public enum ComposedAggregate implements GroupFunction {
         return declaration;
     }
 
+    @Override
+    public boolean isComposed() {
+        return true;
+    }
+
     public AggregateFunction aggregate() {
         return aggregate;
     }

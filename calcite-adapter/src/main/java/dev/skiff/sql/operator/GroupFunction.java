@@ -93,6 +93,11 @@ public sealed interface GroupFunction permits AggregateFunction, ComposedAggrega
         return GroupFunctionTypes.bind(this, spelling, argumentTypes);
     }
 
+    /** Whether it is a {@link ComposedAggregate}. Unlike {@code instanceof}, this loads no class. */
+    default boolean isComposed() {
+        return false;
+    }
+
     /** Whether the result can be NULL. */
     boolean nullable();
 }

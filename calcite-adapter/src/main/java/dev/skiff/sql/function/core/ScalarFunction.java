@@ -8,6 +8,11 @@ public interface ScalarFunction {
         return declaration().category();
     }
 
+    /** Whether it has a formula in place of a kernel. Unlike {@code instanceof}, this loads no class. */
+    default boolean isComposed() {
+        return false;
+    }
+
     /** Picks the kernel for a call that fits one of the signatures. Callers use {@code FunctionCatalog.bind}. */
     BoundFunction bind(Binding call);
 }

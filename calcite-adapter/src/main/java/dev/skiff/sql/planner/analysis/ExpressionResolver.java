@@ -5,6 +5,7 @@ import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.function.ComposedFunction;
 import dev.skiff.sql.function.FunctionCatalog;
 import dev.skiff.sql.function.LambdaFunction;
+import dev.skiff.sql.function.core.ScalarFunction;
 import dev.skiff.sql.parser.DataTypeSpec;
 import dev.skiff.sql.parser.dialect.ForeignOperator;
 import dev.skiff.sql.parser.query.Construct;
@@ -205,8 +206,9 @@ record ExpressionResolver(Analysis analysis, Block block, Scope scope, Aliases a
                     "Function '" + call.getOperator().getName() + "' not found" + Spelling.suggestion(name, known));
         }
         refuseQuantifier(call, name);
-        if (FunctionCatalog.find(name).orElseThrow() instanceof ComposedFunction composed) {
-            return new Formulas(analysis, call).scalar(composed, resolveAll(call.getOperandList()));
+        ScalarFunction found = FunctionCatalog.find(name).orElseThrow();
+        if (found.isComposed()) {
+            return new Formulas(analysis, call).scalar((ComposedFunction) found, resolveAll(call.getOperandList()));
         }
         return named(name, call);
     }

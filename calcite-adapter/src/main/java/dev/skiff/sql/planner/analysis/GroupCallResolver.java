@@ -82,9 +82,9 @@ final class GroupCallResolver {
             throw new QueryError(
                     ErrorCode.INVALID_STATEMENT, call, name(call) + " is neither an aggregate nor a window function");
         }
-        if (function instanceof ComposedAggregate composed) {
-            composition = composed;
-            function = composed.aggregate();
+        if (function != null && function.isComposed()) {
+            composition = (ComposedAggregate) function;
+            function = composition.aggregate();
         } else if (window == null
                 && (function == WindowFunction.FIRST_VALUE || function == WindowFunction.LAST_VALUE)) {
             function = function == WindowFunction.FIRST_VALUE ? AggregateFunction.FIRST : AggregateFunction.LAST;
