@@ -10,6 +10,7 @@ import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.Bits;
 import dev.skiff.storage.vector.BooleanVector;
 import dev.skiff.storage.vector.ConstantVector;
+import dev.skiff.storage.vector.DictionaryVector;
 import dev.skiff.storage.vector.FlatSize;
 import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.ListVector;
@@ -18,10 +19,14 @@ import dev.skiff.storage.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** Runs a {@link Lambda}. Its body is evaluated for the entries of all the batch's lists at once. */
 final class IterationNode extends Node {
+    /** So many entries of one row are evaluated on their own, if that spares copying a captured list for each. */
+    private static final int LONG_RUN = 64;
+
     private final Lambda lambda;
     private final Evaluator body;
     private final TaskContext context;
@@ -35,7 +40,15 @@ final class IterationNode extends Node {
 
     @Override
     Vector compute(Vector[] inputValues, EvaluatedRows frame) {
-        List<Vector> arguments = Arrays.asList(inputValues);
+        List<Vector> arguments = new ArrayList<>(List.of(inputValues));
+        for (int i = lambda.inputs(); i < arguments.size(); i++) {
+            // A slice of a flat list shares its entries, where one of a dictionary would copy them.
+            if (arguments.get(i) instanceof DictionaryVector encoded
+                    && encoded.type().kind().isNested()) {
+                BatchTooLarge.check(List.of(encoded), frame.size());
+                arguments.set(i, encoded.flatten());
+            }
+        }
         int lists = lambda.use() == Lambda.Use.FOLD ? 1 : lambda.inputs();
         FlatEntries entries = FlatEntries.of(arguments.subList(0, lists), frame.size());
         List<Vector> captured = arguments.subList(lambda.inputs(), arguments.size());
@@ -52,17 +65,17 @@ final class IterationNode extends Node {
         return evaluate(entries.withPlaces(), captured, entries.rows(), entries.rows().length);
     }
 
-    /** The body's values for so many values of its variables, each of which belongs to one of the rows. */
+    /** The body's values for so many values of its variables. Each belongs to one of the rows, which ascend. */
     private FlatVector evaluate(List<Vector> variables, List<Vector> captured, int[] rows, int count) {
-        List<Vector> columns = new ArrayList<>(variables);
-        captured.forEach(values -> columns.add(values.view(rows, count)));
-        Batch all = new Batch(columns, count);
+        boolean capturesLists =
+                captured.stream().anyMatch(values -> values.type().kind().isNested());
         List<Vector> parts = new ArrayList<>();
         long bytes = 0;
         for (int done = 0; done < count; ) {
             context.checkCancelled();
-            int size = Math.min(context.batchSize(), count - done);
-            FlatVector part = body.project(size == count ? all : all.slice(done, size))
+            int most = Math.min(count, done + context.batchSize());
+            int end = capturesLists ? endOfPart(rows, done, most) : most;
+            FlatVector part = body.project(batch(variables, captured, rows, done, end))
                     .column(0)
                     .flatten();
             bytes += FlatSize.of(part);
@@ -71,6 +84,30 @@ final class IterationNode extends Node {
             done += part.size();
         }
         return Vector.concat(lambda.body().type(), parts);
+    }
+
+    /** Where a long run of one row ends, or else where the next one begins. */
+    private static int endOfPart(int[] rows, int from, int most) {
+        IntPredicate inLongRun = i -> i + LONG_RUN <= most && rows[i] == rows[i + LONG_RUN - 1];
+        boolean alone = inLongRun.test(from);
+        int end = from + 1;
+        while (end < most && (alone ? rows[end] == rows[from] : !inLongRun.test(end))) {
+            end++;
+        }
+        return end;
+    }
+
+    private static Batch batch(List<Vector> variables, List<Vector> captured, int[] rows, int from, int end) {
+        int size = end - from;
+        List<Vector> columns = new ArrayList<>();
+        variables.forEach(values -> columns.add(size == values.size() ? values : values.slice(from, size)));
+        for (Vector values : captured) {
+            columns.add(
+                    rows[from] == rows[end - 1]
+                            ? new ConstantVector(values.slice(rows[from], 1).flatten(), size)
+                            : values.view(Arrays.copyOfRange(rows, from, end), size));
+        }
+        return new Batch(columns, size);
     }
 
     private Vector filter(FlatEntries entries, FlatVector passed) {

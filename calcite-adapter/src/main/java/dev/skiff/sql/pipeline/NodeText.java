@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Describes nodes. A column goes by its name in its table, or by the text that computes it if that is short. */
@@ -117,6 +118,11 @@ final class NodeText {
         if (node.inputs().isEmpty()) {
             return List.of();
         }
+        if (node instanceof PlanNode.UnionAll) {
+            return IntStream.range(0, node.types().size())
+                    .mapToObj(column -> unitedName(node, column))
+                    .toList();
+        }
         List<String> input = names(node.inputs().get(0));
         if (node instanceof PlanNode.Project project) {
             return texts(project.expressions(), input);
@@ -138,6 +144,16 @@ final class NodeText {
             names.addAll(names(correlate.right()));
         }
         return names;
+    }
+
+    /** A constant of one input would misname what all of them give. */
+    private String unitedName(PlanNode union, int column) {
+        return union.inputs().stream()
+                .filter(input -> !(input instanceof PlanNode.Project project
+                        && project.expressions().get(column) instanceof Expression.Literal))
+                .map(input -> names(input).get(column))
+                .findFirst()
+                .orElse("#" + column);
     }
 
     private String key(JoinKey key, PlanNode.Join join) {

@@ -78,6 +78,17 @@ class PlanShapeTest {
     }
 
     @Test
+    void anAsOfJoinIsOneSortThatLetsFiltersReachItsLeftSide() {
+        String query = "SELECT y.b FROM big x ASOF LEFT JOIN mid y ON x.k = y.k AND x.a >= y.a WHERE x.b = 7";
+
+        assertThat(nodes(PlanNode.Join.class, query)).isEmpty();
+        assertThat(nodes(PlanNode.Window.class, query))
+                .singleElement()
+                .satisfies(window -> assertThat(window.calls()).hasSize(1));
+        assertThat(nodes(PlanNode.Scan.class, query).get(0).filters()).hasSize(1);
+    }
+
+    @Test
     void theSmallerSideIsHeldInMemory() {
         assertThat(joinKinds("SELECT * FROM small LEFT JOIN big USING (k)")).containsExactly(JoinKind.RIGHT);
         assertThat(joinKinds("SELECT * FROM big WHERE k IN (SELECT k FROM small)"))

@@ -92,7 +92,9 @@ public final class QueryForms {
     }
 
     private boolean isExistsWithLambda() {
-        return at(1).is("(") && !at(-1).is("IF") && !startsQuery(1);
+        return at(1).is("(")
+                && !at(-1).is("IF")
+                && (!startsQuery(1) || (at(2).is("(") && at(afterParentheses(2)).is(",")));
     }
 
     /** As a LATERAL VIEW, the clause can follow a join as well as a table. */

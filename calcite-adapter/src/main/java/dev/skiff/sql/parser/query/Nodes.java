@@ -45,8 +45,9 @@ public final class Nodes {
         if (item instanceof SqlIdentifier name) {
             return name.names.get(name.names.size() - 1);
         }
-        if (item.getKind() == SqlKind.AS || item instanceof SqlTableRef) {
-            return nameInFrom(((SqlCall) item).operand(item instanceof SqlTableRef ? 0 : 1));
+        boolean wrapped = item instanceof SqlTableRef || Construct.LOOKUP.is(item) || Construct.NEAREST.is(item);
+        if (wrapped || item.getKind() == SqlKind.AS) {
+            return nameInFrom(((SqlCall) item).operand(wrapped ? 0 : 1));
         }
         return null;
     }

@@ -1,18 +1,21 @@
 package dev.skiff.sql.parser.query;
 
 import dev.skiff.sql.parser.Tokens;
+import dev.skiff.sql.parser.dialect.Trait;
 import dev.skiff.sql.parser.generated.GrammarConstants;
 import dev.skiff.sql.parser.lexer.Keywords;
 import dev.skiff.sql.parser.lexer.Lexeme;
 import dev.skiff.sql.parser.lexer.Lexeme.Form;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlStarExclude;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 
@@ -49,12 +52,27 @@ final class PivotReader {
     private SqlNode pivotClause(Lexeme keyword, SqlNode source) {
         tokens.expect("(");
         List<SqlNode> aggregates = aggregates(false);
+        if (tokens.dialect().has(Trait.PIVOT_OF_NO_ROWS_IS_NULL)) {
+            aggregates.replaceAll(PivotReader::unlessNoRows);
+        }
+        if (tokens.dialect().has(Trait.PIVOT_NAMES_BY_CASE_ALONE) && aggregates.size() == 1) {
+            aggregates.replaceAll(SqlUtil::stripAs);
+        }
         tokens.expect("FOR");
         List<SqlNode> axes = new ArrayList<>();
         do {
             axes.add(axis(true));
         } while (!tokens.peek().isAny(")", "GROUP"));
         return Construct.PIVOT.call(keyword.position(), source, list(aggregates), list(axes), groups());
+    }
+
+    private static SqlNode unlessNoRows(SqlNode item) {
+        SqlParserPos at = item.getParserPosition();
+        SqlNode any = Nodes.call("bool_or", at, SqlLiteral.createBoolean(true, at));
+        SqlNode value = Nodes.call("if", at, any, SqlUtil.stripAs(item), SqlLiteral.createNull(at));
+        return item.getKind() == SqlKind.AS
+                ? SqlStdOperatorTable.AS.createCall(at, value, ((SqlCall) item).operand(1))
+                : value;
     }
 
     private SqlNode pivotStatement(Lexeme keyword, SqlNode source) {

@@ -224,8 +224,13 @@ public final class QueryReader {
             }
             Hints.takeInto(options, tokens);
         }
-        SqlNode table = Nodes.table(name, options);
-        return timeOfRows == null ? table : Construct.LOOKUP.call(name.getParserPosition(), table, timeOfRows);
+        if (timeOfRows == null) {
+            return Nodes.table(name, options);
+        }
+        // This tells a lookup join how often to refresh its copy of the table. Here each statement reads the table
+        // anew.
+        options.remove("continuous.discovery-interval");
+        return Construct.LOOKUP.call(name.getParserPosition(), Nodes.table(name, options), timeOfRows);
     }
 
     /** The text of the expression that has been read from this token on. */

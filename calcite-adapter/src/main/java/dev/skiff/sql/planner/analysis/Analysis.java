@@ -17,9 +17,7 @@ import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.type.StringType;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
@@ -36,11 +34,6 @@ public final class Analysis {
 
     /** The SELECTs that are being resolved and whose FROM is complete, outermost first. */
     final List<Block> openBlocks = new ArrayList<>();
-
-    final Map<LambdaResolver.Variable, Expression.Column> variables = new HashMap<>();
-
-    /** How many lambdas lie around the expression that is being resolved. */
-    int openLambdas;
 
     private final List<DataType> parameterTypes;
     private final Function<PlannedQuery, List<Object>> runner;

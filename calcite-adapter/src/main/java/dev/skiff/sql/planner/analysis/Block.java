@@ -46,6 +46,11 @@ final class Block {
     /** The columns of each generator in the SELECT list. */
     private final IdentityHashMap<SqlNode, List<Scope.Named>> entries = new IdentityHashMap<>();
 
+    final Map<LambdaResolver.Variable, Column> variables = new HashMap<>();
+
+    /** How many lambdas lie around the expression that is being resolved. */
+    int openLambdas;
+
     Block(Analysis analysis) {
         this.analysis = analysis;
     }
@@ -82,11 +87,10 @@ final class Block {
         return query;
     }
 
-    /** Makes the columns of the SELECT list's generators known, whose rows come side by side. */
+    /** Makes known the columns of some generators of the SELECT list, whose rows come side by side. */
     void addEntries(List<SqlCall> calls, ExpressionResolver expressions) {
         List<Term> collections = new ArrayList<>();
         List<Column> defined = new ArrayList<>();
-        IdentityHashMap<SqlNode, List<Scope.Named>> outputs = new IdentityHashMap<>();
         for (SqlCall call : calls) {
             Generator generator = Objects.requireNonNull(Generator.of(call));
             Term collection = analysis.terms.apply(
@@ -94,9 +98,8 @@ final class Block {
             Generator.Output output = generator.output(typeOf(collection), analysis.columns);
             collections.add(collection);
             defined.addAll(output.defined());
-            outputs.put(call, output.columns());
+            entries.put(call, output.columns());
         }
-        entries.putAll(outputs);
         AtomicBoolean unnested = new AtomicBoolean();
         for (Column column : defined) {
             Entry entry = new Entry(column, defined, unnested);

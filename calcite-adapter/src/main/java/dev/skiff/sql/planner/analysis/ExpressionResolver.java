@@ -183,7 +183,7 @@ record ExpressionResolver(Analysis analysis, Block block, Scope scope, Aliases a
                 return new LambdaResolver(this, call, higherOrder.get()).resolve();
             }
         }
-        if (name.equals("try") && call.operandCount() == 1) {
+        if (name.equals("try")) {
             return attempt(call);
         }
         if (FunctionCatalog.find(name).isEmpty()) {
@@ -215,6 +215,9 @@ record ExpressionResolver(Analysis analysis, Block block, Scope scope, Aliases a
 
     private Term attempt(SqlCall call) {
         refuseQuantifier(call, "try");
+        if (call.operandCount() != 1) {
+            throw new QueryError(ErrorCode.TYPE_MISMATCH, call, "TRY takes one expression");
+        }
         if (Nodes.hasQuery(call)) {
             throw new QueryError(
                     ErrorCode.UNSUPPORTED, call, "TRY cannot hold a subquery; put TRY inside the subquery");

@@ -133,7 +133,13 @@ final class FromResolver {
             throw new QueryError(ErrorCode.UNSUPPORTED, join, "An ASOF join can be INNER or LEFT, but not " + kind);
         }
         Planned left = plan(analysis, join.getLeft(), outer, lateral);
-        Planned right = plan(analysis, ((SqlCall) join.getRight()).operand(0), outer, lateral);
+        Planned right = plan(
+                analysis, ((SqlCall) join.getRight()).operand(0), outer, lateral.enter(left.ranges(), left.columns()));
+        if (Plans.outerReferences(right.query().plan())
+                .intersects(ColumnSets.of(left.query().columns()))) {
+            throw new QueryError(
+                    ErrorCode.INVALID_STATEMENT, join, "The right side of an ASOF join cannot refer to its left side");
+        }
         List<Range> ranges = Plans.concat(left.ranges(), right.ranges());
         List<Named> columns = Plans.concat(left.columns(), right.columns());
         List<Expression> conditions = new ArrayList<>();

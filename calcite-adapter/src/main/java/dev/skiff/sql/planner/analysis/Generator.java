@@ -66,6 +66,11 @@ enum Generator {
         return name().toLowerCase(Locale.ROOT);
     }
 
+    /** In a SELECT list, Spark's give each combination of their rows. Those of PostgreSQL and DuckDB come side by side. */
+    boolean multipliesOthers() {
+        return this != UNNEST && this != GENERATE_SUBSCRIPTS && this != JSON_EACH && this != JSON_EACH_TEXT;
+    }
+
     Expression collection(List<Expression> arguments) {
         return switch (this) {
             case UNNEST, EXPLODE ->

@@ -46,6 +46,7 @@ final class LambdaResolver {
 
     private final ExpressionResolver expressions;
     private final Analysis analysis;
+    private final Block block;
     private final SqlCall call;
     private final LambdaFunction function;
     private final List<Column> variables = new ArrayList<>();
@@ -53,6 +54,7 @@ final class LambdaResolver {
     LambdaResolver(ExpressionResolver expressions, SqlCall call, LambdaFunction function) {
         this.expressions = expressions;
         this.analysis = expressions.analysis();
+        this.block = expressions.block();
         this.call = call;
         boolean lambdaSecond = call.operandCount() > 1 && Construct.LAMBDA.is(call.operand(1));
         this.function = function == LambdaFunction.AGGREGATE && lambdaSecond ? LambdaFunction.LIST_REDUCE : function;
@@ -268,14 +270,14 @@ final class LambdaResolver {
     }
 
     private Column variable(DataType type) {
-        Column column = analysis.variables.computeIfAbsent(
-                new Variable(analysis.openLambdas, variables.size(), type), key -> analysis.columns.create(type));
+        Column column = block.variables.computeIfAbsent(
+                new Variable(block.openLambdas, variables.size(), type), key -> analysis.columns.create(type));
         variables.add(column);
         return column;
     }
 
     private DataType typeOf(Term term) {
-        return expressions.block().typeOf(term);
+        return block.typeOf(term);
     }
 
     private DataType entryType(Term collection) {
@@ -310,16 +312,16 @@ final class LambdaResolver {
                     lambda,
                     "An aggregate or window function cannot read the parameter of a lambda around it");
         }
-        if (analysis.openLambdas == MAX_NESTING) {
+        if (block.openLambdas == MAX_NESTING) {
             throw new QueryError(ErrorCode.LIMIT_EXCEEDED, lambda, "Lambdas may nest " + MAX_NESTING + " levels deep");
         }
         List<Scope.Named> parameters = new ArrayList<>();
         names.forEach(name -> parameters.add(new Scope.Named(Nodes.text(name), offered.get(parameters.size()), false)));
-        analysis.openLambdas++;
+        block.openLambdas++;
         Term body = expressions
                 .within(expressions.scope().enter(List.of(), parameters))
                 .resolve(lambda.operand(1));
-        analysis.openLambdas--;
+        block.openLambdas--;
         return body;
     }
 

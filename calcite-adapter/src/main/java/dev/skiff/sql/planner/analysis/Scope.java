@@ -1,6 +1,7 @@
 package dev.skiff.sql.planner.analysis;
 
 import dev.skiff.sql.expression.Expression;
+import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.sql.planner.logical.PlannedQuery;
 import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.error.ErrorCode;
@@ -12,9 +13,11 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param ranges the items of FROM, for qualified names
  * @param columns the columns of FROM as a whole, in which USING has merged its pairs
  * @param withQuery a name that WITH has introduced
- * @param unseen the names that LATERAL would add, for explaining why one is not found
+ * @param from a whole FROM clause as it is written, for explaining why one of its tables is not found
  */
 record Scope(
         @Nullable Scope outer,
@@ -32,7 +35,7 @@ record Scope(
         List<Range> ranges,
         List<Named> columns,
         @Nullable WithQuery withQuery,
-        @Nullable Scope unseen) {
+        @Nullable SqlNode from) {
 
     /** A column of FROM. A hidden one is not part of {@code *}. */
     record Named(String name, Expression value, boolean hidden) {}
@@ -58,9 +61,9 @@ record Scope(
         return new Scope(this, database, List.of(), List.of(), query, null);
     }
 
-    /** The same names, for a subquery that stands beside the items of FROM that the other scope has. */
-    Scope beside(Scope lateral) {
-        return new Scope(this, database, List.of(), List.of(), null, lateral);
+    /** The same names, for the parts of a SELECT that has this FROM clause. */
+    Scope around(@Nullable SqlNode clause) {
+        return clause == null ? this : new Scope(this, database, List.of(), List.of(), null, clause);
     }
 
     /** The columns that an expression names, each once and in its order. */
@@ -169,13 +172,6 @@ record Scope(
         List<String> columnNames = new ArrayList<>();
         List<String> rangeNames = new ArrayList<>();
         for (Scope scope = this; scope != null; scope = scope.outer) {
-            if (scope.unseen != null && scope.unseen.find(id) != null) {
-                return new QueryError(
-                        ErrorCode.UNKNOWN_COLUMN,
-                        id,
-                        "Column '" + text(id)
-                                + "' not found: a subquery in FROM sees the tables before it only after LATERAL");
-            }
             for (Range range : qualifier.isEmpty() ? scope.ranges : scope.findRanges(qualifier)) {
                 range.columns().forEach(column -> columnNames.add(column.name()));
             }
@@ -193,11 +189,34 @@ record Scope(
                     id,
                     "Column '" + name + "' not found" + place + Spelling.suggestion(name, columnNames));
         }
+        String reason = null;
+        for (Scope scope = this; scope != null && reason == null; scope = scope.outer) {
+            reason = scope.from == null ? null : whyUnseen(scope.from, table);
+        }
         return new QueryError(
                 ErrorCode.UNKNOWN_COLUMN,
                 id,
-                "'" + text(id) + "' not found: FROM has no table '" + table + "'"
-                        + Spelling.suggestion(table, rangeNames));
+                "'" + text(id) + "' not found: "
+                        + (reason == null
+                                ? "FROM has no table '" + table + "'" + Spelling.suggestion(table, rangeNames)
+                                : reason));
+    }
+
+    /** Null unless this part of FROM has the table. */
+    private static @Nullable String whyUnseen(SqlNode item, String table) {
+        if (item instanceof SqlJoin join) {
+            String reason = whyUnseen(join.getLeft(), table);
+            return reason == null ? whyUnseen(join.getRight(), table) : reason;
+        }
+        String name = Nodes.nameInFrom(item);
+        if (table.equalsIgnoreCase(name)) {
+            return "the table '" + table
+                    + "' cannot be seen from here. ON sees the two sides of its join, and a function, or a"
+                    + " subquery after LATERAL, the tables before it";
+        }
+        return table.equalsIgnoreCase(Nodes.nameInFrom(SqlUtil.stripAs(item)))
+                ? "the table '" + table + "' goes by its alias '" + name + "'"
+                : null;
     }
 
     static String text(SqlIdentifier id) {

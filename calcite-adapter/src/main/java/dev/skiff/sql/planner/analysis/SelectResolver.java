@@ -10,6 +10,7 @@ import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.SimpleType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -37,7 +38,7 @@ final class SelectResolver {
     private final List<Term> groupKeys = new ArrayList<>();
 
     SelectResolver(Analysis analysis, SqlSelect select, Scope outer) {
-        this(analysis, select, outer, new Block(analysis));
+        this(analysis, select, outer.around(select.getFrom()), new Block(analysis));
     }
 
     private SelectResolver(Analysis analysis, SqlSelect select, Scope outer, Block block) {
@@ -60,7 +61,15 @@ final class SelectResolver {
         ExpressionResolver expressions =
                 new ExpressionResolver(analysis, block, scope, ExpressionResolver.Aliases.NONE, select.getWindowList());
         analysis.openBlocks.add(block);
-        block.addEntries(SelectList.generatorCalls(select.getSelectList()), expressions);
+        List<SqlCall> sideBySide = new ArrayList<>();
+        for (SqlCall call : SelectList.generatorCalls(select.getSelectList())) {
+            if (Objects.requireNonNull(Generator.of(call)).multipliesOthers()) {
+                block.addEntries(List.of(call), expressions);
+            } else {
+                sideBySide.add(call);
+            }
+        }
+        block.addEntries(sideBySide, expressions);
         list = new SelectList(expressions, select.getSelectList());
     }
 

@@ -63,7 +63,7 @@ final class SourceResolver {
             return table(id, Map.of());
         }
         if (node.isA(SqlKind.QUERY)) {
-            return new Source(null, analysis.queries.resolve(node, outer.beside(lateral), List.of()));
+            return new Source(null, analysis.queries.resolve(node, outer, List.of()));
         }
         SqlCall call = (SqlCall) node;
         if (Construct.LOOKUP.is(call)) {

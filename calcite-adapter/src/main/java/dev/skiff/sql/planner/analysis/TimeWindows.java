@@ -89,6 +89,9 @@ final class TimeWindows {
             keys = partitioned.<SqlNodeList>operand(1);
             data = partitioned.operand(0);
         }
+        if (!data.isA(SqlKind.QUERY)) {
+            throw misuse(data, "Write the data as TABLE name, or as a query in parentheses");
+        }
         PlannedQuery rows = analysis.queries.resolve(data, outer, List.of());
         List<Named> columns = new ArrayList<>();
         rows.columns().forEach(column -> columns.add(new Named(rows.labels().get(columns.size()), column, false)));
