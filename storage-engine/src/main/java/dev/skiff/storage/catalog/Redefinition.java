@@ -105,11 +105,11 @@ final class Redefinition {
             FileChanges changes = new FileChanges(
                     files.added(), latest.liveFiles(context), List.of(), files.addedIndex(), latest.indexEntries());
             // The snapshot carries the schema as it is stored, which tells open transactions of the replacement.
-            return new Commit(
+            return draft.completeReplacement(new Commit(
                             CommitKind.OVERWRITE,
                             changes,
                             new Successor(store.schemas().byId(schema.id()), true))
-                    .inheriting(Inheritance.ofWrite(latest, schema.options()));
+                    .inheriting(Inheritance.ofWrite(latest, schema.options())));
         });
     }
 

@@ -58,7 +58,7 @@ public final class Replacement {
         try (TableDraft draft = new TableDraft(store, context)) {
             FileChanges files = draft.write(schema, rows);
             new Committer(draft.store(), draft.io(), context)
-                    .commit(latest -> propose(latest, files))
+                    .commit(latest -> draft.completeReplacement(propose(latest, files)))
                     .map(TableState::snapshot)
                     .filter(CarriedSchema::isCarriedBy)
                     .ifPresent(this::storeSchema);

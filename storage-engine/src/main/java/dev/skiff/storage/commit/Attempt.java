@@ -6,8 +6,11 @@ import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.CommitOutcome;
+import dev.skiff.storage.snapshot.LedgerEdition;
+import dev.skiff.storage.snapshot.LedgerStore;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.write.FileChanges;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -15,13 +18,20 @@ import java.util.Set;
  *
  * @param schema the one under which its files lie; the parent's, unless it replaces the table
  * @param manifests the manifests and lists that were written for it, and are of no use to another attempt
+ * @param attachments the files that its ledger names, if it changes that
  */
 public record Attempt(
-        TableState parent, TableSchema schema, Snapshot snapshot, FileChanges changes, Set<Location> manifests) {
+        TableState parent,
+        TableSchema schema,
+        Snapshot snapshot,
+        FileChanges changes,
+        Set<Location> manifests,
+        List<Location> attachments) {
     /** Every file that the snapshot adds. */
     public Set<Location> files() {
         Set<Location> files = changes.addedLocations(parent.store().paths().data(schema));
         files.addAll(manifests);
+        files.addAll(attachments);
         return files;
     }
 
@@ -47,6 +57,16 @@ public record Attempt(
                             + " among its snapshots. " + unknown.cause().getMessage(),
                     unknown.cause());
         }
-        return outcome == CommitOutcome.Known.COMMITTED;
+        if (outcome != CommitOutcome.Known.COMMITTED) {
+            return false;
+        }
+        landed();
+        return true;
+    }
+
+    void landed() {
+        LedgerEdition.of(snapshot)
+                .filter(edition -> edition.snapshotId() == snapshot.id())
+                .ifPresent(edition -> new LedgerStore(parent.store()).addReceipt(edition));
     }
 }

@@ -1,6 +1,8 @@
 package dev.skiff.storage.commit;
 
 import dev.skiff.storage.snapshot.CommitKind;
+import dev.skiff.storage.snapshot.Ledger;
+import dev.skiff.storage.snapshot.Operation;
 import dev.skiff.storage.snapshot.SnapshotNotes.Share;
 import dev.skiff.storage.snapshot.TableStatistics;
 import dev.skiff.storage.write.FileChanges;
@@ -15,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param inserted of an OVERWRITE, the names of the added files that hold inserted rows
  * @param share null unless it is part of a transaction over several tables
  * @param statistics null unless it is an ANALYZE
+ * @param operation null unless a statement has made it
  */
 public record Commit(
         CommitKind kind,
@@ -24,7 +27,8 @@ public record Commit(
         Set<String> inserted,
         @Nullable Share share,
         @Nullable TableStatistics statistics,
-        Inheritance inheritance) {
+        Inheritance inheritance,
+        @Nullable Operation operation) {
     public static final Commit NOTHING = new Commit(CommitKind.APPEND, FileChanges.NONE);
 
     public Commit(CommitKind kind, FileChanges changes) {
@@ -32,24 +36,33 @@ public record Commit(
     }
 
     public Commit(CommitKind kind, FileChanges changes, @Nullable Successor successor) {
-        this(kind, changes, successor, false, Set.of(), null, null, Inheritance.USUAL);
+        this(kind, changes, successor, false, Set.of(), null, null, Inheritance.USUAL, null);
     }
 
     public static Commit of(TableStatistics statistics) {
         return new Commit(
-                CommitKind.ANALYZE, FileChanges.NONE, null, false, Set.of(), null, statistics, Inheritance.USUAL);
+                CommitKind.ANALYZE, FileChanges.NONE, null, false, Set.of(), null, statistics, Inheritance.USUAL, null);
     }
 
     public Commit from(boolean reading, Set<String> insertedFiles) {
-        return new Commit(kind, changes, successor, reading, insertedFiles, share, statistics, inheritance);
+        return new Commit(kind, changes, successor, reading, insertedFiles, share, statistics, inheritance, operation);
     }
 
     public Commit as(Share part) {
-        return new Commit(kind, changes, successor, afterReading, inserted, part, statistics, inheritance);
+        return new Commit(kind, changes, successor, afterReading, inserted, part, statistics, inheritance, operation);
     }
 
     public Commit inheriting(Inheritance other) {
-        return new Commit(kind, changes, successor, afterReading, inserted, share, statistics, other);
+        return new Commit(kind, changes, successor, afterReading, inserted, share, statistics, other, operation);
+    }
+
+    public Commit madeBy(@Nullable Operation statement) {
+        return new Commit(kind, changes, successor, afterReading, inserted, share, statistics, inheritance, statement);
+    }
+
+    /** @param ledger null to keep the parent's */
+    public Commit withLedger(@Nullable Ledger ledger) {
+        return inheriting(new Inheritance(inheritance.files(), inheritance.hints(), inheritance.watermark(), ledger));
     }
 
     boolean isEmpty() {
@@ -57,6 +70,7 @@ public record Commit(
                 && successor == null
                 && share == null
                 && statistics == null
-                && inheritance.files() == null;
+                && inheritance.files() == null
+                && inheritance.ledger() == null;
     }
 }

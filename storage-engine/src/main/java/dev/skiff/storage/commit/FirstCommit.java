@@ -12,7 +12,6 @@ import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotFiles;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
-import dev.skiff.storage.write.FileChanges;
 import dev.skiff.storage.write.file.TrackingFileIo;
 import java.util.List;
 import java.util.Set;
@@ -29,7 +28,7 @@ public final class FirstCommit {
      * table has or may have.
      */
     public static boolean publish(
-            TableHandle store, TrackingFileIo io, TableSchema first, FileChanges rows, TaskContext context) {
+            TableHandle store, TrackingFileIo io, TableSchema first, Commit rows, TaskContext context) {
         SnapshotFiles snapshots = store.files().snapshots();
         while (true) {
             List<Long> ids = snapshots.ids();
@@ -44,13 +43,15 @@ public final class FirstCommit {
                     first, 0, Math.max(System.currentTimeMillis(), rival == null ? 0 : rival.timeMillis() + 1));
             Attempt attempt = SnapshotWriter.write(
                     new TableState(store, schema, rival),
-                    new Commit(CommitKind.APPEND, rows, new Successor(schema, false))
-                            .inheriting(Inheritance.ofFirstRows(schema)),
+                    new Commit(CommitKind.APPEND, rows.changes(), new Successor(schema, false))
+                            .inheriting(rows.inheritance())
+                            .madeBy(rows.operation()),
                     context);
             io.syncNew(attempt.files(), context);
             context.checkCancelled();
             Set<Location> released = io.release(attempt.files());
             if (snapshots.store(attempt.snapshot()) && decide(store, schema, attempt.snapshot())) {
+                attempt.landed();
                 return true;
             }
             io.reclaim(released);

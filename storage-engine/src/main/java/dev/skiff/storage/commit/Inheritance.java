@@ -8,6 +8,7 @@ import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.Ledger;
 import dev.skiff.storage.snapshot.Snapshot;
 import java.util.List;
 import java.util.Map;
@@ -19,12 +20,14 @@ import org.jspecify.annotations.Nullable;
  * @param files the parent's live files, or those that are left of them, to be listed in new manifests; null to keep the old
  * @param hints options for those manifests, in the place of the table's
  * @param watermark null to keep the parent's
+ * @param ledger null to keep the parent's
  */
 public record Inheritance(
         @Nullable List<ManifestEntry> files,
         Map<String, String> hints,
-        @Nullable Long watermark) {
-    public static final Inheritance USUAL = new Inheritance(null, Map.of(), null);
+        @Nullable Long watermark,
+        @Nullable Ledger ledger) {
+    public static final Inheritance USUAL = new Inheritance(null, Map.of(), null, null);
 
     /** For a write, whose {@code end-input.watermark} can only raise the table's. */
     public static Inheritance ofWrite(TableState parent, TableOptions options) {
@@ -39,7 +42,7 @@ public record Inheritance(
     private static Inheritance raising(@Nullable Snapshot snapshot, TableOptions options) {
         Long given = options.longInteger("end-input.watermark").orElse(null);
         Long old = snapshot == null ? null : snapshot.watermark();
-        return given == null || (old != null && old >= given) ? USUAL : new Inheritance(null, Map.of(), given);
+        return given == null || (old != null && old >= given) ? USUAL : USUAL.withWatermark(given);
     }
 
     /** Refuses a parent whose manifests say more than Skiff can write again. */
@@ -52,15 +55,15 @@ public record Inheritance(
                                 + " has fields that Skiff does not know");
             }
         }
-        return new Inheritance(files, Map.of(), null);
+        return new Inheritance(files, Map.of(), null, null);
     }
 
     public Inheritance withWatermark(@Nullable Long other) {
-        return new Inheritance(files, hints, other);
+        return new Inheritance(files, hints, other, ledger);
     }
 
     public Inheritance withOptions(Map<String, String> others) {
-        return new Inheritance(files, others, watermark);
+        return new Inheritance(files, others, watermark, ledger);
     }
 
     @Nullable

@@ -116,7 +116,7 @@ public final class Intents {
                     && store.snapshots().find(next.id() - 1).equals(Optional.of(chain.get(i - 1)))
                     && hasFiles(store, next)) {
                 TableState parent = new TableState(store, store.schemas().byId(next.schemaId()), chain.get(i - 1));
-                new Attempt(parent, parent.schema(), next, FileChanges.NONE, Set.of()).publish();
+                new Attempt(parent, parent.schema(), next, FileChanges.NONE, Set.of(), List.of()).publish();
             }
         }
         // The first has the rows; a second only brings them into view, as any later write does.

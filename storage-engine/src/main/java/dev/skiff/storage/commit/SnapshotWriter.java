@@ -8,7 +8,11 @@ import dev.skiff.storage.manifest.ManifestList;
 import dev.skiff.storage.manifest.ManifestStore;
 import dev.skiff.storage.scan.Section;
 import dev.skiff.storage.scan.TableState;
+import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.snapshot.CarriedSchema;
+import dev.skiff.storage.snapshot.Ledger;
+import dev.skiff.storage.snapshot.LedgerEdition;
+import dev.skiff.storage.snapshot.LedgerStore;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotNotes;
 import dev.skiff.storage.snapshot.TableHandle;
@@ -51,7 +55,14 @@ final class SnapshotWriter {
 
     static Attempt write(TableState parent, Commit commit, TaskContext context) {
         SnapshotWriter writer = new SnapshotWriter(parent, commit);
-        return new Attempt(parent, writer.base.schema(), writer.snapshot(context), writer.changes, writer.written);
+        Ledger ledger = commit.inheritance().ledger();
+        return new Attempt(
+                parent,
+                writer.base.schema(),
+                writer.snapshot(context),
+                writer.changes,
+                writer.written,
+                ledger == null ? List.of() : new LedgerStore(parent.store()).attachments(ledger));
     }
 
     private Snapshot snapshot(TaskContext context) {
@@ -68,6 +79,7 @@ final class SnapshotWriter {
         long millis = Math.max(
                 System.currentTimeMillis(),
                 parent.snapshot() == null ? 0 : parent.snapshot().timeMillis());
+        LedgerEdition ledger = ledger(millis);
         return new Snapshot(
                 parent.nextSnapshotId(),
                 UUID.randomUUID().toString(),
@@ -87,12 +99,37 @@ final class SnapshotWriter {
                 logs ? Long.valueOf(Section.storedRows(changes.changelog())) : null,
                 commit.inheritance().watermarkAfter(base.snapshot()),
                 statistics(),
-                properties(millis, inserted, context),
-                Math.max(
-                        RowIds.nextAfter(changes.added(), base),
-                        RowIds.nextAfter(
-                                Objects.requireNonNullElse(commit.inheritance().files(), List.of()), base)),
-                null);
+                properties(millis, inserted, ledger, context),
+                nextRowId(ledger),
+                commit.operation() == null ? null : commit.operation().name());
+    }
+
+    /** The new edition, or the one that the parent names. */
+    private @Nullable LedgerEdition ledger(long millis) {
+        LedgerEdition inherited = LedgerEdition.of(base.snapshot()).orElse(null);
+        Ledger ledger = commit.inheritance().ledger();
+        if (ledger == null) {
+            return inherited;
+        }
+        long lastMark = inherited == null ? RowIds.nextAfter(List.of(), base) : inherited.mark();
+        LedgerEdition edition = LedgerEdition.fresh(Math.max(millis, lastMark + 1), parent.nextSnapshotId());
+        written.add(new LedgerStore(parent.store()).write(edition, ledger));
+        return edition;
+    }
+
+    /** Without row tracking it is the ledger's mark, and stays missing once a writer has dropped it: see {@link LedgerSearch}. */
+    private @Nullable Long nextRowId(@Nullable LedgerEdition ledger) {
+        if (RowTracking.isOn(base.schema())) {
+            return Math.max(
+                    RowIds.nextAfter(changes.added(), base),
+                    RowIds.nextAfter(
+                            Objects.requireNonNullElse(commit.inheritance().files(), List.of()), base));
+        }
+        if (ledger != null) {
+            return ledger.mark();
+        }
+        Snapshot previous = base.snapshot();
+        return previous == null ? Long.valueOf(0) : previous.nextRowId();
     }
 
     /** The name of the new statistics, or of the old ones for as long as the schema stays. */
@@ -106,7 +143,8 @@ final class SnapshotWriter {
         return previous != null && previous.schemaId() == base.schema().id() ? previous.statistics() : null;
     }
 
-    private Map<String, String> properties(long millis, List<ManifestFile> inserted, TaskContext context) {
+    private Map<String, String> properties(
+            long millis, List<ManifestFile> inserted, @Nullable LedgerEdition ledger, TaskContext context) {
         TableHandle table = parent.store();
         SnapshotNotes notes = new SnapshotNotes(
                 table.paths().branch(),
@@ -116,6 +154,9 @@ final class SnapshotWriter {
                 inserted.stream().map(ManifestFile::fileName).toList(),
                 commit.share());
         Map<String, String> properties = new HashMap<>(notes.asProperties(parent.nextSnapshotId()));
+        if (ledger != null) {
+            properties.putAll(ledger.asProperties());
+        }
         if (commit.successor() != null) {
             properties.putAll(CarriedSchema.properties(base.schema()));
         }

@@ -9,6 +9,8 @@ import dev.skiff.storage.manifest.ManifestList;
 import dev.skiff.storage.manifest.PartitionFilter;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.LedgerEdition;
+import dev.skiff.storage.snapshot.LedgerStore;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
@@ -37,6 +39,7 @@ final class Candidates {
     private final Map<String, Location> otherFiles = new HashMap<>();
     private final Set<String> manifestsTaken = new HashSet<>();
     private final Set<BinaryRow> partitions = new HashSet<>();
+    private final Set<String> ledgerFiles = new HashSet<>();
     private boolean anyPartition;
     private boolean anyChangelog;
 
@@ -50,11 +53,15 @@ final class Candidates {
         anyPartition = true;
         anyChangelog = true;
         dataFiles.put(file.name(), file);
+        if (file.parent().equals(named.store().paths().ledgerFolder())) {
+            ledgerFiles.add(file.name());
+        }
     }
 
     /** Adds what a snapshot that expires leaves behind, but for the data files that its successor drops. */
     void addExpired(Snapshot snapshot, boolean withChangelog) {
         addDroppedBy(snapshot);
+        addLedger(snapshot);
         named.remainingMetadata(snapshot, this::addOther);
         if (withChangelog) {
             addChangelog(snapshot);
@@ -74,6 +81,7 @@ final class Candidates {
 
     /** Adds everything that the snapshot names, as far as that can still be read. */
     void addAll(Snapshot snapshot) {
+        addLedger(snapshot);
         named.remainingMetadata(snapshot, this::addOther);
         addChangelog(snapshot);
         for (ManifestList list : List.of(snapshot.baseManifestList(), snapshot.deltaManifestList())) {
@@ -88,7 +96,7 @@ final class Candidates {
 
     /** Leaves only the files that nothing names. */
     void keepUnused() {
-        new Holders(named, schema.partitionType(), this).spareAll();
+        new Holders(named, schema, this).spareAll();
     }
 
     /** Deletes the files that nothing names. */
@@ -152,6 +160,14 @@ final class Candidates {
         return !dataFiles.isEmpty();
     }
 
+    boolean hasLedgerFiles() {
+        return ledgerFiles.stream().anyMatch(this::contains);
+    }
+
+    void spareLedgerFiles() {
+        spareIf(ledgerFiles::contains);
+    }
+
     boolean mayHaveChangelog() {
         return anyChangelog;
     }
@@ -179,6 +195,17 @@ final class Candidates {
     private void addChangelog(Snapshot snapshot) {
         anyChangelog |= snapshot.changelogManifestList() != null;
         named.changelog(snapshot, this::addOther);
+    }
+
+    private void addLedger(Snapshot snapshot) {
+        LedgerEdition.of(snapshot)
+                .filter(edition -> ledgerFiles.add(edition.fileName()))
+                .ifPresent(edition -> NamedBy.unlessGone(() -> {
+                    for (Location file : new LedgerStore(named.store()).filesOf(edition)) {
+                        ledgerFiles.add(file.name());
+                        addOther(file);
+                    }
+                }));
     }
 
     private void addFilesOf(ManifestFile manifest) {

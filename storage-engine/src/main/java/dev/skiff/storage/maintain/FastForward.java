@@ -3,6 +3,7 @@ package dev.skiff.storage.maintain;
 import dev.skiff.storage.commit.Commit;
 import dev.skiff.storage.commit.Committer;
 import dev.skiff.storage.commit.Intents;
+import dev.skiff.storage.commit.LedgerSearch;
 import dev.skiff.storage.commit.Succession;
 import dev.skiff.storage.commit.Successor;
 import dev.skiff.storage.error.ErrorCode;
@@ -13,6 +14,8 @@ import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.CommitKind;
+import dev.skiff.storage.snapshot.Ledger;
+import dev.skiff.storage.snapshot.LedgerStore;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.StreamingJobs;
 import dev.skiff.storage.snapshot.TableHandle;
@@ -228,14 +231,18 @@ public final class FastForward {
         files.startAt(latest);
         Succession succession = new Succession(latest, io, context);
         for (Snapshot state : tagged) {
-            Commit commit = new Commit(CommitKind.OVERWRITE, files.moveTo(stateOf(state), schemas));
+            Commit commit =
+                    new Commit(CommitKind.OVERWRITE, files.moveTo(stateOf(state), schemas)).withLedger(ledgerOf(state));
             counterparts.put(state, succession.add(commit, schemas.of(state.schemaId())));
         }
         TableSchema schema = schemas.current();
+        Ledger ledger = ledgerOf(head);
+        boolean hasLedger = ledger == null || (tagged.isEmpty() && ledger.equals(LedgerSearch.at(latest, context)));
         Commit last = new Commit(
-                CommitKind.OVERWRITE,
-                files.moveTo(stateOf(head), schemas),
-                schema.id() == latest.schema().id() ? null : new Successor(schema, true));
+                        CommitKind.OVERWRITE,
+                        files.moveTo(stateOf(head), schemas),
+                        schema.id() == latest.schema().id() ? null : new Successor(schema, true))
+                .withLedger(hasLedger ? null : ledger);
         Snapshot before = latest.snapshot();
         Snapshot after = whileHeld(
                         Stream.concat(tagged.stream(), Stream.of(head)).toList(), () -> {
@@ -322,6 +329,11 @@ public final class FastForward {
 
     private TableSchema wantedSchema() {
         return wanted.get(wanted.size() - 1);
+    }
+
+    /** Null if no branch of the table has one. */
+    private @Nullable Ledger ledgerOf(Snapshot state) {
+        return new LedgerStore(source).isUsed() ? LedgerSearch.at(stateOf(state), context) : null;
     }
 
     private TableState stateOf(Snapshot snapshot) {

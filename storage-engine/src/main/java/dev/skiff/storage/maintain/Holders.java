@@ -1,18 +1,22 @@
 package dev.skiff.storage.maintain;
 
+import dev.skiff.storage.commit.LedgerSearch;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.manifest.ManifestFile;
 import dev.skiff.storage.manifest.PartitionFilter;
 import dev.skiff.storage.row.BinaryRow;
+import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TablePaths;
+import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.LedgerEdition;
+import dev.skiff.storage.snapshot.LedgerStore;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotStore;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.snapshot.Tag;
 import dev.skiff.storage.snapshot.TagStore;
-import dev.skiff.storage.type.RowType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,17 +35,20 @@ final class Holders {
     private static final int MAX_ATTEMPTS = 20;
 
     private final NamedBy named;
+    private final TableSchema schema;
     private final Candidates candidates;
+    private final Set<LedgerEdition> editions = new HashSet<>();
     private final PartitionFilter partitions;
 
     /** Many tags share a manifest, so the entries of candidates are picked out of it once. */
     private final Map<String, List<ManifestEntry>> picked = new HashMap<>();
 
-    Holders(NamedBy named, RowType partitionType, Candidates candidates) {
+    Holders(NamedBy named, TableSchema schema, Candidates candidates) {
+        this.schema = schema;
         this.named = named;
         this.candidates = candidates;
         Set<BinaryRow> known = candidates.partitions();
-        this.partitions = known == null ? PartitionFilter.ALL : PartitionFilter.anyOf(partitionType, known);
+        this.partitions = known == null ? PartitionFilter.ALL : PartitionFilter.anyOf(schema.partitionType(), known);
     }
 
     /**
@@ -69,6 +76,10 @@ final class Holders {
         List<Long> seen = readRun(branch, branch.snapshots(), ids -> {
             Snapshot first = Lineage.read(branch.snapshots(), ids.get(0));
             spareState(first);
+            LedgerSearch ledgers = new LedgerSearch();
+            for (int i = 0; i < ids.size() && candidates.hasLedgerFiles(); i++) {
+                spareLedger(branch, Lineage.read(branch.snapshots(), ids.get(i)), ledgers);
+            }
             named.changelog(first, candidates::spare);
             Lineage.ofSnapshots(named, branch).spare(ids, candidates, partitions);
         });
@@ -76,33 +87,51 @@ final class Holders {
                 branch,
                 branch.changelogs(),
                 ids -> Lineage.ofChangelogs(named, branch).spare(ids, candidates, partitions));
-        spareTags(branch.tags());
+        spareTags(branch);
         return seen;
     }
 
     /** A tag that has gone since the listing may be there under another name. */
-    private void spareTags(TagStore tags) {
+    private void spareTags(TableHandle branch) {
         Set<String> read = new HashSet<>();
         for (boolean again = true; again; ) {
             again = false;
-            for (String name : tags.names()) {
-                again |= read.add(name) && !spareTag(tags, name);
+            for (String name : branch.tags().names()) {
+                again |= read.add(name) && !spareTag(branch, name);
             }
         }
     }
 
     /** False if the tag has gone. */
-    private boolean spareTag(TagStore tags, String name) {
+    private boolean spareTag(TableHandle branch, String name) {
+        TagStore tags = branch.tags();
         Optional<Tag> tag = tags.find(name);
         try {
             tag.ifPresent(found -> spareState(found.snapshot()));
+            tag.filter(found -> candidates.hasLedgerFiles())
+                    .ifPresent(found -> spareLedger(branch, found.snapshot(), new LedgerSearch()));
             return tag.isPresent();
         } catch (SkiffException e) {
             // One that is still the same and lacks a file stops the upkeep.
             if (e.code() != ErrorCode.FILE_NOT_FOUND || tags.find(name).equals(tag)) {
                 throw e;
             }
-            return spareTag(tags, name);
+            return spareTag(branch, name);
+        }
+    }
+
+    /** Where it cannot be known which edition the snapshot has, all stay for a person to choose from. */
+    private void spareLedger(TableHandle branch, Snapshot snapshot, LedgerSearch search) {
+        try {
+            search.editionAt(new TableState(branch, schema, snapshot), named.context())
+                    .filter(editions::add)
+                    .ifPresent(
+                            edition -> new LedgerStore(branch).filesOf(edition).forEach(candidates::spare));
+        } catch (SkiffException e) {
+            if (e.code() != ErrorCode.UNKNOWN_OBJECT && e.code() != ErrorCode.FILE_NOT_FOUND) {
+                throw e;
+            }
+            candidates.spareLedgerFiles();
         }
     }
 

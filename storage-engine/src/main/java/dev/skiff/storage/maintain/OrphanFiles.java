@@ -103,7 +103,7 @@ public final class OrphanFiles {
     private List<FileStatus> list(TableSchema schema) {
         TablePaths paths = store.paths();
         addExternalFilesOfDropped(schema);
-        Stream.of(paths.manifestFolder(), paths.indexFolder(), paths.statisticsFolder())
+        Stream.of(paths.manifestFolder(), paths.indexFolder(), paths.statisticsFolder(), paths.ledgerFolder())
                 .forEach(folder -> files(folder).forEach(found::add));
         Stream.of(
                         paths.snapshots().folder(),

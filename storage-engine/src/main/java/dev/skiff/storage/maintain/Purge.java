@@ -5,6 +5,8 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.scan.BranchOptions;
 import dev.skiff.storage.snapshot.CommitKind;
+import dev.skiff.storage.snapshot.Ledger;
+import dev.skiff.storage.snapshot.LedgerStore;
 import dev.skiff.storage.snapshot.StreamingJobs;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.snapshot.Tag;
@@ -33,7 +35,8 @@ public final class Purge {
             return new Commit(
                             CommitKind.OVERWRITE,
                             NamedPartitions.all(latest.schema()).removal(latest, context))
-                    .inheriting(Commits.restating(latest, context));
+                    .inheriting(Commits.restating(latest, context))
+                    .withLedger(new LedgerStore(store).isUsed() ? Ledger.EMPTY : null);
         });
         store.branchNames().forEach(name -> Branches.delete(store, name, context));
         store.consumers().all().keySet().forEach(store.consumers()::delete);

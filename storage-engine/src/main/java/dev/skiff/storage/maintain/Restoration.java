@@ -1,8 +1,10 @@
 package dev.skiff.storage.maintain;
 
 import dev.skiff.storage.commit.Commit;
+import dev.skiff.storage.commit.LedgerSearch;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.snapshot.CommitKind;
+import dev.skiff.storage.snapshot.LedgerStore;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.snapshot.Tag;
@@ -36,7 +38,7 @@ public final class Restoration {
     public static Tag tag(TableHandle store, long snapshotId) {
         Snapshot snapshot = Tags.findHeld(store, snapshotId, "")
                 .orElseGet(() -> store.snapshots().byId(snapshotId));
-        Tag tag = Tags.newTag("rollback-to-as-latest-" + snapshotId + "-" + UUID.randomUUID(), snapshot, null);
+        Tag tag = Tags.newTag(LedgerSearch.RESTORED_TAG + snapshotId + "-" + UUID.randomUUID(), snapshot, null);
         Tags.publish(store, tag);
         return tag;
     }
@@ -52,6 +54,7 @@ public final class Restoration {
         }
         graft.startAt(latest);
         return new Commit(CommitKind.OVERWRITE, graft.moveTo(wanted, id -> id))
-                .inheriting(Commits.restating(latest, context).withWatermark(target.watermark()));
+                .inheriting(Commits.restating(latest, context).withWatermark(target.watermark()))
+                .withLedger(new LedgerStore(store).isUsed() ? LedgerSearch.at(wanted, context) : null);
     }
 }

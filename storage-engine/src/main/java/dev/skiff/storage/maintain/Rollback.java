@@ -9,6 +9,7 @@ import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.HistoryFiles;
+import dev.skiff.storage.snapshot.LedgerStore;
 import dev.skiff.storage.snapshot.Revisions;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotFiles;
@@ -68,6 +69,7 @@ public final class Rollback {
     private Result run() {
         Snapshot latest = store.snapshots().latest().orElse(target);
         check(latest);
+        new LedgerStore(store).removeReceiptsAfter(target.id());
         store.history().revisions().ifPresentOrElse(server -> ask(server, latest), () -> rewrite(latest));
         store.consumers().all().forEach((consumer, next) -> {
             if (next > target.id() + 1) {

@@ -10,7 +10,7 @@ public record TablePaths(Location root, String branch) {
 
     /** The folders that say what a table is and was. The files in all others have names that never come again. */
     public static final List<String> HISTORY_FOLDERS =
-            List.of("schema", "snapshot", "changelog", "tag", "consumer", "branch", ".dropped");
+            List.of("schema", "snapshot", "changelog", "tag", "consumer", "branch", ".dropped", ".ledger");
 
     public TablePaths(Location root) {
         this(root, MAIN_BRANCH);
@@ -53,6 +53,10 @@ public record TablePaths(Location root, String branch) {
 
     public NamedFiles consumers() {
         return new NamedFiles(branchRoot().resolve("consumer"), "consumer-");
+    }
+
+    public Location ledgerFolder() {
+        return root.resolve(".ledger");
     }
 
     public Location manifestFolder() {

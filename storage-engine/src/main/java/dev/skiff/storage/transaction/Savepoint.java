@@ -20,19 +20,16 @@ public final class Savepoint {
     /** The transaction's files, among them those that only earlier savepoints need. */
     final Set<Location> files;
 
-    Savepoint(
-            Draft draft,
-            List<Batch> rows,
-            TableSchema hinted,
-            boolean changesStoredRows,
-            Set<Insertions.Kind> insertions,
-            Set<Location> files) {
-        this.draft = draft;
+    final Bookkeeping.Notes notes;
+
+    Savepoint(TableTransaction transaction, List<Batch> rows, TableSchema hinted, boolean changesStoredRows) {
+        this.draft = transaction.draft();
         this.rows = rows;
         this.hinted = hinted;
         this.changesStoredRows = changesStoredRows;
-        this.insertions = insertions;
-        this.files = files;
+        this.insertions = transaction.insertions().kinds();
+        this.files = transaction.workspace().io().unpublished();
+        this.notes = transaction.bookkeeping().save();
     }
 
     /**
@@ -44,6 +41,6 @@ public final class Savepoint {
     }
 
     public boolean hasChanges() {
-        return !draft.isEmpty() || !rows.isEmpty();
+        return !draft.isEmpty() || !rows.isEmpty() || notes.changesLedger();
     }
 }

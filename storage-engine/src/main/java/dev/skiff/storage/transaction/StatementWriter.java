@@ -8,6 +8,7 @@ import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.snapshot.Operation;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.Batch;
@@ -93,6 +94,7 @@ final class StatementWriter implements TableWriter {
             prepareToCheckKeys();
         }
         inserts = true;
+        transaction.bookkeeping().note(Operation.WRITE);
         Batch complete = admit(rules.withDefaults(rows));
         add(keyed == null ? complete : keyed.insert(complete));
     }
@@ -137,6 +139,7 @@ final class StatementWriter implements TableWriter {
         expectChanges();
         changesStoredRows = true;
         deletes = true;
+        transaction.bookkeeping().note(Operation.DELETE);
         buffersChanges = true;
         if (keyed == null) {
             int columns = schema.rowType().size();
@@ -155,6 +158,7 @@ final class StatementWriter implements TableWriter {
         expectChanges();
         changesStoredRows = true;
         buffersChanges = true;
+        transaction.bookkeeping().note(Operation.UPDATE);
         Batch admitted = admit(newRows);
         if (tracked != null) {
             tracked.update(oldRows, newRows, admitted, insertedFiles(), this::delete, this::add);
@@ -173,6 +177,7 @@ final class StatementWriter implements TableWriter {
     public void overwrite(Map<String, ? extends @Nullable Object> staticPartition) {
         checkOpen();
         overwrites = true;
+        transaction.bookkeeping().note(Operation.OVERWRITE);
         if (!schema.partitionKeys().isEmpty() && schema.options().flag("dynamic-partition-overwrite", true)) {
             replaced = new HashSet<>();
         } else {
@@ -188,6 +193,7 @@ final class StatementWriter implements TableWriter {
     @Override
     public void dropPartitions(List<? extends Map<String, ? extends @Nullable Object>> specs) {
         checkOpen();
+        transaction.bookkeeping().note(Operation.TRUNCATE);
         NamedPartitions partitions = NamedPartitions.matching(schema, specs);
         draft = transaction.extend(flush(), start -> start.clear(partitions, context), context);
     }
@@ -240,6 +246,7 @@ final class StatementWriter implements TableWriter {
             transaction.insertions().note(Insertions.Kind.APPENDED);
         }
         transaction.accept(draft, buffer, schema, changesStoredRows);
+        transaction.bookkeeping().finishStatement();
         close();
     }
 
@@ -253,6 +260,7 @@ final class StatementWriter implements TableWriter {
                     stream.close();
                 }
             } finally {
+                transaction.bookkeeping().endStatement();
                 transaction.endStatement(filesBefore);
                 movedRows.close();
                 updatedRows.close();

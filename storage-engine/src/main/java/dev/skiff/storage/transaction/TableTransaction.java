@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,7 @@ public final class TableTransaction {
     private final TableSchema schema;
     private final ReadSet reads = new ReadSet();
     private final Insertions insertions = new Insertions();
+    private final Bookkeeping bookkeeping = new Bookkeeping(this);
     private final NewKeys newKeys;
     private final JobRules jobRules;
     private final WriteBuffer buffer;
@@ -86,6 +88,10 @@ public final class TableTransaction {
         mayGoFirst = true;
     }
 
+    public Bookkeeping bookkeeping() {
+        return bookkeeping;
+    }
+
     public TableSchema schema() {
         return schema;
     }
@@ -96,16 +102,18 @@ public final class TableTransaction {
      */
     public TableState state(TaskContext context) {
         checkOpen();
-        if (!pinned
-                && writer != null
-                && schema.hidesLevel0()
-                && !Upkeep.hiddenFiles(draft.base(), context).isEmpty()) {
-            new Upkeep(workspace.untracked(), Map.of(), context).liftLevel0();
-            catchUp(context);
-        }
+        showHiddenRows(context);
         pinned = true;
         flush(context);
         return reads.observe(draft);
+    }
+
+    void showHiddenRows(TaskContext context) {
+        if (!pinned
+                && writer != null
+                && new Upkeep(workspace.untracked(), Map.of(), context).liftHidden(draft.base())) {
+            catchUp(context);
+        }
     }
 
     /** As {@link #state}, for scans that the commit need not repeat. */
@@ -134,13 +142,7 @@ public final class TableTransaction {
         if (buffer.bytes() > Savepoint.roomAt(depth)) {
             flush(context);
         }
-        return new Savepoint(
-                draft,
-                buffer.content(),
-                hinted,
-                changesStoredRows,
-                insertions.kinds(),
-                workspace.io().unpublished());
+        return new Savepoint(this, buffer.content(), hinted, changesStoredRows);
     }
 
     /** Undoes the changes since the savepoint, and makes later savepoints useless. The snapshot that is read stays the same. */
@@ -157,6 +159,7 @@ public final class TableTransaction {
         hinted = point.hinted;
         changesStoredRows = point.changesStoredRows;
         insertions.keepOnly(point.insertions);
+        bookkeeping.restore(point.notes);
         workspace.discardAllBut(point.files, draft, context::warn);
     }
 
@@ -184,7 +187,7 @@ public final class TableTransaction {
     }
 
     public boolean hasChanges() {
-        return !ended && !(draft.isEmpty() && buffer.isEmpty());
+        return !ended && (!draft.isEmpty() || !buffer.isEmpty() || bookkeeping.changesLedger());
     }
 
     /**
@@ -264,6 +267,7 @@ public final class TableTransaction {
     }
 
     void afterCommit(TableState committed, TaskContext context) {
+        bookkeeping.committed(context);
         jobRules.warnings().forEach(context::warn);
         ChainRules.afterCommit(draft, workspace.untracked(), context);
         upkeep(context).afterCommit(committed, draft.changes().buckets(), changesStoredRows);
@@ -334,14 +338,8 @@ public final class TableTransaction {
     }
 
     <T> T attempting(Function<Committer, T> work, TaskContext context) {
-        try {
-            return JobRules.patiently(workspace.store(), () -> work.apply(workspace.committer(context)), context);
-        } catch (SkiffException e) {
-            if (e.code() == ErrorCode.CONFLICT && schema.hidesLevel0()) {
-                upkeep(context).afterConflict();
-            }
-            throw e;
-        }
+        Supplier<T> step = () -> work.apply(workspace.committer(context));
+        return upkeep(context).liftingAfterConflict(schema, () -> JobRules.patiently(workspace.store(), step, context));
     }
 
     Commit propose(TableState latest, TaskContext context) {
@@ -352,12 +350,13 @@ public final class TableTransaction {
             PendingRows.warning(ready, context).ifPresent(jobRules.warnings()::add);
         }
         Commit commit = Overwrites.commitOf(ready, latest.schema().withOptions(hints()), context);
-        return commit.from(reads.any(), insertions.in(commit, ready))
-                .inheriting(Inheritance.ofWrite(latest, hinted.options()));
+        commit = commit.from(reads.any(), insertions.in(commit, ready));
+        return bookkeeping.complete(commit.inheriting(Inheritance.ofWrite(latest, hinted.options())), latest, context);
     }
 
     /** Makes the draft hold all the rows, and be safe to commit on the state. */
     Draft fitOnto(TableState latest, TaskContext context) {
+        bookkeeping.check(latest, context);
         workspace.discardAllBut(Set.of(), draft, context::warn);
         List<JobPresence> jobs = JobPresence.at(latest, context);
         boolean lifts = lifts(context);

@@ -2,6 +2,7 @@ package dev.skiff.storage.transaction;
 
 import dev.skiff.storage.commit.Committer;
 import dev.skiff.storage.fs.Location;
+import dev.skiff.storage.snapshot.LedgerStore;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.write.file.TrackingFileIo;
@@ -55,11 +56,12 @@ final class TrackedTable {
         discard(new HashSet<>(io.unpublished()), warnings);
     }
 
-    /** Removes the new files that are neither among the given ones nor part of the draft. */
+    /** Removes the new files that are neither among the given ones nor part of the draft. Those for the ledger stay to the end. */
     void discardAllBut(Set<Location> kept, Draft draft, Consumer<String> warnings) {
         Set<Location> files = new HashSet<>(io.unpublishedWithoutPacks());
         files.removeAll(kept);
         if (!files.isEmpty()) {
+            files.removeIf(LedgerStore::isAttachment);
             files.removeAll(draft.changes()
                     .addedLocations(store.paths().data(draft.base().schema())));
             discard(files, warnings);

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** What a writer does for a table beside writing to it: compaction, automatic tags, and the expiry of partitions and snapshots. */
@@ -79,9 +80,26 @@ final class Upkeep {
         return Compactor.of(state, effort, context).compact(state.liveFiles(buckets, context));
     }
 
-    /** Hidden rows may have been the conflict, and would be so again at each try. */
-    void afterConflict() {
-        optionally("compact", this::liftLevel0);
+    /** Runs a step of a commit. Hidden rows may be the cause of a conflict, and would be so again at each try. */
+    <T> T liftingAfterConflict(TableSchema schema, Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (SkiffException e) {
+            if (e.code() == ErrorCode.CONFLICT && schema.hidesLevel0()) {
+                optionally("compact", this::liftLevel0);
+            }
+            throw e;
+        }
+    }
+
+    /** Lifts what an interrupted write has left hidden in the state, and says whether there was any. */
+    boolean liftHidden(TableState state) {
+        boolean any =
+                state.schema().hidesLevel0() && !hiddenFiles(state, context).isEmpty();
+        if (any) {
+            liftLevel0();
+        }
+        return any;
     }
 
     /** Lifts all of level 0 in one snapshot, so that each commit that waits there shows whole. */

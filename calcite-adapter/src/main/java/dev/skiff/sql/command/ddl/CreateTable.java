@@ -25,6 +25,7 @@ import dev.skiff.storage.schema.evolution.FlinkColumns;
 import dev.skiff.storage.schema.evolution.StorableTypes;
 import dev.skiff.storage.schema.rules.BlobPacks;
 import dev.skiff.storage.schema.rules.IcebergRules;
+import dev.skiff.storage.snapshot.Operation;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.transaction.TableTransaction;
 import dev.skiff.storage.transaction.TableWriter;
@@ -215,6 +216,11 @@ public final class CreateTable implements Command {
             try {
                 // From here on, the name finds this table in that transaction.
                 TableTransaction changes = own.changes(table, execution.context());
+                changes.bookkeeping()
+                        .note(
+                                overwrites
+                                        ? Operation.CREATE_OR_REPLACE_TABLE_AS_SELECT
+                                        : Operation.CREATE_TABLE_AS_SELECT);
                 if (overwrites) {
                     try (TableWriter writer = changes.newWriter(Map.of(), execution.context())) {
                         writer.truncate();

@@ -6,6 +6,7 @@ import dev.skiff.sql.parser.MergeClause.Match;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.spill.BatchStore;
 import dev.skiff.sql.spill.Workspace;
+import dev.skiff.storage.snapshot.Operation;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.transaction.TableWriter;
 import dev.skiff.storage.vector.Batch;
@@ -40,7 +41,8 @@ public final class Merge extends Rewrite {
 
     @Override
     long write(TargetTable table, TableWriter writer, BatchReader rows, TaskContext context) {
-        return apply(clauses, table, writer, rows, changed -> {}, context);
+        return apply(
+                clauses, table, writer, rows, changed -> table.bookkeeping().note(Operation.MERGE), context);
     }
 
     /**

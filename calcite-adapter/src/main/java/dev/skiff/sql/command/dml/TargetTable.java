@@ -29,6 +29,7 @@ import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableOptions;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.table.Table;
+import dev.skiff.storage.transaction.Bookkeeping;
 import dev.skiff.storage.transaction.TableTransaction;
 import dev.skiff.storage.transaction.TableWriter;
 import dev.skiff.storage.type.DataType;
@@ -89,6 +90,10 @@ public final class TargetTable {
 
     public TableSchema schema() {
         return changes.schema();
+    }
+
+    Bookkeeping bookkeeping() {
+        return changes.bookkeeping();
     }
 
     RowType columns() {

@@ -4,6 +4,7 @@ import dev.skiff.storage.commit.Intents;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.maintain.Amounts;
+import dev.skiff.storage.maintain.LedgerReset;
 import dev.skiff.storage.maintain.Restoration;
 import dev.skiff.storage.maintain.Rollback;
 import dev.skiff.storage.scan.TableState;
@@ -57,7 +58,12 @@ final class RollbackProcedures {
                     .returns(PREVIOUS, SimpleType.BIGINT)
                     .returns("rolled_back_snapshot_id", SimpleType.BIGINT)
                     .returns(CURRENT, SimpleType.BIGINT)
-                    .row(RollbackProcedures::restore));
+                    .row(RollbackProcedures::restore),
+            Procedure.onTable(
+                            "reset_ledger",
+                            "Sets a table's loaded files and consumers' positions to those that a snapshot wrote, or with 0 forgets them.")
+                    .required("snapshot_id", SimpleType.BIGINT)
+                    .does(RollbackProcedures::resetLedger));
 
     private RollbackProcedures() {}
 
@@ -124,6 +130,13 @@ final class RollbackProcedures {
                 + target.snapshot().id() + ": " + Amounts.replacedBy(restored)
                 + (byId ? ". The new tag '" + target.name() + "' keeps the old files until you delete it" : ""));
         return List.of(id - 1, target.snapshot().id(), id);
+    }
+
+    private static void resetLedger(ProcedureCall call) {
+        TableHandle store = call.table().store();
+        long id = call.arguments().longInteger("snapshot_id", 0);
+        LedgerReset.run(store, id, call.context());
+        call.report("Gave " + store.key() + (id == 0 ? " an empty ledger" : " the ledger of snapshot " + id));
     }
 
     /** The one of the parameters that is given. */

@@ -17,7 +17,7 @@ final class FolderContent {
     private static final String ICEBERG = "metadata";
 
     private static final String METADATA_FILE =
-            "(schema|snapshot|changelog|tag|consumer|manifest|index|stat|service|.*-global-index)-.*|EARLIEST|LATEST";
+            "(schema|snapshot|changelog|tag|consumer|ledger|manifest|index|stat|service|.*-global-index)-.*|EARLIEST|LATEST";
 
     private FolderContent() {}
 

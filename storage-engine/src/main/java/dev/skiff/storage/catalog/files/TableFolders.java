@@ -1,8 +1,10 @@
 package dev.skiff.storage.catalog.files;
 
 import dev.skiff.storage.catalog.TableDraft;
+import dev.skiff.storage.commit.Commit;
 import dev.skiff.storage.commit.FileHistory;
 import dev.skiff.storage.commit.FirstCommit;
+import dev.skiff.storage.commit.Inheritance;
 import dev.skiff.storage.commit.Intents;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -14,6 +16,7 @@ import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TablePaths;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.CarriedSchema;
+import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.task.TaskContext;
@@ -56,7 +59,8 @@ public final class TableFolders {
         }
         try (TableDraft draft = new TableDraft(table, context)) {
             FileChanges files = rows == null ? FileChanges.NONE : draft.write(schema, rows);
-            return FirstCommit.publish(draft.store(), draft.io(), schema, files, context);
+            Commit commit = new Commit(CommitKind.APPEND, files).inheriting(Inheritance.ofFirstRows(schema));
+            return FirstCommit.publish(draft.store(), draft.io(), schema, draft.complete(commit), context);
         }
     }
 
@@ -162,7 +166,7 @@ public final class TableFolders {
         finishInterrupted(table);
         List<Long> ids = table.snapshots().ids();
         boolean hasHistory = TablePaths.HISTORY_FOLDERS.stream()
-                .filter(name -> !name.equals("schema") && !name.equals("snapshot"))
+                .filter(name -> !List.of("schema", "snapshot", ".ledger").contains(name))
                 .anyMatch(name -> io.exists(folder.resolve(name)));
         if (hasHistory || !ids.stream().allMatch(id -> isCreators(table, id))) {
             vacate(table);

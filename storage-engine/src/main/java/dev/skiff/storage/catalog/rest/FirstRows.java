@@ -82,7 +82,8 @@ final class FirstRows implements AutoCloseable {
                     throw Conflicts.conflict(latest, "another writer was the first to commit to it");
                 }
                 checkFit(table.name(), latest.schema());
-                return new Commit(CommitKind.APPEND, files).inheriting(Inheritance.ofFirstRows(latest.schema()));
+                return draft.complete(
+                        new Commit(CommitKind.APPEND, files).inheriting(Inheritance.ofFirstRows(latest.schema())));
             });
         } finally {
             io.discard(io.unpublished(), context::warn);
