@@ -12,7 +12,9 @@ import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TimestampType;
 import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.BytesVector;
+import dev.skiff.storage.vector.FlatVector;
 import dev.skiff.storage.vector.Vector;
+import dev.skiff.storage.vector.VectorBuilder;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
@@ -43,6 +45,9 @@ public record TextCasts(Spellings spellings, ZoneId zone) {
     @Nullable
     Vector all(BytesVector texts, DataType type) {
         TypeKind kind = type.kind();
+        if (kind.isNested()) {
+            return new NestedJson(this).read(texts, type);
+        }
         FileOptions options = spellings.options();
         Vector plainest = (kind.isNumeric() ? options.hasDecimalComma() : options.dateFormat() != null)
                 ? null
@@ -58,6 +63,25 @@ public record TextCasts(Spellings spellings, ZoneId zone) {
             return kind == TypeKind.TIME || options.dateFormat() == null ? allTemporal(texts, type) : null;
         }
         return kind == TypeKind.BINARY || !kind.hasStatistics() ? null : ExactCasts.assign(texts, type, zone);
+    }
+
+    /** The whole column, also where its values have to be looked at one by one. */
+    FlatVector every(BytesVector texts, DataType type) {
+        try {
+            Vector converted = all(texts, type);
+            return converted == null ? each(texts, type) : converted.flatten();
+        } catch (SkiffException e) {
+            // A value may only be spelled in another way.
+            return each(texts, type);
+        }
+    }
+
+    private FlatVector each(BytesVector texts, DataType type) {
+        VectorBuilder values = VectorBuilder.of(type, texts.size());
+        for (int row = 0; row < texts.size(); row++) {
+            values.appendObject(texts.isNull(row) ? null : one(texts.getString(row), type));
+        }
+        return values.build();
     }
 
     @Nullable
@@ -80,7 +104,9 @@ public record TextCasts(Spellings spellings, ZoneId zone) {
         if (meansNull(text)) {
             return null;
         } else if (kind.isNested()) {
-            return JsonValues.parse(text, type, this);
+            return new NestedJson(this)
+                    .read((BytesVector) Vector.of(StringType.STRING, text).flatten(), type)
+                    .getObject(0);
         } else if (kind.isNumeric()) {
             return number(text, type);
         } else if (kind == TypeKind.TIME) {

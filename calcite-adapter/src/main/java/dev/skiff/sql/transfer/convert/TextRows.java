@@ -80,10 +80,35 @@ public final class TextRows implements Destination.Rows {
         default void end() {}
     }
 
+    /**
+     * The size of a file's last batch, which the next will be much like. Growing its arrays would take time, and a writer's buffer is
+     * charged for their unused parts too. Several threads may share it.
+     */
+    public static final class Room {
+        private static final int SLACK_DIVISOR = 16;
+
+        private volatile int records;
+        private volatile int @Nullable [] bytes;
+
+        private int records() {
+            return withSlack(records);
+        }
+
+        private int bytes(int column) {
+            int[] last = bytes;
+            return last == null ? 0 : withSlack(last[column]);
+        }
+
+        private static int withSlack(int used) {
+            return used + used / SLACK_DIVISOR;
+        }
+    }
+
     /** Collects the records of one batch. */
     public static final class Builder {
         private final BytesVector.Builder[] columns;
         private final byte[][] fallbacks;
+        private final Room room;
 
         // Of the records that are kept.
         private final List<Supplier<String>> texts = new ArrayList<>();
@@ -94,12 +119,14 @@ public final class TextRows implements Destination.Rows {
         private int size;
 
         /** The fallbacks are for the columns that a record does not set, which are otherwise NULL. */
-        public Builder(int columnCount, Map<Integer, String> fallbacks, int capacity) {
+        public Builder(int columnCount, Map<Integer, String> fallbacks, Room room) {
+            this.room = room;
+            int capacity = room.records();
             this.fallbacks = new byte[columnCount][];
             fallbacks.forEach((column, text) ->
                     this.fallbacks[column] = text == null ? null : text.getBytes(StandardCharsets.UTF_8));
             columns = new BytesVector.Builder[columnCount];
-            Arrays.setAll(columns, i -> new BytesVector.Builder(StringType.STRING, capacity));
+            Arrays.setAll(columns, i -> new BytesVector.Builder(StringType.STRING, capacity, room.bytes(i)));
             lines = new long[capacity];
             positions = new int[capacity];
         }
@@ -140,6 +167,10 @@ public final class TextRows implements Destination.Rows {
         }
 
         public TextRows build(UserFile file) {
+            room.records = size;
+            room.bytes = Arrays.stream(columns)
+                    .mapToInt(column -> column.build().start(size))
+                    .toArray();
             int kept = texts.size();
             return new TextRows(
                     file,

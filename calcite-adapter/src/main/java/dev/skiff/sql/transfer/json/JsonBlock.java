@@ -190,8 +190,7 @@ public final class JsonBlock {
             if (atEnd && (decodable < length || end == End.LIMIT || problem.contains("end-of-input"))) {
                 return causeAtEnd();
             }
-            // The rest is about Jackson's settings, or has a place that counts from the start of the block.
-            return "it is not JSON: " + problem.replaceFirst("(?s) \\(for \\w+ starting at .*|, from `.*`", "");
+            return JsonValues.cause(fault);
         }
 
         private String causeAtEnd() {

@@ -1,8 +1,10 @@
 package dev.skiff.sql.transfer.json;
 
+import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.ContentReference;
 import dev.skiff.sql.function.cast.ValueText;
 import dev.skiff.sql.function.json.JsonText;
 import dev.skiff.sql.transfer.BadRows;
@@ -28,7 +30,6 @@ import java.util.function.Supplier;
 
 /** Makes records of JSON objects, with each value as text under its column of the table. It belongs to one thread. */
 public final class JsonRecords {
-    private static final int FIRST_CAPACITY = 256;
 
     private static final int NO_COLUMN = -1;
 
@@ -42,12 +43,16 @@ public final class JsonRecords {
     private byte[] utf8 = new byte[0];
 
     public JsonRecords(UserFile file, Destination destination, Map<Integer, String> folderValues) {
+        this(file, destination, folderValues, new TextRows.Room());
+    }
+
+    private JsonRecords(UserFile file, Destination destination, Map<Integer, String> folderValues, TextRows.Room room) {
         this.file = file;
         this.destination = destination;
         options = destination.options();
         kinds = destination.table().types().stream().map(DataType::kind).toArray(TypeKind[]::new);
 
-        rows = new TextRows.Builder(kinds.length, folderValues, FIRST_CAPACITY);
+        rows = new TextRows.Builder(kinds.length, folderValues, room);
     }
 
     /** All the objects of a file. */
@@ -57,10 +62,11 @@ public final class JsonRecords {
             Map<Integer, String> folderValues,
             BadRows badRows,
             TaskContext context) {
+        TextRows.Room room = new TextRows.Room();
         return new TextConversion<>(
                 new JsonBlocks(file, destination.options(), destination.table().size(), context),
                 (block, faults) -> {
-                    JsonRecords records = new JsonRecords(file, destination, folderValues);
+                    JsonRecords records = new JsonRecords(file, destination, folderValues, room);
                     block.forEachValue(records::add, faults);
                     return records.build();
                 },
@@ -134,6 +140,8 @@ public final class JsonRecords {
         boolean isString = token == JsonToken.VALUE_STRING;
         if (isNull(json, options)) {
             rows.setNull(column);
+        } else if (token.isStructStart() && kinds[column].isNested()) {
+            setAsSpelled(key, json);
         } else if (token.isStructStart()) {
             set(key, JsonValues.text(json));
         } else if (isString && kinds[column] == TypeKind.VARIANT) {
@@ -145,6 +153,21 @@ public final class JsonRecords {
                             json.getText(), destination.table().field(column).type(), options));
         } else {
             set(key, json.getTextCharacters(), json.getTextOffset(), json.getTextLength());
+        }
+    }
+
+    /** The conversion will parse the value, so its bytes are only copied. */
+    private void setAsSpelled(KnownKey<Integer> key, JsonParser json) throws IOException {
+        JsonLocation start = json.currentTokenLocation();
+        ContentReference source = start.contentReference();
+        if (source.getRawContent() instanceof byte[] bytes) {
+            int from = source.contentOffset() + (int) start.getByteOffset();
+            int end = source.contentOffset()
+                    + (int) json.skipChildren().currentLocation().getByteOffset();
+            checkLength(key, end - from);
+            rows.set(key.value(), bytes, from, end);
+        } else {
+            set(key, JsonValues.text(json));
         }
     }
 
