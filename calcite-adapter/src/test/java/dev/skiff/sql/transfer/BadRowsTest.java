@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -96,6 +97,36 @@ class BadRowsTest {
         assertThat(ids("in.json", "no JSON at all\n".repeat(3000) + "{\"id\": 1}"))
                 .containsExactly(1);
         assertThat(bad).hasSize(3000);
+    }
+
+    @Test
+    void whatHasBeenLoadedOfALineIsNotAlsoReported() throws Exception {
+        assertThat(ids("in.json", "{\"id\": 1},\n{\"id\": 2} {\"id\": }\n")).containsExactly(1, 2);
+        assertThat(places()).containsExactly("1 null ,", "2 null {\"id\": }");
+    }
+
+    @Test
+    void aDamagedLineCostsOnlyItself() throws Exception {
+        Random random = new Random(3);
+        for (int round = 0; round < 20; round++) {
+            StringBuilder text = new StringBuilder();
+            List<Object> sound = new ArrayList<>();
+            List<Long> damaged = new ArrayList<>();
+            for (int id = 0; id < 1500; id++) {
+                String line = "{\"id\": " + id + "," + " ".repeat(random.nextInt(100)) + "\"n\": \"7\"}";
+                if (random.nextInt(id == 0 ? 2 : 30) == 0) {
+                    line = random.nextInt(5) == 0
+                            ? "[WARN] late"
+                            : line.substring(0, 1 + random.nextInt(line.length() - 1));
+                    damaged.add(id + 1L);
+                } else {
+                    sound.add(id);
+                }
+                text.append(line).append(round % 2 == 0 ? "\n" : "\r\n");
+            }
+            assertThat(ids("in.json", text.toString())).isEqualTo(sound);
+            assertThat(bad.stream().map(BadRow::line)).isEqualTo(damaged);
+        }
     }
 
     @Test

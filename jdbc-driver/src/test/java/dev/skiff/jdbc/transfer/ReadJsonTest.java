@@ -94,6 +94,30 @@ class ReadJsonTest extends FileScenario {
     }
 
     @Test
+    void stringsStayAsTheyAreSpelledUnlessATypeIsAskedFor() throws Exception {
+        for (String date : List.of("13/04/2026", "4/13/2026", "13.04.2026", "2026/04/13", "13 Apr 2026")) {
+            assertGuess("'" + date + "'", "STRING", date);
+            assertThat(load("v DATE", values("'" + date + "'"))).containsExactly("2026-04-13");
+        }
+        assertGuess("1.0; 2.0", "DECIMAL(18, 1)", "1; 2");
+        assertThat(load("v INT", values("1.0; '2'; 3e0"))).containsExactly("1", "2", "3");
+        assertRefused(() -> read(write("in.json", "```json\n{\"a\": 1}\n```")), "line 1", "not JSON", "`");
+        assertRefused(() -> read(write("in.json", "")), "in.json", "no columns");
+    }
+
+    @Test
+    void manyColumnsOfWhichEachObjectHasOne() throws Exception {
+        for (String separator : List.of("\n", ",")) {
+            String objects = IntStream.range(0, 12_000)
+                    .mapToObj(i -> "{\"k" + i % 400 + "\": " + i + ", \"id\": " + i + "}")
+                    .collect(Collectors.joining(separator));
+            Path file = write("in.json", separator.equals(",") ? "[\n// ${ids}\n" + objects + "]" : objects);
+            assertThat(skiff.query("SELECT COUNT(*), SUM(id), COUNT(k399) FROM (" + reading(file) + ")"))
+                    .containsExactly("12000 | 71994000 | 30");
+        }
+    }
+
+    @Test
     void optionsSettleWhatStringsMean() throws Exception {
         Path file = write("in.json", "{\"n\": 1, \"d\": \"03/04/2026\"}\n{\"n\": \"NA\", \"d\": \"\"}");
         assertThat(read(file, "null_string => ['NA']", "empty_as_null => true", "date_format => 'dd/MM/yyyy'"))

@@ -57,6 +57,17 @@ class SeveralFilesTest extends FileScenario {
     }
 
     @Test
+    void theLastFileWinsAKey() throws Exception {
+        for (int file = 0; file < 6; file++) {
+            write(file + ".json", ("{\"id\": 1, \"n\": " + file + "}\n").repeat(file == 0 ? 40_000 : 1));
+        }
+        skiff.execute(
+                "CREATE TABLE t (id BIGINT PRIMARY KEY, n BIGINT)",
+                "INSERT INTO t SELECT * FROM read_json('" + folder + "/*.json')");
+        assertThat(skiff.query("SELECT * FROM t")).containsExactly("1 | 5");
+    }
+
+    @Test
     void parquetTypesAreWidenedWithoutLoss() throws Exception {
         assertThat(union("CAST(1 AS INT)", "CAST(5000000000 AS BIGINT)")).containsExactly("1", "5000000000");
         assertThat(union("CAST(3 AS BIGINT)", "CAST(0.5 AS DOUBLE)")).containsExactly("3", "0.5");

@@ -79,12 +79,16 @@ public final class JsonBlock {
     }
 
     private String valueAt(int start) {
+        return text(start, endOfValue(start));
+    }
+
+    private int endOfValue(int start) {
         try (JsonParser json = JsonValues.FACTORY.createParser(data, start, length - start)) {
             json.nextToken();
             json.skipChildren().finishToken();
-            return text(start, start + (int) json.currentLocation().getByteOffset());
+            return start + (int) json.currentLocation().getByteOffset();
         } catch (IOException e) {
-            return text(start, Lines.next(data, start, length));
+            return Lines.next(data, start, length);
         }
     }
 
@@ -121,6 +125,9 @@ public final class JsonBlock {
         /** Of the value that is being read; 0 between values. */
         private long valueLine;
 
+        /** Of that value, or else of the one before; -1 if there is none. */
+        private int valueStart = -1;
+
         /** Of the top-level array that is open; 0 if none is. */
         private long arrayLine;
 
@@ -156,7 +163,8 @@ public final class JsonBlock {
                 } else {
                     valueLine = lineOf(place);
                     arrayHasValues = true;
-                    value(json, from + (int) place.getByteOffset());
+                    valueStart = from + (int) place.getByteOffset();
+                    value(json, valueStart);
                     valueLine = 0;
                 }
             }
@@ -213,8 +221,9 @@ public final class JsonBlock {
             for (; line < badLine; line++) {
                 from = Lines.next(data, from, length);
             }
-            int start = from;
-            int indent = indentAt(start);
+            // The line may begin with values that have been taken.
+            int start = Math.max(from, valueLine > 0 || valueStart < 0 ? valueStart : endOfValue(valueStart));
+            int indent = indentAt(from);
             do {
                 from = Lines.next(data, from, length);
                 line++;
@@ -228,6 +237,7 @@ public final class JsonBlock {
                     cutOff ? "a JSON value is not closed" : cause,
                     text(start, from)));
             valueLine = 0;
+            valueStart = -1;
             arrayLine = 0;
             if (from == length && end == End.LIMIT) {
                 throw FileContent.malformed(file, badLine, ": " + JsonRecords.tooLong(options.maxRecordSize()));

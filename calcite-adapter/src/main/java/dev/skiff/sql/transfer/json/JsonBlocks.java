@@ -27,9 +27,10 @@ public final class JsonBlocks implements ParseAhead.Source<JsonBlock> {
     /** Just below what the collector treats as a huge object in a small heap. */
     private static final int BLOCK_BYTES = 500 << 10;
 
-    /** A short object still has a value in every column, so the blocks for a wide table are smaller. */
-    private static final int BYTES_TIMES_COLUMNS = 32 << 20;
+    /** A short object still has a value in every column, so a block for a wide table has only so many of them. */
+    private static final int MOST_CELLS = 2 << 20;
 
+    private static final int WIDE_TABLE = 32;
     private static final int LARGEST_BUFFER_BYTES = Integer.MAX_VALUE - 1024;
     private static final int MOST_BYTES_PER_CHARACTER = 4;
 
@@ -43,7 +44,7 @@ public final class JsonBlocks implements ParseAhead.Source<JsonBlock> {
 
     private final UserFile file;
     private final FileOptions options;
-    private final int blockBytes;
+    private final int columnCount;
     private final InputStream content;
 
     /** What has been read and not handed on. */
@@ -53,14 +54,17 @@ public final class JsonBlocks implements ParseAhead.Source<JsonBlock> {
     private int usualBytes = FIRST_BLOCK_BYTES;
     private long line = 1;
     private int linesToSkip;
-    private boolean inArray;
+
+    /** Whether the last cut showed that the values are in no array. */
+    private boolean atTopLevel;
+
     private boolean ended;
 
     public JsonBlocks(UserFile file, FileOptions options, int columnCount, TaskContext context) {
         this.file = file;
         this.options = options;
         linesToSkip = Objects.requireNonNullElse(options.skipLines(), 0);
-        blockBytes = Math.max(FIRST_BLOCK_BYTES, Math.min(BLOCK_BYTES, BYTES_TIMES_COLUMNS / Math.max(1, columnCount)));
+        this.columnCount = columnCount;
         try {
             content = FileContent.openUtf8(FileContent.open(file, options, context), options.encoding());
         } catch (IOException e) {
@@ -73,20 +77,21 @@ public final class JsonBlocks implements ParseAhead.Source<JsonBlock> {
         long most =
                 Math.min(LARGEST_BUFFER_BYTES, (long) MOST_BYTES_PER_CHARACTER * options.maxRecordSize() + BLOCK_BYTES);
         try {
-            while (!ended) {
-                boolean hasMore = readUpTo((int) Math.min(most, Math.max(usualBytes, 2L * length)));
+            for (int wanted = Math.max(usualBytes, length);
+                    !ended;
+                    wanted = (int) Math.min(most, Math.max(wanted, 2L * length))) {
+                boolean hasMore = readUpTo(wanted);
                 skipLines(hasMore);
-                if (!hasMore) {
-                    return last(JsonBlock.End.FILE);
-                } else if (linesToSkip > 0) {
+                if (linesToSkip > 0) {
                     continue;
                 }
-                Cut cut = inArray ? Cut.NONE : betweenLines();
-                cut = cut.offset() > 0 ? cut : beforeLastValue();
+                int enough = endOfEnoughObjects();
+                Cut cut = enough < length ? cutBefore(enough) : Cut.NONE;
+                cut = cut.offset() == 0 && hasMore ? cutBefore(length) : cut;
                 if (cut.offset() > 0) {
                     return take(cut);
-                } else if (length >= most) {
-                    return last(JsonBlock.End.LIMIT);
+                } else if (!hasMore || length >= most) {
+                    return last(hasMore ? JsonBlock.End.LIMIT : JsonBlock.End.FILE);
                 }
             }
             return null;
@@ -136,14 +141,28 @@ public final class JsonBlocks implements ParseAhead.Source<JsonBlock> {
         return true;
     }
 
+    /** Every object has a brace, if not every brace an object. */
+    private int endOfEnoughObjects() {
+        int at = columnCount < WIDE_TABLE ? length : 0;
+        for (int left = MOST_CELLS / Math.max(1, columnCount); at < length && left > 0; at++) {
+            left -= data[at] == '{' ? 1 : 0;
+        }
+        return at;
+    }
+
+    private Cut cutBefore(int end) throws IOException {
+        Cut cut = atTopLevel ? betweenLines(end) : Cut.NONE;
+        return cut.offset() > 0 ? cut : beforeLastValue(end);
+    }
+
     /**
      * The last line that opens an object right after one has closed. No string has a line end, and a comma parts the values inside
      * another, so that is a place between top-level values, found without parsing.
      */
-    private Cut betweenLines() {
+    private Cut betweenLines(int end) {
         int lineStart = 0;
         boolean opens = false;
-        for (int at = length - 1; at >= 0; at--) {
+        for (int at = end - 1; at >= 0; at--) {
             byte character = data[at];
             if (character == '}' && lineStart > 0) {
                 return new Cut(lineStart, false);
@@ -158,11 +177,12 @@ public final class JsonBlocks implements ParseAhead.Source<JsonBlock> {
     }
 
     /** Has Jackson pass over the values, of which the last is cut off or malformed. Whoever parses that one will know which. */
-    private Cut beforeLastValue() throws IOException {
+    private Cut beforeLastValue(int end) throws IOException {
         Cut last = Cut.NONE;
         boolean open = false;
-        try (JsonParser json = JsonValues.FACTORY.createParser(data, 0, length)) {
-            boolean first = true;
+        boolean first = true;
+        try (JsonParser json = JsonValues.FACTORY.createParser(data, 0, end)) {
+
             for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
                 if (token == (open ? JsonToken.END_ARRAY : JsonToken.START_ARRAY)) {
                     open = !open;
@@ -176,9 +196,11 @@ public final class JsonBlocks implements ParseAhead.Source<JsonBlock> {
             }
         } catch (JsonProcessingException e) {
             // A load may pass over lines that are no JSON, however many there are.
-            if (last.offset() == 0 && !open && e.getLocation() != null) {
-                int lineStart = Lines.lastStart(data, length);
-                return e.getLocation().getByteOffset() < lineStart ? new Cut(lineStart, false) : Cut.NONE;
+            int lineStart = Lines.lastStart(data, end);
+            boolean isMalformed = e.getLocation() != null && e.getLocation().getByteOffset() < lineStart;
+            if (last.offset() == 0 && isMalformed && (first || !open)) {
+                Cut sure = betweenLines(end);
+                return sure.offset() > 0 ? sure : new Cut(lineStart, false);
             }
         }
         return last;
@@ -190,14 +212,14 @@ public final class JsonBlocks implements ParseAhead.Source<JsonBlock> {
         int bracket = cut.inArray() ? 1 : 0;
         data = Arrays.copyOfRange(taken, cut.offset() - bracket, length);
         length = data.length;
-        inArray = cut.inArray();
-        if (inArray) {
+        atTopLevel = !cut.inArray();
+        if (cut.inArray()) {
             taken[cut.offset()] = ']';
             data[0] = '[';
         }
         JsonBlock block = new JsonBlock(file, options, taken, cut.offset() + bracket, line, JsonBlock.End.CUT);
         line += Lines.count(taken, cut.offset());
-        usualBytes = Math.min(blockBytes, 4 * usualBytes);
+        usualBytes = Math.min(BLOCK_BYTES, 4 * usualBytes);
         return block;
     }
 

@@ -24,7 +24,12 @@ import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.BatchReader;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetEncoder;
+import java.nio.charset.StandardCharsets;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
 
@@ -32,6 +37,8 @@ import java.util.function.Supplier;
 public final class JsonRecords {
 
     private static final int NO_COLUMN = -1;
+    private static final int SHORT_VALUE = 1024;
+    private static final int MOST_BYTES_PER_CHAR = 3;
 
     private final UserFile file;
     private final Destination destination;
@@ -39,8 +46,13 @@ public final class JsonRecords {
     private final TypeKind[] kinds;
 
     private final TextRows.Builder rows;
+
+    /** By the exact name of each column: its position, unless it is not wanted. */
+    private final Map<String, Integer> byName = new HashMap<>();
+
     private final Keys<Integer> keys = new Keys<>(this::columnOf);
-    private byte[] utf8 = new byte[0];
+    private final CharsetEncoder encoder = StandardCharsets.UTF_8.newEncoder();
+    private final ByteBuffer utf8 = ByteBuffer.allocate(MOST_BYTES_PER_CHAR * SHORT_VALUE);
 
     public JsonRecords(UserFile file, Destination destination, Map<Integer, String> folderValues) {
         this(file, destination, folderValues, new TextRows.Room());
@@ -52,6 +64,10 @@ public final class JsonRecords {
         options = destination.options();
         kinds = destination.table().types().stream().map(DataType::kind).toArray(TypeKind[]::new);
 
+        destination.table().names().forEach(name -> byName.put(name, ColumnMatch.IGNORED));
+        destination
+                .wanted()
+                .forEach(column -> byName.put(destination.table().field(column).name(), column));
         rows = new TextRows.Builder(kinds.length, folderValues, room);
     }
 
@@ -125,11 +141,15 @@ public final class JsonRecords {
     }
 
     private int columnOf(String key) {
+        Integer exact = byName.get(key);
+        if (exact != null) {
+            return exact;
+        }
         int column = ColumnMatch.find(destination.table(), key);
         if (column < 0) {
             return options.ignoreExtraColumns() ? ColumnMatch.IGNORED : NO_COLUMN;
         }
-        return destination.wanted().contains(column) ? column : ColumnMatch.IGNORED;
+        return columnOf(destination.table().field(column).name());
     }
 
     private void set(KnownKey<Integer> key, JsonToken token, JsonParser json) throws IOException {
@@ -152,7 +172,7 @@ public final class JsonRecords {
                     Spellings.ofPlainNumber(
                             json.getText(), destination.table().field(column).type(), options));
         } else {
-            set(key, json.getTextCharacters(), json.getTextOffset(), json.getTextLength());
+            setText(key, json.getTextCharacters(), json.getTextOffset(), json.getTextLength(), isString);
         }
     }
 
@@ -171,22 +191,22 @@ public final class JsonRecords {
         }
     }
 
-    /** Most values are ASCII, and then need neither a String nor a check. */
-    private void set(KnownKey<Integer> key, char[] text, int offset, int length) throws Refusal {
-        if (length > utf8.length) {
-            checkLength(key, length);
-            utf8 = new byte[(int) Math.min(options.maxRecordSize(), 2L * length)];
-        }
-        byte[] ascii = utf8;
-        int bits = 0;
-        for (int i = 0; i < length; i++) {
-            bits |= text[offset + i];
-            ascii[i] = (byte) text[offset + i];
-        }
-        if (bits < 0x80) {
-            rows.set(key.value(), ascii, 0, length);
-        } else {
+    /** Most values are short, and need no String. */
+    private void setText(KnownKey<Integer> key, char[] text, int offset, int length, boolean isString) throws Refusal {
+        checkLength(key, length);
+        byte[] bytes = utf8.array();
+        if (length > SHORT_VALUE) {
             set(key, new String(text, offset, length));
+        } else if (!isString) {
+            for (int i = 0; i < length; i++) {
+                bytes[i] = (byte) text[offset + i];
+            }
+            rows.set(key.value(), bytes, 0, length);
+        } else if (encoder.encode(CharBuffer.wrap(text, offset, length), utf8.clear(), true)
+                .isError()) {
+            throw new Refusal(key.name(), JsonValues.HALF_CHARACTER);
+        } else {
+            rows.set(key.value(), bytes, 0, utf8.position());
         }
     }
 

@@ -6,10 +6,14 @@ import dev.skiff.sql.transfer.FileKind;
 import dev.skiff.sql.transfer.FileOptions;
 import dev.skiff.sql.transfer.FileSearch;
 import dev.skiff.sql.transfer.UserFile;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 
 /** Finds the columns of files, and makes tables of them. */
@@ -41,8 +45,19 @@ public final class FileTables {
         return survey(kind, files, options, row -> {}, context).columns();
     }
 
+    /** A pipe would be empty the second time. */
+    private static void requireRepeatable(UserFile file) {
+        if (!file.location().isRemote()
+                && !Files.isRegularFile(Path.of(file.location().path()))) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    file + " is not an ordinary file, and has to be read twice, first for its types; save it as one");
+        }
+    }
+
     private static Survey survey(
             FileKind kind, List<UserFile> files, FileOptions options, BadRows badRows, TaskContext context) {
+        files.forEach(FileTables::requireRepeatable);
         return switch (kind) {
             case CSV -> CsvSurvey.of(files, options, badRows, context);
             case JSON_LINES -> JsonSurvey.of(files, options, badRows, context);
