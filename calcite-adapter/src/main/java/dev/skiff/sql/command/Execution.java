@@ -5,6 +5,7 @@ import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.dialect.Dialect;
 import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.catalog.Catalog;
+import dev.skiff.storage.catalog.TemporaryDatabase;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
@@ -19,11 +20,12 @@ import dev.skiff.storage.table.Table;
 import dev.skiff.storage.table.WarehouseTables;
 import dev.skiff.storage.task.TaskContext;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 
 /**
@@ -38,6 +40,7 @@ import java.util.function.Supplier;
 public record Execution(
         Catalog catalog,
         String database,
+        TemporaryObjects temporary,
         Transaction transaction,
         Supplier<Map<String, String>> settings,
         boolean readOnly,
@@ -66,7 +69,17 @@ public record Execution(
 
     public Execution withTransaction(Transaction other) {
         return new Execution(
-                catalog, database, other, settings, readOnly, fileAccess, userFiles, onDuplicateKey, maxRows, context);
+                catalog,
+                database,
+                temporary,
+                other,
+                settings,
+                readOnly,
+                fileAccess,
+                userFiles,
+                onDuplicateKey,
+                maxRows,
+                context);
     }
 
     public void checkFileAccess(String action) {
@@ -117,7 +130,8 @@ public record Execution(
 
     /** The name for something new, in a database that must exist. */
     public TableName newName(QualifiedName name) {
-        return new TableName(existingDatabase(catalog, databaseOf(name)), name.name());
+        return new TableName(
+                existingDatabase(catalog, name.database() == null ? database : name.database()), name.name());
     }
 
     /** The exact name of the table, branch or view, if there is one. */
@@ -155,7 +169,8 @@ public record Execution(
         return table;
     }
 
-    private SkiffException unknown(QualifiedName name) {
+    /** The error for a name that no table or view has. */
+    public SkiffException unknown(QualifiedName name) {
         String databaseName = databaseOf(name);
         int mark = name.name().lastIndexOf('$');
         boolean systemTable = mark > 0
@@ -175,14 +190,32 @@ public record Execution(
                         + Spelling.suggestion(name.name(), tablesAndViews(exactDatabase)));
     }
 
+    /** Those of the current database include the temporary ones, since the same names find them. */
     public List<String> tablesAndViews(String exactDatabase) {
-        List<String> names = new ArrayList<>(catalog.tables(exactDatabase));
-        names.addAll(catalog.views(exactDatabase));
-        names.sort(null);
-        return names;
+        Set<String> names = new TreeSet<>(views(exactDatabase));
+        withTemporary(exactDatabase).forEach(each -> names.addAll(catalog.tables(each)));
+        return List.copyOf(names);
     }
 
+    public List<String> views(String exactDatabase) {
+        return withTemporary(exactDatabase).stream()
+                .flatMap(each -> catalog.views(each).stream())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    private List<String> withTemporary(String exactDatabase) {
+        return temporary.isOpen() && exactDatabase.equals(database)
+                ? List.of(exactDatabase, TemporaryDatabase.NAME)
+                : List.of(exactDatabase);
+    }
+
+    /** Where an existing table or view of this name would be. A temporary one hides the current database's. */
     public String databaseOf(QualifiedName name) {
+        if (temporary.has(name)) {
+            return TemporaryDatabase.NAME;
+        }
         return name.database() == null ? database : name.database();
     }
 }

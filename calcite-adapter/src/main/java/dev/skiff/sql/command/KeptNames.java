@@ -2,6 +2,7 @@ package dev.skiff.sql.command;
 
 import dev.skiff.sql.command.Sources.Reference;
 import dev.skiff.sql.command.Sources.Source;
+import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.schema.Namespace;
 import dev.skiff.sql.schema.TableSource;
@@ -24,6 +25,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,6 +82,13 @@ public final class KeptNames implements Namespace {
 
     private final Map<Reference, Binding> bindings = new LinkedHashMap<>();
     private final Map<List<?>, Optional<Relation>> files = new HashMap<>();
+
+    /** For each name of a table that the query gives no database, whether that found a temporary one. */
+    private final Map<String, Boolean> unqualified = new HashMap<>();
+
+    /** The variables that the plan has as constants. */
+    private final Map<String, Optional<Variables.Variable>> variables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
     private final @Nullable Relation ownRows;
     private Execution execution;
     private boolean dependsOnRows;
@@ -102,6 +112,9 @@ public final class KeptNames implements Namespace {
             // A file may have changed, and its columns with it.
             return false;
         }
+        if (!findsSameOfSession(next.temporary())) {
+            return false;
+        }
         execution = next;
         for (Map.Entry<Reference, Binding> entry : bindings.entrySet()) {
             if (entry.getValue().source instanceof Source.Rows rows
@@ -116,6 +129,52 @@ public final class KeptNames implements Namespace {
             entry.getValue().source = now.get();
         }
         return true;
+    }
+
+    private boolean findsSameOfSession(TemporaryObjects session) {
+        for (Map.Entry<String, Optional<Variables.Variable>> used : variables.entrySet()) {
+            if (!session.variables().find(used.getKey()).equals(used.getValue())) {
+                return false;
+            }
+        }
+        return !session.isOpen()
+                || unqualified.entrySet().stream()
+                        .allMatch(name -> session.has(new QualifiedName(null, name.getKey())) == name.getValue());
+    }
+
+    /** Names a temporary table, view or variable that the query uses, if it does. */
+    public Optional<String> anyOfSession() {
+        return Stream.concat(
+                        bindings.values().stream()
+                                .map(binding -> binding.source instanceof Source.Rows rows
+                                        ? rows.name()
+                                        : ((Source.Stored) binding.source)
+                                                .view()
+                                                .name())
+                                .filter(TemporaryObjects::isTemporary)
+                                .map(name -> "the temporary '" + name.table() + "'"),
+                        variables.keySet().stream().map(name -> "the variable '" + name + "'"))
+                .findFirst();
+    }
+
+    /** Whether the query has this name without a database. */
+    public boolean hasUnqualified(String name) {
+        return unqualified.keySet().stream().anyMatch(name::equalsIgnoreCase);
+    }
+
+    @Override
+    public boolean isTemporary(String name) {
+        return unqualified.computeIfAbsent(name, key -> execution.temporary().has(new QualifiedName(null, name)));
+    }
+
+    @Override
+    public @Nullable Expression variable(String name, boolean onlyDeclared) {
+        Optional<Variables.Variable> found = execution.temporary().variables().find(name);
+        if (onlyDeclared && found.filter(Variables.Variable::declared).isEmpty()) {
+            return null;
+        }
+        variables.put(name, found);
+        return found.map(Variables.Variable::value).orElse(null);
     }
 
     private static boolean sameShape(Source before, Source now) {

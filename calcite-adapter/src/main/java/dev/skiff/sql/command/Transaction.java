@@ -9,11 +9,13 @@ import dev.skiff.storage.snapshot.HistoryWatch;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.table.Table;
+import dev.skiff.storage.task.Cancellation;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.transaction.JointCommit;
 import dev.skiff.storage.transaction.ReadCut;
 import dev.skiff.storage.transaction.Savepoint;
 import dev.skiff.storage.transaction.TableTransaction;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -83,8 +85,12 @@ public final class Transaction {
     }
 
     /** For one statement that changes rows. */
+    public static Transaction forWriting(BooleanSupplier mayWrite) {
+        return new Transaction(Kind.CHANGE, mayWrite, null);
+    }
+
     public static Transaction forWriting() {
-        return new Transaction(Kind.CHANGE, () -> true, null);
+        return forWriting(() -> true);
     }
 
     /** For one statement that changes no rows. It needs no ending. */
@@ -174,11 +180,14 @@ public final class Transaction {
     }
 
     /** The result, with the files of this transaction's own rows kept until it is closed, and with causes for missing ones. */
-    public Outcome.Rows guard(Outcome.Rows rows, TaskContext context) {
-        List<Runnable> kept = (owner == null ? members : owner.members)
-                .values().stream()
-                        .map(member -> member.changes().keepFiles(context))
-                        .toList();
+    public Outcome.Rows guard(Outcome.Rows rows, TemporaryObjects temporary, TaskContext context) {
+        List<Runnable> kept = new ArrayList<>();
+        for (Member member : (owner == null ? members : owner.members).values()) {
+            kept.add(member.changes().keepFiles(context));
+        }
+        if (temporary.isOpen() && states.keySet().stream().anyMatch(TemporaryObjects::isTemporary)) {
+            kept.add(temporary.keepFiles());
+        }
         return new Outcome.Rows(
                 rows.columns(), new SnapshotRows(rows.batches(), List.copyOf(states.values()), kept), rows.endless());
     }
@@ -296,13 +305,39 @@ public final class Transaction {
     /** Commits all the tables or none, ends the transaction, and says of each changed table where its old rows are. */
     public List<String> commit(TaskContext context) {
         try {
-            List<Member> changed = members.values().stream()
+            List<Member> stored = members.values().stream()
+                    .filter(member -> !TemporaryObjects.isTemporary(member.name()))
+                    .toList();
+            List<Member> changed = stored.stream()
                     .filter(member -> member.changes().hasChanges())
                     .toList();
-            JointCommit.run(members.values().stream().map(Member::changes).toList(), kind == Kind.EXPLICIT, context);
+            List<TableTransaction> temporary = members.values().stream()
+                    .filter(member -> TemporaryObjects.isTemporary(member.name()))
+                    .map(Member::changes)
+                    .toList();
+            // Nobody else writes those, so once their rows are in files only a full disk can keep them from following.
+            temporary.forEach(changes -> changes.uncheckedState(context));
+            JointCommit.run(stored.stream().map(Member::changes).toList(), kind == Kind.EXPLICIT, context);
+            commitTemporary(temporary, !changed.isEmpty(), context);
             return changed.stream().map(Member::wayBack).toList();
         } finally {
             rollback();
+        }
+    }
+
+    private static void commitTemporary(List<TableTransaction> tables, boolean afterWarehouse, TaskContext context) {
+        try {
+            if (!tables.isEmpty()) {
+                JointCommit.run(tables, false, afterWarehouse ? context.withCancellation(new Cancellation()) : context);
+            }
+        } catch (SkiffException e) {
+            throw afterWarehouse
+                    ? new SkiffException(
+                            ErrorCode.COMMIT_UNKNOWN,
+                            "The transaction was committed to the warehouse, but not to its temporary tables. "
+                                    + e.getMessage(),
+                            e)
+                    : e;
         }
     }
 

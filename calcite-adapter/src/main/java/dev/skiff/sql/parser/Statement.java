@@ -1,6 +1,7 @@
 package dev.skiff.sql.parser;
 
 import dev.skiff.sql.parser.dialect.Dialect;
+import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
 import java.util.List;
 import java.util.Map;
@@ -11,13 +12,18 @@ import org.jspecify.annotations.Nullable;
 /** A parsed statement. Names are as they were written, and nothing has been looked up yet. */
 public sealed interface Statement {
     /** A statement that changes rows, and so takes part in transactions. */
-    sealed interface RowChange extends Statement {}
+    sealed interface RowChange extends Statement {
+        Target target();
+    }
 
     /** A statement that changes what tables, views and databases there are, or their definitions. */
     sealed interface Definition extends Statement {}
 
     /** A statement about the connection. */
     sealed interface Control extends Statement {}
+
+    /** A statement that changes the session's variables. */
+    sealed interface OfVariables extends Statement {}
 
     /** A query; {@code endless} if it is a SELECT STREAM, and {@code forUpdate} if a commit must find its rows unchanged. */
     record Select(SqlNode query, boolean endless, boolean forUpdate) implements Statement {
@@ -29,7 +35,15 @@ public sealed interface Statement {
     record Explain(Statement statement, boolean analyze) implements Statement {}
 
     /** The table that a statement writes. Without an alias, its name is the alias. */
-    record Target(QualifiedName name, Map<String, String> hints, String alias) {}
+    record Target(QualifiedName name, Map<String, String> hints, String alias) {
+        public static final String DYNAMIC_OVERWRITE = "dynamic-partition-overwrite";
+
+        /** The setting that chooses {@link #DYNAMIC_OVERWRITE} for a session. */
+        public static final String OVERWRITE_MODE = "spark.sql.sources.partitionOverwriteMode";
+
+        /** Among the hints of an overwrite that leaves the choice to {@link #OVERWRITE_MODE}, if that is set. */
+        public static final String TAKES_OVERWRITE_MODE = "skiff.takes-overwrite-mode";
+    }
 
     /** {@code column = value} in a PARTITION clause, where a dynamic column has no value. */
     record Assignment(String column, @Nullable SqlNode value) {}
@@ -61,6 +75,11 @@ public sealed interface Statement {
             @Nullable List<String> key,
             Resolution resolution,
             @Nullable MergeClause update) implements RowChange {
+        @Override
+        public Target target() {
+            return insert.target();
+        }
+
         /** DO NOTHING, DO UPDATE, or OR REPLACE. */
         public enum Resolution {
             NOTHING,
@@ -97,7 +116,12 @@ public sealed interface Statement {
     record Merge(Target target, SqlNode source, SqlNode on, List<MergeClause> clauses) implements RowChange {}
 
     /** An UPDATE, DELETE or MERGE that may read the queries of a WITH clause. */
-    record With(SqlNodeList definitions, Statement change) implements RowChange {}
+    record With(SqlNodeList definitions, Statement change) implements RowChange {
+        @Override
+        public Target target() {
+            return ((RowChange) change).target();
+        }
+    }
 
     /** TRUNCATE, or DROP PARTITION: empties the partitions with the given values, or with none the whole table. */
     record Truncate(Target target, List<List<Assignment>> partitions, boolean mustExist) implements RowChange {}
@@ -215,6 +239,21 @@ public sealed interface Statement {
     record ShowTable(Aspect aspect, QualifiedName name) implements Statement {}
 
     record DescribeQuery(SqlNode query) implements Statement {}
+
+    /** DECLARE. Without a type the variables have that of their default. */
+    record DeclareVariables(
+            List<String> names,
+            boolean replace,
+            @Nullable DataType type,
+            @Nullable SqlNode defaultValue) implements OfVariables {}
+
+    /** SET VARIABLE, where a null value stands for DEFAULT. */
+    record SetVariables(List<String> names, List<@Nullable SqlNode> values, boolean mustExist) implements OfVariables {}
+
+    record DropVariable(String name, boolean ifExists) implements OfVariables {}
+
+    /** Spark's REFRESH TABLE. Each transaction finds its tables anew, so it only checks the name. */
+    record Refresh(QualifiedName name) implements Statement {}
 
     record Use(String database) implements Control {}
 

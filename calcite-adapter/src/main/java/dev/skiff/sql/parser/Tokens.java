@@ -66,7 +66,7 @@ public final class Tokens {
         int depth = 0;
         Lexeme token;
         do {
-            token = lexer.next();
+            token = asSettingValue(tokens, lexer.next());
             dropMaterialized(tokens, token);
             dropLateralBeforeFunction(tokens, token);
             tokens.add(token);
@@ -82,6 +82,16 @@ public final class Tokens {
             }
         } while (token.form != Form.END);
         return tokens;
+    }
+
+    /** A setting's value needs no quotes, also if it is a size such as {@code 4g}. */
+    private Lexeme asSettingValue(List<Lexeme> tokens, Lexeme next) {
+        boolean isValue = next.form == Form.INVALID
+                && Character.isDigit(sql.charAt(next.start))
+                && tokens.size() > 2
+                && tokens.get(0).is("SET")
+                && !tokens.get(1).isAny("VAR", "VARIABLE");
+        return isValue ? next.as(Form.STRING, sql.substring(next.start, next.end)) : next;
     }
 
     /** PostgreSQL's {@code name AS [NOT] MATERIALIZED (query)} is advice to its planner. */

@@ -1,5 +1,6 @@
 package dev.skiff.sql.schema;
 
+import dev.skiff.sql.expression.Expression;
 import dev.skiff.storage.source.Relation;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +13,16 @@ public interface Namespace {
     String currentDatabase();
 
     List<String> databases();
+
+    /** Whether this name, without a database, means one of the session's temporary tables or views. */
+    default boolean isTemporary(String name) {
+        return false;
+    }
+
+    /** The value of a session's variable, or null if there is none. A bare name finds only those that DECLARE has made. */
+    default @Nullable Expression variable(String name, boolean onlyDeclared) {
+        return null;
+    }
 
     /** The tables and views of a database, for suggesting a name; none if there is no such database. */
     List<String> tables(String database);

@@ -7,6 +7,7 @@ import dev.skiff.sql.command.ddl.AlterTable;
 import dev.skiff.sql.command.ddl.Analyze;
 import dev.skiff.sql.command.ddl.CatalogChanges;
 import dev.skiff.sql.command.ddl.CreateTable;
+import dev.skiff.sql.command.ddl.VariableChange;
 import dev.skiff.sql.command.dml.Delete;
 import dev.skiff.sql.command.dml.InsertOnConflict;
 import dev.skiff.sql.command.dml.InsertQuery;
@@ -46,6 +47,15 @@ public final class Commands {
             return new Explain(explainable(explain.statement()), explain.analyze());
         } else if (statement instanceof Statement.Call call) {
             return new Call(call);
+        } else if (statement instanceof Statement.OfVariables change) {
+            return new VariableChange(change);
+        } else if (statement instanceof Statement.Refresh refresh) {
+            return (execution, parameters) -> {
+                if (execution.find(refresh.name()).isEmpty()) {
+                    throw execution.unknown(refresh.name());
+                }
+                return new Outcome.Count(0);
+            };
         } else if (statement instanceof Statement.Show show) {
             return new Show(show);
         } else if (statement instanceof Statement.ShowTable show) {

@@ -99,7 +99,7 @@ final class PreparedCommand implements Prepared {
         Function<Execution, Outcome> work = execution -> {
             Outcome outcome = command.execute(execution, row);
             return outcome instanceof Outcome.Rows rows
-                    ? execution.transaction().guard(rows, context)
+                    ? execution.transaction().guard(rows, execution.temporary(), context)
                     : outcome;
         };
         if (!(statement instanceof Statement.Select select)) {
@@ -122,7 +122,7 @@ final class PreparedCommand implements Prepared {
                 || statement instanceof Statement.Definition
                 || (command instanceof Call call && call.effect() != Procedure.Effect.READS)
                 || statement instanceof Statement.CopyTo) {
-            session.checkWritable();
+            session.prepareToWrite(WrittenNames.of(statement), context);
         }
         Function<Transaction, T> inTransaction =
                 transaction -> work.apply(session.execution(transaction, maxRows, context));
@@ -205,6 +205,8 @@ final class PreparedCommand implements Prepared {
         int done = 0;
         while (done < steps.size() && steps.get(done).prepared().changesRows()) {
             execution.context().checkCancelled();
+            PreparedCommand step = steps.get(done).prepared();
+            step.session.prepareToWrite(WrittenNames.of(step.statement), execution.context());
             long[] next = countFirst(steps.subList(done, steps.size()), execution);
             System.arraycopy(next, 0, counts, done, next.length);
             done += next.length;

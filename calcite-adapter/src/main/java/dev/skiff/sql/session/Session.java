@@ -2,6 +2,7 @@ package dev.skiff.sql.session;
 
 import dev.skiff.sql.command.Execution;
 import dev.skiff.sql.command.Savepoints;
+import dev.skiff.sql.command.TemporaryObjects;
 import dev.skiff.sql.command.Transaction;
 import dev.skiff.sql.command.Views;
 import dev.skiff.sql.command.dml.Load;
@@ -17,6 +18,7 @@ import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.catalog.Catalog;
 import dev.skiff.storage.catalog.CatalogLink;
+import dev.skiff.storage.catalog.TemporaryDatabase;
 import dev.skiff.storage.catalog.files.FolderLink;
 import dev.skiff.storage.codec.NativeRoom;
 import dev.skiff.storage.error.ErrorCode;
@@ -37,6 +39,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +52,11 @@ public final class Session implements AutoCloseable {
     private final Engine engine;
     private final TransactionControl transactions =
             new TransactionControl(() -> !readOnly(), () -> settings().isolation());
+    private final TemporaryObjects temporary;
+
+    /** Those settings of other engines that have been set, and that Skiff follows. */
+    private final Map<String, String> followed = new TreeMap<>();
+
     private SessionSettings settings;
     private MemoryPool memory;
     private boolean closed;
@@ -57,6 +65,7 @@ public final class Session implements AutoCloseable {
         userFiles = Storage.anywhere(storage.withoutCommits(), file -> true);
         this.engine = engine;
         this.catalog = catalog;
+        temporary = new TemporaryObjects(catalog);
         this.initial = initial;
         WarmUp.startOnce(engine.scheduler().waiting());
         settings = initial;
@@ -122,8 +131,8 @@ public final class Session implements AutoCloseable {
      * @param rows opens the rows for the table's columns
      */
     public long load(String table, Function<RowType, BatchReader> rows, TaskContext context) {
-        checkWritable();
         QualifiedName name = SqlParser.parseName(table);
+        prepareToWrite(List.of(name), context);
         Load load = new Load(new Statement.Target(name, Map.of(), name.name()), null, rows);
         return Turns.within(
                         context,
@@ -219,7 +228,8 @@ public final class Session implements AutoCloseable {
     public void close() {
         if (!closed) {
             closed = true;
-            try (userFiles) {
+            try (userFiles;
+                    temporary) {
                 transactions.rollback();
             } finally {
                 release();
@@ -233,8 +243,9 @@ public final class Session implements AutoCloseable {
 
     Execution execution(Transaction transaction, long maxRows, TaskContext context) {
         return new Execution(
-                catalog,
+                temporary.catalog(),
                 database(),
+                temporary,
                 transaction,
                 this::settingsAsText,
                 readOnly() || transactions.readOnly(),
@@ -243,6 +254,16 @@ public final class Session implements AutoCloseable {
                 settings.onDuplicateKey(),
                 maxRows,
                 context);
+    }
+
+    /** Refuses a change of these tables or views, or with no names of anything, unless they are all temporary or it is allowed. */
+    void prepareToWrite(List<QualifiedName> names, TaskContext context) {
+        if (names.stream().anyMatch(name -> TemporaryDatabase.NAME.equals(name.database()))) {
+            temporary.open(context);
+        }
+        if (names.isEmpty() || !names.stream().allMatch(temporary::has)) {
+            checkWritable();
+        }
     }
 
     void checkWritable() {
@@ -259,6 +280,7 @@ public final class Session implements AutoCloseable {
         } else if (statement instanceof Statement.SetSetting set) {
             set(set.key(), set.value());
         } else if (statement instanceof Statement.ResetSettings) {
+            followed.clear();
             change(initial.with(SessionSettings.Key.DATABASE, database())
                     .with(SessionSettings.Key.READ_ONLY, settings.text(SessionSettings.Key.READ_ONLY))
                     .with(SessionSettings.Key.JDBC_ACCESS, settings.text(SessionSettings.Key.JDBC_ACCESS))
@@ -286,6 +308,17 @@ public final class Session implements AutoCloseable {
     }
 
     private void set(String name, @Nullable String value) {
+        ForeignSettings.Treatment foreign = ForeignSettings.find(name).orElse(null);
+        if (foreign instanceof ForeignSettings.SameAs same) {
+            set(same.key().spelling(), "default".equalsIgnoreCase(value) ? null : value);
+        } else if (foreign != null) {
+            ForeignSettings.apply(name, foreign, value, followed);
+        } else {
+            setOwn(name, value);
+        }
+    }
+
+    private void setOwn(String name, @Nullable String value) {
         SessionSettings.Key key = SessionSettings.Key.find(name)
                 .orElseThrow(() -> new SkiffException(
                         ErrorCode.INVALID_ARGUMENT,
@@ -331,6 +364,7 @@ public final class Session implements AutoCloseable {
         for (SessionSettings.Key key : SessionSettings.Key.values()) {
             text.put(key.spelling(), settings.text(key));
         }
+        text.putAll(followed);
         return text;
     }
 }

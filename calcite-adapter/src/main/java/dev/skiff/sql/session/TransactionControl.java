@@ -139,7 +139,7 @@ final class TransactionControl {
         if (inTransaction()) {
             return explained(work, nextStatement(true));
         }
-        Transaction own = Transaction.forWriting();
+        Transaction own = Transaction.forWriting(mayWrite);
         try {
             T result = work.apply(own);
             List<String> ways = own.commit(context);

@@ -85,11 +85,15 @@ public sealed interface Increment {
                     : new Difference(firstTag.get(), lastTag.get());
         }
         if (!ends.stream().allMatch(TimeTravel::isNumber)) {
+            String fault = ends.stream()
+                    .filter(end ->
+                            !TimeTravel.isNumber(end) && store.tags().find(end).isEmpty())
+                    .map(end -> "there is no tag '" + end + "'")
+                    .findFirst()
+                    .orElse("'" + String.join(",", ends) + "' has one of each");
             throw new SkiffException(
                     ErrorCode.UNKNOWN_OBJECT,
-                    "The option '" + TimeTravel.INCREMENTAL
-                            + "' needs two snapshot ids or two tags, and there is no tag '"
-                            + ends.get(firstTag.isEmpty() ? 0 : 1) + "'");
+                    "The option '" + TimeTravel.INCREMENTAL + "' needs two snapshot ids or two tags, and " + fault);
         }
         long start = Long.parseLong(ends.get(0));
         long end = Long.parseLong(ends.get(1));

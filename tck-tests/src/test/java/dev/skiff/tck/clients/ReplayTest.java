@@ -144,9 +144,10 @@ class ReplayTest extends ClientTest {
 
     @Test
     void tableausProbesLeaveNothingBehind() throws SQLException {
-        for (String refused : List.of(
+        skiff.execute(
                 "CREATE LOCAL TEMPORARY TABLE \"#Tableau_1\" (\"COL\" INTEGER) ON COMMIT PRESERVE ROWS",
-                "DROP TABLE \"#Tableau_1\"",
+                "DROP TABLE \"#Tableau_1\"");
+        for (String refused : List.of(
                 "SELECT * INTO \"#Tableau_2\" FROM (SELECT 1 AS COL) AS CHECKTEMP",
                 "SELECT \"COL\" FROM (SELECT 1 AS \"COL\") AS \"SUBQUERY\" GROUP BY 2")) {
             assertThatThrownBy(() -> skiff.execute(refused)).as(refused).isInstanceOf(SQLException.class);

@@ -4,6 +4,7 @@ import dev.skiff.sql.command.Execution;
 import dev.skiff.sql.command.InformationSchema;
 import dev.skiff.sql.command.KeptNames;
 import dev.skiff.sql.command.KeptPlans;
+import dev.skiff.sql.command.TemporaryObjects;
 import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.parser.Statement.IfExists;
@@ -186,13 +187,14 @@ public final class CatalogChanges {
     }
 
     private void createView(Statement.CreateView create) {
-        if (Secrets.hasLogin(create.text())) {
+        TableName name = execution.newName(create.name());
+        boolean stored = !TemporaryObjects.isTemporary(name);
+        if (stored && Secrets.hasLogin(create.text())) {
             throw new SkiffException(
                     ErrorCode.INVALID_DEFINITION,
                     "A view is stored as text that all can read, so it cannot hold a password for read_jdbc");
         }
-        TableName name = execution.newName(create.name());
-        Optional<TableName> old = execution.find(create.name());
+        Optional<TableName> old = catalog.resolve(name);
         if (old.isPresent() && create.ifExists() == IfExists.SKIP) {
             return;
         }
@@ -202,6 +204,20 @@ public final class CatalogChanges {
         boolean replace = create.ifExists() == IfExists.REPLACE;
         if (replace && old.isPresent() && names.usesView(old.get())) {
             throw new SkiffException(ErrorCode.INVALID_DEFINITION, "The view " + name + " cannot be defined by itself");
+        }
+        if (!stored && names.hasUnqualified(name.table())) {
+            throw new SkiffException(
+                    ErrorCode.INVALID_DEFINITION,
+                    "The temporary view " + name.table() + " would hide what it reads; write " + execution.database()
+                            + "." + name.table() + " in its query");
+        }
+        if (stored) {
+            names.anyOfSession().ifPresent(used -> {
+                throw new SkiffException(
+                        ErrorCode.INVALID_DEFINITION,
+                        "The view " + name + " is stored, so it cannot depend on " + used
+                                + ", which ends with the connection; make the view TEMPORARY");
+            });
         }
         checkColumns(name, create.columnNames(), columns);
         List<Field> fields = new ArrayList<>();

@@ -57,8 +57,8 @@ public final class CreateTable implements Command {
     @Override
     public Outcome execute(Execution execution, Batch parameters) {
         TableName name = execution.newName(statement.name());
-        if (statement.ifExists() == IfExists.SKIP
-                && execution.find(statement.name()).isPresent()) {
+        QualifiedName whole = new QualifiedName(name.database(), name.table());
+        if (statement.ifExists() == IfExists.SKIP && execution.find(whole).isPresent()) {
             return new Outcome.Count(0);
         }
         for (int attempt = 1; ; attempt++) {
@@ -67,8 +67,8 @@ public final class CreateTable implements Command {
             TableDefinition definition = definition(execution, source);
             FirstRows rows = new FirstRows(execution, statement.withData() ? source : null);
             TableName old = statement.ifExists() == IfExists.REPLACE
-                            && execution.find(statement.name()).isPresent()
-                    ? execution.tableName(statement.name())
+                            && execution.find(whole).isPresent()
+                    ? execution.tableName(whole)
                     : null;
             TableState read = old == null || source == null ? null : stateRead(execution, old);
             try {

@@ -4,6 +4,7 @@ import dev.skiff.sql.command.Cells;
 import dev.skiff.sql.command.Execution;
 import dev.skiff.sql.command.Outcome;
 import dev.skiff.sql.command.Sources;
+import dev.skiff.sql.command.TemporaryObjects;
 import dev.skiff.sql.command.Transaction;
 import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.sql.operator.OutputColumns;
@@ -70,6 +71,12 @@ public final class TargetTable {
         hints = new HashMap<>(target.hints());
         String chosen = hints.remove(OnDuplicateKey.HINT);
         onDuplicateKey = chosen == null ? execution.onDuplicateKey() : OnDuplicateKey.ofHint(chosen);
+        String overwriteMode = hints.remove(Target.TAKES_OVERWRITE_MODE) == null
+                ? null
+                : execution.settings().get().get(Target.OVERWRITE_MODE);
+        if (overwriteMode != null) {
+            hints.put(Target.DYNAMIC_OVERWRITE, Boolean.toString(overwriteMode.equals("dynamic")));
+        }
         TimeTravel.positionOption(new TableOptions(hints)).ifPresent(option -> {
             throw new SkiffException(
                     ErrorCode.INVALID_ARGUMENT,
@@ -103,7 +110,9 @@ public final class TargetTable {
     /** Runs one statement's writes, which are undone if they fail. The target must be read only inside. */
     Outcome.Count write(ToLongFunction<TableWriter> writes) {
         execution.checkHints(schema(), hints, Use.WRITE);
-        try (TableWriter writer = changes.newWriter(hints, execution.context())) {
+        Map<String, String> options = new HashMap<>(hints);
+        options.putAll(TemporaryObjects.isTemporary(name) ? TemporaryObjects.SHORT_HISTORY : Map.of());
+        try (TableWriter writer = changes.newWriter(options, execution.context())) {
             if (onDuplicateKey == OnDuplicateKey.FAIL) {
                 writer.requireNewKeys();
             }

@@ -1,9 +1,11 @@
 package dev.skiff.sql.command.show;
 
 import dev.skiff.sql.command.Defaults;
+import dev.skiff.sql.command.TemporaryObjects;
 import dev.skiff.sql.command.ddl.CreateTable;
 import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.storage.catalog.View;
+import dev.skiff.storage.error.Secrets;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.schema.evolution.ColumnDirectives;
@@ -26,7 +28,8 @@ final class DefinitionText {
     static String of(View view) {
         String columns = view.columnNames().isEmpty() ? "" : " " + names(view.columnNames());
         String dialect = view.dialect().equals(View.OWN_DIALECT) ? "" : "-- In the dialect of " + view.dialect() + "\n";
-        return dialect + "CREATE VIEW " + name(view.name()) + columns + " AS " + view.sql();
+        String query = TemporaryObjects.isTemporary(view.name()) ? Secrets.hide(view.sql()) : view.sql();
+        return dialect + create("VIEW", view.name()) + columns + " AS " + query;
     }
 
     static String of(TableName name, TableSchema schema) {
@@ -35,7 +38,7 @@ final class DefinitionText {
         if (schema.hasPrimaryKey()) {
             elements.add("PRIMARY KEY " + names(schema.primaryKeys()) + " NOT ENFORCED");
         }
-        StringBuilder text = new StringBuilder("CREATE TABLE " + name(name) + " " + block(elements));
+        StringBuilder text = new StringBuilder(create("TABLE", name) + " " + block(elements));
         if (schema.comment() != null) {
             text.append("\nCOMMENT ").append(SqlParser.quoteText(schema.comment()));
         }
@@ -81,8 +84,11 @@ final class DefinitionText {
                 + (field.comment() == null ? "" : " " + SqlParser.quoteText(field.comment()));
     }
 
-    private static String name(TableName name) {
-        return SqlParser.quoteName(name.database()) + "." + SqlParser.quoteName(name.table());
+    private static String create(String kind, TableName name) {
+        return TemporaryObjects.isTemporary(name)
+                ? "CREATE TEMPORARY " + kind + " " + SqlParser.quoteName(name.table())
+                : "CREATE " + kind + " " + SqlParser.quoteName(name.database()) + "."
+                        + SqlParser.quoteName(name.table());
     }
 
     private static String names(List<String> names) {

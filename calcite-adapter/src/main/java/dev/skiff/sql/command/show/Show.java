@@ -56,8 +56,7 @@ public record Show(Statement.Show statement) implements ListingCommand {
                                 ? WarehouseTables.NAMES
                                 : execution.tablesAndViews(database(execution)))
                         .stream().map(List::of);
-            case VIEWS ->
-                execution.catalog().views(database(execution)).stream().map(List::of);
+            case VIEWS -> execution.views(database(execution)).stream().map(List::of);
             case FUNCTIONS -> functions();
             case PROCEDURES ->
                 Procedures.all().stream().map(procedure -> List.of(procedure.sqlName(), procedure.description()));

@@ -64,7 +64,7 @@ public final class Lexeme extends Token {
     }
 
     /** Another token in this one's place. */
-    Lexeme as(Form newForm, String newText) {
+    public Lexeme as(Form newForm, String newText) {
         return placed(new Lexeme(newForm, newText, newText, start, end), this);
     }
 

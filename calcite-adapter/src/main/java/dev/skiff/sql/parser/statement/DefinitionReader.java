@@ -9,6 +9,7 @@ import dev.skiff.sql.parser.lexer.Lexeme;
 import dev.skiff.sql.parser.lexer.Lexeme.Form;
 import dev.skiff.sql.parser.query.QueryReader;
 import dev.skiff.storage.catalog.Catalog;
+import dev.skiff.storage.catalog.TemporaryDatabase;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,14 +27,15 @@ final class DefinitionReader {
 
     Statement create() {
         boolean replace = tokens.accept("OR", "REPLACE");
-        refuseTemporary();
+        boolean temporary = acceptTemporary();
         if (tokens.accept("TABLE")) {
-            return new TableReader(tokens, queries).read(ifExists(replace));
+            IfExists ifExists = ifExists(replace);
+            return new TableReader(tokens, queries).read(name(temporary), ifExists);
         }
         if (tokens.accept("VIEW")) {
-            return view(replace);
+            return view(replace, temporary);
         }
-        if (!replace && tokens.acceptAny("DATABASE", "SCHEMA", "NAMESPACE")) {
+        if (!replace && !temporary && tokens.acceptAny("DATABASE", "SCHEMA", "NAMESPACE")) {
             return database();
         }
         throw unknownKind("CREATE");
@@ -65,10 +67,15 @@ final class DefinitionReader {
         return options(tokens);
     }
 
-    private Statement view(boolean replace) {
+    private Statement view(boolean replace, boolean temporary) {
         IfExists ifExists = ifExists(replace);
-        QualifiedName name = tokens.qualifiedName();
+        QualifiedName name = name(temporary);
         List<String> columnNames = tokens.at("(") ? tokens.parenthesized(tokens::name) : List.of();
+        if (tokens.at("USING")) {
+            throw Tokens.unsupported(
+                    "A view USING a source is not supported; write AS SELECT * FROM and a table function,"
+                            + " such as read_csv or read_jdbc");
+        }
         tokens.expect("AS");
         Lexeme first = tokens.peek();
         SqlNode query = queries.select().query();
@@ -81,8 +88,11 @@ final class DefinitionReader {
     }
 
     Statement drop() {
-        refuseTemporary();
-        if (tokens.acceptAny("DATABASE", "SCHEMA", "NAMESPACE")) {
+        boolean temporary = acceptTemporary();
+        if (tokens.acceptAny("VARIABLE", "VAR")) {
+            return new VariableReader(tokens).drop(tokens.accept("IF", "EXISTS"));
+        }
+        if (!temporary && tokens.acceptAny("DATABASE", "SCHEMA", "NAMESPACE")) {
             boolean ifExists = tokens.accept("IF", "EXISTS");
             String name = tokens.name();
             return new Statement.DropDatabase(name, ifExists, !tokens.accept("RESTRICT") && tokens.accept("CASCADE"));
@@ -92,17 +102,32 @@ final class DefinitionReader {
         }
         boolean view = tokens.previous().is("VIEW");
         boolean ifExists = tokens.accept("IF", "EXISTS");
-        List<QualifiedName> names = tokens.list(tokens::qualifiedName);
+        List<QualifiedName> names = tokens.list(() -> name(temporary));
         // Nothing depends on a table or view: a view finds its tables anew at each use.
         tokens.acceptAny("CASCADE", "RESTRICT", "PURGE");
         return view ? new Statement.DropViews(names, ifExists) : new Statement.DropTables(names, ifExists);
     }
 
-    private void refuseTemporary() {
-        if (tokens.peek().isAny("TEMPORARY", "TEMP", "LOCAL", "GLOBAL", "VOLATILE")) {
-            throw Tokens.unsupported(
-                    "Temporary tables and views are not supported; use WITH, or a table that you drop");
+    private boolean acceptTemporary() {
+        if (tokens.at("GLOBAL")) {
+            throw Tokens.unsupported("GLOBAL is not supported: a temporary table or view belongs to one connection");
         }
+        if (tokens.peek(1).isAny("TEMPORARY", "TEMP")) {
+            tokens.accept("LOCAL");
+        }
+        return tokens.acceptAny("TEMPORARY", "TEMP");
+    }
+
+    private QualifiedName name(boolean temporary) {
+        QualifiedName name = tokens.qualifiedName();
+        if (!temporary) {
+            return name;
+        }
+        if (name.database() != null && !name.database().equalsIgnoreCase(QualifiedName.TEMP)) {
+            throw Tokens.unsupported(
+                    "A temporary table or view is in no database, so name it " + name.name() + " and not " + name);
+        }
+        return new QualifiedName(TemporaryDatabase.NAME, name.name());
     }
 
     private RuntimeException unknownKind(String verb) {

@@ -75,6 +75,9 @@ final class InsertReader {
             source = new Source.Query(queries.select().query());
         }
         changes.refuseReturning();
+        if (overwrite && !target.hints().containsKey(Target.DYNAMIC_OVERWRITE)) {
+            target.hints().put(Target.TAKES_OVERWRITE_MODE, "true");
+        }
         Target written = overwrite ? Translator.overwritten(target, tokens.dialect()) : target;
         return new Statement.Insert(written, overwrite, partition, columns, byName, source);
     }

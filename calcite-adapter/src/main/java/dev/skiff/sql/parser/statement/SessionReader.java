@@ -25,12 +25,21 @@ final class SessionReader {
         if (!StatementReader.acceptBeforeMore(tokens, "DATABASE")) {
             StatementReader.acceptBeforeMore(tokens, "SCHEMA");
         }
-        return new Statement.Use(tokens.name());
+        String database = tokens.name();
+        if (tokens.at(".")) {
+            throw Tokens.unsupported(
+                    "There is no catalog level: the URL names the warehouse, so write USE and a database");
+        }
+        return new Statement.Use(database);
     }
 
     Statement set() {
         if (StatementReader.atEnd(tokens)) {
             return new Statement.Show(Listing.SETTINGS, null, null, false);
+        }
+        VariableReader variables = new VariableReader(tokens);
+        if (variables.acceptKeyword()) {
+            return variables.set();
         }
         if (tokens.accept("TRANSACTION")) {
             return new Statement.SetTransaction(someModes());
@@ -40,7 +49,7 @@ final class SessionReader {
             tokens.expect("ISOLATION", "LEVEL");
             return new Statement.SetSetting("isolation", isolation().spelling());
         }
-        String key = tokens.accept("TIME", "ZONE") ? "timeZone" : DefinitionReader.key(tokens);
+        String key = tokens.accept("TIME", "ZONE") ? "timeZone" : key();
         key = key.toUpperCase(Locale.ROOT).matches("SCHEMA|SEARCH_PATH") ? "database" : key;
         if (!tokens.acceptAny("=", "TO") && StatementReader.atEnd(tokens)) {
             return new Statement.Show(Listing.SETTINGS, null, key, false);
@@ -48,13 +57,38 @@ final class SessionReader {
         if (!key.equals("database") && tokens.acceptAny("DEFAULT", "LOCAL")) {
             return new Statement.SetSetting(key, null);
         }
-        return new Statement.SetSetting(key, String.join(",", tokens.list(() -> DefinitionReader.value(tokens))));
+        return new Statement.SetSetting(key, String.join(",", tokens.list(this::value)));
+    }
+
+    private String key() {
+        return withAdjacent(DefinitionReader.key(tokens));
+    }
+
+    private String value() {
+        return withAdjacent(DefinitionReader.value(tokens));
+    }
+
+    /** Spark and Hive quote neither keys nor values, such as {@code 512M} or {@code spark.paimon.*.t.scan.version}. */
+    private String withAdjacent(String start) {
+        StringBuilder text = new StringBuilder(start);
+        while (tokens.previous().form != Form.STRING
+                && tokens.peek().start == tokens.previous().end
+                && tokens.peek().form != Form.STRING
+                && !tokens.peek().isAny("=", ",")
+                && !StatementReader.atEnd(tokens)) {
+            text.append(tokens.next().image);
+        }
+        return text.toString();
     }
 
     Statement reset() {
+        VariableReader variables = new VariableReader(tokens);
+        if (variables.acceptKeyword()) {
+            return variables.drop(true);
+        }
         return StatementReader.atEnd(tokens) || tokens.accept("ALL")
                 ? new Statement.ResetSettings()
-                : new Statement.SetSetting(DefinitionReader.key(tokens), null);
+                : new Statement.SetSetting(key(), null);
     }
 
     Statement begin(Lexeme verb) {

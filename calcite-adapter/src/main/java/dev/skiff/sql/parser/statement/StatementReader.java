@@ -80,7 +80,14 @@ public final class StatementReader {
             case "ROLLBACK", "ABORT" -> new SessionReader(tokens).rollback();
             case "SAVEPOINT" -> new Statement.SetSavepoint(tokens.name());
             case "RELEASE" -> new SessionReader(tokens).release();
-            case "GRANT", "REVOKE", "LOCK", "VACUUM", "PREPARE", "EXECUTE" ->
+            case "DECLARE" -> new VariableReader(tokens).declare();
+            case "REFRESH" -> {
+                acceptBeforeMore(tokens, "TABLE");
+                yield new Statement.Refresh(tokens.qualifiedName());
+            }
+            case "CACHE", "UNCACHE" ->
+                throw Tokens.unsupported(verb.text + " TABLE is not supported; a temporary table keeps a query's rows");
+            case "ADD", "LOAD", "GRANT", "REVOKE", "LOCK", "VACUUM", "PREPARE", "EXECUTE" ->
                 throw Tokens.unsupported(verb.text + " statements are not supported");
             default -> throw tokens.syntaxError(verb, "no statement starts with " + verb.image);
         };

@@ -11,6 +11,7 @@ import dev.skiff.sql.parser.lexer.Hints;
 import dev.skiff.sql.parser.lexer.Lexeme;
 import dev.skiff.sql.parser.lexer.Lexeme.Form;
 import dev.skiff.sql.parser.query.QueryReader;
+import dev.skiff.storage.catalog.TemporaryDatabase;
 import dev.skiff.storage.type.Field;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,7 +21,7 @@ import java.util.function.Consumer;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one CREATE TABLE, from the table's name on. Flink's and Spark's clauses may come in any order. */
+/** Reads one CREATE TABLE, from after the table's name. Flink's and Spark's clauses may come in any order. */
 final class TableReader {
     private final Tokens tokens;
     private final QueryReader queries;
@@ -37,8 +38,7 @@ final class TableReader {
         this.queries = queries;
     }
 
-    Statement read(IfExists ifExists) {
-        QualifiedName name = tokens.qualifiedName();
+    Statement read(QualifiedName name, IfExists ifExists) {
         if (!tokens.atQuery() && tokens.accept("(")) {
             do {
                 element();
@@ -50,6 +50,9 @@ final class TableReader {
         boolean more = true;
         while (more) {
             more = clause();
+        }
+        if (TemporaryDatabase.NAME.equals(name.database())) {
+            finishTemporary();
         }
         SqlNode query =
                 tokens.accept("AS") || tokens.at("SELECT") ? queries.select().query() : null;
@@ -72,6 +75,18 @@ final class TableReader {
                 like,
                 query,
                 withData);
+    }
+
+    /** In Flink, most temporary tables stand for data that lies elsewhere. An empty table in their place would mislead. */
+    private void finishTemporary() {
+        if (options.containsKey("connector") || options.containsKey("path")) {
+            throw Tokens.unsupported(
+                    "A temporary table holds its own rows, and takes no 'connector' or 'path'; read other data"
+                            + " with a table function, such as read_csv or read_jdbc");
+        }
+        if (tokens.accept("ON", "COMMIT") && !tokens.accept("PRESERVE", "ROWS")) {
+            throw Tokens.unsupported("ON COMMIT takes only PRESERVE ROWS: a temporary table ends with its connection");
+        }
     }
 
     private void element() {

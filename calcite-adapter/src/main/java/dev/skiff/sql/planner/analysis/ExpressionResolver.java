@@ -143,7 +143,7 @@ record ExpressionResolver(Analysis analysis, Block block, Scope scope, Aliases a
     private Term wholeRow(SqlIdentifier id) {
         Scope.Range range = id.isSimple() ? scope.findRange(id) : null;
         if (range == null) {
-            throw scope.unknown(id);
+            return SessionNames.variable(id, this);
         }
         List<Term> namesAndValues = new ArrayList<>();
         for (Scope.Named column : range.columns()) {
@@ -182,6 +182,9 @@ record ExpressionResolver(Analysis analysis, Block block, Scope scope, Aliases a
                 refuseQuantifier(call, name);
                 return new LambdaResolver(this, call, higherOrder.get()).resolve();
             }
+        }
+        if (name.equals(SessionNames.GET_VARIABLE)) {
+            return SessionNames.getVariable(call, this);
         }
         if (name.equals("try")) {
             return attempt(call);

@@ -112,7 +112,7 @@ final class SourceResolver {
                     id,
                     "Table '" + Scope.text(id) + "' not found: a table's name is database.table, without a catalog");
         }
-        String database = id.isSimple() ? outer.database() : id.names.get(0);
+        String database = id.isSimple() ? SessionNames.databaseOf(name, analysis, outer) : id.names.get(0);
         TableSource found =
                 analysis.namespace.find(database, name, hints).orElseThrow(() -> unknownTable(id, database, name));
         if (found instanceof TableSource.Table table) {
