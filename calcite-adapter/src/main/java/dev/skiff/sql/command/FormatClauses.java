@@ -2,20 +2,24 @@ package dev.skiff.sql.command;
 
 import dev.skiff.sql.parser.FileFormatClause;
 import dev.skiff.sql.transfer.FileOption;
+import dev.skiff.sql.transfer.FileOptions;
 import dev.skiff.sql.transfer.UserFile;
 import dev.skiff.sql.transfer.export.ExportFormat;
 import dev.skiff.sql.transfer.export.TimePatterns;
+import dev.skiff.sql.transfer.feed.FeedOptions;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAccessor;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FormatClauses {
     private static final List<String> FILE_TYPES = List.of("CSV", "JSON", "PARQUET");
+
+    private static final List<String> FEED_TYPES =
+            Stream.of(FeedOptions.Tool.values()).map(Enum::name).toList();
 
     private final String type;
     private final Map<String, List<String>> rest;
@@ -51,6 +58,84 @@ public final class FormatClauses {
             default -> options.put("compression", take("COMPRESSION").orElse("snappy"));
         }
         return ExportFormat.of(folder, withTheRest(type), times);
+    }
+
+    /** Takes the options that are about a change feed, if the type is one. */
+    public Optional<FeedOptions> takeFeed() {
+        if (!FEED_TYPES.contains(type)) {
+            return Optional.empty();
+        }
+        FeedOptions.Tool tool = FeedOptions.Tool.valueOf(type);
+        boolean isDebezium = tool == FeedOptions.Tool.DEBEZIUM_JSON;
+        return Optional.of(new FeedOptions(
+                tool,
+                Objects.requireNonNullElse(rest.remove("SOURCE_TABLE"), List.of()),
+                choice("CHECK_ORDER", "TRUE", "FALSE").map(Boolean::valueOf).orElse(true),
+                isDebezium
+                        ? choice("TIME_UNIT", "MILLIS", "MICROS", "NANOS")
+                                .map(ChronoUnit::valueOf)
+                                .orElse(null)
+                        : null,
+                isDebezium
+                        ? choice("DECIMAL_HANDLING", "PRECISE", "STRING")
+                                .map("STRING"::equals)
+                                .orElse(null)
+                        : null));
+    }
+
+    /** @param addsColumns whether the files' new columns are wanted, for which a header has to name them */
+    public FileOptions forLoad(boolean addsColumns) {
+        checkType(Stream.concat(FILE_TYPES.stream(), FEED_TYPES.stream()).toList());
+        if (type.equals("CSV")) {
+            takeCsvMarks();
+            takeHeader(addsColumns);
+        } else {
+            options.put("ignore-extra-columns", true);
+        }
+        // A Parquet file names its codec itself, and the JSON reader needs no word of where a value ends.
+        if (type.equals("PARQUET")) {
+            take("COMPRESSION");
+        } else {
+            takeNulls();
+            take("COMPRESSION")
+                    .filter(codec -> !codec.matches("(?i)auto|none"))
+                    .ifPresent(codec -> options.put("compression", codec));
+        }
+        if (type.endsWith("JSON")) {
+            choice("MULTI_LINE", "TRUE", "FALSE");
+        }
+        return FileOptions.parse(withTheRest(type.endsWith("JSON") ? "JSON" : type), FileOption.Use.LOAD);
+    }
+
+    /** Paimon's CSV goes by position. HEADER = TRUE is COPY's, and goes by name. */
+    private void takeHeader(boolean addsColumns) {
+        Optional<String> skipped = choice("SKIP_HEADER", "0", "1");
+        if (skipped.isPresent() && rest.containsKey("HEADER")) {
+            throw refusal("HEADER", "matches columns by name, and SKIP_HEADER by position; leave one of them out");
+        }
+        boolean skips = skipped.equals(Optional.of("1"));
+        options.put("header", take("HEADER").orElse(String.valueOf(skips)));
+        options.put("by-position", skips && !addsColumns);
+    }
+
+    private void takeNulls() {
+        List<String> nulls = Objects.requireNonNullElse(rest.remove("NULL_IF"), List.of());
+        if (!nulls.isEmpty()) {
+            options.put("null-string", nulls);
+        }
+        if (choice("EMPTY_FIELD_AS_NULL", "TRUE", "FALSE").map(Boolean::valueOf).orElse(false) || nulls.contains("")) {
+            options.put("empty-as-null", true);
+        }
+    }
+
+    private Optional<String> choice(String option, String... words) {
+        return take(option).map(given -> {
+            String word = given.toUpperCase(Locale.ROOT);
+            if (!List.of(words).contains(word)) {
+                throw refusal(option, "must be " + String.join(" or ", words) + ", not " + given);
+            }
+            return word;
+        });
     }
 
     private void checkType(List<String> known) {

@@ -185,6 +185,7 @@ public final class Sources {
         return switch (system == null ? "ro" : system) {
             case "ro", "row_tracking" -> Use.QUERY;
             case "audit_log", "binlog" -> Use.AUDIT_LOG;
+            case "load_errors", "loads" -> Use.FILE_LISTING;
             case "buckets", "file_key_ranges", "files", "manifests", "partitions", "statistics", "table_indexes" ->
                 Use.FILE_LISTING;
             default -> Use.HISTORY_LISTING;

@@ -130,6 +130,10 @@ public sealed interface Statement {
     record CopyFrom(Target target, @Nullable List<String> columns, String file, Map<String, String> options)
             implements RowChange {}
 
+    /** COPY INTO a table, from the files at a place that it has not loaded yet. */
+    record CopyInto(Target target, @Nullable List<String> columns, String place, LoadClauses clauses)
+            implements RowChange {}
+
     /** COPY to a file or, with partition columns or the format of a COPY INTO, to a folder. */
     record CopyTo(
             SqlNode query,

@@ -8,6 +8,7 @@ import dev.skiff.sql.command.ddl.Analyze;
 import dev.skiff.sql.command.ddl.CatalogChanges;
 import dev.skiff.sql.command.ddl.CreateTable;
 import dev.skiff.sql.command.ddl.VariableChange;
+import dev.skiff.sql.command.dml.CopyInto;
 import dev.skiff.sql.command.dml.Delete;
 import dev.skiff.sql.command.dml.InsertOnConflict;
 import dev.skiff.sql.command.dml.InsertQuery;
@@ -39,6 +40,8 @@ public final class Commands {
     public static Command of(Statement statement) {
         if (statement instanceof Statement.CopyFrom copy) {
             return Load.ofFile(copy);
+        } else if (statement instanceof Statement.CopyInto copy) {
+            return new CopyInto(copy);
         } else if (statement instanceof Statement.CopyTo copy) {
             return CopyTo.of(copy);
         } else if (statement instanceof Statement.Select || statement instanceof Statement.RowChange) {

@@ -98,7 +98,7 @@ final class PreparedCommand implements Prepared {
         checkParameters(row);
         Function<Execution, Outcome> work = execution -> {
             Outcome outcome = command.execute(execution, row);
-            return outcome instanceof Outcome.Rows rows
+            return outcome instanceof Outcome.Rows rows && !changesRows()
                     ? execution.transaction().guard(rows, execution.temporary(), context)
                     : outcome;
         };

@@ -70,6 +70,18 @@ public final class FileImport {
         return all;
     }
 
+    /** Whether the types of {@link #columns} are guesses from text, and not those that the files declare. */
+    public boolean isText() {
+        return files.stream()
+                .map(file -> FileKind.of(file, options))
+                .anyMatch(kind -> kind == FileKind.CSV || kind == FileKind.JSON_LINES);
+    }
+
+    /** Whether the files' columns are matched by their names, as far as the options tell. */
+    public boolean goesByName() {
+        return !options.byPosition() && !Boolean.FALSE.equals(options.header());
+    }
+
     /** The named columns of the table, and after them those that the files' folders have values for. */
     public List<String> withFolderColumns(List<String> names, RowType table) {
         Set<Integer> taken = new HashSet<>();

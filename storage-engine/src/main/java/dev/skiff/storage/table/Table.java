@@ -22,6 +22,7 @@ import dev.skiff.storage.schema.rules.NewSchemas;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.stream.ChangeStream;
+import dev.skiff.storage.table.load.LoadMemory;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.transaction.TableTransaction;
 import dev.skiff.storage.write.WriteOptions;
@@ -47,6 +48,8 @@ public final class Table {
             "consumers",
             "file_key_ranges",
             "files",
+            "load_errors",
+            "loads",
             "manifests",
             "options",
             "partitions",
@@ -201,6 +204,8 @@ public final class Table {
             case "consumers" -> HistoryTables.consumers(fullName, store);
             case "file_key_ranges" -> files.get().keyRanges();
             case "files" -> files.get().files();
+            case "load_errors" -> LoadMemory.errors(fullName, TimeTravel.resolve(revealed(state, hints, action)));
+            case "loads" -> LoadMemory.loads(fullName, TimeTravel.resolve(revealed(state, hints, action)));
             case "manifests" -> files.get().manifests();
             case "options" -> HistoryTables.options(fullName, schema);
             case "partitions" -> files.get().partitions(statesRead(state, hints, action));

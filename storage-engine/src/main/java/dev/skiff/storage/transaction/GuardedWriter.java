@@ -51,6 +51,11 @@ final class GuardedWriter implements TableWriter {
     }
 
     @Override
+    public void applyChanges(Batch rows, int[] kinds) {
+        checked("apply a change feed to").applyChanges(rows, kinds);
+    }
+
+    @Override
     public void truncate() {
         checked("truncate").truncate();
     }

@@ -6,6 +6,7 @@ import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.schema.BucketMode;
+import dev.skiff.storage.schema.RowKind;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.Operation;
@@ -28,6 +29,7 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -183,6 +185,14 @@ final class StatementWriter implements TableWriter {
         } else {
             dropPartitions(List.of(staticPartition));
         }
+    }
+
+    @Override
+    public void applyChanges(Batch rows, int[] kinds) {
+        expectChanges();
+        buffersChanges = true;
+        changesStoredRows |= Arrays.stream(kinds).anyMatch(kind -> kind != RowKind.INSERT.code());
+        add(Objects.requireNonNull(keyed).feed(admit(rules.withDefaults(rows)), kinds));
     }
 
     @Override

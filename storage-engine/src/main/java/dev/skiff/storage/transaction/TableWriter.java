@@ -40,6 +40,9 @@ public interface TableWriter extends AutoCloseable {
      */
     void overwrite(Map<String, ? extends @Nullable Object> staticPartition);
 
+    /** Applies the rows of a change feed in order, each with the code of its {@code RowKind}. A deleted key need not exist. */
+    void applyChanges(Batch rows, int[] kinds);
+
     void truncate();
 
     /** Empties the partitions that have the values of one of the specifications. */

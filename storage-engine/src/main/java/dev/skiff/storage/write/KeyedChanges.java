@@ -84,6 +84,35 @@ public final class KeyedChanges {
         return kept;
     }
 
+    /** Refuses a table in which a feed's newest row of a key would not simply replace the others, or its delete remove them. */
+    public static void checkTakesFeeds(TableName table, TableSchema schema) {
+        String obstacle;
+        if (!schema.hasPrimaryKey()) {
+            obstacle = "no primary key. To keep the messages as rows, load them with TYPE = JSON";
+        } else if (MergeEngine.of(schema).kind() != MergeEngine.Kind.DEDUPLICATE) {
+            obstacle = "'merge-engine' = '" + schema.options().string("merge-engine", "")
+                    + "', under which a new row does not replace the old one";
+        } else if (MergeEngine.of(schema).ignoresDeletes()) {
+            obstacle = "the option 'ignore-delete'";
+        } else if (schema.options().has("rowkind.field")) {
+            obstacle = "the option 'rowkind.field', and a feed tells the kinds of its rows itself";
+        } else {
+            return;
+        }
+        throw new SkiffException(
+                ErrorCode.UNSUPPORTED, "Cannot apply a change feed to " + table + ": it has " + obstacle);
+    }
+
+    /** A feed's rows, with the codes of their kinds. The old image of an update matters only to a log of the input. */
+    public Batch feed(Batch rows, int[] kinds) {
+        checkTakesFeeds(table, schema);
+        int[] flagged = Arrays.stream(kinds)
+                .map(kind -> kind == Records.UPDATE_BEFORE ? kind | BufferedKinds.LOG_ONLY : kind)
+                .toArray();
+        return BufferedKinds.attach(rows, BufferedKinds.vector(flagged))
+                .where(row -> logsInput || kinds[row] != Records.UPDATE_BEFORE);
+    }
+
     public Batch delete(Batch oldRows) {
         if (engine.ignoresDeletes()) {
             throw refusal("delete rows of", "it has the option 'ignore-delete'");

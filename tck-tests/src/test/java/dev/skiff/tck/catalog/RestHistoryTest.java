@@ -129,7 +129,8 @@ class RestHistoryTest extends WithRestServer {
                         .hasMessageContaining("row-tracking.enabled");
                 continue;
             }
-            boolean empty = List.of("branches", "consumers", "statistics", "table_indexes", "tags")
+            boolean empty = List.of(
+                            "branches", "consumers", "load_errors", "loads", "statistics", "table_indexes", "tags")
                     .contains(name);
             assertThat(skiff.query("SELECT * FROM t$" + name).isEmpty())
                     .as(name)

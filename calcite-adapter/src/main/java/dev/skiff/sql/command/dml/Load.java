@@ -12,6 +12,7 @@ import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.BatchReader;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,10 +27,16 @@ public record Load(Target target, @Nullable List<String> columns, Function<RowTy
         return (execution, parameters) -> {
             execution.checkFileAccess("COPY");
             FileImport files = new FileImport(execution.userFiles(), copy.file(), copy.options(), execution.context());
-            TargetTable table = new TargetTable(execution, copy.target());
-            List<String> columns =
-                    copy.columns() == null ? null : files.withFolderColumns(copy.columns(), table.columns());
-            return new Load(copy.target(), columns, files::open).run(execution, table);
+            Supplier<Outcome> load = () -> {
+                TargetTable table = new TargetTable(execution, copy.target());
+                List<String> columns =
+                        copy.columns() == null ? null : files.withFolderColumns(copy.columns(), table.columns());
+                return new Load(copy.target(), columns, files::open).run(execution, table);
+            };
+            return MergedSchema.of(execution, copy.target())
+                    .filter(merged -> copy.columns() == null)
+                    .map(merged -> merged.runForFiles(files, load))
+                    .orElseGet(load);
         };
     }
 

@@ -3,6 +3,8 @@ package dev.skiff.sql.command.dml;
 import dev.skiff.sql.command.Execution;
 import dev.skiff.sql.command.Transaction;
 import dev.skiff.sql.parser.Statement.Target;
+import dev.skiff.sql.transfer.FileImport;
+import dev.skiff.sql.transfer.convert.ColumnMatch;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.TableName;
@@ -48,6 +50,17 @@ final class MergedSchema {
                     ? Optional.of(new MergedSchema(execution, Table.of(table.store(), schema), options, wasInUse))
                     : Optional.empty();
         });
+    }
+
+    /** As {@link #run}, with the columns of files. Those that go by position have none to add. */
+    <T> T runForFiles(FileImport files, Supplier<T> work) {
+        RowType input = files.goesByName() ? files.columns() : RowType.of();
+        // Where no name is the table's, the first line is more likely data than a header.
+        if (input.names().stream()
+                .allMatch(name -> ColumnMatch.find(table.schema().rowType(), name) < 0)) {
+            return work.get();
+        }
+        return files.isText() ? runAddingOnly(input, work) : run(input, work);
     }
 
     /** As {@link #run}, for types that were guessed from text, which say nothing against those that the table declares. */

@@ -1,12 +1,15 @@
 package dev.skiff.sql.parser.statement;
 
 import dev.skiff.sql.parser.FileFormatClause;
+import dev.skiff.sql.parser.LoadClauses;
+import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.parser.Tokens;
 import dev.skiff.sql.parser.lexer.Hints;
 import dev.skiff.sql.parser.lexer.Lexeme;
 import dev.skiff.sql.parser.lexer.Lexeme.Form;
 import dev.skiff.sql.parser.query.QueryReader;
+import dev.skiff.sql.transfer.load.OnError;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +37,42 @@ final class CopyIntoReader {
     }
 
     Statement read() {
-        return export();
+        return tokens.peek().form == Form.STRING ? export() : load();
+    }
+
+    private Statement load() {
+        QualifiedName name = tokens.qualifiedName();
+        Statement.Target target = new Statement.Target(name, Hints.take(tokens), name.name());
+        List<String> columns = tokens.at("(") ? tokens.parenthesized(tokens::name) : null;
+        tokens.expect("FROM");
+        String place = tokens.string();
+        String pattern = null;
+        boolean force = false;
+        OnError onError = OnError.ABORT_STATEMENT;
+        while (true) {
+            if (clause("PATTERN", "=")) {
+                pattern = escapedString();
+            } else if (clause("FORCE", "=")) {
+                force = flag();
+            } else if (clause("ON_ERROR", "=")) {
+                onError = onError();
+            } else if (!acceptFormat()) {
+                return new Statement.CopyInto(
+                        target,
+                        columns,
+                        place,
+                        new LoadClauses(end("PATTERN, FORCE or ON_ERROR"), pattern, force, onError));
+            }
+        }
+    }
+
+    private OnError onError() {
+        Lexeme token = tokens.peek();
+        String word = DefinitionReader.value(tokens);
+        return Stream.of(OnError.values())
+                .filter(choice -> choice.name().equalsIgnoreCase(word))
+                .findFirst()
+                .orElseThrow(() -> tokens.syntaxError(token, "expected ABORT_STATEMENT, CONTINUE or SKIP_FILE"));
     }
 
     private Statement export() {
