@@ -3,6 +3,8 @@ package dev.skiff.sql.transfer;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.skiff.sql.transfer.convert.Destination;
+import dev.skiff.sql.transfer.convert.TypedConversion;
 import dev.skiff.storage.fs.LocalFileIo;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
@@ -10,11 +12,15 @@ import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
+import dev.skiff.storage.vector.Vector;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -136,6 +142,34 @@ class BadRowsTest {
         assertThatThrownBy(() -> ids("in.csv", "id,n\n1,\"2\n3,4\n")).hasMessageContainingAll("line 2", "never closed");
     }
 
+    @Test
+    void theColumnsOfFilesAreFoundPastTheirBadRows() throws Exception {
+        Files.writeString(folder.resolve("a.csv"), "id,s\n1,x\n2\n");
+        Files.writeString(folder.resolve("b.json"), "{\"ID\": 2.5}\noops\n{\"tags\": [true]}");
+        RowType columns =
+                load(FileSearch.find(new LocalFileIo(), folder + "/*")).columns();
+        assertThat(columns.fields().stream().map(field -> field.name() + " " + field.type()))
+                .containsExactly("id DECIMAL(20, 1)", "s STRING", "tags ARRAY<BOOLEAN>");
+    }
+
+    @Test
+    void typedRowsAreNamedByTheirNumbers() {
+        RowType stored = RowType.of(new Field("id", SimpleType.BIGINT));
+        Deque<Batch> batches = new ArrayDeque<>(List.of(
+                Batch.of(Vector.of(SimpleType.BIGINT, 1L << 40)), Batch.of(Vector.of(SimpleType.BIGINT, null, 3L))));
+        Destination destination = load(List.of()).destination(TABLE);
+        try (BatchReader rows = new TypedConversion(
+                batches::poll, stored, "in.parquet", destination, Map.of(), bad::add, TaskContext.standalone())) {
+            assertThat(rows.next().rows()).containsExactly(Arrays.asList(3, null));
+        }
+        assertThat(places()).containsExactly("1 id null", "2 id null");
+        assertThat(bad.get(1).refusal()).hasMessageContainingAll("in.parquet, row 2", "NOT NULL");
+    }
+
+    private static FileImport load(List<UserFile> files) {
+        return new FileImport(files, FileOptions.parse(Map.of(), FileOption.Use.LOAD), TaskContext.standalone());
+    }
+
     private List<String> places() {
         return bad.stream()
                 .map(row -> row.line() + " " + row.column() + " " + row.text())
@@ -146,8 +180,7 @@ class BadRowsTest {
     private List<Object> ids(String name, String text) throws IOException {
         Path path = Files.writeString(folder.resolve(name), text, StandardCharsets.ISO_8859_1);
         List<UserFile> files = FileSearch.find(new LocalFileIo(), path.toString());
-        FileImport load =
-                new FileImport(files, FileOptions.parse(Map.of(), FileOption.Use.LOAD), TaskContext.standalone());
+        FileImport load = load(files);
         List<Object> ids = new ArrayList<>();
         bad.clear();
         try (BatchReader rows = load.open(files.get(0), load.destination(TABLE), bad::add)) {
