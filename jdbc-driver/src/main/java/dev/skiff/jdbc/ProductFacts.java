@@ -107,11 +107,6 @@ abstract class ProductFacts extends SupportedFeatures {
     }
 
     @Override
-    public final String getIdentifierQuoteString() {
-        return "\"";
-    }
-
-    @Override
     public final String getSearchStringEscape() {
         return "\\";
     }

@@ -32,6 +32,11 @@ final class SkiffDatabaseMetaData extends LanguageListings {
     }
 
     @Override
+    public String getIdentifierQuoteString() {
+        return connection.session().settings().dialect().nameQuote();
+    }
+
+    @Override
     public SkiffConnection getConnection() {
         return connection;
     }

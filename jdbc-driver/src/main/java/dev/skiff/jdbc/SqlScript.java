@@ -1,7 +1,10 @@
 package dev.skiff.jdbc;
 
 import dev.skiff.sql.parser.lexer.Script;
+import dev.skiff.sql.session.Session;
 import dev.skiff.storage.error.Secrets;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.List;
 
 /**
@@ -25,8 +28,18 @@ public record SqlScript(List<Statement> statements, boolean isComplete) {
         return Secrets.hide(text);
     }
 
+    /** Cuts a text that starts in Skiff's own dialect. */
     public static SqlScript split(String text) {
-        Script script = Script.split(text);
+        return of(Script.split(text));
+    }
+
+    /** Cuts a text that starts in the dialect that the connection now has. */
+    public static SqlScript split(String text, Connection connection) throws SQLException {
+        Session session = connection.unwrap(SkiffConnection.class).session();
+        return of(session.split(text, session.settings().dialect()));
+    }
+
+    private static SqlScript of(Script script) {
         return new SqlScript(
                 script.statements().stream()
                         .map(part -> new Statement(part.sql(), part.line()))

@@ -285,8 +285,16 @@ abstract class StatementOptions implements Statement, SelfWrapper {
         if (name.isEmpty() || name.contains("\0")) {
             throw SqlErrors.invalidArgument("A name cannot be empty or hold the character U+0000");
         }
-        boolean quoted = name.matches("\"([^\"]|\"\")++\"");
-        return quoted || (!alwaysQuote && isSimpleIdentifier(name)) ? name : '"' + name.replace("\"", "\"\"") + '"';
+        String quote = connection.session().settings().dialect().nameQuote();
+        boolean quoted = name.matches("q([^q]|qq)++q".replace("q", quote));
+        return quoted || (!alwaysQuote && isSimpleIdentifier(name))
+                ? name
+                : quote + name.replace(quote, quote + quote) + quote;
+    }
+
+    @Override
+    public final String enquoteLiteral(String text) {
+        return connection.session().settings().dialect().quoteText(text);
     }
 
     @Override

@@ -34,7 +34,7 @@ final class Conversation {
         Vocabulary vocabulary = new Vocabulary(connection);
         LineReader reader = LineReaderBuilder.builder()
                 .terminal(terminal)
-                .parser(new StatementEnds())
+                .parser(new StatementEnds(connection))
                 .completer(vocabulary)
                 .history(new DiscreetHistory())
                 .highlighter(new SqlHighlighter(vocabulary.keywords()))
@@ -71,14 +71,17 @@ final class Conversation {
 
     /** Lets Enter end the input only after a semicolon, and cuts words for completion where SQL does. */
     static final class StatementEnds extends DefaultParser {
-        StatementEnds() {
+        private final Connection connection;
+
+        StatementEnds(Connection connection) {
+            this.connection = connection;
             setEscapeChars(null);
             setQuoteChars(new char[0]);
         }
 
         @Override
         public ParsedLine parse(String text, int cursor, ParseContext context) {
-            if (context == ParseContext.ACCEPT_LINE && !new ShellScript("", text).isComplete()) {
+            if (context == ParseContext.ACCEPT_LINE && !new ShellScript("", text).isComplete(connection)) {
                 throw new EOFError(-1, cursor, "The statement has not ended");
             }
             return super.parse(text, cursor, context);

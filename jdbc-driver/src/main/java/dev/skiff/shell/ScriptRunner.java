@@ -47,7 +47,7 @@ final class ScriptRunner implements AutoCloseable {
 
     /** Runs a script up to its first error; false if there was one. */
     boolean run(ShellScript script) {
-        for (ShellScript.Step step : script.steps()) {
+        for (ShellScript.Step step : script.steps(connection)) {
             try {
                 if (quit) {
                     break;

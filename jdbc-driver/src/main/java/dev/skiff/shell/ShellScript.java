@@ -7,10 +7,14 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * SQL statements mixed with the shell's own commands, which are lines that begin with a dot where a statement could, and {@code exit}.
@@ -45,31 +49,52 @@ record ShellScript(String name, String text) {
         }
     }
 
-    List<Step> steps() {
+    /** The steps up to and with a command, or to the end of the text, and where the next such stretch starts. */
+    private record Stretch(List<Step> steps, int end, int line) {}
+
+    /** What follows a command is cut only when it is reached, since a file that was read may have changed the dialect. */
+    Iterable<Step> steps(Connection connection) {
+        return () -> Stream.iterate(
+                        stretch(0, 1, connection),
+                        Objects::nonNull,
+                        last -> last.end() < text.length() ? stretch(last.end(), last.line(), connection) : null)
+                .flatMap(stretch -> stretch.steps().stream())
+                .iterator();
+    }
+
+    private Stretch stretch(int start, int firstLine, Connection connection) {
         List<Step> steps = new ArrayList<>();
-        int start = 0;
-        int line = 1;
-        Matcher command = COMMAND_LINE.matcher(text);
+        int line = firstLine;
+        Matcher command = COMMAND_LINE.matcher(text).region(start, text.length());
         while (command.find()) {
             String before = text.substring(start, command.start());
-            SqlScript sql = SqlScript.split(before);
+            SqlScript sql = split(before, connection);
             if (sql.isComplete()) {
                 addStatements(sql, line, steps);
                 line += (int)
                         before.chars().filter(character -> character == '\n').count();
                 steps.add(Step.of(command.group(1).strip(), line, true));
-                start = command.end();
+                return new Stretch(steps, command.end(), line);
             }
         }
-        addStatements(SqlScript.split(text.substring(start)), line, steps);
-        return steps;
+        addStatements(split(text.substring(start), connection), line, steps);
+        return new Stretch(steps, text.length(), line);
+    }
+
+    private static SqlScript split(String sql, Connection connection) {
+        try {
+            return SqlScript.split(sql, connection);
+        } catch (SQLException e) {
+            throw new IllegalStateException("The shell's connection is not Skiff's", e);
+        }
     }
 
     /** Whether a person who typed this has finished: it ends with a command or with a statement's semicolon. */
-    boolean isComplete() {
-        List<Step> steps = steps();
+    boolean isComplete(Connection connection) {
+        List<Step> steps = new ArrayList<>();
+        steps(connection).forEach(steps::add);
         return (!steps.isEmpty() && steps.get(steps.size() - 1).isCommand())
-                || SqlScript.split(text).isComplete();
+                || split(text, connection).isComplete();
     }
 
     private static void addStatements(SqlScript sql, int firstLine, List<Step> steps) {

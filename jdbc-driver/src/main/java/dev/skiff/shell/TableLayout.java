@@ -50,12 +50,12 @@ record TableLayout(String name, Kind kind, List<Bucket> buckets, Comparator<Stri
             if (table.isEmpty() || table.matches(".*\\$(?!branch_).*")) {
                 throw new SQLException(nameInSql + " is not a table with files");
             }
-            String systemTable =
-                    statement.enquoteIdentifier(database, true) + ".\"" + table.replace("\"", "\"\"") + "$";
+            // Backticks quote a name in every dialect.
+            String systemTable = statement.enquoteIdentifier(database, true) + ".`" + table.replace("`", "``") + "$";
             List<Boolean> numericKeys = numericKeys(connection, statement, systemTable, columns);
             ResultSet onWrite = statement.executeQuery(
-                    "SELECT 1 FROM " + systemTable + "options\" "
-                            + "WHERE (\"key\", LOWER(\"value\")) IN (('deletion-vectors.enabled', 'true'), ('merge-engine', 'first-row'))");
+                    "SELECT 1 FROM " + systemTable + "options` "
+                            + "WHERE (`key`, LOWER(`value`)) IN (('deletion-vectors.enabled', 'true'), ('merge-engine', 'first-row'))");
             Kind kind = numericKeys.isEmpty() ? Kind.APPEND : onWrite.next() ? Kind.MERGE_ON_WRITE : Kind.MERGE_ON_READ;
             return new TableLayout(
                     database + "." + table,
@@ -91,7 +91,7 @@ record TableLayout(String name, Kind kind, List<Bucket> buckets, Comparator<Stri
             Connection connection, Statement statement, String systemTable, ResultSetMetaData columns)
             throws SQLException {
         ResultSet schema = statement.executeQuery(
-                "SELECT partition_keys FROM " + systemTable + "schemas\" ORDER BY schema_id DESC LIMIT 1");
+                "SELECT partition_keys FROM " + systemTable + "schemas` ORDER BY schema_id DESC LIMIT 1");
         String partitionKeys = schema.next() ? schema.getString(1) : "";
         Map<Integer, Boolean> numeric = new TreeMap<>();
         try (ResultSet keys =
@@ -110,9 +110,9 @@ record TableLayout(String name, Kind kind, List<Bucket> buckets, Comparator<Stri
 
     private static List<Bucket> buckets(Statement statement, String systemTable) throws SQLException {
         ResultSet file = statement.executeQuery(
-                "SELECT \"partition\", bucket, level, record_count, file_size_in_bytes, COALESCE(min_key, '[]'), COALESCE(max_key, '[]'), "
+                "SELECT `partition`, bucket, level, record_count, file_size_in_bytes, COALESCE(min_key, '[]'), COALESCE(max_key, '[]'), "
                         + "COALESCE(deleteRowCount, 1) > 0 FROM " + systemTable
-                        + "files\" ORDER BY 1, 2, 3, max_sequence_number DESC");
+                        + "files` ORDER BY 1, 2, 3, max_sequence_number DESC");
         Map<String, Bucket> buckets = new LinkedHashMap<>();
         while (file.next()) {
             String partition = file.getString(1);

@@ -77,7 +77,7 @@ class CompletionTest {
         List<Candidate> candidates = new ArrayList<>();
         vocabulary.complete(
                 null,
-                new Conversation.StatementEnds()
+                new Conversation.StatementEnds(skiff.connection())
                         .parse(typed.replace("^", ""), typed.indexOf('^'), Parser.ParseContext.COMPLETE),
                 candidates);
         return candidates.stream().map(Candidate::value).toList();

@@ -4,6 +4,7 @@ import dev.skiff.sql.function.cast.Casts;
 import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.sql.function.number.EngineDecimals;
 import dev.skiff.sql.parser.DataTypeSpec;
+import dev.skiff.sql.parser.dialect.ForeignOperator;
 import dev.skiff.sql.parser.dialect.Trait;
 import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.storage.error.ErrorCode;
@@ -71,9 +72,11 @@ public final class Cells {
         }
     }
 
-    /** Whether the node is a literal, perhaps inside casts. */
+    /** Whether the node is a literal, perhaps inside casts, which may be another engine's. */
     static boolean isLiteral(SqlNode node) {
-        return withoutCasts(node) instanceof SqlLiteral;
+        return (withoutCasts(node) instanceof SqlCall call && call.getOperator() instanceof ForeignOperator rule)
+                ? rule.getName().equals("cast") && isLiteral(call.operand(0))
+                : withoutCasts(node) instanceof SqlLiteral;
     }
 
     /** Whether a cell has a subquery. */
@@ -84,7 +87,9 @@ public final class Cells {
     }
 
     private static boolean isDirect(@Nullable SqlNode node) {
-        return node == null || isLiteral(node) || withoutCasts(node) instanceof SqlDynamicParam;
+        return node == null
+                || withoutCasts(node) instanceof SqlLiteral
+                || withoutCasts(node) instanceof SqlDynamicParam;
     }
 
     private static SqlNode withoutCasts(SqlNode node) {

@@ -8,9 +8,13 @@ import dev.skiff.sql.function.core.Declaration;
 import dev.skiff.sql.function.core.ScalarFunction;
 import dev.skiff.sql.function.number.EngineDecimals;
 import dev.skiff.sql.function.text.JavaRegexes;
+import dev.skiff.sql.function.time.LenientDates;
 import dev.skiff.storage.type.DataType;
 
-/** What Spark and Flink mean by names that mean something else here, where no expression of other functions says it. */
+/**
+ * What Spark and Flink mean by names that mean something else here, where no expression of other functions says it. Only the
+ * table of dialects is meant to call these, so no listing has them.
+ */
 enum EngineFunction implements ScalarFunction {
     REGEXP_REPLACE_ALL(
             Category.PATTERN,
@@ -22,6 +26,36 @@ enum EngineFunction implements ScalarFunction {
             "regexp_parts(text STRING, regex STRING, limit INT?) ARRAY<STRING>",
             "The parts between the matches, as Java splits: with a limit above 0, the last of so many parts has all the rest.",
             "regexp_parts('a1b2c', '[0-9]', 2) => [a, b2c]"),
+    REGEXP_INITCAP(
+            Category.PATTERN,
+            "regexp_initcap(text STRING, regex STRING) STRING",
+            "As `initcap`, where the words are the matches.",
+            "regexp_initcap('jean-luc PICARD', '[^ ]+') => Jean-luc Picard"),
+    LENIENT_DATE(
+            Category.DATE_TIME,
+            "lenient_date(text STRING) DATE",
+            "Reads a date as Spark does: the day, or the month too, may be missing. NULL if the text is no date.",
+            "lenient_date('2024-2') => 2024-02-01"),
+    LENIENT_TIMESTAMP(
+            Category.DATE_TIME,
+            "lenient_timestamp(text STRING) TIMESTAMP",
+            "Reads a timestamp in the same way.",
+            "lenient_timestamp('2024-02-29 13') => 2024-02-29 13:00:00"),
+    LENIENT_INSTANT(
+            Category.DATE_TIME,
+            "lenient_instant(text STRING) TIMESTAMP_LTZ; (value DATETIME) TIMESTAMP_LTZ",
+            "Reads an instant in the same way. A wall-clock reading in an hour that repeats is the earlier instant.",
+            "epoch(lenient_instant('1970-01-01 00:01:00Z')) => 60.0"),
+    ROUND_AS_WRITTEN(
+            Category.NUMERIC,
+            "round_as_written(x DOUBLE, places INT, toEven BOOLEAN) DOUBLE",
+            "Rounds the digits that `x` is written with, and not the binary fraction that it is.",
+            "round_as_written(0.285e0, 2, FALSE) => 0.29"),
+    JSON_WITH_DOUBLES(
+            Category.JSON,
+            "json_with_doubles(json STRING) STRING",
+            "With each number that has a fraction or an exponent written as Java writes a DOUBLE.",
+            "json_with_doubles('[1.50,1e2,7]') => [1.5,100.0,7]"),
     REGEXP_TO_MAP(
             Category.MAP,
             "regexp_to_map(text STRING, pairRegex STRING, keyRegex STRING) MAP<STRING, STRING>",
@@ -69,19 +103,23 @@ enum EngineFunction implements ScalarFunction {
             "cast_to_type('7', 1.5) => 7.0"),
     SPARK_TEXT(
             Category.STRING,
-            "spark_text(value ANY) STRING",
-            "The text that Spark's cast gives.",
+            "spark_text(value ANY) STRING; (value ANY, example ANY) ANY",
+            "The text that Spark's cast gives. With an example, the nested value with such a text wherever the example has a string, and without a fraction wherever it has an integer.",
             "spark_text(MAP['a', 1e10]) => {a -> 1.0E10}"),
     FLINK_TEXT(
             Category.STRING,
-            "flink_text(value ANY) STRING",
-            "The text that Flink's cast gives.",
+            "flink_text(value ANY) STRING; (value ANY, example ANY) ANY",
+            "The same for Flink's cast.",
             "flink_text(ROW(TRUE, 1e10)) => (TRUE, 1.0E10)"),
     SPARK_JSON(
             Category.JSON,
             "spark_json(value ANY) STRING",
             "The JSON that Spark's `to_json` gives: without the fields that are NULL, and with timestamps in ISO 8601.",
             "spark_json(named_struct('a', 1, 'b', NULL)) => {\"a\":1}");
+
+    static final String NAMES =
+            " regexp_replace_all regexp_parts regexp_initcap lenient_date lenient_timestamp lenient_instant round_as_written json_with_doubles regexp_to_map"
+                    + " decimal_add decimal_subtract decimal_multiply decimal_divide decimal_operand decimal_total decimal_mean cast_to_type spark_text flink_text spark_json ";
 
     private final Declaration declaration;
 
@@ -99,6 +137,12 @@ enum EngineFunction implements ScalarFunction {
         return switch (this) {
             case REGEXP_REPLACE_ALL -> call.eachRow(JavaRegexes::replaceAll);
             case REGEXP_PARTS -> call.eachRow(JavaRegexes::parts);
+            case REGEXP_INITCAP -> call.eachRow(JavaRegexes::capitalize);
+            case LENIENT_DATE -> call.eachRow(LenientDates::date);
+            case LENIENT_TIMESTAMP -> call.eachRow(LenientDates::timestamp);
+            case LENIENT_INSTANT -> call.eachRow(LenientDates::instant);
+            case ROUND_AS_WRITTEN -> call.eachRow(EngineDecimals::roundAsWritten);
+            case JSON_WITH_DOUBLES -> call.eachRow(row -> EngineText.withDoubles(row.string(0)));
             case REGEXP_TO_MAP -> call.eachRow(JavaRegexes::pairs);
             case DECIMAL_ADD -> EngineDecimals.arithmetic('+', call);
             case DECIMAL_SUBTRACT -> EngineDecimals.arithmetic('-', call);

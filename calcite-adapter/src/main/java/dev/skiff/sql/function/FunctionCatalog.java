@@ -55,7 +55,6 @@ public final class FunctionCatalog {
         JSON,
         ENCODING,
         VARIANT,
-        ENGINE,
         SYSTEM,
         COMPOSED(ComposedFunction.NAMES),
         LIST(ListFunction.NAMES),
@@ -66,7 +65,8 @@ public final class FunctionCatalog {
         WORD(WordFunction.NAMES),
         BIT(BitFunction.NAMES),
         CIPHER(CipherFunction.NAMES),
-        XML(XmlFunction.NAMES);
+        XML(XmlFunction.NAMES),
+        ENGINE(EngineFunction.NAMES);
 
         /** The names of a rarely used family, each between spaces, so that a search for another need not load it. */
         private final @Nullable String names;
@@ -134,8 +134,15 @@ public final class FunctionCatalog {
 
     private FunctionCatalog() {}
 
+    /** Those that only the meanings of other dialects call. */
+    public static List<ScalarFunction> unlisted() {
+        return List.of(Family.ENGINE.functions());
+    }
+
+    /** Those that users are told of. */
     public static List<ScalarFunction> all() {
         return Arrays.stream(Family.values())
+                .filter(family -> family != Family.ENGINE)
                 .flatMap(family -> Arrays.stream(family.functions()))
                 .toList();
     }

@@ -48,7 +48,8 @@ public final class GrammarExtension {
 
     /** Reads a literal or constructor whose first token has been consumed. */
     public SqlNode restOfAtom() {
-        return literals.readRest();
+        SqlNode atom = literals.readRest();
+        return translator == null ? atom : translator.literal(atom);
     }
 
     /** Reads a call's arguments and its closing parenthesis. */

@@ -6,6 +6,7 @@ import dev.skiff.sql.parser.generated.Grammar;
 import dev.skiff.sql.parser.generated.GrammarConstants;
 import dev.skiff.sql.parser.generated.ParseException;
 import dev.skiff.sql.parser.lexer.ClauseEscapes;
+import dev.skiff.sql.parser.lexer.InlineTables;
 import dev.skiff.sql.parser.lexer.Keywords;
 import dev.skiff.sql.parser.lexer.Lexeme;
 import dev.skiff.sql.parser.lexer.Lexeme.Form;
@@ -44,7 +45,8 @@ public final class Tokens {
     public Tokens(String sql, Dialect dialect) {
         this.sql = sql;
         this.dialect = dialect;
-        all = QueryForms.respell(ClauseEscapes.unwrap(tokenize()));
+        List<Lexeme> written = ClauseEscapes.unwrap(tokenize());
+        all = QueryForms.respell(dialect.has(Trait.INLINE_TABLES) ? InlineTables.wrap(written) : written);
         for (int i = 0; i < all.size(); i++) {
             all.get(i).index = i;
         }

@@ -65,7 +65,9 @@ class FunctionRobustnessTest {
     void failuresAreExplainedAndShapesMakeNoDifference() {
         List<String> neverRun = new ArrayList<>();
         Set<String> faults = new TreeSet<>();
-        for (ScalarFunction function : FunctionCatalog.all()) {
+        for (ScalarFunction function : Stream.concat(
+                        FunctionCatalog.all().stream(), FunctionCatalog.unlisted().stream())
+                .toList()) {
             if (function instanceof ComposedFunction) {
                 // It has no kernel: the planner replaces it by calls of the others.
                 continue;

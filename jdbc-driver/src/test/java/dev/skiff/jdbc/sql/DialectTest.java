@@ -3,6 +3,8 @@ package dev.skiff.jdbc.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.skiff.jdbc.SqlScript;
+import dev.skiff.tck.JavaProcess;
 import dev.skiff.tck.Skiff;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -47,6 +49,44 @@ class DialectTest {
             batch.executeBatch();
             assertThat(skiff.query("SELECT x FROM t ORDER BY id")).containsExactly("3.5", "3");
         }
+    }
+
+    @Test
+    void aScriptIsCutInTheConnectionsDialect() throws SQLException {
+        try (Skiff skiff = Skiff.open(warehouse, "dialect=spark")) {
+            assertThat(SqlScript.split("SELECT 'it\\'s;'; SELECT 2;", skiff.connection())
+                            .statements())
+                    .extracting(SqlScript.Statement::sql)
+                    .containsExactly("SELECT 'it\\'s;'", "SELECT 2");
+        }
+    }
+
+    @Test
+    void theDriverQuotesForTheDialect() throws SQLException {
+        try (Skiff skiff = Skiff.open(warehouse, "dialect=spark");
+                Statement statement = skiff.connection().createStatement()) {
+            String text = "it's \\' OR `a` \"b\" \\";
+            String name = statement.enquoteIdentifier(text, true);
+            assertThat(skiff.query(
+                            "SELECT " + name + " FROM (SELECT " + statement.enquoteLiteral(text) + " AS " + name + ")"))
+                    .containsExactly(text);
+            assertThat(skiff.connection().getMetaData().getIdentifierQuoteString())
+                    .isEqualTo("`");
+        }
+    }
+
+    @Test
+    void theShellFollowsTheDialectAcrossFilesAndDrawsALayoutUnderIt() throws IOException, InterruptedException {
+        Path back = Files.writeString(warehouse.resolve("back.sql"), "SELECT 'b\\';'; SET dialect = flink;");
+        JavaProcess shell = Skiff.shell(
+                "CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1);\n.layout t\n.read " + back
+                        + "\nSELECT 'c\\';",
+                warehouse.resolve("lake").toString(),
+                "-p",
+                "dialect=spark",
+                "--format",
+                "csv");
+        assertThat(shell.out()).as(shell.err()).contains("bucket 0", "\nb';", "\nc\\");
     }
 
     @Test

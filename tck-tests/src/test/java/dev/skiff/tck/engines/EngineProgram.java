@@ -3,6 +3,8 @@ package dev.skiff.tck.engines;
 import dev.skiff.tck.JavaProcess;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,9 +22,14 @@ public record EngineProgram(String classPath, Path folder) {
 
     private static final String SOURCES = "src/test/resources/engines";
 
-    /** The engine is one of the folders in {@code classpaths}. */
-    public static EngineProgram compile(String engine, String program, Path folder) throws IOException {
+    /** The engine is one of the folders in {@code classpaths}. The program may also use the given classes of the tests. */
+    public static EngineProgram compile(String engine, String program, Path folder, Class<?>... shared)
+            throws IOException {
         String jars = JavaProcess.classPath(engine);
+        for (Class<?> type : shared) {
+            URL place = type.getProtectionDomain().getCodeSource().getLocation();
+            jars += File.pathSeparator + Path.of(URI.create(place.toString()));
+        }
         Path classes = Files.createDirectories(folder.resolve("classes"));
         String source = SOURCES + "/" + program + ".java";
         if (ToolProvider.getSystemJavaCompiler()

@@ -8,6 +8,7 @@ import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.Bytes;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.ListType;
+import dev.skiff.storage.type.MapType;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TypeKind;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The text of a value as another engine writes it, where that is not its {@link ValueText}. */
@@ -32,6 +34,9 @@ public enum EngineText {
 
     private static final DateTimeFormatter JSON_TIMESTAMP =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS[XXX]", Locale.ROOT);
+
+    private static final Pattern STRING_OR_FRACTION = Pattern.compile(
+            "\"(?:[^\"\\\\]++|\\\\.)*+\"|(?<!\\d)(\\d++(?:\\.\\d++(?:[eE][+-]?\\d++)?|[eE][+-]?\\d++))");
 
     private final String nothing;
     private final String comma;
@@ -47,15 +52,36 @@ public enum EngineText {
 
     /** Intervals are refused: an engine's text of one depends on fields that Skiff's types do not keep. */
     public BoundFunction bind(Binding call) {
-        if (call.type(0)
-                .find(part -> part.kind().isInterval() || part.kind() == TypeKind.BLOB)
-                .isPresent()) {
+        if (call.type(0).find(this::lacksText).isPresent()) {
             throw call.mismatch();
         }
-        return call.eachRow(row -> of(row.value(0), row.type(0), row.zone()));
+        return call.count() > 1
+                ? new EngineParts(this).bind(call)
+                : call.eachRow(row -> of(row.value(0), row.type(0), row.zone()));
     }
 
-    private String of(@Nullable Object value, DataType type, ZoneId zone) {
+    private boolean lacksText(DataType type) {
+        return type.kind().isInterval()
+                || type.kind() == TypeKind.BLOB
+                || (this == SPARK_JSON
+                        && type instanceof MapType map
+                        && !hasPlainText(map.key().kind()));
+    }
+
+    /** Spark writes other keys in its internal form. */
+    private static boolean hasPlainText(TypeKind key) {
+        return key == TypeKind.STRING || key == TypeKind.BOOLEAN || key == TypeKind.NULL || key.isNumeric();
+    }
+
+    /** The JSON with each number that has a fraction or an exponent written as Java writes a double. */
+    public static String withDoubles(String json) {
+        return STRING_OR_FRACTION
+                .matcher(json)
+                .replaceAll(
+                        token -> token.group(1) == null ? "$0" : Double.toString(Double.parseDouble(token.group(1))));
+    }
+
+    String of(@Nullable Object value, DataType type, ZoneId zone) {
         if (value == null) {
             return nothing;
         }

@@ -3,6 +3,7 @@ package dev.skiff.sql.function.number;
 import dev.skiff.sql.function.core.Argument;
 import dev.skiff.sql.function.core.Binding;
 import dev.skiff.sql.function.core.BoundFunction;
+import dev.skiff.sql.function.core.Row;
 import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
@@ -16,6 +17,7 @@ import java.math.RoundingMode;
 /** The types that Spark and Flink give to the results of decimal arithmetic, which decide where those are rounded. */
 public final class EngineDecimals {
     private static final int KEPT_PLACES = 6;
+    private static final int MAX_PLACES_OF_DOUBLE = 400;
     private static final int MORE_DIGITS_IN_TOTAL = 10;
     private static final int MORE_PLACES_IN_MEAN = 4;
     private static final DecimalType BIGINT_OPERAND = new DecimalType(20, 0);
@@ -36,9 +38,10 @@ public final class EngineDecimals {
         call.returns(result);
         // The kernels never round an operand.
         boolean keepsPlaces = result.scale() >= (operator == '/' ? a.scale() : Math.max(a.scale(), b.scale()));
-        return keepsPlaces
+        BoundFunction function = keepsPlaces
                 ? call.kernel(invocation -> DecimalArithmetic.apply(operator, invocation))
                 : call.eachRow(row -> DecimalArithmetic.exact(operator, row));
+        return function.spelled(String.valueOf(operator));
     }
 
     public static DataType operandType(Argument argument, DataType type) {
@@ -69,16 +72,29 @@ public final class EngineDecimals {
         VectorBuilder whole = VectorBuilder.of(numbers.type(), numbers.size());
         for (int row = 0; row < numbers.size(); row++) {
             Object value = numbers.getObject(row);
-            if (value instanceof BigDecimal decimal) {
-                value = decimal.setScale(0, RoundingMode.DOWN).setScale(decimal.scale());
-            } else if (value instanceof Double real) {
-                value = real - real % 1;
-            } else if (value instanceof Float real) {
-                value = real - real % 1;
-            }
-            whole.appendObject(value);
+            whole.appendObject(value == null ? null : withoutFraction(value));
         }
         return whole.build();
+    }
+
+    /** Any other scalar stays as it is. */
+    public static Object withoutFraction(Object value) {
+        if (value instanceof BigDecimal decimal) {
+            return decimal.setScale(0, RoundingMode.DOWN).setScale(decimal.scale());
+        } else if (value instanceof Double real) {
+            return real - real % 1;
+        }
+        return value instanceof Float real ? (Object) (real - real % 1) : value;
+    }
+
+    /** Rounds the decimal that a double is written as, and not the binary fraction that it is. */
+    public static double roundAsWritten(Row row) {
+        double value = row.real(0);
+        int places = Math.max(-MAX_PLACES_OF_DOUBLE, Math.min(MAX_PLACES_OF_DOUBLE, row.integer(1)));
+        RoundingMode mode = (Boolean) row.value(2) ? RoundingMode.HALF_EVEN : RoundingMode.HALF_UP;
+        return Double.isFinite(value)
+                ? BigDecimal.valueOf(value).setScale(places, mode).doubleValue()
+                : value;
     }
 
     private static int capped(int digits) {

@@ -5,6 +5,7 @@ import dev.skiff.sql.function.core.Row;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -39,6 +40,20 @@ public final class JavaRegexes {
             }
             return matcher.appendTail(result).toString();
         });
+    }
+
+    public static String capitalize(Row row) {
+        return matching(
+                row,
+                row.string(0),
+                row.string(1),
+                matcher -> matcher.replaceAll(match -> {
+                    String word = match.group().toLowerCase(Locale.ROOT);
+                    return word.isEmpty()
+                            ? word
+                            : Matcher.quoteReplacement(Character.toString(Character.toTitleCase(word.codePointAt(0)))
+                                    + word.substring(word.offsetByCodePoints(0, 1)));
+                }));
     }
 
     public static List<String> parts(Row row) {

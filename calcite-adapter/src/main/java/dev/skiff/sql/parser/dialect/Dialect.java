@@ -1,5 +1,6 @@
 package dev.skiff.sql.parser.dialect;
 
+import dev.skiff.sql.parser.SqlParser;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -45,6 +46,18 @@ public enum Dialect {
 
     public boolean has(Trait trait) {
         return isForeign() && rules().traits().contains(trait);
+    }
+
+    /** The character that goes around a name, and is doubled inside it. */
+    public String nameQuote() {
+        return has(Trait.DOUBLE_QUOTED_STRINGS) ? "`" : "\"";
+    }
+
+    /** The text as a string literal. */
+    public String quoteText(String text) {
+        return has(Trait.BACKSLASH_ESCAPES)
+                ? "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'"
+                : SqlParser.quoteText(text);
     }
 
     /** The ways to call a function or operator, in the order in which they are tried. None if the table lacks it. */

@@ -15,7 +15,7 @@ import java.util.Optional;
  *
  * @param topic the heading that it stands under
  * @param engines the labels of those whose SQL it describes
- * @param rule a trait, names that mean the same in Skiff, or a call and its meaning
+ * @param rule a trait, names that mean the same in Skiff, a call and its meaning, or just the word "note"
  * @param note what the manual says of it
  */
 public record Difference(String topic, List<String> engines, String rule, String note) {
@@ -59,7 +59,7 @@ public record Difference(String topic, List<String> engines, String rule, String
                     .map(Form::unchanged)
                     .toList();
         }
-        if (trait().isPresent()) {
+        if (trait().isPresent() || rule.equals("note")) {
             return List.of();
         }
         int open = rule.indexOf('(');

@@ -6,8 +6,10 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,9 @@ record Expansion(
         Dialect dialect, Form form, List<SqlNode> arguments, SqlParserPos position, UnaryOperator<SqlCall> clauses) {
     /** In a meaning, this puts a name before each value, as {@code named_struct} takes them. */
     private static final String WITH_NAMES = "$with_names";
+
+    /** Before the name of a rule with one parameter, this applies it to each of some values. */
+    private static final String EACH = "$each_";
 
     SqlNode tree() {
         return copies(form.template()).get(0);
@@ -43,15 +48,24 @@ record Expansion(
         if (name.equals(WITH_NAMES)) {
             return withNames(operands);
         }
+        if (name.startsWith(EACH)) {
+            return operands.stream()
+                    .map(operand -> byRule(name.substring(EACH.length()), List.of(operand)))
+                    .toList();
+        }
         if (name.startsWith(Form.OWN_RULE)) {
-            String rule = dialect.forms(name).isEmpty() ? name.substring(Form.OWN_RULE.length()) : name;
-            SqlCall written = new ForeignOperator(dialect, rule, operands).createCall(position, operands);
-            return List.of(ForeignOperator.translate(written, clauses));
+            return List.of(byRule(name.substring(Form.OWN_RULE.length()), operands));
         }
         SqlCall copy = name.equals(Form.SAME)
                 ? Nodes.call(form.name(), position, operands.toArray(SqlNode[]::new))
                 : call.getOperator().createCall(call.getFunctionQuantifier(), position, operands);
         return List.of(form.isAggregate(copy) ? clauses.apply(copy) : copy);
+    }
+
+    private SqlNode byRule(String name, List<SqlNode> operands) {
+        String rule = dialect.forms(Form.OWN_RULE + name).isEmpty() ? name : Form.OWN_RULE + name;
+        return ForeignOperator.translate(
+                new ForeignOperator(dialect, rule, operands).createCall(position, operands), clauses);
     }
 
     private List<SqlNode> copiesOfAll(List<? extends @Nullable SqlNode> nodes) {
@@ -66,14 +80,16 @@ record Expansion(
         return all;
     }
 
-    /** A column keeps its name, and any other value is named for its place. */
+    /** A value has its alias, or else its column's name, or else is named for its place. */
     private List<SqlNode> withNames(List<SqlNode> values) {
         List<SqlNode> pairs = new ArrayList<>();
         for (SqlNode value : values) {
-            String name = value instanceof SqlIdentifier id
+            boolean aliased = value.getKind() == SqlKind.AS;
+            SqlNode naming = aliased || value.getKind() == SqlKind.DOT ? ((SqlCall) value).operand(1) : value;
+            String name = naming instanceof SqlIdentifier id
                     ? id.names.get(id.names.size() - 1)
                     : "col" + (pairs.size() / 2 + 1);
-            pairs.addAll(List.of(Nodes.string(name, position), value));
+            pairs.addAll(List.of(Nodes.string(name, position), SqlUtil.stripAs(value)));
         }
         return pairs;
     }

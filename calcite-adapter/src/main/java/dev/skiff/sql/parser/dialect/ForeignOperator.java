@@ -5,7 +5,6 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.DataType;
 import java.util.List;
-import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.calcite.sql.SqlCall;
@@ -64,23 +63,14 @@ public final class ForeignOperator extends SqlUnresolvedFunction {
         return forms.get(0).aggregates();
     }
 
-    /**
-     * The meaning for arguments of these types.
-     *
-     * @param varies says whether the argument at a position may give another value each time that it is computed
-     */
-    public SqlNode meaning(List<SqlNode> arguments, List<DataType> types, IntPredicate varies, SqlParserPos position) {
+    /** The meaning for arguments of these types. */
+    public SqlNode meaning(List<SqlNode> arguments, List<DataType> types, SqlParserPos position) {
         Form form = forms.stream()
                 .filter(each -> each.admitsTypes(types))
                 .findFirst()
                 .filter(each -> !each.isRefused())
                 .orElseThrow(() ->
                         refusal(types.stream().map(Object::toString).collect(Collectors.joining(", ", "(", ")"))));
-        for (int i = 0; i < arguments.size(); i++) {
-            if (form.repeatsArgument(i) && varies.test(i)) {
-                throw refusal("a random argument; give that a name in a subquery first");
-            }
-        }
         return expand(form, arguments, position, UnaryOperator.identity());
     }
 
@@ -95,7 +85,7 @@ public final class ForeignOperator extends SqlUnresolvedFunction {
         return forms;
     }
 
-    SkiffException refusal(String arguments) {
+    public SkiffException refusal(String arguments) {
         return new SkiffException(
                 ErrorCode.UNSUPPORTED,
                 "Under the dialect " + dialect.label() + ", " + getName().replace(Form.OWN_RULE, "")

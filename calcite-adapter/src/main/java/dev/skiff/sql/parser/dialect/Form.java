@@ -82,7 +82,7 @@ public final class Form {
                 || (IntStream.range(0, parameters.size()).anyMatch(this::repeatsArgument) && !aggregates());
     }
 
-    boolean repeatsArgument(int position) {
+    private boolean repeatsArgument(int position) {
         Pattern use = Pattern.compile("(?<![\\w$'])" + parameterAt(position).name() + "(?![\\w('])");
         return use.matcher(meaning).results().count() > 1;
     }

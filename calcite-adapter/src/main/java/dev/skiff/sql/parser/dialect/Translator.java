@@ -2,12 +2,14 @@ package dev.skiff.sql.parser.dialect;
 
 import dev.skiff.sql.function.FunctionCatalog;
 import dev.skiff.sql.operator.GroupFunction;
+import dev.skiff.sql.parser.DataTypeSpec;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.parser.Tokens;
 import dev.skiff.sql.parser.lexer.Lexeme;
 import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.type.TypeKind;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -17,7 +19,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
@@ -35,6 +40,10 @@ public final class Translator {
     private static final Set<SqlKind> CLAUSES =
             Set.of(SqlKind.OVER, SqlKind.FILTER, SqlKind.WITHIN_GROUP, SqlKind.IGNORE_NULLS, SqlKind.RESPECT_NULLS);
 
+    private static final Set<SqlKind> COMPARISONS = Stream.concat(
+                    Stream.of(SqlKind.BETWEEN, SqlKind.IN, SqlKind.NOT_IN), SqlKind.BINARY_COMPARISON.stream())
+            .collect(Collectors.toUnmodifiableSet());
+
     private final Tokens tokens;
     private final Dialect dialect;
 
@@ -49,7 +58,7 @@ public final class Translator {
         if (dialect.forms(name).isEmpty() || name.startsWith(Form.OWN_RULE)) {
             throw unknown(name, first);
         }
-        if (name.endsWith("cast")) {
+        if (isCast(read)) {
             return cast(read);
         }
         // The reader gives the standard's TRIM(a FROM b) as trim(b, a), which an engine may mean otherwise.
@@ -99,14 +108,27 @@ public final class Translator {
 
     /** The table's rule prepares the value, for which it gets a NULL of the type too. The cast itself stays. */
     public SqlCall cast(SqlCall cast) {
-        if ((cast.getKind() != SqlKind.CAST && cast.getKind() != SqlKind.SAFE_CAST)
-                || SqlUtil.isNullLiteral(cast.operand(0), false)) {
+        if (!isCast(cast) || SqlUtil.isNullLiteral(cast.operand(0), false)) {
             return cast;
         }
         SqlParserPos at = cast.getParserPosition();
         SqlNode target = SqlStdOperatorTable.CAST.createCall(at, SqlLiteral.createNull(at), cast.operand(1));
         return withFirst(
                 cast, apply(cast.getKind() == SqlKind.CAST ? "cast" : "try_cast", at, cast.operand(0), target));
+    }
+
+    private static boolean isCast(SqlCall call) {
+        return call.getKind() == SqlKind.CAST || call.getKind() == SqlKind.SAFE_CAST;
+    }
+
+    /** A literal is a cast of its text, and an instant depends on how the engine reads that. */
+    public SqlNode literal(SqlNode read) {
+        return read instanceof SqlCall call
+                        && isCast(call)
+                        && call.<SqlDataTypeSpec>operand(1).getTypeNameSpec() instanceof DataTypeSpec spec
+                        && spec.type().kind() == TypeKind.TIMESTAMP_LTZ
+                ? cast(call)
+                : read;
     }
 
     /** Finishes an operand: a call gets its meaning, and its window and order get the engine's place for NULL. */
@@ -162,13 +184,23 @@ public final class Translator {
         String name = call.getOperator().getName().toLowerCase(Locale.ROOT).substring(negated ? "not ".length() : 0);
         ForeignOperator operator = new ForeignOperator(dialect, name, List.of(operands));
         if (operator.isRefused() || operator.isUnchanged() || operands[operands.length - 1] instanceof SqlNodeList) {
+            boolean rows = dialect.has(Trait.ROWS_COMPARE_AS_VALUES)
+                    && Stream.of(operands).allMatch(operand -> operand.getKind() == SqlKind.ROW);
             for (int i = 0; i < operands.length; i++) {
-                call.setOperand(i, operands[i]);
+                call.setOperand(i, COMPARISONS.contains(call.getKind()) ? compared(operands[i], rows) : operands[i]);
             }
             return call;
         }
         SqlNode meaning = apply(name, at, operands);
         return negated ? SqlStdOperatorTable.NOT.createCall(at, meaning) : meaning;
+    }
+
+    /** The comparison stays one, since the analysis takes rows, lists and queries apart. */
+    private SqlNode compared(SqlNode operand, boolean rowsAreValues) {
+        boolean value = rowsAreValues
+                || operand instanceof SqlIdentifier
+                || (operand instanceof SqlCall && operand.getKind() != SqlKind.ROW && !operand.isA(SqlKind.QUERY));
+        return value ? apply("$compared", operand.getParserPosition(), operand) : operand;
     }
 
     private SqlNode apply(String rule, SqlParserPos at, SqlNode... arguments) {

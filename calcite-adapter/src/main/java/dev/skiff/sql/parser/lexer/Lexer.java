@@ -134,6 +134,10 @@ public final class Lexer {
                 return token(Form.SYMBOL, symbol, start);
             }
         }
+        if (c == '!' && dialect.has(Trait.BANG_IS_NOT)) {
+            offset++;
+            return token(Form.WORD, "NOT", start);
+        }
         int character = sql.codePointAt(start);
         offset += Character.charCount(character);
         return token(

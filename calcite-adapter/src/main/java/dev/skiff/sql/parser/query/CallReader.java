@@ -73,6 +73,7 @@ public final class CallReader {
             case "ROW" -> SqlStdOperatorTable.ROW.createCall(first.position(), tokens.list(tokens::expression));
             case "ARRAY" -> atBareQuery() ? arrayOfQuery(first) : ordinary(name, first);
             case "MAP" -> map(name, first);
+            case "STRUCT" -> tokens.at(")") ? ordinary(name, first) : call(first, tokens.list(this::namedValue));
             case QueryForms.LIKE_ANY, QueryForms.LIKE_ALL -> patterns(first);
             case "JSON_OBJECT", "JSON_OBJECTAGG" -> new DocumentCalls(tokens).jsonObject(first);
             case "FROM_JSON", "JSON_TRANSFORM", "FROM_CSV" ->
@@ -308,6 +309,12 @@ public final class CallReader {
         return arguments.size() == 1 && tokens.accept("TO")
                 ? Nodes.call(ofTime, first.position(), unit(), arguments.get(0))
                 : call(first, arguments);
+    }
+
+    /** A field of Spark's {@code struct(x AS name)}. */
+    private SqlNode namedValue() {
+        SqlNode value = tokens.expression();
+        return tokens.accept("AS") ? Nodes.alias(value, tokens.name()) : value;
     }
 
     private boolean atBareQuery() {

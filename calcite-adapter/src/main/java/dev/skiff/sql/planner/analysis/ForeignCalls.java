@@ -1,6 +1,7 @@
 package dev.skiff.sql.planner.analysis;
 
 import dev.skiff.sql.expression.Expression;
+import dev.skiff.sql.function.core.Volatility;
 import dev.skiff.sql.parser.dialect.ForeignOperator;
 import dev.skiff.sql.planner.logical.Plans;
 import java.util.ArrayList;
@@ -31,16 +32,27 @@ final class ForeignCalls {
         for (int i = 0; i < values.size(); i++) {
             standIns.add(new SqlIdentifier(ARGUMENT + i, call.getParserPosition()));
         }
-        SqlNode meaning = operator.meaning(
-                standIns,
-                Plans.each(values, Expression::type),
-                position -> !values.get(position).isDeterministic(),
-                call.getParserPosition());
-        return new Formulas(analysis, call)
+        SqlNode meaning = operator.meaning(standIns, Plans.each(values, Expression::type), call.getParserPosition());
+        Expression result = new Formulas(analysis, call)
                 .substitute(
                         meaning,
                         name -> name.startsWith(ARGUMENT)
                                 ? values.get(Integer.parseInt(name.substring(ARGUMENT.length())))
                                 : null);
+        if (draws(List.of(result)) > draws(values)) {
+            throw operator.refusal("a random argument; give that a name in a subquery first");
+        }
+        return result;
+    }
+
+    /** How many calls give another value each time. A meaning must not turn one into two. */
+    private static int draws(List<Expression> nodes) {
+        int count = 0;
+        for (Expression node : nodes) {
+            boolean random =
+                    node instanceof Expression.Call call && call.function().volatility() == Volatility.PER_ROW;
+            count += draws(node.children()) + (random ? 1 : 0);
+        }
+        return count;
     }
 }
