@@ -91,6 +91,34 @@ class RacingTransactionsTest {
         assertThat(other.query("TABLE log")).containsExactly("2");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "'bucket' = '-1'",
+                "'bucket' = '-1', 'deletion-vectors.enabled' = 'true'",
+                "'primary-key' = 'k,p', 'bucket' = '2', 'changelog-producer' = 'input'",
+                "'primary-key' = 'k', 'bucket' = '-1'",
+                "'primary-key' = 'k,p', 'deletion-vectors.enabled' = 'true'"
+            })
+    void savepointsFollowATransactionOntoNewerSnapshots(String options) throws SQLException {
+        skiff.execute(
+                "CREATE TABLE u (k INT, p INT, v INT) PARTITIONED BY (p) WITH (" + options + ")",
+                "INSERT INTO u VALUES (1, 0, 1), (2, 0, 2)",
+                "BEGIN ISOLATION LEVEL READ COMMITTED",
+                "UPDATE u SET v = 10 WHERE k = 1",
+                "INSERT INTO u VALUES (3, 0, 3), (9, 1, 9)",
+                "SAVEPOINT outer_one");
+        other.execute("INSERT INTO u VALUES (4, 0, 4), (5, 1, 5)");
+        skiff.execute("DELETE FROM u WHERE k = 3", "SAVEPOINT inner_one");
+        other.execute("INSERT INTO u VALUES (6, 0, 6)");
+        skiff.execute("UPDATE u SET v = 0 WHERE k = 9", "ROLLBACK TO inner_one");
+        assertThat(skiff.query("SELECT v FROM u ORDER BY k")).containsExactly("10", "2", "4", "5", "6", "9");
+        skiff.execute("ROLLBACK TO outer_one");
+        other.execute("INSERT INTO u VALUES (7, 1, 7)");
+        connection.commit();
+        assertThat(other.query("SELECT v FROM u ORDER BY k")).containsExactly("10", "2", "3", "4", "5", "6", "7", "9");
+    }
+
     @Test
     void aSavepointForEachRowCostsNoFiles() throws Exception {
         connection.setAutoCommit(false);

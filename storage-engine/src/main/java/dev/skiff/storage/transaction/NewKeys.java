@@ -6,13 +6,19 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.merge.Records;
 import dev.skiff.storage.read.BucketReader;
+import dev.skiff.storage.read.TableRelations;
 import dev.skiff.storage.read.file.RecordReader;
 import dev.skiff.storage.scan.FileScan;
+import dev.skiff.storage.scan.Levels;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.sort.SortedRows;
+import dev.skiff.storage.source.KeyAccess;
+import dev.skiff.storage.source.Relation;
+import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.write.BufferedKinds;
@@ -35,11 +41,19 @@ final class NewKeys {
     /** Past so many waiting rows, they are written to files and looked up there. */
     private static final int MOST_WAITING = 16_384;
 
+    /** Up to so many keys are found faster one by one, in pages that the cache keeps, than in a pass over the files. */
+    private static final int FEW_KEYS = 256;
+
     private final TableName table;
     private final TableSchema schema;
 
     /** The keys of checked rows that wait in the transaction's buffer, so that one insert after another needs no file each. */
     private final Set<List<@Nullable Object>> waiting = new HashSet<>();
+
+    /** The last draft that was searched by key, with its rows on all levels. */
+    private @Nullable Searched searched;
+
+    private record Searched(Draft draft, Relation rows) {}
 
     NewKeys(TableName table, TableSchema schema) {
         this.table = table;
@@ -47,12 +61,13 @@ final class NewKeys {
     }
 
     /** Throws DUPLICATE_KEY if the key of an inserted row is stored, or is that of another. */
-    void check(Batch buffered, TableState state, TaskContext context) {
+    void check(Batch buffered, Draft draft, TaskContext context) {
         int[] kinds = BufferedKinds.of(buffered);
         Batch inserted = buffered.where(row -> kinds[row] == Records.INSERT);
-        if (inserted.size() == 0) {
+        if (inserted.size() == 0 || (inserted.size() <= FEW_KEYS && areProvedNew(inserted, draft, context))) {
             return;
         }
+        TableState state = draft.state();
         StoredKeys keys =
                 StoredKeys.find(state, BufferedKinds.values(KeySpellings.asStored(state, inserted, context)), context);
         SortedRows byKey = keys.byKey();
@@ -63,6 +78,32 @@ final class NewKeys {
                 throw duplicate(keys.rows(), row, stored ? "it has that key already" : "the key is given twice");
             }
         }
+    }
+
+    /** False also where lookups cannot tell: they search one partition, and know a key in one spelling. */
+    @SuppressWarnings("ReferenceEquality")
+    private boolean areProvedNew(Batch rows, Draft draft, TaskContext context) {
+        if (!context.allows(FastPath.KEY_LOOKUPS)
+                || schema.bucketMode() == BucketMode.CROSS_PARTITION
+                || Features.isGuarded(schema)) {
+            return false;
+        }
+        if (searched == null || searched.draft() != draft) {
+            searched = new Searched(draft, TableRelations.asInserts(draft.state(), Levels.ALL));
+        }
+        Relation stored = searched.rows();
+        KeyAccess access = stored.byKey().orElse(null);
+        if (access == null) {
+            return false;
+        }
+        Batch keys = rows.project(stored.rowType().project(access.keyColumns()).names().stream()
+                .map(schema.rowType()::indexOf)
+                .toList());
+        return Set.copyOf(keys.rows()).size() == keys.size()
+                && IntStream.range(0, keys.size())
+                        .allMatch(row -> access.find(keys.slice(row, 1).flatColumns(), access.keyColumns(), context)
+                                .filter(found -> found.stream().allMatch(batch -> batch.size() == 0))
+                                .isPresent());
     }
 
     /** Whether {@link #checkBeside} can stand for a lookup among the buffer's rows. */

@@ -234,7 +234,7 @@ public final class TableTransaction {
     /** Checks that a statement's rows add only keys to its draft. Those that others add from now on are the commit's concern. */
     void checkNewKeys(Batch rows, Draft before, TaskContext context) {
         pinned = true;
-        newKeys.check(rows, before.state(), context);
+        newKeys.check(rows, before, context);
     }
 
     /** As {@link #checkNewKeys}, for the last rows of a statement without files, which go into the buffer next. */

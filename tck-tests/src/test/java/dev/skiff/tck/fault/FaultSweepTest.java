@@ -58,7 +58,8 @@ class FaultSweepTest {
                 .flatMap(options -> Stream.of(
                                 "INSERT INTO t VALUES (0, 1, 50), (1, 7, 50)",
                                 "UPDATE t SET n = n + 10 WHERE k = 1",
-                                "BEGIN; UPDATE t SET n = n + 10 WHERE k = 1; INSERT INTO log VALUES (1); COMMIT",
+                                "BEGIN; UPDATE t SET n = n + 10 WHERE k = 1; SAVEPOINT s; DELETE FROM t WHERE p = 1; ROLLBACK TO s;"
+                                        + " INSERT INTO t VALUES (1, 8, 1) ON CONFLICT DO FAIL; INSERT INTO log VALUES (1); COMMIT",
                                 "CALL sys.compact('default.t')",
                                 "CALL sys.compact_manifest('default.t')",
                                 "ANALYZE t",
