@@ -66,7 +66,7 @@ final class MergeQuery {
                 Field column = fields.get(i);
                 SqlNode value = values == null
                         ? Nodes.name(sourceAlias, column.name())
-                        : inScope(clause, Defaults.orDefault(values.get(i), column));
+                        : inScope(table, clause, Defaults.orDefault(values.get(i), column));
                 targets.add(column);
                 items.add(value instanceof SqlCall ? onlyFor(number, table, value) : value);
             }
@@ -108,7 +108,7 @@ final class MergeQuery {
             conditions.add(
                     clause.condition() == null
                             ? match
-                            : call(SqlStdOperatorTable.AND, match, inScope(clause, clause.condition())));
+                            : call(SqlStdOperatorTable.AND, match, inScope(table, clause, clause.condition())));
             numbers.add(Nodes.number(clause.action() == Action.NOTHING ? -1 : number));
         }
         return choice(conditions, numbers, Nodes.number(-1));
@@ -136,14 +136,14 @@ final class MergeQuery {
     }
 
     /** Where a clause has a row of only one side, a bare column name means that side's. */
-    private SqlNode inScope(MergeClause clause, SqlNode expression) {
+    private SqlNode inScope(TargetTable table, MergeClause clause, SqlNode expression) {
         if (clause.match() == Match.BOTH || statement.source() instanceof SqlJoin) {
             return expression;
         }
         String side = clause.match() == Match.ONLY_SOURCE
                 ? sourceAlias
                 : statement.target().alias();
-        return qualified(side, expression, SqlIdentifier::isSimple);
+        return qualified(side, expression, name -> name.isSimple() && !table.leavesToVariable(name.getSimple()));
     }
 
     /** The expression with the alias before those names, outside subqueries, that pass the test. */

@@ -6,6 +6,7 @@ import dev.skiff.sql.command.Outcome;
 import dev.skiff.sql.command.Sources;
 import dev.skiff.sql.command.TemporaryObjects;
 import dev.skiff.sql.command.Transaction;
+import dev.skiff.sql.command.Variables;
 import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.sql.operator.OutputColumns;
 import dev.skiff.sql.parser.OnDuplicateKey;
@@ -153,6 +154,17 @@ public final class TargetTable {
             }
         }
         return path;
+    }
+
+    /** Whether a bare name is a declared variable's, and none of this table's columns. */
+    boolean leavesToVariable(String written) {
+        return execution
+                        .temporary()
+                        .variables()
+                        .find(written)
+                        .filter(Variables.Variable::declared)
+                        .isPresent()
+                && !isColumn(written);
     }
 
     private boolean isColumn(String written) {

@@ -2,6 +2,7 @@ package dev.skiff.sql.command.procedure;
 
 import dev.skiff.sql.command.Cells;
 import dev.skiff.sql.command.Outcome;
+import dev.skiff.sql.command.TemporaryObjects;
 import dev.skiff.sql.command.ddl.AlterTable;
 import dev.skiff.sql.command.dml.Merge;
 import dev.skiff.sql.parser.Alteration;
@@ -75,8 +76,11 @@ final class StatementProcedures {
         QualifiedName source = ProcedureCall.tableName(call.text("source_table"));
         String database = call.execution().databaseOf(target);
         Map<String, String> views = views(call);
-        boolean fromView =
-                source.database() == null && views.keySet().stream().anyMatch(source.name()::equalsIgnoreCase);
+        TemporaryObjects temporary = call.execution().temporary();
+        boolean bare = source.database() == null
+                && (views.keySet().stream().anyMatch(source.name()::equalsIgnoreCase)
+                        || temporary.has(source)
+                        || temporary.has(target));
         List<String> lines = new ArrayList<>();
         if (!views.isEmpty()) {
             lines.add(views.entrySet().stream()
@@ -86,7 +90,7 @@ final class StatementProcedures {
         lines.add("MERGE INTO " + quoted(database, target.name()) + " AS "
                 + SqlParser.quoteName(call.arguments().string("target_alias", target.name())));
         lines.add("USING "
-                + (fromView
+                + (bare
                         ? SqlParser.quoteName(source.name())
                         : quoted(Objects.requireNonNullElse(source.database(), database), source.name())));
         lines.add("ON " + condition(call, "merge_condition"));

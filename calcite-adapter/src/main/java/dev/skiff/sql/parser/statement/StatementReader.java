@@ -95,11 +95,15 @@ public final class StatementReader {
 
     /** No row is locked, so nobody waits. The clause holds for all the query's tables, whichever it names. */
     private Statement query() {
-        for (int i = 0; tokens.peek(i).form != Form.END; i++) {
-            if (tokens.peek(i).is("FOR")
-                    && (tokens.peek(i + 1).is("UPDATE")
-                            || (tokens.peek(i + 1).isAny("SHARE", "NO", "KEY", "READ")
-                                    && !tokens.peek(i + 2).isAny("IN", ")")))) {
+        for (int i = 0, depth = 0; tokens.peek(i).form != Form.END; i++) {
+            depth += tokens.peek(i).is("(") ? 1 : tokens.peek(i).is(")") ? -1 : 0;
+            if (depth > 0 && tokens.peek(i).is("FOR") && tokens.peek(i + 1).is("UPDATE")) {
+                throw Tokens.unsupported(
+                        "FOR UPDATE goes at the end of the whole query, and holds for its subqueries too");
+            }
+            if (depth == 0
+                    && tokens.peek(i).is("FOR")
+                    && tokens.peek(i + 1).isAny("UPDATE", "SHARE", "NO", "KEY", "READ")) {
                 // After a table, the grammar would take it for the start of FOR SYSTEM_TIME.
                 tokens.peek(i).kind = GrammarConstants.SEMICOLON;
             }
