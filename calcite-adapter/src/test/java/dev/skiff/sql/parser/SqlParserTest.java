@@ -156,7 +156,7 @@ class SqlParserTest {
         Statement.Insert insert = (Statement.Insert)
                 SqlParser.parse("INSERT OVERWRITE t /*+ OPTIONS('k'='v') */ PARTITION (p = 1) VALUES (?, DEFAULT);")
                         .statement();
-        assertThat(insert.target().hints()).isEqualTo(Map.of("k", "v"));
+        assertThat(insert.target().hints()).isEqualTo(Map.of("k", "v", Statement.Target.TAKES_OVERWRITE_MODE, "true"));
     }
 
     @ParameterizedTest
