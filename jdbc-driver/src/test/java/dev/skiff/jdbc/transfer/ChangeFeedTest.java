@@ -105,6 +105,10 @@ class ChangeFeedTest extends FileScenario {
         assertThat(skiff.query("SELECT * REPLACE (z = TIMESTAMPTZ '2023-11-14 22:13:20+00' AS z) FROM t ORDER BY id"))
                 .containsExactly(1 + expected + "1970-01-03", 2 + expected + "NULL");
 
+        feed("2", event("c", null, "{'id':3,'us':28800000000}"));
+        assertRefused(() -> copy("DEBEZIUM_JSON"), "'us'", "TIME_UNIT");
+        feed("2", event("c", null, "{'id':3,'n':{'scale':2000000000,'value':'AQ=='}}"));
+        assertRefused(() -> copy("DEBEZIUM_JSON"), "line 1", "'n'");
         feed("2", event("c", null, "{'id':3,'n':'1234','t':36000000}"));
         assertRefused(() -> copy("DEBEZIUM_JSON"), "line 1", "'n'", "DECIMAL_HANDLING");
         assertRefused(() -> copy("DEBEZIUM_JSON, DECIMAL_HANDLING = STRING"), "'t'", "TIME_UNIT");

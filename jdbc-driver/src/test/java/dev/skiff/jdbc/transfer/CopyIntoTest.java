@@ -2,13 +2,17 @@ package dev.skiff.jdbc.transfer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.skiff.storage.fs.Location;
 import dev.skiff.tck.Skiff;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
+import java.security.MessageDigest;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
@@ -175,6 +179,24 @@ class CopyIntoTest extends FileScenario {
             assertThat(files.filter(file -> file.getFileName().toString().contains("ledger-file")))
                     .hasSizeBetween(1, 4);
         }
+    }
+
+    /** SparkCopyIntoIT shows that Spark writes and reads these records. */
+    @Test
+    void sparksHistoryCountsAndIsAddedTo() throws Exception {
+        skiff.execute("INSERT INTO t VALUES (1, 'a')");
+        Path file = write("in/a.csv", "1,a\n");
+        byte[] hash = MessageDigest.getInstance("SHA-256")
+                .digest(Location.of(file).toUri().getBytes(StandardCharsets.UTF_8));
+        Path record = write(
+                "warehouse/default.db/t/copy-into/history/load-"
+                        + HexFormat.of().formatHex(hash, 0, 8) + "-1",
+                "{\"fileSize\": 4, \"lastModified\": %d, \"loadedAt\": %d, \"snapshotId\": 1}"
+                        .formatted(Files.getLastModifiedTime(file).toMillis(), System.currentTimeMillis()));
+        assertThat(statuses(CSV)).containsExactly("SKIPPED");
+        write("in/a.csv", "2,bc\n");
+        assertThat(warning(statement(CSV))).contains("when Spark loaded it");
+        assertThat(record.getParent().toFile().list()).hasSize(2);
     }
 
     @Test

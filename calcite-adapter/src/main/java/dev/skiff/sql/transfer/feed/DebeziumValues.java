@@ -58,7 +58,7 @@ record DebeziumValues(
     private static final Instant LATEST_SUSPECT = Instant.parse("1970-04-01T00:00:00Z");
     private static final Instant YEAR_10000 = Instant.parse("+10000-01-01T00:00:00Z");
     private static final Instant YEAR_1 = Instant.parse("0001-01-01T00:00:00Z");
-    private static final Instant YEAR_1900 = Instant.parse("1900-01-01T00:00:00Z");
+    private static final Instant YEAR_1980 = Instant.parse("1980-01-01T00:00:00Z");
     private static final Instant YEAR_2200 = Instant.parse("2200-01-01T00:00:00Z");
 
     /** The declarations of a struct's fields, by their names. */
@@ -183,7 +183,8 @@ record DebeziumValues(
         return mayBe;
     }
 
-    /** Debezium chooses the unit by the source's precision. If the table's is another, the size of the count shows it. */
+    /** Debezium chooses the unit by the source's precision. If the table's is another, the size of the count shows it. Not
+     * for the first days of 1970, though, which sources use for no time at all: those must not become later years. */
     private Instant instant(long count, TimestampType column) {
         if (timeUnit != null) {
             return Instant.EPOCH.plus(count, timeUnit);
@@ -194,7 +195,7 @@ record DebeziumValues(
         }
         return UNITS.stream()
                 .map(unit -> Instant.EPOCH.plus(count, unit))
-                .filter(other -> isPlausible(other, YEAR_1900, YEAR_2200))
+                .filter(other -> isPlausible(other, YEAR_1980, YEAR_2200))
                 .findFirst()
                 .orElseThrow(DebeziumValues::unclearUnit);
     }

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The files at the place that a COPY INTO names: those directly in a folder, those that match a glob, or one. */
 public final class OfferedFiles {
+    private static final Pattern HIDDEN = Pattern.compile("[._]");
     private static final Pattern NUMBER = Pattern.compile("\\d+");
 
     private final FileIo io;
@@ -71,8 +72,8 @@ public final class OfferedFiles {
         }
         // Hadoop's readers pass over these names too, under which writers keep markers and unfinished files.
         return io.list(found.get().location()).stream()
-                .filter(entry ->
-                        !entry.isDirectory() && !entry.location().name().matches("(?s)[._].*"))
+                .filter(entry -> !entry.isDirectory()
+                        && !HIDDEN.matcher(entry.location().name()).lookingAt())
                 .toList();
     }
 

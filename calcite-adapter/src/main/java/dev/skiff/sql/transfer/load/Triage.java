@@ -52,7 +52,15 @@ public final class Triage {
         memory.forEach(this::recall, context);
         return sorted(context.map(files, file -> {
             List<LoadedFile> earlier = byPath.getOrDefault(file.location().path(), List.of());
-            return earlier.stream().anyMatch(load -> load.hasLanded() && load.isOf(file)) || spark.hasLoaded(file)
+            if (earlier.stream().anyMatch(load -> load.hasLanded() && load.isOf(file))) {
+                return new Offer.Known(place.open(file), null);
+            }
+            SparkLoads.Loaded bySpark = spark.from(file);
+            if (bySpark == SparkLoads.Loaded.ANOTHER_VERSION && earlier.isEmpty()) {
+                warn(place.open(file)
+                        + " has another size or time than when Spark loaded it, so it is loaded as a new file");
+            }
+            return bySpark == SparkLoads.Loaded.THIS_VERSION
                     ? new Offer.Known(place.open(file), null)
                     : judge(file, earlier);
         }));

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -41,17 +42,30 @@ public final class SparkLoads {
         folder = store.paths().root().resolve("copy-into").resolve("history");
     }
 
+    /** What Spark has loaded from a file's path. */
+    public enum Loaded {
+        NOTHING,
+        ANOTHER_VERSION,
+        THIS_VERSION
+    }
+
     /** Several threads may ask. The folder is listed for the first. */
-    public boolean hasLoaded(FileStatus file) {
+    public Loaded from(FileStatus file) {
         Map<String, List<String>> names = names();
-        return !names.isEmpty()
-                && spellings(file.location()).stream()
-                        .flatMap(uri -> names.getOrDefault(prefix(uri), List.of()).stream())
-                        .filter(name -> !name.endsWith(OURS))
-                        .map(this::read)
-                        .anyMatch(record -> record.path("fileSize").asLong() == file.size()
+        if (names.isEmpty()) {
+            return Loaded.NOTHING;
+        }
+        return spellings(file.location()).stream()
+                .flatMap(uri -> names.getOrDefault(prefix(uri), List.of()).stream())
+                .filter(name -> !name.endsWith(OURS))
+                .map(this::read)
+                .filter(record -> !isRolledBack(record))
+                .map(record -> record.path("fileSize").asLong() == file.size()
                                 && record.path("lastModified").asLong() == file.modifiedMillis()
-                                && !isRolledBack(record));
+                        ? Loaded.THIS_VERSION
+                        : Loaded.ANOTHER_VERSION)
+                .max(Comparator.naturalOrder())
+                .orElse(Loaded.NOTHING);
     }
 
     /** Tells Spark of committed loads, if it has ever loaded into the table. Other tables are spared a file for each file. */
