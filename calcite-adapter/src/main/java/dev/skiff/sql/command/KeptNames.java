@@ -157,6 +157,11 @@ public final class KeptNames implements Namespace {
                 .findFirst();
     }
 
+    /** Whether the query calls the table function. */
+    public boolean calls(String function) {
+        return files.keySet().stream().anyMatch(call -> call.get(0).equals(function));
+    }
+
     /** Whether the query has this name without a database. */
     public boolean hasUnqualified(String name) {
         return unqualified.keySet().stream().anyMatch(name::equalsIgnoreCase);

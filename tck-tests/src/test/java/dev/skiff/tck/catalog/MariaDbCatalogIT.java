@@ -90,6 +90,9 @@ class MariaDbCatalogIT extends DatabaseChecks {
                             "l <= DATE '1500-01-02' AND m = 1.5",
                             "k = 'Pen '"),
                     List.of("k <> 'pen'", "k < 'a'", "k IN ('湖', 'Pen ')", "f > 30", "j > 'happy'"));
+            source.onServer("INSERT INTO kinds (k) VALUES ('pen')");
+            assertThat(source.query("SELECT k FROM " + SourceDatabase.call("kinds") + " WHERE k = 'pen' LIMIT 1"))
+                    .containsExactly("pen");
             source.checkRefused("SELECT zero FROM odd", "'zero'", "DATE");
             source.checkRefused("SELECT span FROM odd", "'span'", "30:00:00");
         }

@@ -3,7 +3,6 @@ package dev.skiff.tck.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.skiff.shell.Shell;
 import dev.skiff.tck.JavaProcess;
 import dev.skiff.tck.Skiff;
 import java.io.File;
@@ -50,6 +49,10 @@ final class SourceDatabase implements AutoCloseable {
             row.addAll(skiff.query("SELECT typeof(" + name + "), CAST(" + name + " AS STRING) FROM " + call(table)));
         }
         return row;
+    }
+
+    List<String> query(String sql) throws SQLException {
+        return skiff.query(sql);
     }
 
     void checkRefused(String query, String... words) {
@@ -103,7 +106,7 @@ final class SourceDatabase implements AutoCloseable {
                         "-XX:TieredStopAtLevel=1",
                         "-cp",
                         Skiff.jar() + File.pathSeparator + JavaProcess.homeOf(driver),
-                        Shell.class.getName(),
+                        "dev.skiff.shell.Shell",
                         warehouse.toString(),
                         "--format=csv"));
         assertThat(run).isEqualTo(new JavaProcess(0, "n\n400000000\nn\n1\n", ""));

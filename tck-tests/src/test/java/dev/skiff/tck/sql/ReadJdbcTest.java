@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.skiff.jdbc.SqlScript;
 import dev.skiff.tck.Skiff;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -14,6 +16,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.duckdb.DuckDBDriver;
 import org.junit.jupiter.api.AfterEach;
@@ -101,8 +104,33 @@ class ReadJdbcTest {
     }
 
     @Test
+    void aStoredViewDoesNotReachOutForItsReaders() throws SQLException, IOException {
+        assertThatThrownBy(() -> skiff.execute("CREATE VIEW v AS SELECT id FROM " + items))
+                .hasMessageContaining("make the view TEMPORARY");
+        skiff.execute("CREATE VIEW v AS SELECT 4711 AS id", "CREATE TEMPORARY VIEW w AS TABLE v");
+        try (Stream<Path> files = Files.walk(folder.resolve("lake"))) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                Files.writeString(file, Files.readString(file).replace("4711 AS id", "id FROM " + items));
+            }
+        }
+        for (String query : List.of("TABLE v", "TABLE w", "DESCRIBE v")) {
+            assertThatThrownBy(() -> skiff.query(query)).hasMessageContaining("A stored view cannot call read_jdbc");
+        }
+    }
+
+    @Test
+    void theSourceGetsALimitOnlyIfNoConditionIsLeft() throws SQLException {
+        for (String condition : List.of("`the name` LIKE '湖%'", "`the name` > 'z'", "id > 1 AND price < 1")) {
+            assertThat(skiff.query("SELECT id FROM " + items + " WHERE " + condition + " LIMIT 1"))
+                    .containsExactly("5000000000");
+        }
+        inSource("UPDATE items SET price = 'no number' WHERE id = 2");
+        assertThat(skiff.query("SELECT price FROM " + items + " LIMIT 1")).containsExactly("1.5");
+    }
+
+    @Test
     void sqlCannotGainTheRightToIt() throws SQLException {
-        skiff.execute("CREATE VIEW v AS SELECT id FROM " + items);
+        skiff.execute("CREATE TEMPORARY VIEW v AS SELECT id FROM " + items);
         assertThat(skiff.query("SELECT COUNT(*) FROM v")).containsExactly("3");
         for (String inner :
                 List.of("jdbc:paimon:" + folder + "?fileAccess=true", "jdbc:spy:PAIMON:x", "jdbc:calcite:")) {
@@ -111,11 +139,12 @@ class ReadJdbcTest {
         }
         skiff.execute("SET jdbcAccess = false", "RESET");
         try (Skiff plain = connect("fileAccess=true")) {
-            for (String sql : List.of("SELECT * FROM " + items, "TABLE v", "SET jdbcAccess = true")) {
+            for (String sql : List.of("SELECT * FROM " + items, "SET jdbcAccess = true")) {
                 assertThatThrownBy(() -> plain.execute(sql)).hasMessageContaining("jdbcAccess");
                 assertThatThrownBy(() -> skiff.execute(sql)).hasMessageContaining("jdbcAccess");
             }
         }
+        assertThatThrownBy(() -> skiff.execute("TABLE v")).hasMessageContaining("jdbcAccess");
         assertThatThrownBy(() -> skiff.execute("RESET jdbcAccess")).hasMessageContaining("jdbcAccess");
     }
 
@@ -137,7 +166,11 @@ class ReadJdbcTest {
             assertThatThrownBy(() -> skiff.execute("CREATE VIEW w AS " + query)).hasMessageContaining("cannot hold");
         }
         String query = "SELECT (SELECT * FROM read_jdbc('jdbc:sqlite:', 'SELECT 1', password => '" + SECRET + "'))";
-        assertThat(skiff.query("EXPLAIN ANALYZE " + query)).noneMatch(line -> line.contains(SECRET));
+        skiff.execute("CREATE TEMPORARY VIEW v AS " + query);
+        for (String sql :
+                List.of("EXPLAIN ANALYZE " + query, "SHOW CREATE TABLE v", "TABLE information_schema.views")) {
+            assertThat(skiff.query(sql)).noneMatch(line -> line.contains(SECRET));
+        }
         try (Statement statement = skiff.connection().createStatement();
                 ResultSet result = statement.executeQuery(query)) {
             assertThat(result.getMetaData().getColumnLabel(1)).doesNotContain(SECRET);

@@ -212,6 +212,10 @@ public final class CatalogChanges {
                             + "." + name.table() + " in its query");
         }
         if (stored) {
+            if (names.calls("read_jdbc")) {
+                throw new SkiffException(
+                        ErrorCode.INVALID_DEFINITION, "A stored view cannot call read_jdbc; make the view TEMPORARY");
+            }
             names.anyOfSession().ifPresent(used -> {
                 throw new SkiffException(
                         ErrorCode.INVALID_DEFINITION,

@@ -56,6 +56,13 @@ final class SessionNames {
         return new Term.Known(value == null ? new Expression.Literal(SimpleType.NULL, null) : value);
     }
 
+    /** Whoever can write a view could otherwise make its readers open any URL, with any property of its driver. */
+    static void checkTableFunction(String name, SqlCall call, Analysis analysis) {
+        if (name.equals("read_jdbc") && inStoredView(analysis)) {
+            throw new QueryError(ErrorCode.ACCESS_DENIED, call, "A stored view cannot call read_jdbc");
+        }
+    }
+
     private static boolean inStoredView(Analysis analysis) {
         return analysis.openViews.stream().anyMatch(view -> !view.startsWith(TemporaryDatabase.NAME + "."));
     }

@@ -169,6 +169,7 @@ final class SourceResolver {
     private Source function(SqlCall call) {
         String name = call.getOperator().getName().toLowerCase(Locale.ROOT);
         if (analysis.namespace.tableFunctions().contains(name)) {
+            SessionNames.checkTableFunction(name, call, analysis);
             return new Source(name, scan(relation(name, call), field -> null));
         }
         Generator generator = Generator.of(call);
