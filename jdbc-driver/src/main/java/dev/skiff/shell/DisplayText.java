@@ -61,6 +61,17 @@ final class DisplayText {
         return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
     }
 
+    /** For example "0.5 KB" and "1.2 GB". */
+    static String size(long bytes) {
+        double size = bytes / 1024.0;
+        int unit = 0;
+        while (size >= 1024 && unit < 3) {
+            size /= 1024;
+            unit++;
+        }
+        return String.format(Locale.ROOT, "%.1f %cB", size, "KMGT".charAt(unit));
+    }
+
     /** A grapheme is as wide as its first character, but flags and other emoji sequences always take two cells. */
     private static int cells(String grapheme) {
         int first = grapheme.codePointAt(0);

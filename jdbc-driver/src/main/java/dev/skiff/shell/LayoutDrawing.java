@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -124,14 +123,9 @@ record LayoutDrawing(TableLayout table, Screen screen) {
     }
 
     private static String totals(List<DataFile> files) {
-        double size = files.stream().mapToLong(DataFile::bytes).sum() / 1024.0;
-        int unit = 0;
-        while (size >= 1024 && unit < 3) {
-            size /= 1024;
-            unit++;
-        }
         return DisplayText.count(files.size(), "file") + ", "
                 + DisplayText.count(files.stream().mapToLong(DataFile::records).sum(), "record")
-                + String.format(Locale.ROOT, ", %.1f %cB", size, "KMGT".charAt(unit));
+                + ", "
+                + DisplayText.size(files.stream().mapToLong(DataFile::bytes).sum());
     }
 }

@@ -56,11 +56,20 @@ final class ProgressBar implements AutoCloseable {
         visible = true;
         write(String.format(
                 Locale.ROOT,
-                "%s%s %2.0f%%  %.1f s",
+                "%s%s %2.0f%%  %s%.1f s",
                 "█".repeat(filled),
                 "░".repeat(CELLS - filled),
                 100 * share,
+                bytes(progress.bytesRead(), progress.bytesToRead()),
                 (System.nanoTime() - startNanos) / 1e9));
+    }
+
+    /** A pipe has no size to read up to. */
+    static String bytes(long read, long toRead) {
+        if (read == 0 && toRead == 0) {
+            return "";
+        }
+        return DisplayText.size(read) + (read > toRead ? "" : " of " + DisplayText.size(toRead)) + "  ";
     }
 
     private void write(String line) {

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 record ShellScript(String name, String text) {
     private static final String EXIT = "(?i:exit|quit)";
     private static final Pattern COMMAND_LINE =
-            Pattern.compile("^[ \\t]*(\\.[a-z].*|" + EXIT + "[ \\t\\r]*)$", Pattern.MULTILINE | Pattern.UNIX_LINES);
+            Pattern.compile("(?<![^\\r\\n])[ \\t]*(\\.[a-z][^\\r\\n]*|" + EXIT + "[ \\t]*)(?![^\\r\\n])");
 
     /** A statement or command, and the line of the script on which it starts. */
     record Step(String text, int line, boolean isCommand) {
@@ -71,8 +71,7 @@ record ShellScript(String name, String text) {
             SqlScript sql = split(before, connection);
             if (sql.isComplete()) {
                 addStatements(sql, line, steps);
-                line += (int)
-                        before.chars().filter(character -> character == '\n').count();
+                line += (int) before.concat(".").lines().count() - 1;
                 steps.add(Step.of(command.group(1).strip(), line, true));
                 return new Stretch(steps, command.end(), line);
             }

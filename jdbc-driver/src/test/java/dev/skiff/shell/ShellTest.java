@@ -85,7 +85,7 @@ class ShellTest {
     @Test
     void anErrorInAFileThatIsReadEndsAllScripts() throws Exception {
         Path script = folder.resolve("loop.sql");
-        Files.writeString(script, "SELECT 1 AS n;\r\n.read " + script + "\r\nSELECT 2;");
+        Files.writeString(script, "SELECT 1 AS n;\r.read " + script + "\rSELECT 2;");
         JavaProcess run = Skiff.shell(".read " + script + "\nSELECT 3;", folder.toString(), "--format=csv");
         assertThat(run.status()).isEqualTo(1);
         assertThat(run.out()).isEqualTo("n\n1\n");
@@ -100,6 +100,13 @@ class ShellTest {
         assertThat(run.out()).contains("jdbcAccess,false");
         assertThat(run.err()).contains(".output needs the connection property fileAccess=true");
         assertThat(file).doesNotExist();
+    }
+
+    @Test
+    void onlyALoadShowsItsProgressInBytes() {
+        assertThat(ProgressBar.bytes(3 << 19, 5L << 30)).isEqualTo("1.5 MB of 5.0 GB  ");
+        assertThat(ProgressBar.bytes(2048, 0)).isEqualTo("2.0 KB  ");
+        assertThat(ProgressBar.bytes(0, 0)).isEmpty();
     }
 
     @Test
