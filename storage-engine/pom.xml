@@ -10,10 +10,6 @@
   <artifactId>storage-engine</artifactId>
   <description>Reads and writes Apache Paimon tables as batches of column vectors.</description>
 
-  <properties>
-    <aws.version>2.59.7</aws.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.apache.parquet</groupId>
@@ -118,49 +114,21 @@
       <version>1.1.10.8</version>
     </dependency>
     <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>s3</artifactId>
-      <version>${aws.version}</version>
-      <exclusions>
-        <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>apache-client</artifactId></exclusion>
-        <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>netty-nio-client</artifactId></exclusion>
-      </exclusions>
+      <groupId>org.apache.httpcomponents.client5</groupId>
+      <artifactId>httpclient5</artifactId>
+      <version>5.6.4</version>
     </dependency>
     <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>apache5-client</artifactId>
-      <version>${aws.version}</version>
+      <groupId>org.apache.httpcomponents.core5</groupId>
+      <artifactId>httpcore5</artifactId>
+      <version>5.4.3</version>
     </dependency>
-    <!-- The SDK's credential sources for roles, web identities and single sign-on. -->
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>sts</artifactId>
-      <version>${aws.version}</version>
-      <exclusions>
-        <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>apache-client</artifactId></exclusion>
-        <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>netty-nio-client</artifactId></exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>sso</artifactId>
-      <version>${aws.version}</version>
-      <scope>runtime</scope>
-      <exclusions>
-        <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>apache-client</artifactId></exclusion>
-        <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>netty-nio-client</artifactId></exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>ssooidc</artifactId>
-      <version>${aws.version}</version>
-      <scope>runtime</scope>
-      <exclusions>
-        <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>apache-client</artifactId></exclusion>
-        <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>netty-nio-client</artifactId></exclusion>
-      </exclusions>
-    </dependency>
+    <!-- Only object stores need these. -->
+    <dependency><groupId>software.amazon.awssdk</groupId><artifactId>s3</artifactId><optional>true</optional></dependency>
+    <dependency><groupId>software.amazon.awssdk</groupId><artifactId>apache5-client</artifactId><optional>true</optional></dependency>
+    <dependency><groupId>software.amazon.awssdk</groupId><artifactId>sts</artifactId><optional>true</optional></dependency>
+    <dependency><groupId>software.amazon.awssdk</groupId><artifactId>sso</artifactId><optional>true</optional></dependency>
+    <dependency><groupId>software.amazon.awssdk</groupId><artifactId>ssooidc</artifactId><optional>true</optional></dependency>
     <!-- The parent's versions do not reach a user's build, where Calcite's older ones would win unless these are named. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

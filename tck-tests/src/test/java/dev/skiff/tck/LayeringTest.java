@@ -19,7 +19,8 @@ class LayeringTest {
             packages("sql", "function expression hash spill operator pipeline transfer");
     private static final List<String> FRONT_END = packages("sql", "schema parser planner lowering command session");
     private static final List<String> ADAPTER = List.of("dev.skiff.sql.adapter..", "dev.skiff.calcite..");
-    private static final List<String> DRIVER = List.of("dev.skiff.jdbc..", "dev.skiff.shell..");
+    private static final List<String> DRIVER =
+            List.of("dev.skiff.jdbc..", "dev.skiff.shell..", "dev.skiff.framework..");
     private static final List<String> LAYERS = Stream.of(STORAGE, EXECUTOR, FRONT_END, ADAPTER, DRIVER)
             .flatMap(List::stream)
             .toList();
@@ -95,6 +96,18 @@ class LayeringTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("dev.skiff.storage..", "dev.skiff.sql..")
+                .check(PRODUCT);
+    }
+
+    /** A framework loads its plug-in in every host that has the jar, whichever database that host uses. */
+    @Test
+    void aPlugInLoadsNothingOfTheDriver() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.skiff.framework..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(array(LAYERS.subList(0, LAYERS.size() - 1)))
                 .check(PRODUCT);
     }
 

@@ -5,6 +5,7 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.hadoop.HadoopFileIo;
 import dev.skiff.storage.fs.s3.Provider;
 import dev.skiff.storage.fs.s3.S3FileIo;
+import dev.skiff.storage.fs.s3.Sdk;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -66,7 +67,10 @@ final class RoutingFileIo extends ForwardingFileIo {
                 name.scheme().replaceFirst("^s3a$", "s3") + "://" + name.authority(),
                 key -> Provider.of(name)
                         .filter(provider -> !provider.goesThroughHadoop(properties))
-                        .map(provider -> S3FileIo.connect(provider, name, properties))
+                        .map(provider -> {
+                            Sdk.checkPresent(name.scheme());
+                            return S3FileIo.connect(provider, name, properties);
+                        })
                         .orElseGet(() -> HadoopFileIo.connect(name, properties)));
     }
 }

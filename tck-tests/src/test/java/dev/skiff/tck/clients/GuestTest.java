@@ -92,6 +92,11 @@ class GuestTest {
                     .contains("Calcite", "Avro", "Hadoop");
             assertThat(jar.getInputStream(jar.getEntry("META-INF/services/java.sql.Driver")))
                     .hasContent("dev.skiff.jdbc.SkiffDriver");
+            assertThat(jar.getEntry("dev/skiff/shaded/software/amazon/awssdk/services/s3/S3Client.class"))
+                    .isNotNull();
+            assertThat(jar.getInputStream(jar.getEntry("META-INF/spring.factories")))
+                    .asString(StandardCharsets.UTF_8)
+                    .contains("dev.skiff.framework.spring");
         }
     }
 

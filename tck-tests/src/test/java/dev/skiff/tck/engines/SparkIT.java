@@ -1,6 +1,7 @@
 package dev.skiff.tck.engines;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.skiff.tck.Skiff;
@@ -162,6 +163,66 @@ class SparkIT {
             spark.ask("write", "SELECT * EXCEPT (_shard) FROM source", url(store), "copy", "append");
             assertThat(skiff.query("SELECT * FROM copy ORDER BY id"))
                     .isEqualTo(skiff.query("SELECT * FROM t ORDER BY id"));
+        }
+    }
+
+    @Test
+    void anOverwriteKeepsTheKeyAndTheHistory() throws Exception {
+        Store store = local();
+        try (Skiff skiff = store.connect()) {
+            skiff.execute(
+                    "CREATE TABLE t (id INT PRIMARY KEY, note VARCHAR(9), n INT) WITH ('bucket' = '2')",
+                    "INSERT INTO t VALUES (9, 'old', 9)");
+            List<String> definition = skiff.query("SHOW CREATE TABLE t");
+            for (String note : List.of("first", "second")) {
+                spark.ask(
+                        "write",
+                        "SELECT 1 AS N, '" + note + "' AS note, id FROM range(2)",
+                        url(store),
+                        "t",
+                        "overwrite");
+                assertThat(skiff.query("SELECT * FROM t ORDER BY id"))
+                        .containsExactly("0 | " + note + " | 1", "1 | " + note + " | 1");
+            }
+            assertThat(skiff.query("SHOW CREATE TABLE t")).isEqualTo(definition);
+
+            assertThatThrownBy(() -> spark.ask("write", "SELECT 1 AS n", url(store), "t", "overwrite"))
+                    .hasMessageContaining("Cannot overwrite t");
+            assertThat(skiff.query("TABLE t")).hasSize(2);
+
+            spark.ask(
+                    "write", "SELECT 1 AS id, 1.25 AS n, true AS `a, \"b` FROM range(2)", url(store), "t", "overwrite");
+            assertThat(skiff.query("SELECT id, n, `a, \"b` FROM t")).containsExactly("1 | 1.25 | true");
+            assertThat(skiff.query("SELECT note FROM t VERSION AS OF 1")).containsExactly("old");
+
+            String catalog = "SET spark.sql.catalog.lake";
+            spark.ask("sql", catalog + "=org.apache.spark.sql.execution.datasources.v2.jdbc.JDBCTableCatalog");
+            spark.ask("sql", catalog + ".driver=dev.skiff.jdbc.SkiffDriver");
+            spark.ask("sql", catalog + ".url=" + url(store));
+            spark.ask("sql", "DROP TABLE lake.default.t");
+            assertThat(skiff.query("SHOW TABLES")).isEmpty();
+        }
+    }
+
+    /** The first reading is one that Spark's zone skips. */
+    @Test
+    void aWallClockReadingDoesNotShift() throws Exception {
+        Store store = local();
+        List<String> readings = List.of("2026-03-08 02:30:00.000001", "2026-07-01 10:00:00", "1500-01-02 03:04:05");
+        for (String reading : readings) {
+            spark.ask("write", "SELECT TIMESTAMP_NTZ '" + reading + "' AS clock", url(store), "t", "append");
+        }
+        try (Skiff skiff = store.connect()) {
+            assertThat(skiff.query("SELECT CAST(clock AS STRING) FROM t"))
+                    .containsExactlyInAnyOrderElementsOf(readings);
+        }
+        spark.ask("sql", """
+                CREATE OR REPLACE TEMPORARY VIEW clocks USING jdbc OPTIONS (driver 'dev.skiff.jdbc.SkiffDriver', url '%s',
+                  dbtable '(SELECT clock, now() AS moment FROM t)', preferTimestampNTZ true)""".formatted(url(store)));
+        for (String reading : readings) {
+            assertThat(spark.ask(
+                            "sql", "SELECT string(clock), typeof(moment) FROM clocks WHERE clock = '" + reading + "'"))
+                    .containsExactly(reading + " | timestamp");
         }
     }
 

@@ -1,0 +1,2 @@
+/** Hibernate's dialect, which {@code SkiffDialectResolver} offers. */
+package dev.skiff.framework.hibernate;

@@ -1,0 +1,2 @@
+/** The dialect of Spark's JDBC source. */
+package dev.skiff.framework.spark;
