@@ -68,9 +68,17 @@ public record Execution(
     }
 
     public Execution withTransaction(Transaction other) {
+        return with(database, other);
+    }
+
+    Execution inDatabase(String other) {
+        return with(other, transaction);
+    }
+
+    private Execution with(String current, Transaction other) {
         return new Execution(
                 catalog,
-                database,
+                current,
                 temporary,
                 other,
                 settings,

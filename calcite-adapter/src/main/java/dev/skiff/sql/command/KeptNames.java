@@ -108,7 +108,7 @@ public final class KeptNames implements Namespace {
                 || !next.context().settings().equals(execution.context().settings())) {
             return false;
         }
-        if ((dependsOnRows || !files.isEmpty()) && next != execution) {
+        if ((dependsOnRows || !files.isEmpty()) && (next != execution || consumesRows())) {
             // A file may have changed, and its columns with it.
             return false;
         }
@@ -254,9 +254,16 @@ public final class KeptNames implements Namespace {
 
     @Override
     public Optional<Relation> tableFunction(
-            String name, List<@Nullable Object> arguments, Map<String, @Nullable Object> options) {
+            String database, String name, List<@Nullable Object> arguments, Map<String, @Nullable Object> options) {
         return files.computeIfAbsent(
-                List.of(name, arguments, options), call -> TableFunctions.call(execution, name, arguments, options));
+                List.of(database, name, arguments, options),
+                call -> TableFunctions.call(execution.inDatabase(database), name, arguments, options));
+    }
+
+    @Override
+    public boolean consumesRows() {
+        return !files.isEmpty()
+                && files.values().stream().flatMap(Optional::stream).anyMatch(Relation::isConsumed);
     }
 
     private static TableSource forPlanner(Binding binding) {

@@ -20,6 +20,10 @@ final class TableFunctions {
     }
 
     private static final Map<String, Definition> BY_NAME = Map.ofEntries(
+            Map.entry("changes", ChangeFunctions::changes),
+            Map.entry("paimon_incremental_query", ChangeFunctions::incremental),
+            Map.entry("paimon_incremental_between_timestamp", ChangeFunctions::incremental),
+            Map.entry("paimon_incremental_to_auto_tag", ChangeFunctions::incremental),
             Map.entry("read_jdbc", JdbcFunction::call),
             Map.entry("read_csv", FileFunctions::call),
             Map.entry("read_json", FileFunctions::call),

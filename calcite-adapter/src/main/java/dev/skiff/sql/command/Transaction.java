@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,6 +73,7 @@ public final class Transaction {
     private final @Nullable Transaction owner;
 
     private @Nullable ReadCut cut;
+    private @Nullable Consumption consumption;
 
     private Transaction(Kind kind, BooleanSupplier mayWrite, @Nullable Transaction owner) {
         this.owner = owner;
@@ -124,6 +126,28 @@ public final class Transaction {
     public Optional<Table> find(TableName name) {
         return Optional.ofNullable(tables.get(name))
                 .or(() -> changedByOwner(name).map(Member::table));
+    }
+
+    /** The table's uncommitted changes, if it has any. */
+    Optional<TableTransaction> changed(TableName name) {
+        return Optional.ofNullable((owner == null ? members : owner.members).get(name))
+                .map(Member::changes)
+                .filter(TableTransaction::hasChanges);
+    }
+
+    /** Runs the part of a statement whose queries feed the table that it writes. */
+    public <T> T consuming(Consumption statement, Supplier<T> work) {
+        consumption = statement;
+        try {
+            return work.get();
+        } finally {
+            consumption = null;
+        }
+    }
+
+    @Nullable
+    Consumption consumption() {
+        return consumption;
     }
 
     private Optional<Member> changedByOwner(TableName name) {

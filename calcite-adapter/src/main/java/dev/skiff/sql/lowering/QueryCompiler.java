@@ -7,6 +7,7 @@ import dev.skiff.sql.pipeline.Query;
 import dev.skiff.sql.planner.analysis.Analysis;
 import dev.skiff.sql.planner.logical.ColumnFactory;
 import dev.skiff.sql.planner.logical.Comparability;
+import dev.skiff.sql.planner.logical.ConsumedRows;
 import dev.skiff.sql.planner.logical.Nullability;
 import dev.skiff.sql.planner.logical.Plan;
 import dev.skiff.sql.planner.logical.PlannedQuery;
@@ -50,6 +51,9 @@ public final class QueryCompiler {
                 parameterTypes == null ? List.of() : parameterTypes,
                 early -> firstColumn(lower(early, columns, simplifier, 0), context));
         PlannedQuery planned = analysis.analyze(query, targetTypes == null ? List.of() : targetTypes);
+        if (names.consumesRows()) {
+            ConsumedRows.check(planned.plan());
+        }
         int parameters = analysis.parameterCount();
         return new CompiledQuery(
                 lower(planned, columns, simplifier, parameters),

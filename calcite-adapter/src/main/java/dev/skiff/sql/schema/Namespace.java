@@ -50,11 +50,17 @@ public interface Namespace {
     /**
      * The rows of a table function, or empty if there is none of that name.
      *
+     * @param database where a table that an argument names is looked up, unless that says
      * @param arguments the values of the positional arguments, as scalars
      * @param options the values of the arguments written {@code name => value}, by lower-case name
      */
     default Optional<Relation> tableFunction(
-            String name, List<@Nullable Object> arguments, Map<String, @Nullable Object> options) {
+            String database, String name, List<@Nullable Object> arguments, Map<String, @Nullable Object> options) {
         return Optional.empty();
+    }
+
+    /** Whether a table function has given a relation that {@linkplain Relation#isConsumed is consumed}. */
+    default boolean consumesRows() {
+        return false;
     }
 }

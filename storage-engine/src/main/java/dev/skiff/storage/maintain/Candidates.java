@@ -40,6 +40,7 @@ final class Candidates {
     private final Set<String> manifestsTaken = new HashSet<>();
     private final Set<BinaryRow> partitions = new HashSet<>();
     private final Set<String> ledgerFiles = new HashSet<>();
+    private boolean anyRolledBack;
     private boolean anyPartition;
     private boolean anyChangelog;
 
@@ -158,6 +159,15 @@ final class Candidates {
 
     boolean hasDataFiles() {
         return !dataFiles.isEmpty();
+    }
+
+    /** Says that some may be of snapshots that a rollback has removed, and that only a consumer still names. */
+    void mayBeRolledBack() {
+        anyRolledBack = true;
+    }
+
+    boolean mayHaveRolledBack() {
+        return anyRolledBack;
     }
 
     boolean hasLedgerFiles() {

@@ -13,12 +13,14 @@ import dev.skiff.storage.snapshot.TagStore;
 import dev.skiff.storage.task.TaskContext;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /**
  * The snapshots that a rollback or the deletion of a branch has removed. A query may still be reading one, so its files
  * stay for a while, and a copy of it in the table's folder {@code .dropped} tells a later expiry which they are. The copy
- * holds nothing: it only names candidates.
+ * holds nothing: it only names candidates. One whose rows a consumer has yet to take back stays until it has.
  */
 final class Dropped {
     private static final String BRANCH_PREFIX = ".dropped-";
@@ -67,6 +69,7 @@ final class Dropped {
         }
         try {
             Candidates candidates = new Candidates(table, schema, context);
+            candidates.mayBeRolledBack();
             due.forEach(copy -> candidates.addAll(copy.snapshot()));
             return candidates.deleteUnusedAndCount();
         } finally {
@@ -85,9 +88,16 @@ final class Dropped {
     }
 
     private List<FileStatus> droppedBefore(long millis) {
-        return table.io().list(files.folder()).stream()
+        List<FileStatus> old = table.io().list(files.folder()).stream()
                 .filter(file ->
                         file.modifiedMillis() < millis && file.location().name().startsWith(files.prefix()))
                 .toList();
+        Set<Location> held = old.isEmpty()
+                ? Set.of()
+                : Branches.all(table).stream()
+                        .flatMap(branch -> branch.consumers().held().stream())
+                        .map(snapshot -> files.file(snapshot.deltaManifestList().fileName()))
+                        .collect(Collectors.toSet());
+        return old.stream().filter(file -> !held.contains(file.location())).toList();
     }
 }

@@ -27,7 +27,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * The one place that decides that a file is unused: it spares every candidate that a snapshot, a tag or a kept changelog
+ * The one place that decides that a file is unused: it spares every candidate that a snapshot, a tag, a consumer or a kept changelog
  * of any branch names. It assumes nothing of how they came about, since a fast-forward joins two lines of history, and
  * Paimon's {@code rollback_to_as_latest} brings dropped files back.
  */
@@ -88,6 +88,9 @@ final class Holders {
                 branch.changelogs(),
                 ids -> Lineage.ofChangelogs(named, branch).spare(ids, candidates, partitions));
         spareTags(branch);
+        if (candidates.mayHaveRolledBack()) {
+            branch.consumers().held().forEach(snapshot -> NamedBy.unlessGone(() -> spareState(snapshot)));
+        }
         return seen;
     }
 

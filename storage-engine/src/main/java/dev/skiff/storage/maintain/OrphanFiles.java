@@ -67,6 +67,7 @@ public final class OrphanFiles {
         orphans.removeIf(file -> file.modifiedMillis() >= spareFrom
                 || BlobPacks.isPack(file.location().name()));
         Candidates candidates = new Candidates(store, schema, context);
+        candidates.mayBeRolledBack();
         orphans.forEach(file -> candidates.addFound(file.location()));
         // A transaction over several tables may have committed files that no snapshot names yet.
         Branches.all(store).forEach(branch -> Intents.settle(branch, context));
@@ -109,6 +110,7 @@ public final class OrphanFiles {
                         paths.snapshots().folder(),
                         paths.changelogs().folder(),
                         paths.schemas().folder(),
+                        paths.consumers().folder(),
                         paths.tags().folder())
                 .flatMap(this::files)
                 .filter(file -> file.location().name().startsWith(".")

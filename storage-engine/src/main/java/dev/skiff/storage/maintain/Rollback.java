@@ -70,6 +70,7 @@ public final class Rollback {
         Snapshot latest = store.snapshots().latest().orElse(target);
         check(latest);
         new LedgerStore(store).removeReceiptsAfter(target.id());
+        store.consumers().holdFrom(target.id());
         store.history().revisions().ifPresentOrElse(server -> ask(server, latest), () -> rewrite(latest));
         store.consumers().all().forEach((consumer, next) -> {
             if (next > target.id() + 1) {
@@ -190,12 +191,7 @@ public final class Rollback {
     }
 
     private boolean isTargetThere() {
-        return snapshots
-                .find(target.id())
-                .filter(found -> found.deltaManifestList()
-                        .fileName()
-                        .equals(target.deltaManifestList().fileName()))
-                .isPresent();
+        return snapshots.find(target.id()).filter(target::isSameCommit).isPresent();
     }
 
     /** The kept changelogs end where the snapshots start. */

@@ -28,6 +28,11 @@ public final class ChangeRule {
                 true, false, ignored.stream().map(schema.rowType()::indexOf).toList());
     }
 
+    /** The same rule, under which no change of a value goes untold. */
+    public ChangeRule ignoringNothing() {
+        return new ChangeRule(showsOldRows, showsRewrites, List.of());
+    }
+
     /** The rule of a difference between snapshots: a row whose values differ comes once, as +I. */
     public static ChangeRule newRowsOnly() {
         return new ChangeRule(false, false, List.of());

@@ -114,6 +114,19 @@ public final class TableRelations {
                 name(after, ""), before, after, levels, ChangeRule.of(schema), Shape.ofChanges(schema));
     }
 
+    /** As {@link #changes}, for exactly the rows that queries see. */
+    public static Relation netChanges(TableState before, TableState after) {
+        TableSchema schema = after.schema();
+        Features.checkUnguarded(schema);
+        return new DifferenceRelation(
+                name(after, ""),
+                before,
+                after,
+                Levels.VISIBLE,
+                ChangeRule.of(schema).ignoringNothing(),
+                Shape.ofChanges(schema));
+    }
+
     private static Relation hinted(TableState current, String suffix, Levels levels) {
         Features.checkUnguarded(current.schema());
         TableState state = TimeTravel.resolve(current);

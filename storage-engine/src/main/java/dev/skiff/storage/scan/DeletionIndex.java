@@ -8,6 +8,7 @@ import dev.skiff.storage.snapshot.TableHandle;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,15 @@ final class DeletionIndex {
     DeletionVector vector(String dataFileName) {
         DeletionVector mask = masks.get(dataFileName);
         return mask == null ? stored(dataFileName) : mask.union(stored(dataFileName));
+    }
+
+    boolean agreesWith(DeletionIndex other, String dataFileName) {
+        boolean isOneVector = masks.isEmpty()
+                && other.masks.isEmpty()
+                && Objects.equals(places().get(dataFileName), other.places().get(dataFileName));
+        return isOneVector
+                || (cardinality(dataFileName) == other.cardinality(dataFileName)
+                        && vector(dataFileName).equals(other.vector(dataFileName)));
     }
 
     private DeletionVector stored(String dataFileName) {

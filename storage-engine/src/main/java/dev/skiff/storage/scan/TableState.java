@@ -199,6 +199,11 @@ public final class TableState {
         return index.cardinality(entry.file().fileName());
     }
 
+    /** Equal numbers do not tell, since a rollback may lie between the two. */
+    public boolean deletesSameRows(ManifestEntry entry, TableState other) {
+        return index.agreesWith(other.index, entry.file().fileName());
+    }
+
     /** Whether a transaction has laid changes over the snapshot's files. */
     public boolean hasChanges() {
         return !changes.isEmpty();

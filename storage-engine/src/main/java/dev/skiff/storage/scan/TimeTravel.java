@@ -21,9 +21,9 @@ public final class TimeTravel {
     public static final String SNAPSHOT_ID = "scan.snapshot-id";
     public static final String TIMESTAMP = "scan.timestamp";
     public static final String TIMESTAMP_MILLIS = "scan.timestamp-millis";
-    static final String INCREMENTAL = "incremental-between";
-    static final String INCREMENTAL_TIMES = "incremental-between-timestamp";
-    static final String TO_AUTO_TAG = "incremental-to-auto-tag";
+    public static final String INCREMENTAL = "incremental-between";
+    public static final String INCREMENTAL_TIMES = "incremental-between-timestamp";
+    public static final String TO_AUTO_TAG = "incremental-to-auto-tag";
     private static final String TAG_NAME = "scan.tag-name";
     private static final String VERSION = "scan.version";
     private static final String WATERMARK = "scan.watermark";

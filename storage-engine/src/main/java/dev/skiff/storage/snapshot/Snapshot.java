@@ -48,6 +48,10 @@ public record Snapshot(
         properties = Map.copyOf(properties);
     }
 
+    public boolean isSameCommit(Snapshot other) {
+        return deltaManifestList.fileName().equals(other.deltaManifestList.fileName());
+    }
+
     /** The watermark, unless it is the lowest, which a Flink job commits until it has seen one. */
     public Optional<Long> eventTime() {
         return Optional.ofNullable(watermark).filter(mark -> mark != Long.MIN_VALUE);

@@ -6,7 +6,6 @@ import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.schema.Json;
 import dev.skiff.storage.schema.NamedFiles;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.LocalDateTime;
@@ -63,14 +62,7 @@ public final class TagStore {
 
     /** Stores the tag over any of its name. A power cut leaves the old one or the new. */
     public void replace(Tag tag) {
-        Location file = files.file(tag.name());
-        io.writeWhole(file, out -> {
-            try {
-                out.write(encode(tag));
-            } catch (IOException e) {
-                throw new SkiffException(ErrorCode.IO_ERROR, "Cannot write " + file + ": " + e.getMessage(), e);
-            }
-        });
+        MetadataFiles.replace(io, files.file(tag.name()), encode(tag));
     }
 
     private static byte[] encode(Tag tag) {

@@ -26,6 +26,11 @@ public interface Relation {
         return false;
     }
 
+    /** Whether these rows go to one statement and never to another, so that it must read them all. */
+    default boolean isConsumed() {
+        return false;
+    }
+
     /** Estimates for the rows that may match, from metadata alone. */
     RelationStatistics statistics(Predicate predicate, TaskContext context);
 

@@ -110,9 +110,7 @@ final class StreamReader implements BatchReader {
     private boolean isUndone(Snapshot last) {
         return snapshots
                 .find(last.id())
-                .map(now -> !now.deltaManifestList()
-                        .fileName()
-                        .equals(last.deltaManifestList().fileName()))
+                .map(now -> !now.isSameCommit(last))
                 .orElseGet(() -> snapshots.latestId().orElse(0) < last.id());
     }
 

@@ -4,6 +4,7 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.scan.TimeTravel;
 import dev.skiff.storage.schema.TableOptions;
+import dev.skiff.storage.snapshot.ConsumerStore;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.SnapshotStore;
 import dev.skiff.storage.snapshot.TableHandle;
@@ -46,10 +47,14 @@ record StreamStart(@Nullable Snapshot previous, boolean showsRows, long nextId, 
 
     private static Optional<StreamStart> savedPosition(TableHandle store, StreamOptions stream) {
         String consumer = stream.consumerId();
-        if (consumer == null || !stream.resumes()) {
-            return Optional.empty();
-        }
-        Optional<Long> next = store.consumers().nextSnapshot(consumer);
+        Optional<ConsumerStore.Saved> saved = Optional.ofNullable(consumer).flatMap(store.consumers()::find);
+        saved.map(ConsumerStore.Saved::binding).ifPresent(binding -> {
+            throw new SkiffException(
+                    ErrorCode.IN_USE,
+                    "The consumer '" + consumer + "' feeds " + binding.target()
+                            + " through changes(); give the stream another 'consumer-id'");
+        });
+        Optional<Long> next = saved.filter(found -> stream.resumes()).map(ConsumerStore.Saved::nextSnapshot);
         if (next.isPresent() && next.get() > store.snapshots().latestId().orElse(0) + 1) {
             throw new SkiffException(
                     ErrorCode.UNKNOWN_OBJECT,

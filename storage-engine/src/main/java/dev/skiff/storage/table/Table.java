@@ -19,9 +19,11 @@ import dev.skiff.storage.schema.evolution.FlinkColumns;
 import dev.skiff.storage.schema.evolution.SchemaChange;
 import dev.skiff.storage.schema.rules.Features;
 import dev.skiff.storage.schema.rules.NewSchemas;
+import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.stream.ChangeStream;
+import dev.skiff.storage.stream.NetChanges;
 import dev.skiff.storage.table.load.LoadMemory;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.transaction.TableTransaction;
@@ -32,6 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One branch of a table, with the schema that it had when it was opened. Opening checks no feature, so a table that
@@ -177,6 +180,21 @@ public final class Table {
         }
         return Guard.of(branch.store, branch.schema)
                 .enforce(branch.readable(branch.schema, hints), cleared -> ChangeStream.of(branch.store, cleared));
+    }
+
+    /** The {@link NetChanges} from a snapshot, or from the empty table, to a committed state of this branch. */
+    public Relation changes(@Nullable Snapshot before, TableState after, TaskContext context) {
+        TableSchema stored = readable(after.schema(), Map.of());
+        if (BranchOptions.readsOthers(store, stored)) {
+            throw new SkiffException(
+                    ErrorCode.UNSUPPORTED,
+                    "Cannot read the changes of " + store.key()
+                            + ", which takes partitions from other branches; read those of each branch");
+        }
+        return Guard.of(after)
+                .enforce(
+                        stored,
+                        cleared -> NetChanges.between(before, under(after, cleared.withoutPendingRows()), context));
     }
 
     /**

@@ -69,6 +69,9 @@ class ExamplesTest {
 
     private static List<Example> examplesIn(Block block) {
         String text = block.text();
+        if (block.label().startsWith("sql ")) {
+            return List.of(folder -> Files.writeString(folder.folder().resolve(block.label().substring("sql ".length())), local(text)));
+        }
         return switch (block.label()) {
             case "sql" -> List.of(folder -> folder.run("exec ./skiff lake", local(text), block.isEndless()));
             case "java" ->

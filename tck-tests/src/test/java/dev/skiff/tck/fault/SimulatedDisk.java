@@ -1,5 +1,9 @@
 package dev.skiff.tck.fault;
 
+import java.util.stream.Stream;
+import java.nio.file.Path;
+import java.nio.file.Files;
+import java.io.IOException;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
@@ -49,6 +53,23 @@ public final class SimulatedDisk implements FileIo {
     private final Map<Location, byte[]> unsyncedDeletions = new HashMap<>();
     private Fault fault = Fault.BEFORE;
     private int faultAt = Integer.MAX_VALUE;
+
+    /** A new disk on which the folder is as the template. Files are never changed in place, so links will do for a copy. */
+    static SimulatedDisk withCopy(Path template, Path folder) throws IOException {
+        SimulatedDisk disk = new SimulatedDisk();
+        disk.deleteTree(Location.of(folder));
+        try (Stream<Path> entries = Files.walk(template)) {
+            for (Path entry : entries.toList()) {
+                Path copy = folder.resolve(template.relativize(entry));
+                if (Files.isDirectory(entry)) {
+                    Files.createDirectory(copy);
+                } else {
+                    Files.createLink(copy, entry);
+                }
+            }
+        }
+        return disk;
+    }
 
     /** Counts operations from now, starting at 0. */
     synchronized void failAt(int operation, Fault kind) {

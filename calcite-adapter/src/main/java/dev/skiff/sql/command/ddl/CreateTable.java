@@ -1,6 +1,7 @@
 package dev.skiff.sql.command.ddl;
 
 import dev.skiff.sql.command.Command;
+import dev.skiff.sql.command.Consumption;
 import dev.skiff.sql.command.Defaults;
 import dev.skiff.sql.command.Execution;
 import dev.skiff.sql.command.KeptPlans;
@@ -63,9 +64,12 @@ public final class CreateTable implements Command {
         }
         for (int attempt = 1; ; attempt++) {
             SqlNode query = statement.query();
-            KeptPlans.Bound source = query == null ? null : plans.bind(execution, query, null, parameters);
+            Consumption consumed = new Consumption(name, null, execution.context());
+            KeptPlans.Bound source = query == null
+                    ? null
+                    : execution.transaction().consuming(consumed, () -> plans.bind(execution, query, null, parameters));
             TableDefinition definition = definition(execution, source);
-            FirstRows rows = new FirstRows(execution, statement.withData() ? source : null);
+            FirstRows rows = new FirstRows(execution, statement.withData() ? source : null, consumed);
             TableName old = statement.ifExists() == IfExists.REPLACE
                             && execution.find(whole).isPresent()
                     ? execution.tableName(whole)
@@ -188,9 +192,11 @@ public final class CreateTable implements Command {
     private static final class FirstRows {
         private final Execution execution;
         private final KeptPlans.@Nullable Bound source;
+        private final Consumption consumed;
         private Outcome count = new Outcome.Count(0);
 
-        FirstRows(Execution execution, KeptPlans.@Nullable Bound source) {
+        FirstRows(Execution execution, KeptPlans.@Nullable Bound source, Consumption consumed) {
+            this.consumed = consumed;
             this.execution = execution;
             this.source = source;
         }
@@ -228,6 +234,7 @@ public final class CreateTable implements Command {
                     }
                 }
                 count = new Load(target, null, type -> rows.open()).run(execution.withTransaction(own));
+                consumed.moveInNewTable(table, changes);
                 own.commit(execution.context());
             } finally {
                 own.rollback();

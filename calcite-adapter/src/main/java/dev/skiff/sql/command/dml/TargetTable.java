@@ -1,6 +1,7 @@
 package dev.skiff.sql.command.dml;
 
 import dev.skiff.sql.command.Cells;
+import dev.skiff.sql.command.Consumption;
 import dev.skiff.sql.command.Execution;
 import dev.skiff.sql.command.Outcome;
 import dev.skiff.sql.command.Sources;
@@ -117,7 +118,9 @@ public final class TargetTable {
             if (onDuplicateKey == OnDuplicateKey.FAIL) {
                 writer.requireNewKeys();
             }
-            long count = writes.applyAsLong(writer);
+            Consumption consumed = new Consumption(name, changes, execution.context());
+            long count = execution.transaction().consuming(consumed, () -> writes.applyAsLong(writer));
+            consumed.moveIn(changes);
             writer.finish();
             return new Outcome.Count(count);
         }

@@ -1,12 +1,22 @@
 package dev.skiff.sql.command.procedure;
 
+import dev.skiff.sql.parser.QualifiedName;
+import dev.skiff.storage.commit.Commit;
+import dev.skiff.storage.commit.LedgerSearch;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.maintain.Amounts;
+import dev.skiff.storage.maintain.Commits;
+import dev.skiff.storage.schema.TableName;
+import dev.skiff.storage.snapshot.ConsumerStore;
+import dev.skiff.storage.snapshot.Ledger;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableHandle;
+import dev.skiff.storage.stream.Position;
 import dev.skiff.storage.type.SimpleType;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** The procedures that move and forget streaming readers. */
 final class ConsumerProcedures {
@@ -43,8 +53,33 @@ final class ConsumerProcedures {
             throw new SkiffException(
                     ErrorCode.UNKNOWN_OBJECT, "The table " + store.name() + " has no snapshot " + next);
         }
+        removePosition(call, store, consumer);
         store.consumers().save(consumer, next);
         call.report("The consumer '" + consumer + "' of " + store.key() + " will go on at snapshot " + next);
+    }
+
+    /** A consumer of {@code changes()} has its position in the ledger of its target. */
+    private static void removePosition(ProcedureCall call, TableHandle source, String consumer) {
+        TableName target = source.consumers()
+                .find(consumer)
+                .map(ConsumerStore.Saved::binding)
+                .map(ConsumerStore.Binding::target)
+                .filter(call.execution().catalog()::hasTable)
+                .orElse(null);
+        if (target == null) {
+            return;
+        }
+        TableHandle store = call.execution()
+                .tableToAlter(new QualifiedName(target.database(), target.table()))
+                .store();
+        Commits.run(store, call.context(), latest -> {
+                    Ledger ledger = LedgerSearch.at(latest, call.context());
+                    return Commit.NOTHING.withLedger(Position.find(consumer, ledger, source)
+                            .map(position -> ledger.with(Map.of(position.entryName(), Optional.empty())))
+                            .orElse(null));
+                })
+                .ifPresent(state -> call.report("Removed the position of '" + consumer + "' from " + target
+                        + ", which keeps the rows that it has had from it"));
     }
 
     private static void clear(ProcedureCall call) {
@@ -59,7 +94,10 @@ final class ConsumerProcedures {
     }
 
     private static void forget(ProcedureCall call, TableHandle store, List<String> consumers) {
-        consumers.forEach(store.consumers()::delete);
+        for (String consumer : consumers) {
+            removePosition(call, store, consumer);
+            store.consumers().delete(consumer);
+        }
         call.report("Forgot " + Amounts.named("consumer", consumers) + " of " + store.key());
     }
 }

@@ -20,7 +20,7 @@ import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /** One call of a procedure: its arguments, and the table that they name. */
-final class ProcedureCall {
+public final class ProcedureCall {
     private final Procedure procedure;
     private final Execution execution;
     private final TableOptions arguments;
@@ -56,7 +56,7 @@ final class ProcedureCall {
     }
 
     /** The name may be quoted as in SQL or, as in Flink, just be cut at its first dot. */
-    static QualifiedName tableName(String text) {
+    public static QualifiedName tableName(String text) {
         if (text.contains("`") || text.contains("\"")) {
             return SqlParser.parseName(text);
         }

@@ -210,7 +210,9 @@ final class SourceResolver {
                 arguments.add(analysis.constant(operand, lateral, place));
             }
         }
-        return analysis.namespace.tableFunction(name, arguments, options).orElseThrow();
+        return analysis.namespace
+                .tableFunction(outer.database(), name, arguments, options)
+                .orElseThrow();
     }
 
     private PlannedQuery series(String name, SqlCall call) {

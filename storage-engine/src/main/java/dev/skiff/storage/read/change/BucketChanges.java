@@ -44,10 +44,9 @@ final class BucketChanges {
         this.rule = rule;
         schema = after.state().schema();
         Set<String> oldNames = names(before.files());
-        // A file's vector only grows, so its size tells whether it changed.
         Set<String> same = names(after.files().stream()
                 .filter(file -> oldNames.contains(file.file().fileName())
-                        && before.state().deletedRows(file) == after.state().deletedRows(file))
+                        && before.state().deletesSameRows(file, after.state()))
                 .toList());
         unchanged = RowSource.wholeAmong(same, schema, before.files(), after.files());
     }
@@ -62,7 +61,7 @@ final class BucketChanges {
         if (!schema.hasPrimaryKey()) {
             return new AppendDifference(
                     () -> RawReader.rowsOf(before.state(), changed(before), context),
-                    RawReader.rowsOf(after.state(), changed(after), context),
+                    () -> RawReader.rowsOf(after.state(), changed(after), context),
                     context);
         }
         if (changed(before).isEmpty() && !before.files().isEmpty()) {
