@@ -6,6 +6,7 @@ import dev.skiff.storage.fs.FileIo;
 import dev.skiff.storage.fs.FileStatus;
 import dev.skiff.storage.fs.InputFile;
 import dev.skiff.storage.fs.Location;
+import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.util.Collection;
 import java.util.List;
@@ -78,7 +79,12 @@ final class MemoryFileIo implements FileIo {
 
     @Override
     public OutputStream create(Location file) {
-        throw new UnsupportedOperationException("create " + file);
+        return new ByteArrayOutputStream() {
+            @Override
+            public void close() {
+                replace(file, toByteArray());
+            }
+        };
     }
 
     @Override

@@ -30,7 +30,7 @@ public final class Bookkeeping {
     static final class Notes {
         private final Map<String, Edit> edits = new HashMap<>();
         private final List<Runnable> afterCommit = new ArrayList<>();
-        private @Nullable Operation operation;
+        private Operation operation = Operation.WRITE;
 
         boolean changesLedger() {
             return !edits.isEmpty();
@@ -43,8 +43,8 @@ public final class Bookkeeping {
             return this;
         }
 
-        private void add(@Nullable Operation kind) {
-            operation = operation == null || (kind != null && kind.compareTo(operation) > 0) ? kind : operation;
+        private void add(Operation kind) {
+            operation = kind.compareTo(operation) > 0 ? kind : operation;
         }
     }
 

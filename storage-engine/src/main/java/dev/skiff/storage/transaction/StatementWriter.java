@@ -96,7 +96,6 @@ final class StatementWriter implements TableWriter {
             prepareToCheckKeys();
         }
         inserts = true;
-        transaction.bookkeeping().note(Operation.WRITE);
         Batch complete = admit(rules.withDefaults(rows));
         add(keyed == null ? complete : keyed.insert(complete));
     }

@@ -34,6 +34,18 @@ class RestHistoryTest extends WithRestServer {
     }
 
     @Test
+    void aConsumersPositionIsCommittedAndRolledBackByTheServer() throws Exception {
+        String changes = "SELECT k FROM changes('t', consumer => 'c')";
+        String feed = "INSERT INTO u " + changes;
+        skiff.execute("CREATE TABLE u AS " + changes, feed, "INSERT INTO t VALUES (4)", feed, feed);
+        assertRows("u", "1", "2", "3", "4");
+        skiff.execute("CALL sys.rollback_to('default.u', snapshot_id => 1)", feed, feed);
+        assertRows("u", "1", "2", "3", "4");
+        skiff.execute("CREATE OR REPLACE TABLE u AS SELECT 0 AS k, 0 AS n", "ALTER TABLE u DROP COLUMN n", feed);
+        assertRows("u", "0", "1", "2", "3", "4");
+    }
+
+    @Test
     void aRollbackGoesThroughTheServerAndFreesIds() throws Exception {
         skiff.execute(
                 "CALL sys.reset_consumer('default.t', 'reader', 3)",

@@ -70,7 +70,8 @@ class ExamplesTest {
     private static List<Example> examplesIn(Block block) {
         String text = block.text();
         if (block.label().startsWith("sql ")) {
-            return List.of(folder -> Files.writeString(folder.folder().resolve(block.label().substring("sql ".length())), local(text)));
+            return List.of(folder ->
+                    Files.writeString(folder.folder().resolve(block.label().substring("sql ".length())), local(text)));
         }
         return switch (block.label()) {
             case "sql" -> List.of(folder -> folder.run("exec ./skiff lake", local(text), block.isEndless()));
@@ -88,7 +89,7 @@ class ExamplesTest {
                                 local(call.group()).replace("skiff-jdbc.jar", "'" + Skiff.jar() + "'"), "", false))
                         .toList();
             default ->
-                text.startsWith("$ ./skiff")
+                text.startsWith("$ ") && text.contains("$ ./skiff")
                         ? Stream.of(text.substring(2).split("\n\\$ "))
                                 .<Example>map(session -> folder -> replay(local(session), folder))
                                 .toList()

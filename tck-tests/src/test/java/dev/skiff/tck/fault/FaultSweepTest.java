@@ -20,7 +20,6 @@ import dev.skiff.tck.Paimon;
 import dev.skiff.tck.fault.SimulatedDisk.Access;
 import dev.skiff.tck.fault.SimulatedDisk.Fault;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -207,22 +206,8 @@ class FaultSweepTest {
         return disk.status(file).map(status -> status.size()).orElse(-1L);
     }
 
-    /** Files are never changed in place, so links will do for a copy. */
     private SimulatedDisk freshCopy() throws IOException {
-        SimulatedDisk disk = new SimulatedDisk();
-        disk.deleteTree(Location.of(warehouse()));
-        Path template = folder.resolve("template");
-        try (Stream<Path> entries = Files.walk(template)) {
-            for (Path entry : entries.toList()) {
-                Path copy = warehouse().resolve(template.relativize(entry));
-                if (Files.isDirectory(entry)) {
-                    Files.createDirectory(copy);
-                } else {
-                    Files.createLink(copy, entry);
-                }
-            }
-        }
-        return disk;
+        return SimulatedDisk.withCopy(folder.resolve("template"), warehouse());
     }
 
     private Path warehouse() {

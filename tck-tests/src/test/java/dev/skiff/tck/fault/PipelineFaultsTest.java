@@ -43,7 +43,9 @@ class PipelineFaultsTest {
                 WHEN MATCHED THEN UPDATE SET n = r.n + d.n, total = r.total + d.total
                 WHEN NOT MATCHED THEN INSERT VALUES (d.region, d.n, d.total)""");
         write("inbox/1.csv", "1,north,1\n2,south,20\n3,west,300\n");
-        write("feed/1.json", "{\"op\": \"c\", \"after\": {\"id\": 9, \"region\": \"north\", \"total\": 9}, \"ts_ms\": 1}\n");
+        write(
+                "feed/1.json",
+                "{\"op\": \"c\", \"after\": {\"id\": 9, \"region\": \"north\", \"total\": 9}, \"ts_ms\": 1}\n");
         try (DirectSession sql = open(new SimulatedDisk(), folder.resolve("template"))) {
             sql.execute("CREATE TABLE raw (id INT, region STRING, total INT)");
             sql.execute("CREATE TABLE orders (id INT PRIMARY KEY, region STRING, total INT) WITH ('bucket' = '1')");
@@ -96,7 +98,10 @@ class PipelineFaultsTest {
     @Test
     void overtakenByAnotherRunJustBeforeEachCommit() throws Exception {
         for (String snapshot : List.of(
-                "raw/snapshot/snapshot-2", "orders/snapshot/snapshot-3", "orders/snapshot/snapshot-4", "revenue/snapshot/snapshot-3")) {
+                "raw/snapshot/snapshot-2",
+                "orders/snapshot/snapshot-3",
+                "orders/snapshot/snapshot-4",
+                "revenue/snapshot/snapshot-3")) {
             SimulatedDisk disk = SimulatedDisk.withCopy(folder.resolve("template"), warehouse());
             Interference racing = new Interference();
             boolean[] raced = {false};

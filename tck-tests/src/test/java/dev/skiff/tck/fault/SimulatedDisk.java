@@ -1,9 +1,5 @@
 package dev.skiff.tck.fault;
 
-import java.util.stream.Stream;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
@@ -12,7 +8,10 @@ import dev.skiff.storage.fs.InputFile;
 import dev.skiff.storage.fs.LocalFileIo;
 import dev.skiff.storage.fs.Location;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -23,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * A local folder on which the n-th operation can fail. It only keeps track of what was synced, and spares the real disk
