@@ -12,7 +12,11 @@
       <column name="seen" type="datetime"/>
       <column name="reference" type="uuid"/>
       <column name="price" type="currency"/>
-      <column name="ratio" type="double"/>
+      <column name="ratio" type="number(5, 2)"/>
+      <column name="code" type="nchar(2)"/>
+      <column name="title" type="nvarchar(9)"/>
+      <column name="moment" type="timestamp with time zone"/>
+      <column name="clock" type="timestamp(3)"/>
       <column name="scan" type="blob"/>
     </createTable>
   </changeSet>

@@ -143,6 +143,15 @@ class FrameworksIT {
                 .containsExactly("1 | Ann | true | 7", "2 | O'Neil | true | 7");
         assertThat(skiff.query("SHOW CREATE TABLE people").get(0)).contains("Who''s who", "In full", "`points` BIGINT");
 
+        assertThat(skiff.query("SHOW CREATE TABLE visits").get(0))
+                .contains(
+                        "DECIMAL(19, 4)",
+                        "DECIMAL(5, 2)",
+                        "` CHAR(2)",
+                        "VARCHAR(9)",
+                        "LOCAL TIME ZONE",
+                        "TIMESTAMP(3)");
+
         succeed("rollbackCount", CHANGELOG);
         assertThat(skiff.query("SHOW TABLES")).contains("person").doesNotContain("people", "names");
         succeed("update", CHANGELOG);
