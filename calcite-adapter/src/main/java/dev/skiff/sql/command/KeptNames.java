@@ -80,8 +80,11 @@ public final class KeptNames implements Namespace {
         }
     }
 
+    private record Call(
+            String database, String name, List<@Nullable Object> arguments, Map<String, @Nullable Object> options) {}
+
     private final Map<Reference, Binding> bindings = new LinkedHashMap<>();
-    private final Map<List<?>, Optional<Relation>> files = new HashMap<>();
+    private final Map<Call, Optional<Relation>> files = new HashMap<>();
 
     /** For each name of a table that the query gives no database, whether that found a temporary one. */
     private final Map<String, Boolean> unqualified = new HashMap<>();
@@ -159,7 +162,7 @@ public final class KeptNames implements Namespace {
 
     /** Whether the query calls the table function. */
     public boolean calls(String function) {
-        return files.keySet().stream().anyMatch(call -> call.get(0).equals(function));
+        return files.keySet().stream().anyMatch(call -> call.name().equals(function));
     }
 
     /** Whether the query has this name without a database. */
@@ -256,7 +259,7 @@ public final class KeptNames implements Namespace {
     public Optional<Relation> tableFunction(
             String database, String name, List<@Nullable Object> arguments, Map<String, @Nullable Object> options) {
         return files.computeIfAbsent(
-                List.of(database, name, arguments, options),
+                new Call(database, name, arguments, options),
                 call -> TableFunctions.call(execution.inDatabase(database), name, arguments, options));
     }
 

@@ -5,6 +5,7 @@ import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.schema.RowTracking;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.CommitKind;
+import dev.skiff.storage.snapshot.LedgerEdition;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableHandle;
 import java.util.ArrayList;
@@ -56,8 +57,14 @@ public final class ColumnChanges {
         return file.firstRowId() != null && file.firstRowId() < nextRowId(snapshot);
     }
 
+    /** A table that has replaced one without row tracking may find a ledger's mark in its place. */
     public static long nextRowId(@Nullable Snapshot snapshot) {
-        return snapshot == null || snapshot.nextRowId() == null ? 0 : snapshot.nextRowId();
+        long next = snapshot == null || snapshot.nextRowId() == null ? 0 : snapshot.nextRowId();
+        return LedgerEdition.of(snapshot)
+                        .filter(edition -> edition.mark() == next)
+                        .isPresent()
+                ? 0
+                : next;
     }
 
     /** The only sign of an insert once the snapshot before it has expired. */

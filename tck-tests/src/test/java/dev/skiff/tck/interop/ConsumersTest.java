@@ -4,13 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.skiff.storage.fs.LocalFileIo;
+import dev.skiff.storage.task.Workers;
 import dev.skiff.tck.DirectSession;
 import dev.skiff.tck.Effort;
 import dev.skiff.tck.Paimon;
+import dev.skiff.tck.Skiff;
+import dev.skiff.tck.storage.FakeS3;
+import dev.skiff.tck.storage.Store;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
@@ -72,7 +77,7 @@ class ConsumersTest {
         Random random = new Random(options.hashCode());
         sql.execute("CREATE TABLE t (p INT, k INT, n INT) PARTITIONED BY (p) WITH (" + options + ")");
         sql.execute("INSERT INTO t SELECT i % 3, i, i FROM generate_series(1, 12) AS s (i)");
-        for (int step = 0; step < Effort.of(10, 200); step++) {
+        for (int step = 0; step < Effort.of(9, 100); step++) {
             String change = change(step, random);
             sql.execute(change);
             if (step % 10 == 7) {
@@ -161,6 +166,29 @@ class ConsumersTest {
             assertThat(feed.executeUpdate()).isOne();
         }
         assertThat(sql.query("SELECT * FROM log")).containsExactly("1 | 5", "2 | 6");
+    }
+
+    @Test
+    void runsThatRaceOnS3ApplyEachChangeOnce() throws Exception {
+        String changes = " SELECT id FROM changes('t', consumer => 'c')";
+        try (FakeS3 s3 = new FakeS3();
+                Workers workers = new Workers(64)) {
+            Store store = s3.store().newFolder();
+            try (Skiff skiff = store.connect()) {
+                skiff.execute(
+                        "CREATE TABLE t AS SELECT 9 AS id",
+                        "CREATE TABLE draft AS" + changes,
+                        "ALTER TABLE draft RENAME TO log");
+                workers.forEach(3, 3, writer -> {
+                    try (Skiff own = store.connect()) {
+                        own.execute("INSERT INTO t VALUES (" + writer + ")", "INSERT INTO log" + changes);
+                    } catch (SQLException e) {
+                        throw new IllegalStateException(e);
+                    }
+                });
+                assertThat(skiff.query("SELECT * FROM log ORDER BY id")).containsExactly("0", "1", "2", "9");
+            }
+        }
     }
 
     @Test

@@ -182,8 +182,10 @@ class LedgerTest {
         sql.execute("ALTER TABLE t RENAME TO u");
         sql.execute("TRUNCATE TABLE u");
         assertThat(entry("u")).isEqualTo("b");
-        sql.execute("CREATE OR REPLACE TABLE u AS SELECT 1 AS k");
+        sql.execute("CREATE OR REPLACE TABLE u WITH (" + TRACKED + ") AS SELECT 1 AS k");
         assertThat(entry("u")).isEqualTo(NONE);
+        assertThat(sql.query("SELECT max(next_row_id) FROM u$snapshots WHERE operation LIKE 'CREATE%'"))
+                .containsExactly("1");
     }
 
     @Test
