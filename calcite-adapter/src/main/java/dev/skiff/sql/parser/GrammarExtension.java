@@ -73,6 +73,9 @@ public final class GrammarExtension {
     }
 
     public SqlNode afterAlias(SqlNode table) {
+        if (translator != null) {
+            translator.tableFunction(table);
+        }
         return queries.afterAlias(table);
     }
 

@@ -208,6 +208,18 @@ public final class Translator {
         return ForeignOperator.translate(call, UnaryOperator.identity());
     }
 
+    /** Gives its meaning to a function that is an item of FROM. One that the table lacks, such as {@code read_csv}, is Skiff's. */
+    public void tableFunction(SqlNode item) {
+        if (item.getKind() == SqlKind.AS || item.getKind() == SqlKind.LATERAL) {
+            tableFunction(((SqlCall) item).operand(0));
+        } else if (item.getKind() == SqlKind.COLLECTION_TABLE && item instanceof SqlCall table) {
+            SqlCall call = table.operand(0);
+            if (!dialect.forms(call.getOperator().getName().toLowerCase(Locale.ROOT)).isEmpty()) {
+                table.setOperand(0, operand(marked(call)));
+            }
+        }
+    }
+
     /** The table of an INSERT OVERWRITE, with the engine's way to overwrite unless a hint says which. */
     public static Statement.Target overwritten(Statement.Target target, Dialect dialect) {
         if (!dialect.has(Trait.STATIC_OVERWRITE)) {

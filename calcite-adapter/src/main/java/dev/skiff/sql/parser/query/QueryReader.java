@@ -263,8 +263,11 @@ public final class QueryReader {
         }
         boolean outer = tokens.accept("OUTER");
         Lexeme generator = tokens.peek();
-        SqlNode rows =
-                SqlStdOperatorTable.COLLECTION_TABLE.createCall(generator.position(), tokens.read(Grammar::OwnCall));
+        SqlCall call = tokens.read(Grammar::OwnCall);
+        if (generator.is("EXPLODE")) {
+            call = Nodes.call("spark_explode", call.getParserPosition(), call.getOperandList().toArray(SqlNode[]::new));
+        }
+        SqlNode rows = SqlStdOperatorTable.COLLECTION_TABLE.createCall(generator.position(), call);
         List<SqlNode> aliased =
                 new ArrayList<>(List.of(rows, Nodes.name(tokens.at("AS") ? "$view" + generator.index : tokens.name())));
         if (tokens.accept("AS") || tokens.peek().kind == GrammarConstants.IDENTIFIER) {

@@ -33,7 +33,10 @@ import org.jspecify.annotations.Nullable;
  */
 enum Generator {
     UNNEST,
+    /** Another name for UNNEST. */
     EXPLODE,
+    /** What {@code explode} is in LATERAL VIEW and in Spark's dialect. */
+    SPARK_EXPLODE,
     EXPLODE_OUTER,
     POSEXPLODE,
     POSEXPLODE_OUTER,
@@ -63,17 +66,21 @@ enum Generator {
     }
 
     String sqlName() {
-        return name().toLowerCase(Locale.ROOT);
+        return (this == SPARK_EXPLODE ? EXPLODE : this).name().toLowerCase(Locale.ROOT);
+    }
+
+    boolean isUnnest() {
+        return this == UNNEST || this == EXPLODE;
     }
 
     /** In a SELECT list, Spark's give each combination of their rows. Those of PostgreSQL and DuckDB come side by side. */
     boolean multipliesOthers() {
-        return this != UNNEST && this != GENERATE_SUBSCRIPTS && this != JSON_EACH && this != JSON_EACH_TEXT;
+        return !isUnnest() && this != GENERATE_SUBSCRIPTS && this != JSON_EACH && this != JSON_EACH_TEXT;
     }
 
     Expression collection(List<Expression> arguments) {
         return switch (this) {
-            case UNNEST, EXPLODE ->
+            case UNNEST, EXPLODE, SPARK_EXPLODE ->
                 only(arguments, "an ARRAY, MAP or MULTISET", TypeKind.ARRAY, TypeKind.MAP, TypeKind.MULTISET);
             case EXPLODE_OUTER -> orOneOfNulls(entries(arguments, false));
             case POSEXPLODE -> entries(arguments, true);
@@ -95,10 +102,10 @@ enum Generator {
         }
         Column entry = factory.create(
                 collection instanceof MultisetType bag ? bag.element() : ((ArrayType) collection).element());
-        boolean whole = this == UNNEST || this == EXPLODE;
+        boolean whole = isUnnest() || this == SPARK_EXPLODE;
         return new Output(
                 List.of(entry),
-                whole ? List.of(new Named(this == UNNEST ? sqlName() : "col", entry, false)) : fields(entry));
+                whole ? List.of(new Named(isUnnest() ? sqlName() : "col", entry, false)) : fields(entry));
     }
 
     /** A column for each field of a ROW. */
@@ -218,6 +225,6 @@ enum Generator {
     private SkiffException misuse(String wanted, List<Expression> arguments) {
         String given = String.join(
                 ", ", Plans.each(arguments, argument -> argument.type().toString()));
-        return new SkiffException(ErrorCode.TYPE_MISMATCH, name() + " takes " + wanted + ", not (" + given + ")");
+        return new SkiffException(ErrorCode.TYPE_MISMATCH, sqlName().toUpperCase(Locale.ROOT) + " takes " + wanted + ", not (" + given + ")");
     }
 }

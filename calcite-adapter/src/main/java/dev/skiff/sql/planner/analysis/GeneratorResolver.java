@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 record GeneratorResolver(
         Analysis analysis, Scope lateral, @Nullable String alias, int columnAliases) {
     SourceResolver.Source resolve(Generator generator, SqlCall call) {
-        if (generator == Generator.UNNEST) {
+        if (generator.isUnnest()) {
             return unnest(call, call.getOperandList(), false);
         }
         PlannedQuery row = analysis.queries.oneRowOf(call.getOperandList(), lateral);

@@ -1,5 +1,6 @@
 package dev.skiff.sql.planner.analysis;
 
+import java.util.Objects;
 import dev.skiff.sql.parser.query.Construct;
 import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.sql.planner.analysis.Scope.Named;
@@ -62,7 +63,7 @@ final class SelectList {
 
     private boolean namesItsColumns(SqlNode value) {
         int count = expressions.block().entryOf(value).size();
-        return count > 1 || (count == 1 && Generator.of(value) != Generator.UNNEST);
+        return count > 1 || (count == 1 && !Objects.requireNonNull(Generator.of(value)).isUnnest());
     }
 
     /** The columns of a generator, under their own names if there are no aliases. */

@@ -85,7 +85,7 @@ class DialectPageTest {
                 .filter(form -> !form.name().matches("\\$.*|cast"))
                 .map(form -> form.meaning().replace(Form.SAME + "(", form.name() + "("))
                 .filter(meaning ->
-                        meaning.length() <= LONGEST_ADVICE && !meaning.matches("same|refused|\\W.*|.*\\$\\w+\\(.*"))
+                        meaning.length() <= LONGEST_ADVICE && !meaning.matches("same|refused|spark_.*|\\W.*|.*\\$\\w+\\(.*"))
                 .filter(meaning -> FunctionCatalog.unlisted().stream()
                         .noneMatch(function ->
                                 meaning.contains(function.declaration().name())))
