@@ -30,8 +30,13 @@ final class Periods {
 
     /** Null if the input is no period of a column without a time zone, or the literal is not where a period starts. */
     static @Nullable Predicate range(Bound bound, Operator operator, RowType rowType) {
-        List<Expression> arguments = bound.input().children();
-        DateUnit unit = unitOf(bound.input());
+        // Every year fits an INT.
+        Expression period =
+                (bound.input() instanceof Cast cast && cast.type() == SimpleType.INT && cast.input() instanceof Call)
+                        ? cast.input()
+                        : bound.input();
+        List<Expression> arguments = period.children();
+        DateUnit unit = unitOf(period);
         if (unit == null || !(Bound.unwidened(arguments.get(arguments.size() - 1)) instanceof Column column)) {
             return null;
         }
@@ -69,8 +74,8 @@ final class Periods {
         if (!bound.literalType().equals(bound.input().type())) {
             return null;
         }
-        if (bound.value() instanceof Long year) {
-            return year < 1 || year > MAX_YEAR
+        if (bound.value() instanceof Number year) {
+            return year.longValue() < 1 || year.longValue() > MAX_YEAR
                     ? null
                     : LocalDate.of(year.intValue(), 1, 1).atStartOfDay();
         }

@@ -6,6 +6,7 @@ import dev.skiff.sql.function.core.BoundFunction;
 import dev.skiff.sql.function.core.Category;
 import dev.skiff.sql.function.core.Declaration;
 import dev.skiff.sql.function.core.ScalarFunction;
+import dev.skiff.sql.function.json.JsonDocuments;
 import dev.skiff.sql.function.number.EngineDecimals;
 import dev.skiff.sql.function.text.JavaRegexes;
 import dev.skiff.sql.function.time.LenientDates;
@@ -56,6 +57,11 @@ enum EngineFunction implements ScalarFunction {
             "json_with_doubles(json STRING) STRING",
             "With each number that has a fraction or an exponent written as Java writes a DOUBLE.",
             "json_with_doubles('[1.50,1e2,7]') => [1.5,100.0,7]"),
+    JSON_SORTED(
+            Category.JSON,
+            "json_sorted(json STRING) STRING",
+            "With the keys of each object in order, as Flink writes them.",
+            "json_sorted('{\"b\":1,\"a\":2}') => {\"a\":2,\"b\":1}"),
     REGEXP_TO_MAP(
             Category.MAP,
             "regexp_to_map(text STRING, pairRegex STRING, keyRegex STRING) MAP<STRING, STRING>",
@@ -118,7 +124,7 @@ enum EngineFunction implements ScalarFunction {
             "spark_json(named_struct('a', 1, 'b', NULL)) => {\"a\":1}");
 
     static final String NAMES =
-            " regexp_replace_all regexp_parts regexp_initcap lenient_date lenient_timestamp lenient_instant round_as_written json_with_doubles regexp_to_map"
+            " regexp_replace_all regexp_parts regexp_initcap lenient_date lenient_timestamp lenient_instant round_as_written json_with_doubles json_sorted regexp_to_map"
                     + " decimal_add decimal_subtract decimal_multiply decimal_divide decimal_operand decimal_total decimal_mean cast_to_type spark_text flink_text spark_json ";
 
     private final Declaration declaration;
@@ -143,6 +149,7 @@ enum EngineFunction implements ScalarFunction {
             case LENIENT_INSTANT -> call.eachRow(LenientDates::instant);
             case ROUND_AS_WRITTEN -> call.eachRow(EngineDecimals::roundAsWritten);
             case JSON_WITH_DOUBLES -> call.eachRow(row -> EngineText.withDoubles(row.string(0)));
+            case JSON_SORTED -> call.eachRow(JsonDocuments::withSortedKeys);
             case REGEXP_TO_MAP -> call.eachRow(JavaRegexes::pairs);
             case DECIMAL_ADD -> EngineDecimals.arithmetic('+', call);
             case DECIMAL_SUBTRACT -> EngineDecimals.arithmetic('-', call);

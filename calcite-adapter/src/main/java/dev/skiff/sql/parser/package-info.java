@@ -8,6 +8,7 @@
  *   <li>{@code lexer}: text to tokens.
  *   <li>{@code statement}: every statement but a query.
  *   <li>{@code query}: the parts of a query that the grammar leaves to us, through {@code GrammarExtension}.
+ *   <li>{@code dialect}: what Spark's and Flink's SQL mean, which is put into the parse tree as that is made.
  * </ol>
  *
  * <p>The build writes {@code generated} from the grammar.

@@ -99,6 +99,7 @@ public enum EngineText {
     private String scalar(Object value, DataType type, ZoneId zone) {
         return switch (type.kind()) {
             case FLOAT, DOUBLE -> value.toString();
+            case DECIMAL -> this == SPARK_JSON ? value.toString() : ValueText.of(value, type, zone);
             case BOOLEAN -> this == FLINK ? value.toString().toUpperCase(Locale.ROOT) : value.toString();
             case BINARY ->
                 this == SPARK_JSON

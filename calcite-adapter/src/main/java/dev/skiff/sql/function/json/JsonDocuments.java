@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -92,6 +93,21 @@ public final class JsonDocuments {
 
     static String compact(Row row) {
         return required(row, json(row)).toString();
+    }
+
+    public static String withSortedKeys(Row row) {
+        JsonNode document = required(row, json(row));
+        sortKeys(document);
+        return document.toString();
+    }
+
+    private static void sortKeys(JsonNode node) {
+        node.forEach(JsonDocuments::sortKeys);
+        if (node instanceof ObjectNode object) {
+            Map<String, JsonNode> members = new TreeMap<>();
+            object.properties().forEach(member -> members.put(member.getKey(), member.getValue()));
+            object.removeAll().setAll(members);
+        }
     }
 
     static String mergePatches(Row row) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Replacing and splitting by the rules of Java's own methods, which Spark and Flink call, within Skiff's limits. */
 public final class JavaRegexes {
-    /** Skiff's own functions end a line only at a line feed. */
+    /** Skiff's own functions end a line only at a line feed. They also have POSIX's classes, which an escape keeps out. */
     private static final String ANY_LINE_END = "(?-d)";
 
     private JavaRegexes() {}
@@ -90,7 +90,7 @@ public final class JavaRegexes {
 
     private static <T> T matching(Row row, String text, String regex, Function<Matcher, T> work) {
         try {
-            return work.apply(Regexes.matcher(row, text, ANY_LINE_END + regex, ""));
+            return work.apply(Regexes.matcher(row, text, ANY_LINE_END + regex.replace("[:", "[\\:"), ""));
         } catch (StackOverflowError e) {
             throw Regexes.tooCostly(regex);
         }

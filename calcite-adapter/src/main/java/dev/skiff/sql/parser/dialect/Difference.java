@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * One line of the table.
@@ -27,7 +28,9 @@ public record Difference(String topic, List<String> engines, String rule, String
     public static List<Difference> all() {
         List<Difference> lines = new ArrayList<>();
         String topic = "";
-        for (String line : text().replaceAll("\\R +", " ").lines().toList()) {
+        for (String line : Stream.of("syntax.txt", "functions.txt")
+                .flatMap(part -> text(part).replaceAll("\\R +", " ").lines())
+                .toList()) {
             if (line.startsWith("[")) {
                 topic = line.substring(1, line.length() - 1);
             } else if (!line.isEmpty() && !line.startsWith("#")) {
@@ -40,8 +43,8 @@ public record Difference(String topic, List<String> engines, String rule, String
         return lines;
     }
 
-    private static String text() {
-        try (InputStream table = Objects.requireNonNull(Difference.class.getResourceAsStream("differences.txt"))) {
+    private static String text(String part) {
+        try (InputStream table = Objects.requireNonNull(Difference.class.getResourceAsStream("differences/" + part))) {
             return new String(table.readAllBytes(), StandardCharsets.UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -16,16 +16,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * A copy of a form's meaning, with a call's arguments in the places of the parameters.
  *
+ * @param written the name of the function that the user called
  * @param position where the call was written, which is where any error in the copy is reported
  * @param clauses gives an aggregate of the meaning the call's DISTINCT, FILTER, OVER and the like
  */
 record Expansion(
-        Dialect dialect, Form form, List<SqlNode> arguments, SqlParserPos position, UnaryOperator<SqlCall> clauses) {
+        Dialect dialect,
+        String written,
+        Form form,
+        List<SqlNode> arguments,
+        SqlParserPos position,
+        UnaryOperator<SqlCall> clauses) {
     /** In a meaning, this puts a name before each value, as {@code named_struct} takes them. */
     private static final String WITH_NAMES = "$with_names";
-
-    /** Before the name of a rule with one parameter, this applies it to each of some values. */
-    private static final String EACH = "$each_";
 
     SqlNode tree() {
         return copies(form.template()).get(0);
@@ -34,8 +37,7 @@ record Expansion(
     /** One node, but for a parameter that repeats. */
     private List<SqlNode> copies(SqlNode node) {
         if (node instanceof SqlIdentifier id && id.isSimple()) {
-            List<SqlNode> given = form.argumentsOf(id.getSimple(), arguments);
-            return given == null ? List.of(node) : given;
+            return argumentsFor(id);
         }
         if (node instanceof SqlNodeList list) {
             return List.of(new SqlNodeList(copiesOfAll(list), position));
@@ -48,11 +50,6 @@ record Expansion(
         if (name.equals(WITH_NAMES)) {
             return withNames(operands);
         }
-        if (name.startsWith(EACH)) {
-            return operands.stream()
-                    .map(operand -> byRule(name.substring(EACH.length()), List.of(operand)))
-                    .toList();
-        }
         if (name.startsWith(Form.OWN_RULE)) {
             return List.of(byRule(name.substring(Form.OWN_RULE.length()), operands));
         }
@@ -62,10 +59,24 @@ record Expansion(
         return List.of(form.isAggregate(copy) ? clauses.apply(copy) : copy);
     }
 
+    /** A name that is no parameter's, such as a lambda's, stands for itself. */
+    private List<SqlNode> argumentsFor(SqlIdentifier name) {
+        for (int i = 0; i < form.parameters().size(); i++) {
+            Parameter parameter = form.parameters().get(i);
+            if (parameter.name().equals(name.getSimple())) {
+                String rule = parameter.rule();
+                return arguments.subList(i, parameter.repeats() ? arguments.size() : i + 1).stream()
+                        .map(argument -> rule == null ? argument : byRule(rule, List.of(argument)))
+                        .toList();
+            }
+        }
+        return List.of(name);
+    }
+
     private SqlNode byRule(String name, List<SqlNode> operands) {
         String rule = dialect.forms(Form.OWN_RULE + name).isEmpty() ? name : Form.OWN_RULE + name;
         return ForeignOperator.translate(
-                new ForeignOperator(dialect, rule, operands).createCall(position, operands), clauses);
+                new ForeignOperator(dialect, rule, operands, written).createCall(position, operands), clauses);
     }
 
     private List<SqlNode> copiesOfAll(List<? extends @Nullable SqlNode> nodes) {

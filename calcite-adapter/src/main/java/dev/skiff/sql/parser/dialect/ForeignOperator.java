@@ -22,7 +22,14 @@ public final class ForeignOperator extends SqlUnresolvedFunction {
     private final Dialect dialect;
     private final List<Form> forms;
 
+    /** The name that the user wrote, whose meaning may have led to this rule. */
+    private final String written;
+
     ForeignOperator(Dialect dialect, String name, List<SqlNode> arguments) {
+        this(dialect, name, arguments, name);
+    }
+
+    ForeignOperator(Dialect dialect, String name, List<SqlNode> arguments, String written) {
         super(
                 new SqlIdentifier(name, Nodes.NOWHERE),
                 null,
@@ -31,6 +38,7 @@ public final class ForeignOperator extends SqlUnresolvedFunction {
                 null,
                 SqlFunctionCategory.USER_DEFINED_FUNCTION);
         this.dialect = dialect;
+        this.written = written;
         forms = dialect.forms(name).stream()
                 .filter(form -> form.admits(arguments))
                 .toList();
@@ -77,7 +85,7 @@ public final class ForeignOperator extends SqlUnresolvedFunction {
     private SqlNode expand(Form form, List<SqlNode> arguments, SqlParserPos position, UnaryOperator<SqlCall> clauses) {
         return form.isUnchanged()
                 ? Nodes.call(getName(), position, arguments.toArray(SqlNode[]::new))
-                : new Expansion(dialect, form, arguments, position, clauses).tree();
+                : new Expansion(dialect, written, form, arguments, position, clauses).tree();
     }
 
     /** Equal for the calls that mean the same when their arguments are equal. */
@@ -88,7 +96,6 @@ public final class ForeignOperator extends SqlUnresolvedFunction {
     public SkiffException refusal(String arguments) {
         return new SkiffException(
                 ErrorCode.UNSUPPORTED,
-                "Under the dialect " + dialect.label() + ", " + getName().replace(Form.OWN_RULE, "")
-                        + " is not supported with " + arguments);
+                "Under the dialect " + dialect.label() + ", " + written + " is not supported with " + arguments);
     }
 }

@@ -96,15 +96,8 @@ public final class Form {
         return GroupFunction.find(called.equals(SAME) ? name : called).isPresent();
     }
 
-    /** The arguments that a name in the meaning stands for, or null if it is no parameter's. */
-    @Nullable
-    List<SqlNode> argumentsOf(String parameter, List<SqlNode> arguments) {
-        for (int i = 0; i < parameters.size(); i++) {
-            if (parameters.get(i).name().equals(parameter)) {
-                return arguments.subList(i, parameters.get(i).repeats() ? arguments.size() : i + 1);
-            }
-        }
-        return null;
+    List<Parameter> parameters() {
+        return parameters;
     }
 
     /** The meaning's parse tree, which all threads share and none may change. */

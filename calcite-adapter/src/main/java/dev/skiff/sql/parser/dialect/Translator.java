@@ -6,6 +6,7 @@ import dev.skiff.sql.parser.DataTypeSpec;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.parser.Tokens;
 import dev.skiff.sql.parser.lexer.Lexeme;
+import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -22,6 +23,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -184,10 +186,12 @@ public final class Translator {
         String name = call.getOperator().getName().toLowerCase(Locale.ROOT).substring(negated ? "not ".length() : 0);
         ForeignOperator operator = new ForeignOperator(dialect, name, List.of(operands));
         if (operator.isRefused() || operator.isUnchanged() || operands[operands.length - 1] instanceof SqlNodeList) {
-            boolean rows = dialect.has(Trait.ROWS_COMPARE_AS_VALUES)
-                    && Stream.of(operands).allMatch(operand -> operand.getKind() == SqlKind.ROW);
             for (int i = 0; i < operands.length; i++) {
-                call.setOperand(i, COMPARISONS.contains(call.getKind()) ? compared(operands[i], rows) : operands[i]);
+                call.setOperand(
+                        i,
+                        COMPARISONS.contains(call.getKind())
+                                ? compared(operands[i], operands[i == 0 ? 1 : 0])
+                                : operands[i]);
             }
             return call;
         }
@@ -196,11 +200,23 @@ public final class Translator {
     }
 
     /** The comparison stays one, since the analysis takes rows, lists and queries apart. */
-    private SqlNode compared(SqlNode operand, boolean rowsAreValues) {
-        boolean value = rowsAreValues
-                || operand instanceof SqlIdentifier
-                || (operand instanceof SqlCall && operand.getKind() != SqlKind.ROW && !operand.isA(SqlKind.QUERY));
-        return value ? apply("$compared", operand.getParserPosition(), operand) : operand;
+    private SqlNode compared(SqlNode operand, SqlNode other) {
+        SqlParserPos at = operand.getParserPosition();
+        // The other side is resolved once more, so one with comparisons of its own would double the work at each level.
+        if (operand instanceof SqlCharStringLiteral
+                && isValue(other)
+                && !Nodes.any(other, part -> COMPARISONS.contains(part.getKind()) || part.isA(SqlKind.QUERY))) {
+            return apply("$beside", at, operand, other);
+        }
+        boolean rows = operand.getKind() == SqlKind.ROW && other.getKind() == SqlKind.ROW;
+        return isValue(operand) || (rows && dialect.has(Trait.ROWS_COMPARE_AS_VALUES))
+                ? apply("$compared", at, operand)
+                : operand;
+    }
+
+    private static boolean isValue(SqlNode node) {
+        return node instanceof SqlIdentifier
+                || (node instanceof SqlCall && node.getKind() != SqlKind.ROW && !node.isA(SqlKind.QUERY));
     }
 
     private SqlNode apply(String rule, SqlParserPos at, SqlNode... arguments) {
@@ -214,7 +230,8 @@ public final class Translator {
             tableFunction(((SqlCall) item).operand(0));
         } else if (item.getKind() == SqlKind.COLLECTION_TABLE && item instanceof SqlCall table) {
             SqlCall call = table.operand(0);
-            if (!dialect.forms(call.getOperator().getName().toLowerCase(Locale.ROOT)).isEmpty()) {
+            if (!dialect.forms(call.getOperator().getName().toLowerCase(Locale.ROOT))
+                    .isEmpty()) {
                 table.setOperand(0, operand(marked(call)));
             }
         }

@@ -265,7 +265,10 @@ public final class QueryReader {
         Lexeme generator = tokens.peek();
         SqlCall call = tokens.read(Grammar::OwnCall);
         if (generator.is("EXPLODE")) {
-            call = Nodes.call("spark_explode", call.getParserPosition(), call.getOperandList().toArray(SqlNode[]::new));
+            call = Nodes.call(
+                    "spark_explode",
+                    call.getParserPosition(),
+                    call.getOperandList().toArray(SqlNode[]::new));
         }
         SqlNode rows = SqlStdOperatorTable.COLLECTION_TABLE.createCall(generator.position(), call);
         List<SqlNode> aliased =

@@ -225,6 +225,8 @@ enum Generator {
     private SkiffException misuse(String wanted, List<Expression> arguments) {
         String given = String.join(
                 ", ", Plans.each(arguments, argument -> argument.type().toString()));
-        return new SkiffException(ErrorCode.TYPE_MISMATCH, sqlName().toUpperCase(Locale.ROOT) + " takes " + wanted + ", not (" + given + ")");
+        return new SkiffException(
+                ErrorCode.TYPE_MISMATCH,
+                sqlName().toUpperCase(Locale.ROOT) + " takes " + wanted + ", not (" + given + ")");
     }
 }

@@ -1,6 +1,5 @@
 package dev.skiff.sql.planner.analysis;
 
-import java.util.Objects;
 import dev.skiff.sql.parser.query.Construct;
 import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.sql.planner.analysis.Scope.Named;
@@ -13,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -63,7 +63,8 @@ final class SelectList {
 
     private boolean namesItsColumns(SqlNode value) {
         int count = expressions.block().entryOf(value).size();
-        return count > 1 || (count == 1 && !Objects.requireNonNull(Generator.of(value)).isUnnest());
+        return count > 1
+                || (count == 1 && !Objects.requireNonNull(Generator.of(value)).isUnnest());
     }
 
     /** The columns of a generator, under their own names if there are no aliases. */

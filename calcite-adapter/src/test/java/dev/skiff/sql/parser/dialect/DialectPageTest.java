@@ -15,7 +15,8 @@ import org.junit.jupiter.api.Test;
 /** Writes the reference part of the page on other engines from the table of differences. */
 class DialectPageTest {
     private static final Path PAGE = Path.of("..", "docs", "coming-from.md");
-    private static final String MARK = "<!-- DialectPageTest writes the rest from the table differences.txt. -->\n";
+    private static final String MARK =
+            "<!-- DialectPageTest writes the rest from the table in dev.skiff.sql.parser.dialect. -->\n";
     private static final int LONGEST_ADVICE = 60;
     private static final Map<String, String> ENGINES = Map.of("spark", "Spark", "flink", "Flink", "duckdb", "DuckDB");
 
@@ -69,7 +70,7 @@ class DialectPageTest {
 
     /** Without the parameters' types, of which the note speaks. */
     private static String asWritten(Form form) {
-        String parameters = form.pattern().replaceAll(" [A-Z][A-Z_|]+|\\w+ (?=')|\\|\\w+", "");
+        String parameters = form.pattern().replaceAll(" [A-Z][A-Z_|]+| \\$\\w+|\\w+ (?=')|\\|\\w+", "");
         return switch (form.name()) {
             case "+", "-", "*", "/" -> parameters.replace(",", " " + form.name());
             case "like" -> parameters.replace(",", " LIKE");
@@ -82,10 +83,11 @@ class DialectPageTest {
     /** Only one that a user could write as it stands, with functions that are listed. */
     private static String meaning(Difference line) {
         return line.forms().stream()
-                .filter(form -> !form.name().matches("\\$.*|cast"))
+                .filter(form ->
+                        !form.name().matches("\\$.*|cast") && !form.pattern().contains("$joined"))
                 .map(form -> form.meaning().replace(Form.SAME + "(", form.name() + "("))
-                .filter(meaning ->
-                        meaning.length() <= LONGEST_ADVICE && !meaning.matches("same|refused|spark_.*|\\W.*|.*\\$\\w+\\(.*"))
+                .filter(meaning -> meaning.length() <= LONGEST_ADVICE
+                        && !meaning.matches("same|refused|spark_.*|\\W.*|.*\\$\\w+\\(.*"))
                 .filter(meaning -> FunctionCatalog.unlisted().stream()
                         .noneMatch(function ->
                                 meaning.contains(function.declaration().name())))

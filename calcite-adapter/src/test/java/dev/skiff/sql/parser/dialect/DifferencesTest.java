@@ -30,7 +30,7 @@ class DifferencesTest {
     }
 
     private static boolean isMissingRule(String called, Dialect dialect) {
-        String rule = called.replaceFirst("^\\$(each_)?", "");
+        String rule = called.replaceFirst("^\\$", "");
         return !rule.equals(called)
                 && !rule.equals("with_names")
                 && dialect.forms(rule).isEmpty()
