@@ -103,7 +103,7 @@ class FunctionReferenceTest {
         }
         page.append(heading(
                 "Functions that take a lambda",
-                "[The SQL reference](sql.md#lambdas-and-try) says how to write one. Each is NULL if an array or map is.\n\n",
+                "[Queries](queries.md#lambdas-and-try) says how to write one. Each is NULL if an array or map is.\n\n",
                 "Function",
                 "Description",
                 "Example"));

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs each page's examples in order, in a folder of their own. docs/architecture.md has the rules for authors. */
+/** Runs each page's examples in order, in a folder of their own. docs/testing.md has the rules for authors. */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "The examples are written for a POSIX shell")
 class ExamplesTest {
     private static final Pattern SHELL_CALL =
@@ -69,7 +69,7 @@ class ExamplesTest {
 
     private static List<Example> examplesIn(Block block) {
         String text = block.text();
-        if (block.label().startsWith("sql ")) {
+        if (block.label().matches("sql .*\\.sql")) {
             return List.of(folder ->
                     Files.writeString(folder.folder().resolve(block.label().substring("sql ".length())), local(text)));
         }
