@@ -121,10 +121,12 @@ final class LayoutOptions {
                     option("cross-partition-upsert.index-ttl", DURATION),
                     flag("bucket-append-ordered", true))
             .harmless(
-                    "They matter only to kinds of table that Skiff refuses to write.",
+                    "Skiff streams no chain table, sizes its own splits, and fails where it cannot read a fallback branch.",
                     flag("chain-table.streaming.merge-snapshot", false),
                     flag("chain-table.split.key-range-enabled", true),
-                    flag("scan.fallback-branch.read-fail-fast", false),
+                    flag("scan.fallback-branch.read-fail-fast", false))
+            .harmless(
+                    "They matter only to kinds of table that Skiff refuses to write.",
                     option("materialized-table.definition-query", TEXT),
                     option("materialized-table.interval-freshness", TEXT),
                     option("materialized-table.interval-freshness.time-unit", CHOICE)

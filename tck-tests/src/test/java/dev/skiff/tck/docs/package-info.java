@@ -1,2 +1,2 @@
-/** Runs the examples of the README and the docs on the built jar. */
+/** Checks the README and the docs: their links, and their examples on the built jar. */
 package dev.skiff.tck.docs;
