@@ -2,14 +2,10 @@ package dev.skiff.jdbc;
 
 import dev.skiff.sql.command.procedure.Procedure;
 import dev.skiff.sql.function.FunctionCatalog;
-import dev.skiff.sql.function.LambdaFunction;
 import dev.skiff.sql.function.core.Category;
-import dev.skiff.sql.function.core.ScalarFunction;
 import dev.skiff.sql.function.core.TypeRules;
-import dev.skiff.sql.operator.AggregateFunction;
-import dev.skiff.sql.operator.GroupFunction;
-import dev.skiff.sql.operator.WindowFunction;
 import dev.skiff.sql.parser.SqlParser;
+import dev.skiff.sql.planner.analysis.ListedFunction;
 import dev.skiff.sql.session.Session;
 import dev.skiff.storage.type.BinaryType;
 import dev.skiff.storage.type.DataType;
@@ -30,7 +26,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lists the types, functions, procedures and reserved words of the SQL dialect, from the declarations that the engine uses. */
@@ -142,18 +137,9 @@ abstract class LanguageListings extends EmptyListings {
                 "FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS FUNCTION_TYPE:SMALLINT SPECIFIC_NAME");
         Map<String, String> functions = new TreeMap<>();
         if (NamePattern.like(schemas).inCatalog(catalog).test("")) {
-            FunctionCatalog.all().stream()
-                    .filter(function -> function.category() != Category.OPERATOR)
-                    .map(ScalarFunction::declaration)
-                    .forEach(
-                            declaration -> declaration.names().forEach(name -> functions.put(name, declaration.doc())));
-            Stream.<GroupFunction>concat(Stream.of(AggregateFunction.values()), Stream.of(WindowFunction.values()))
-                    .map(GroupFunction::declaration)
-                    .forEach(declaration ->
-                            declaration.names().forEach(name -> functions.putIfAbsent(name, declaration.doc())));
-        }
-        if (!functions.isEmpty()) {
-            LambdaFunction.descriptions().forEach(functions::putIfAbsent);
+            ListedFunction.all().stream()
+                    .filter(function -> function.kind() != ListedFunction.Kind.OPERATOR)
+                    .forEach(function -> functions.put(function.name(), function.description()));
         }
         functions.keySet().removeIf(NamePattern.like(names).negate());
         functions.forEach((name, description) -> listing.add(null, null, name, description, functionNoTable, name));

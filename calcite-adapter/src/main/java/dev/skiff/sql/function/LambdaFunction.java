@@ -1,9 +1,8 @@
 package dev.skiff.sql.function;
 
-import java.util.LinkedHashMap;
-import java.util.List;
+import dev.skiff.sql.function.core.Category;
+import dev.skiff.sql.function.core.Declaration;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -11,126 +10,77 @@ import java.util.stream.Stream;
 @SuppressWarnings("ImmutableEnumChecker")
 public enum LambdaFunction {
     TRANSFORM(
-            "transform",
-            "list, (element [, index]) -> value",
+            "transform(list, (element [, index]) -> value)",
             "The values for the elements. As in Spark, the index counts from 0.",
-            "ARRAY[7, 8], (x, i) -> x * i",
-            "[0, 8]"),
+            "transform(ARRAY[7, 8], (x, i) -> x * i) => [0, 8]"),
     LIST_TRANSFORM(
-            "list_transform array_transform list_apply array_apply apply",
-            "list, (element [, index]) -> value",
+            "list_transform, array_transform, list_apply, array_apply, apply(list, (element [, index]) -> value)",
             "The same, but as in DuckDB the index counts from 1.",
-            "ARRAY[7, 8], lambda x, i: x * i",
-            "[7, 16]"),
+            "list_transform(ARRAY[7, 8], lambda x, i: x * i) => [7, 16]"),
     FILTER(
-            "filter",
-            "list, (element [, index]) -> condition",
+            "filter(list, (element [, index]) -> condition)",
             "The elements for which the condition is true. The index counts from 0; but with the word `lambda`, which Spark lacks, this is DuckDB's `list_filter`.",
-            "ARRAY[7, 8], (x, i) -> i = 1",
-            "[8]"),
+            "filter(ARRAY[7, 8], (x, i) -> i = 1) => [8]"),
     LIST_FILTER(
-            "list_filter array_filter",
-            "list, (element [, index]) -> condition",
+            "list_filter, array_filter(list, (element [, index]) -> condition)",
             "The same, with an index that counts from 1.",
-            "ARRAY[7, 8], lambda x, i: i = 1",
-            "[7]"),
+            "list_filter(ARRAY[7, 8], lambda x, i: i = 1) => [7]"),
     EXISTS(
-            "exists any_match",
-            "list, element -> condition",
+            "exists, any_match(list, element -> condition)",
             "Whether the condition is true for any element; NULL if it is for none, but is unknown for one.",
-            "ARRAY[7, 8], x -> x > 7",
-            "true"),
+            "exists(ARRAY[7, 8], x -> x > 7) => true"),
     FORALL(
-            "forall all_match",
-            "list, element -> condition",
+            "forall, all_match(list, element -> condition)",
             "Whether it is true for every element; NULL if it is false for none, but is unknown for one.",
-            "ARRAY[7, 8], x -> x > 7",
-            "false"),
+            "forall(ARRAY[7, 8], x -> x > 7) => false"),
     AGGREGATE(
-            "aggregate reduce",
-            "list, initial, (state, element) -> state [, state -> value]",
+            "aggregate, reduce(list, initial, (state, element) -> state [, state -> value])",
             "Folds the elements into a state, from the first on. The state's type widens to hold what the lambda gives. With the lambda in second place, this is `list_reduce`.",
-            "ARRAY[7, 8], 0, (sum, x) -> sum + x, sum -> sum * 2",
-            "30"),
+            "aggregate(ARRAY[7, 8], 0, (sum, x) -> sum + x, sum -> sum * 2) => 30"),
     LIST_REDUCE(
-            "list_reduce array_reduce",
-            "list, (state, element [, index]) -> state [, initial]",
+            "list_reduce, array_reduce(list, (state, element [, index]) -> state [, initial])",
             "The same. Without an initial state the first element is one, and an empty list gives NULL. The index counts from 1.",
-            "ARRAY[7, 8], lambda a, b: a * 10 + b",
-            "78"),
+            "list_reduce(ARRAY[7, 8], lambda a, b: a * 10 + b) => 78"),
     ZIP_WITH(
-            "zip_with",
-            "a, b, (x, y) -> value",
+            "zip_with(a, b, (x, y) -> value)",
             "The values for the elements of two arrays side by side. The shorter is filled up with NULLs.",
-            "ARRAY[7, 8], ARRAY[1], (x, y) -> x + y",
-            "[8, NULL]"),
+            "zip_with(ARRAY[7, 8], ARRAY[1], (x, y) -> x + y) => [8, NULL]"),
     ARRAY_SORT(
-            "array_sort",
-            "list, (a, b) -> number",
+            "array_sort(list, (a, b) -> number)",
             "In the order of a comparator, which is negative if `a` comes first and positive if `b` does. Equal elements keep their order.",
-            "ARRAY[7, 9, 8], (a, b) -> b - a",
-            "[9, 8, 7]"),
+            "array_sort(ARRAY[7, 9, 8], (a, b) -> b - a) => [9, 8, 7]"),
     TRANSFORM_KEYS(
-            "transform_keys",
-            "pairs, (key, value) -> key",
+            "transform_keys(pairs, (key, value) -> key)",
             "The map with other keys. They may not be NULL, and the last of equal keys counts.",
-            "MAP['a', 1], (k, v) -> upper(k)",
-            "{A=1}"),
+            "transform_keys(MAP['a', 1], (k, v) -> upper(k)) => {A=1}"),
     TRANSFORM_VALUES(
-            "transform_values",
-            "pairs, (key, value) -> value",
+            "transform_values(pairs, (key, value) -> value)",
             "The map with other values.",
-            "MAP['a', 1], (k, v) -> v + 1",
-            "{a=2}"),
+            "transform_values(MAP['a', 1], (k, v) -> v + 1) => {a=2}"),
     MAP_FILTER(
-            "map_filter",
-            "pairs, (key, value) -> condition",
+            "map_filter(pairs, (key, value) -> condition)",
             "The pairs for which the condition is true.",
-            "MAP['a', 1, 'b', 2], (k, v) -> v > 1",
-            "{b=2}"),
+            "map_filter(MAP['a', 1, 'b', 2], (k, v) -> v > 1) => {b=2}"),
     MAP_ZIP_WITH(
-            "map_zip_with",
-            "a, b, (key, x, y) -> value",
+            "map_zip_with(a, b, (key, x, y) -> value)",
             "A map with the keys of either. The value of a map that lacks the key is NULL.",
-            "MAP['a', 1], MAP['a', 2, 'b', 3], (k, x, y) -> x + y",
-            "{a=3, b=NULL}");
+            "map_zip_with(MAP['a', 1], MAP['a', 2, 'b', 3], (k, x, y) -> x + y) => {a=3, b=NULL}");
 
-    private final Documentation documentation;
+    private final Declaration declaration;
 
-    /**
-     * All that users are told about a function.
-     *
-     * @param names the lower-case spellings, the main one first
-     * @param example the arguments of a call, whose value has the text {@code result}
-     */
-    public record Documentation(List<String> names, String parameters, String doc, String example, String result) {
-        public String signature() {
-            return names.get(0) + "(" + parameters + ")";
-        }
+    LambdaFunction(String spec, String doc, String example) {
+        declaration = new Declaration(Category.LAMBDA, spec, doc, example);
     }
 
-    LambdaFunction(String names, String parameters, String doc, String example, String result) {
-        documentation = new Documentation(List.of(names.split(" ", -1)), parameters, doc, example, result);
-    }
-
-    public Documentation documentation() {
-        return documentation;
+    public Declaration declaration() {
+        return declaration;
     }
 
     /** The function with this name or alias, in any case. */
     public static Optional<LambdaFunction> find(String name) {
         String lowerCase = name.toLowerCase(Locale.ROOT);
         return Stream.of(values())
-                .filter(function -> function.documentation.names().contains(lowerCase))
+                .filter(function -> function.declaration.names().contains(lowerCase))
                 .findFirst();
-    }
-
-    /** Each spelling of each function, with its description. */
-    public static Map<String, String> descriptions() {
-        Map<String, String> descriptions = new LinkedHashMap<>();
-        for (LambdaFunction function : values()) {
-            function.documentation.names().forEach(name -> descriptions.put(name, function.documentation.doc()));
-        }
-        return descriptions;
     }
 }

@@ -6,6 +6,7 @@ import dev.skiff.sql.function.FunctionCatalog;
 import dev.skiff.sql.function.LambdaFunction;
 import dev.skiff.sql.function.core.Category;
 import dev.skiff.sql.function.core.Declaration;
+import dev.skiff.sql.function.core.ScalarFunction;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -91,26 +92,12 @@ class FunctionReferenceTest {
     private static String page() {
         StringBuilder page = new StringBuilder(INTRODUCTION);
         for (Category category : Category.values()) {
-            page.append(heading(
-                    category.title(),
-                    category == Category.RECORD ? RECORD_OPTIONS : "",
-                    "Function",
-                    "Description",
-                    "Example"));
-            FunctionCatalog.all().stream()
+            page.append(heading(category.title(), note(category), "Function", "Description", "Example"));
+            Stream.concat(
+                            FunctionCatalog.all().stream().map(ScalarFunction::declaration),
+                            Stream.of(LambdaFunction.values()).map(LambdaFunction::declaration))
                     .filter(function -> function.category() == category)
-                    .forEach(function -> page.append(row(function.declaration())));
-        }
-        page.append(heading(
-                "Functions that take a lambda",
-                "[Queries](queries.md#lambdas-and-try) says how to write one. Each is NULL if an array or map is.\n\n",
-                "Function",
-                "Description",
-                "Example"));
-        for (LambdaFunction function : LambdaFunction.values()) {
-            LambdaFunction.Documentation text = function.documentation();
-            String example = code(text.names().get(0) + "(" + text.example() + ")") + " is " + code(text.result());
-            page.append(cells(code(text.signature()) + aliases(text.names()), text.doc(), example));
+                    .forEach(function -> page.append(row(function)));
         }
         page.append(heading(
                 "Aggregates",
@@ -129,18 +116,33 @@ class FunctionReferenceTest {
         return page.toString();
     }
 
+    private static String note(Category category) {
+        return switch (category) {
+            case RECORD -> RECORD_OPTIONS;
+            case LAMBDA ->
+                "[Queries](queries.md#lambdas-and-try) says how to write one. Each is NULL if an array or map is.\n\n";
+            default -> "";
+        };
+    }
+
     private static String heading(String title, String note, String... columns) {
         return "\n## " + title + "\n\n" + note + cells(columns) + "|---".repeat(columns.length) + "|\n";
     }
 
     private static String row(Declaration function) {
-        String forms = Character.isLetter(function.name().charAt(0))
+        String result = function.exampleResult().isEmpty() ? "" : " is " + code(function.exampleResult());
+        return cells(forms(function) + aliases(function.names()), function.doc(), code(function.exampleSql()) + result);
+    }
+
+    private static String forms(Declaration function) {
+        if (function.category() == Category.LAMBDA) {
+            return code(function.name() + function.forms());
+        }
+        return Character.isLetter(function.name().charAt(0))
                 ? function.signatures().stream()
                         .map(form -> code(function.name() + form + " → " + form.result()))
                         .collect(Collectors.joining("<br>"))
                 : code("a " + function.name() + " b");
-        String result = function.exampleResult().isEmpty() ? "" : " is " + code(function.exampleResult());
-        return cells(forms + aliases(function.names()), function.doc(), code(function.exampleSql()) + result);
     }
 
     private static String row(GroupFunction function) {

@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,8 +32,10 @@ class FunctionExamplesTest {
     void everyExampleGivesItsResultUnderEveryName() throws SQLException {
         List<String> wrong = new ArrayList<>();
         try (Skiff skiff = Skiff.open(warehouse)) {
-            for (ScalarFunction function : FunctionCatalog.all()) {
-                Declaration declaration = function.declaration();
+            for (Declaration declaration : Stream.concat(
+                            FunctionCatalog.all().stream().map(ScalarFunction::declaration),
+                            Stream.of(LambdaFunction.values()).map(LambdaFunction::declaration))
+                    .toList()) {
                 for (String example : spellings(declaration)) {
                     String result = evaluate(skiff, example);
                     if (declaration.exampleResult().isEmpty()
@@ -47,17 +50,18 @@ class FunctionExamplesTest {
     }
 
     @Test
-    void everyExampleWithALambdaGivesItsResultUnderEveryName() throws SQLException {
-        try (Skiff skiff = Skiff.open(warehouse)) {
-            for (LambdaFunction function : LambdaFunction.values()) {
-                LambdaFunction.Documentation text = function.documentation();
-                for (String name : text.names()) {
-                    assertThat(evaluate(skiff, name + "(" + text.example() + ")"))
-                            .as(name)
-                            .isEqualTo(text.result());
-                }
+    void jdbcListsFunctionsOfEveryKind() throws SQLException {
+        List<String> names = new ArrayList<>();
+        try (Skiff skiff = Skiff.open(warehouse);
+                ResultSet functions = skiff.connection().getMetaData().getFunctions(null, null, null)) {
+            while (functions.next()) {
+                names.add(functions.getString("FUNCTION_NAME"));
             }
         }
+        assertThat(names)
+                .contains("upper", "zeroifnull", "zip_with", "array_sort", "sum", "approx_percentile", "rank")
+                .doesNotContain("+")
+                .doesNotHaveDuplicates();
     }
 
     @Test

@@ -7,12 +7,9 @@ import dev.skiff.sql.command.procedure.Procedures;
 import dev.skiff.sql.expression.Evaluator;
 import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expressions;
-import dev.skiff.sql.function.FunctionCatalog;
-import dev.skiff.sql.function.LambdaFunction;
 import dev.skiff.sql.function.core.Environment;
-import dev.skiff.sql.function.core.ScalarFunction;
-import dev.skiff.sql.operator.GroupFunction;
 import dev.skiff.sql.parser.Statement;
+import dev.skiff.sql.planner.analysis.ListedFunction;
 import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.storage.table.WarehouseTables;
 import dev.skiff.storage.type.StringType;
@@ -72,18 +69,10 @@ public record Show(Statement.Show statement) implements ListingCommand {
     }
 
     private static Stream<List<String>> functions() {
-        Stream<List<String>> scalar = FunctionCatalog.all().stream()
-                .map(ScalarFunction::declaration)
-                .flatMap(function -> function.names().stream().map(name -> List.of(name, function.doc())));
-        Stream<List<String>> grouping = GroupFunction.all().stream()
-                .map(GroupFunction::declaration)
-                .flatMap(function -> function.names().stream().map(name -> List.of(name, function.doc())));
-        Stream<List<String>> higherOrder = LambdaFunction.descriptions().entrySet().stream()
-                .filter(function -> FunctionCatalog.find(function.getKey()).isEmpty())
-                .map(function -> List.of(function.getKey(), function.getValue()));
-        return Stream.concat(Stream.concat(scalar, higherOrder), grouping)
-                .filter(row -> Character.isLetter(row.get(0).charAt(0)))
-                .sorted(Comparator.comparing(row -> row.get(0)));
+        return ListedFunction.all().stream()
+                .filter(function -> Character.isLetter(function.name().charAt(0)))
+                .sorted(Comparator.comparing(ListedFunction::name).thenComparing(ListedFunction::kind))
+                .map(function -> List.of(function.name(), function.description()));
     }
 
     /** The pattern is LIKE's, in any case; Spark's {@code *} works too. */

@@ -16,7 +16,8 @@ public enum Category {
     VARIANT("VARIANT"),
     RECORD("JSON and CSV with a schema"),
     XML("XML"),
-    SYSTEM("System");
+    SYSTEM("System"),
+    LAMBDA("Functions that take a lambda");
 
     private final String title;
 

@@ -26,9 +26,15 @@ public record Declaration(Category category, String spec, String doc, String exa
         return names().get(0);
     }
 
+    /** The spec without the names. */
+    public String forms() {
+        return spec.substring(spec.indexOf('('));
+    }
+
+    /** Not for {@link Category#LAMBDA}, whose parameters have no types and are checked by the planner. */
     public List<Signature> signatures() {
         List<Signature> signatures = new ArrayList<>();
-        for (String text : spec.substring(spec.indexOf('(')).split(";", -1)) {
+        for (String text : forms().split(";", -1)) {
             signatures.add(Signature.parse(text));
         }
         return signatures;

@@ -21,7 +21,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDataTypeSpec;
@@ -175,78 +174,30 @@ record ExpressionResolver(Analysis analysis, Block block, Scope scope, Aliases a
 
     private Term function(SqlCall call) {
         String name = call.getOperator().getName().toLowerCase(Locale.ROOT);
-        if (call.getOperandList().stream().anyMatch(Construct.LAMBDA::is)
-                || FunctionCatalog.find(name).isEmpty()) {
-            Optional<LambdaFunction> higherOrder = LambdaFunction.find(name);
-            if (higherOrder.isPresent()) {
-                refuseQuantifier(call, name);
-                return new LambdaResolver(this, call, higherOrder.get()).resolve();
-            }
+        ScalarFunction scalar = FunctionCatalog.find(name).orElse(null);
+        // A name such as array_sort is of both kinds, and then the arguments decide.
+        LambdaFunction withLambda =
+                scalar == null || call.getOperandList().stream().anyMatch(Construct.LAMBDA::is)
+                        ? LambdaFunction.find(name).orElse(null)
+                        : null;
+        if (withLambda != null) {
+            refuseQuantifier(call, name);
+            return new LambdaResolver(this, call, withLambda).resolve();
         }
-        if (name.equals(SessionNames.GET_VARIABLE)) {
-            return SessionNames.getVariable(call, this);
-        }
-        if (name.equals("try")) {
-            return attempt(call);
-        }
-        if (FunctionCatalog.find(name).isEmpty()) {
-            Expression value = call.operandCount() == 0 ? SessionFunctions.value(name, analysis.namespace) : null;
-            if (value != null) {
-                return new Term.Known(value);
-            }
-            if (Generator.of(call) != null) {
-                refuseQuantifier(call, name);
-                return entry(call, name);
-            }
-            List<String> known = Plans.concat(
-                    GroupCallResolver.names(),
-                    List.copyOf(LambdaFunction.descriptions().keySet()));
-            FunctionCatalog.all()
-                    .forEach(function -> known.addAll(function.declaration().names()));
-            throw new QueryError(
-                    ErrorCode.UNKNOWN_FUNCTION,
-                    call,
-                    "Function '" + call.getOperator().getName() + "' not found" + Spelling.suggestion(name, known));
+        if (scalar == null) {
+            return new SpecialCalls(this, call, name).resolve();
         }
         refuseQuantifier(call, name);
-        ScalarFunction found = FunctionCatalog.find(name).orElseThrow();
-        if (found.isComposed()) {
-            return new Formulas(analysis, call).scalar((ComposedFunction) found, resolveAll(call.getOperandList()));
-        }
-        return named(name, call);
+        return scalar.isComposed()
+                ? new Formulas(analysis, call).scalar((ComposedFunction) scalar, resolveAll(call.getOperandList()))
+                : named(name, call);
     }
 
-    private Term attempt(SqlCall call) {
-        refuseQuantifier(call, "try");
-        if (call.operandCount() != 1) {
-            throw new QueryError(ErrorCode.TYPE_MISMATCH, call, "TRY takes one expression");
-        }
-        if (Nodes.hasQuery(call)) {
-            throw new QueryError(
-                    ErrorCode.UNSUPPORTED, call, "TRY cannot hold a subquery; put TRY inside the subquery");
-        }
-        return terms().apply(
-                        "TRY", call, resolveAll(call.getOperandList()), values -> Expressions.attempt(values.get(0)));
-    }
-
-    private static void refuseQuantifier(SqlCall call, String name) {
+    static void refuseQuantifier(SqlCall call, String name) {
         if (call.getFunctionQuantifier() != null) {
             throw new QueryError(
                     ErrorCode.INVALID_STATEMENT, call, "DISTINCT and ALL need an aggregate, which " + name + " is not");
         }
-    }
-
-    private Term entry(SqlCall unnest, String name) {
-        List<Scope.Named> entry = block.entryOf(unnest);
-        if (entry.size() != 1) {
-            throw new QueryError(
-                    ErrorCode.INVALID_STATEMENT,
-                    unnest,
-                    entry.isEmpty()
-                            ? name + " must be in FROM or in the SELECT list"
-                            : name + " gives " + entry.size() + " columns here, so it must be a whole item");
-        }
-        return block.term(entry.get(0).value(), unnest);
     }
 
     private Term operator(SqlCall call) {

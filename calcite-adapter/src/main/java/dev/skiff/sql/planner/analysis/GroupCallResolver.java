@@ -59,12 +59,6 @@ final class GroupCallResolver {
                 || FunctionCatalog.find(name(call)).isEmpty();
     }
 
-    static List<String> names() {
-        return GroupFunction.all().stream()
-                .flatMap(function -> function.declaration().names().stream())
-                .toList();
-    }
-
     private static String name(SqlCall call) {
         return call.getOperator().getName().toLowerCase(Locale.ROOT);
     }

@@ -346,7 +346,7 @@ final class LambdaResolver {
         return new QueryError(
                 ErrorCode.TYPE_MISMATCH,
                 place,
-                fault + ": " + call.getOperator().getName().toLowerCase(Locale.ROOT) + " takes ("
-                        + function.documentation().parameters() + ")");
+                fault + ": " + call.getOperator().getName().toLowerCase(Locale.ROOT) + " takes "
+                        + function.declaration().forms());
     }
 }
