@@ -3,12 +3,9 @@ package dev.skiff.sql.adapter;
 import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.BinaryType;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.DecimalType;
-import dev.skiff.storage.type.MapType;
-import dev.skiff.storage.type.MultisetType;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.StringType;
 import java.math.BigDecimal;
@@ -138,17 +135,7 @@ record Assignments(RowType columns, CalciteCatalogReader catalog) {
     }
 
     private static DataType unbounded(DataType type) {
-        if (type instanceof ArrayType array) {
-            return new ArrayType(unbounded(array.element()), array.elementNullable());
-        } else if (type instanceof MapType map) {
-            return new MapType(unbounded(map.key()), map.keyNullable(), unbounded(map.value()), map.valueNullable());
-        } else if (type instanceof MultisetType bag) {
-            return new MultisetType(unbounded(bag.element()), bag.elementNullable());
-        } else if (type instanceof RowType row) {
-            return new RowType(row.fields().stream()
-                    .map(field -> field.withType(unbounded(field.type())))
-                    .toList());
-        }
-        return type instanceof StringType ? StringType.STRING : type instanceof BinaryType ? BinaryType.BYTES : type;
+        return type.withLeaves(leaf ->
+                leaf instanceof StringType ? StringType.STRING : leaf instanceof BinaryType ? BinaryType.BYTES : leaf);
     }
 }

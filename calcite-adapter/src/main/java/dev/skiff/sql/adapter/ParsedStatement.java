@@ -5,9 +5,8 @@ import com.google.common.collect.Sets;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.DataType;
-import dev.skiff.storage.type.ListType;
-import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.StringType;
+import dev.skiff.storage.type.TypeKind;
 import java.nio.charset.Charset;
 import java.nio.charset.CharsetEncoder;
 import java.util.ArrayList;
@@ -151,9 +150,7 @@ final class ParsedStatement {
     }
 
     private static boolean hasTimestamp(DataType type) {
-        return type.kind().isTimestamp()
-                || (type instanceof ListType list && hasTimestamp(list.entryType()))
-                || (type instanceof RowType row && row.types().stream().anyMatch(ParsedStatement::hasTimestamp));
+        return type.contains(TypeKind.TIMESTAMP) || type.contains(TypeKind.TIMESTAMP_LTZ);
     }
 
     private List<SkiffTable> namedTables() {

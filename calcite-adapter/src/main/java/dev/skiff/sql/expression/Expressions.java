@@ -238,7 +238,8 @@ public final class Expressions {
         return values.stream().map(Expressions::describe).toList();
     }
 
-    private static Argument describe(Expression value) {
+    /** What the rules of types need to know of a value. */
+    public static Argument describe(Expression value) {
         return new Argument(value.type(), value instanceof Literal literal ? literal.value() : null);
     }
 }

@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param refusal the error of a load that stops here, which has both place and cause
  */
 public record BadRow(
-        String file,
         long line,
         @Nullable String column,
         String cause,
@@ -21,14 +20,13 @@ public record BadRow(
         SkiffException refusal) {
     public static BadRow malformed(UserFile file, long line, @Nullable String column, String cause, String text) {
         String place = column == null ? "" : ", column '" + column + "'";
-        return new BadRow(
-                file.toString(), line, column, cause, text, FileContent.malformed(file, line, place + ": " + cause));
+        return new BadRow(line, column, cause, text, FileContent.malformed(file, line, place + ": " + cause));
     }
 
     /** For a field that is known by its position, from 0. */
     public static BadRow malformedField(UserFile file, long line, int field, String cause, String text) {
         String column = String.valueOf(field + 1);
         SkiffException refusal = FileContent.malformed(file, line, ", column " + column + ": " + cause);
-        return new BadRow(file.toString(), line, column, cause, text, refusal);
+        return new BadRow(line, column, cause, text, refusal);
     }
 }

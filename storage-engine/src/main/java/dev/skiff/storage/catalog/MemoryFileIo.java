@@ -93,6 +93,6 @@ final class MemoryFileIo implements FileIo {
     }
 
     private Stream<Location> below(Location folder) {
-        return files.keySet().stream().filter(file -> file.path().startsWith(folder.path() + "/"));
+        return files.keySet().stream().filter(file -> file.isBelow(folder));
     }
 }

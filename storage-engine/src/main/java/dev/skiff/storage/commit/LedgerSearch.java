@@ -43,8 +43,11 @@ public final class LedgerSearch {
 
     /** The ledger of a committed state. It is refused if that cannot be known. */
     public static Ledger at(TableState state, TaskContext context) {
-        return new LedgerSearch()
-                .editionAt(state, context)
+        return new LedgerSearch().ledgerAt(state, context);
+    }
+
+    public Ledger ledgerAt(TableState state, TaskContext context) {
+        return editionAt(state, context)
                 .map(new LedgerStore(state.store())::read)
                 .orElse(Ledger.EMPTY);
     }

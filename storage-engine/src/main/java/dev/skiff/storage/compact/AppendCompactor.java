@@ -16,9 +16,7 @@ import dev.skiff.storage.write.file.TableOutput;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 
 /** Joins the small files of an append table. Only neighbours are joined where a bucket's rows have an order. */
 final class AppendCompactor implements Compactor {
@@ -51,19 +49,7 @@ final class AppendCompactor implements Compactor {
         List<List<ManifestEntry>> groups = new ArrayList<>();
         FileScan.byBucket(files).values().forEach(bucket -> groups.addAll(groups(bucket)));
         groups.forEach(group -> context.tally().planRows(Section.storedRows(group)));
-        return withoutVectors(state, FileChanges.union(context.map(groups, this::join)));
-    }
-
-    /** The changes, and the removal of the deletion vectors of the files that they remove. */
-    static FileChanges withoutVectors(TableState state, FileChanges changes) {
-        DeletionVectorEditor vectors = new DeletionVectorEditor(state);
-        List<FileChanges> parts = new ArrayList<>(List.of(changes));
-        FileScan.byBucket(changes.removed())
-                .forEach((bucket, files) -> parts.add(vectors.edit(
-                        bucket,
-                        Map.of(),
-                        files.stream().map(entry -> entry.file().fileName()).collect(Collectors.toSet()))));
-        return FileChanges.union(parts);
+        return DeletionVectorEditor.dropWithFiles(state, FileChanges.union(context.map(groups, this::join)));
     }
 
     static void forEachBatch(BucketReader reader, List<ManifestEntry> files, Consumer<Batch> action) {

@@ -9,6 +9,7 @@ import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.write.Clustering;
+import dev.skiff.storage.write.DeletionVectorEditor;
 import dev.skiff.storage.write.FileChanges;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,7 +52,7 @@ final class IncrementalClusterer implements Compactor {
                 changes.add(sorter.sort(SortedRun.filesOf(runs.subList(0, count)), policy.outputLevel(runs, count)));
             }
         }
-        return AppendCompactor.withoutVectors(state, FileChanges.union(changes));
+        return DeletionVectorEditor.dropWithFiles(state, FileChanges.union(changes));
     }
 
     private boolean isSettled(List<SortedRun> runs) {

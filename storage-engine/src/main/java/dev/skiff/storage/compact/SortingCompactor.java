@@ -17,6 +17,7 @@ import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.storage.vector.Vector;
 import dev.skiff.storage.write.Clustering;
+import dev.skiff.storage.write.DeletionVectorEditor;
 import dev.skiff.storage.write.FileChanges;
 import dev.skiff.storage.write.file.RollingWriter;
 import dev.skiff.storage.write.file.TableOutput;
@@ -70,7 +71,7 @@ final class SortingCompactor implements Compactor {
         List<FileChanges> changes = FileScan.byBucket(files).values().stream()
                 .map(bucket -> rewrite(bucket, 0))
                 .toList();
-        return AppendCompactor.withoutVectors(state, FileChanges.union(changes));
+        return DeletionVectorEditor.dropWithFiles(state, FileChanges.union(changes));
     }
 
     /** Makes some files of one bucket a run on the level. Their deletion vectors are left to the caller. */

@@ -42,7 +42,7 @@ final class Folder implements AutoCloseable {
     }
 
     boolean encloses(Location file) {
-        return isBelow(file, store.paths().root());
+        return file.isBelow(store.paths().root());
     }
 
     /** None if there is no such file. One that the listing lacks, as it does those outside the folder, is asked for by name. */
@@ -51,10 +51,6 @@ final class Folder implements AutoCloseable {
         return Optional.ofNullable(files.get(file))
                 .or(() -> store.io().status(file))
                 .map(FileStatus::size);
-    }
-
-    static boolean isBelow(Location file, Location folder) {
-        return file.path().startsWith(folder.path() + "/");
     }
 
     @Override

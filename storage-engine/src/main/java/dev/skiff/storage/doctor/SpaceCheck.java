@@ -106,7 +106,7 @@ final class SpaceCheck {
         }
         folder.files().stream()
                 .map(FileStatus::location)
-                .filter(file -> Folder.isBelow(file, branch.paths().branchRoot()))
+                .filter(file -> file.isBelow(branch.paths().branchRoot()))
                 .forEach(claimFor(holder));
     }
 

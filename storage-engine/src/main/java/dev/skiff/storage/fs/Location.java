@@ -50,6 +50,11 @@ public record Location(String path) {
         return path.contains("://");
     }
 
+    /** Whether it lies in the folder, at any depth. */
+    public boolean isBelow(Location folder) {
+        return path.startsWith(folder.path + "/");
+    }
+
     public Location parent() {
         return new Location(path.substring(0, Math.max(1, path.lastIndexOf('/'))));
     }

@@ -27,13 +27,11 @@ record Spelling(Location root, String rootText) {
     String of(Location file) {
         Location folder = root;
         String text = rootText;
-        while (!file.path().startsWith(folder.path() + "/") && text.endsWith("/" + folder.name())) {
+        while (!file.isBelow(folder) && text.endsWith("/" + folder.name())) {
             text = text.substring(0, text.lastIndexOf('/'));
             folder = folder.parent();
         }
-        return file.path().startsWith(folder.path() + "/")
-                ? text + file.path().substring(folder.path().length())
-                : file.toUri();
+        return file.isBelow(folder) ? text + file.path().substring(folder.path().length()) : file.toUri();
     }
 
     private static String withoutScheme(Location location) {

@@ -19,6 +19,6 @@ public final class ExternalFiles {
     }
 
     static boolean isExternal(TableHandle table, Location file) {
-        return !file.path().startsWith(table.paths().root().path() + "/");
+        return !file.isBelow(table.paths().root());
     }
 }

@@ -8,8 +8,6 @@ import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.manifest.ManifestFile;
 import dev.skiff.storage.manifest.ManifestStore;
-import dev.skiff.storage.scan.FileScan;
-import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.DataPaths;
 import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.snapshot.SnapshotFiles;
@@ -24,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /** Makes a branch readable again after files were lost, by giving up what they held. */
 public final class Repairs {
@@ -41,7 +38,9 @@ public final class Repairs {
             if (dryRun || missing.isEmpty()) {
                 return Commit.NOTHING;
             }
-            return new Commit(CommitKind.OVERWRITE, withoutVectors(latest, missing));
+            return new Commit(
+                    CommitKind.OVERWRITE,
+                    DeletionVectorEditor.dropWithFiles(latest, FileChanges.ofData(List.of(), missing)));
         });
         return missing;
     }
@@ -89,17 +88,6 @@ public final class Repairs {
         }
         run.hintEarliest(id);
         return previous;
-    }
-
-    private static FileChanges withoutVectors(TableState state, List<ManifestEntry> files) {
-        DeletionVectorEditor vectors = new DeletionVectorEditor(state);
-        List<FileChanges> parts = new ArrayList<>(List.of(FileChanges.ofData(List.of(), files)));
-        FileScan.byBucket(files)
-                .forEach((bucket, gone) -> parts.add(vectors.edit(
-                        bucket,
-                        Map.of(),
-                        gone.stream().map(entry -> entry.file().fileName()).collect(Collectors.toSet()))));
-        return FileChanges.union(parts);
     }
 
     /** One listing of each folder finds most files. Whatever it lacks is asked for by name. */

@@ -20,10 +20,6 @@ public record ColumnPath(List<Integer> ids, List<String> keys) {
         keys = List.copyOf(keys);
     }
 
-    public ColumnPath(List<Integer> ids) {
-        this(ids, List.of());
-    }
-
     /**
      * The column with only the fields that the paths lead into; all of it if none starts with it. A ROW keeps some field in any
      * case, which tells where it is NULL.

@@ -168,8 +168,6 @@ public final class Bookkeeping {
 
     private Ledger committedAt(TableState state, TaskContext context) {
         search = search == null ? new LedgerSearch() : search;
-        return search.editionAt(state, context)
-                .map(new LedgerStore(state.store())::read)
-                .orElse(Ledger.EMPTY);
+        return search.ledgerAt(state, context);
     }
 }

@@ -2,6 +2,7 @@ package dev.skiff.storage.type;
 
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
  * The type of a column or expression. Whether a value may be NULL is a property of its holder (a {@link Field}, an
@@ -36,6 +37,23 @@ public sealed interface DataType
             }
         }
         return this instanceof ListType list ? list.entryType().find(test) : Optional.empty();
+    }
+
+    /** The type with another for each part that is not nested. Names, ids and NOT NULL stay; a VECTOR becomes an ARRAY. */
+    default DataType withLeaves(UnaryOperator<DataType> leaf) {
+        if (this instanceof RowType row) {
+            return new RowType(row.fields().stream()
+                    .map(field -> field.withType(field.type().withLeaves(leaf)))
+                    .toList());
+        } else if (this instanceof ArrayType array) {
+            return new ArrayType(array.element().withLeaves(leaf), array.elementNullable());
+        } else if (this instanceof MultisetType bag) {
+            return new MultisetType(bag.element().withLeaves(leaf), bag.elementNullable());
+        } else if (this instanceof MapType map) {
+            return new MapType(
+                    map.key().withLeaves(leaf), map.keyNullable(), map.value().withLeaves(leaf), map.valueNullable());
+        }
+        return leaf.apply(this);
     }
 
     /** Whether the type is of the kind, or has one of it inside. */

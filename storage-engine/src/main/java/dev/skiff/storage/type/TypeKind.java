@@ -55,6 +55,10 @@ public enum TypeKind {
         return isInteger() || isApproximate() || this == DECIMAL;
     }
 
+    public boolean isBytes() {
+        return this == BINARY || this == BLOB;
+    }
+
     public boolean isTimestamp() {
         return this == TIMESTAMP || this == TIMESTAMP_LTZ;
     }

@@ -1,11 +1,8 @@
 package dev.skiff.storage.vector;
 
-import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.BinaryType;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.ListType;
-import dev.skiff.storage.type.MapType;
-import dev.skiff.storage.type.MultisetType;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.type.TypeKind;
@@ -17,19 +14,10 @@ import java.util.List;
 public final class PlainValues {
     private PlainValues() {}
 
-    public static DataType typeOf(DataType type) {
-        if (type instanceof RowType row) {
-            return typeOf(row);
-        } else if (type instanceof ArrayType array) {
-            return new ArrayType(typeOf(array.element()), array.elementNullable());
-        } else if (type instanceof MultisetType bag) {
-            return new MultisetType(typeOf(bag.element()), bag.elementNullable());
-        } else if (type instanceof MapType map) {
-            return new MapType(typeOf(map.key()), map.keyNullable(), typeOf(map.value()), map.valueNullable());
-        }
-        return type.kind() == TypeKind.VARIANT
+    private static DataType typeOf(DataType type) {
+        return type.withLeaves(leaf -> leaf.kind() == TypeKind.VARIANT
                 ? StringType.STRING
-                : type.kind() == TypeKind.BLOB ? BinaryType.BYTES : type;
+                : leaf.kind() == TypeKind.BLOB ? BinaryType.BYTES : leaf);
     }
 
     public static RowType typeOf(RowType row) {

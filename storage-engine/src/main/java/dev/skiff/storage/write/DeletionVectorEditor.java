@@ -4,8 +4,10 @@ import dev.skiff.storage.index.DeletionVector;
 import dev.skiff.storage.index.IndexFiles;
 import dev.skiff.storage.manifest.BucketId;
 import dev.skiff.storage.manifest.IndexEntry;
+import dev.skiff.storage.scan.FileScan;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.BucketMode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,6 +39,18 @@ public final class DeletionVectorEditor {
         return buckets.getOrDefault(bucket, List.of()).stream()
                 .flatMap(DeletionVectorEditor::dataFiles)
                 .collect(Collectors.toSet());
+    }
+
+    /** The changes, and the removal of the deletion vectors of the files that they remove. */
+    public static FileChanges dropWithFiles(TableState state, FileChanges changes) {
+        DeletionVectorEditor vectors = new DeletionVectorEditor(state);
+        List<FileChanges> parts = new ArrayList<>(List.of(changes));
+        FileScan.byBucket(changes.removed())
+                .forEach((bucket, files) -> parts.add(vectors.edit(
+                        bucket,
+                        Map.of(),
+                        files.stream().map(entry -> entry.file().fileName()).collect(Collectors.toSet()))));
+        return FileChanges.union(parts);
     }
 
     /**

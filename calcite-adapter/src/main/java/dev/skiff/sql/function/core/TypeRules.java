@@ -66,7 +66,7 @@ public final class TypeRules {
                     a == TypeKind.TIMESTAMP_LTZ || b == TypeKind.TIMESTAMP_LTZ);
         }
         if (a != b) {
-            return isBytes(a) && isBytes(b) ? SimpleType.BLOB : null;
+            return a.isBytes() && b.isBytes() ? SimpleType.BLOB : null;
         }
         return switch (a) {
             case STRING -> new StringType(Math.max(((StringType) left).length(), ((StringType) right).length()), false);
@@ -161,7 +161,7 @@ public final class TypeRules {
             return false;
         }
         if (source == TypeKind.BLOB || target == TypeKind.BLOB) {
-            return isBytes(source) == isBytes(target) || source == TypeKind.STRING || target == TypeKind.STRING;
+            return source.isBytes() == target.isBytes() || source == TypeKind.STRING || target == TypeKind.STRING;
         }
         if (source == TypeKind.VARIANT || target == TypeKind.VARIANT) {
             return (source == TypeKind.VARIANT ? to : from)
@@ -262,16 +262,7 @@ public final class TypeRules {
 
     /** Whether values of the type hold an instant, whose text and fields depend on the session's zone. */
     public static boolean hasInstants(DataType type) {
-        if (type instanceof ListType list) {
-            return hasInstants(list.entryType());
-        }
-        return type instanceof RowType row
-                ? row.types().stream().anyMatch(TypeRules::hasInstants)
-                : type.kind() == TypeKind.TIMESTAMP_LTZ || type.kind() == TypeKind.VARIANT;
-    }
-
-    private static boolean isBytes(TypeKind kind) {
-        return kind == TypeKind.BINARY || kind == TypeKind.BLOB;
+        return type.contains(TypeKind.TIMESTAMP_LTZ) || type.contains(TypeKind.VARIANT);
     }
 
     public static boolean isExact(TypeKind kind) {

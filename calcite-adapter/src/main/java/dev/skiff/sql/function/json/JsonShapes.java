@@ -43,11 +43,7 @@ public final class JsonShapes {
     }
 
     private static DataType textOf(DataType type) {
-        return isBinary(type) ? BinaryType.BYTES : StringType.STRING;
-    }
-
-    private static boolean isBinary(DataType type) {
-        return type.kind() == TypeKind.BINARY || type.kind() == TypeKind.BLOB;
+        return type.kind().isBytes() ? BinaryType.BYTES : StringType.STRING;
     }
 
     /**
@@ -113,7 +109,7 @@ public final class JsonShapes {
     }
 
     private static Object leaf(String text, DataType type) {
-        return isBinary(type) ? bytes(text) : text;
+        return type.kind().isBytes() ? bytes(text) : text;
     }
 
     /** A hexadecimal literal, as {@link JsonText} writes it; any other text stands for its UTF-8 bytes. */

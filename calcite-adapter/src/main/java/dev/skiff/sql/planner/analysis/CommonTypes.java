@@ -1,7 +1,7 @@
 package dev.skiff.sql.planner.analysis;
 
 import dev.skiff.sql.expression.Expression;
-import dev.skiff.sql.function.core.Argument;
+import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.function.core.TypeRules;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.storage.error.ErrorCode;
@@ -38,13 +38,9 @@ final class CommonTypes {
             int column = i;
             List<Expression> values = Plans.each(rows, row -> row.get(column));
             DataType type = column < targetTypes.size() ? forTarget(values, targetTypes.get(column)) : null;
-            types.add(type != null ? type : TypeRules.unify(Plans.each(values, CommonTypes::describe), construct));
+            types.add(type != null ? type : TypeRules.unify(Plans.each(values, Expressions::describe), construct));
         }
         return types;
-    }
-
-    private static Argument describe(Expression value) {
-        return new Argument(value.type(), value instanceof Expression.Literal literal ? literal.value() : null);
     }
 
     /**

@@ -93,7 +93,7 @@ public record TextCasts(Spellings spellings, ZoneId zone) {
         if (kind == TypeKind.VARIANT && !spelled.isBlank()) {
             return JsonValues.variant(spelled);
         }
-        if (kind == TypeKind.BINARY || kind == TypeKind.BLOB) {
+        if (kind.isBytes()) {
             Matcher digits = HEXADECIMAL.matcher(spelled);
             byte[] bytes = digits.matches()
                     ? HexFormat.of().parseHex(digits.group(1))

@@ -68,7 +68,7 @@ public final class TextRows implements Destination.Rows {
     @Override
     public BadRow bad(int row, String column, String cause, SkiffException fault) {
         SkiffException refusal = Destination.refusal(place(row), column, cause, fault);
-        return new BadRow(file.toString(), lines[row], column, cause, texts.apply(row), refusal);
+        return new BadRow(lines[row], column, cause, texts.apply(row), refusal);
     }
 
     /** Is shown a file's records in order, and then reports what only the whole file shows. */

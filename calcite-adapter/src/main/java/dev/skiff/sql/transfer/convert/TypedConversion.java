@@ -104,7 +104,7 @@ public final class TypedConversion implements BatchReader {
         public BadRow bad(int row, String column, String cause, SkiffException fault) {
             long number = rowsBefore + row + 1;
             SkiffException refusal = Destination.refusal(source + ", row " + number, column, cause, fault);
-            return new BadRow(source, number, column, cause, null, refusal);
+            return new BadRow(number, column, cause, null, refusal);
         }
     }
 }

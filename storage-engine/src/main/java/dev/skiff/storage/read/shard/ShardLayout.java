@@ -28,10 +28,9 @@ public record ShardLayout(List<Place> places, long totalRows) {
     /**
      * The files of one source that is read raw, or one section that is merged.
      *
-     * @param rows those of a file that are not deleted, or all the records of a section
-     * @param borders how many of the rows come before each further shard
+     * @param borders how many rows come before each further shard, of a file's that are not deleted or of all a section's records
      */
-    record Place(Section section, long rows, int firstShard, List<Long> borders) {}
+    record Place(Section section, int firstShard, List<Long> borders) {}
 
     static ShardLayout of(TableFiles table, Levels levels, TaskContext context) {
         List<Section> sections = new ArrayList<>();
@@ -67,7 +66,7 @@ public record ShardLayout(List<Place> places, long totalRows) {
                     break;
                 }
             }
-            places.add(new Place(section, rows, firstShard, borders));
+            places.add(new Place(section, firstShard, borders));
             start += rows;
         }
         return new ShardLayout(places, total);

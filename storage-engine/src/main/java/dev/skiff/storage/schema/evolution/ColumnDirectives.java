@@ -237,11 +237,13 @@ public final class ColumnDirectives {
     private static DataType asBlob(Field column, Directive directive) {
         DataType type = column.type();
         boolean mayNest = directive == Directive.BLOB_FIELD;
-        if (isBytes(type)) {
+        if (type.kind().isBytes()) {
             return SimpleType.BLOB;
-        } else if (mayNest && type instanceof ArrayType array && isBytes(array.element())) {
+        } else if (mayNest
+                && type instanceof ArrayType array
+                && array.element().kind().isBytes()) {
             return array.withElement(SimpleType.BLOB);
-        } else if (mayNest && type instanceof MapType map && isBytes(map.value())) {
+        } else if (mayNest && type instanceof MapType map && map.value().kind().isBytes()) {
             return new MapType(map.key(), map.keyNullable(), SimpleType.BLOB, map.valueNullable());
         }
         throw ColumnRules.invalid("The column '" + column.name() + "' of '" + directive.option + "' must be BYTES"
@@ -255,10 +257,6 @@ public final class ColumnDirectives {
             return new MapType(map.key(), map.keyNullable(), declaredType(map.value()), map.valueNullable());
         }
         return type == SimpleType.BLOB ? BinaryType.BYTES : type;
-    }
-
-    private static boolean isBytes(DataType type) {
-        return type.kind() == TypeKind.BINARY || type.kind() == TypeKind.BLOB;
     }
 
     private static boolean isVector(DataType type) {

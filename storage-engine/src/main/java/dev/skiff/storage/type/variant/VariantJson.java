@@ -67,13 +67,6 @@ public final class VariantJson {
         }
     }
 
-    /** As {@link #parse(String)}, for the value that starts at a parser's current token. */
-    public static Variant read(JsonParser parser) throws IOException {
-        VariantBuilder builder = new VariantBuilder();
-        read(parser, false, builder);
-        return builder.view();
-    }
-
     /** Compact JSON. What that has no kind for is a string: a time in the zone, and binary data in Base64. */
     public static String text(Variant value, ZoneId zone) {
         StringBuilder json = new StringBuilder();
