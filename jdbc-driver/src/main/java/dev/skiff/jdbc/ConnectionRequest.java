@@ -9,7 +9,6 @@ import dev.skiff.storage.error.Secrets;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.StorageProperties;
 import java.sql.DriverPropertyInfo;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -68,9 +67,7 @@ record ConnectionRequest(String warehouse, Map<String, String> properties, Map<S
     }
 
     SessionSettings settings(int usualThreads) {
-        Map<String, String> all = new HashMap<>(properties);
-        all.putIfAbsent(SessionSettings.Key.THREADS.spelling(), String.valueOf(usualThreads));
-        return SessionSettings.of(all);
+        return SessionSettings.of(properties, usualThreads);
     }
 
     /** A URL for the same connection. It has only Skiff's settings and the catalog's name, since the rest may be secrets. */

@@ -9,7 +9,6 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.StorageProperties;
 import java.io.File;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,9 +49,7 @@ record Operands(String warehouse, Map<String, String> properties) {
     }
 
     SessionSettings settings(int usualThreads) {
-        Map<String, String> all = new HashMap<>(properties);
-        all.putIfAbsent(SessionSettings.Key.THREADS.spelling(), String.valueOf(usualThreads));
-        return SessionSettings.of(all);
+        return SessionSettings.of(properties, usualThreads);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.skiff.sql.command;
 
-import dev.skiff.sql.parser.OnDuplicateKey;
 import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.dialect.Dialect;
 import dev.skiff.sql.schema.Spelling;
@@ -32,7 +31,7 @@ import java.util.function.Supplier;
  * What one run of a statement works with, and how it finds what the statement names.
  *
  * @param database the current database
- * @param settings the session's settings as text, for SHOW SETTINGS
+ * @param settings the session's settings as text, for SHOW SETTINGS and for those of other engines that Skiff follows
  * @param fileAccess whether files outside the warehouse may be read and written
  * @param userFiles the way to those files, with the user's own keys and never a catalog's
  * @param maxRows the most rows that a result is to have, or 0 for all
@@ -46,7 +45,7 @@ public record Execution(
         boolean readOnly,
         boolean fileAccess,
         FileIo userFiles,
-        OnDuplicateKey onDuplicateKey,
+        StatementRules rules,
         long maxRows,
         TaskContext context) {
 
@@ -60,7 +59,7 @@ public record Execution(
 
     /** The session's, in which SQL that comes as a procedure's argument is read. */
     public Dialect dialect() {
-        return Dialect.find(settings.get().getOrDefault(Dialect.SETTING, "")).orElse(Dialect.SKIFF);
+        return rules.dialect();
     }
 
     public ZoneId zone() {
@@ -77,17 +76,7 @@ public record Execution(
 
     private Execution with(String current, Transaction other) {
         return new Execution(
-                catalog,
-                current,
-                temporary,
-                other,
-                settings,
-                readOnly,
-                fileAccess,
-                userFiles,
-                onDuplicateKey,
-                maxRows,
-                context);
+                catalog, current, temporary, other, settings, readOnly, fileAccess, userFiles, rules, maxRows, context);
     }
 
     public void checkFileAccess(String action) {

@@ -3,6 +3,7 @@ package dev.skiff.sql.command;
 import dev.skiff.sql.function.cast.Casts;
 import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.SqlParser;
+import dev.skiff.sql.parser.dialect.Dialect;
 import dev.skiff.sql.parser.lexer.Hints;
 import dev.skiff.storage.auth.Guard;
 import dev.skiff.storage.catalog.Catalog;
@@ -32,6 +33,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a name in a query stands for, as the statement's transaction sees it. */
@@ -138,7 +140,10 @@ public final class Sources {
         boolean target = options.remove(Hints.TARGET) != null;
         String asOf = options.remove(Hints.AS_OF);
         if (asOf != null) {
-            options.put(TimeTravel.TIMESTAMP_MILLIS, Long.toString(epochMillis(execution, asOf)));
+            Dialect written = Dialect.find(Objects.requireNonNull(options.remove(Hints.AS_OF_DIALECT)))
+                    .orElseThrow();
+            long millis = epochMillis(execution, SqlParser.parseExpression(asOf, written));
+            options.put(TimeTravel.TIMESTAMP_MILLIS, Long.toString(millis));
         }
         Table table = onBranch(named, options);
         TableName name = Transaction.nameOf(table);
@@ -200,8 +205,8 @@ public final class Sources {
     }
 
     /** As in Spark, a number counts seconds since 1970; a time without a zone is in the session's. */
-    private static long epochMillis(Execution execution, String expression) {
-        Vector text = new Cells(List.of(SqlParser.parseLabelled(expression)))
+    private static long epochMillis(Execution execution, SqlNode expression) {
+        Vector text = new Cells(List.of(expression))
                 .evaluate(execution, List.of(new Field("AS OF", StringType.STRING)), Cells.NO_PARAMETERS)
                 .get(0);
         if (!(text.getObject(0) instanceof String value)) {

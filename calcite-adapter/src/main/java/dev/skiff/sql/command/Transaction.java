@@ -91,15 +91,12 @@ public final class Transaction {
         return new Transaction(Kind.CHANGE, mayWrite, null);
     }
 
-    public static Transaction forWriting() {
-        return forWriting(() -> true);
-    }
-
     /** For one statement that changes no rows. It needs no ending. */
     public static Transaction forReading(BooleanSupplier mayWrite) {
         return new Transaction(Kind.QUERY, mayWrite, null);
     }
 
+    /** For a look at the tables that must not even finish another's transaction, such as describing a statement. */
     public static Transaction forReading() {
         return forReading(() -> false);
     }

@@ -37,10 +37,6 @@ public final class SqlParser {
 
     private SqlParser() {}
 
-    public static Parsed parse(String sql) {
-        return parse(sql, Dialect.SKIFF);
-    }
-
     public static Parsed parse(String sql, Dialect dialect) {
         return readWhole(sql, dialect, (tokens, queries) -> {
             List<String> warnings = Hints.warnings(tokens);
@@ -53,18 +49,8 @@ public final class SqlParser {
         });
     }
 
-    public static SqlNode parseExpression(String sql) {
-        return parseExpression(sql, Dialect.SKIFF);
-    }
-
     public static SqlNode parseExpression(String sql, Dialect dialect) {
         return readWhole(sql, dialect, (tokens, queries) -> tokens.expression());
-    }
-
-    /** An expression that {@link Tokens#labelledTextSince} gave. */
-    public static SqlNode parseLabelled(String text) {
-        String[] parts = text.split(" ", 2);
-        return parseExpression(parts[1], Dialect.find(parts[0]).orElseThrow());
     }
 
     public static DataType parseType(String sql) {
@@ -91,10 +77,6 @@ public final class SqlParser {
         }
         Hints.checkAllTaken(tokens);
         return result;
-    }
-
-    public static SqlNode parseQuery(String sql) {
-        return parseQuery(sql, Dialect.SKIFF);
     }
 
     public static SqlNode parseQuery(String sql, Dialect dialect) {

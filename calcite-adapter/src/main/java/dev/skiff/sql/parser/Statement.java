@@ -41,8 +41,9 @@ public sealed interface Statement {
         /** The setting that chooses {@link #DYNAMIC_OVERWRITE} for a session. */
         public static final String OVERWRITE_MODE = "spark.sql.sources.partitionOverwriteMode";
 
-        /** Among the hints of an overwrite that leaves the choice to {@link #OVERWRITE_MODE}, if that is set. */
-        public static final String TAKES_OVERWRITE_MODE = "skiff.takes-overwrite-mode";
+        public Target(QualifiedName name) {
+            this(name, Map.of(), name.name());
+        }
     }
 
     /** {@code column = value} in a PARTITION clause, where a dynamic column has no value. */

@@ -287,11 +287,6 @@ public final class Tokens {
         return sql.substring(first.start, previous().end);
     }
 
-    /** As {@link #textSince}, after the dialect's label, for {@link SqlParser#parseLabelled} to read later. */
-    public String labelledTextSince(Lexeme first) {
-        return dialect.label() + " " + textSince(first);
-    }
-
     /** As {@link #textSince}, with the comments and hints that follow. */
     public String textUpToNext(Lexeme first) {
         return sql.substring(first.start, peek().start).strip();

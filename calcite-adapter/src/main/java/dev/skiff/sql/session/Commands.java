@@ -33,11 +33,11 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the command for a statement. */
-public final class Commands {
+final class Commands {
     private Commands() {}
 
     /** The session itself runs the statements that are about it. */
-    public static Command of(Statement statement) {
+    static Command of(Statement statement) {
         if (statement instanceof Statement.CopyFrom copy) {
             return Load.ofFile(copy);
         } else if (statement instanceof Statement.CopyInto copy) {

@@ -133,7 +133,7 @@ public final class Session implements AutoCloseable {
     public long load(String table, Function<RowType, BatchReader> rows, TaskContext context) {
         QualifiedName name = SqlParser.parseName(table);
         prepareToWrite(List.of(name), context);
-        Load load = new Load(new Statement.Target(name, Map.of(), name.name()), null, rows);
+        Load load = new Load(new Statement.Target(name), null, rows);
         return Turns.within(
                         context,
                         true,
@@ -159,10 +159,6 @@ public final class Session implements AutoCloseable {
 
     public void useDatabase(String name) {
         settings = settings.with(SessionSettings.Key.DATABASE, Execution.existingDatabase(catalog, name));
-    }
-
-    public boolean autoCommit() {
-        return transactions.autoCommit();
     }
 
     /** Whether changes wait for a commit, because auto-commit is off or BEGIN has suspended it. */
@@ -251,7 +247,7 @@ public final class Session implements AutoCloseable {
                 readOnly() || transactions.readOnly(),
                 settings.fileAccess(),
                 userFiles,
-                settings.onDuplicateKey(),
+                settings.rules(),
                 maxRows,
                 context);
     }

@@ -1,5 +1,6 @@
 package dev.skiff.sql.session;
 
+import dev.skiff.sql.command.StatementRules;
 import dev.skiff.sql.parser.Isolation;
 import dev.skiff.sql.parser.OnDuplicateKey;
 import dev.skiff.sql.parser.dialect.Dialect;
@@ -15,6 +16,7 @@ import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -30,12 +32,10 @@ import java.util.stream.Stream;
  *
  * @param memory the bytes that the session's statements may hold, within the engine's pool; 0 for all of that
  */
-public record SessionSettings(String database, boolean readOnly, long memory, Rules rules, TaskContext.Settings task) {
+public record SessionSettings(
+        String database, boolean readOnly, long memory, StatementRules rules, TaskContext.Settings task) {
     private static final int MAX_THREADS = 1024;
     private static final int MAX_BATCH_SIZE = 1 << 20;
-
-    /** The settings that decide what a statement means. */
-    public record Rules(Dialect dialect, Isolation isolation, OnDuplicateKey onDuplicateKey) {}
 
     /** A setting's name and meaning. */
     public enum Key {
@@ -95,7 +95,7 @@ public record SessionSettings(String database, boolean readOnly, long memory, Ru
                 "default",
                 false,
                 0,
-                new Rules(Dialect.SKIFF, Isolation.REPEATABLE_READ, OnDuplicateKey.UPSERT),
+                new StatementRules(Dialect.SKIFF, Isolation.REPEATABLE_READ, OnDuplicateKey.UPSERT),
                 TaskContext.Settings.defaults());
     }
 
@@ -109,19 +109,26 @@ public record SessionSettings(String database, boolean readOnly, long memory, Ru
         return settings;
     }
 
-    public SessionSettings with(Key key, String value) {
+    /** As {@link #of(Map)}, with the number of threads that suits the store unless a property gives one. */
+    public static SessionSettings of(Map<String, String> properties, int usualThreads) {
+        Map<String, String> all = new HashMap<>(properties);
+        all.putIfAbsent(Key.THREADS.spelling(), String.valueOf(usualThreads));
+        return of(all);
+    }
+
+    SessionSettings with(Key key, String value) {
         return switch (key) {
             case DATABASE -> new SessionSettings(value, readOnly, memory, rules, task);
             case READ_ONLY -> new SessionSettings(database, flag(key, value), memory, rules, task);
             case FILE_ACCESS -> with(task.withFileAccess(flag(key, value)));
             case JDBC_ACCESS -> with(task.withJdbcAccess(flag(key, value)));
             case MEMORY -> new SessionSettings(database, readOnly, bytes(key, value), rules, task);
-            case DIALECT -> with(new Rules(dialect(key, value), isolation(), onDuplicateKey()));
+            case DIALECT -> with(new StatementRules(dialect(key, value), isolation(), onDuplicateKey()));
             case ISOLATION ->
-                with(new Rules(
+                with(new StatementRules(
                         dialect(), choice(key, value, Isolation.values(), Isolation::spelling), onDuplicateKey()));
             case ON_DUPLICATE_KEY ->
-                with(new Rules(
+                with(new StatementRules(
                         dialect(), isolation(), choice(key, value, OnDuplicateKey.values(), OnDuplicateKey::spelling)));
             case THREADS -> with(task.withThreads(count(key, value, MAX_THREADS)));
             case TEMP_DIR -> with(task.withTempDirectory(folder(key, value)));
@@ -152,7 +159,7 @@ public record SessionSettings(String database, boolean readOnly, long memory, Ru
         };
     }
 
-    public boolean fileAccess() {
+    boolean fileAccess() {
         return task.fileAccess();
     }
 
@@ -160,15 +167,15 @@ public record SessionSettings(String database, boolean readOnly, long memory, Ru
         return rules.dialect();
     }
 
-    public Isolation isolation() {
+    Isolation isolation() {
         return rules.isolation();
     }
 
-    public OnDuplicateKey onDuplicateKey() {
+    private OnDuplicateKey onDuplicateKey() {
         return rules.onDuplicateKey();
     }
 
-    private SessionSettings with(Rules newRules) {
+    private SessionSettings with(StatementRules newRules) {
         return new SessionSettings(database, readOnly, memory, newRules, task);
     }
 

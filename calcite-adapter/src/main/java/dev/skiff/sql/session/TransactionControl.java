@@ -45,10 +45,6 @@ final class TransactionControl {
         return Optional.ofNullable(wayBack);
     }
 
-    boolean autoCommit() {
-        return autoCommit;
-    }
-
     boolean inTransaction() {
         return begun || !autoCommit;
     }

@@ -2,6 +2,7 @@ package dev.skiff.sql.lowering;
 
 import dev.skiff.sql.function.cast.ValueText;
 import dev.skiff.sql.parser.SqlParser;
+import dev.skiff.sql.parser.dialect.Dialect;
 import dev.skiff.sql.pipeline.Query;
 import dev.skiff.sql.schema.Namespace;
 import dev.skiff.sql.schema.TableSource;
@@ -39,12 +40,14 @@ final class MemoryNamespace implements Namespace {
 
     MemoryNamespace view(String name, String query) {
         sources.put(
-                name, new TableSource.View("default", name, () -> SqlParser.parseQuery(query), "default", List.of()));
+                name,
+                new TableSource.View(
+                        "default", name, () -> SqlParser.parseQuery(query, Dialect.SKIFF), "default", List.of()));
         return this;
     }
 
     CompiledQuery compile(String query) {
-        return new QueryCompiler().compile(SqlParser.parseQuery(query), this, null, null, context);
+        return new QueryCompiler().compile(SqlParser.parseQuery(query, Dialect.SKIFF), this, null, null, context);
     }
 
     List<String> rows(String query) {

@@ -3,6 +3,7 @@ package dev.skiff.sql.lowering;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.skiff.sql.parser.SqlParser;
+import dev.skiff.sql.parser.dialect.Dialect;
 import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.sql.schema.ResultColumn.Origin;
 import dev.skiff.storage.type.DataType;
@@ -54,7 +55,8 @@ class QueryMetadataTest {
         List<DataType> targets = List.of(new StringType(2, false), SimpleType.BIGINT, SimpleType.DATE);
         CompiledQuery query = new QueryCompiler()
                 .compile(
-                        SqlParser.parseQuery("VALUES ('long', 9007199254740993, NULL), (1.50, 1e0, NULL)"),
+                        SqlParser.parseQuery(
+                                "VALUES ('long', 9007199254740993, NULL), (1.50, 1e0, NULL)", Dialect.SKIFF),
                         db,
                         targets,
                         null,

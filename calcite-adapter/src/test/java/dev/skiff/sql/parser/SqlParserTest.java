@@ -3,6 +3,8 @@ package dev.skiff.sql.parser;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.skiff.sql.parser.dialect.Dialect;
+import dev.skiff.sql.parser.lexer.Hints;
 import dev.skiff.sql.parser.lexer.Script;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -32,7 +34,7 @@ class SqlParserTest {
     }
 
     private static SqlNode condition(String expression) {
-        return ((SqlSelect) SqlParser.parseQuery("SELECT 1 FROM t WHERE " + expression)).getWhere();
+        return ((SqlSelect) SqlParser.parseQuery("SELECT 1 FROM t WHERE " + expression, Dialect.SKIFF)).getWhere();
     }
 
     @ParameterizedTest
@@ -104,9 +106,11 @@ class SqlParserTest {
         String sql = ("SELECT @, t.@, 1 AS @, CASE WHEN @ > 1 THEN @ END, SUM(@) OVER (PARTITION BY @ ORDER BY @ DESC"
                         + " ROWS 1 PRECEDING) FROM default.t$files t WHERE @ = 2 * @ GROUP BY @ ORDER BY @ LIMIT 1 OFFSET 1")
                 .replace("@", word);
-        assertThat(text(SqlParser.parseQuery(sql))).startsWith("SELECT " + word + ", t." + word);
+        assertThat(text(SqlParser.parseQuery(sql, Dialect.SKIFF))).startsWith("SELECT " + word + ", t." + word);
         for (String other : List.of("UPDATE t SET @ = @ WHERE @", "CREATE TABLE t (@ INT, PRIMARY KEY (@))")) {
-            assertThat(SqlParser.parse(other.replace("@", word)).statement().toString())
+            assertThat(SqlParser.parse(other.replace("@", word), Dialect.SKIFF)
+                            .statement()
+                            .toString())
                     .contains(word);
         }
     }
@@ -125,8 +129,9 @@ class SqlParserTest {
             STRUCT<x: LONG NOT NULL, y TEXT> ==> ROW<`x` BIGINT NOT NULL, `y` STRING>
             """)
     void readsEverySpellingOfAType(String written, String meant) {
-        Statement.CreateTable create = (Statement.CreateTable)
-                SqlParser.parse("CREATE TABLE t (c " + written + ")").statement();
+        Statement.CreateTable create =
+                (Statement.CreateTable) SqlParser.parse("CREATE TABLE t (c " + written + ")", Dialect.SKIFF)
+                        .statement();
         assertThat(create.columns().get(0).field().type()).hasToString(meant);
     }
 
@@ -143,20 +148,22 @@ class SqlParserTest {
             SELECT a FROM t LIMIT 1, 2 + 3 ==> SELECT a FROM t OFFSET 1 ROWS FETCH NEXT 2 + 3 ROWS ONLY
             """)
     void otherEnginesClausesBecomeStandardOnes(String written, String meant) {
-        assertThat(text(SqlParser.parseQuery(written))).isEqualToIgnoringCase(meant);
+        assertThat(text(SqlParser.parseQuery(written, Dialect.SKIFF))).isEqualToIgnoringCase(meant);
     }
 
     @Test
     void gathersHintsAndTimeTravelIntoOneHint() {
         SqlNode query = SqlParser.parseQuery(
-                "SELECT /*+ BROADCAST(x) */ * FROM t /*+ OPTIONS('a'='1') */ VERSION AS OF 3 x /*+ OPTIONS('b'='2') */");
+                "SELECT /*+ BROADCAST(x) */ * FROM t /*+ OPTIONS('a'='1') */ VERSION AS OF 3 x /*+ OPTIONS('b'='2') */",
+                Dialect.SKIFF);
         assertThat(text(query))
                 .contains("'a' = '1', 'scan.version' = '3', 'b' = '2'")
                 .doesNotContain("BROADCAST");
-        Statement.Insert insert = (Statement.Insert)
-                SqlParser.parse("INSERT OVERWRITE t /*+ OPTIONS('k'='v') */ PARTITION (p = 1) VALUES (?, DEFAULT);")
-                        .statement();
-        assertThat(insert.target().hints()).isEqualTo(Map.of("k", "v", Statement.Target.TAKES_OVERWRITE_MODE, "true"));
+        Statement.Insert insert = (Statement.Insert) SqlParser.parse(
+                        "INSERT OVERWRITE t /*+ OPTIONS('k'='v') */ PARTITION (p = 1) VALUES (?, DEFAULT);",
+                        Dialect.SKIFF)
+                .statement();
+        assertThat(insert.target().hints()).isEqualTo(Map.of("k", "v", Hints.TAKES_OVERWRITE_MODE, "true"));
     }
 
     @ParameterizedTest
@@ -175,7 +182,7 @@ class SqlParserTest {
             SELECT INTERVAL '1.5 months 2 days' ==> months are whole
             """)
     void saysWhereAndWhyAStatementIsWrong(String sql, String message) {
-        assertThatThrownBy(() -> SqlParser.parse(sql))
+        assertThatThrownBy(() -> SqlParser.parse(sql, Dialect.SKIFF))
                 .isInstanceOf(SkiffException.class)
                 .hasMessageContaining(message);
     }
@@ -203,7 +210,7 @@ class SqlParserTest {
                 "SELECT CAST(1 AS " + "ARRAY<".repeat(100_000),
                 "SELECT " + "CASE ".repeat(40) + "a" + " WHEN 1 THEN 1 WHEN 2 THEN 3 END".repeat(40),
                 "SELECT 1 FROM t" + ", t".repeat(100_000))) {
-            assertThatThrownBy(() -> SqlParser.parse(sql), sql.substring(0, 30))
+            assertThatThrownBy(() -> SqlParser.parse(sql, Dialect.SKIFF), sql.substring(0, 30))
                     .isInstanceOfSatisfying(
                             SkiffException.class,
                             e -> assertThat(e.code()).isIn(ErrorCode.LIMIT_EXCEEDED, ErrorCode.SYNTAX_ERROR));
@@ -227,7 +234,7 @@ class SqlParserTest {
                             : random.nextBoolean() ? "" : words.get(random.nextInt(words.size())))
                     .collect(Collectors.joining(" "));
             try {
-                SqlParser.parse(sql);
+                SqlParser.parse(sql, Dialect.SKIFF);
             } catch (SkiffException e) {
                 refused++;
             } catch (RuntimeException | AssertionError e) {

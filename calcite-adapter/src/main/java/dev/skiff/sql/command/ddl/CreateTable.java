@@ -217,8 +217,8 @@ public final class CreateTable implements Command {
             }
             BlobPacks.checkStays(table.schema(), "create from a query");
             TableName name = table.name();
-            Target target = new Target(new QualifiedName(name.database(), name.table()), Map.of(), name.table());
-            Transaction own = Transaction.forWriting();
+            Target target = new Target(new QualifiedName(name.database(), name.table()));
+            Transaction own = Transaction.forWriting(() -> true);
             try {
                 // From here on, the name finds this table in that transaction.
                 TableTransaction changes = own.changes(table, execution.context());

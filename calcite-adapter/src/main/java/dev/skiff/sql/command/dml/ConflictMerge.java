@@ -7,6 +7,7 @@ import dev.skiff.sql.parser.MergeClause.Match;
 import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.parser.Statement.OnConflict.Resolution;
+import dev.skiff.sql.parser.dialect.Dialect;
 import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -119,11 +120,13 @@ final class ConflictMerge {
 
     /** The row that would stay if they came one after the other. */
     private SqlNode oneRowForEachKey() {
-        return SqlParser.parseQuery("SELECT * FROM " + SqlParser.quoteName(KeptNames.OWN_ROWS) + "." + SOURCE
-                + " QUALIFY row_number() OVER (PARTITION BY "
-                + key.stream().map(SqlParser::quoteName).collect(Collectors.joining(", "))
-                + " ORDER BY " + SqlParser.quoteName(ORDINAL.name())
-                + (statement.resolution() == Resolution.REPLACE ? " DESC" : "") + ") = 1");
+        return SqlParser.parseQuery(
+                "SELECT * FROM " + SqlParser.quoteName(KeptNames.OWN_ROWS) + "." + SOURCE
+                        + " QUALIFY row_number() OVER (PARTITION BY "
+                        + key.stream().map(SqlParser::quoteName).collect(Collectors.joining(", "))
+                        + " ORDER BY " + SqlParser.quoteName(ORDINAL.name())
+                        + (statement.resolution() == Resolution.REPLACE ? " DESC" : "") + ") = 1",
+                Dialect.SKIFF);
     }
 
     /** Both sides have every column, and a name without a table means the stored row's. */

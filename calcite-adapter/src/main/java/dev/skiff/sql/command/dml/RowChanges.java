@@ -9,7 +9,6 @@ import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
@@ -21,7 +20,7 @@ public final class RowChanges {
     private final TargetTable table;
 
     public RowChanges(Execution execution, QualifiedName name) {
-        table = new TargetTable(execution, new Target(name, Map.of(), name.name()));
+        table = new TargetTable(execution, new Target(name));
     }
 
     public RowType columns() {

@@ -72,8 +72,8 @@ public final class TargetTable {
         this.target = target;
         hints = new HashMap<>(target.hints());
         String chosen = hints.remove(OnDuplicateKey.HINT);
-        onDuplicateKey = chosen == null ? execution.onDuplicateKey() : OnDuplicateKey.ofHint(chosen);
-        String overwriteMode = hints.remove(Target.TAKES_OVERWRITE_MODE) == null
+        onDuplicateKey = chosen == null ? execution.rules().onDuplicateKey() : OnDuplicateKey.ofHint(chosen);
+        String overwriteMode = hints.remove(Hints.TAKES_OVERWRITE_MODE) == null
                 ? null
                 : execution.settings().get().get(Target.OVERWRITE_MODE);
         if (overwriteMode != null) {

@@ -31,7 +31,7 @@ final class PartitionArguments {
     /** Reads {@code a=1,b=x;a=2}; none if the argument is left out. */
     static List<Map<String, @Nullable Object>> named(ProcedureCall call, String parameter) {
         QualifiedName name = call.tableName();
-        TargetTable table = new TargetTable(reading(call), new Target(name, Map.of(), name.name()));
+        TargetTable table = new TargetTable(reading(call), new Target(name));
         return asWritten(call, parameter, table.schema()).stream()
                 .map(partition -> table.partitionValues(partition, Cells.NO_PARAMETERS))
                 .toList();

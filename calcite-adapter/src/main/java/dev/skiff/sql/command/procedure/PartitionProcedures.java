@@ -80,9 +80,7 @@ final class PartitionProcedures {
         List<ManifestEntry> files =
                 NamedPartitions.matching(before.schema(), partitions).liveFiles(before, call.context());
         new Truncate(new Statement.Truncate(
-                        new Target(name, Map.of(), name.name()),
-                        PartitionArguments.asWritten(call, "partitions", before.schema()),
-                        false))
+                        new Target(name), PartitionArguments.asWritten(call, "partitions", before.schema()), false))
                 .execute(call.execution(), Cells.NO_PARAMETERS);
         call.report("Dropped " + Amounts.filesInPartitions(files) + " from "
                 + before.store().key());

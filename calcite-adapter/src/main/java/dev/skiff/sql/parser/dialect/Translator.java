@@ -243,7 +243,7 @@ public final class Translator {
             return target;
         }
         Map<String, String> hints = new LinkedHashMap<>(target.hints());
-        hints.putIfAbsent("dynamic-partition-overwrite", "false");
+        hints.putIfAbsent(Statement.Target.DYNAMIC_OVERWRITE, "false");
         return new Statement.Target(target.name(), hints, target.alias());
     }
 

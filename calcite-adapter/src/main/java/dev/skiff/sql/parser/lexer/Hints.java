@@ -25,6 +25,12 @@ public final class Hints {
     /** The text of the expression after TIMESTAMP AS OF, which is evaluated at each execution. */
     public static final String AS_OF = INTERNAL_PREFIX + "as-of";
 
+    /** The label of the dialect that {@link #AS_OF} is written in. */
+    public static final String AS_OF_DIALECT = INTERNAL_PREFIX + "as-of-dialect";
+
+    /** The table is overwritten, and no hint says how, so the session's {@code partitionOverwriteMode} may. */
+    public static final String TAKES_OVERWRITE_MODE = INTERNAL_PREFIX + "takes-overwrite-mode";
+
     private Hints() {}
 
     /** Takes the options of the hints that stand before the next token. */

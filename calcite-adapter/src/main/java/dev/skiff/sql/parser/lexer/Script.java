@@ -60,7 +60,7 @@ public record Script(List<Part> statements, boolean unfinished, Dialect dialect)
     private static Dialect after(List<Lexeme> statement, Dialect current, Dialect initial) {
         int place = statement.size() > 2 && statement.get(1).is("SESSION") ? 2 : 1;
         String key = statement.size() > place ? statement.get(place).text : "ALL";
-        boolean named = key.equalsIgnoreCase("dialect");
+        boolean named = key.equalsIgnoreCase(Dialect.SETTING);
         Lexeme last = statement.get(statement.size() - 1);
         if (statement.get(0).is("SET") && named) {
             return last.is("DEFAULT") ? initial : Dialect.find(last.text).orElse(current);

@@ -220,6 +220,7 @@ public final class QueryReader {
                     timeOfRows = time;
                 } else {
                     options.put(Hints.AS_OF, pointInTime(first));
+                    options.put(Hints.AS_OF_DIALECT, tokens.dialect().label());
                 }
             }
             Hints.takeInto(options, tokens);
@@ -239,7 +240,7 @@ public final class QueryReader {
             throw Tokens.unsupported(
                     "The time after AS OF cannot be a parameter, since it decides the table's columns");
         }
-        return tokens.labelledTextSince(first);
+        return tokens.textSince(first);
     }
 
     public SqlNode afterAlias(SqlNode table) {

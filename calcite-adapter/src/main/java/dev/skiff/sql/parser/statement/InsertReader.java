@@ -76,7 +76,7 @@ final class InsertReader {
         }
         changes.refuseReturning();
         if (overwrite && !target.hints().containsKey(Target.DYNAMIC_OVERWRITE)) {
-            target.hints().put(Target.TAKES_OVERWRITE_MODE, "true");
+            target.hints().put(Hints.TAKES_OVERWRITE_MODE, "true");
         }
         Target written = overwrite ? Translator.overwritten(target, tokens.dialect()) : target;
         return new Statement.Insert(written, overwrite, partition, columns, byName, source);

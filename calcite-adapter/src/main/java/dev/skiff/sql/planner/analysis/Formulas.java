@@ -9,6 +9,7 @@ import dev.skiff.sql.function.core.Signature;
 import dev.skiff.sql.operator.ComposedAggregate;
 import dev.skiff.sql.operator.GroupFunction;
 import dev.skiff.sql.parser.SqlParser;
+import dev.skiff.sql.parser.dialect.Dialect;
 import dev.skiff.sql.planner.logical.Plans;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -72,7 +73,7 @@ record Formulas(Analysis analysis, SqlCall call) {
         Expression outline;
         try {
             // Columns stand in for the arguments, so that the formula's own calls can be told from theirs.
-            outline = resolve(SqlParser.parseExpression(sql), name -> {
+            outline = resolve(SqlParser.parseExpression(sql, Dialect.SKIFF), name -> {
                 int position = parameters.indexOf(name);
                 Expression value = values.get(position);
                 return value instanceof Expression.Literal ? value : Expressions.column(position, value.type());
