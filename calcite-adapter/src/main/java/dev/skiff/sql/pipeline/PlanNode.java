@@ -177,9 +177,6 @@ public sealed interface PlanNode {
             @Nullable RankLimit limit,
             List<Integer> spent)
             implements Unary {
-        public Window(PlanNode input, List<Integer> partitionBy, List<SortKey> orderBy, List<WindowCall> calls) {
-            this(input, partitionBy, orderBy, calls, null, List.of());
-        }
 
         @Override
         public List<DataType> types() {

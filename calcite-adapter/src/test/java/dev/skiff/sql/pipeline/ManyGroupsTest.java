@@ -119,8 +119,8 @@ class ManyGroupsTest extends PlanRunning {
                     .toList();
             List<SortKey> order =
                     round % 5 == 0 ? List.of() : List.of(new SortKey(1, random.nextBoolean(), random.nextBoolean()));
-            PlanNode window =
-                    new PlanNode.Window(rows.scan(), List.of(0, FLAG).subList(0, 1 + round % 2), order, calls);
+            PlanNode window = new PlanNode.Window(
+                    rows.scan(), List.of(0, FLAG).subList(0, 1 + round % 2), order, calls, null, List.of());
             assertSameAsPlain(window);
             assertThat(run(window, inTinyBatches(1 << 28, 4))).isEqualTo(run(window, inTinyBatches(1 << 28, 1)));
         }

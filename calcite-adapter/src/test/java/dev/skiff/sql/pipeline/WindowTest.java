@@ -53,7 +53,9 @@ class WindowTest extends PlanRunning {
                     new Rows(TYPES, values).scan(),
                     random.nextBoolean() ? List.of(FLAG) : List.of(),
                     List.of(new SortKey(ORDER, random.nextBoolean(), random.nextBoolean())),
-                    Stream.generate(() -> randomCall(random)).limit(6).toList());
+                    Stream.generate(() -> randomCall(random)).limit(6).toList(),
+                    null,
+                    List.of());
             assertRows(window, model(window, values));
         }
         assertSpilled();
@@ -110,7 +112,8 @@ class WindowTest extends PlanRunning {
         List<List<Object>> values = Rows.random(random, size, size / 2, TYPES.subList(0, THREE)).values.stream()
                 .map(row -> Rows.concat(row, List.of(3L)))
                 .toList();
-        return new PlanNode.Window(new Rows(TYPES, values).scan(), List.of(), List.of(SortKey.ascending(ORDER)), calls);
+        return new PlanNode.Window(
+                new Rows(TYPES, values).scan(), List.of(), List.of(SortKey.ascending(ORDER)), calls, null, List.of());
     }
 
     @Test
@@ -122,7 +125,8 @@ class WindowTest extends PlanRunning {
                 WindowFrame.Exclusion.NO_OTHERS);
         Rows rows = Rows.random(new Random(2), 5, 5, TYPES);
         List<WindowCall> calls = List.of(new WindowCall(AggregateTest.call("count", TYPES), frame, false));
-        assertThatThrownBy(() -> run(new PlanNode.Window(rows.scan(), List.of(), List.of(), calls), ordinary()))
+        assertThatThrownBy(() ->
+                        run(new PlanNode.Window(rows.scan(), List.of(), List.of(), calls, null, List.of()), ordinary()))
                 .hasMessageContaining("must not be negative");
     }
 

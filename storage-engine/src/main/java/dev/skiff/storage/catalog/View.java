@@ -25,9 +25,4 @@ public record View(
         columnNames = List.copyOf(columnNames);
         columns = List.copyOf(columns);
     }
-
-    /** One of Skiff's, without its columns. */
-    public View(TableName name, String sql, String defaultDatabase, List<String> columnNames) {
-        this(name, sql, OWN_DIALECT, defaultDatabase, columnNames, List.of());
-    }
 }

@@ -75,12 +75,7 @@ public final class SnapshotExpiry {
         }
     }
 
-    /** Returns the number of snapshots that were removed. */
-    public static int run(TableHandle store, Retention retention, TaskContext context) {
-        return run(store, Map.of(), retention, context).snapshots();
-    }
-
-    /** As {@link #run(TableHandle, Retention, TaskContext)}, with options in the place of the table's. */
+    /** The hints take the place of the table's options. */
     public static Result run(TableHandle store, Map<String, String> hints, Retention retention, TaskContext context) {
         return requested(store, hints, context).expire(retention);
     }

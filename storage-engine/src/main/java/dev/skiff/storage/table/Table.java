@@ -26,7 +26,6 @@ import dev.skiff.storage.stream.ChangeStream;
 import dev.skiff.storage.stream.NetChanges;
 import dev.skiff.storage.table.load.LoadMemory;
 import dev.skiff.storage.task.TaskContext;
-import dev.skiff.storage.transaction.TableTransaction;
 import dev.skiff.storage.write.WriteOptions;
 import java.util.List;
 import java.util.Locale;
@@ -137,11 +136,6 @@ public final class Table {
         return new Table(store, new SchemaUpdate(store, changes, context).run());
     }
 
-    /** As {@link #alter(List, TaskContext)}, with the default settings. */
-    public Table alter(List<SchemaChange> changes) {
-        return alter(changes, TaskContext.standalone());
-    }
-
     /** The table's rows at the snapshot that the hints choose, by default the latest. */
     public Relation relation(Map<String, String> hints) {
         Table branch = onBranch(hints);
@@ -250,10 +244,6 @@ public final class Table {
     /** The live files of each partition, in the order of the partitions. */
     List<SnapshotTables.Group> partitions(TaskContext context) {
         return SnapshotTables.partitionsOf(statesRead(latest(), Map.of(), "list the partitions of"), context);
-    }
-
-    public TableTransaction begin(TaskContext context) {
-        return TableTransaction.begin(store, context);
     }
 
     /** Whether the options ask for the changes between two places, and not for the rows at one. */

@@ -43,6 +43,7 @@ import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.table.Table;
+import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.transaction.JointCommit;
 import dev.skiff.storage.transaction.TableTransaction;
 import dev.skiff.storage.type.Field;
@@ -101,7 +102,8 @@ public abstract class CatalogContract {
     void onlyCascadeDropsADatabaseWithItsTablesAndViews() {
         catalog.createDatabase("db");
         insert(catalog.createTable(new TableName("db", "t"), PLAIN), "1 10");
-        catalog.createView(new View(new TableName("db", "v"), "SELECT 1", "db", List.of()), false);
+        catalog.createView(
+                new View(new TableName("db", "v"), "SELECT 1", View.OWN_DIALECT, "db", List.of(), List.of()), false);
         assertFails(() -> catalog.dropDatabase("db", false, CONTEXT), ErrorCode.NOT_EMPTY);
         assertThat(rows(catalog.table(new TableName("db", "t")))).containsExactly("1 10");
         catalog.dropDatabase("db", true, CONTEXT);
@@ -127,9 +129,9 @@ public abstract class CatalogContract {
 
     @Test
     void viewsShareTheNamesOfTables() {
-        View view = new View(name("recent"), "SELECT 'é'", "default", List.of("a"));
+        View view = new View(name("recent"), "SELECT 'é'", View.OWN_DIALECT, "default", List.of("a"), List.of());
         catalog.createTable(T, PLAIN);
-        catalog.createView(new View(view.name(), "SELECT 1", "default", List.of()), false);
+        catalog.createView(new View(view.name(), "SELECT 1", View.OWN_DIALECT, "default", List.of(), List.of()), false);
         assertFails(() -> catalog.createView(view, false), ALREADY_EXISTS);
         catalog.createView(view, true);
         assertThat(catalog.findView(view.name())).contains(view);
@@ -137,7 +139,10 @@ public abstract class CatalogContract {
         assertThat(catalog.views("default")).containsExactly("recent");
         assertThat(catalog.tables("default")).containsExactly("t");
         assertFails(() -> catalog.createTable(view.name(), PLAIN), ALREADY_EXISTS);
-        assertFails(() -> catalog.createView(new View(T, "SELECT 1", "default", List.of()), true), ALREADY_EXISTS);
+        assertFails(
+                () -> catalog.createView(
+                        new View(T, "SELECT 1", View.OWN_DIALECT, "default", List.of(), List.of()), true),
+                ALREADY_EXISTS);
         catalog.dropView(view.name());
         assertFails(() -> catalog.dropView(view.name()), UNKNOWN_TABLE);
     }
@@ -191,7 +196,7 @@ public abstract class CatalogContract {
     void aChangeOfSchemaShowsInOldRows() {
         Table table = catalog.createTable(T, PLAIN);
         insert(table, "1 10");
-        table.alter(List.of(addColumn("w")));
+        table.alter(List.of(addColumn("w")), TaskContext.standalone());
         insert(catalog.table(T), "2 20 200");
         assertThat(rows(catalog.table(T))).containsExactly("1 10 null", "2 20 200");
         assertThat(table.store().schemas().ids()).containsExactly(0L, 1L);
@@ -201,7 +206,7 @@ public abstract class CatalogContract {
     void aSchemaFollowsOnlyTheCurrentOne() {
         Table table = catalog.createTable(T, PLAIN);
         TableSchema stale = NewSchemas.alter(table.schema(), List.of(addColumn("stale")), false);
-        race(4, i -> table.alter(List.of(addColumn("c" + i))));
+        race(4, i -> table.alter(List.of(addColumn("c" + i)), TaskContext.standalone()));
         assertThat(table.store().history().alter(table.schema(), stale)).isFalse();
         assertThat(catalog.table(T).schema().rowType().fields())
                 .extracting(Field::name)
@@ -302,7 +307,7 @@ public abstract class CatalogContract {
         assertThat(catalog.hasTable(T)).isFalse();
         assertThat(table.store().io().exists(table.store().paths().root())).isFalse();
         assertFails(() -> TableState.latest(table.store()), UNKNOWN_TABLE);
-        assertFails(() -> table.alter(List.of(addColumn("w"))), UNKNOWN_TABLE);
+        assertFails(() -> table.alter(List.of(addColumn("w")), TaskContext.standalone()), UNKNOWN_TABLE);
         assertFails(() -> catalog.dropTable(T), UNKNOWN_TABLE);
     }
 
@@ -360,7 +365,11 @@ public abstract class CatalogContract {
                 byWriters,
                 "remove old",
                 () -> SnapshotExpiry.run(
-                        store, Retention.ofSnapshots(table.schema().options()), CONTEXT));
+                                store,
+                                Map.of(),
+                                Retention.ofSnapshots(table.schema().options()),
+                                CONTEXT)
+                        .snapshots());
         runIf(byWriters, "remove old", () -> OrphanFiles.remove(store, System.currentTimeMillis(), false, CONTEXT));
         assertThat(rows(table)).containsExactly("1 11");
     }

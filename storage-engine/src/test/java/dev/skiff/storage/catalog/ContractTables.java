@@ -45,7 +45,7 @@ final class ContractTables {
 
     /** An open transaction that has written the rows to files. */
     static TableTransaction inserting(Table table, String... rows) {
-        TableTransaction transaction = table.begin(CONTEXT);
+        TableTransaction transaction = TableTransaction.begin(table.store(), CONTEXT);
         try (TableWriter writer = transaction.newWriter(Map.of(), CONTEXT)) {
             writer.insert(Batch.ofRows(
                     transaction.schema().rowType().types(),

@@ -20,6 +20,7 @@ import dev.skiff.storage.snapshot.QueryAuthority;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.source.RelationStatistics;
 import dev.skiff.storage.table.Table;
+import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.SimpleType;
 import java.nio.file.Path;
@@ -52,7 +53,8 @@ class GuardedTableTest {
     @Test
     void aCatalogWithoutRulesTakesRowsAndShowsNone() {
         assertFails(() -> rows(table), ErrorCode.UNSUPPORTED);
-        assertThat(rows(table.alter(List.of(new SchemaChange.RemoveOption("query-auth.enabled")))))
+        assertThat(rows(table.alter(
+                        List.of(new SchemaChange.RemoveOption("query-auth.enabled")), TaskContext.standalone())))
                 .containsExactly("1 10", "2 21", "3 30");
     }
 
@@ -142,16 +144,19 @@ class GuardedTableTest {
     @Test
     void rulesFollowAColumnIntoOlderSchemasOrRefuseThem() {
         Map<String, String> first = Map.of("scan.snapshot-id", "1");
-        table = table.alter(List.of(new SchemaChange.RenameColumn(List.of(value), "renamed")));
+        table = table.alter(
+                List.of(new SchemaChange.RenameColumn(List.of(value), "renamed")), TaskContext.standalone());
         answer(List.of(leaf("LESS_THAN", "3")), Map.of("renamed", KEY));
         assertThat(rows(table.relation(first))).containsExactly("1 1", "2 2");
 
-        table = table.alter(List.of(new SchemaChange.AddColumn(
-                List.of(), new Field(value, SimpleType.INT), new SchemaChange.Position.Last())));
+        table = table.alter(
+                List.of(new SchemaChange.AddColumn(
+                        List.of(), new Field(value, SimpleType.INT), new SchemaChange.Position.Last())),
+                TaskContext.standalone());
         answer(List.of(leaf("IS_NULL", "").replace("'k'", "'" + value + "'")), Map.of());
         assertFails(() -> rows(table.relation(first)), ErrorCode.UNSUPPORTED);
 
-        table = table.alter(List.of(new SchemaChange.DropColumn(List.of("renamed"))));
+        table = table.alter(List.of(new SchemaChange.DropColumn(List.of("renamed"))), TaskContext.standalone());
         answer(List.of(), Map.of(value, NULL));
         assertFails(() -> rows(table.relation(first)), ErrorCode.ACCESS_DENIED);
         answer(List.of(), Map.of());

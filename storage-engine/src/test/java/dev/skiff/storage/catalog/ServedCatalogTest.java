@@ -14,6 +14,7 @@ import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.schema.evolution.SchemaChange;
 import dev.skiff.storage.table.Table;
+import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.SimpleType;
 import java.nio.file.Path;
 import java.util.List;
@@ -40,7 +41,7 @@ class ServedCatalogTest extends CatalogContract {
                 table -> insert(table, "2 20"),
                 null,
                 CONTEXT);
-        Table table = served.table(T).alter(List.of(new SchemaChange.SetComment("altered")));
+        Table table = served.table(T).alter(List.of(new SchemaChange.SetComment("altered")), TaskContext.standalone());
         insert(table, "2 21", "3 30");
         assertThat(rows(table)).containsExactly("2 21", "3 30");
         assertThat(table.store().io().names(table.store().paths().root())).isSubsetOf("bucket-0", "index", "manifest");

@@ -46,7 +46,9 @@ class UpkeepTest {
         table.commit("+a", "+b", "~log");
         table.commit("^a");
         table.commit("-b", "+c");
-        assertThat(SnapshotExpiry.run(table.store(), ONLY_LATEST, context)).isEqualTo(2);
+        assertThat(SnapshotExpiry.run(table.store(), Map.of(), ONLY_LATEST, context)
+                        .snapshots())
+                .isEqualTo(2);
         assertThat(table.filesOnDisk()).containsExactly("a", "c");
         assertThat(live(table)).containsExactly("a", "c");
         assertThat(removeOrphans(table)).isZero();
@@ -61,14 +63,17 @@ class UpkeepTest {
         TableHandle store = table.store();
         SnapshotExpiry.afterCommit(store, table.schema(), context);
         assertThat(store.snapshots().ids()).hasSize(12);
-        assertThat(SnapshotExpiry.run(store, new Retention(1, 11, 0, 50), context))
+        assertThat(SnapshotExpiry.run(store, Map.of(), new Retention(1, 11, 0, 50), context)
+                        .snapshots())
                 .isEqualTo(1);
-        assertThat(SnapshotExpiry.run(store, new Retention(1, 99, Long.MAX_VALUE, 2), context))
+        assertThat(SnapshotExpiry.run(store, Map.of(), new Retention(1, 99, Long.MAX_VALUE, 2), context)
+                        .snapshots())
                 .isEqualTo(2);
         store.consumers().save("reader", 6);
-        assertThat(SnapshotExpiry.run(store, ONLY_LATEST, context)).isEqualTo(2);
+        assertThat(SnapshotExpiry.run(store, Map.of(), ONLY_LATEST, context).snapshots())
+                .isEqualTo(2);
         store.consumers().delete("reader");
-        SnapshotExpiry.run(store, new Retention(3, 99, Long.MAX_VALUE, 50), context);
+        SnapshotExpiry.run(store, Map.of(), new Retention(3, 99, Long.MAX_VALUE, 50), context);
         assertThat(store.snapshots().ids()).containsExactly(10L, 11L, 12L);
     }
 
@@ -81,7 +86,7 @@ class UpkeepTest {
         table.commit("-a", "+b");
         Tags.create(table.store(), "second", null, null);
         table.commit("-b", "+c");
-        SnapshotExpiry.run(table.store(), ONLY_LATEST, context);
+        SnapshotExpiry.run(table.store(), Map.of(), ONLY_LATEST, context);
         assertThat(table.filesOnDisk()).containsExactly("a", "b", "c");
         Tags.delete(table.store(), "first", context);
         Tags.delete(table.store(), "second", context);
@@ -140,7 +145,7 @@ class UpkeepTest {
         table.commit("-a", "+b");
         table.commit("+c");
         Tags.create(table.store(), "late", null, null);
-        SnapshotExpiry.run(table.store(), ONLY_LATEST, context);
+        SnapshotExpiry.run(table.store(), Map.of(), ONLY_LATEST, context);
         table.store().consumers().save("reader", 4);
         assertThat(Rollback.toSnapshot(table.store(), 1, context)).isEqualTo(new Rollback.Result(3, 1));
         assertThat(table.commit("+d").id()).isEqualTo(2);
@@ -155,8 +160,9 @@ class UpkeepTest {
         table.commit("+a");
         Tags.create(table.store(), "fork", null, null);
         Branches.create(table.store(), "next", "fork");
-        Table.open(table.store()).alter(List.of(new SchemaChange.SetComment("main")));
-        Table.open(table.store().onBranch("next")).alter(List.of(new SchemaChange.SetComment("next")));
+        Table.open(table.store()).alter(List.of(new SchemaChange.SetComment("main")), TaskContext.standalone());
+        Table.open(table.store().onBranch("next"))
+                .alter(List.of(new SchemaChange.SetComment("next")), TaskContext.standalone());
         table.commit("+b");
         table.onBranch("next").commit("+c");
         FastForward.run(table.store(), "next", context);
@@ -171,7 +177,7 @@ class UpkeepTest {
         Tags.create(table.store(), "fork", null, null);
         Branches.create(table.store(), "next", "fork");
         table.commit("+b");
-        SnapshotExpiry.run(table.store(), new Retention(1, 1, 0, 10), context);
+        SnapshotExpiry.run(table.store(), Map.of(), new Retention(1, 1, 0, 10), context);
         table.onBranch("next").commit("+c");
         FileIo watched = (FileIo) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {FileIo.class}, (proxy, method, arguments) -> {
@@ -250,7 +256,7 @@ class UpkeepTest {
         List<String> live = live(branch);
         int action = random.nextInt(14);
         if (action < 2) {
-            SnapshotExpiry.run(store, new Retention(1, 1 + random.nextInt(2), 0, 50), context);
+            SnapshotExpiry.run(store, Map.of(), new Retention(1, 1 + random.nextInt(2), 0, 50), context);
         } else if (action < 4) {
             Tags.create(store, name, null, null);
         } else if (action == 4 && tag != null) {

@@ -11,6 +11,7 @@ import dev.skiff.storage.maintain.Rollback;
 import dev.skiff.storage.schema.evolution.SchemaChange;
 import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.table.Table;
+import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.SimpleType;
 import dev.skiff.storage.vector.Batch;
@@ -169,8 +170,10 @@ class RaceTest {
         TableTransaction slow = table.flushed("1 1 100");
 
         Table altered = Table.open(table.store())
-                .alter(List.of(new SchemaChange.AddColumn(
-                        List.of(), new Field("w", SimpleType.INT), new SchemaChange.Position.Last())));
+                .alter(
+                        List.of(new SchemaChange.AddColumn(
+                                List.of(), new Field("w", SimpleType.INT), new SchemaChange.Position.Last())),
+                        TaskContext.standalone());
         table.commit(transaction -> table.run(
                 transaction,
                 writer ->

@@ -126,8 +126,8 @@ final class WriterProcess {
     }
 
     private void commit(String table, Function<TableTransaction, Batch> rows) {
-        TableTransaction transaction =
-                warehouse.table(new TableName("default", table)).begin(context);
+        TableTransaction transaction = TableTransaction.begin(
+                warehouse.table(new TableName("default", table)).store(), context);
         try {
             Batch batch = rows.apply(transaction);
             try (TableWriter writer = transaction.newWriter(Map.of(), context)) {

@@ -151,8 +151,10 @@ class WarehouseTest {
         Table table = warehouse.createTable(name("t"), ONE_COLUMN);
         IntStream.range(0, 12)
                 .parallel()
-                .forEach(i -> table.alter(List.of(new SchemaChange.AddColumn(
-                        List.of(), new Field("c" + i, SimpleType.INT), new SchemaChange.Position.Last()))));
+                .forEach(i -> table.alter(
+                        List.of(new SchemaChange.AddColumn(
+                                List.of(), new Field("c" + i, SimpleType.INT), new SchemaChange.Position.Last())),
+                        TaskContext.standalone()));
         assertThat(warehouse.table(name("t")).schema().rowType().size()).isEqualTo(13);
     }
 
@@ -160,8 +162,8 @@ class WarehouseTest {
     void viewsShareTheTablesNamesAndKeepTheirText() {
         warehouse.createDatabase("db");
         TableName name = new TableName("db", "Recent");
-        View view = new View(name, "SELECT '\"é\\\n' -- note", "default", List.of("a"));
-        warehouse.createView(new View(name, "SELECT 1", "db", List.of()), false);
+        View view = new View(name, "SELECT '\"é\\\n' -- note", View.OWN_DIALECT, "default", List.of("a"), List.of());
+        warehouse.createView(new View(name, "SELECT 1", View.OWN_DIALECT, "db", List.of(), List.of()), false);
         assertThatThrownBy(() -> warehouse.createView(view, false)).hasMessageContaining("already exists");
         warehouse.createView(view, true);
         assertThat(warehouse.findView(name)).contains(view);

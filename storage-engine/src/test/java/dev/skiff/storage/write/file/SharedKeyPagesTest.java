@@ -55,7 +55,7 @@ class SharedKeyPagesTest {
                 .createTable(
                         new TableName("default", "t"),
                         new TableDefinition(columns, List.of(), List.of("s", "n"), options, null));
-        TableTransaction transaction = table.begin(context);
+        TableTransaction transaction = TableTransaction.begin(table.store(), context);
         try (TableWriter writer = transaction.newWriter(Map.of(), context)) {
             writer.insert(Batch.ofRows(table.schema().rowType().types(), rows));
             writer.finish();
