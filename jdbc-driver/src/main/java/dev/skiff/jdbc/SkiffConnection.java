@@ -61,7 +61,7 @@ final class SkiffConnection extends ConnectionOptions {
         this.link = link;
         presentation = Presentation.of(request.properties());
         session = Session.open(link, request.settings(link.usualThreads()));
-        tables = new TableFinder(session.catalog(), link.isRemote());
+        tables = new TableFinder(session, link.isRemote());
     }
 
     static SkiffConnection open(ConnectionRequest request, int timeoutSeconds) {

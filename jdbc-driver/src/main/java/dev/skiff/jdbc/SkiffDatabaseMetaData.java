@@ -1,5 +1,6 @@
 package dev.skiff.jdbc;
 
+import dev.skiff.sql.command.TemporaryObjects;
 import dev.skiff.sql.command.procedure.Procedure;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists what is in the warehouse, from its folders and schemas alone. Databases are schemas; there are no catalogs. */
 final class SkiffDatabaseMetaData extends LanguageListings {
+    private static final String TEMPORARY = "LOCAL TEMPORARY";
     private static final String TABLE = "TABLE";
     private static final String VIEW = "VIEW";
 
@@ -66,7 +68,7 @@ final class SkiffDatabaseMetaData extends LanguageListings {
     public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemas) throws SQLException {
         MetadataListing listing = new MetadataListing("TABLE_SCHEM TABLE_CATALOG");
         Set<String> names = connection.inSession(
-                context -> new TreeSet<>(connection.session().catalog().databases()));
+                context -> new TreeSet<>(connection.session().databases()));
         if (connection.presentation().detailedMetadata()) {
             names.add(Procedure.DATABASE);
         }
@@ -76,7 +78,11 @@ final class SkiffDatabaseMetaData extends LanguageListings {
 
     @Override
     public ResultSet getTableTypes() throws SQLException {
-        return new MetadataListing("TABLE_TYPE").add(TABLE).add(VIEW).toResultSet(connection);
+        return new MetadataListing("TABLE_TYPE")
+                .add(TEMPORARY)
+                .add(TABLE)
+                .add(VIEW)
+                .toResultSet(connection);
     }
 
     @Override
@@ -89,14 +95,15 @@ final class SkiffDatabaseMetaData extends LanguageListings {
                 || Arrays.stream(types).anyMatch(wanted -> type.equalsIgnoreCase(wanted) || "%".equals(wanted));
         List<TableName> views = new ArrayList<>();
         forEachTable(catalog, NamePattern.like(schemas), NamePattern.like(tables), (table, context) -> {
+            String type = TemporaryObjects.isTemporary(table.name()) ? TEMPORARY : TABLE;
             if (table.isView() && isWanted.test(VIEW)) {
                 views.add(table.name());
-            } else if (!table.isView() && isWanted.test(TABLE)) {
+            } else if (!table.isView() && isWanted.test(type)) {
                 listing.add(
                         null,
                         table.name().database(),
                         table.name().table(),
-                        TABLE,
+                        type,
                         table.schema(connection.session(), context)
                                 .map(TableSchema::comment)
                                 .orElse(null));

@@ -1,5 +1,6 @@
 package dev.skiff.jdbc;
 
+import dev.skiff.sql.session.Session;
 import dev.skiff.storage.catalog.Catalog;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.TableName;
@@ -28,21 +29,21 @@ final class TableFinder {
     /** For more tables than this, their schemas are asked for together. */
     private static final int FEW_TABLES = 2;
 
-    private final Catalog catalog;
+    private final Session session;
     private final boolean remote;
     private final Map<String, Names> recent = new HashMap<>();
 
     private record Names(List<String> all, long keptUntilNanos) {}
 
-    TableFinder(Catalog catalog, boolean remote) {
-        this.catalog = catalog;
+    TableFinder(Session session, boolean remote) {
+        this.session = session;
         this.remote = remote;
     }
 
     /** In the order of their databases and names. */
     List<ListedTable> matching(NamePattern databases, NamePattern names) {
         List<ListedTable> found = new ArrayList<>();
-        for (String database : catalog.databases().stream().filter(databases).toList()) {
+        for (String database : session.databases().stream().filter(databases).toList()) {
             found.addAll(names.plainName().isPresent() ? lookUp(database, names) : search(database, names));
         }
         found.sort(Comparator.comparing((ListedTable table) -> table.name().database())
@@ -74,6 +75,7 @@ final class TableFinder {
     }
 
     private Optional<ListedTable> find(TableName name) {
+        Catalog catalog = session.catalog();
         if (catalog.hasTable(name)) {
             return Optional.of(new ListedTable(name, false));
         }
@@ -97,7 +99,7 @@ final class TableFinder {
                 || (!remote && names.all().size() < MANY_NAMES)
                 || System.nanoTime() - names.keptUntilNanos() > 0) {
             long start = System.nanoTime();
-            List<String> all = catalog.candidateNames(database);
+            List<String> all = session.catalog().candidateNames(database);
             long end = System.nanoTime();
             names = new Names(all, end + Math.max(KEPT_FOR.toNanos(), KEPT_PER_WAIT * (end - start)));
             recent.put(database, names);
@@ -106,6 +108,7 @@ final class TableFinder {
     }
 
     private List<ListedTable> search(String database, NamePattern names) {
+        Catalog catalog = session.catalog();
         List<String> tables = catalog.tables(database, names);
         Map<String, Map<String, TableSchema>> asked = new HashMap<>();
         Supplier<Map<String, TableSchema>> listed =

@@ -34,6 +34,7 @@ import dev.skiff.storage.task.Tally;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.BatchReader;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -145,8 +146,20 @@ public final class Session implements AutoCloseable {
         return Views.columns(execution(Transaction.forReading(), 0, context), database, view);
     }
 
+    /** The warehouse's, with the {@link TemporaryDatabase} once the session has used that. */
     public Catalog catalog() {
-        return catalog;
+        return temporary.catalog();
+    }
+
+    /** The warehouse's databases, and the temporary one while it has a table or view. */
+    public List<String> databases() {
+        List<String> names = new ArrayList<>(catalog.databases());
+        if (temporary.isOpen()
+                && !(catalog().tables(TemporaryDatabase.NAME).isEmpty()
+                        && catalog().views(TemporaryDatabase.NAME).isEmpty())) {
+            names.add(TemporaryDatabase.NAME);
+        }
+        return names;
     }
 
     public SessionSettings settings() {

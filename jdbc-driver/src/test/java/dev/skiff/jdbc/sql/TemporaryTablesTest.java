@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -72,6 +73,27 @@ class TemporaryTablesTest {
             assertThat(Skiff.rows(rows)).hasSize(15).allMatch(row -> row.endsWith("| 0"));
             assertThat(skiff.query("SELECT min(n), (SELECT count(*) FROM t$snapshots) FROM t"))
                     .containsExactly("15 | 10");
+        }
+    }
+
+    @Test
+    void theMetadataListsThemInASchemaOfTheirOwn() throws SQLException {
+        try (Skiff skiff = Skiff.open(warehouse)) {
+            DatabaseMetaData metadata = skiff.connection().getMetaData();
+            skiff.execute("CREATE TABLE t (n INT)", "CREATE TEMP TABLE t (k INT PRIMARY KEY)");
+            skiff.execute("CREATE TEMP VIEW v AS SELECT k AS j FROM t");
+            assertThat(Skiff.rows(metadata.getTables(null, null, "%", null)))
+                    .map(row -> row.substring("NULL | ".length(), row.indexOf(" | NULL")))
+                    .containsExactly("$temp | t | LOCAL TEMPORARY", "default | t | TABLE", "$temp | v | VIEW");
+            assertThat(Skiff.rows(metadata.getTables(null, null, "t", new String[] {"TABLE"})))
+                    .hasSize(1);
+            assertThat(Skiff.rows(metadata.getColumns(null, "$temp", "%", "%")))
+                    .map(row -> row.split(" \\| ", -1)[3])
+                    .containsExactly("k", "j");
+            assertThat(Skiff.rows(metadata.getPrimaryKeys(null, "$temp", "t"))).hasSize(1);
+            assertThat(skiff.query("SELECT count(temp.t.k) FROM \"$temp\".t")).containsExactly("0");
+            skiff.execute("DROP VIEW v", "DROP TABLE t");
+            assertThat(Skiff.rows(metadata.getSchemas())).containsExactly("default | NULL");
         }
     }
 

@@ -1,9 +1,11 @@
 package dev.skiff.sql.planner.analysis;
 
 import dev.skiff.sql.expression.Expression;
+import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.sql.planner.logical.PlannedQuery;
 import dev.skiff.sql.schema.Spelling;
+import dev.skiff.storage.catalog.TemporaryDatabase;
 import dev.skiff.storage.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -149,7 +151,13 @@ record Scope(
     /** The items of this FROM that go by a name, or by a database and a name. */
     List<Range> findRanges(List<String> qualifier) {
         List<Range> named = matching(ranges, Range::name, qualifier.get(qualifier.size() - 1));
-        return qualifier.size() == 1 ? named : matching(named, Range::database, qualifier.get(0));
+        if (qualifier.size() == 1) {
+            return named;
+        }
+        List<Range> found = matching(named, Range::database, qualifier.get(0));
+        return found.isEmpty() && qualifier.get(0).equalsIgnoreCase(QualifiedName.TEMP)
+                ? matching(named, Range::database, TemporaryDatabase.NAME)
+                : found;
     }
 
     static <T> List<T> matching(List<T> items, Function<T, @Nullable String> nameOf, String wanted) {
