@@ -8,6 +8,8 @@ import dev.skiff.sql.lowering.QueryCompiler;
 import dev.skiff.sql.pipeline.PlanNode;
 import dev.skiff.sql.pipeline.Query;
 import dev.skiff.sql.schema.ResultColumn;
+import dev.skiff.storage.error.ErrorCode;
+import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
@@ -86,9 +88,21 @@ public final class KeptPlans {
 
     public void inferParameters(
             Execution execution, SqlNode query, @Nullable List<DataType> targetTypes, DataType[] types) {
-        List<DataType> inferred = describe(execution, query, targetTypes).parameterTypes();
+        List<DataType> inferred = inferredTypes(execution, query, targetTypes);
         for (int i = 0; i < inferred.size(); i++) {
             types[i] = types[i].equals(StringType.STRING) ? inferred.get(i) : types[i];
+        }
+    }
+
+    /** None if the query has no plan until a parameter has its type, as in {@code posexplode(?)}. Binding finds any real mismatch. */
+    private List<DataType> inferredTypes(Execution execution, SqlNode query, @Nullable List<DataType> targetTypes) {
+        try {
+            return describe(execution, query, targetTypes).parameterTypes();
+        } catch (SkiffException e) {
+            if (e.code() != ErrorCode.TYPE_MISMATCH) {
+                throw e;
+            }
+            return List.of();
         }
     }
 
@@ -101,8 +115,7 @@ public final class KeptPlans {
         Kept plan = refreshed(execution, key(targetTypes, values));
         if (plan == null) {
             if (parameters.types().stream().anyMatch(KeptPlans::isOpen)) {
-                values = adapt(
-                        parameters, describe(execution, query, targetTypes).parameterTypes(), execution);
+                values = adapt(parameters, inferredTypes(execution, query, targetTypes), execution);
             }
             plan = get(execution, query, key(targetTypes, values));
         }

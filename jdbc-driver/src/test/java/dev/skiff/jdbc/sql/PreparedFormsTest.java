@@ -7,6 +7,7 @@ import dev.skiff.tck.Skiff;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,6 +32,25 @@ class PreparedFormsTest {
             query.setInt(2, 3);
             query.setInt(3, 3);
             assertThat(Skiff.rows(query.executeQuery())).hasSize(4).containsOnly("3 | 2");
+        }
+    }
+
+    @Test
+    void anArrayBringsItsOwnTypeWhereItsPlaceGivesNone() throws SQLException {
+        try (Skiff skiff = Skiff.open(warehouse)) {
+            for (String sql : List.of(
+                    "SELECT col + 1 FROM posexplode(?) WHERE 'a' = ?",
+                    "SELECT unnest(?) + 1 WHERE 'a' = ?",
+                    "SELECT x + 1 FROM unnest(?) u (x) WHERE 'a' = ?",
+                    "SELECT explode(transform(?, x -> x + 1)) WHERE 'a' = ?")) {
+                try (PreparedStatement query = skiff.connection().prepareStatement(sql)) {
+                    query.setArray(1, skiff.connection().createArrayOf("INT", new Object[] {4, 6}));
+                    query.setString(2, "a");
+                    assertThat(Skiff.rows(query.executeQuery())).as(sql).containsExactly("5", "7");
+                    query.setInt(1, 4);
+                    assertThatThrownBy(query::executeQuery).as(sql).hasMessageContaining("ARRAY");
+                }
+            }
         }
     }
 
