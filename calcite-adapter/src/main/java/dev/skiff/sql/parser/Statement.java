@@ -70,12 +70,15 @@ public sealed interface Statement {
      *
      * @param key the key's columns, if the statement names them
      * @param update the clause of DO UPDATE
+     * @param with the queries of a WITH clause before the statement, which that clause may read
      */
     record OnConflict(
             Insert insert,
             @Nullable List<String> key,
             Resolution resolution,
-            @Nullable MergeClause update) implements RowChange {
+            @Nullable MergeClause update,
+            @Nullable SqlNodeList with)
+            implements RowChange {
         @Override
         public Target target() {
             return insert.target();
@@ -156,7 +159,9 @@ public sealed interface Statement {
     enum IfExists {
         FAIL,
         SKIP,
-        REPLACE
+        REPLACE,
+        /** REPLACE TABLE, for which the table must be there. */
+        MUST_REPLACE
     }
 
     /** The table to copy the definition of, and which parts of it besides the columns. */
@@ -238,10 +243,16 @@ public sealed interface Statement {
         COLUMNS,
         DEFINITION,
         OPTIONS,
-        PARTITIONS
+        PARTITIONS,
+        TAGS
     }
 
-    record ShowTable(Aspect aspect, QualifiedName name) implements Statement {}
+    /** @param partition the values that each partition must have to be shown */
+    record ShowTable(Aspect aspect, QualifiedName name, List<Assignment> partition) implements Statement {
+        public ShowTable(Aspect aspect, QualifiedName name) {
+            this(aspect, name, List.of());
+        }
+    }
 
     record DescribeQuery(SqlNode query) implements Statement {}
 

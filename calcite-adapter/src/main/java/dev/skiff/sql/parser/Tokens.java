@@ -12,6 +12,7 @@ import dev.skiff.sql.parser.lexer.Lexeme;
 import dev.skiff.sql.parser.lexer.Lexeme.Form;
 import dev.skiff.sql.parser.lexer.Lexer;
 import dev.skiff.sql.parser.lexer.QueryForms;
+import dev.skiff.sql.parser.lexer.SortClauses;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.Secrets;
 import dev.skiff.storage.error.SkiffException;
@@ -45,7 +46,7 @@ public final class Tokens {
     public Tokens(String sql, Dialect dialect) {
         this.sql = sql;
         this.dialect = dialect;
-        List<Lexeme> written = ClauseEscapes.unwrap(tokenize());
+        List<Lexeme> written = SortClauses.respell(ClauseEscapes.unwrap(tokenize()));
         all = QueryForms.respell(dialect.has(Trait.INLINE_TABLES) ? InlineTables.wrap(written) : written);
         for (int i = 0; i < all.size(); i++) {
             all.get(i).index = i;
@@ -305,6 +306,9 @@ public final class Tokens {
         }
         if (culprit.is("INTO")) {
             return unsupported("SELECT INTO is not supported; use CREATE TABLE ... AS SELECT");
+        }
+        if (culprit.is("PERCENT") && all.get(culprit.index + 1).isAny("ROW", "ROWS")) {
+            return unsupported("FETCH with PERCENT is not supported; give a number of rows, or use QUALIFY");
         }
         String shown = Secrets.hide(sql).substring(culprit.start, Math.min(culprit.end, culprit.start + NEAR_LENGTH));
         Lexeme before = all.get(Math.max(0, culprit.index - 1));

@@ -70,8 +70,9 @@ public final class CreateTable implements Command {
                     : execution.transaction().consuming(consumed, () -> plans.bind(execution, query, null, parameters));
             TableDefinition definition = definition(execution, source);
             FirstRows rows = new FirstRows(execution, statement.withData() ? source : null, consumed);
-            TableName old = statement.ifExists() == IfExists.REPLACE
-                            && execution.find(whole).isPresent()
+            TableName old = statement.ifExists() == IfExists.MUST_REPLACE
+                            || (statement.ifExists() == IfExists.REPLACE
+                                    && execution.find(whole).isPresent())
                     ? execution.tableName(whole)
                     : null;
             TableState read = old == null || source == null ? null : stateRead(execution, old);
@@ -105,7 +106,7 @@ public final class CreateTable implements Command {
                 return rows.count;
             } catch (SkiffException e) {
                 // What was made from the table itself would be made from the same state again.
-                if (statement.ifExists() != IfExists.REPLACE
+                if ((old == null && statement.ifExists() != IfExists.REPLACE)
                         || !LOST_RACES.contains(e.code())
                         || read != null
                         || attempt == MOST_ATTEMPTS) {

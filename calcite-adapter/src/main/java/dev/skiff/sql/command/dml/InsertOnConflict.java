@@ -179,7 +179,10 @@ public final class InsertOnConflict implements Explainable {
                         count,
                         context -> Objects.requireNonNull(proposed).read()));
             }
-            return merge.selection(filled, mayRepeatKeys);
+            Rewrite.Selection changes = merge.selection(filled, mayRepeatKeys);
+            return statement.update() == null
+                    ? changes
+                    : new Rewrite.Selection(Rewrite.afterWith(statement.with(), changes.query()), changes.targets());
         }
 
         @Override

@@ -116,7 +116,8 @@ public abstract class Rewrite implements Explainable {
     @Override
     public final void inferParameters(Execution execution, DataType[] types) {
         Selection selection = selection(new TargetTable(execution, target));
-        plans.inferParameters(execution, afterWith(selection.query()), TargetTable.types(selection.targets()), types);
+        plans.inferParameters(
+                execution, afterWith(with, selection.query()), TargetTable.types(selection.targets()), types);
     }
 
     @Override
@@ -128,16 +129,16 @@ public abstract class Rewrite implements Explainable {
     private KeptPlans.Bound bind(Execution execution, TargetTable table, Batch parameters) {
         SqlNode check = nameCheck(table);
         if (check != null) {
-            nameChecks.describe(execution, afterWith(check), null);
+            nameChecks.describe(execution, afterWith(with, check), null);
         }
         Selection selection = selection(table);
-        KeptPlans.Bound rows =
-                plans.bind(execution, afterWith(selection.query()), TargetTable.types(selection.targets()), parameters);
+        KeptPlans.Bound rows = plans.bind(
+                execution, afterWith(with, selection.query()), TargetTable.types(selection.targets()), parameters);
         table.checkTypes(selection.targets(), rows.columns());
         return rows;
     }
 
-    private SqlNode afterWith(SqlNode query) {
+    static SqlNode afterWith(@Nullable SqlNodeList with, SqlNode query) {
         return with == null ? query : new SqlWith(with.getParserPosition(), with, query);
     }
 

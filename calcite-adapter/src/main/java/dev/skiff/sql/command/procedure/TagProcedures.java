@@ -1,5 +1,7 @@
 package dev.skiff.sql.command.procedure;
 
+import dev.skiff.sql.command.ddl.CatalogChanges;
+import dev.skiff.sql.parser.Statement.IfExists;
 import dev.skiff.storage.commit.Intents;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -24,8 +26,10 @@ import org.jspecify.annotations.Nullable;
 final class TagProcedures {
     static final List<Procedure> ALL = List.of(
             onSnapshot("create_tag", "Names a snapshot, by default the latest, and keeps its files.")
-                    .does(call -> create(call, call.table().store(), snapshotId(call))),
+                    .optional("ignoreIfExists", SimpleType.BOOLEAN)
+                    .does(TagProcedures::create),
             onSnapshot("replace_tag", "Moves a tag to a snapshot, by default the latest.")
+                    .optional("createIfAbsent", SimpleType.BOOLEAN)
                     .does(TagProcedures::replace),
             fromTime("timestamp", "Tags the first snapshot from a time on, given in milliseconds.")
                     .row(call -> createFrom(call, "timestamp", snapshot -> Optional.of(snapshot.timeMillis()))),
@@ -39,6 +43,7 @@ final class TagProcedures {
                     .does(TagProcedures::rename),
             Procedure.onTable("delete_tag", "Deletes tags, with commas between them.")
                     .required("tag")
+                    .optional("ignoreIfAbsent", SimpleType.BOOLEAN)
                     .does(TagProcedures::delete),
             Procedure.onTable("expire_tags", "Deletes the tags whose retention is over, or that are older than a time.")
                     .optional("older_than")
@@ -70,6 +75,19 @@ final class TagProcedures {
                 .returns("watermark", StringType.STRING);
     }
 
+    private static void create(ProcedureCall call) {
+        TableHandle store = call.table().store();
+        IfExists ifExists = call.arguments().flag("ignoreIfExists") ? IfExists.SKIP : IfExists.FAIL;
+        if ((ifExists == IfExists.SKIP && exists(store, call.text("tag")))
+                || !CatalogChanges.create(ifExists, () -> create(call, store, snapshotId(call)))) {
+            call.report("The tag '" + call.text("tag") + "' of " + store.key() + " exists already");
+        }
+    }
+
+    private static boolean exists(TableHandle store, String tag) {
+        return store.tags().find(tag).isPresent();
+    }
+
     private static void create(ProcedureCall call, TableHandle store, @Nullable Long snapshotId) {
         Intents.settle(store, call.context());
         Tag tag = Tags.create(store, call.text("tag"), snapshotId, timeRetained(call));
@@ -91,6 +109,11 @@ final class TagProcedures {
 
     private static void replace(ProcedureCall call) {
         TableHandle store = call.table().store();
+        if (call.arguments().flag("createIfAbsent")
+                && !exists(store, call.text("tag"))
+                && CatalogChanges.create(IfExists.SKIP, () -> create(call, store, snapshotId(call)))) {
+            return;
+        }
         Intents.settle(store, call.context());
         Tag tag = Tags.replace(store, call.text("tag"), snapshotId(call), timeRetained(call), call.context());
         call.report("Moved the tag '" + tag.name() + "' of " + store.key() + " to snapshot "
@@ -106,7 +129,9 @@ final class TagProcedures {
 
     private static void delete(ProcedureCall call) {
         TableHandle store = call.table().store();
-        List<String> names = call.arguments().list("tag");
+        List<String> names = call.arguments().list("tag").stream()
+                .filter(name -> !call.arguments().flag("ignoreIfAbsent") || exists(store, name))
+                .toList();
         Freed freed = names.stream()
                 .map(name -> Tags.delete(store, name, call.context()))
                 .reduce(Freed.NOTHING, Freed::plus);

@@ -8,18 +8,25 @@ import dev.skiff.sql.command.ListingCommand;
 import dev.skiff.sql.command.Views;
 import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.Statement;
+import dev.skiff.sql.parser.Statement.Assignment;
 import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.sql.schema.ResultColumn;
 import dev.skiff.storage.catalog.View;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.schema.PaimonText;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.vector.Batch;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOrderBy;
@@ -34,6 +41,7 @@ public record ShowTable(Statement.ShowTable statement) implements ListingCommand
             case DEFINITION -> ListingCommand.textColumns("statement");
             case OPTIONS -> ListingCommand.textColumns("key", "value");
             case PARTITIONS -> ListingCommand.textColumns("partition");
+            case TAGS -> ListingCommand.textColumns("tag");
         };
     }
 
@@ -47,7 +55,8 @@ public record ShowTable(Statement.ShowTable statement) implements ListingCommand
                         .entrySet().stream()
                                 .map(option -> List.of(option.getKey(), option.getValue()))
                                 .toList();
-            case PARTITIONS -> partitions(execution);
+            case PARTITIONS -> partitions(execution, parameters);
+            case TAGS -> sorted(execution, "$tags", "tag_name");
         };
     }
 
@@ -90,13 +99,46 @@ public record ShowTable(Statement.ShowTable statement) implements ListingCommand
     }
 
     /** Each partition as {@code a=1/b=x}, as Flink and Spark show it. */
-    private List<List<@Nullable Object>> partitions(Execution execution) {
+    private List<List<@Nullable Object>> partitions(Execution execution, Batch parameters) {
         TableName table = execution.tableName(statement.name());
-        if (schema(execution).partitionKeys().isEmpty()) {
+        TableSchema schema = schema(execution);
+        if (schema.partitionKeys().isEmpty()) {
             throw new SkiffException(ErrorCode.INVALID_STATEMENT, "The table " + table + " is not partitioned");
         }
-        SqlNode partitions = Nodes.name(table.database(), table.table() + "$partitions");
-        SqlNode query = Nodes.select(List.of(Nodes.name("partition")), partitions, null);
+        Pattern wanted = wantedPartitions(execution, schema, parameters);
+        return sorted(execution, "$partitions", "partition").stream()
+                .filter(row -> wanted.matcher(String.valueOf(row.get(0))).matches())
+                .toList();
+    }
+
+    private Pattern wantedPartitions(Execution execution, TableSchema schema, Batch parameters) {
+        Map<String, String> patterns = new HashMap<>();
+        for (Assignment given : statement.partition()) {
+            Field column = schema.partitionType().fields().stream()
+                    .filter(key -> key.name().equalsIgnoreCase(given.column()))
+                    .findFirst()
+                    .orElseThrow(() -> new SkiffException(
+                            ErrorCode.UNKNOWN_COLUMN,
+                            "'" + given.column() + "' is not among the partition columns " + schema.partitionKeys()));
+            Object value = new Cells(Collections.singletonList(given.value()))
+                    .evaluate(execution, List.of(column), parameters)
+                    .get(0)
+                    .getObject(0);
+            String text = value == null ? "" : PaimonText.of(value, column.type());
+            patterns.put(column.name(), Pattern.quote(text.isBlank() ? schema.defaultPartitionName() : text));
+        }
+        return Pattern.compile(
+                schema.partitionKeys().stream()
+                        .map(key -> Pattern.quote(key + "=") + patterns.getOrDefault(key, ".*"))
+                        .collect(Collectors.joining("/")),
+                Pattern.DOTALL);
+    }
+
+    /** A column of one of the table's system tables. */
+    private List<List<@Nullable Object>> sorted(Execution execution, String suffix, String column) {
+        TableName table = execution.tableName(statement.name());
+        SqlNode query =
+                Nodes.select(List.of(Nodes.name(column)), Nodes.name(table.database(), table.table() + suffix), null);
         SqlNode sorted = new SqlOrderBy(Nodes.NOWHERE, query, SqlNodeList.of(Nodes.number(1)), null, null);
         return new KeptPlans()
                 .bind(execution, sorted, null, Cells.NO_PARAMETERS).open().readAll().stream()

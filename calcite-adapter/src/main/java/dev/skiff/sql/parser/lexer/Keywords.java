@@ -242,6 +242,7 @@ public final class Keywords {
                                 "HAVING",
                                 "WINDOW",
                                 "QUALIFY",
+                                SortClauses.DISTRIBUTE_BY,
                                 "ORDER",
                                 "LIMIT",
                                 "FETCH",

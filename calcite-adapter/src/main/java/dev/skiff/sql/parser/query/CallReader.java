@@ -59,6 +59,10 @@ public final class CallReader {
                     ErrorCode.UNKNOWN_FUNCTION,
                     "Function '" + name + "' not found: a database has no functions of its own");
         }
+        if (name.names.get(name.names.size() - 1).equalsIgnoreCase("max_pt")) {
+            throw Tokens.unsupported("The function max_pt is not supported; read the largest partition with"
+                    + " t /*+ OPTIONS('scan.partitions' = 'max_pt()') */");
+        }
         SqlCall call = switch (name.isSimple() ? name.getSimple().toUpperCase(Locale.ROOT) : "") {
             case "CAST" -> cast(first, false);
             case "TRY_CAST", "SAFE_CAST" -> cast(first, true);

@@ -119,6 +119,10 @@ final class PivotReader {
 
     /** As in DuckDB, a bare name is a string. */
     private SqlNode oneCase() {
+        if (tokens.peek().isAny("SELECT", "WITH")) {
+            throw Tokens.unsupported(
+                    "The cases of PIVOT cannot be a query; with PIVOT source ON value, the rows give them");
+        }
         SqlNode value = tokens.expression();
         return value instanceof SqlIdentifier word && word.isSimple()
                 ? Nodes.string(word.getSimple(), word.getParserPosition())

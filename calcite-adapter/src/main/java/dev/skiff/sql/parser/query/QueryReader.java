@@ -8,6 +8,7 @@ import dev.skiff.sql.parser.lexer.Hints;
 import dev.skiff.sql.parser.lexer.Lexeme;
 import dev.skiff.sql.parser.lexer.Lexeme.Form;
 import dev.skiff.sql.parser.lexer.QueryForms;
+import dev.skiff.sql.parser.lexer.SortClauses;
 import dev.skiff.storage.error.Secrets;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -141,6 +142,9 @@ public final class QueryReader {
     }
 
     public void afterSelect(SqlSelect select) {
+        if (tokens.accept(SortClauses.DISTRIBUTE_BY)) {
+            tokens.list(tokens::expression);
+        }
         Set<String> windows = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         for (SqlNode window : select.getWindowList()) {
             String name = String.valueOf(((SqlWindow) window).getDeclName());

@@ -2,16 +2,13 @@ package dev.skiff.sql.parser.statement;
 
 import dev.skiff.sql.parser.Alteration;
 import dev.skiff.sql.parser.QualifiedName;
-import dev.skiff.sql.parser.SqlParser;
 import dev.skiff.sql.parser.Statement;
-import dev.skiff.sql.parser.Statement.Argument;
 import dev.skiff.sql.parser.Statement.Assignment;
 import dev.skiff.sql.parser.Statement.Column;
 import dev.skiff.sql.parser.Tokens;
 import dev.skiff.sql.parser.TypeReader;
 import dev.skiff.sql.parser.lexer.Lexeme;
 import dev.skiff.sql.parser.lexer.Lexeme.Form;
-import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.storage.schema.evolution.SchemaChange.Position;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +50,7 @@ final class AlterReader {
     }
 
     Statement alter() {
-        if (tokens.peek().isAny("VIEW", "DATABASE", "SCHEMA")) {
+        if (tokens.peek().isAny("VIEW", "DATABASE", "SCHEMA", "NAMESPACE", "FUNCTION", "CATALOG", "MATERIALIZED")) {
             throw Tokens.unsupported("ALTER " + tokens.peek().text
                     + " is not supported; only tables can be altered, and" + " CREATE OR REPLACE VIEW changes a view");
         }
@@ -67,8 +64,8 @@ final class AlterReader {
         if (mustExist || tokens.accept("DROP", "IF", "EXISTS", "PARTITION", "(")) {
             return dropPartitions(table, mustExist);
         }
-        if (tokens.accept("CREATE", "TAG") || tokens.accept("DELETE", "TAG")) {
-            return tag(table, tokens.peek(-2).is("CREATE"));
+        if (TagReader.isNext(tokens)) {
+            return new TagReader(tokens, table).read();
         }
         do {
             action();
@@ -88,22 +85,6 @@ final class AlterReader {
         } while (tokens.accept(",", "PARTITION", "("));
         tokens.accept("PURGE");
         return new Statement.Truncate(new Statement.Target(table, Map.of(), table.name()), partitions, mustExist);
-    }
-
-    /** Spark's statements for tags are the procedures under another name. */
-    private Statement tag(QualifiedName table, boolean create) {
-        String database = table.database() == null ? "" : SqlParser.quoteName(table.database()) + ".";
-        List<Argument> arguments = new ArrayList<>();
-        arguments.add(new Argument("table", Nodes.string(database + SqlParser.quoteName(table.name()), Nodes.NOWHERE)));
-        arguments.add(new Argument("tag", Nodes.string(tokens.name(), Nodes.NOWHERE)));
-        if (create && tokens.accept("AS", "OF", "VERSION")) {
-            arguments.add(new Argument("snapshot_id", tokens.expression()));
-        }
-        if (create && tokens.accept("RETAIN")) {
-            String retained = tokens.integer() + " " + tokens.name();
-            arguments.add(new Argument("time_retained", Nodes.string(retained, Nodes.NOWHERE)));
-        }
-        return new Statement.Call(new QualifiedName("sys", create ? "create_tag" : "delete_tag"), arguments);
     }
 
     private void action() {
@@ -159,6 +140,7 @@ final class AlterReader {
     private void oneOrMore(Runnable column) {
         boolean parenthesized = tokens.accept("(");
         do {
+            TableReader.refuseFlinkColumn(tokens);
             column.run();
         } while ((parenthesized || !startsAction(tokens.peek(1))) && tokens.accept(","));
         if (parenthesized) {

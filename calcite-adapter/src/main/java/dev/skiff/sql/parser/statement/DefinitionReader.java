@@ -41,13 +41,26 @@ final class DefinitionReader {
         throw unknownKind("CREATE");
     }
 
+    Statement replace() {
+        tokens.expect("TABLE");
+        return new TableReader(tokens, queries).read(name(false), IfExists.MUST_REPLACE);
+    }
+
+    private String databaseName() {
+        String name = tokens.name();
+        if (tokens.at(".")) {
+            throw tokens.syntaxError(tokens.previous(), "there is no catalog level, so write the database alone");
+        }
+        return name;
+    }
+
     private IfExists ifExists(boolean replace) {
         return replace ? IfExists.REPLACE : tokens.accept("IF", "NOT", "EXISTS") ? IfExists.SKIP : IfExists.FAIL;
     }
 
     private Statement database() {
         IfExists ifExists = ifExists(false);
-        String name = tokens.name();
+        String name = databaseName();
         Map<String, String> properties = new LinkedHashMap<>();
         while (true) {
             if (tokens.accept("COMMENT")) {
@@ -94,7 +107,7 @@ final class DefinitionReader {
         }
         if (!temporary && tokens.acceptAny("DATABASE", "SCHEMA", "NAMESPACE")) {
             boolean ifExists = tokens.accept("IF", "EXISTS");
-            String name = tokens.name();
+            String name = databaseName();
             return new Statement.DropDatabase(name, ifExists, !tokens.accept("RESTRICT") && tokens.accept("CASCADE"));
         }
         if (!tokens.acceptAny("TABLE", "VIEW")) {

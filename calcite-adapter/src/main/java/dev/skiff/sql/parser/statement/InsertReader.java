@@ -109,7 +109,7 @@ final class InsertReader {
             throw Tokens.unsupported("INSERT OVERWRITE removes the old rows, so none of them can conflict");
         }
         // The rows that are left to insert have been looked for already.
-        return new Statement.OnConflict(choosing(OnDuplicateKey.UPSERT, insert), key, resolution, update);
+        return new Statement.OnConflict(choosing(OnDuplicateKey.UPSERT, insert), key, resolution, update, null);
     }
 
     private static Statement.Insert choosing(OnDuplicateKey choice, Statement.Insert insert) {

@@ -63,6 +63,12 @@ public final class StatementReader {
             case "MERGE" -> new RowChangeReader(tokens).merge();
             case "TRUNCATE" -> new RowChangeReader(tokens).truncate();
             case "CREATE" -> new DefinitionReader(tokens, queries).create();
+            case "REPLACE" -> {
+                if (tokens.at("INTO")) {
+                    throw Tokens.unsupported("REPLACE INTO is not supported; write INSERT OR REPLACE INTO");
+                }
+                yield new DefinitionReader(tokens, queries).replace();
+            }
             case "DROP" -> new DefinitionReader(tokens, queries).drop();
             case "ALTER" -> new AlterReader(tokens).alter();
             case "COMMENT" -> new AlterReader(tokens).commentOn();
@@ -87,6 +93,9 @@ public final class StatementReader {
             }
             case "CACHE", "UNCACHE" ->
                 throw Tokens.unsupported(verb.text + " TABLE is not supported; a temporary table keeps a query's rows");
+            case "MSCK" ->
+                throw Tokens.unsupported(
+                        "MSCK REPAIR TABLE is not supported; CALL sys.repair makes a catalog agree with the files");
             case "ADD", "LOAD", "GRANT", "REVOKE", "LOCK", "VACUUM", "PREPARE", "EXECUTE" ->
                 throw Tokens.unsupported(verb.text + " statements are not supported");
             default -> throw tokens.syntaxError(verb, "no statement starts with " + verb.image);
@@ -148,7 +157,11 @@ public final class StatementReader {
         Statement change = statement();
         if (change instanceof Statement.OnConflict upsert) {
             return new Statement.OnConflict(
-                    afterWith(definitions, upsert.insert()), upsert.key(), upsert.resolution(), upsert.update());
+                    afterWith(definitions, upsert.insert()),
+                    upsert.key(),
+                    upsert.resolution(),
+                    upsert.update(),
+                    definitions);
         }
         return change instanceof Statement.Insert insert
                 ? afterWith(definitions, insert)
@@ -253,6 +266,10 @@ public final class StatementReader {
             }
             return new Statement.Show(Listing.CURRENT_DATABASE, null, null, false);
         }
+        if (tokens.at("USER", "FUNCTIONS") || tokens.at("CATALOGS") || tokens.at("TABLE", "EXTENDED")) {
+            throw Tokens.unsupported("SHOW " + tokens.next().text + (atEnd(tokens) ? "" : " " + tokens.next().text)
+                    + " is not supported; there are SHOW DATABASES, TABLES, FUNCTIONS and CREATE TABLE");
+        }
         if (tokens.peek().form != Form.WORD) {
             throw tokens.expected("what to show, such as TABLES");
         }
@@ -264,13 +281,18 @@ public final class StatementReader {
                 tokens.acceptAny("FROM", "IN");
                 yield new Statement.ShowTable(Aspect.COLUMNS, tokens.qualifiedName());
             }
-            case "PARTITIONS" -> new Statement.ShowTable(Aspect.PARTITIONS, tokens.qualifiedName());
+            case "PARTITIONS" ->
+                new Statement.ShowTable(
+                        Aspect.PARTITIONS,
+                        tokens.qualifiedName(),
+                        tokens.accept("PARTITION") ? RowChangeReader.partition(tokens, false) : List.of());
+            case "TAGS" -> new Statement.ShowTable(Aspect.TAGS, tokens.qualifiedName());
             case "TBLPROPERTIES" -> new Statement.ShowTable(Aspect.OPTIONS, tokens.qualifiedName());
             default ->
                 throw tokens.syntaxError(
                         subject,
-                        "expected DATABASES, TABLES, VIEWS, COLUMNS, PARTITIONS, TBLPROPERTIES, CREATE TABLE, FUNCTIONS,"
-                                + " PROCEDURES or SETTINGS");
+                        "expected DATABASES, TABLES, VIEWS, COLUMNS, PARTITIONS, TAGS, TBLPROPERTIES, CREATE TABLE,"
+                                + " FUNCTIONS, PROCEDURES or SETTINGS");
         };
     }
 
@@ -283,6 +305,11 @@ public final class StatementReader {
     }
 
     private Statement describe() {
+        if (tokens.peek().isAny("FUNCTION", "DATABASE", "SCHEMA", "NAMESPACE", "CATALOG")
+                && tokens.peek(1).isName()) {
+            throw Tokens.unsupported(
+                    "DESCRIBE " + tokens.peek().text + " is not supported; it takes a table, a view or a query");
+        }
         if (!tokens.accept("TABLE") && (tokens.atQuery() || acceptBeforeMore(tokens, "QUERY"))) {
             return new Statement.DescribeQuery(queries.select().query());
         }

@@ -61,6 +61,9 @@ final class TableReader {
             throw tokens.syntaxError(tokens.peek(), "the column " + columnNames.get(0) + " needs a type");
         }
         if (query == null && like == null && columns.isEmpty()) {
+            if (!options.getOrDefault("type", "table").equalsIgnoreCase("table")) {
+                throw Tokens.unsupported("A table with 'type' = '" + options.get("type") + "' cannot be created");
+            }
             throw tokens.expected("the columns in parentheses, AS and a query, or LIKE and a table");
         }
         return new Statement.CreateTable(
@@ -101,12 +104,17 @@ final class TableReader {
             like = like();
         } else if (tokens.at("FOREIGN", "KEY") || tokens.at("UNIQUE", "(") || tokens.at("CHECK", "(")) {
             throw unsupportedConstraint(tokens);
-        } else if (tokens.at("WATERMARK", "FOR") || tokens.peek(1).is("AS")) {
-            throw Tokens.unsupported("Computed columns and watermarks belong to Flink, and are not supported");
         } else if (tokens.peek(1).isAny(",", ")")) {
             columnNames.add(tokens.name());
         } else {
+            refuseFlinkColumn(tokens);
             columns.add(column(tokens, tokens.name(), name -> setPrimaryKey(List.of(name))));
+        }
+    }
+
+    static void refuseFlinkColumn(Tokens tokens) {
+        if (tokens.at("WATERMARK", "FOR") || tokens.peek(1).is("AS")) {
+            throw Tokens.unsupported("Computed columns and watermarks belong to Flink, and are not supported");
         }
     }
 
@@ -169,6 +177,8 @@ final class TableReader {
             }
         } else if (tokens.accept("LIKE")) {
             like = like();
+        } else if (tokens.at("CLUSTER", "BY")) {
+            throw Tokens.unsupported("CLUSTER BY is not supported for a table; set its option 'clustering.columns'");
         } else if (tokens.peek().isAny("LOCATION", "CLUSTERED", "DISTRIBUTED", "STORED")) {
             throw Tokens.unsupported(
                     tokens.peek().text + " is not supported: a table lies in its database's folder, and"

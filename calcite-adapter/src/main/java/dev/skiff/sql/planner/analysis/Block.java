@@ -28,6 +28,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.util.Litmus;
+import org.jspecify.annotations.Nullable;
 
 /** One SELECT on its way through Calcite: the columns of its own FROM, and the names that Calcite knows them by. */
 final class Block {
@@ -47,6 +48,10 @@ final class Block {
     private final IdentityHashMap<SqlNode, List<Scope.Named>> entries = new IdentityHashMap<>();
 
     final Map<LambdaResolver.Variable, Column> variables = new HashMap<>();
+
+    /** The window of time in GROUP BY. */
+    @Nullable
+    GroupWindow groupWindow;
 
     /** How many lambdas lie around the expression that is being resolved. */
     int openLambdas;

@@ -1,6 +1,7 @@
 package dev.skiff.sql.planner.analysis;
 
 import dev.skiff.sql.expression.Expression;
+import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.operator.JoinKind;
 import dev.skiff.sql.parser.query.Construct;
@@ -48,6 +49,10 @@ final class FromResolver {
     }
 
     static Planned plan(Analysis analysis, SqlNode node, Scope outer, Scope lateral) {
+        return plan(analysis, node, null, outer, lateral);
+    }
+
+    static Planned plan(Analysis analysis, SqlNode node, @Nullable SqlNode where, Scope outer, Scope lateral) {
         Block block = new Block(analysis);
         From from = new FromResolver(analysis, block, outer).resolve(node, lateral);
         Map<Expression, String> labels = new LinkedHashMap<>();
@@ -58,7 +63,14 @@ final class FromResolver {
         }
         List<SqlNode> items =
                 Plans.each(List.copyOf(labels.keySet()), column -> analysis.terms.node(node, block.term(column, node)));
-        PlannedQuery query = block.plan(Nodes.select(items, from.node(), null), List.copyOf(labels.values()));
+        ExpressionResolver names = new ExpressionResolver(
+                analysis,
+                block,
+                outer.enter(from.ranges(), from.columns()),
+                ExpressionResolver.Aliases.NONE,
+                List.of());
+        SqlNode condition = where == null ? null : analysis.terms.condition(where, names.resolve(where));
+        PlannedQuery query = block.plan(Nodes.select(items, from.node(), condition), List.copyOf(labels.values()));
         return new Planned(query, from.ranges(), from.columns());
     }
 
@@ -163,12 +175,21 @@ final class FromResolver {
                     ErrorCode.INVALID_STATEMENT, join, "An ASOF join needs ON, without a subquery, or USING");
         }
         PlannedQuery joined = new AsOfJoin(analysis.columns, join, left, right).plan(conditions, kind == JoinKind.LEFT);
-        Map<Integer, Expression> renamed = ColumnSets.pair(
-                Plans.concat(left.query().columns(), right.query().columns()), joined.columns());
+        return through(
+                block,
+                joined,
+                Plans.concat(left.query().columns(), right.query().columns()),
+                ranges,
+                columns);
+    }
+
+    /** Adds a query whose first columns stand for those that were read, and lets the names refer to them. */
+    static From through(Block block, PlannedQuery query, List<Column> read, List<Range> ranges, List<Named> columns) {
+        Map<Integer, Expression> renamed = ColumnSets.pair(read, query.columns());
         UnaryOperator<Named> rename =
                 column -> new Named(column.name(), ColumnSets.substitute(column.value(), renamed), column.hidden());
         return new From(
-                block.add(joined),
+                block.add(query),
                 Plans.each(
                         ranges,
                         range -> new Range(range.database(), range.name(), Plans.each(range.columns(), rename))),

@@ -42,12 +42,15 @@ final class SelectResolver {
     }
 
     private SelectResolver(Analysis analysis, SqlSelect select, Scope outer, Block block) {
-        this(
-                analysis,
-                select,
-                outer,
-                block,
-                select.getFrom() == null ? null : new FromResolver(analysis, block, outer).resolve(select.getFrom()));
+        this(analysis, select, outer, block, from(analysis, select, outer, block));
+    }
+
+    private static FromResolver.@Nullable From from(Analysis analysis, SqlSelect select, Scope outer, Block block) {
+        block.groupWindow = select.getGroup() == null ? null : GroupWindow.resolve(analysis, block, select, outer);
+        if (block.groupWindow != null) {
+            return block.groupWindow.from();
+        }
+        return select.getFrom() == null ? null : new FromResolver(analysis, block, outer).resolve(select.getFrom());
     }
 
     /** For a SELECT whose FROM the block has already. */
@@ -90,7 +93,7 @@ final class SelectResolver {
                 new SqlNodeList(keywords, position),
                 new SqlNodeList(items, position),
                 from == null ? null : from.node(),
-                condition(select.getWhere(), list.columnsFirst()),
+                block.groupWindow == null ? condition(select.getWhere(), list.columnsFirst()) : null,
                 group,
                 condition(select.getHaving(), afterGrouping),
                 null,
@@ -240,6 +243,9 @@ final class SelectResolver {
     private List<List<SqlNode>> sets(SqlNode item) {
         if (item instanceof SqlNodeList) {
             return List.of(List.of());
+        }
+        if (block.groupWindow != null && item.equals(block.groupWindow.call())) {
+            return List.of(Plans.each(block.groupWindow.keys(block), key -> terms.node(item, key)));
         }
         List<SqlNode> operands = item instanceof SqlCall call ? call.getOperandList() : List.of();
         return switch (item.getKind()) {

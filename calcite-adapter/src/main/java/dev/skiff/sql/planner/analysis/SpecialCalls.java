@@ -28,6 +28,9 @@ record SpecialCalls(ExpressionResolver expressions, SqlCall call, String name) {
         if (fact != null) {
             return new Term.Known(fact);
         }
+        if (GroupWindow.isCalled(call)) {
+            return GroupWindow.bound(call, expressions.block());
+        }
         if (Generator.of(call) != null) {
             return generated();
         }

@@ -25,8 +25,9 @@ final class Ties {
                 ? zero
                 : Expressions.coalesce(List.of(Expressions.cast(limit.offset(), SimpleType.BIGINT), zero));
         Column rank = columns.create(SimpleType.BIGINT);
-        Expression wanted = Expressions.or(
-                Expressions.isNull(count), Expressions.call("<=", rank, Expressions.call("+", skipped, count)));
+        // A sum that overflows is no limit, and neither is NULL.
+        Expression last = Expressions.attempt(Expressions.call("+", skipped, count));
+        Expression wanted = Expressions.or(Expressions.isNull(last), Expressions.call("<=", rank, last));
         // LIMIT still deals with a count that is zero or negative.
         Expression none = Expressions.caseWhen(List.of(Expressions.call("<=", count, zero)), List.of(count), null);
         // Calcite drops the sort of what can only be one row.

@@ -70,12 +70,14 @@ final class TimeWindows {
     private final SqlCall call;
     private final Map<String, SqlNode> arguments = new HashMap<>();
     private Plan plan = Plan.oneRow();
+    private List<String> parameters;
 
     TimeWindows(Analysis analysis, Scope outer, Shape shape, SqlCall call) {
         this.analysis = analysis;
         this.outer = outer;
         this.shape = shape;
         this.call = call;
+        parameters = List.of(shape.parameters.split(" ", -1));
     }
 
     PlannedQuery resolve() {
@@ -93,13 +95,30 @@ final class TimeWindows {
             throw misuse(data, "Write the data as TABLE name, or as a query in parentheses");
         }
         PlannedQuery rows = analysis.queries.resolve(data, outer, List.of());
+        List<Named> columns = named(rows);
+        return withBounds(
+                rows, outer.enter(List.of(new Scope.Range(null, null, columns)), columns), timeColumn(), keys);
+    }
+
+    /** For a {@link GroupWindow}, whose call has no data, and any expression as its time. */
+    PlannedQuery forGroups(FromResolver.Planned rows, List<SqlNode> keys) {
+        parameters = parameters.subList(1, parameters.size());
+        nameArguments();
+        return withBounds(rows.query(), outer.enter(rows.ranges(), rows.columns()), required("timecol"), keys);
+    }
+
+    private static List<Named> named(PlannedQuery rows) {
         List<Named> columns = new ArrayList<>();
         rows.columns().forEach(column -> columns.add(new Named(rows.labels().get(columns.size()), column, false)));
-        ExpressionResolver names =
-                new ExpressionResolver(analysis, outer.enter(List.of(new Scope.Range(null, null, columns)), columns));
-        Expression time = names.known(timeColumn(), "The time");
+        return columns;
+    }
+
+    private PlannedQuery withBounds(PlannedQuery rows, Scope scope, SqlNode timeColumn, List<SqlNode> keys) {
+        List<Named> columns = named(rows);
+        ExpressionResolver names = new ExpressionResolver(analysis, scope);
+        Expression time = names.known(timeColumn, "The time");
         if (!(time.type() instanceof TimestampType type)) {
-            throw misuse(timeColumn(), "The time must be a timestamp, not " + time.type());
+            throw misuse(timeColumn, "The time must be a timestamp, not " + time.type());
         }
         plan = Plans.filter(rows.plan(), List.of(Expressions.isNotNull(time)));
         Column millis = compute(Expressions.call("epoch_ms", Expressions.cast(time, WALL_CLOCK)));
@@ -203,7 +222,6 @@ final class TimeWindows {
     }
 
     private void nameArguments() {
-        List<String> parameters = List.of(shape.parameters.split(" ", -1));
         for (SqlNode operand : call.getOperandList()) {
             boolean named = operand.getKind() == SqlKind.ARGUMENT_ASSIGNMENT;
             String name = named
@@ -252,7 +270,7 @@ final class TimeWindows {
     }
 
     private QueryError misuse(SqlNode place, String fault) {
-        String parameters = shape.parameters.replace(" ", ", ").replace(", offset", " [, offset]");
-        return new QueryError(ErrorCode.INVALID_ARGUMENT, place, fault + ": " + shape + " takes (" + parameters + ")");
+        String usage = String.join(", ", parameters).replace(", offset", " [, offset]");
+        return new QueryError(ErrorCode.INVALID_ARGUMENT, place, fault + ": " + shape + " takes (" + usage + ")");
     }
 }
