@@ -47,7 +47,7 @@ final class ChangeFunctions {
                     name,
                     "either consumer => 'name', or the snapshot or tag since which, and perhaps that until which");
         }
-        Table table = table(execution, tableName(name, arguments));
+        Table table = execution.table(tableName(name, arguments));
         if (given.containsKey(CONSUMER)) {
             return ConsumerRead.of(execution, table, consumer(given.get(CONSUMER)));
         }
@@ -85,7 +85,7 @@ final class ChangeFunctions {
         String ends = arguments.stream().skip(1).map(ChangeFunctions::text).collect(Collectors.joining(","));
         return Sources.find(execution, new Reference(execution.databaseOf(table), table.name(), Map.of(hint, ends)))
                 .map(source -> ((Source.Rows) source).relation())
-                .orElseGet(() -> table(execution, table).relation(Map.of(hint, ends)));
+                .orElseGet(() -> execution.table(table).relation(Map.of(hint, ends)));
     }
 
     /** The table as the transaction reads it. Changes lie between snapshots, so its own uncommitted ones could not be among them. */
@@ -98,10 +98,6 @@ final class ChangeFunctions {
         }
         TableState state = execution.transaction().read(table, execution.context());
         return new TableState(table.store(), state.schema(), state.snapshot());
-    }
-
-    private static Table table(Execution execution, QualifiedName name) {
-        return execution.findTable(name).orElseGet(() -> execution.catalog().table(execution.tableName(name)));
     }
 
     private static QualifiedName tableName(String function, List<@Nullable Object> arguments) {

@@ -143,6 +143,11 @@ public record Execution(
                 .or(() -> find(name).filter(exact -> !exact.equals(written)).flatMap(this::open));
     }
 
+    /** As {@link #findTable}, for one that must exist. Where there is none, looking up the name finds the words for why. */
+    public Table table(QualifiedName name) {
+        return findTable(name).orElseGet(() -> catalog.table(tableName(name)));
+    }
+
     private Optional<Table> open(TableName exact) {
         return transaction.find(exact).or(() -> catalog.findTable(exact));
     }

@@ -7,7 +7,6 @@ import dev.skiff.storage.vector.BatchReader;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A split whose rows are converted before the caller's filters see them.
@@ -27,18 +26,7 @@ public record ConvertedSplit(
 
     /** A conversion that takes one batch at a time. */
     public static UnaryOperator<BatchReader> eachBatch(UnaryOperator<Batch> step) {
-        return rows -> new BatchReader() {
-            @Override
-            public @Nullable Batch next() {
-                Batch batch = rows.next();
-                return batch == null ? null : step.apply(batch);
-            }
-
-            @Override
-            public void close() {
-                rows.close();
-            }
-        };
+        return rows -> rows.map(step);
     }
 
     @Override

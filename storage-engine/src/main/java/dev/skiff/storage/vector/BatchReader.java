@@ -3,6 +3,7 @@ package dev.skiff.storage.vector;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A stream of batches, used by one thread at a time. */
@@ -20,6 +21,23 @@ public interface BatchReader extends AutoCloseable {
     /** Stops the work and frees what it holds. It may come before the end, and more than once. */
     @Override
     default void close() {}
+
+    /** Each batch as the step changes it, which must leave it some rows. Closing the result closes this reader. */
+    default BatchReader map(UnaryOperator<Batch> step) {
+        BatchReader rows = this;
+        return new BatchReader() {
+            @Override
+            public @Nullable Batch next() {
+                Batch batch = rows.next();
+                return batch == null ? null : step.apply(batch);
+            }
+
+            @Override
+            public void close() {
+                rows.close();
+            }
+        };
+    }
 
     /** Reads what is left, and closes. */
     default List<Batch> readAll() {

@@ -3,7 +3,6 @@ package dev.skiff.sql.command.dml;
 import dev.skiff.sql.command.Execution;
 import dev.skiff.sql.command.FormatClauses;
 import dev.skiff.sql.parser.LoadClauses;
-import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.transfer.FileImport;
 import dev.skiff.sql.transfer.FileOptions;
@@ -65,10 +64,8 @@ final class IncrementalLoad {
         feed = format.takeFeed().orElse(null);
         options = format.forLoad(merged != null);
         place = new OfferedFiles(execution.userFiles(), statement.place(), clauses.pattern());
-        QualifiedName name = statement.target().name();
         stored = execution
-                .findTable(name)
-                .orElseGet(() -> execution.catalog().table(execution.tableName(name)))
+                .table(statement.target().name())
                 .onBranch(statement.target().hints());
         // From now on the transaction has the table, and no later step looks it up again.
         execution.transaction().changes(stored, context);

@@ -84,11 +84,7 @@ public final class TargetTable {
                     ErrorCode.INVALID_ARGUMENT,
                     "Only the present rows of a table can change, so the target cannot have the hint '" + option + "'");
         });
-        // Where there is no table, looking up its name finds the words for why.
-        Table named = execution
-                .findTable(target.name())
-                .orElseGet(() -> execution.catalog().table(execution.tableName(target.name())));
-        Table table = Sources.onBranch(named, hints);
+        Table table = Sources.onBranch(execution.table(target.name()), hints);
         name = Transaction.nameOf(table);
         changes = execution.transaction().changes(table, execution.context());
     }

@@ -71,16 +71,17 @@ public enum RecordFunction implements ScalarFunction {
             call.cast(options, new MapType(StringType.STRING, StringType.STRING));
         }
         return switch (this) {
-            case FROM_JSON -> read(call, row -> new JsonRecords(row, RecordOptions.ofJson(row, options), false).read());
+            case FROM_JSON ->
+                read(call, row -> new JsonDocument(row, RecordOptions.ofJson(row, options), false).read());
             case JSON_TRANSFORM ->
-                read(call, row -> new JsonRecords(row, RecordOptions.ofJson(row, options), true).read());
+                read(call, row -> new JsonDocument(row, RecordOptions.ofJson(row, options), true).read());
             case FROM_CSV ->
                 read(requireFlatRow(call, 1), row -> csv(row, options).read());
             case TO_CSV ->
                 requireFlatRow(call, 0).eachRow(row -> csv(row, options).write());
             case SCHEMA_OF_JSON ->
                 call.eachRow(row ->
-                        Schemas.ofJson(new JsonRecords(row, RecordOptions.ofJson(row, options), false).sample()));
+                        Schemas.ofJson(new JsonDocument(row, RecordOptions.ofJson(row, options), false).sample()));
             case SCHEMA_OF_CSV -> call.eachRow(row -> csv(row, options).schema());
             case SCHEMA_OF_VARIANT -> call.eachRow(row -> Schemas.ofVariant((Variant) row.value(0)));
         };
@@ -111,7 +112,7 @@ public enum RecordFunction implements ScalarFunction {
         return call;
     }
 
-    private static CsvRecords csv(Row row, int options) {
-        return new CsvRecords(row, RecordOptions.ofCsv(row, options));
+    private static CsvLine csv(Row row, int options) {
+        return new CsvLine(row, RecordOptions.ofCsv(row, options));
     }
 }

@@ -12,10 +12,7 @@ import dev.skiff.storage.codec.Murmur3;
 import dev.skiff.storage.codec.XxHash;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.DataType;
-import dev.skiff.storage.type.ListType;
-import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.Timestamps;
 import dev.skiff.storage.type.TypeKind;
 import dev.skiff.storage.vector.BooleanVector;
@@ -69,10 +66,7 @@ public enum HashFunction implements ScalarFunction {
     }
 
     private static boolean hasMap(DataType type) {
-        if (type instanceof RowType row) {
-            return row.types().stream().anyMatch(HashFunction::hasMap);
-        }
-        return type instanceof ArrayType array ? hasMap(array.element()) : type instanceof ListType;
+        return type.contains(TypeKind.MAP) || type.contains(TypeKind.MULTISET);
     }
 
     private FlatVector hashes(Invocation call) {

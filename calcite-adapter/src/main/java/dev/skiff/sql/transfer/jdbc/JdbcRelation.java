@@ -62,7 +62,7 @@ public final class JdbcRelation implements Relation {
         List<Integer> needed = Stream.concat(request.columns().stream(), request.tested().stream())
                 .distinct()
                 .toList();
-        String sql = table.select(needed) + new Conditions(table).clause(request.predicate());
+        String sql = table.select(needed) + new SourceConditions(table).clause(request.predicate());
         Split whole = new Split() {
             @Override
             public long estimatedRows() {

@@ -32,7 +32,7 @@ final class SourceConnection implements AutoCloseable {
 
     private volatile @Nullable Connection connection;
     private volatile @Nullable Statement statement;
-    private volatile Product product = Product.OTHER;
+    private volatile SourceProduct product = SourceProduct.OTHER;
 
     /** Whether the source may still be working on the query, or sending its rows. */
     private volatile boolean unfinished;
@@ -68,10 +68,10 @@ final class SourceConnection implements AutoCloseable {
     ResultSet query(String sql, int fetchSize, long maxRows) throws SQLException {
         Connection opened = login.connect();
         connection = opened;
-        product = Product.of(opened.getMetaData());
+        product = SourceProduct.of(opened.getMetaData());
         Statement query = opened.createStatement();
         statement = query;
-        if (product == Product.MYSQL) {
+        if (product == SourceProduct.MYSQL) {
             // A TIMESTAMP is an instant, which MySQL shows in the session's zone.
             query.execute("SET time_zone = '+00:00'");
         }
@@ -95,7 +95,7 @@ final class SourceConnection implements AutoCloseable {
         return Objects.requireNonNull(connection).getMetaData();
     }
 
-    Product product() {
+    SourceProduct product() {
         return product;
     }
 
@@ -138,7 +138,7 @@ final class SourceConnection implements AutoCloseable {
         if (opened == null) {
             return;
         }
-        if (unfinished && product == Product.MYSQL) {
+        if (unfinished && product == SourceProduct.MYSQL) {
             // Its drivers would first read the rest of the rows.
             attempt(() -> opened.abort(Runnable::run));
         }

@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
  * @param quote the source's quote around names, or none
  * @param rowType the columns, whose ids are their positions
  */
-record SourceTable(Product product, String from, String quote, RowType rowType, List<SourceColumn> columns) {
+record SourceTable(SourceProduct product, String from, String quote, RowType rowType, List<SourceColumn> columns) {
     private static final String NAME_PART = "([\\p{L}\\p{N}_$#]++|(\"[^\"]*+\")++|(`[^`]*+`)++|\\[[^]]++])";
     private static final Pattern NAME = Pattern.compile(NAME_PART + "(\\." + NAME_PART + "){0,3}");
 
@@ -42,7 +42,7 @@ record SourceTable(Product product, String from, String quote, RowType rowType, 
                         ErrorCode.INVALID_ARGUMENT,
                         "The query of read_jdbc has two columns named '" + label + "'; give one another name with AS");
             }
-            SourceColumn column = ColumnTypes.of(source.product(), result, position);
+            SourceColumn column = SourceTypes.of(source.product(), result, position);
             columns.add(column);
             // Drivers call a column NOT NULL even where an outer join makes it NULL.
             fields.add(new Field(position - 1, label, column.type(), true));

@@ -1,5 +1,5 @@
 /**
- * {@code read_jdbc}: the rows of another database, through its JDBC driver. Read {@code JdbcRelation} first. {@code ColumnTypes} and
- * {@code Conditions} decide what is asked of the source, and {@code SourceConnection} is the only way to it.
+ * {@code read_jdbc}: the rows of another database, through its JDBC driver. Read {@code JdbcRelation} first. {@code SourceTypes} and
+ * {@code SourceConditions} decide what is asked of the source, and {@code SourceConnection} is the only way to it.
  */
 package dev.skiff.sql.transfer.jdbc;

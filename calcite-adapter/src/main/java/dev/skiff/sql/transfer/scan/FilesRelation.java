@@ -11,6 +11,7 @@ import dev.skiff.storage.source.Split;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.SimpleType;
+import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.storage.vector.ConstantVector;
 import dev.skiff.storage.vector.Vector;
@@ -70,7 +71,7 @@ record FilesRelation(String name, Survey survey, PathColumns paths) implements R
                     .toList();
             BatchReader narrow =
                     part.opener().open(needed, request.predicate(), Survey.share(context, part.bytes(), allBytes));
-            BatchReader whole = new Rearranged(narrow, batch -> {
+            BatchReader whole = narrow.map(batch -> {
                 // Filters address whole rows, so the columns that nobody reads stand there as NULL.
                 List<Vector> columns = new ArrayList<>(
                         Collections.nCopies(stored, ConstantVector.of(SimpleType.NULL, null, batch.size())));
@@ -81,7 +82,7 @@ record FilesRelation(String name, Survey survey, PathColumns paths) implements R
                     columns.add(ConstantVector.of(
                             paths.columns().field(i).type(), paths.value(part.file(), i), batch.size()));
                 }
-                return columns;
+                return new Batch(columns, batch.size());
             });
             return ComputedRelation.narrow(whole, filters, request.columns());
         }

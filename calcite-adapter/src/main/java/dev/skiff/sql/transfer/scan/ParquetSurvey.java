@@ -13,6 +13,7 @@ import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.type.StringType;
+import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.storage.vector.ConstantVector;
 import dev.skiff.storage.vector.Vector;
@@ -83,7 +84,7 @@ final class ParquetSurvey {
         Predicate usable = predicate.onlyOn(field -> own.indexOf(field.name()) >= 0
                 && own.field(own.indexOf(field.name())).type().equals(field.type()));
         Map<Integer, String> folderValues = FolderValues.ifAsked(file.stored(), columns, options);
-        return new Rearranged(file.read(own.project(stored).fields(), rows, usable, context), batch -> {
+        return file.read(own.project(stored).fields(), rows, usable, context).map(batch -> {
             List<Vector> values = new ArrayList<>();
             for (int i = 0, next = 0; i < wanted.size(); i++) {
                 Vector given = sources.get(i) >= 0
@@ -91,7 +92,7 @@ final class ParquetSurvey {
                         : ConstantVector.of(StringType.STRING, folderValues.get(wanted.get(i)), batch.size());
                 values.add(Widening.apply(given, columns.field(wanted.get(i)), file.stored(), options, context));
             }
-            return values;
+            return new Batch(values, batch.size());
         });
     }
 }

@@ -161,20 +161,8 @@ public final class UnsortedMerge implements BatchReader {
     }
 
     private BatchReader read(Section section) {
-        BatchReader rows = ReadUnit.of(section).open(records, context);
         int bucket = section.files().get(0).bucket();
-        return new BatchReader() {
-            @Override
-            public @Nullable Batch next() {
-                Batch batch = rows.next();
-                return batch == null ? null : inBucket(batch, bucket);
-            }
-
-            @Override
-            public void close() {
-                rows.close();
-            }
-        };
+        return ReadUnit.of(section).open(records, context).map(batch -> inBucket(batch, bucket));
     }
 
     private static Batch inBucket(Batch rows, int bucket) {

@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The line of CSV in a row's first argument, or the line for the ROW there. Inside quotes, a backslash escapes, as in Spark. */
-record CsvRecords(Row row, RecordOptions options) {
+record CsvLine(Row row, RecordOptions options) {
     private static final Pattern WHOLE = Pattern.compile("[+-]?[0-9]+");
     private static final List<DataType> GUESSES = List.of(
             SimpleType.INT,

@@ -4,14 +4,14 @@ import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 
 /** The databases whose types and comparisons are known. Of any other, only what JDBC promises is relied on. */
-enum Product {
+enum SourceProduct {
     POSTGRESQL,
     /** Also MariaDB. */
     MYSQL,
     SQLITE,
     OTHER;
 
-    static Product of(DatabaseMetaData metadata) throws SQLException {
+    static SourceProduct of(DatabaseMetaData metadata) throws SQLException {
         return switch (metadata.getDatabaseProductName()) {
             case "PostgreSQL" -> POSTGRESQL;
             case "MySQL", "MariaDB" -> MYSQL;

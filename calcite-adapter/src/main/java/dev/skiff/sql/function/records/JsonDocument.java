@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * @param converts whether a value of another kind is cast, and is NULL by itself if that fails, as in DuckDB. In Spark it
  *     is not cast, and makes NULL the whole field of the nearest ROW around it
  */
-record JsonRecords(Row row, RecordOptions options, boolean converts) {
+record JsonDocument(Row row, RecordOptions options, boolean converts) {
     /** Stands for a value that is not of its type. */
     private static final Object MISFIT = new Object();
 

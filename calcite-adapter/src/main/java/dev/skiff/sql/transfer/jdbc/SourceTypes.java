@@ -18,7 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** Gives each column of the source a type that keeps its values. One that has no such type is read as its text. */
-record ColumnTypes(int code, String name, int precision, int scale, boolean signed) {
+record SourceTypes(int code, String name, int precision, int scale, boolean signed) {
     private static final int MICROSECONDS = 6;
 
     /** The digits after the point of a number that declares none, or more than a DECIMAL has. */
@@ -39,8 +39,8 @@ record ColumnTypes(int code, String name, int precision, int scale, boolean sign
             "_varchar", StringType.STRING,
             "_uuid", StringType.STRING);
 
-    static SourceColumn of(Product product, ResultSetMetaData result, int position) throws SQLException {
-        ColumnTypes declared = new ColumnTypes(
+    static SourceColumn of(SourceProduct product, ResultSetMetaData result, int position) throws SQLException {
+        SourceTypes declared = new SourceTypes(
                 result.getColumnType(position),
                 String.valueOf(result.getColumnTypeName(position)).toLowerCase(Locale.ROOT),
                 result.getPrecision(position),

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
  * Writes the part of a scan's condition that the source can be trusted with. Skiff still checks every row that comes, so the source may
  * keep too many, but never too few.
  */
-record Conditions(SourceTable table) {
+record SourceConditions(SourceTable table) {
     /** Oracle takes no longer list, and others no much longer statement. */
     private static final int MOST_LITERALS = 1000;
 
@@ -88,7 +88,7 @@ record Conditions(SourceTable table) {
         } else if (value instanceof LocalDateTime || value instanceof Instant) {
             LocalDateTime time = LocalDateTime.ofInstant(Timestamps.asInstant(value), ZoneOffset.UTC);
             // MySQL's session is in UTC.
-            String form = value instanceof Instant && table.product() == Product.POSTGRESQL
+            String form = value instanceof Instant && table.product() == SourceProduct.POSTGRESQL
                     ? "TIMESTAMP WITH TIME ZONE '%s+00'"
                     : "TIMESTAMP '%s'";
             return Optional.of(form.formatted(TIMESTAMP.format(time))).filter(text -> hasFourDigits(time.getYear()));
