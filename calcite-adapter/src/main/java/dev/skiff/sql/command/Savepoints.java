@@ -2,6 +2,7 @@ package dev.skiff.sql.command;
 
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
+import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.transaction.Savepoint;
 import dev.skiff.storage.transaction.TableTransaction;
@@ -17,6 +18,9 @@ public final class Savepoints {
     public static final class Mark {
         private final @Nullable String name;
         private final IdentityHashMap<TableTransaction, Savepoint> tables = new IdentityHashMap<>();
+
+        /** The tables that have been given uncommitted columns since. */
+        private final IdentityHashMap<TableTransaction, TableName> altered = new IdentityHashMap<>();
 
         private Mark(@Nullable String name) {
             this.name = name;
@@ -64,8 +68,20 @@ public final class Savepoints {
         marks.forEach(mark -> mark.tables.put(table, table.savepoint(0, context)));
     }
 
+    /** Notes that a table which is first used now has columns that it had at no savepoint. */
+    public void noteAltered(TableTransaction table, TableName name) {
+        marks.forEach(mark -> mark.altered.put(table, name));
+    }
+
+    List<TableName> alteredSince(Mark mark) {
+        return List.copyOf(mark.altered.values());
+    }
+
     void forget(TableTransaction table) {
-        marks.forEach(mark -> mark.tables.remove(table));
+        for (Mark mark : marks) {
+            mark.tables.remove(table);
+            mark.altered.remove(table);
+        }
     }
 
     boolean haveChangesOf(TableTransaction table) {

@@ -313,6 +313,7 @@ public final class Transaction {
     public void rollbackTo(Savepoints.Mark mark, TaskContext context) {
         Map<TableTransaction, Savepoint> points = savepoints.backTo(mark);
         try {
+            savepoints.alteredSince(mark).forEach(this::discard);
             points.forEach((changes, point) -> changes.rollBackTo(point, context));
         } catch (SkiffException e) {
             rollback();

@@ -40,7 +40,11 @@ final class MergeQuery {
 
     MergeQuery(Statement.Merge statement) {
         this.statement = statement;
-        sourceAlias = Objects.requireNonNullElse(Nodes.nameInFrom(statement.source()), UNNAMED_SOURCE);
+        sourceAlias = sourceAlias(statement);
+    }
+
+    static String sourceAlias(Statement.Merge statement) {
+        return Objects.requireNonNullElse(Nodes.nameInFrom(statement.source()), UNNAMED_SOURCE);
     }
 
     static AssignedParts assigned(TargetTable table, MergeClause clause) {

@@ -88,7 +88,8 @@ final class MergedSchema {
         Table merged = PendingSchema.table(table, changes, execution.context());
         execution.transaction().release(name);
         try {
-            execution.transaction().changes(merged, execution.context());
+            Transaction transaction = execution.transaction();
+            transaction.savepoints().noteAltered(transaction.changes(merged, execution.context()), name);
             return work.get();
         } catch (RuntimeException e) {
             execution.transaction().discard(name);

@@ -11,24 +11,38 @@ import dev.skiff.sql.parser.Statement.Source;
 import dev.skiff.sql.parser.Statement.Target;
 import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.sql.schema.ResultColumn;
-import dev.skiff.storage.error.ErrorCode;
-import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.schema.Names;
-import dev.skiff.storage.type.ArrayType;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
-import dev.skiff.storage.type.MapType;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlWith;
 import org.jspecify.annotations.Nullable;
 
-/** An INSERT BY NAME, or a MERGE with a star, which under {@code write.merge-schema} gives the target its source's columns. */
+/** An INSERT BY NAME, or a MERGE with a star. Its fields go by name too, and under {@code write.merge-schema} it gives the target its source's columns. */
 public final class SchemaMerging implements Explainable {
+    private static final String SOURCE = "$source";
+
+    /** A column of the source, and the way into the target's. */
+    private record Given(Field field, FieldsByName stored) {
+        boolean linesUp() {
+            return stored.linesUp(field.type());
+        }
+
+        SqlNode value(String sourceAlias, @Nullable String oldAlias) {
+            SqlNode old = oldAlias == null
+                    ? null
+                    : Nodes.name(oldAlias, stored.column().name());
+            return stored.arrange(Nodes.name(sourceAlias, field.name()), field.type(), old);
+        }
+    }
+
     private final Statement statement;
     private final Target target;
     private final SqlNode source;
@@ -82,72 +96,84 @@ public final class SchemaMerging implements Explainable {
         Execution apart = execution.withTransaction(Transaction.forReading());
         return MergedSchema.of(execution.withTransaction(Transaction.forReading()), target)
                         .isEmpty()
-                ? asWritten.explain(execution, parameters, analyze)
+                ? unmerged(execution, parameters).explain(execution, parameters, analyze)
                 : merging(apart, parameters, command -> command.explain(apart, parameters, analyze));
     }
 
     private <T> T merging(Execution execution, @Nullable Batch parameters, Function<Explainable, T> work) {
         MergedSchema merged = MergedSchema.of(execution, target).orElse(null);
         if (merged == null) {
-            return work.apply(asWritten);
+            return work.apply(unmerged(execution, parameters));
         }
-        List<ResultColumn> columns = parameters == null
-                ? plans.describe(execution, source, null).columns()
-                : plans.bind(execution, source, null, parameters).columns();
-        RowType input = new RowType(columns.stream()
-                .map(column -> new Field(column.label(), column.type()))
-                .toList());
+        RowType input = input(execution, parameters);
         return merged.run(input, () -> {
             TargetTable table = new TargetTable(execution, target);
             List<Field> targets = table.fields(table.positions(input.names()));
-            for (int i = 0; i < targets.size(); i++) {
-                checkFieldsLineUp(
-                        targets.get(i), targets.get(i).type(), input.field(i).type());
-            }
-            return work.apply(commands.apply(withStarsFor(input.names(), statement)));
+            List<Given> columns = IntStream.range(0, input.size())
+                    .mapToObj(i -> new Given(input.field(i), new FieldsByName(targets.get(i), true)))
+                    .toList();
+            return work.apply(commands.apply(taking(columns, statement)));
         });
     }
 
-    /** An assignment pairs the fields of ROWs by position, and must not put one's values under another's name. */
-    private static void checkFieldsLineUp(Field column, DataType stored, DataType given) {
-        if (stored instanceof RowType table && given instanceof RowType input) {
-            List<String> matched = input.names().stream()
-                    .map(name -> Names.match(name, table.names()).orElse(name))
-                    .toList();
-            if (!matched.equals(table.names())) {
-                throw new SkiffException(
-                        ErrorCode.TYPE_MISMATCH,
-                        "The input of the column '" + column.name() + "' has the fields " + input.names()
-                                + ", and must have " + table.names() + " in this order");
-            }
-            for (int i = 0; i < table.size(); i++) {
-                checkFieldsLineUp(column, table.field(i).type(), input.field(i).type());
-            }
-        } else if (stored instanceof ArrayType table && given instanceof ArrayType input) {
-            checkFieldsLineUp(column, table.element(), input.element());
-        } else if (stored instanceof MapType table && given instanceof MapType input) {
-            checkFieldsLineUp(column, table.value(), input.value());
+    /** Columns that one side lacks are left for the statement to refuse. */
+    private Explainable unmerged(Execution execution, @Nullable Batch parameters) {
+        RowType stored = new TargetTable(execution, target).columns();
+        if (stored.types().stream().noneMatch(FieldsByName::hasFields)) {
+            return asWritten;
         }
+        RowType input = input(execution, parameters);
+        List<Given> columns = input.fields().stream()
+                .flatMap(field -> Names.match(field.name(), stored.names()).stream()
+                        .map(name -> new Given(field, new FieldsByName(stored.field(stored.indexOf(name)), false))))
+                .toList();
+        int needed = statement instanceof Statement.Insert ? input.size() : stored.size();
+        return columns.size() != needed || columns.stream().allMatch(Given::linesUp)
+                ? asWritten
+                : commands.apply(taking(columns, statement));
     }
 
-    /** A star now stands for the source's columns, so the target's others keep their values or get their defaults. */
-    private static Statement withStarsFor(List<String> columns, Statement statement) {
-        if (statement instanceof Statement.With with) {
-            return new Statement.With(with.definitions(), withStarsFor(columns, with.change()));
-        } else if (statement instanceof Statement.Merge merge) {
+    private RowType input(Execution execution, @Nullable Batch parameters) {
+        List<ResultColumn> columns = parameters == null
+                ? plans.describe(execution, source, null).columns()
+                : plans.bind(execution, source, null, parameters).columns();
+        return new RowType(columns.stream()
+                .map(column -> new Field(column.label(), column.type()))
+                .toList());
+    }
+
+    /** A star now stands for these columns, so the target's others keep their values or get their defaults. */
+    private Statement taking(List<Given> columns, Statement change) {
+        if (change instanceof Statement.With with) {
+            return new Statement.With(with.definitions(), taking(columns, with.change()));
+        } else if (change instanceof Statement.Merge merge) {
+            String alias = MergeQuery.sourceAlias(merge);
             List<MergeClause> clauses = merge.clauses().stream()
-                    .map(clause -> isStar(clause)
-                            ? new MergeClause(
-                                    clause.match(),
-                                    clause.condition(),
-                                    clause.action(),
-                                    columns.stream().map(List::of).toList(),
-                                    null)
-                            : clause)
+                    .map(clause -> isStar(clause) ? taking(columns, alias, clause) : clause)
                     .toList();
             return new Statement.Merge(merge.target(), merge.source(), merge.on(), clauses);
+        } else if (change instanceof Statement.Insert insert
+                && !columns.stream().allMatch(Given::linesUp)) {
+            List<SqlNode> items = columns.stream()
+                    .map(column -> Nodes.alias(
+                            column.value(SOURCE, null), column.field().name()))
+                    .toList();
+            Source query = new Source.Query(Nodes.select(items, Nodes.alias(source, SOURCE), null));
+            return new Statement.Insert(target, insert.overwrite(), insert.partition(), null, true, query);
         }
-        return statement;
+        return change;
+    }
+
+    private MergeClause taking(List<Given> columns, String alias, MergeClause star) {
+        String old = star.action() == MergeClause.Action.UPDATE ? target.alias() : null;
+        List<@Nullable SqlNode> values = new ArrayList<>();
+        columns.forEach(column -> values.add(column.value(alias, old)));
+        return new MergeClause(
+                star.match(),
+                star.condition(),
+                star.action(),
+                columns.stream().map(column -> List.of(column.field().name())).toList(),
+                values);
     }
 
     private static boolean isStar(MergeClause clause) {

@@ -107,6 +107,17 @@ public final class Nodes {
                 .createCall(quantifier, position, arguments);
     }
 
+    /** A lambda, whose body names its parameters by {@link #lambdaParameter}. */
+    public static SqlNode lambda(List<String> parameters, SqlNode body) {
+        List<SqlLiteral> names =
+                parameters.stream().map(name -> string(name, NOWHERE)).toList();
+        return Construct.LAMBDA.call(NOWHERE, new SqlNodeList(names, NOWHERE), body);
+    }
+
+    public static SqlNode lambdaParameter(String name) {
+        return Construct.VARIABLE.call(NOWHERE, string(name, NOWHERE));
+    }
+
     /** Whether the test holds for the node or for one inside it. */
     public static boolean any(@Nullable SqlNode node, Predicate<SqlNode> test) {
         List<? extends @Nullable SqlNode> children = node instanceof SqlCall call
