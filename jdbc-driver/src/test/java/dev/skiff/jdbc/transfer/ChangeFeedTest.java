@@ -65,6 +65,7 @@ class ChangeFeedTest extends FileScenario {
         copy("DEBEZIUM_JSON");
         feed("1", insert);
         feed("3-copy", insert);
+        feed("3-last", "{'op':'d','ts_ms':2000,'before':{'id':1}}", "{'schema':null,'payload':null}", "{'ts_ms':9000}");
         assertThat(copy("DEBEZIUM_JSON")).allMatch(row -> row.contains("SKIPPED"));
 
         feed("4", insert, insert);
@@ -114,6 +115,19 @@ class ChangeFeedTest extends FileScenario {
         assertRefused(() -> copy("DEBEZIUM_JSON, DECIMAL_HANDLING = STRING"), "'t'", "TIME_UNIT");
         copy("DEBEZIUM_JSON, DECIMAL_HANDLING = STRING, TIME_UNIT = MILLIS");
         assertThat(skiff.query("SELECT n, t FROM t WHERE id = 3")).containsExactly("1234 | 10:00:00");
+
+        feed("3", event("c", null, "{'id':4,'us':9223372036825200000}"));
+        assertRefused(() -> copy("DEBEZIUM_JSON"), "'us'", "infinity");
+        feed(
+                "3",
+                "{'schema':{'fields':[{'field':'after','fields':[" + field("us", "time.IsoTimestamp")
+                        + "]}]},'payload':"
+                        + event("c", null, "{'id':4,'d':'2024-03-15Z','t':'04:05:11Z','us':'2019-07-09T02:28:57Z'}")
+                        + "}");
+        skiff.execute("SET TIME ZONE 'Asia/Tokyo'");
+        copy("DEBEZIUM_JSON");
+        assertThat(skiff.query("SELECT d, t, us FROM t WHERE id = 4"))
+                .containsExactly("2024-03-15 | 04:05:11 | 2019-07-09 02:28:57");
     }
 
     @Test

@@ -33,6 +33,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -61,6 +62,10 @@ record DebeziumValues(
     private static final Instant YEAR_1980 = Instant.parse("1980-01-01T00:00:00Z");
     private static final Instant YEAR_2200 = Instant.parse("2200-01-01T00:00:00Z");
 
+    /** What PostgreSQL's connector sends for a timestamp that is infinite. */
+    private static final Set<Long> INFINITIES =
+            Set.of(9223372036825200000L, -9223372036832400000L, Long.MAX_VALUE, Long.MIN_VALUE);
+
     /** The declarations of a struct's fields, by their names. */
     static JsonNode fieldsOf(JsonNode struct) {
         ObjectNode fields = JsonNodeFactory.instance.objectNode();
@@ -73,11 +78,11 @@ record DebeziumValues(
         int precision = parameters.path("connect.decimal.precision").asInt(DecimalType.MAX_PRECISION);
         int scale = parameters.path("scale").asInt();
         return switch (logicalName(declaration)) {
-            case "Date" -> SimpleType.DATE;
+            case "Date", "IsoDate" -> SimpleType.DATE;
             case "Time" -> new TimeType(3);
             case "Timestamp" -> new TimestampType(3, false);
             case "MicroTimestamp" -> new TimestampType(6, false);
-            case "NanoTimestamp" -> new TimestampType(9, false);
+            case "NanoTimestamp", "IsoTimestamp" -> new TimestampType(9, false);
             case "ZonedTimestamp" -> new TimestampType(6, true);
             // A TIME holds only milliseconds, and no DECIMAL every scale.
             case "MicroTime", "NanoTime", "VariableScaleDecimal" -> StringType.STRING;
@@ -133,6 +138,8 @@ record DebeziumValues(
             case "Time", "MicroTime", "NanoTime" -> isCount ? time(count(value), unit) : value;
             case "Timestamp", "MicroTimestamp", "NanoTimestamp" ->
                 isCount ? timestamp(Instant.EPOCH.plus(count(value), unit), column) : value;
+            case "IsoDate", "IsoTime", "IsoTimestamp" ->
+                column.kind() == TypeKind.TIMESTAMP_LTZ ? value : wallClock(value);
             case "Decimal" ->
                 value.isTextual()
                         ? decimal(
@@ -159,6 +166,8 @@ record DebeziumValues(
                     : column instanceof TimeType time
                             ? time(count, unitOfTime(count, time))
                             : timestamp(instant(count, (TimestampType) column), column);
+        } else if (kind == TypeKind.DATE || kind == TypeKind.TIME) {
+            return wallClock(value);
         } else if (kind.isNumeric() && value.has("scale") && value.has("value")) {
             return decimal(value.path("value"), value.path("scale").asInt());
         } else if (value.isTextual() && column instanceof DecimalType decimal && isBase64(value.asText())) {
@@ -235,7 +244,16 @@ record DebeziumValues(
     }
 
     private static long count(JsonNode value) {
-        return value.bigIntegerValue().longValueExact();
+        long count = value.bigIntegerValue().longValueExact();
+        if (INFINITIES.contains(count)) {
+            throw new IllegalArgumentException("it stands for infinity, which only a number column can take");
+        }
+        return count;
+    }
+
+    /** As text, even a value without a time zone is marked as UTC. */
+    private static JsonNode wallClock(JsonNode value) {
+        return value.isTextual() ? TextNode.valueOf(value.asText().replaceFirst("Z$", "")) : value;
     }
 
     private static JsonNode date(JsonNode days) {

@@ -71,10 +71,16 @@ public final class OfferedFiles {
             return List.of(found.get());
         }
         // Hadoop's readers pass over these names too, under which writers keep markers and unfinished files.
-        return io.list(found.get().location()).stream()
-                .filter(entry -> !entry.isDirectory()
-                        && !HIDDEN.matcher(entry.location().name()).lookingAt())
+        List<FileStatus> entries = io.list(found.get().location()).stream()
+                .filter(entry -> !HIDDEN.matcher(entry.location().name()).lookingAt())
                 .toList();
+        List<FileStatus> files =
+                entries.stream().filter(entry -> !entry.isDirectory()).toList();
+        if (files.isEmpty() && !entries.isEmpty()) {
+            context.warn("The folder " + open(found.get())
+                    + " has only folders, which COPY INTO does not enter. For their files, add" + " /*/* to its name");
+        }
+        return files;
     }
 
     /** Windows cannot even ask for a path with a wildcard. */

@@ -14,8 +14,10 @@ import dev.skiff.storage.table.load.SparkLoads;
 import dev.skiff.storage.task.TaskContext;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,8 +30,8 @@ public final class Triage {
     private final TaskContext context;
     private final Map<String, List<LoadedFile>> byPath = new HashMap<>();
 
-    /** Of the feed's files, by their checksums: when the newest event of each was sent. */
-    private final Map<Long, Long> eventTimes = new HashMap<>();
+    /** The checksums of the feed's files. Their events say when they were sent, so only a copy has the same bytes. */
+    private final Set<Long> feedFiles = new HashSet<>();
 
     private long newestEvent;
 
@@ -81,7 +83,7 @@ public final class Triage {
         }
         if (load.hasLanded() && load.newestEvent() > 0 && place.matches(new Location(load.path()))) {
             newestEvent = Math.max(newestEvent, load.newestEvent());
-            eventTimes.put(load.checksum(), load.newestEvent());
+            feedFiles.add(load.checksum());
         }
     }
 
@@ -97,7 +99,7 @@ public final class Triage {
             }
         }
         // The copy of a feed's file under another name would undo the changes that have followed it.
-        if (eventTimes.getOrDefault(bytes.checksum(), newestEvent) < newestEvent) {
+        if (feedFiles.contains(bytes.checksum())) {
             return new Offer.Known(file, null);
         }
         boolean hasFailed = earlier.stream().anyMatch(load -> !load.hasLanded() && load.isOf(status));
