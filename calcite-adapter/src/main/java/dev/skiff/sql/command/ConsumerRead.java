@@ -73,15 +73,19 @@ final class ConsumerRead {
         }
         Ledger ledger = statement.ledger();
         Optional<Position> position = positionIn(ledger);
+        boolean changesTarget = binding != null && !binding.target().equals(target);
+        Long first = binding != null && (changesTarget || isForAnotherTable(statement)) ? null : firstSnapshot();
         if (position.isEmpty()) {
+            if (first == null) {
+                checkNotForgotten(statement, ledger);
+            }
             checkNotRenamed(ledger);
         } else if (saved != null && binding == null) {
             throw refusal(
                     ErrorCode.IN_USE,
                     "a stream or another engine has saved a position under that name, beside the one in " + target
-                            + ". Give the stream another name, and CALL sys.reset_consumer" + arguments());
+                            + ". Give the stream another name, and CALL sys.reset_consumer" + arguments(""));
         }
-        boolean changesTarget = binding != null && !binding.target().equals(target);
         if (binding != null
                 && changesTarget
                 && ledgerOf(binding.target()).flatMap(this::positionIn).isPresent()) {
@@ -93,10 +97,31 @@ final class ConsumerRead {
         if (position.filter(found -> isAhead(found, now)).isPresent()) {
             throw Conflicts.conflict(now, "another writer applied later changes than this one has read");
         }
-        Long first = binding != null && (changesTarget || statement.isForNewTable()) ? null : firstSnapshot();
         Snapshot since = since(position, first, now);
         return new Consumption.Move(
                 source, consumer, position.orElse(null), first, now.snapshot(), table.changes(since, now, context));
+    }
+
+    /** Whether the target is new, or has been made again since the consumer first moved. */
+    private boolean isForAnotherTable(Consumption statement) {
+        Long first = firstSnapshot();
+        return statement.isForNewTable()
+                || (statement.isForUnwrittenTable() && saved != null && first != null && saved.nextSnapshot() >= first);
+    }
+
+    /** A consumer that was removed starts with the whole table, which must not come on top of the rows that it has brought. */
+    private void checkNotForgotten(Consumption statement, Ledger ledger) {
+        Optional<Position> forgotten = Position.find(consumer, ledger, source);
+        if (forgotten.isPresent() && statement.targetHasRows()) {
+            long id = forgotten.get().snapshot().id();
+            throw refusal(
+                    ErrorCode.INVALID_STATEMENT,
+                    "it was removed, but " + statement.target() + " has had its changes up to snapshot " + id
+                            + ", and would get them twice. To go on from there, CALL sys.reset_consumer"
+                            + arguments(", " + (id + 1))
+                            + ". To start with the whole table, TRUNCATE the target or use a new"
+                            + " consumer's name");
+        }
     }
 
     /** Where a target without a position starts, if a stream or {@code sys.reset_consumer} has said. */
@@ -131,14 +156,14 @@ final class ConsumerRead {
     /** A position in a table that has gone may be one in this table, under its old name, whose snapshot has expired. */
     private void checkNotRenamed(Ledger ledger) {
         for (Position other : Position.allOf(consumer, ledger, source)) {
-            if (!execution.catalog().hasTable(other.source())) {
+            if (!other.isForgotten() && !execution.catalog().hasTable(other.source())) {
                 throw lost(other.snapshot().id(), "that was in " + other.source() + ", which no longer exists");
             }
         }
     }
 
     private Optional<Position> positionIn(Ledger ledger) {
-        return Position.find(consumer, ledger, source);
+        return Position.find(consumer, ledger, source).filter(position -> !position.isForgotten());
     }
 
     /** For a target that was renamed or dropped. */
@@ -166,11 +191,11 @@ final class ConsumerRead {
                 ErrorCode.UNKNOWN_OBJECT,
                 "it stopped at snapshot " + snapshotId + ", and " + reason + ". Build its target again: with CREATE OR"
                         + " REPLACE TABLE, or by emptying it and using a new consumer's name, after CALL"
-                        + " sys.reset_consumer" + arguments());
+                        + " sys.reset_consumer" + arguments(""));
     }
 
-    private String arguments() {
-        return "('" + source.key().replace("'", "''") + "', '" + consumer.replace("'", "''") + "')";
+    private String arguments(String more) {
+        return "('" + source.key().replace("'", "''") + "', '" + consumer.replace("'", "''") + "'" + more + ")";
     }
 
     private SkiffException refusal(ErrorCode code, String problem) {

@@ -64,6 +64,14 @@ public final class Consumption {
         return existing == null;
     }
 
+    boolean isForUnwrittenTable() {
+        return existing == null || existing.baseSnapshotId() == 0;
+    }
+
+    boolean targetHasRows() {
+        return existing != null && !existing.state(context).liveFiles(context).isEmpty();
+    }
+
     Ledger ledger() {
         return existing == null ? Ledger.EMPTY : existing.bookkeeping().ledgerToChange(context);
     }

@@ -68,6 +68,12 @@ public final class DeletionVector {
         return new DeletionVector(RoaringBitmap.or(positions, other.positions));
     }
 
+    /** The rows of a file with so many that both vectors delete, or neither. */
+    public DeletionVector agreement(DeletionVector other, long rows) {
+        return new DeletionVector(
+                RoaringBitmap.flip(RoaringBitmap.xor(positions, other.positions), 0, Math.min(rows, 1L << 31)));
+    }
+
     /** The same rows in a file that has so many others before them. */
     public DeletionVector shifted(long rows) {
         if (!isEmpty() && positions.last() + rows > Integer.MAX_VALUE) {

@@ -23,13 +23,19 @@ import java.util.Set;
 /**
  * How far a consumer has applied a table's changes, as an entry in the ledger of the table that it applied them to. It has the whole
  * snapshot, so that its rows can be taken back after a rollback has removed it.
+ *
+ * @param isForgotten whether a person has removed the consumer, so that this only says which rows the target has had
  */
-public record Position(String consumer, TableName source, String branch, Snapshot snapshot) {
+public record Position(String consumer, TableName source, String branch, Snapshot snapshot, boolean isForgotten) {
     private static final String PREFIX = "consumer ";
     private static final long VERSION = 1;
 
     public static Position at(String consumer, TableHandle source, Snapshot snapshot) {
-        return new Position(consumer, source.name(), source.paths().branch(), snapshot);
+        return new Position(consumer, source.name(), source.paths().branch(), snapshot, false);
+    }
+
+    public Position forgotten() {
+        return new Position(consumer, source, branch, snapshot, true);
     }
 
     /** The consumer's positions in all its sources. */
@@ -65,6 +71,7 @@ public record Position(String consumer, TableName source, String branch, Snapsho
                 .put("database", source.database())
                 .put("table", source.table())
                 .put("branch", branch)
+                .put("forgotten", isForgotten)
                 .put("snapshot", SnapshotJson.encode(snapshot));
         return new Ledger.Entry(Json.compact(json), List.of());
     }
@@ -112,6 +119,7 @@ public record Position(String consumer, TableName source, String branch, Snapsho
                 json.get("consumer", String.class),
                 new TableName(json.get("database", String.class), json.get("table", String.class)),
                 json.get("branch", String.class),
-                SnapshotJson.decode(folder, json.get("snapshot", Json.class)));
+                SnapshotJson.decode(folder, json.get("snapshot", Json.class)),
+                json.get("forgotten", Boolean.class));
     }
 }

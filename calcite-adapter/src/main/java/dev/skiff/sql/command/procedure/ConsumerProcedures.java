@@ -8,15 +8,19 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.maintain.Amounts;
 import dev.skiff.storage.maintain.Commits;
 import dev.skiff.storage.schema.TableName;
-import dev.skiff.storage.snapshot.ConsumerStore;
+import dev.skiff.storage.snapshot.ConsumerStore.Binding;
+import dev.skiff.storage.snapshot.ConsumerStore.Saved;
 import dev.skiff.storage.snapshot.Ledger;
 import dev.skiff.storage.snapshot.Snapshot;
 import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.stream.Position;
 import dev.skiff.storage.type.SimpleType;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** The procedures that move and forget streaming readers. */
 final class ConsumerProcedures {
@@ -53,33 +57,70 @@ final class ConsumerProcedures {
             throw new SkiffException(
                     ErrorCode.UNKNOWN_OBJECT, "The table " + store.name() + " has no snapshot " + next);
         }
-        removePosition(call, store, consumer);
-        store.consumers().save(consumer, next);
+        Optional<Binding> binding = bindingOf(call, store, consumer);
+        if (binding.isPresent()) {
+            move(call, store, consumer, binding.get(), next);
+        } else {
+            store.consumers().save(consumer, next);
+        }
         call.report("The consumer '" + consumer + "' of " + store.key() + " will go on at snapshot " + next);
     }
 
     /** A consumer of {@code changes()} has its position in the ledger of its target. */
-    private static void removePosition(ProcedureCall call, TableHandle source, String consumer) {
-        TableName target = source.consumers()
+    private static Optional<Binding> bindingOf(ProcedureCall call, TableHandle source, String consumer) {
+        return source.consumers()
                 .find(consumer)
-                .map(ConsumerStore.Saved::binding)
-                .map(ConsumerStore.Binding::target)
-                .filter(call.execution().catalog()::hasTable)
-                .orElse(null);
-        if (target == null) {
-            return;
+                .map(Saved::binding)
+                .filter(binding -> call.execution().catalog().hasTable(binding.target()));
+    }
+
+    /** The snapshots at both positions are held first, so that the call may be killed at any point. */
+    private static void move(ProcedureCall call, TableHandle source, String consumer, Binding binding, long next) {
+        Optional<Snapshot> before = source.snapshots().find(next - 1);
+        if (before.isEmpty() && next > Snapshot.FIRST_ID) {
+            throw new SkiffException(
+                    ErrorCode.UNKNOWN_OBJECT,
+                    "The consumer '" + consumer + "' cannot go on at snapshot " + next + " of " + source.key()
+                            + ": the one before it, which has the old values, has expired");
         }
+        long oldest = Math.max(next - 1, Snapshot.FIRST_ID);
+        List<Snapshot> held =
+                Stream.concat(binding.held().stream(), before.stream()).toList();
+        long kept = Math.min(oldest, source.consumers().nextSnapshot(consumer).orElse(oldest));
+        source.consumers().save(consumer, new Saved(kept, new Binding(binding.target(), null, held)));
+        editPosition(
+                call,
+                source,
+                consumer,
+                binding.target(),
+                old -> before.map(snapshot -> Position.at(consumer, source, snapshot)));
+        source.consumers()
+                .save(
+                        consumer,
+                        new Saved(
+                                oldest,
+                                new Binding(
+                                        binding.target(), null, before.stream().toList())));
+    }
+
+    private static void editPosition(
+            ProcedureCall call,
+            TableHandle source,
+            String consumer,
+            TableName target,
+            UnaryOperator<Optional<Position>> edit) {
         TableHandle store = call.execution()
                 .tableToAlter(new QualifiedName(target.database(), target.table()))
                 .store();
         Commits.run(store, call.context(), latest -> {
-                    Ledger ledger = LedgerSearch.at(latest, call.context());
-                    return Commit.NOTHING.withLedger(Position.find(consumer, ledger, source)
-                            .map(position -> ledger.with(Map.of(position.entryName(), Optional.empty())))
-                            .orElse(null));
-                })
-                .ifPresent(state -> call.report("Removed the position of '" + consumer + "' from " + target
-                        + ", which keeps the rows that it has had from it"));
+            Ledger ledger = LedgerSearch.at(latest, call.context());
+            Optional<Position> old = Position.find(consumer, ledger, source);
+            Map<String, Optional<Ledger.Entry>> edits = new HashMap<>();
+            old.ifPresent(position -> edits.put(position.entryName(), Optional.empty()));
+            edit.apply(old).ifPresent(position -> edits.put(position.entryName(), Optional.of(position.entry())));
+            Ledger edited = ledger.with(edits);
+            return Commit.NOTHING.withLedger(edited.equals(ledger) ? null : edited);
+        });
     }
 
     private static void clear(ProcedureCall call) {
@@ -95,7 +136,12 @@ final class ConsumerProcedures {
 
     private static void forget(ProcedureCall call, TableHandle store, List<String> consumers) {
         for (String consumer : consumers) {
-            removePosition(call, store, consumer);
+            bindingOf(call, store, consumer).ifPresent(binding -> {
+                // Where a stream had it start no longer counts, even if the call is killed before the file goes.
+                long next = store.consumers().nextSnapshot(consumer).orElse(Snapshot.FIRST_ID);
+                store.consumers().save(consumer, new Saved(next, new Binding(binding.target(), null, binding.held())));
+                editPosition(call, store, consumer, binding.target(), old -> old.map(Position::forgotten));
+            });
             store.consumers().delete(consumer);
         }
         call.report("Forgot " + Amounts.named("consumer", consumers) + " of " + store.key());

@@ -1,5 +1,6 @@
 package dev.skiff.storage.read.change;
 
+import dev.skiff.storage.index.DeletionVector;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.merge.ChangeRule;
 import dev.skiff.storage.merge.Records;
@@ -16,8 +17,10 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -26,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 /** Works out what changed in one bucket between two states, reading no more than the files that differ require. */
 final class BucketChanges {
     private static final int BATCHES_PER_LOOKUP = 16;
+    /** Looking a row up costs about as much as reading so many. */
+    private static final int ROWS_PER_LOOKUP = 4;
 
     /** The files of the bucket in one state. */
     record Side(TableState state, List<ManifestEntry> files) {}
@@ -37,6 +42,8 @@ final class BucketChanges {
 
     /** The names of the files that are in both states with the same deleted rows. */
     private final Set<String> unchanged;
+    /** For the other files that are in both states, the rows that neither has deleted, or both. */
+    private final Map<String, DeletionVector> unchangedRows = new HashMap<>();
 
     BucketChanges(Side before, Side after, ChangeRule rule) {
         this.before = before;
@@ -44,15 +51,26 @@ final class BucketChanges {
         this.rule = rule;
         schema = after.state().schema();
         Set<String> oldNames = names(before.files());
-        Set<String> same = names(after.files().stream()
-                .filter(file -> oldNames.contains(file.file().fileName())
-                        && before.state().deletesSameRows(file, after.state()))
-                .toList());
+        Set<String> inBoth = names(named(after, oldNames));
+        Set<String> same = new HashSet<>(RowSource.wholeAmong(inBoth, schema, before.files(), after.files()));
+        for (ManifestEntry file : named(after, same)) {
+            if (!before.state().deletesSameRows(file, after.state())) {
+                DeletionVector old = before.state().deletionVector(file);
+                unchangedRows.put(
+                        file.file().fileName(),
+                        old.agreement(
+                                after.state().deletionVector(file), file.file().rowCount()));
+            }
+        }
+        same.removeAll(unchangedRows.keySet());
         unchanged = RowSource.wholeAmong(same, schema, before.files(), after.files());
     }
 
     long changedRows() {
-        return Section.storedRows(changed(before)) + Section.storedRows(changed(after));
+        long skipped = unchangedRows.values().stream()
+                .mapToLong(DeletionVector::cardinality)
+                .sum();
+        return Section.storedRows(changed(before)) + Section.storedRows(changed(after)) - 2 * skipped;
     }
 
     RecordReader open(TaskContext context) {
@@ -60,19 +78,31 @@ final class BucketChanges {
         BucketReader newReader = new BucketReader(after.state(), context);
         if (!schema.hasPrimaryKey()) {
             return new AppendDifference(
-                    () -> RawReader.rowsOf(before.state(), changed(before), context),
-                    () -> RawReader.rowsOf(after.state(), changed(after), context),
+                    () -> RawReader.rowsOf(before.state().masking(unchangedRows), changed(before), context),
+                    () -> RawReader.rowsOf(after.state().masking(unchangedRows), changed(after), context),
                     context);
         }
-        if (changed(before).isEmpty() && !before.files().isEmpty()) {
-            return new Lookups(newReader.keys(changed(after)), oldReader, newReader, context);
-        }
         Set<String> affected = affectedFiles();
+        long affectedRows = Section.storedRows(named(before, affected)) + Section.storedRows(named(after, affected));
+        boolean wasOnlyAddedTo = changed(before).isEmpty() && !before.files().isEmpty();
+        if (wasOnlyAddedTo || changedRows() * ROWS_PER_LOOKUP < affectedRows) {
+            return new Lookups(changedKeys(context), oldReader, newReader, context);
+        }
         return new ChangeReader(
                 oldReader.merged(named(before, affected), false),
                 newReader.merged(named(after, affected), false),
                 schema,
                 rule);
+    }
+
+    /** The keys of the records that only one state has, in order. */
+    private BatchReader changedKeys(TaskContext context) {
+        List<ManifestEntry> files = new ArrayList<>(changed(after));
+        changed(before).stream()
+                .filter(file -> !unchangedRows.containsKey(file.file().fileName()))
+                .forEach(files::add);
+        TableState noDeletions = after.state().withChanges(List.of(), List.of());
+        return new BucketReader(noDeletions.masking(unchangedRows), context).keys(files);
     }
 
     /** The files of the key ranges in which any file differs. */
@@ -105,7 +135,7 @@ final class BucketChanges {
         return files.stream().map(file -> file.file().fileName()).collect(Collectors.toSet());
     }
 
-    /** Where files were only added, just their keys can have changed: those are looked up in both states. */
+    /** Where few records differ, just their keys can have changed: those are looked up in both states. */
     private final class Lookups implements RecordReader {
         private final BatchReader keys;
         private final BucketReader oldReader;
