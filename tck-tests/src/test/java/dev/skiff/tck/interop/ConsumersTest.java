@@ -200,6 +200,9 @@ class ConsumersTest {
         sql.execute("SET memory = '16 mb'");
         assertThat(sql.query("SELECT rowkind, count(*) FROM changes('t', consumer => 'c') GROUP BY 1"))
                 .containsExactly("+I | 150", "-D | 150");
+        sql.execute("INSERT OVERWRITE t SELECT * FROM t WHERE n <> 7 ORDER BY n DESC");
+        assertThat(sql.query("SELECT rowkind, count(*) FROM changes('t', consumer => 'c') GROUP BY 1"))
+                .containsExactly("+I | 150", "-D | 151");
     }
 
     private void cleanUp() throws InterruptedException {

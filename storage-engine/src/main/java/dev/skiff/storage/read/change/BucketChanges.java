@@ -78,8 +78,9 @@ final class BucketChanges {
         BucketReader newReader = new BucketReader(after.state(), context);
         if (!schema.hasPrimaryKey()) {
             return new AppendDifference(
-                    () -> RawReader.rowsOf(before.state().masking(unchangedRows), changed(before), context),
-                    () -> RawReader.rowsOf(after.state().masking(unchangedRows), changed(after), context),
+                    RawReader.rowsOf(before.state().masking(unchangedRows), changed(before), context),
+                    RawReader.rowsOf(after.state().masking(unchangedRows), changed(after), context),
+                    schema.rowType().size(),
                     context);
         }
         Set<String> affected = affectedFiles();
