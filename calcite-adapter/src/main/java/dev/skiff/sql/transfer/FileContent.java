@@ -77,7 +77,7 @@ public final class FileContent {
     }
 
     /** The content's text, without a byte order mark. */
-    public static Reader openText(InputStream content, Charset encoding) throws IOException {
+    private static Reader openText(InputStream content, Charset encoding) throws IOException {
         Reader text = new BufferedReader(
                 new InputStreamReader(
                         content,

@@ -18,7 +18,7 @@ public record UserFile(FileIo io, Location location, long size) {
     }
 
     /** As the file's name tells. */
-    public StreamCodec codec() {
+    StreamCodec codec() {
         return StreamCodec.ofFile(location.name().toLowerCase(Locale.ROOT));
     }
 

@@ -104,7 +104,7 @@ public final class Guard {
     }
 
     /** Refuses an action that shows true rows or files, unless the catalog hides nothing from this user. */
-    public void checkSeesAll(String action) {
+    private void checkSeesAll(String action) {
         checkHasAuthority(action);
         if (!rulers.stream().allMatch(ruler -> ruler.ask(null).hidesNothing())) {
             throw new SkiffException(

@@ -116,7 +116,7 @@ public final class CatalogRules {
         StreamingJobs.of(table, context).refuseIfRunning("rename", "it would go on writing under the old name");
     }
 
-    public static void checkViewVersion(TableName name, long version, long newestKnown) {
+    static void checkViewVersion(TableName name, long version, long newestKnown) {
         if (version > newestKnown) {
             throw new SkiffException(
                     ErrorCode.UNSUPPORTED,

@@ -18,7 +18,7 @@ public final class Zlib {
 
     private Zlib() {}
 
-    public static InputStream gunzip(InputStream stored) throws IOException {
+    static InputStream gunzip(InputStream stored) throws IOException {
         return new GZIPInputStream(stored, BUFFER_BYTES) {
             {
                 inf.end();
@@ -27,7 +27,7 @@ public final class Zlib {
         };
     }
 
-    public static OutputStream gzip(OutputStream stored) throws IOException {
+    static OutputStream gzip(OutputStream stored) throws IOException {
         return new GZIPOutputStream(stored, BUFFER_BYTES) {
             {
                 def.end();

@@ -27,7 +27,7 @@ public record Inheritance(
         Map<String, String> hints,
         @Nullable Long watermark,
         @Nullable Ledger ledger) {
-    public static final Inheritance USUAL = new Inheritance(null, Map.of(), null, null);
+    static final Inheritance USUAL = new Inheritance(null, Map.of(), null, null);
 
     /** For a write, whose {@code end-input.watermark} can only raise the table's. */
     public static Inheritance ofWrite(TableState parent, TableOptions options) {

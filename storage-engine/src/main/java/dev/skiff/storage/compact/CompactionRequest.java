@@ -38,8 +38,4 @@ public record CompactionRequest(
         /** The same along Hilbert's curve, which keeps neighbours closer and costs more to compute. */
         HILBERT
     }
-
-    public static CompactionRequest full() {
-        return new CompactionRequest(Strategy.FULL, List.of(), List.of());
-    }
 }

@@ -47,7 +47,7 @@ public final class SpillFile implements AutoCloseable {
     }
 
     /** As {@link #append}, in less space and more time: for rows that may be a whole table's. */
-    public Supplier<Batch> appendCompressed(Batch batch) {
+    Supplier<Batch> appendCompressed(Batch batch) {
         ByteBuffer encoded = BatchCodec.encode(batch);
         int size = encoded.limit();
         byte[] packed = new byte[BlockCodec.mostCompressedBytes(size)];

@@ -43,7 +43,7 @@ public final class IndexFiles {
         this.bitmap64 = schema.options().flag("deletion-vectors.bitmap64");
     }
 
-    public Location location(IndexEntry entry) {
+    Location location(IndexEntry entry) {
         return entry.location(paths);
     }
 

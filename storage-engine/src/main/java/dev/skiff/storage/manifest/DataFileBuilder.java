@@ -45,7 +45,7 @@ public final class DataFileBuilder {
         return this;
     }
 
-    public DataFileBuilder keys(BinaryRow min, BinaryRow max) {
+    DataFileBuilder keys(BinaryRow min, BinaryRow max) {
         minKey = min;
         maxKey = max;
         return this;

@@ -24,7 +24,8 @@ public record FileStats(BinaryRow min, BinaryRow max, List<@Nullable Long> nullC
                 Collections.unmodifiableList(new ArrayList<>(nullCounts)));
     }
 
-    public @Nullable Long nullCount(int position) {
+    @Nullable
+    Long nullCount(int position) {
         return position < nullCounts.size() ? nullCounts.get(position) : null;
     }
 

@@ -24,7 +24,7 @@ public record ManifestFile(
     }
 
     /** The range of the partition column at a position of the partition keys. */
-    public ColumnBounds partitionBounds(int position, DataType type) {
+    ColumnBounds partitionBounds(int position, DataType type) {
         return partitionStats.bounds(position, type, entryCount());
     }
 

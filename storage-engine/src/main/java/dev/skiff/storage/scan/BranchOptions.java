@@ -15,7 +15,7 @@ public final class BranchOptions {
     public static final String PRIMARY = "scan.primary-branch";
 
     /** Each names a branch. */
-    public static final List<String> KEYS = List.of(FALLBACK, PRIMARY, Chain.FULL_BRANCH, Chain.DELTA_BRANCH);
+    private static final List<String> KEYS = List.of(FALLBACK, PRIMARY, Chain.FULL_BRANCH, Chain.DELTA_BRANCH);
 
     private BranchOptions() {}
 

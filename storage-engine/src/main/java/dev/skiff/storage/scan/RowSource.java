@@ -98,7 +98,7 @@ public record RowSource(ManifestEntry anchor, List<ManifestEntry> files) {
     }
 
     /** The rows that these files store, each counted once. */
-    public static long countRows(TableSchema schema, List<ManifestEntry> files) {
+    static long countRows(TableSchema schema, List<ManifestEntry> files) {
         return allOf(schema, files).stream().mapToLong(RowSource::rowCount).sum();
     }
 

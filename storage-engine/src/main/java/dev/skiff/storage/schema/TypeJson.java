@@ -44,7 +44,7 @@ public final class TypeJson {
     }
 
     /** As {@link #decodeFields}, for a ROW that people write by hand, whose fields need no ids. */
-    public static RowType decodeShape(Json row) {
+    static RowType decodeShape(Json row) {
         if (!spelling(row).startsWith("ROW")) {
             throw new IllegalArgumentException("its type is not ROW");
         }

@@ -68,7 +68,7 @@ public final class CarriedSchema {
     }
 
     /** Stores the schema of a snapshot that replaces a table, unless its id is taken, and tells whether the snapshot counts. */
-    public static boolean settle(TableHandle store, Snapshot snapshot) {
+    private static boolean settle(TableHandle store, Snapshot snapshot) {
         SchemaFiles schemas = store.files().schemas();
         TableSchema carried = of(store, snapshot);
         // Only its creator makes a table: a first snapshot without a schema may be what a drop has left.

@@ -37,7 +37,7 @@ public record LedgerEdition(long mark, long snapshotId, String unique) {
                                 ErrorCode.CORRUPT_FILE, "A snapshot's property " + PROPERTY + " is corrupt: " + name)));
     }
 
-    public static Optional<LedgerEdition> named(String fileName) {
+    static Optional<LedgerEdition> named(String fileName) {
         Matcher parts = Name.PATTERN.matcher(fileName);
         return parts.matches()
                 ? Optional.of(new LedgerEdition(

@@ -11,7 +11,7 @@ import java.util.Map;
  * @param lastCommitMillis the time of their newest snapshot, or 0
  */
 public record OtherWriters(List<StreamingJob> jobs, long lastCommitMillis) {
-    public static final OtherWriters NONE = new OtherWriters(List.of(), 0);
+    static final OtherWriters NONE = new OtherWriters(List.of(), 0);
 
     /** These and the next snapshot, which is not Skiff's. */
     OtherWriters after(Snapshot snapshot) {

@@ -22,7 +22,7 @@ public record StreamingJob(String user, long snapshotId, long millis, long wrote
     public static final Duration LATELY = Duration.ofHours(1);
 
     /** Whether a job made the snapshot. A batch has the highest identifier, and Paimon's merge_branch has 0. */
-    public static boolean made(Snapshot snapshot) {
+    static boolean made(Snapshot snapshot) {
         return snapshot.commitIdentifier() > 0 && snapshot.commitIdentifier() != Snapshot.BATCH_IDENTIFIER;
     }
 

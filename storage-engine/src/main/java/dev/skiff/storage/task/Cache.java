@@ -107,7 +107,7 @@ public final class Cache {
         used -= removed == null ? 0 : removed.bytes();
     }
 
-    public synchronized void clear() {
+    synchronized void clear() {
         entries.clear();
         used = 0;
     }

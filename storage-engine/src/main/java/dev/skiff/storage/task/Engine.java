@@ -17,7 +17,7 @@ public final class Engine {
     }
 
     /** Two fifths of the heap: the rest is for the cache, batches in flight, the collector, and the program that hosts us. */
-    public static Engine withShareOfHeap() {
+    static Engine withShareOfHeap() {
         return new Engine(Runtime.getRuntime().maxMemory() / 5 * 2);
     }
 

@@ -9,7 +9,7 @@ public final class Scheduler implements AutoCloseable {
     private final Workers waiting = new Workers(Math.max(WAITING_THREADS, 2 * cores));
 
     /** Work that asks for more threads than there are cores does so because they wait, as for a remote warehouse. */
-    public Workers workersFor(int threads) {
+    Workers workersFor(int threads) {
         return threads > cores ? waiting : computing;
     }
 

@@ -62,7 +62,7 @@ public final class Turn implements AutoCloseable {
     }
 
     /** Waits until memory that cannot be spilled may grow by so much. False if waiting would not help. */
-    public boolean awaitRoom(long growth, Cancellation cancellation) {
+    boolean awaitRoom(long growth, Cancellation cancellation) {
         return admission.awaitRoom(this, growth, cancellation);
     }
 

@@ -62,7 +62,7 @@ public final class PartitionExpiry {
     }
 
     /** What {@link #run} would drop. */
-    public Expired due() {
+    Expired due() {
         TableState latest = TableState.latest(store);
         TableSchema schema = latest.schema().withOptions(hints);
         return ofChain(schema).map(ChainExpiry::due).orElseGet(() -> select(latest, most(schema.options())));

@@ -28,7 +28,7 @@ public final class DeletionVectorEditor {
     }
 
     /** The files of deletion vectors among the entries. */
-    public static Map<BucketId, List<IndexEntry>> byBucket(List<IndexEntry> entries) {
+    private static Map<BucketId, List<IndexEntry>> byBucket(List<IndexEntry> entries) {
         return entries.stream()
                 .filter(IndexEntry::isDeletionVectors)
                 .collect(Collectors.groupingBy(IndexEntry::bucketId));

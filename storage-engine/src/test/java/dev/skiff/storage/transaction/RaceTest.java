@@ -3,7 +3,6 @@ package dev.skiff.storage.transaction;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.skiff.storage.compact.CompactionRequest;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.FileIo;
@@ -106,7 +105,7 @@ class RaceTest {
         table.insert("1 1 0", "1 2 0");
         table.insert("1 3 0");
         slow.commit(table.context());
-        table.compact(CompactionRequest.full());
+        table.compactFully();
 
         assertThat(table.rows()).containsExactly("1 1 0", "1 2 0", "1 3 0", "1 9 0");
     }
@@ -140,7 +139,7 @@ class RaceTest {
         table.change(slow, 1, row -> "1 1 100");
 
         table.change(2, row -> "1 2 5");
-        table.compact(CompactionRequest.full());
+        table.compactFully();
         slow.commit(table.context());
 
         assertThat(table.rows()).containsExactly("1 1 100", "1 2 5");

@@ -137,6 +137,10 @@ record TestTable(Warehouse warehouse, TableHandle store, TaskContext context) {
         commit(transaction -> change(transaction, key, change));
     }
 
+    void compactFully() {
+        compact(new CompactionRequest(CompactionRequest.Strategy.FULL, List.of(), List.of()));
+    }
+
     void compact(CompactionRequest request) {
         CompactionJob.run(store, request, Map.of(), context);
     }

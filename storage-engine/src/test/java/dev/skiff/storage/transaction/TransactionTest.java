@@ -3,7 +3,6 @@ package dev.skiff.storage.transaction;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.skiff.storage.compact.CompactionRequest;
 import dev.skiff.storage.schema.TableSchema;
 import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.type.SimpleType;
@@ -129,7 +128,7 @@ class TransactionTest {
 
         assertThatThrownBy(() -> earlier.commit(table.context())).hasMessageContaining("'branch'");
         assertThatThrownBy(() -> table.insert("1 2 20")).hasMessageContaining("'branch'");
-        assertThatThrownBy(() -> table.compact(CompactionRequest.full())).hasMessageContaining("'branch'");
+        assertThatThrownBy(() -> table.compactFully()).hasMessageContaining("'branch'");
         assertThat(table.commits()).isEmpty();
     }
 
@@ -200,7 +199,7 @@ class TransactionTest {
                 "primary-key=p,k bucket=1 merge-engine=aggregation fields.v.aggregate-function=sum"
                         + " aggregation.remove-record-on-delete=true num-sorted-run.compaction-trigger=3" + options);
         table.commit(transaction -> table.run(transaction, writer -> writer.insert(range(0, 9000))));
-        table.compact(CompactionRequest.full());
+        table.compactFully();
 
         table.commit(transaction -> {
             table.change(transaction, 3, row -> null);

@@ -64,7 +64,7 @@ class UpkeepTest {
             transaction.state(table.context());
         }));
 
-        table.compact(CompactionRequest.full());
+        table.compactFully();
 
         assertThat(table.rows()).containsExactly("1 1 69", "1 2 19");
         assertThat(table.filesOnDisk())
@@ -78,7 +78,7 @@ class UpkeepTest {
         table.insert("1 1 1");
         assertThat(table.files().get(0).file().fileName()).endsWith(".avro");
 
-        table.compact(CompactionRequest.full());
+        table.compactFully();
 
         assertThat(table.files().get(0).file().fileName()).endsWith(".parquet");
     }

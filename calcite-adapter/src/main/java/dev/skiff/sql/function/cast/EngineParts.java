@@ -18,9 +18,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Prepares the parts of a nested value, so that Skiff's cast of it gives what an engine's does. */
-public record EngineParts(EngineText text) {
+record EngineParts(EngineText text) {
     /** The second argument has the type that the cast is to. */
-    public BoundFunction bind(Binding call) {
+    BoundFunction bind(Binding call) {
         return call.returns(typeOf(call.type(0), call.type(1)))
                 .seesNulls()
                 .eachRow(row -> prepare(row.nullable(0), row.type(0), row.type(1), row.zone()));

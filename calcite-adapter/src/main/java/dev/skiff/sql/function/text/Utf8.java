@@ -64,7 +64,7 @@ public final class Utf8 {
     }
 
     /** The number of bytes of the code point that starts with a byte beyond ASCII; 0 if they are not well-formed. */
-    public static int sequenceLength(byte[] data, int position, int end) {
+    static int sequenceLength(byte[] data, int position, int end) {
         int length = Integer.numberOfLeadingZeros(~data[position] << 24);
         if (length < 2 || length > 4 || length > end - position) {
             return 0;

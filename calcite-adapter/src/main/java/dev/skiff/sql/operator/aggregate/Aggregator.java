@@ -77,7 +77,7 @@ public final class Aggregator {
     }
 
     /** Whether the result shows the order in which the rows arrive. */
-    public boolean needsInputOrder() {
+    boolean needsInputOrder() {
         return function.dependsOnOrder() && call.orderBy().isEmpty();
     }
 

@@ -19,13 +19,13 @@ import java.util.stream.Stream;
  * @param rule a trait, names that mean the same in Skiff, a call and its meaning, or just the word "note"
  * @param note what the manual says of it
  */
-public record Difference(String topic, List<String> engines, String rule, String note) {
+record Difference(String topic, List<String> engines, String rule, String note) {
     private static final String TRAIT = "trait ";
     private static final String SAME = "same ";
     private static final String ARROW = " => ";
 
     /** Reads the table. */
-    public static List<Difference> all() {
+    static List<Difference> all() {
         List<Difference> lines = new ArrayList<>();
         String topic = "";
         for (String line : Stream.of("syntax.txt", "functions.txt")
@@ -51,12 +51,12 @@ public record Difference(String topic, List<String> engines, String rule, String
         }
     }
 
-    public Optional<Trait> trait() {
+    Optional<Trait> trait() {
         return rule.startsWith(TRAIT) ? Optional.of(Trait.valueOf(rule.substring(TRAIT.length()))) : Optional.empty();
     }
 
     /** One for each name that the line has. */
-    public List<Form> forms() {
+    List<Form> forms() {
         if (rule.startsWith(SAME)) {
             return Arrays.stream(rule.substring(SAME.length()).split(" "))
                     .map(Form::unchanged)

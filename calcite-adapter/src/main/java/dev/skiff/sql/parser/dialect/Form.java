@@ -13,7 +13,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
 
 /** One way to call a function or operator of another engine, and its meaning as an expression of Skiff's. */
-public final class Form {
+final class Form {
     /** Before a name in a meaning: the dialect's rule of that name, and not Skiff's function. */
     public static final String OWN_RULE = "$";
 
@@ -42,7 +42,7 @@ public final class Form {
         return new Form(name, "arguments...", SAME);
     }
 
-    public String name() {
+    String name() {
         return name;
     }
 
@@ -55,11 +55,11 @@ public final class Form {
         return meaning;
     }
 
-    public boolean isUnchanged() {
+    boolean isUnchanged() {
         return meaning.equals(SAME);
     }
 
-    public boolean isRefused() {
+    boolean isRefused() {
         return meaning.equals(REFUSED);
     }
 

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * Gives a file's values the type of their column, by one rule for every format: the column keeps the whole value, or the
  * load fails and names its place.
  */
-public final class ColumnConversion {
+final class ColumnConversion {
     /** Is told of a value that does not fit. Unless it throws, the value becomes NULL. */
     interface Faults {
         void add(int row, String cause, SkiffException fault);
@@ -41,7 +41,7 @@ public final class ColumnConversion {
     private final ZoneId zone;
     private final TextCasts texts;
 
-    public ColumnConversion(Field column, Spellings spellings, ZoneId zone) {
+    ColumnConversion(Field column, Spellings spellings, ZoneId zone) {
         this.column = column;
         this.zone = zone;
         texts = new TextCasts(spellings, zone);

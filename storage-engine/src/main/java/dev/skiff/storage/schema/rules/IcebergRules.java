@@ -62,7 +62,7 @@ public final class IcebergRules {
     }
 
     /** Why Iceberg's readers would see rows that have been deleted. */
-    public static Optional<String> hiddenDeletions(TableSchema schema) {
+    private static Optional<String> hiddenDeletions(TableSchema schema) {
         return schema.hasPrimaryKey() || !schema.hasDeletionVectors() || publishesDeletionVectors(schema)
                 ? Optional.empty()
                 : Optional.of(

@@ -156,7 +156,7 @@ public final class Variant {
         return signed(start + 1, end());
     }
 
-    public boolean booleanValue() {
+    private boolean booleanValue() {
         return details == Encoding.TRUE;
     }
 

@@ -36,7 +36,7 @@ public record FileSettings(
     }
 
     /** How the files' names end, after a dot. */
-    public String extension() {
+    String extension() {
         return format.extension(compression);
     }
 
