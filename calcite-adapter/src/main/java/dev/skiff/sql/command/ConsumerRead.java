@@ -99,7 +99,13 @@ final class ConsumerRead {
         }
         Snapshot since = since(position, first, now);
         return new Consumption.Move(
-                source, consumer, position.orElse(null), first, now.snapshot(), table.changes(since, now, context));
+                source,
+                consumer,
+                position.orElse(null),
+                first,
+                now.snapshot(),
+                now.schema().id(),
+                table.changes(since, now, context));
     }
 
     /** Whether the target is new, or has been made again since the consumer first moved. */
@@ -142,9 +148,10 @@ final class ConsumerRead {
                         id,
                         "the rows of that snapshot are gone: it has expired, or was rolled back and cleaned up, or the"
                                 + " table was made again"));
-        NetChanges.obstacle(since, now).ifPresent(reason -> {
-            throw lost(id, reason);
-        });
+        NetChanges.obstacle(since, position.map(Position::schemaId).orElse(since.schemaId()), now)
+                .ifPresent(reason -> {
+                    throw lost(id, reason);
+                });
         return since;
     }
 
@@ -170,7 +177,7 @@ final class ConsumerRead {
     private Optional<Position> lastHeld() {
         return Optional.ofNullable(binding)
                 .flatMap(found -> found.held().stream().reduce((one, next) -> next))
-                .map(snapshot -> Position.at(consumer, source, snapshot));
+                .map(snapshot -> Position.at(consumer, source, snapshot, snapshot.schemaId()));
     }
 
     /** With the open transaction's changes; none if there is no such table. */

@@ -35,6 +35,7 @@ public final class Consumption {
      * @param from null the first time
      * @param firstSnapshot see {@link Binding#firstSnapshot}
      * @param to null if the source has no snapshot yet
+     * @param schemaId the schema with which the changes are read
      */
     record Move(
             TableHandle source,
@@ -42,6 +43,7 @@ public final class Consumption {
             @Nullable Position from,
             @Nullable Long firstSnapshot,
             @Nullable Snapshot to,
+            long schemaId,
             Relation changes) {}
 
     private TableName target;
@@ -91,7 +93,7 @@ public final class Consumption {
             if (to == null) {
                 continue;
             }
-            Position next = Position.at(move.consumer(), move.source(), to);
+            Position next = Position.at(move.consumer(), move.source(), to, move.schemaId());
             Runnable release = () -> hold(move, to.id(), List.of(to));
             if (from != null
                     && from.snapshot().isSameCommit(to)

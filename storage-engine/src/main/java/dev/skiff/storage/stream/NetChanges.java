@@ -8,6 +8,7 @@ import dev.skiff.storage.scan.ColumnChanges;
 import dev.skiff.storage.scan.Levels;
 import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.schema.evolution.TypeChanges;
 import dev.skiff.storage.snapshot.CarriedSchema;
 import dev.skiff.storage.snapshot.CommitKind;
 import dev.skiff.storage.snapshot.Snapshot;
@@ -15,6 +16,7 @@ import dev.skiff.storage.snapshot.TableHandle;
 import dev.skiff.storage.source.Relation;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
+import dev.skiff.storage.type.RowType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -39,27 +41,34 @@ public final class NetChanges {
                 .orElseGet(() -> TableRelations.netChanges(new TableState(store, after.schema(), before), after));
     }
 
-    /** Why the rows of the earlier snapshot cannot be shown with the present columns, if they cannot. */
-    public static Optional<String> obstacle(Snapshot before, TableState after) {
+    /**
+     * Why the rows of the earlier snapshot cannot be shown with the present columns, if they cannot.
+     *
+     * @param seenSchemaId the schema with which they were read then
+     */
+    public static Optional<String> obstacle(Snapshot before, long seenSchemaId, TableState after) {
         TableSchema now = after.schema();
-        if (before.schemaId() == now.id()) {
+        if (seenSchemaId == now.id()) {
             return Optional.empty();
         }
         if (CarriedSchema.isReplacedSince(after.store(), after.snapshot(), before.schemaId())) {
             return Optional.of("the table has been replaced since");
         }
-        List<Field> old =
-                after.store().schemas().byId(before.schemaId()).rowType().fields();
+        RowType seen = after.store().schemas().byId(seenSchemaId).rowType();
+        List<Field> old = seen.fields();
         return now.rowType().fields().stream()
                 .filter(column -> old.stream().noneMatch(was -> was.id() == column.id())
                         && old.stream().anyMatch(was -> was.name().equals(column.name())))
                 .map(column -> "its column '" + column.name() + "' has been replaced by another since")
-                .findFirst();
+                .findFirst()
+                .or(() -> TypeChanges.withOtherValues(seen, now.rowType())
+                        .map(field -> "its column '" + field.name() + "' has become " + field.type()
+                                + " since, which may not keep the old values"));
     }
 
     /** Refuses a range that has an {@link #obstacle}. */
     public static void check(Snapshot before, TableState after) {
-        obstacle(before, after).ifPresent(reason -> {
+        obstacle(before, before.schemaId(), after).ifPresent(reason -> {
             throw new SkiffException(
                     ErrorCode.UNSUPPORTED,
                     "Cannot read the changes of " + after.store().key() + " since snapshot " + before.id() + ": "

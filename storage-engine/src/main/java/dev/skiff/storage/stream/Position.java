@@ -24,18 +24,20 @@ import java.util.Set;
  * How far a consumer has applied a table's changes, as an entry in the ledger of the table that it applied them to. It has the whole
  * snapshot, so that its rows can be taken back after a rollback has removed it.
  *
+ * @param schemaId the schema with which the rows were read, which may be later than the snapshot's
  * @param isForgotten whether a person has removed the consumer, so that this only says which rows the target has had
  */
-public record Position(String consumer, TableName source, String branch, Snapshot snapshot, boolean isForgotten) {
+public record Position(
+        String consumer, TableName source, String branch, Snapshot snapshot, long schemaId, boolean isForgotten) {
     private static final String PREFIX = "consumer ";
     private static final long VERSION = 1;
 
-    public static Position at(String consumer, TableHandle source, Snapshot snapshot) {
-        return new Position(consumer, source.name(), source.paths().branch(), snapshot, false);
+    public static Position at(String consumer, TableHandle source, Snapshot snapshot, long schemaId) {
+        return new Position(consumer, source.name(), source.paths().branch(), snapshot, schemaId, false);
     }
 
     public Position forgotten() {
-        return new Position(consumer, source, branch, snapshot, true);
+        return new Position(consumer, source, branch, snapshot, schemaId, true);
     }
 
     /** The consumer's positions in all its sources. */
@@ -71,6 +73,7 @@ public record Position(String consumer, TableName source, String branch, Snapsho
                 .put("database", source.database())
                 .put("table", source.table())
                 .put("branch", branch)
+                .put("schemaId", schemaId)
                 .put("forgotten", isForgotten)
                 .put("snapshot", SnapshotJson.encode(snapshot));
         return new Ledger.Entry(Json.compact(json), List.of());
@@ -120,6 +123,7 @@ public record Position(String consumer, TableName source, String branch, Snapsho
                 new TableName(json.get("database", String.class), json.get("table", String.class)),
                 json.get("branch", String.class),
                 SnapshotJson.decode(folder, json.get("snapshot", Json.class)),
+                json.get("schemaId", Long.class),
                 json.get("forgotten", Boolean.class));
     }
 }

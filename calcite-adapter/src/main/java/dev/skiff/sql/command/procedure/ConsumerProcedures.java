@@ -93,7 +93,7 @@ final class ConsumerProcedures {
                 source,
                 consumer,
                 binding.target(),
-                old -> before.map(snapshot -> Position.at(consumer, source, snapshot)));
+                old -> before.map(snapshot -> Position.at(consumer, source, snapshot, snapshot.schemaId())));
         source.consumers()
                 .save(
                         consumer,

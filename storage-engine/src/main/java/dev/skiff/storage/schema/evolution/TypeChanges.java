@@ -11,6 +11,7 @@ import dev.skiff.storage.type.TimeType;
 import dev.skiff.storage.type.TimestampType;
 import dev.skiff.storage.type.TypeKind;
 import java.util.Map;
+import java.util.Optional;
 
 /** Which types a column can change between, and which of those changes no value can suffer from. */
 public final class TypeChanges {
@@ -30,6 +31,22 @@ public final class TypeChanges {
                         "The column '" + field.name() + "' cannot change: " + noCast(was.type(), field));
             }
         });
+    }
+
+    /** A field whose values, as they were with the first columns, may be others with the second. */
+    public static Optional<Field> withOtherValues(RowType stored, RowType wanted) {
+        Map<FieldPath, Field> old = FieldPath.all(stored);
+        return FieldPath.all(wanted).entrySet().stream()
+                .filter(field -> old.containsKey(field.getKey())
+                        && !isExact(
+                                old.get(field.getKey()).type(), field.getValue().type()))
+                .map(Map.Entry::getValue)
+                .findFirst();
+    }
+
+    private static boolean isExact(DataType stored, DataType wanted) {
+        return keepsEveryValue(stored, wanted)
+                && (widens(stored, wanted) || wanted instanceof StringType || stored.kind() == TypeKind.DATE);
     }
 
     /** Whether Paimon's reader has a cast to the field's type. The parts of a nested type are not looked at. */
