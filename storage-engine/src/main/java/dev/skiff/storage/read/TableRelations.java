@@ -92,10 +92,12 @@ public final class TableRelations {
                 name(state, ""), state, Shape.ofLocatedRows(state.schema()), new FileRelation.Live(Levels.VISIBLE));
     }
 
-    /** The rows on some levels, in the columns of an audit log, each as +I. */
+    /** The rows on some levels, in the columns of an audit log, each as +I. Pending rows become changes when they are placed. */
     public static Relation asInserts(TableState state, Levels levels) {
         Features.checkUnguarded(state.schema());
-        return new FileRelation(name(state, ""), state, Shape.ofInserts(state.schema()), new FileRelation.Live(levels));
+        TableState placed = state.withSchema(state.schema().withoutPendingRows());
+        return new FileRelation(
+                name(state, ""), placed, Shape.ofInserts(state.schema()), new FileRelation.Live(levels));
     }
 
     /** The records of the files that the manifests add, as they are stored, in the columns of an audit log. */
