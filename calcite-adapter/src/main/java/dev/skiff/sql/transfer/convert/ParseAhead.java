@@ -3,6 +3,7 @@ package dev.skiff.sql.transfer.convert;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.task.Workers;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.Objects;
 import java.util.Optional;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Parses a text file a few blocks ahead of its reader. The blocks are cut from the file one after another, and then
- * each is parsed on a thread of its own. Results and failures come in the order of the file.
+ * parsed on as many threads as the statement has. Results and failures come in the order of the file.
  */
 public final class ParseAhead<B, T> implements AutoCloseable {
     /** A file's blocks. */
@@ -40,6 +41,10 @@ public final class ParseAhead<B, T> implements AutoCloseable {
     private final TaskContext context;
     private final Executor executor;
     private final Deque<CompletableFuture<Optional<T>>> pending = new ArrayDeque<>();
+
+    /** The last parse of each thread. More at once would take the cores from the JIT, and leave the parser slow for seconds. */
+    private final Deque<CompletableFuture<?>> lastParses;
+
     private @Nullable CompletableFuture<Optional<B>> lastCut;
     private boolean ended;
     private volatile boolean closed;
@@ -50,6 +55,7 @@ public final class ParseAhead<B, T> implements AutoCloseable {
         this.parser = parser;
         this.context = context;
         executor = context.threads() > 1 ? context.waitingWorkers() : Runnable::run;
+        lastParses = new ArrayDeque<>(Collections.nCopies(context.threads(), CompletableFuture.completedFuture(null)));
     }
 
     /** Null at the end. */
@@ -76,7 +82,8 @@ public final class ParseAhead<B, T> implements AutoCloseable {
             lastCut = lastCut == null
                     ? CompletableFuture.supplyAsync(this::cut, executor)
                     : lastCut.thenApplyAsync(before -> before.flatMap(part -> cut()), executor);
-            pending.add(lastCut.thenApplyAsync(part -> part.map(parser), executor));
+            pending.add(lastCut.thenCombineAsync(lastParses.remove(), (part, earlier) -> part.map(parser), executor));
+            lastParses.add(pending.getLast());
         }
         try {
             return pending.remove().join();
