@@ -14,13 +14,16 @@ class QuestionsTest {
     /** They are written as {@code a[1]}, {@code FLOOR(x TO unit)}, {@code IS JSON} and {@code MAP[...]}. */
     private static final Set<String> WITH_OWN_SYNTAX = Set.of("item", "date_floor", "date_ceil", "json_valid", "map");
 
+    /** Flink has sessions only on streams, and is asked in batch. */
+    private static final String ONLY_ON_STREAMS = "session";
+
     @Test
     void flinkIsAskedAboutEveryName() throws IOException {
         String asked = Questions.of("flink").stream()
                 .flatMap(group -> group.expressions().stream().map(group::query))
                 .collect(Collectors.joining(" "));
         assertThat(Dialect.FLINK.names())
-                .filteredOn(name -> !WITH_OWN_SYNTAX.contains(name))
+                .filteredOn(name -> !WITH_OWN_SYNTAX.contains(name) && !name.startsWith(ONLY_ON_STREAMS))
                 .allMatch(name -> Pattern.compile("(?i)(?<!\\w)" + Pattern.quote(name) + "(?!\\w)")
                         .matcher(asked)
                         .find());

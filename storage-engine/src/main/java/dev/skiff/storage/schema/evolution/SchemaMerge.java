@@ -19,8 +19,8 @@ import java.util.stream.Stream;
 /** The changes by which a table takes the columns of a write's input, under Paimon's {@code write.merge-schema}. */
 public final class SchemaMerge {
     public static final String OPTION = "write.merge-schema";
-    public static final String WIDENING = OPTION + ".type-widening";
-    public static final String EXPLICIT_CAST = OPTION + ".explicit-cast";
+    public static final String WIDENING = "write.merge-schema.type-widening";
+    public static final String EXPLICIT_CAST = "write.merge-schema.explicit-cast";
 
     private final boolean widens;
     private final boolean casts;
