@@ -3,6 +3,7 @@ package dev.skiff.sql.command;
 import dev.skiff.sql.parser.QualifiedName;
 import dev.skiff.sql.parser.dialect.Dialect;
 import dev.skiff.sql.schema.Spelling;
+import dev.skiff.sql.transfer.scan.GuessedTypes;
 import dev.skiff.storage.catalog.Catalog;
 import dev.skiff.storage.catalog.TemporaryDatabase;
 import dev.skiff.storage.error.ErrorCode;
@@ -26,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one run of a statement works with, and how it finds what the statement names.
@@ -34,6 +36,7 @@ import java.util.function.Supplier;
  * @param settings the session's settings as text, for SHOW SETTINGS and for those of other engines that Skiff follows
  * @param fileAccess whether files outside the warehouse may be read and written
  * @param userFiles the way to those files, with the user's own keys and never a catalog's
+ * @param guesses not null if the statement can start over, should the types of files have been guessed wrong
  * @param maxRows the most rows that a result is to have, or 0 for all
  */
 public record Execution(
@@ -46,6 +49,7 @@ public record Execution(
         boolean fileAccess,
         FileIo userFiles,
         StatementRules rules,
+        @Nullable GuessedTypes guesses,
         long maxRows,
         TaskContext context) {
 
@@ -67,16 +71,31 @@ public record Execution(
     }
 
     public Execution withTransaction(Transaction other) {
-        return with(database, other);
+        return with(database, other, guesses);
     }
 
     Execution inDatabase(String other) {
-        return with(other, transaction);
+        return with(other, transaction, guesses);
     }
 
-    private Execution with(String current, Transaction other) {
+    public Execution withGuesses(@Nullable GuessedTypes others) {
+        return with(database, transaction, others);
+    }
+
+    private Execution with(String current, Transaction other, @Nullable GuessedTypes itsGuesses) {
         return new Execution(
-                catalog, current, temporary, other, settings, readOnly, fileAccess, userFiles, rules, maxRows, context);
+                catalog,
+                current,
+                temporary,
+                other,
+                settings,
+                readOnly,
+                fileAccess,
+                userFiles,
+                rules,
+                itsGuesses,
+                maxRows,
+                context);
     }
 
     public void checkFileAccess(String action) {

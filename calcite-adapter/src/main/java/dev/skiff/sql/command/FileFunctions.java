@@ -28,6 +28,7 @@ final class FileFunctions {
                 execution.userFiles(),
                 places.stream().map(String.class::cast).toList(),
                 FileOptions.parse(options, FileOption.Use.valueOf(name.toUpperCase(Locale.ROOT))),
+                execution.guesses(),
                 execution.context());
     }
 }

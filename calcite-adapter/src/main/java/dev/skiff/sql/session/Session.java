@@ -261,6 +261,7 @@ public final class Session implements AutoCloseable {
                 settings.fileAccess(),
                 userFiles,
                 settings.rules(),
+                null,
                 maxRows,
                 context);
     }

@@ -136,7 +136,7 @@ public final class FileImport {
                 yield new CsvSource(file, shape, table, folderValues, options, context)
                         .convert(destination, new CsvReview(shape, table, options, context), badRows);
             }
-            case JSON_LINES -> JsonRecords.read(file, destination, folderValues, badRows, context);
+            case JSON_LINES -> JsonRecords.read(file, destination, folderValues, badRows, null, context);
             case PARQUET -> {
                 ParquetFile parquet = ParquetFile.describe(file, context);
                 yield new TypedConversion(

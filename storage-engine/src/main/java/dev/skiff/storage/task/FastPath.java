@@ -30,6 +30,8 @@ public enum FastPath {
     DICTIONARIES,
     /** Writing the rows of an append table without partitions and buckets as they come. */
     STREAMED_APPENDS,
+    /** Loading JSON into a new table with the types of its first objects, and starting over if the others differ. */
+    GUESSED_TYPES,
     /** Splitting strings, matching regular expressions, following JSON paths and finding CSV's fields on UTF-8 bytes. */
     TEXT_AS_BYTES,
     /** Hash tables and sorts that are specialised to the type or range of their key. */

@@ -14,6 +14,7 @@ import dev.skiff.sql.parser.Statement.IfExists;
 import dev.skiff.sql.parser.Statement.Like;
 import dev.skiff.sql.parser.Statement.Target;
 import dev.skiff.sql.schema.ResultColumn;
+import dev.skiff.sql.transfer.scan.GuessedTypes;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.maintain.AutomaticTags;
@@ -57,6 +58,13 @@ public final class CreateTable implements Command {
 
     @Override
     public Outcome execute(Execution execution, Batch parameters) {
+        return statement.query() != null && statement.withData()
+                ? GuessedTypes.tryFirst(
+                        execution.context(), guesses -> create(execution.withGuesses(guesses), parameters))
+                : create(execution, parameters);
+    }
+
+    private Outcome create(Execution execution, Batch parameters) {
         TableName name = execution.newName(statement.name());
         QualifiedName whole = new QualifiedName(name.database(), name.table());
         if (statement.ifExists() == IfExists.SKIP && execution.find(whole).isPresent()) {
@@ -235,6 +243,9 @@ public final class CreateTable implements Command {
                     }
                 }
                 count = new Load(target, null, type -> rows.open()).run(execution.withTransaction(own));
+                if (execution.guesses() != null) {
+                    execution.guesses().confirm(execution.context());
+                }
                 consumed.moveInNewTable(table, changes);
                 own.commit(execution.context());
             } finally {

@@ -66,6 +66,10 @@ public final class JsonBlock {
         this.end = end;
     }
 
+    int byteCount() {
+        return length;
+    }
+
     /** After what is no JSON, it goes on with a later line. Inside an array there is no telling where to, so there it fails. */
     public void forEachValue(Visitor visitor, BadRows badRows) {
         Walk walk = new Walk(visitor, badRows);

@@ -32,6 +32,7 @@ import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Makes records of JSON objects, with each value as text under its column of the table. It belongs to one thread. */
 public final class JsonRecords {
@@ -40,25 +41,40 @@ public final class JsonRecords {
     private static final int SHORT_VALUE = 1024;
     private static final int MOST_BYTES_PER_CHAR = 3;
 
+    /** Is shown, on any thread, the types that each block of a file would have by itself. */
+    public interface TypeCheck extends TextRows.Review {
+        void addBlock(JsonColumns found);
+    }
+
+    /** Where the values of a key go. */
+    private record Slot(int column, @Nullable ValueGuess guess) {}
+
     private final UserFile file;
     private final Destination destination;
     private final FileOptions options;
     private final TypeKind[] kinds;
 
     private final TextRows.Builder rows;
+    private final @Nullable JsonColumns found;
 
     /** By the exact name of each column: its position, unless it is not wanted. */
     private final Map<String, Integer> byName = new HashMap<>();
 
-    private final Keys<Integer> keys = new Keys<>(this::columnOf);
+    private final Keys<Slot> keys = new Keys<>(this::slotOf);
     private final CharsetEncoder encoder = StandardCharsets.UTF_8.newEncoder();
     private final ByteBuffer utf8 = ByteBuffer.allocate(MOST_BYTES_PER_CHAR * SHORT_VALUE);
 
     public JsonRecords(UserFile file, Destination destination, Map<Integer, String> folderValues) {
-        this(file, destination, folderValues, new TextRows.Room());
+        this(file, destination, folderValues, new TextRows.Room(), null);
     }
 
-    private JsonRecords(UserFile file, Destination destination, Map<Integer, String> folderValues, TextRows.Room room) {
+    private JsonRecords(
+            UserFile file,
+            Destination destination,
+            Map<Integer, String> folderValues,
+            TextRows.Room room,
+            @Nullable JsonColumns found) {
+        this.found = found;
         this.file = file;
         this.destination = destination;
         options = destination.options();
@@ -77,16 +93,22 @@ public final class JsonRecords {
             Destination destination,
             Map<Integer, String> folderValues,
             BadRows badRows,
+            @Nullable TypeCheck check,
             TaskContext context) {
         TextRows.Room room = new TextRows.Room();
         return new TextConversion<>(
                 new JsonBlocks(file, destination.options(), destination.table().size(), context),
                 (block, faults) -> {
-                    JsonRecords records = new JsonRecords(file, destination, folderValues, room);
+                    JsonColumns found = new JsonColumns(destination.options());
+                    JsonRecords records =
+                            new JsonRecords(file, destination, folderValues, room, check == null ? null : found);
                     block.forEachValue(records::add, faults);
+                    if (check != null) {
+                        check.addBlock(found.finish(block));
+                    }
                     return records.build();
                 },
-                TextRows.Review.NONE,
+                check == null ? TextRows.Review.NONE : check,
                 destination,
                 badRows,
                 context);
@@ -95,18 +117,19 @@ public final class JsonRecords {
     /** Takes the object at the parser as one record; see {@link JsonBlock.Visitor}. */
     public void add(JsonParser json, long line, Supplier<String> text) throws IOException {
         requireObject(json);
+        ValueGuess.Place place = new ValueGuess.Place(file, line);
         try {
-            for (KnownKey<Integer> key = keys.next(json, null); key != null; key = keys.next(json, key)) {
-                if (key.value() == NO_COLUMN) {
+            for (KnownKey<Slot> key = keys.next(json, null); key != null; key = keys.next(json, key)) {
+                if (key.value().column() == NO_COLUMN) {
                     throw new Refusal(
                             key.name(),
                             "it is not among " + destination.table().names() + "; rename it, or add it to the table");
                 }
                 JsonToken token = json.nextToken();
-                if (key.value() == ColumnMatch.IGNORED) {
-                    json.skipChildren();
+                if (key.value().column() == ColumnMatch.IGNORED) {
+                    passOver(key, json, place);
                 } else {
-                    set(key, token, json);
+                    set(key, token, json, place);
                 }
             }
         } catch (JsonProcessingException e) {
@@ -140,6 +163,14 @@ public final class JsonRecords {
                 || (hasMarks && json.hasToken(JsonToken.VALUE_STRING) && options.meansNull(json.getText()));
     }
 
+    /** Under a check of types, a new key is for that to report. */
+    private Slot slotOf(String key) {
+        int column = columnOf(key);
+        return found == null
+                ? new Slot(column, null)
+                : new Slot(column == NO_COLUMN ? ColumnMatch.IGNORED : column, found.guessOf(key));
+    }
+
     private int columnOf(String key) {
         Integer exact = byName.get(key);
         if (exact != null) {
@@ -152,19 +183,43 @@ public final class JsonRecords {
         return columnOf(destination.table().field(column).name());
     }
 
-    private void set(KnownKey<Integer> key, JsonToken token, JsonParser json) throws IOException {
-        int column = key.value();
+    private void set(KnownKey<Slot> key, JsonToken token, JsonParser json, ValueGuess.Place place) throws IOException {
+        int column = key.value().column();
         if (rows.has(column)) {
             throw new Refusal(key.name(), "it occurs twice");
         }
-        boolean isString = token == JsonToken.VALUE_STRING;
+        ValueGuess guess = key.value().guess();
         if (isNull(json, options)) {
             rows.setNull(column);
-        } else if (token.isStructStart() && kinds[column].isNested()) {
-            setAsSpelled(key, json);
-        } else if (token.isStructStart()) {
+        } else if (!token.isStructStart()) {
+            setScalar(key, token, json);
+            if (guess != null) {
+                guess.add(json, place);
+            }
+        } else if (kinds[column].isNested()) {
+            setAsSpelled(key, json, place);
+        } else {
+            if (guess != null) {
+                guess.addUnread(json, place);
+            }
             set(key, JsonValues.text(json));
-        } else if (isString && kinds[column] == TypeKind.VARIANT) {
+        }
+    }
+
+    /** Moves the parser to the value's last token. */
+    private void passOver(KnownKey<Slot> key, JsonParser json, ValueGuess.Place place) throws IOException {
+        ValueGuess guess = key.value().guess();
+        if (guess == null || isNull(json, options)) {
+            json.skipChildren();
+        } else {
+            guess.add(json, place);
+        }
+    }
+
+    private void setScalar(KnownKey<Slot> key, JsonToken token, JsonParser json) throws IOException {
+        int column = key.value().column();
+        boolean isString = token == JsonToken.VALUE_STRING;
+        if (isString && kinds[column] == TypeKind.VARIANT) {
             set(key, JsonText.of(json.getText(), StringType.STRING, ZoneOffset.UTC));
         } else if (token == JsonToken.VALUE_NUMBER_FLOAT && (kinds[column].isInteger() || options.hasDecimalComma())) {
             set(
@@ -177,22 +232,22 @@ public final class JsonRecords {
     }
 
     /** The conversion will parse the value, so its bytes are only copied. */
-    private void setAsSpelled(KnownKey<Integer> key, JsonParser json) throws IOException {
+    private void setAsSpelled(KnownKey<Slot> key, JsonParser json, ValueGuess.Place place) throws IOException {
         JsonLocation start = json.currentTokenLocation();
         ContentReference source = start.contentReference();
         if (source.getRawContent() instanceof byte[] bytes) {
             int from = source.contentOffset() + (int) start.getByteOffset();
-            int end = source.contentOffset()
-                    + (int) json.skipChildren().currentLocation().getByteOffset();
+            passOver(key, json, place);
+            int end = source.contentOffset() + (int) json.currentLocation().getByteOffset();
             checkLength(key, end - from);
-            rows.set(key.value(), bytes, from, end);
+            rows.set(key.value().column(), bytes, from, end);
         } else {
             set(key, JsonValues.text(json));
         }
     }
 
     /** Most values are short, and need no String. */
-    private void setText(KnownKey<Integer> key, char[] text, int offset, int length, boolean isString) throws Refusal {
+    private void setText(KnownKey<Slot> key, char[] text, int offset, int length, boolean isString) throws Refusal {
         checkLength(key, length);
         byte[] bytes = utf8.array();
         if (length > SHORT_VALUE) {
@@ -201,24 +256,24 @@ public final class JsonRecords {
             for (int i = 0; i < length; i++) {
                 bytes[i] = (byte) text[offset + i];
             }
-            rows.set(key.value(), bytes, 0, length);
+            rows.set(key.value().column(), bytes, 0, length);
         } else if (encoder.encode(CharBuffer.wrap(text, offset, length), utf8.clear(), true)
                 .isError()) {
             throw new Refusal(key.name(), JsonValues.HALF_CHARACTER);
         } else {
-            rows.set(key.value(), bytes, 0, utf8.position());
+            rows.set(key.value().column(), bytes, 0, utf8.position());
         }
     }
 
-    private void set(KnownKey<Integer> key, String text) throws Refusal {
+    private void set(KnownKey<Slot> key, String text) throws Refusal {
         checkLength(key, text.length());
         if (JsonValues.hasHalfCharacter(text)) {
             throw new Refusal(key.name(), JsonValues.HALF_CHARACTER);
         }
-        rows.set(key.value(), text);
+        rows.set(key.value().column(), text);
     }
 
-    private void checkLength(KnownKey<Integer> key, int length) throws Refusal {
+    private void checkLength(KnownKey<Slot> key, int length) throws Refusal {
         if (length > options.maxRecordSize()) {
             throw new Refusal(key.name(), tooLong(options.maxRecordSize()));
         }

@@ -117,6 +117,11 @@ final class ValueGuess {
         }
     }
 
+    /** Notes only whether the parser is at an array or an object, which is enough to tell whether the type is still STRING. */
+    void addUnread(JsonParser json, Place place) {
+        note(json.isExpectedStartArrayToken() ? Kind.ARRAYS : Kind.OBJECTS, place);
+    }
+
     /** Looks at the values that were kept for the end of their block. */
     void finishBlock() {
         dates.finishBlock();
@@ -231,11 +236,10 @@ final class ValueGuess {
     }
 
     private void addNested(JsonParser json, Place place) throws IOException {
-        boolean isArray = json.isExpectedStartArrayToken();
-        note(isArray ? Kind.ARRAYS : Kind.OBJECTS, place);
+        addUnread(json, place);
         if (depth == MOST_DEPTH) {
             json.skipChildren();
-        } else if (isArray) {
+        } else if (json.isExpectedStartArrayToken()) {
             while (json.nextToken() != JsonToken.END_ARRAY) {
                 elements().add(json, place);
             }

@@ -15,13 +15,15 @@ import dev.skiff.storage.type.RowType;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the columns of files, and makes tables of them. */
 public final class FileTables {
     private FileTables() {}
 
     /** Each place names a file, or is a glob. */
-    public static Relation of(FileIo io, List<String> places, FileOptions options, TaskContext context) {
+    public static Relation of(
+            FileIo io, List<String> places, FileOptions options, @Nullable GuessedTypes guesses, TaskContext context) {
         List<UserFile> files = context.map(places, place -> FileSearch.find(io, place)).stream()
                 .flatMap(List::stream)
                 .toList();
@@ -29,7 +31,7 @@ public final class FileTables {
         // The scan will announce its own bytes, but progress should not seem complete before it begins.
         long bytes = files.stream().mapToLong(UserFile::size).sum();
         context.tally().planFileBytes(bytes);
-        Survey survey = survey(FileKind.of(files.get(0), options), files, options, BadRows.REFUSE, context);
+        Survey survey = survey(FileKind.of(files.get(0), options), files, options, BadRows.REFUSE, guesses, context);
         context.tally().planFileBytes(-bytes);
         if (survey.columns().size() == 0) {
             throw FileContent.malformed(files.get(0), 1, ": no object has a key, so there are no columns");
@@ -42,7 +44,7 @@ public final class FileTables {
 
     /** The columns of files of one kind, matched by name. Bad rows are left to whoever loads them. */
     public static RowType columns(FileKind kind, List<UserFile> files, FileOptions options, TaskContext context) {
-        return survey(kind, files, options, row -> {}, context).columns();
+        return survey(kind, files, options, row -> {}, null, context).columns();
     }
 
     /** A pipe would be empty the second time. */
@@ -56,11 +58,19 @@ public final class FileTables {
     }
 
     private static Survey survey(
-            FileKind kind, List<UserFile> files, FileOptions options, BadRows badRows, TaskContext context) {
+            FileKind kind,
+            List<UserFile> files,
+            FileOptions options,
+            BadRows badRows,
+            @Nullable GuessedTypes guesses,
+            TaskContext context) {
         files.forEach(FileTables::requireRepeatable);
         return switch (kind) {
             case CSV -> CsvSurvey.of(files, options, badRows, context);
-            case JSON_LINES -> JsonSurvey.of(files, options, badRows, context);
+            case JSON_LINES ->
+                guesses == null
+                        ? JsonSurvey.of(files, options, badRows, context)
+                        : JsonSurvey.guess(files, options, guesses, context);
             case PARQUET -> ParquetSurvey.of(files, options, context);
             case ARROW_FILE, ARROW_STREAM -> throw new IllegalArgumentException("Arrow files are only loaded");
         };

@@ -13,6 +13,7 @@ import dev.skiff.storage.type.RowType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Goes through JSON files once to find their keys and types, since either may first show in the last object. */
 final class JsonSurvey {
@@ -36,8 +37,35 @@ final class JsonSurvey {
                 rowCounts.add(guesses.get(i).rowCount());
             }
         }
-        // Keys that differ only in case are told apart by these names, which a query cannot do.
-        RowType byKey = all.rowType(context::warn);
+        return survey(files, options, all.rowType(context::warn), rowCounts, null, context);
+    }
+
+    /** Large files get the columns of the first one's start, which their readers then check. */
+    static Survey guess(List<UserFile> files, FileOptions options, GuessedTypes guesses, TaskContext context) {
+        JsonSample sample = files.stream().mapToLong(UserFile::size).sum() < JsonSample.FEWEST_BYTES
+                ? null
+                : new JsonSample(files, options, context);
+        if (sample == null || sample.columns().size() == 0) {
+            return of(files, options, BadRows.REFUSE, context);
+        }
+        guesses.add(sample);
+        return survey(
+                files,
+                options,
+                sample.columns(),
+                files.stream().map(sample::estimatedRows).toList(),
+                sample,
+                context);
+    }
+
+    /** @param byKey the columns under their exact keys, which may differ only in case, unlike the names in a query */
+    private static Survey survey(
+            List<UserFile> files,
+            FileOptions options,
+            RowType byKey,
+            List<Long> rowCounts,
+            @Nullable JsonSample sample,
+            TaskContext context) {
         Destination destination = Destination.of(byKey, options, context);
         List<Survey.Part> parts = new ArrayList<>();
         for (UserFile file : files) {
@@ -50,6 +78,7 @@ final class JsonSurvey {
                             destination.only(wanted),
                             FolderValues.ifAsked(file, byKey, options),
                             BadRows.REFUSE,
+                            sample == null ? null : sample.checkOf(file),
                             run)));
         }
         return new Survey(options.use() == FileOption.Use.LOAD ? byKey : named(byKey), parts);
