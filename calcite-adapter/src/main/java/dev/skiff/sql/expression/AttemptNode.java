@@ -2,17 +2,16 @@ package dev.skiff.sql.expression;
 
 import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.type.DataType;
-import dev.skiff.storage.vector.Bits;
-import dev.skiff.storage.vector.ConstantVector;
 import dev.skiff.storage.vector.Vector;
-import java.util.ArrayList;
+import dev.skiff.storage.vector.VectorBuilder;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** TRY. A vector is computed as a whole or not at all, so the rows that fail are found by halving. */
+/**
+ * TRY. A vector is computed as a whole or not at all, so the rows that fail are found by trying runs of rows: half as many after
+ * a failure, and twice as many after a success. That is linear work, and one attempt for each row where all of them fail.
+ */
 final class AttemptNode extends Node {
-    /** The class of SQLSTATEs that blame a value, as opposed to the statement or the machine. */
-    private static final String DATA_EXCEPTION = "22";
-
     private final DataType type;
     private final Node input;
 
@@ -24,30 +23,36 @@ final class AttemptNode extends Node {
 
     @Override
     Vector compute(Vector[] inputValues, EvaluatedRows frame) {
-        List<Vector> parts = new ArrayList<>();
-        attempt(frame, parts);
-        return parts.size() == 1 ? parts.get(0) : Vector.concat(type, parts);
-    }
-
-    private void attempt(EvaluatedRows frame, List<Vector> parts) {
-        try {
-            parts.add(frame.valueOf(input));
-            return;
-        } catch (SkiffException e) {
-            if (!e.code().sqlState().startsWith(DATA_EXCEPTION)) {
-                throw e;
+        Vector whole = attempt(frame);
+        if (whole != null) {
+            return whole;
+        }
+        VectorBuilder results = VectorBuilder.of(type, frame.size());
+        int run = Math.max(1, frame.size() / 2);
+        while (results.size() < frame.size()) {
+            run = Math.min(run, frame.size() - results.size());
+            Vector values = attempt(frame.slice(results.size(), run));
+            if (values != null) {
+                results.append(values);
+                run *= 2;
+            } else if (run == 1) {
+                results.appendNull();
+            } else {
+                run /= 2;
             }
         }
-        int size = frame.size();
-        if (size == 1) {
-            parts.add(ConstantVector.of(type, null, 1));
-            return;
+        return results.build();
+    }
+
+    /** Null if a row's values make it fail. */
+    private @Nullable Vector attempt(EvaluatedRows rows) {
+        try {
+            return rows.valueOf(input);
+        } catch (SkiffException e) {
+            if (!e.code().blamesValue()) {
+                throw e;
+            }
+            return null;
         }
-        long[] firstHalf = Bits.none(size);
-        for (int row = 0; row < size / 2; row++) {
-            Bits.set(firstHalf, row);
-        }
-        attempt(frame.narrow(firstHalf, size / 2), parts);
-        attempt(frame.narrow(Truth.not(firstHalf, size), size - size / 2), parts);
     }
 }

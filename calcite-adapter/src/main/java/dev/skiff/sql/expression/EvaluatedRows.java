@@ -4,6 +4,7 @@ import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.Bits;
 import dev.skiff.storage.vector.Vector;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.Objects;
@@ -49,6 +50,13 @@ final class EvaluatedRows {
     EvaluatedRows narrow(long[] bits, int count) {
         int[] picked = new int[count];
         Bits.positions(bits, size, picked);
+        return new EvaluatedRows(batch, this, picked, count);
+    }
+
+    /** The frame of so many neighbouring rows. */
+    EvaluatedRows slice(int from, int count) {
+        int[] picked = new int[count];
+        Arrays.setAll(picked, row -> from + row);
         return new EvaluatedRows(batch, this, picked, count);
     }
 

@@ -78,10 +78,30 @@ public final class Expressions {
         return convert(input, type, true);
     }
 
-    /** TRY. An outermost cast becomes lenient, which spares an exception for each bad value. */
+    /** TRY. */
     public static Expression attempt(Expression input) {
-        boolean scalarCast = input instanceof Cast && !input.type().kind().isNested();
-        return new Expression.Attempt(scalarCast ? new Cast(input.children().get(0), input.type(), true) : input);
+        return new Expression.Attempt(withNullForFailure(input));
+    }
+
+    /**
+     * Spares an exception for each bad cast and each zero divisor. It goes down only as far as a NULL there makes the whole NULL,
+     * as a failure does.
+     */
+    private static Expression withNullForFailure(Expression value) {
+        if (value instanceof Cast cast && !cast.type().kind().isNested()) {
+            return new Cast(withNullForFailure(cast.input()), cast.type(), true);
+        }
+        if (!(value instanceof Call call) || !call.function().strict()) {
+            return value;
+        }
+        List<Expression> arguments = new ArrayList<>();
+        call.arguments().forEach(argument -> arguments.add(withNullForFailure(argument)));
+        if (List.of("/", "%", "div").contains(call.function().name())
+                && arguments.get(1).type().kind().isNumeric()) {
+            Expression divisor = arguments.get(1);
+            arguments.set(1, cast(call("nullif", divisor, literal(SimpleType.INT, 0)), divisor.type()));
+        }
+        return new Call(call.function(), arguments);
     }
 
     public static Expression and(Expression... operands) {

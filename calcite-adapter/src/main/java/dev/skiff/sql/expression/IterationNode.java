@@ -49,9 +49,12 @@ final class IterationNode extends Node {
                 arguments.set(i, encoded.flatten());
             }
         }
+        List<Vector> captured = arguments.subList(lambda.inputs(), arguments.size());
+        if (lambda.use() == Lambda.Use.ANY && frame.size() >= LONG_RUN && isOneList(arguments.get(0))) {
+            return anyOfOneList((ListVector) arguments.get(0).slice(0, 1).flatten(), captured, frame.size());
+        }
         int lists = lambda.use() == Lambda.Use.FOLD ? 1 : lambda.inputs();
         FlatEntries entries = FlatEntries.of(arguments.subList(0, lists), frame.size());
-        List<Vector> captured = arguments.subList(lambda.inputs(), arguments.size());
         return switch (lambda.use()) {
             case TRANSFORM -> entries.asLists(lambda.resultType(), forEach(entries, captured));
             case FILTER -> filter(entries, forEach(entries, captured));
@@ -138,6 +141,33 @@ final class IterationNode extends Node {
             }
         }
         return new BooleanVector(found, Bits.and(known, entries.validity(), size), size);
+    }
+
+    /** Whether all rows share a list that is not NULL, as they do with a subquery's. */
+    private static boolean isOneList(Vector lists) {
+        boolean shared = lists instanceof ConstantVector
+                || (lists instanceof DictionaryVector encoded
+                        && Arrays.stream(encoded.ids(), 0, lists.size()).allMatch(id -> id == encoded.ids()[0]));
+        return shared && !lists.isNull(0);
+    }
+
+    /** Tests all rows against one entry at a time. The list is not copied for each row, and a pattern in it is a constant. */
+    private Vector anyOfOneList(ListVector list, List<Vector> captured, int size) {
+        long[] notFound = Bits.all(size);
+        long[] allFalse = Bits.all(size);
+        for (int place = 0; place < list.length(0); place++) {
+            context.checkCancelled();
+            List<Vector> columns = new ArrayList<>();
+            columns.add(new ConstantVector(list.entries().slice(list.start(0) + place, 1), size));
+            columns.add(ConstantVector.of(SimpleType.INT, place, size));
+            columns.addAll(captured);
+            Vector tests = body.evaluate(new Batch(columns, size));
+            Truth.remove(notFound, Truth.rowsWhere(true, tests));
+            Truth.retain(allFalse, Truth.rowsWhere(false, tests));
+        }
+        long[] found = Truth.not(notFound, size);
+        Truth.remove(notFound, allFalse);
+        return new BooleanVector(found, Truth.not(notFound, size), size);
     }
 
     /** Each step takes the next entry of all the lists that have one. */

@@ -11,6 +11,7 @@ import dev.skiff.sql.parser.lexer.Keywords;
 import dev.skiff.sql.parser.lexer.Lexeme;
 import dev.skiff.sql.parser.lexer.Lexeme.Form;
 import dev.skiff.sql.parser.lexer.Lexer;
+import dev.skiff.sql.parser.lexer.MissingForms;
 import dev.skiff.sql.parser.lexer.QueryForms;
 import dev.skiff.sql.parser.lexer.SortClauses;
 import dev.skiff.storage.error.ErrorCode;
@@ -304,11 +305,9 @@ public final class Tokens {
         if (culprit.form == Form.END) {
             return syntaxError(culprit, "it is incomplete");
         }
-        if (culprit.is("INTO")) {
-            return unsupported("SELECT INTO is not supported; use CREATE TABLE ... AS SELECT");
-        }
-        if (culprit.is("PERCENT") && all.get(culprit.index + 1).isAny("ROW", "ROWS")) {
-            return unsupported("FETCH with PERCENT is not supported; give a number of rows, or use QUALIFY");
+        String refusal = MissingForms.refusal(all, culprit);
+        if (refusal != null) {
+            return unsupported(refusal);
         }
         String shown = Secrets.hide(sql).substring(culprit.start, Math.min(culprit.end, culprit.start + NEAR_LENGTH));
         Lexeme before = all.get(Math.max(0, culprit.index - 1));

@@ -59,4 +59,9 @@ public enum ErrorCode {
     public String sqlState() {
         return sqlState;
     }
+
+    /** Whether a value is at fault, as opposed to the statement or the machine. */
+    public boolean blamesValue() {
+        return sqlState.startsWith("22");
+    }
 }

@@ -12,8 +12,9 @@ public class SkiffException extends RuntimeException {
         this(code, message, null);
     }
 
+    /** One that blames a value has no stack trace: its message says all, and TRY may meet one in every row. */
     public SkiffException(ErrorCode code, String message, @Nullable Throwable cause) {
-        super(message, cause);
+        super(message, cause, true, !code.blamesValue());
         this.code = code;
     }
 

@@ -66,11 +66,22 @@ public final class TextValues {
     }
 
     public static @Nullable BigDecimal decimal(String text) {
+        String number = text.strip();
         try {
-            return text.length() > MAX_NUMBER_LENGTH ? null : new BigDecimal(text.strip());
+            return text.length() > MAX_NUMBER_LENGTH || !mayBeNumber(number) ? null : new BigDecimal(number);
         } catch (NumberFormatException e) {
             return null;
         }
+    }
+
+    /** Spares an exception for most texts that are none. */
+    private static boolean mayBeNumber(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (!Character.isDigit(text.charAt(i)) && "+-.eE".indexOf(text.charAt(i)) < 0) {
+                return false;
+            }
+        }
+        return !text.isEmpty();
     }
 
     private static @Nullable Boolean truth(String text) {

@@ -16,6 +16,9 @@ import dev.skiff.storage.vector.LongVector;
 import dev.skiff.storage.vector.Vector;
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * either flat or constant, and keeps what is worth keeping from one batch to the next.
  */
 public final class Invocation {
+    /** The length of all the patterns that are kept compiled. */
+    private static final int MAX_PATTERN_CHARACTERS = 1 << 15;
+
     private final BoundFunction function;
     private final Environment environment;
     private final FlatVector[] values;
@@ -37,6 +43,8 @@ public final class Invocation {
     private long @Nullable [] validity;
     private final Memo forRows = new Memo();
     private final Memo forShortcut = new Memo();
+    private final Map<List<String>, Object> patterns = new HashMap<>();
+    private long patternCharacters;
 
     public Invocation(BoundFunction function, Environment environment) {
         this.function = function;
@@ -152,9 +160,26 @@ public final class Invocation {
         return values[argument].getObject(index(argument, row));
     }
 
-    /** Something costly to make, such as a compiled pattern. It is made again only when the key differs from the last. */
+    /** Something costly to make. It is made again only when the key differs from the last. */
     public <T> T remember(Object key, Supplier<T> maker) {
         return forRows.get(key, maker);
+    }
+
+    /** As {@link #remember}, but the first patterns stay too, since a join brings the same ones again for each row. */
+    @SuppressWarnings("unchecked")
+    public <T> T rememberPattern(String pattern, String option, Supplier<T> compiler) {
+        List<String> key = List.of(pattern, option);
+        return remember(key, () -> {
+            T compiled = (T) patterns.get(key);
+            if (compiled == null) {
+                compiled = compiler.get();
+                patternCharacters += pattern.length() + option.length();
+                if (patternCharacters <= MAX_PATTERN_CHARACTERS) {
+                    patterns.put(key, compiled);
+                }
+            }
+            return compiled;
+        });
     }
 
     /** As {@link #remember}, but apart from what the rows need that the {@link Shortcut} leaves. */

@@ -164,6 +164,11 @@ public final class Row {
         return call.remember(key, maker);
     }
 
+    /** See {@link Invocation#rememberPattern}. */
+    public <T> T rememberPattern(String pattern, String option, Supplier<T> compiler) {
+        return call.rememberPattern(pattern, option, compiler);
+    }
+
     public SkiffException invalid(String reason) {
         return call.invalid(row, reason);
     }

@@ -94,8 +94,9 @@ public final class LikePattern {
     private static LikePattern patternAt(Invocation call, int row, boolean ignoreCase) {
         String source = call.bytes(1).getString(call.index(1, row));
         String escape = call.argumentCount() > 2 ? call.bytes(2).getString(call.index(2, row)) : "";
-        return call.remember(
-                List.of(source, escape),
+        return call.rememberPattern(
+                source,
+                escape,
                 () -> ignoreCase
                         ? new LikePattern(LetterCase.change(source, false), LetterCase.change(escape, false))
                         : new LikePattern(source, escape));

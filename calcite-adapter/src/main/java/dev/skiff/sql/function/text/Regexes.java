@@ -65,7 +65,7 @@ final class Regexes {
     private Regexes() {}
 
     static Matcher matcher(Row row, String text, String regex, String flags) {
-        return row.remember(List.of(regex, flags), () -> compile(regex, flags))
+        return row.rememberPattern(regex, flags, () -> compile(regex, flags))
                 .matcher(new MeteredText(text, regex, row.environment().context()));
     }
 

@@ -85,7 +85,7 @@ final class RangeIndex {
         try {
             return work.get();
         } catch (SkiffException e) {
-            if (e.code().sqlState().startsWith("22") || e.code() == ErrorCode.LIMIT_EXCEEDED) {
+            if (e.code().blamesValue() || e.code() == ErrorCode.LIMIT_EXCEEDED) {
                 return null;
             }
             throw e;

@@ -32,8 +32,7 @@ public final class InlineTables {
                     || IntervalReader.isUnit(before)
                     || (before.form != Form.WORD && before.form != Form.SYMBOL);
             boolean word = token.form == Form.QUOTED_NAME || (token.form == Form.WORD && !IntervalReader.isUnit(token));
-            if (token.form == Form.END
-                    || (depth == 0 && (token.isAny(")", ";", SortClauses.DISTRIBUTE_BY) || (word && afterValue)))) {
+            if (token.form == Form.END || (depth == 0 && (token.isAny(")", ";", "ORDER") || (word && afterValue)))) {
                 return end;
             }
             depth += nesting(token);

@@ -242,7 +242,6 @@ public final class Keywords {
                                 "HAVING",
                                 "WINDOW",
                                 "QUALIFY",
-                                SortClauses.DISTRIBUTE_BY,
                                 "ORDER",
                                 "LIMIT",
                                 "FETCH",

@@ -79,7 +79,9 @@ public final class QueryForms {
             case "PIVOT", "UNPIVOT" -> pivotClause() || pivotStatement();
             case "AS" -> startsAliasList() && add(Form.SYMBOL, "AS");
             case "REPLACE" -> followsExclude() && add(Form.SYMBOL, "REPLACE");
-            case "TABLE" -> at(-1).is("AS") && at(1).isName() && isFirstQueryOfDefinition() && selectAllFrom();
+            case "TABLE" ->
+                isBeforeQueryArgument()
+                        || (at(-1).is("AS") && at(1).isName() && isFirstQueryOfDefinition() && selectAllFrom());
             default -> false;
         };
     }
@@ -127,6 +129,11 @@ public final class QueryForms {
 
     private boolean selectAllFrom() {
         return add(Form.WORD, "SELECT") && add(Form.SYMBOL, "*") && add(Form.WORD, "FROM");
+    }
+
+    /** In {@code TUMBLE(TABLE (query), ...)} the word is left out. */
+    private boolean isBeforeQueryArgument() {
+        return at(-1).isAny("(", "=>") && at(1).is("(") && startsQuery(1);
     }
 
     private boolean isFirstQueryOfDefinition() {

@@ -38,7 +38,11 @@ public enum Construct {
      */
     UNPIVOT,
     /** The count of FETCH ... WITH TIES. */
-    WITH_TIES;
+    WITH_TIES,
+    /** One of the {@link NameChecks}: the expressions. */
+    DISTRIBUTE_BY,
+    /** One of the {@link NameChecks}: the names of tables or columns. */
+    FOR_UPDATE_OF;
 
     private final SqlOperator operator =
             new SqlFunction(name(), SqlKind.OTHER_FUNCTION, null, null, null, SqlFunctionCategory.SYSTEM);

@@ -142,9 +142,6 @@ public final class QueryReader {
     }
 
     public void afterSelect(SqlSelect select) {
-        if (tokens.accept(SortClauses.DISTRIBUTE_BY)) {
-            tokens.list(tokens::expression);
-        }
         Set<String> windows = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         for (SqlNode window : select.getWindowList()) {
             String name = String.valueOf(((SqlWindow) window).getDeclName());
@@ -167,6 +164,9 @@ public final class QueryReader {
     }
 
     public SqlNode afterOrderBy(SqlOrderBy ordered) {
+        if (tokens.accept(SortClauses.DISTRIBUTE_BY)) {
+            return restOfDistribution(ordered.query);
+        }
         distinctOn.order(ordered);
         if (ordered.offset != null) {
             checkOneOffset();
@@ -179,6 +179,12 @@ public final class QueryReader {
         }
         SqlNode count = Construct.WITH_TIES.call(ordered.fetch.getParserPosition(), ordered.fetch);
         return new SqlOrderBy(ordered.getParserPosition(), ordered.query, ordered.orderList, ordered.offset, count);
+    }
+
+    /** Reads the keys of DISTRIBUTE BY, and the query's real ORDER BY and LIMIT, which follow them. */
+    private SqlNode restOfDistribution(SqlNode query) {
+        List<SqlNode> keys = tokens.list(tokens::expression);
+        return NameChecks.add(tokens.read(grammar -> grammar.OrderByLimitOpt(query)), Construct.DISTRIBUTE_BY, keys);
     }
 
     /** The grammar takes both {@code LIMIT skip, count} and OFFSET, and would keep the later. */

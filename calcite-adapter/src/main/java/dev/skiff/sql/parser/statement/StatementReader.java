@@ -11,11 +11,14 @@ import dev.skiff.sql.parser.generated.GrammarConstants;
 import dev.skiff.sql.parser.lexer.Keywords;
 import dev.skiff.sql.parser.lexer.Lexeme;
 import dev.skiff.sql.parser.lexer.Lexeme.Form;
+import dev.skiff.sql.parser.query.Construct;
+import dev.skiff.sql.parser.query.NameChecks;
 import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.sql.parser.query.QueryReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -126,9 +129,9 @@ public final class StatementReader {
                 && !tokens.accept("KEY", "SHARE")) {
             throw tokens.expected("UPDATE or SHARE");
         }
-        if (tokens.accept("OF")) {
-            tokens.list(tokens::path);
-        }
+        SqlNode query = tokens.accept("OF")
+                ? NameChecks.add(select.query(), Construct.FOR_UPDATE_OF, tokens.list(this::lockedName))
+                : select.query();
         if (tokens.at("SKIP")) {
             throw Tokens.unsupported(
                     "SKIP LOCKED is not supported: FOR UPDATE locks nothing, so two transactions can get"
@@ -137,7 +140,12 @@ public final class StatementReader {
         if (!tokens.accept("NOWAIT") && tokens.accept("WAIT")) {
             tokens.integer();
         }
-        return new Statement.Select(select.query(), false, true);
+        return new Statement.Select(query, false, true);
+    }
+
+    private SqlNode lockedName() {
+        Lexeme first = tokens.peek();
+        return new SqlIdentifier(tokens.path(), tokens.positionSince(first));
     }
 
     private boolean withLeadsToChange() {

@@ -1,7 +1,9 @@
 package dev.skiff.sql.planner.analysis;
 
 import dev.skiff.sql.expression.Expressions;
+import dev.skiff.sql.parser.query.Construct;
 import dev.skiff.sql.parser.query.DistinctOn;
+import dev.skiff.sql.parser.query.NameChecks;
 import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.sql.planner.logical.PlannedQuery;
 import dev.skiff.sql.planner.logical.Plans;
@@ -77,7 +79,7 @@ final class SelectResolver {
     }
 
     /** The order is the SELECT's own, or one that follows it. */
-    PlannedQuery resolve(List<SqlNode> order, List<DataType> targetTypes) {
+    PlannedQuery resolve(List<SqlNode> orderItems, List<DataType> targetTypes) {
         SqlParserPos position = select.getParserPosition();
         List<SqlNode> items = new ArrayList<>();
         for (SelectList.Item item : list.items()) {
@@ -87,6 +89,14 @@ final class SelectResolver {
         }
         SqlNodeList group = groupBy();
         ExpressionResolver afterGrouping = list.columnsFirst().withAliases(this::aliasAfterGrouping);
+        List<SqlNode> order = new ArrayList<>();
+        for (SqlNode item : orderItems) {
+            if (NameChecks.is(item)) {
+                checkNames((SqlCall) item, afterGrouping);
+            } else {
+                order.add(item);
+            }
+        }
         List<SqlNode> keywords = select.isDistinct() ? List.of(SqlSelectKeyword.DISTINCT.symbol(position)) : List.of();
         SqlSelect resolved = new SqlSelect(
                 position,
@@ -112,6 +122,22 @@ final class SelectResolver {
             }
         }
         return query;
+    }
+
+    private void checkNames(SqlCall clause, ExpressionResolver expressions) {
+        Scope scope = expressions.scope();
+        for (SqlNode operand : clause.getOperandList()) {
+            if (Construct.FOR_UPDATE_OF.is(clause) && operand instanceof SqlIdentifier name) {
+                if (scope.findRange(name) == null && scope.find(name) == null) {
+                    throw new QueryError(
+                            ErrorCode.UNKNOWN_TABLE,
+                            name,
+                            "FOR UPDATE OF names '" + Scope.text(name) + "', which is no table or column in FROM");
+                }
+            } else if (!(operand instanceof SqlLiteral)) {
+                sortKey(operand, expressions);
+            }
+        }
     }
 
     /** Gives NULL, or a parameter without a type, that of its target. */

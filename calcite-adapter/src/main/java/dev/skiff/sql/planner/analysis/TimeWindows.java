@@ -57,6 +57,9 @@ final class TimeWindows {
         }
     }
 
+    /** More than a week in steps of a second. */
+    private static final long MAX_WINDOWS_PER_ROW = 1_000_000;
+
     private static final TimestampType WALL_CLOCK = new TimestampType(3, false);
     private static final WindowFrame FROM_HERE = new WindowFrame(
             WindowFrame.Unit.RANGE, WindowFrame.Edge.CURRENT, WindowFrame.Edge.LAST, WindowFrame.Exclusion.NO_OTHERS);
@@ -192,6 +195,15 @@ final class TimeWindows {
 
     /** Repeats each row for the multiples of the step, from 0, that are below the end. */
     private Column multiples(long step, long end) {
+        long count = (end - 1) / step + 1;
+        if (count > MAX_WINDOWS_PER_ROW) {
+            throw new QueryError(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    call,
+                    shape + " would put a row into as many as " + count + " windows, and the limit is "
+                            + MAX_WINDOWS_PER_ROW + "; shorten the size, or lengthen the "
+                            + (shape == Shape.HOP ? "slide" : "step"));
+        }
         PlannedQuery series = Series.plan(
                 "range", Plan.oneRow(), List.of(number(0), number(end), number(step)), "step", analysis.columns);
         plan = new Plan.Join(JoinKind.INNER, plan, series.plan(), List.of());
