@@ -83,8 +83,9 @@ final class ConsumerRead {
         } else if (saved != null && binding == null) {
             throw refusal(
                     ErrorCode.IN_USE,
-                    "a stream or another engine has saved a position under that name, beside the one in " + target
-                            + ". Give the stream another name, and CALL sys.reset_consumer" + arguments(""));
+                    "a stream, another engine or sys.reset_consumer has saved a second position under that name,"
+                            + " beside the one in " + target + ". Give any such stream another name, and CALL"
+                            + " sys.reset_consumer" + arguments(""));
         }
         if (binding != null
                 && changesTarget

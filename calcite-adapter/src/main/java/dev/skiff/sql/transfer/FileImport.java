@@ -51,6 +51,15 @@ public final class FileImport {
         options.checkApplyTo(files);
     }
 
+    public List<UserFile> files() {
+        return files;
+    }
+
+    /** Reads other files in the same way. */
+    public FileImport withFiles(List<UserFile> others) {
+        return new FileImport(others, options, context);
+    }
+
     /** The columns of all the files, matched by name, with the types that their values need. It reads text files whole. */
     public RowType columns() {
         RowType all = RowType.of();

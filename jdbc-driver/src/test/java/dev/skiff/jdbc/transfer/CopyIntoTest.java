@@ -222,6 +222,23 @@ class CopyIntoTest extends FileScenario {
                         "5000000000 | NULL | NULL | true");
     }
 
+    @Test
+    void aFileWhoseColumnsCannotBeAddedIsNamed() throws Exception {
+        skiff.execute("ALTER TABLE t SET ('write.merge-schema' = 'true')");
+        String json = "FILE_FORMAT = (TYPE = JSON)";
+        write("in/a.json", "{\"id\": 1, \"extra\": 1}");
+        Path blank = write("in/b.json", "{\"id\": 2, \"\": 2}");
+        write("in/c.json", "{\"id\": 3, \"_VALUE_KIND\": 3}");
+        write("in/d.json", "{\"id\": 4, \"x\": 4, \"X\": 5}");
+        assertRefused(() -> copy(json), "b.json: '' cannot be the name of a column");
+        assertRefused(() -> skiff.execute("COPY t FROM '" + blank + "'"), "b.json: '' cannot be");
+
+        List<String> results = copy(json + " ON_ERROR = CONTINUE");
+        assertThat(results.get(2)).contains("LOAD_FAILED", "c.json: '_VALUE_KIND' cannot be");
+        assertThat(results.get(3)).contains("LOAD_FAILED", "d.json: The column 'X' already exists");
+        assertThat(skiff.query("SELECT * FROM t")).containsExactly("1 | none | 1");
+    }
+
     private String statement(String clauses) {
         return "COPY INTO t FROM '" + folder.resolve("in") + "' " + clauses;
     }

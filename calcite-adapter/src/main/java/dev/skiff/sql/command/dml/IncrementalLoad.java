@@ -30,10 +30,11 @@ import dev.skiff.storage.transaction.TableWriter;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.write.KeyedChanges;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One run of COPY INTO: loads the files that the table does not remember, and commits the memory of them with their rows. */
@@ -49,6 +50,8 @@ final class IncrementalLoad {
 
     /** As it is before any columns are merged into it. */
     private final Table stored;
+
+    private final Map<UserFile, SkiffException> misfits = new HashMap<>();
 
     record Result(List<LoadedFile> read, List<Offer.Known> skipped) {}
 
@@ -83,25 +86,27 @@ final class IncrementalLoad {
         // The new files' columns must be known before the write begins, which may find that another has loaded them.
         LoadMemory first = new LoadMemory(stored.store(), table.bookkeeping().ledger(context));
         Triage.Sorted offers = triage(listed, first);
-        Supplier<Result> load = () -> load(memory -> memory.hasSameFiles(first) ? offers : triage(listed, memory));
         List<UserFile> files = offers.fresh().stream()
                 .map(Offer::file)
-                .filter(file -> clauses.onError() == OnError.ABORT_STATEMENT || isReadable(file))
+                .filter(file -> clauses.onError() == OnError.ABORT_STATEMENT || fits(file, merged))
                 .toList();
-        return feed == null
-                ? merged.runForFiles(new FileImport(files, options, context), load)
-                : merged.runAddingOnly(FeedColumns.of(files, feed, options, context), load);
+        return merged.runForFiles(
+                files,
+                some -> inputOf(some, merged),
+                () -> load(memory -> memory.hasSameFiles(first) ? offers : triage(listed, memory)));
     }
 
-    /** A file that cannot be read must fail only in the load, which may pass over it. */
-    private boolean isReadable(UserFile file) {
-        return FileLoader.succeeds(() -> {
-            if (feed == null) {
-                new FileImport(List.of(file), options, context).columns();
-            } else {
-                FeedColumns.of(List.of(file), feed, options, context);
-            }
-        });
+    private MergedSchema.Input inputOf(List<UserFile> files, MergedSchema schema) {
+        return feed == null
+                ? schema.inputOf(new FileImport(files, options, context))
+                : new MergedSchema.Input(FeedColumns.of(files, feed, options, context), true);
+    }
+
+    /** A file that cannot be read, or whose columns the table cannot take, must fail only in the load, which may pass over it. */
+    private boolean fits(UserFile file, MergedSchema schema) {
+        return FileLoader.succeeds(() -> schema.faultOf(inputOf(List.of(file), schema), file.toString())
+                        .ifPresent(fault -> misfits.put(file, fault)))
+                && !misfits.containsKey(file);
     }
 
     private Result load(Function<LoadMemory, Triage.Sorted> triage) {
@@ -128,7 +133,10 @@ final class IncrementalLoad {
                 clauses.onError(),
                 feed == null ? null : new FeedOrder(feed.checksOrder(), offers.newestEvent()),
                 context)) {
-            loader.load(offers.fresh(), changes == null ? rows::insert : rows::apply);
+            List<Offer.Fresh> fresh = offers.fresh().stream()
+                    .map(offer -> offer.obstructedBy(misfits.get(offer.file())))
+                    .toList();
+            loader.load(fresh, changes == null ? rows::insert : rows::apply);
             if (!loader.news().isEmpty()) {
                 loader.checkUnchanged(place.list(context));
                 List<LoadedFile> news = new ArrayList<>(loader.news());

@@ -35,7 +35,8 @@ public record Load(Target target, @Nullable List<String> columns, Function<RowTy
             };
             return MergedSchema.of(execution, copy.target())
                     .filter(merged -> copy.columns() == null)
-                    .map(merged -> merged.runForFiles(files, load))
+                    .map(merged ->
+                            merged.runForFiles(files.files(), some -> merged.inputOf(files.withFiles(some)), load))
                     .orElseGet(load);
         };
     }

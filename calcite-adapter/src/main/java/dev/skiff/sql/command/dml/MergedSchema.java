@@ -4,6 +4,7 @@ import dev.skiff.sql.command.Execution;
 import dev.skiff.sql.command.Transaction;
 import dev.skiff.sql.parser.Statement.Target;
 import dev.skiff.sql.transfer.FileImport;
+import dev.skiff.sql.transfer.UserFile;
 import dev.skiff.sql.transfer.convert.ColumnMatch;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -15,14 +16,28 @@ import dev.skiff.storage.schema.evolution.SchemaMerge;
 import dev.skiff.storage.table.PendingSchema;
 import dev.skiff.storage.table.Table;
 import dev.skiff.storage.type.RowType;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a statement under {@code write.merge-schema}: lets its transaction see the target with the input's columns. */
 final class MergedSchema {
+    private static final Set<ErrorCode> FAULTS_OF_COLUMNS = EnumSet.of(
+            ErrorCode.INVALID_NAME,
+            ErrorCode.ALREADY_EXISTS,
+            ErrorCode.INVALID_DEFINITION,
+            ErrorCode.TYPE_MISMATCH,
+            ErrorCode.UNSUPPORTED);
+
+    /** @param isGuessed whether the types were guessed from text, and so say nothing against those that the table declares */
+    record Input(RowType columns, boolean isGuessed) {}
+
     private final Execution execution;
     private final Table table;
     private final TableOptions options;
@@ -52,30 +67,53 @@ final class MergedSchema {
         });
     }
 
-    /** As {@link #run}, with the columns of files. Those that go by position have none to add. */
-    <T> T runForFiles(FileImport files, Supplier<T> work) {
-        RowType input = files.goesByName() ? files.columns() : RowType.of();
+    /** The columns of files. Those that go by position have none to add. */
+    Input inputOf(FileImport files) {
+        RowType columns = files.goesByName() ? files.columns() : RowType.of();
         // Where no name is the table's, the first line is more likely data than a header.
-        if (input.names().stream()
-                .allMatch(name -> ColumnMatch.find(table.schema().rowType(), name) < 0)) {
-            return work.get();
-        }
-        return files.isText() ? runAddingOnly(input, work) : run(input, work);
+        boolean hasHeader = columns.names().stream()
+                .anyMatch(name -> ColumnMatch.find(table.schema().rowType(), name) >= 0);
+        return hasHeader ? new Input(columns, files.isText()) : new Input(RowType.of(), false);
     }
 
-    /** As {@link #run}, for types that were guessed from text, which say nothing against those that the table declares. */
-    <T> T runAddingOnly(RowType input, Supplier<T> work) {
-        return run(input, options.with(Map.of(SchemaMerge.WIDENING, "false")), work);
+    /** As {@link #run}. If the table cannot take the files' columns, each is read again to find the one at fault. */
+    <T> T runForFiles(List<UserFile> files, Function<List<UserFile>, Input> inputs, Supplier<T> work) {
+        Input all = inputs.apply(files);
+        Optional<SkiffException> fault = faultOf(all, "the " + files.size() + " files together");
+        if (fault.isPresent()) {
+            throw files.stream()
+                    .flatMap(file -> faultOf(inputs.apply(List.of(file)), file.toString()).stream())
+                    .findFirst()
+                    .orElse(fault.get());
+        }
+        return run(all, work);
+    }
+
+    /** Why the table cannot take the columns, if it cannot. */
+    Optional<SkiffException> faultOf(Input input, String source) {
+        try {
+            merged(input);
+            return Optional.empty();
+        } catch (SkiffException e) {
+            if (!FAULTS_OF_COLUMNS.contains(e.code())) {
+                throw e;
+            }
+            return Optional.of(new SkiffException(
+                    e.code(), "Cannot give " + table.name() + " the columns of " + source + ": " + e.getMessage()));
+        }
+    }
+
+    /** Null if the table stays as it is. */
+    private @Nullable Table merged(Input input) {
+        TableOptions rules = input.isGuessed() ? options.with(Map.of(SchemaMerge.WIDENING, "false")) : options;
+        List<SchemaChange> changes = SchemaMerge.changes(table.schema().rowType(), input.columns(), rules);
+        return changes.isEmpty() ? null : PendingSchema.table(table, changes, execution.context());
     }
 
     /** Does the work with the merged columns. They reach the table with the commit of its rows. */
-    <T> T run(RowType input, Supplier<T> work) {
-        return run(input, options, work);
-    }
-
-    private <T> T run(RowType input, TableOptions rules, Supplier<T> work) {
-        List<SchemaChange> changes = SchemaMerge.changes(table.schema().rowType(), input, rules);
-        if (changes.isEmpty()) {
+    <T> T run(Input input, Supplier<T> work) {
+        Table merged = merged(input);
+        if (merged == null) {
             return work.get();
         }
         TableName name = Transaction.nameOf(table);
@@ -85,7 +123,6 @@ final class MergedSchema {
                     "'" + SchemaMerge.OPTION + "' would change the columns of " + name
                             + ", which the open transaction has already used; commit first");
         }
-        Table merged = PendingSchema.table(table, changes, execution.context());
         execution.transaction().release(name);
         try {
             Transaction transaction = execution.transaction();

@@ -106,7 +106,7 @@ public final class SchemaMerging implements Explainable {
             return work.apply(unmerged(execution, parameters));
         }
         RowType input = input(execution, parameters);
-        return merged.run(input, () -> {
+        return merged.run(new MergedSchema.Input(input, false), () -> {
             TargetTable table = new TargetTable(execution, target);
             List<Field> targets = table.fields(table.positions(input.names()));
             List<Given> columns = IntStream.range(0, input.size())

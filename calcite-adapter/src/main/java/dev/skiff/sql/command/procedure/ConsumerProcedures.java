@@ -57,13 +57,25 @@ final class ConsumerProcedures {
             throw new SkiffException(
                     ErrorCode.UNKNOWN_OBJECT, "The table " + store.name() + " has no snapshot " + next);
         }
-        Optional<Binding> binding = bindingOf(call, store, consumer);
+        Optional<Binding> binding = store.consumers().find(consumer).map(Saved::binding);
         if (binding.isPresent()) {
+            checkTargetExists(call, store, consumer, binding.get().target());
             move(call, store, consumer, binding.get(), next);
         } else {
             store.consumers().save(consumer, next);
         }
         call.report("The consumer '" + consumer + "' of " + store.key() + " will go on at snapshot " + next);
+    }
+
+    /** The consumer's file learns a target's new name only from the next statement that moves the position. */
+    private static void checkTargetExists(ProcedureCall call, TableHandle source, String consumer, TableName target) {
+        if (!call.execution().catalog().hasTable(target)) {
+            throw new SkiffException(
+                    ErrorCode.UNKNOWN_TABLE,
+                    "Cannot move the consumer '" + consumer + "' of " + source.key() + ": its position is kept in its"
+                            + " target " + target + ", which has been renamed or dropped. If renamed, give it that"
+                            + " name again for this call. If dropped, first call reset_consumer without a snapshot");
+        }
     }
 
     /** A consumer of {@code changes()} has its position in the ledger of its target. */

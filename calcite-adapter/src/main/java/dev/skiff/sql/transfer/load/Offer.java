@@ -31,5 +31,12 @@ public sealed interface Offer {
             long recordsDone,
             boolean hasFailed,
             @Nullable SkiffException obstacle)
-            implements Offer {}
+            implements Offer {
+        /** With this obstacle, unless it has one. */
+        public Fresh obstructedBy(@Nullable SkiffException fault) {
+            return obstacle != null
+                    ? this
+                    : new Fresh(file, modifiedMillis, checksum, linesDone, recordsDone, hasFailed, fault);
+        }
+    }
 }
