@@ -143,7 +143,7 @@ public final class FileImport {
             case CSV -> {
                 CsvShape shape = new CsvSniffer(file, options).shapeFor(table, folderValues.keySet());
                 yield new CsvSource(file, shape, table, folderValues, options, context)
-                        .convert(destination, new CsvReview(shape, table, options, context), badRows);
+                        .convert(destination, new CsvReview(shape, table, options, context::warn), badRows);
             }
             case JSON_LINES -> JsonRecords.read(file, destination, folderValues, badRows, null, context);
             case PARQUET -> {

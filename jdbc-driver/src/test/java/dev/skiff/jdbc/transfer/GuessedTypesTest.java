@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A table that is made of a large JSON file is the same, whether or not the file's start shows all its types. */
+/** A table that is made of a large CSV or JSON file is the same, whether or not the file's start shows all its types. */
 class GuessedTypesTest extends FileScenario {
     private static final int ROWS = 3000;
 
@@ -25,6 +25,10 @@ class GuessedTypesTest extends FileScenario {
             .mapToObj(i -> "{'id': " + i + ", 'sum': 1.5, 'day': '2026-01-02', 'none': null, 'mixed': "
                     + (i % 2 == 0 ? "1" : "[2]") + ", 'user': {'tags': [1]}, 'text': '" + "x".repeat(4000) + "'}\n")
             .collect(Collectors.joining());
+
+    private static final String RECORDS = IntStream.range(0, ROWS)
+            .mapToObj(i -> i + ",1.5,2026-01-02,,yes," + "x".repeat(3000) + "\n")
+            .collect(Collectors.joining("", "id,sum,day,none,agreed,text\n", ""));
 
     @ParameterizedTest
     @ValueSource(
@@ -43,6 +47,39 @@ class GuessedTypesTest extends FileScenario {
             })
     void theLastObjectCounts(String last) throws Exception {
         assertSameWithoutGuesses(reading(endingWith(last)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "-1,0.125,2026-01-02,,yes,",
+                "-1,n/a,2026-01-02,,yes,",
+                "-1,1.5,2026-01-02 03:04:05,,yes,",
+                "-1,1.5,2026-01-02,7,no,",
+                "007,1.5,2026-01-02,,yes,",
+                "Total,1.5,2026-01-02,,yes,"
+            })
+    void theLastRecordCounts(String last) throws Exception {
+        Path file = csv(RECORDS + last);
+        assertSameWithoutGuesses(readingCsv(file));
+        assertSameWithoutGuesses(readingCsv(file) + " LIMIT 1");
+    }
+
+    @Test
+    void whatOnlyAWholeCsvFileShowsIsReportedOnce() throws Exception {
+        String padding = "," + "x".repeat(4000) + "\n";
+        Path file = csv("name,text\n" + ("a" + padding).repeat(ROWS) + "Total,\n");
+        try (Statement statement = skiff.connection().createStatement()) {
+            statement.execute("CREATE TABLE t AS " + readingCsv(file));
+            assertThat(statement.getWarnings().getMessage()).contains("the last row begins with 'Total'");
+            assertThat((Throwable) statement.getWarnings().getNextWarning()).isNull();
+            assertThat(statement.unwrap(Progress.class).bytesRead()).isLessThan(2 * Files.size(file));
+        }
+        csv("day,text\n" + ("01.02.2026" + padding).repeat(ROWS) + "01/31/2026,\n");
+        assertRefused(() -> skiff.execute("CREATE TABLE u AS " + readingCsv(file) + " LIMIT 1"), "month first");
+        csv("n,text\n" + ("1.000" + padding).repeat(ROWS) + "980,\n");
+        assertRefused(() -> skiff.execute("CREATE TABLE u AS " + readingCsv(file) + " LIMIT 1"), "thousands");
+        assertThat(skiff.query("SHOW TABLES")).hasSize(1);
     }
 
     @Test
@@ -79,6 +116,10 @@ class GuessedTypesTest extends FileScenario {
     @Override
     String function() {
         return "read_json";
+    }
+
+    private static String readingCsv(Path file) {
+        return "SELECT * FROM read_csv('" + file + "')";
     }
 
     private Path endingWith(String last) throws IOException {

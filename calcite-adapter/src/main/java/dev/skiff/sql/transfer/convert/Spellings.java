@@ -173,13 +173,18 @@ public final class Spellings {
                 : iso(date.group(4), second, date.group(1), text.substring(date.end()));
     }
 
+    /** Whether some dates have had the day first and others the month. No further one of either kind is read. */
+    public boolean hasBothOrders() {
+        return dayFirst != null && monthFirst != null;
+    }
+
     private void keepOrder(String text, boolean isMonthFirst, String remedy) {
         if (isMonthFirst && monthFirst == null) {
             monthFirst = text;
         } else if (!isMonthFirst && dayFirst == null) {
             dayFirst = text;
         }
-        if (dayFirst != null && monthFirst != null) {
+        if (hasBothOrders()) {
             throw ambiguous("the column has the month first in '" + monthFirst
                     + "', but seems to have the day first in '" + dayFirst + "'" + remedy);
         }

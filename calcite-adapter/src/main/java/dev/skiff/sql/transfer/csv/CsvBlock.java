@@ -64,6 +64,10 @@ public final class CsvBlock {
         return size;
     }
 
+    int byteCount() {
+        return bounds[bounds.length - 1] - bounds[0];
+    }
+
     /** The line on which the record starts. */
     long line(int record) {
         return lines[record];

@@ -5,11 +5,11 @@ import dev.skiff.sql.transfer.FileOptions;
 import dev.skiff.sql.transfer.convert.ColumnMatch;
 import dev.skiff.sql.transfer.convert.Spellings;
 import dev.skiff.sql.transfer.convert.TextRows;
-import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.RowType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -17,15 +17,14 @@ import org.jspecify.annotations.Nullable;
 public final class CsvReview implements TextRows.Review {
     private static final Pattern TOTAL = Pattern.compile("(?i)(grand )?totals?:?|sum(me)?:?|合计|总计");
 
-    private final TaskContext context;
+    private final Consumer<String> warnings;
     private final int firstColumn;
     private final List<PointEvidence> undecided = new ArrayList<>();
     private @Nullable TextRows last;
 
     /** For {@code read_csv} the columns have no types yet, and any of them may turn out to hold numbers. */
-    public CsvReview(CsvShape shape, RowType table, FileOptions options, TaskContext context) {
-
-        this.context = context;
+    public CsvReview(CsvShape shape, RowType table, FileOptions options, Consumer<String> warnings) {
+        this.warnings = warnings;
         List<Integer> columns = shape.names().stream()
                 .map(name -> ColumnMatch.find(table, name))
                 .filter(column -> column >= 0)
@@ -57,7 +56,7 @@ public final class CsvReview implements TextRows.Review {
                 && firstColumn >= 0
                 && last.column(firstColumn).getObject(last.size() - 1) instanceof String label
                 && TOTAL.matcher(Spellings.trim(label)).matches()) {
-            context.warn(last.place(last.size() - 1) + ": the last row begins with '" + label
+            warnings.accept(last.place(last.size() - 1) + ": the last row begins with '" + label
                     + "', and is read as data; if it sums the others up, remove it or filter it out");
         }
     }

@@ -62,11 +62,18 @@ public final class TypeGuess {
     /** The one text in a column whose other values have a type, such as n/a or a unit. */
     public record Stray(String place, String text) {}
 
-    public TypeGuess(Spellings spellings) {
+    /**
+     * All that the values so far decide about reading the column.
+     *
+     * @param stray what keeps a column of numbers or dates from having their type
+     */
+    public record Verdict(DataType type, Optional<Stray> stray, boolean hasBothDateOrders) {}
+
+    TypeGuess(Spellings spellings) {
         this.spellings = spellings;
     }
 
-    public void add(TextRows rows, int column) {
+    synchronized void add(TextRows rows, int column) {
         // The column is text from its stray value on; the rest of that batch is enough to show what else it holds.
         if (stray != null || form == Form.TEXT) {
             return;
@@ -136,14 +143,18 @@ public final class TypeGuess {
         }
     }
 
-    /** What keeps a column of numbers or dates from having their type. A code such as 007 is meant as text. */
-    public Optional<Stray> stray() {
+    synchronized Verdict verdict() {
+        return new Verdict(type(), stray(), spellings.hasBothOrders());
+    }
+
+    /** A code such as 007 is meant as text. */
+    private Optional<Stray> stray() {
         return Optional.ofNullable(stray)
                 .filter(value -> (form == Form.NUMBER || form == Form.DATE_TIME)
                         && !value.text().matches("[+\\d ]+"));
     }
 
-    public DataType type() {
+    private DataType type() {
         return switch (stray == null ? form : Form.TEXT) {
             // NO by itself may as well be Norway.
             case BOOLEAN ->

@@ -108,11 +108,7 @@ public final class JsonColumns {
         JsonRecords.requireObject(json);
         for (KnownKey<ValueGuess> key = columns.next(json, null); key != null; key = columns.next(json, key)) {
             json.nextToken();
-            if (options.allText()) {
-                json.skipChildren();
-            } else if (!JsonRecords.isNull(json, options)) {
-                key.value().add(json, place);
-            }
+            JsonRecords.passOver(json, options.allText() ? null : key.value(), place, options);
         }
         rowCount++;
     }

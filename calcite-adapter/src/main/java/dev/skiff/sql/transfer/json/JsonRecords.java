@@ -99,11 +99,10 @@ public final class JsonRecords {
         return new TextConversion<>(
                 new JsonBlocks(file, destination.options(), destination.table().size(), context),
                 (block, faults) -> {
-                    JsonColumns found = new JsonColumns(destination.options());
-                    JsonRecords records =
-                            new JsonRecords(file, destination, folderValues, room, check == null ? null : found);
+                    JsonColumns found = check == null ? null : new JsonColumns(destination.options());
+                    JsonRecords records = new JsonRecords(file, destination, folderValues, room, found);
                     block.forEachValue(records::add, faults);
-                    if (check != null) {
+                    if (check != null && found != null) {
                         check.addBlock(found.finish(block));
                     }
                     return records.build();
@@ -127,7 +126,7 @@ public final class JsonRecords {
                 }
                 JsonToken token = json.nextToken();
                 if (key.value().column() == ColumnMatch.IGNORED) {
-                    passOver(key, json, place);
+                    passOver(json, key.value().guess(), place, options);
                 } else {
                     set(key, token, json, place);
                 }
@@ -206,9 +205,9 @@ public final class JsonRecords {
         }
     }
 
-    /** Moves the parser to the value's last token. */
-    private void passOver(KnownKey<Slot> key, JsonParser json, ValueGuess.Place place) throws IOException {
-        ValueGuess guess = key.value().guess();
+    /** Moves the parser to the value's last token, and shows the value to the guess, if there is one. */
+    static void passOver(JsonParser json, @Nullable ValueGuess guess, ValueGuess.Place place, FileOptions options)
+            throws IOException {
         if (guess == null || isNull(json, options)) {
             json.skipChildren();
         } else {
@@ -237,7 +236,7 @@ public final class JsonRecords {
         ContentReference source = start.contentReference();
         if (source.getRawContent() instanceof byte[] bytes) {
             int from = source.contentOffset() + (int) start.getByteOffset();
-            passOver(key, json, place);
+            passOver(json, key.value().guess(), place, options);
             int end = source.contentOffset() + (int) json.currentLocation().getByteOffset();
             checkLength(key, end - from);
             rows.set(key.value().column(), bytes, from, end);

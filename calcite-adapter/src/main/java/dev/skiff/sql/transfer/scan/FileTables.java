@@ -66,7 +66,7 @@ public final class FileTables {
             TaskContext context) {
         files.forEach(FileTables::requireRepeatable);
         return switch (kind) {
-            case CSV -> CsvSurvey.of(files, options, badRows, context);
+            case CSV -> CsvSurvey.of(files, options, badRows, guesses, context);
             case JSON_LINES ->
                 guesses == null
                         ? JsonSurvey.of(files, options, badRows, context)

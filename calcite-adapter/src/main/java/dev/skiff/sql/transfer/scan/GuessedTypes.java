@@ -9,11 +9,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets a statement that can start over take the types of large JSON files from their start, and so read them only once. Nothing
+ * Lets a statement that can start over take the types of large text files from their start, and so read them only once. Nothing
  * that it does may show before it has called {@link #confirm}.
  */
 public final class GuessedTypes {
-    private final List<JsonSample> samples = new ArrayList<>();
+    private final List<TypeSample> samples = new ArrayList<>();
 
     private GuessedTypes() {}
 
@@ -37,7 +37,7 @@ public final class GuessedTypes {
         samples.forEach(sample -> sample.confirm(context));
     }
 
-    void add(JsonSample sample) {
+    void add(TypeSample sample) {
         samples.add(sample);
     }
 }

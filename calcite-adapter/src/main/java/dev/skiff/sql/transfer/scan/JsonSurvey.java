@@ -42,9 +42,7 @@ final class JsonSurvey {
 
     /** Large files get the columns of the first one's start, which their readers then check. */
     static Survey guess(List<UserFile> files, FileOptions options, GuessedTypes guesses, TaskContext context) {
-        JsonSample sample = files.stream().mapToLong(UserFile::size).sum() < JsonSample.FEWEST_BYTES
-                ? null
-                : new JsonSample(files, options, context);
+        JsonTypeSample sample = TypeSample.paysFor(files) ? new JsonTypeSample(files, options, context) : null;
         if (sample == null || sample.columns().size() == 0) {
             return of(files, options, BadRows.REFUSE, context);
         }
@@ -64,7 +62,7 @@ final class JsonSurvey {
             FileOptions options,
             RowType byKey,
             List<Long> rowCounts,
-            @Nullable JsonSample sample,
+            @Nullable JsonTypeSample sample,
             TaskContext context) {
         Destination destination = Destination.of(byKey, options, context);
         List<Survey.Part> parts = new ArrayList<>();
