@@ -37,6 +37,9 @@ final class SplitPlanner {
     /** Finding a cut in a section reads from a file, so a scan makes only about so many for each thread. */
     private static final int MERGE_PIECES_PER_THREAD = 4;
 
+    /** A usual page. */
+    private static final int PAGE_BATCHES = 5;
+
     private final TableFiles table;
     private final ScanRequest request;
     private final TaskContext context;
@@ -159,7 +162,12 @@ final class SplitPlanner {
         }
     }
 
-    private void addMerged(Section section, long pieces) {
+    private void addMerged(Section section, long wantedPieces) {
+        // The pieces on both sides of a cut decode the page that it goes through, in each run.
+        long rowsAtCut = section.runs().stream()
+                .mapToLong(run -> Math.min(Section.storedRows(run), (long) PAGE_BATCHES * context.batchSize()))
+                .sum();
+        long pieces = Math.min(wantedPieces, section.storedRows() / Math.max(1, rowsAtCut));
         KeyRanges keys = new KeyRanges(table, context);
         List<Predicate> ranges = pieces > 1 && KeyRanges.canCut(table, section)
                 ? keys.cut(section, (int) pieces)

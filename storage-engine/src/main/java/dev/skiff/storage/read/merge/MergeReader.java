@@ -1,5 +1,6 @@
 package dev.skiff.storage.read.merge;
 
+import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.read.file.ReadSpec;
@@ -9,13 +10,16 @@ import dev.skiff.storage.read.merge.RunCursor.RunKey;
 import dev.skiff.storage.read.merge.RunCursor.Slice;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.scan.Section;
+import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.MemoryPool;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +43,7 @@ public final class MergeReader implements BatchReader {
     private final MemoryPool.Reservation memory;
     private final ChunkSpool spool;
     private final boolean stopsAtFirstHit;
+    private final boolean fillsTogether;
 
     /** The most records that a window takes from one run, if that run goes on. */
     private int stride = Integer.MAX_VALUE;
@@ -59,9 +64,10 @@ public final class MergeReader implements BatchReader {
             columns.add(RecordColumns.KIND);
         }
         long heldBytes = heldBytes(section, columns.stream().distinct().count());
-        if (heldBytes > 0) {
+        if (heldBytes > 0 && !(context.allows(FastPath.MERGE_SHORTCUTS) && isInSequence(section))) {
             columns.add(RecordColumns.SEQUENCE);
         }
+        fillsTogether = heldBytes > 0 || table.isRemote();
         Predicate keys = Predicate.and(keyRange, table.onKeys(spec.pruning().within(partition)));
         KeyMatcher matcher = keys.equals(Predicate.always()) ? null : new KeyMatcher(keys, table.keyType());
         RunCursor.Setup setup = new RunCursor.Setup(
@@ -69,6 +75,17 @@ public final class MergeReader implements BatchReader {
         Optional<List<List<ManifestEntry>>> newestFirst = SingleKeyMerge.newestFirst(table, section, keys, context);
         stopsAtFirstHit = newestFirst.isPresent();
         newestFirst.orElse(section.runs()).forEach(run -> runs.add(new RunCursor(setup, run)));
+    }
+
+    /** Whether the files tell the order of the records, as they do unless writers raced. Then no window asks for their numbers. */
+    private static boolean isInSequence(Section section) {
+        List<DataFile> files = section.files().stream()
+                .map(ManifestEntry::file)
+                .sorted(Comparator.comparingLong(DataFile::minSequenceNumber))
+                .toList();
+        return IntStream.range(1, files.size())
+                .allMatch(
+                        i -> files.get(i - 1).maxSequenceNumber() < files.get(i).minSequenceNumber());
     }
 
     /** See {@link RunCursor.Setup#heldBytes}. */
@@ -123,7 +140,7 @@ public final class MergeReader implements BatchReader {
         runs.forEach(RunCursor::topUp);
         if (stopsAtFirstHit) {
             dropRunsAfterFirstHit();
-        } else if (spec.table().isRemote()) {
+        } else if (fillsTogether) {
             fillTogether();
         }
         RunKey bound = bound();
@@ -166,7 +183,7 @@ public final class MergeReader implements BatchReader {
         }
     }
 
-    /** Waits once for all the requests, at the price of opening some files before they are reached. */
+    /** Waits once for all the requests, or shares out the whole pages, at the price of opening some files before they are reached. */
     private void fillTogether() {
         RunKey bound = bound();
         List<RunCursor> empty = runs.stream().filter(run -> run.ready() == 0).toList();
