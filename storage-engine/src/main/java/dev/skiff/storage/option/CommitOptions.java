@@ -22,6 +22,12 @@ final class CommitOptions {
                             .followed(
                                     WRITES,
                                     "The most memory in which a write collects rows, within the connection's budget."),
+                    flag("write-buffer-spillable", true)
+                            .followed(
+                                    WRITES,
+                                    "Whether a larger insert into a primary-key table is sorted in a temporary file."),
+                    option("write-buffer-spill.max-disk-size", SIZE, "9223372036854775807 bytes")
+                            .followed(WRITES, "How large that file may grow before its rows are written."),
                     option("manifest.target-file-size", SIZE, "8 mb")
                             .followed(WRITES, "The size at which a manifest is full."),
                     option("manifest.merge-min-count", COUNT, "30")

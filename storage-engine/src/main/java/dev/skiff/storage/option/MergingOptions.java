@@ -129,8 +129,6 @@ final class MergingOptions {
                     option("local-kv-db.block-size", SIZE, "4 kb"),
                     option("page-size", SIZE, "64 kb"),
                     option("cache-page-size", SIZE, "64 kb"),
-                    option("write-buffer-spill.max-disk-size", SIZE, "9223372036854775807 bytes"),
-                    flag("write-buffer-spillable", true),
                     flag("write-buffer-for-append", false),
                     option("write-max-writers-to-spill", INTEGER, "10"),
                     option("lookup.merge-buffer-size", SIZE, "8 mb"),

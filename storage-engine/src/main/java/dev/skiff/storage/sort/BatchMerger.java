@@ -6,6 +6,7 @@ import dev.skiff.storage.vector.BatchReader;
 import dev.skiff.storage.vector.FlatVector;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ObjIntConsumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -27,32 +28,55 @@ public final class BatchMerger implements BatchReader {
 
     @Override
     public @Nullable Batch next() {
-        runs.removeIf(run -> !run.refill(keysOf));
-        if (runs.isEmpty()) {
-            return null;
+        List<Batch> parts = new ArrayList<>();
+        List<Batch> partKeys = new ArrayList<>();
+        take(false, (run, count) -> {
+            parts.add(run.batch.slice(run.next, count));
+            partKeys.add(run.keys.slice(run.next, count));
+        });
+        if (parts.size() <= 1) {
+            return parts.isEmpty() ? null : parts.get(0);
         }
+        int[] order = RowSorter.order(concat(partKeys), context);
+        return concat(parts).gather(order, order.length);
+    }
+
+    /**
+     * For runs that have no key twice: all the rows of the next range of keys, run after run. That is about a batch of each run,
+     * and null at the end.
+     */
+    public @Nullable Batch nextRange() {
+        List<Batch> parts = new ArrayList<>();
+        // Where the runs' batches end at nearly the same key, most steps have only a few rows.
+        long wanted;
+        long taken = 0;
+        do {
+            taken += take(true, (run, count) -> parts.add(run.batch.slice(run.next, count)));
+            wanted = runs.stream().mapToLong(run -> run.batch.size()).sum() / 2;
+        } while (taken < wanted);
+        return parts.isEmpty() ? null : concat(parts);
+    }
+
+    /** Shows the taker each run's rows up to the first end of a batch, moves past them, and returns their number. */
+    private int take(boolean allTies, ObjIntConsumer<Run> taker) {
+        runs.removeIf(run -> !run.refill(keysOf));
         int first = 0;
         for (int i = 1; i < runs.size(); i++) {
             if (runs.get(i).compareWithEndOf(runs.get(i).batch.size() - 1, runs.get(first)) < 0) {
                 first = i;
             }
         }
-        List<Batch> parts = new ArrayList<>();
-        List<Batch> partKeys = new ArrayList<>();
+        int total = 0;
         for (int i = 0; i < runs.size(); i++) {
             Run run = runs.get(i);
-            int count = run.countBeforeEndOf(runs.get(first), i <= first);
+            int count = run.countBeforeEndOf(runs.get(first), allTies || i <= first);
             if (count > 0) {
-                parts.add(run.batch.slice(run.next, count));
-                partKeys.add(run.keys.slice(run.next, count));
+                taker.accept(run, count);
                 run.next += count;
+                total += count;
             }
         }
-        if (parts.size() == 1) {
-            return parts.get(0);
-        }
-        int[] order = RowSorter.order(concat(partKeys), context);
-        return concat(parts).gather(order, order.length);
+        return total;
     }
 
     private static Batch concat(List<Batch> parts) {

@@ -30,7 +30,9 @@ public enum FastPath {
     DICTIONARIES,
     /** Writing the rows of an append table without partitions and buckets as they come. */
     STREAMED_APPENDS,
-    /** Loading JSON into a new table with the types of its first objects, and starting over if the others differ. */
+    /** Keeping the full buffers of a large insert into a primary-key table as sorted runs, and merging them into its files. */
+    SORTED_LOADS,
+    /** Loading CSV or JSON into a new table with the types of its first rows, and starting over if the others differ. */
     GUESSED_TYPES,
     /** Splitting strings, matching regular expressions, following JSON paths and finding CSV's fields on UTF-8 bytes. */
     TEXT_AS_BYTES,

@@ -5,6 +5,7 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.row.BinaryRow;
+import dev.skiff.storage.scan.TableState;
 import dev.skiff.storage.schema.BucketMode;
 import dev.skiff.storage.schema.RowKind;
 import dev.skiff.storage.schema.TableName;
@@ -24,6 +25,7 @@ import dev.skiff.storage.write.KeyedChanges;
 import dev.skiff.storage.write.NamedPartitions;
 import dev.skiff.storage.write.RowPositions;
 import dev.skiff.storage.write.RowRemoval;
+import dev.skiff.storage.write.SortedLoad;
 import dev.skiff.storage.write.WriteBuffer;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -60,6 +62,9 @@ final class StatementWriter implements TableWriter {
 
     /** Has the rows that came before those in the buffer, and whose files are not in the draft yet. */
     private @Nullable AppendStream stream;
+    /** The same for a primary-key table. The draft keeps its base meanwhile, since only rows in files can be moved to another. */
+    private @Nullable SortedLoad load;
+
     /** The partitions that a dynamic overwrite has replaced so far; null in any other statement. */
     private @Nullable Set<BinaryRow> replaced;
 
@@ -124,6 +129,9 @@ final class StatementWriter implements TableWriter {
     @Override
     public void expectChanges() {
         checkOpen();
+        if (load != null) {
+            flush();
+        }
         if (!expectsChanges && schema.bucketMode() == BucketMode.POSTPONE) {
             transaction.placePending(context);
             schema = schema.withoutPostponing();
@@ -212,6 +220,12 @@ final class StatementWriter implements TableWriter {
         checkOpen();
         transaction.reads().checkSawAllRows(transaction.draft().base(), context);
         endStream();
+        if (load != null) {
+            if (!buffer.isEmpty() && load.hasRoomFor(buffer)) {
+                addToLoad();
+            }
+            flush();
+        }
         if (tracked != null && changesStoredRows) {
             draft = tracked.write(ownDraft(), transaction.reads().scanned(context));
         }
@@ -265,6 +279,9 @@ final class StatementWriter implements TableWriter {
             closed = true;
             buffer.close();
             try {
+                if (load != null) {
+                    load.close();
+                }
                 if (stream != null) {
                     stream.close();
                 }
@@ -328,7 +345,39 @@ final class StatementWriter implements TableWriter {
             }
             stream.take(buffer);
         } else if (buffer.isFull()) {
-            flush();
+            if (load != null && !load.hasRoomFor(buffer)) {
+                endLoad();
+            }
+            if (expectsChanges || (load == null && !SortedLoad.suits(schema, buffer, context)) || !addToLoad()) {
+                flush();
+            }
+        }
+    }
+
+    /** False if the buffer has to be flushed instead, which needs no temporary file, and can go on when its base has expired. */
+    private boolean addToLoad() {
+        draft = ownDraft();
+        List<BinaryRow> fresh = newlyReplaced();
+        try {
+            Draft cleared = draft.clear(NamedPartitions.of(schema, fresh), context);
+            TableState state = cleared.state().withSchema(schema);
+            load = load == null ? new SortedLoad(state, context) : load;
+            draft = cleared.with(load.take(buffer, state));
+        } catch (SkiffException e) {
+            if (e.code() != ErrorCode.IO_ERROR && e.code() != ErrorCode.FILE_NOT_FOUND) {
+                throw e;
+            }
+            return false;
+        }
+        emptyBuffer(fresh);
+        return true;
+    }
+
+    private void endLoad() {
+        if (load != null) {
+            draft = ownDraft().with(load.finish());
+            load.close();
+            load = null;
         }
     }
 
@@ -342,30 +391,42 @@ final class StatementWriter implements TableWriter {
 
     private Draft flush() {
         endStream();
+        endLoad();
         Draft current = ownDraft();
         if (!buffer.isEmpty()) {
-            NamedPartitions fresh = replaced == null
-                    ? NamedPartitions.none(schema)
-                    : NamedPartitions.of(
-                            schema,
-                            NamedPartitions.group(schema, buffer.rows(context), context).keySet().stream()
-                                    .filter(replaced::add)
-                                    .toList());
+            List<BinaryRow> fresh = newlyReplaced();
             current = transaction.extend(
                     current,
                     start -> {
-                        Draft cleared = start.clear(fresh, context);
+                        Draft cleared = start.clear(NamedPartitions.of(schema, fresh), context);
                         if (checksKeys()) {
                             transaction.checkNewKeys(buffer.rows(context), cleared, context);
                         }
                         return cleared.flush(buffer.rows(context), schema, 0, context);
                     },
                     context);
-            buffer.close();
+            emptyBuffer(fresh);
         }
         buffersChanges = false;
         draft = current;
         return current;
+    }
+
+    /** The partitions for which the buffer has the first rows of a dynamic overwrite. */
+    private List<BinaryRow> newlyReplaced() {
+        Set<BinaryRow> earlier = replaced;
+        return earlier == null
+                ? List.of()
+                : NamedPartitions.group(schema, buffer.rows(context), context).keySet().stream()
+                        .filter(partition -> !earlier.contains(partition))
+                        .toList();
+    }
+
+    private void emptyBuffer(List<BinaryRow> newlyReplaced) {
+        if (replaced != null) {
+            replaced.addAll(newlyReplaced);
+        }
+        buffer.close();
     }
 
     private Draft ownDraft() {

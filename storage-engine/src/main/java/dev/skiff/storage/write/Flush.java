@@ -81,7 +81,7 @@ public final class Flush {
         return FileChanges.union(changes);
     }
 
-    private Routing route(Batch rows) {
+    Routing route(Batch rows) {
         if (schema.bucketMode() == BucketMode.CROSS_PARTITION) {
             return CrossPartitionRouter.route(state, rows, context);
         }
@@ -125,7 +125,7 @@ public final class Flush {
         return new Routing(rows, buckets, FileChanges.union(index));
     }
 
-    private Map<BucketId, Long> nextSequences(Set<BucketId> buckets) {
+    Map<BucketId, Long> nextSequences(Set<BucketId> buckets) {
         Map<BucketId, Long> next = new HashMap<>();
         if (schema.bucketMode() == BucketMode.UNAWARE) {
             return next;

@@ -15,6 +15,8 @@ import dev.skiff.storage.write.file.RollingWriter;
 import dev.skiff.storage.write.file.TableOutput;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The routed rows of a primary-key table. Several threads may each write another bucket's share of them. */
@@ -47,29 +49,40 @@ final class KeyedRows {
         return others == 0;
     }
 
-    /** Numbers the bucket's rows in the order of their arrival, sorts them by key, and writes one record for each key. */
+    /** Writes the bucket's rows into files of their own. */
     FileChanges write(TableOutput output, BucketId bucket, int[] members, long firstSequence) {
-        Batch ownKeys = members.length == keys.size() ? keys : keys.gather(members, members.length);
-        SortedRows sorted = RowSorter.sort(ownKeys.columns(), members.length, context);
         try (RollingWriter data = output.newFiles(bucket, context);
                 RollingWriter log = logsInput
                         ? output.changelogFiles(bucket, output.schema().bucketCount(), context)
                         : null) {
-            for (int from = 0; from < sorted.size(); ) {
-                int to = sorted.groupEnd(Math.min(from + ROWS_PER_STEP, sorted.size()) - 1);
-                int[] arrivals = Arrays.copyOfRange(sorted.order(), from, to);
-                if (log != null) {
-                    log.write(records(members, arrivals, firstSequence, BufferedKinds.STORE_ONLY));
-                }
-                if (engine.highestSequenceWins() && !logsInput) {
-                    data.write(
-                            records(members, lastOfEachKey(sorted, from, to), firstSequence, BufferedKinds.LOG_ONLY));
-                } else {
-                    data.write(engine.fold(records(members, arrivals, firstSequence, BufferedKinds.LOG_ONLY)));
-                }
-                from = to;
-            }
+            inKeyOrder(members, firstSequence, ROWS_PER_STEP, data::write, log);
             return FileChanges.ofData(data.finish(), List.of()).withChangelog(log == null ? List.of() : log.finish());
+        }
+    }
+
+    /** For rows of one bucket, whose keys all come after those in the files. */
+    void writeAll(long firstSequence, RollingWriter files) {
+        inKeyOrder(IntStream.range(0, keys.size()).toArray(), firstSequence, ROWS_PER_STEP, files::write, null);
+    }
+
+    /** Numbers a bucket's rows in the order of their arrival, sorts them by key, and hands on one record for each key. */
+    void inKeyOrder(
+            int[] members, long firstSequence, int rowsPerStep, Consumer<Records> data, @Nullable RollingWriter log) {
+        Batch ownKeys = members.length == keys.size() ? keys : keys.gather(members, members.length);
+        SortedRows sorted = RowSorter.sort(ownKeys.columns(), members.length, context);
+        for (int from = 0; from < sorted.size(); ) {
+            context.checkCancelled();
+            int to = sorted.groupEnd(Math.min(from + rowsPerStep, sorted.size()) - 1);
+            int[] arrivals = Arrays.copyOfRange(sorted.order(), from, to);
+            if (log != null) {
+                log.write(records(members, arrivals, firstSequence, BufferedKinds.STORE_ONLY));
+            }
+            if (engine.highestSequenceWins() && !logsInput) {
+                data.accept(records(members, lastOfEachKey(sorted, from, to), firstSequence, BufferedKinds.LOG_ONLY));
+            } else {
+                data.accept(engine.fold(records(members, arrivals, firstSequence, BufferedKinds.LOG_ONLY)));
+            }
+            from = to;
         }
     }
 

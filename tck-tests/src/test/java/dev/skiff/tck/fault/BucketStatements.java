@@ -21,6 +21,10 @@ final class BucketStatements {
                 Arguments.of(POSTPONED, PENDING + "(0, 1, 50), (2, 7, 50); CALL sys.compact('default.t')"),
                 // The pending row is the stored one again, so that placing it makes no third state.
                 Arguments.of(POSTPONED, PENDING + "(0, 1, 1); UPDATE t SET n = n + 10 WHERE k = 1"),
+                Arguments.of(
+                        KEYED + "'bucket' = '-1'",
+                        "INSERT OVERWRITE t /*+ OPTIONS('write-buffer-size' = '1 b') */"
+                                + " SELECT 0, 1, 50 UNION ALL SELECT 2, 7, 50 UNION ALL SELECT 0, 1, 51"),
                 Arguments.of(VECTORS, RESCALE),
                 Arguments.of("'bucket' = '2', 'bucket-key' = 'k'", RESCALE),
                 Arguments.of(CLUSTERED, "INSERT INTO t VALUES (0, 1, 50), (1, 7, 50)"),

@@ -84,6 +84,13 @@ public final class KeySpellings {
         }
     }
 
+    /** Whether some rows of the table can be routed only by a look at its files. */
+    public static boolean mayBeNeeded(TableSchema schema) {
+        return schema.rowType().project(StoredKeys.identityPositions(schema)).types().stream()
+                        .anyMatch(Chars::isChar)
+                || hasOrcTimestampKey(schema);
+    }
+
     /** Routes the rows of any table. The given router gets those that no stored key ties to a bucket. */
     public static Routing route(
             TableState state, Batch buffered, TaskContext context, Function<Batch, Routing> router) {
@@ -127,10 +134,14 @@ public final class KeySpellings {
 
     private static boolean keysMayDiffer(TableSchema schema, Batch rows) {
         return hasShortValues(rows, schema.keyPositions())
-                || (schema.keyType().types().stream().anyMatch(TimestampType.class::isInstance)
-                        && FileSettings.forLevel(schema, 0).isOrc()
+                || (hasOrcTimestampKey(schema)
                         && rows.project(schema.keyPositions()).columns().stream()
                                 .anyMatch(KeySpellings::hasJulianValues));
+    }
+
+    private static boolean hasOrcTimestampKey(TableSchema schema) {
+        return schema.keyType().types().stream().anyMatch(TimestampType.class::isInstance)
+                && FileSettings.forLevel(schema, 0).isOrc();
     }
 
     private static boolean hasJulianValues(Vector column) {
