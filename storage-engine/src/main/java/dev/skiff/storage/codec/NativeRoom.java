@@ -4,7 +4,7 @@ import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdDecompressCtx;
 import java.nio.ByteBuffer;
 import java.util.Deque;
-import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.LinkedBlockingDeque;
 import java.util.concurrent.Semaphore;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +21,7 @@ public final class NativeRoom implements AutoCloseable {
 
     private static final Semaphore VACANT = new Semaphore((int)
             Math.max(1, Math.min(AFFORDABLE, 2L * Runtime.getRuntime().availableProcessors())));
-    private static final Deque<NativeRoom> IDLE = new ConcurrentLinkedDeque<>();
+    private static final Deque<NativeRoom> IDLE = new LinkedBlockingDeque<>();
 
     private final ByteBuffer input = ByteBuffer.allocateDirect(BUFFER_BYTES);
     private final ByteBuffer output = ByteBuffer.allocateDirect(BUFFER_BYTES);
