@@ -1,5 +1,6 @@
 package dev.skiff.storage.format;
 
+import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.type.Field;
 import java.util.Collections;
 import java.util.List;
@@ -10,6 +11,12 @@ public interface DataFileReader extends RowPruner, AutoCloseable {
     long rowCount();
 
     StoredNames names();
+
+    /** A format without statistics rules nothing out. */
+    @Override
+    default List<RowRange> candidateRows(Predicate predicate) {
+        return predicate.equals(Predicate.never()) ? List.of() : RowRanges.between(0, rowCount());
+    }
 
     /** The ids of the time zones by one of which the file's instants are shifted; none if it does not tell, or they are not. */
     default List<String> writerZones() {

@@ -26,15 +26,6 @@ public final class DecodedBlocks {
     private final Map<Integer, RowVector> kept = new LinkedHashMap<>();
     private long keptBytes;
 
-    /** Which rows each block of a file has. */
-    public interface Index {
-        long rowCount();
-
-        int blockWith(long row);
-
-        long firstRow(int block);
-    }
-
     public DecodedBlocks(
             IntFunction<RowVector> decoder, int readers, MemoryPool.Reservation memory, TaskContext context) {
         this.decoder = decoder;
@@ -46,7 +37,7 @@ public final class DecodedBlocks {
     }
 
     /** A reader for each of the columns, all of which are among those that a block is decoded to. */
-    public List<ColumnReader> readers(List<Field> columns, RowType decoded, Index index, Location file) {
+    public List<ColumnReader> readers(List<Field> columns, RowType decoded, BlockRows index, Location file) {
         List<ColumnReader> readers = new ArrayList<>();
         for (Field column : columns) {
             int reader = readers.size();

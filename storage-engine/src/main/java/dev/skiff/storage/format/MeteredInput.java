@@ -65,6 +65,16 @@ public final class MeteredInput implements InputFile {
         return file.size();
     }
 
+    /** Makes the reader that is to close this file. If that fails, the file is closed here, and blamed. */
+    public <T> T handTo(Function<MeteredInput, T> reader) {
+        try {
+            return reader.apply(this);
+        } catch (RuntimeException e) {
+            close();
+            throw Corruption.report(location(), e);
+        }
+    }
+
     /** For a buffer of the file's readers. It ends when the file is closed. */
     public MemoryPool.Reservation newReservation() {
         MemoryPool.Reservation reservation = context.memory().newReservation();

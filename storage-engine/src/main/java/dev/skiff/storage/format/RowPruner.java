@@ -10,8 +10,8 @@ public interface RowPruner {
     /** The rows that may match, ascending and disjoint. The predicate's fields are named and typed as in the file. */
     List<RowRange> candidateRows(Predicate predicate);
 
-    /** Combines the answers for single conditions. Those that an AND no longer needs are not asked for. */
-    static RowPruner ofLeaves(long rowCount, Function<Predicate.Leaf, List<RowRange>> rowsOf) {
+    /** Combines the answers for single conditions about some rows. Those that can no longer change the result are not asked for. */
+    static RowPruner ofLeaves(List<RowRange> all, Function<Predicate.Leaf, List<RowRange>> rowsOf) {
         return new RowPruner() {
             @Override
             public List<RowRange> candidateRows(Predicate predicate) {
@@ -19,9 +19,13 @@ public interface RowPruner {
                     return rowsOf.apply(leaf);
                 }
                 if (predicate instanceof Predicate.Or or) {
-                    return or.parts().stream().map(this::candidateRows).reduce(List.of(), RowRanges::union);
+                    List<RowRange> rows = List.of();
+                    for (Predicate part : or.parts()) {
+                        rows = rows.equals(all) ? rows : RowRanges.union(rows, candidateRows(part));
+                    }
+                    return rows;
                 }
-                List<RowRange> rows = RowRanges.between(0, rowCount);
+                List<RowRange> rows = all;
                 for (Predicate part : predicate.conjuncts()) {
                     rows = rows.isEmpty() ? rows : RowRanges.intersection(rows, candidateRows(part));
                 }

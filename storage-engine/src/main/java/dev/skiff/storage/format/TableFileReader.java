@@ -46,7 +46,7 @@ public record TableFileReader(DataFileReader file, Location location, boolean ca
 
     @Override
     public List<RowRange> candidateRows(Predicate predicate) {
-        return file.candidateRows(predicate.rewrite(leaf -> on(asStored(leaf.field()), leaf)));
+        return file.candidateRows(predicate.rewrite(leaf -> leaf.withField(asStored(leaf.field()))));
     }
 
     @Override
@@ -136,22 +136,6 @@ public record TableFileReader(DataFileReader file, Location location, boolean ca
         throw new SkiffException(
                 ErrorCode.CORRUPT_FILE,
                 "The data file " + location + " lacks the column `" + path + "` of its own schema" + advice);
-    }
-
-    private static Predicate on(Field field, Predicate.Leaf leaf) {
-        if (field == leaf.field()) {
-            return leaf;
-        }
-        if (leaf instanceof Predicate.Comparison comparison) {
-            return new Predicate.Comparison(field, comparison.operator(), comparison.literal());
-        }
-        if (leaf instanceof Predicate.In in) {
-            return new Predicate.In(field, in.literals());
-        }
-        if (leaf instanceof Predicate.StartsWith start) {
-            return new Predicate.StartsWith(field, start.prefix());
-        }
-        return leaf instanceof Predicate.IsNull ? new Predicate.IsNull(field) : new Predicate.IsNotNull(field);
     }
 
     /** Gives the fields inside a column their names in the table. */

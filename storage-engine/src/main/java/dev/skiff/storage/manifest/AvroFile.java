@@ -63,7 +63,7 @@ final class AvroFile {
     }
 
     long recordCount() {
-        return index.rowCount();
+        return index.blocks().rowCount();
     }
 
     int blockCount() {

@@ -69,6 +69,23 @@ public sealed interface Predicate {
     sealed interface Leaf extends Predicate {
         Field field();
 
+        /** The same test of another column, which can hold the literals as they are. */
+        default Leaf withField(Field other) {
+            if (other.equals(field())) {
+                return this;
+            }
+            if (this instanceof Comparison comparison) {
+                return new Comparison(other, comparison.operator(), comparison.literal());
+            }
+            if (this instanceof In in) {
+                return new In(other, in.literals());
+            }
+            if (this instanceof StartsWith start) {
+                return new StartsWith(other, start.prefix());
+            }
+            return this instanceof IsNull ? new IsNull(other) : new IsNotNull(other);
+        }
+
         /** The values that match, in order, if this is {@code =} or {@code IN}, and else null. */
         default @Nullable List<Object> values() {
             if (this instanceof Comparison comparison && comparison.operator() == Operator.EQUAL) {

@@ -1,7 +1,6 @@
 package dev.skiff.storage.snapshot;
 
 import dev.skiff.storage.schema.TableSchema;
-import dev.skiff.storage.schema.evolution.SuccessorSchemas;
 import java.util.List;
 
 /** What a snapshot that is being committed does to its table. An answer may cost requests, so ask only what is needed. */
@@ -14,11 +13,6 @@ public interface Delta {
      * the same step as the snapshot, unless its catalog has stored it before.
      */
     TableSchema schema();
-
-    /** Whether it replaces the table by one under which the earlier snapshots and partitions would be misread, and must go. */
-    default boolean endsHistory() {
-        return !schema().equals(parentSchema()) && !SuccessorSchemas.canShareHistory(parentSchema(), schema());
-    }
 
     /** One for each partition whose data files change. */
     List<PartitionTotals> totals();

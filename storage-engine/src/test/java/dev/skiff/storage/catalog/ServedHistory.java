@@ -7,6 +7,7 @@ import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.schema.SchemaStore;
 import dev.skiff.storage.schema.TableName;
 import dev.skiff.storage.schema.TableSchema;
+import dev.skiff.storage.schema.evolution.SuccessorSchemas;
 import dev.skiff.storage.snapshot.CommitOutcome;
 import dev.skiff.storage.snapshot.ConsumerStore;
 import dev.skiff.storage.snapshot.Delta;
@@ -102,7 +103,7 @@ record ServedHistory(TableHandle table, Entry entry) implements History {
                 return CommitOutcome.Known.LOST;
             }
             entry.snapshots.put(snapshot.id(), snapshot);
-            if (delta.endsHistory()) {
+            if (replaces && !SuccessorSchemas.canShareHistory(delta.parentSchema(), delta.schema())) {
                 entry.snapshots.headMap(snapshot.id()).clear();
                 entry.records.clear();
             }

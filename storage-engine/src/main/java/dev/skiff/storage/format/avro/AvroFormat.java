@@ -1,7 +1,6 @@
 package dev.skiff.storage.format.avro;
 
 import dev.skiff.storage.format.BufferedInput;
-import dev.skiff.storage.format.Corruption;
 import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.format.DataFileWriter;
 import dev.skiff.storage.format.FileFormat;
@@ -35,15 +34,11 @@ public final class AvroFormat implements FileFormat {
 
     @Override
     public DataFileReader open(FileIo io, Location file, long size, TaskContext context) {
-        MeteredInput input = new MeteredInput(io, file, size, context);
-        try {
+        return new MeteredInput(io, file, size, context).handTo(input -> {
             BlockIndex index = input.metadata(
                     opened -> BlockIndex.scan(new BufferedInput(opened, HEADER_BUFFER_BYTES)), BlockIndex::heapBytes);
             return new AvroReader(input, index, context);
-        } catch (RuntimeException e) {
-            input.close();
-            throw Corruption.report(file, e);
-        }
+        });
     }
 
     @Override

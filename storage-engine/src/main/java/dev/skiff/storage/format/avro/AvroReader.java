@@ -10,7 +10,6 @@ import dev.skiff.storage.format.DecodedBlocks;
 import dev.skiff.storage.format.MeteredInput;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.format.StoredNames;
-import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import dev.skiff.storage.type.RowType;
@@ -58,19 +57,12 @@ final class AvroReader implements DataFileReader {
 
     @Override
     public long rowCount() {
-        return index.rowCount();
+        return index.blocks().rowCount();
     }
 
     @Override
     public StoredNames names() {
         return names;
-    }
-
-    @Override
-    public List<RowRange> candidateRows(Predicate predicate) {
-        return rowCount() == 0 || predicate.equals(Predicate.never())
-                ? List.of()
-                : List.of(new RowRange(0, rowCount()));
     }
 
     @Override
@@ -85,7 +77,7 @@ final class AvroReader implements DataFileReader {
                 };
         DecodedBlocks decoded = new DecodedBlocks(
                 block -> decode(block, distinct, decoder), columns.size(), file.newReservation(), context);
-        return decoded.readers(columns, distinct, index, file.location());
+        return decoded.readers(columns, distinct, index.blocks(), file.location());
     }
 
     @Override

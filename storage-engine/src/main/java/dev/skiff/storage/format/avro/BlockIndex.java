@@ -1,7 +1,7 @@
 package dev.skiff.storage.format.avro;
 
+import dev.skiff.storage.format.BlockRows;
 import dev.skiff.storage.format.Corruption;
-import dev.skiff.storage.format.DecodedBlocks;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -21,17 +21,17 @@ import org.apache.avro.io.DecoderFactory;
  * What the header of an Avro file says, where its blocks are, and which rows they hold. Avro keeps no index, so this comes
  * from walking the blocks' headers, which also proves every length before anything is allocated for it.
  */
-public final class BlockIndex implements DecodedBlocks.Index {
+public final class BlockIndex {
     private final Map<String, String> header;
     private final long[] starts;
     private final int[] lengths;
-    private final long[] firstRows;
+    private final BlockRows blocks;
 
-    private BlockIndex(Map<String, String> header, long[] starts, int[] lengths, long[] firstRows) {
+    private BlockIndex(Map<String, String> header, long[] starts, int[] lengths, BlockRows blocks) {
         this.header = header;
         this.starts = starts;
         this.lengths = lengths;
-        this.firstRows = firstRows;
+        this.blocks = blocks;
     }
 
     public static <I extends InputStream & SeekableInput> BlockIndex scan(I file) {
@@ -63,7 +63,7 @@ public final class BlockIndex implements DecodedBlocks.Index {
                     header,
                     starts.build().toArray(),
                     lengths.build().toArray(),
-                    firstRows.build().toArray());
+                    new BlockRows(firstRows.build().toArray()));
         } catch (IOException e) {
             throw new UncheckedIOException("it is cut off or no Avro file", e);
         }
@@ -82,28 +82,16 @@ public final class BlockIndex implements DecodedBlocks.Index {
         return header.getOrDefault(DataFileConstants.CODEC, DataFileConstants.NULL_CODEC);
     }
 
-    @Override
-    public long rowCount() {
-        return firstRows[starts.length];
+    public BlockRows blocks() {
+        return blocks;
     }
 
     public int blockCount() {
         return starts.length;
     }
 
-    @Override
-    public long firstRow(int block) {
-        return firstRows[block];
-    }
-
     public int rows(int block) {
-        return (int) (firstRows[block + 1] - firstRows[block]);
-    }
-
-    @Override
-    public int blockWith(long row) {
-        int found = Arrays.binarySearch(firstRows, row);
-        return found >= 0 ? found : -found - 2;
+        return blocks.rowsIn(block);
     }
 
     /** Reads a block from the file that was scanned, and decompresses it. */

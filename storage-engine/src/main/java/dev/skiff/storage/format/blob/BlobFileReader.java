@@ -30,14 +30,11 @@ public final class BlobFileReader implements AutoCloseable {
     public BlobFileReader(FileIo io, Location location, long size, long rowCount, TaskContext context) {
         this.io = io;
         file = new MeteredInput(io, location, size, context);
-        try {
-            records = file.metadata(BlobFileReader::readRecords, found -> 2L * Long.BYTES * found.starts().length);
-            Corruption.check(
-                    records.starts().length == rowCount, "it has another number of rows than its manifest says");
-        } catch (RuntimeException e) {
-            file.close();
-            throw Corruption.report(location, e);
-        }
+        records = file.handTo(input -> {
+            Records found = input.metadata(BlobFileReader::readRecords, all -> 2L * Long.BYTES * all.starts().length);
+            Corruption.check(found.starts().length == rowCount, "it has another number of rows than its manifest says");
+            return found;
+        });
     }
 
     /** Whether the row's value is to be taken from an older file. */

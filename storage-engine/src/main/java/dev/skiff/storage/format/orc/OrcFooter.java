@@ -4,18 +4,21 @@ import dev.skiff.storage.format.Corruption;
 import dev.skiff.storage.fs.InputFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.apache.orc.CompressionKind;
 import org.apache.orc.OrcFile;
 import org.apache.orc.OrcProto;
+import org.apache.orc.Reader;
 import org.apache.orc.impl.BufferChunk;
 import org.apache.orc.impl.InStream;
 import org.apache.orc.impl.OrcTail;
 import org.apache.orc.impl.ReaderImpl;
+import org.jspecify.annotations.Nullable;
 
 /** The metadata at a file's end. ORC would read it with codecs of its own; see {@link OrcCodec}. */
 record OrcFooter(OrcProto.FileTail stored) {
-    private static final int HEAP_BYTES_PER_STORED_BYTE = 12;
+    static final int HEAP_BYTES_PER_STORED_BYTE = 12;
 
     static OrcFooter read(InputFile file) {
         try {
@@ -59,6 +62,13 @@ record OrcFooter(OrcProto.FileTail stored) {
         InStream metadata = section(file, script, end, script.getMetadataLength());
         return OrcProto.Metadata.parseFrom(InStream.createCodedInputStream(metadata))
                 .getStripeStatsList();
+    }
+
+    /** A text in the footer, or null if it has none under the key. */
+    static @Nullable String property(Reader file, String key) {
+        return file.hasMetadataValue(key)
+                ? StandardCharsets.UTF_8.decode(file.getMetadataValue(key)).toString()
+                : null;
     }
 
     private static InStream section(InputFile file, OrcProto.PostScript script, long end, long length) {

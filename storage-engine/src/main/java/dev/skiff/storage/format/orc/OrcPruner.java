@@ -21,7 +21,6 @@ import org.apache.orc.OrcFile;
 import org.apache.orc.OrcProto;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.impl.ReaderImpl;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Rules out stripes and groups of rows by their statistics. Floating-point bounds overlook NaN, timestamps' depend on
@@ -51,7 +50,7 @@ record OrcPruner(ReaderImpl file, StripeSource source, Predicate predicate) {
 
     NavigableMap<Long, Object> minimums(Field field, List<Stripe> stripes) throws IOException {
         NavigableMap<Long, Object> minimums = new TreeMap<>();
-        TypeDescription column = column(field);
+        TypeDescription column = OrcSchema.find(file.getSchema(), field);
         for (Stripe stripe : stripes) {
             if (column == null || stripe.groupCount() < 2) {
                 continue;
@@ -74,7 +73,7 @@ record OrcPruner(ReaderImpl file, StripeSource source, Predicate predicate) {
     private void addGroups(Stripe stripe, List<RowRange> rows) throws IOException {
         List<TypeDescription> columns = predicate
                 .leaves()
-                .map(leaf -> column(leaf.field()))
+                .map(leaf -> OrcSchema.find(file.getSchema(), leaf.field()))
                 .filter(column -> column != null)
                 .toList();
         OrcProto.RowIndex[] indexes =
@@ -90,16 +89,11 @@ record OrcPruner(ReaderImpl file, StripeSource source, Predicate predicate) {
 
     private Match match(IntFunction<OrcProto.ColumnStatistics> statistics, long rows) {
         return Match.of(predicate, field -> {
-            TypeDescription column = column(field);
+            TypeDescription column = OrcSchema.find(file.getSchema(), field);
             return column == null
                     ? ColumnBounds.ALL_NULL
                     : bounds(statistics.apply(column.getId()), column, field.type(), rows);
         });
-    }
-
-    private @Nullable TypeDescription column(Field field) {
-        int position = file.getSchema().getFieldNames().indexOf(field.name());
-        return position < 0 ? null : file.getSchema().getChildren().get(position);
     }
 
     private ColumnBounds bounds(

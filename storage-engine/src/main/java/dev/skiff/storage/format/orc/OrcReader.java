@@ -16,7 +16,6 @@ import dev.skiff.storage.task.FastPath;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.Field;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -110,8 +109,10 @@ final class OrcReader implements DataFileReader {
 
     @Override
     public List<ColumnReader> columns(List<Field> columns, List<RowRange> rows) {
-        List<TypeDescription> stored =
-                columns.stream().map(this::find).filter(Objects::nonNull).toList();
+        List<TypeDescription> stored = columns.stream()
+                .map(column -> OrcSchema.find(reader.getSchema(), column))
+                .filter(Objects::nonNull)
+                .toList();
         // A local column is fetched only once a row of it is asked for. Remote ones should not each wait for the store.
         StripeFetcher shared =
                 source.isRemote() && stored.stream().distinct().count() == stored.size() ? fetcher(stored, rows) : null;
@@ -132,11 +133,7 @@ final class OrcReader implements DataFileReader {
 
     @Nullable
     String slotLegends() {
-        return reader.hasMetadataValue(SlotLegend.PROPERTY)
-                ? StandardCharsets.UTF_8
-                        .decode(reader.getMetadataValue(SlotLegend.PROPERTY))
-                        .toString()
-                : null;
+        return OrcFooter.property(reader, SlotLegend.PROPERTY);
     }
 
     private WriterZone writerZone() {
@@ -146,11 +143,6 @@ final class OrcReader implements DataFileReader {
         return writerZone;
     }
 
-    private @Nullable TypeDescription find(Field column) {
-        int position = reader.getSchema().getFieldNames().indexOf(column.name());
-        return position < 0 ? null : reader.getSchema().getChildren().get(position);
-    }
-
     private StripeFetcher fetcher(List<TypeDescription> columns, List<RowRange> rows) {
         // Each thread may be merging several files.
         long maxBytes = context.memory().limit() / (16L * context.threads());
@@ -158,7 +150,7 @@ final class OrcReader implements DataFileReader {
     }
 
     private RowsReader open(Field column, List<RowRange> rows, @Nullable StripeFetcher shared) {
-        TypeDescription stored = find(column);
+        TypeDescription stored = OrcSchema.find(reader.getSchema(), column);
         if (stored == null) {
             return RowsReader.ofNulls(column.type());
         }

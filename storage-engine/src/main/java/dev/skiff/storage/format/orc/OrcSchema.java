@@ -14,6 +14,7 @@ import dev.skiff.storage.type.StringType;
 import java.util.List;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.TypeDescription.Category;
+import org.jspecify.annotations.Nullable;
 
 /** The ORC types that Paimon gives to ours. */
 final class OrcSchema {
@@ -27,6 +28,12 @@ final class OrcSchema {
             struct.addField(field.name(), identified(field.type(), field, field.id(), 0));
         }
         return struct;
+    }
+
+    /** Null if the struct lacks it. */
+    static @Nullable TypeDescription find(TypeDescription struct, Field field) {
+        int position = struct.getFieldNames().indexOf(field.name());
+        return position < 0 ? null : struct.getChildren().get(position);
     }
 
     /** Whether stored values can be read as the type. Fields of a ROW that the file lacks do not matter. */
@@ -58,8 +65,8 @@ final class OrcSchema {
             case ROW ->
                 category == Category.STRUCT
                         && ((RowType) type).fields().stream().allMatch(field -> {
-                            int position = stored.getFieldNames().indexOf(field.name());
-                            return position < 0 || holds(children.get(position), field.type());
+                            TypeDescription child = find(stored, field);
+                            return child == null || holds(child, field.type());
                         });
             case INTERVAL_MONTHS, INTERVAL_MICROS, NULL, VARIANT, BLOB, OPAQUE -> false;
         };

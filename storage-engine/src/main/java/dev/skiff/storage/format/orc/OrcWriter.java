@@ -51,9 +51,7 @@ final class OrcWriter implements DataFileWriter {
                     OneFileSystem.FILE,
                     options.fileSystem(new OneFileSystem(out)).physicalWriter(new Streams(options)));
             if (OrcSchema.hasInstants(options.getSchema())) {
-                writer.addUserMetadata(
-                        WriterZone.PROPERTY,
-                        StandardCharsets.UTF_8.encode(timestamps.shift().ids()));
+                setProperty(WriterZone.PROPERTY, timestamps.shift().ids());
             }
         } catch (IOException e) {
             out.close();
@@ -117,12 +115,12 @@ final class OrcWriter implements DataFileWriter {
         }
     }
 
-    /** ORC counts whole buffers, however empty, which would make a small file look large. */
     @Override
     public void setProperty(String key, String value) {
         writer.addUserMetadata(key, StandardCharsets.UTF_8.encode(value));
     }
 
+    /** ORC counts whole buffers, however empty, which would make a small file look large. */
     @Override
     public long estimatedSize() {
         return out.position() + Math.min(writer.estimateMemory(), bytesInStripe / 2);

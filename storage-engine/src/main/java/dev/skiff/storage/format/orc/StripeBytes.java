@@ -27,8 +27,6 @@ final class StripeBytes implements DataReader {
     /** Up to this size the index of all columns is fetched as one piece, and cached. */
     private static final int SMALL_INDEX_BYTES = 1 << 20;
 
-    private static final int HEAP_BYTES_PER_STORED_BYTE = 12;
-
     private final MeteredInput input;
     private final InStream.StreamOptions compression;
     private @Nullable StripeInformation stripe;
@@ -46,7 +44,7 @@ final class StripeBytes implements DataReader {
         return input.metadata(
                 "stripe footer " + start,
                 file -> parseFooter(file.read(start, Math.toIntExact(next.getFooterLength()))),
-                footer -> (long) HEAP_BYTES_PER_STORED_BYTE * footer.getSerializedSize());
+                footer -> (long) OrcFooter.HEAP_BYTES_PER_STORED_BYTE * footer.getSerializedSize());
     }
 
     @Override

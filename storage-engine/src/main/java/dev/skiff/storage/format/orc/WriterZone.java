@@ -5,7 +5,6 @@ import dev.skiff.storage.error.SkiffException;
 import dev.skiff.storage.format.Corruption;
 import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.predicate.ColumnBounds;
-import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -66,11 +65,9 @@ final class WriterZone implements LongUnaryOperator {
         List<String> nearby = List.of(
                 TimeZone.getDefault().getID(),
                 TimeZone.getTimeZone(connectionZone).getID());
-        if (file.hasMetadataValue(PROPERTY)) {
-            List<String> named = List.of(StandardCharsets.UTF_8
-                    .decode(file.getMetadataValue(PROPERTY))
-                    .toString()
-                    .split(","));
+        String ids = OrcFooter.property(file, PROPERTY);
+        if (ids != null) {
+            List<String> named = List.of(ids.split(","));
             return nearby.stream()
                     .filter(named::contains)
                     .findFirst()

@@ -1,6 +1,5 @@
 package dev.skiff.storage.format.parquet;
 
-import dev.skiff.storage.format.Corruption;
 import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.format.DataFileWriter;
 import dev.skiff.storage.format.FileFormat;
@@ -17,7 +16,6 @@ import dev.skiff.storage.fs.Location;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.RowType;
 import java.util.List;
-import java.util.function.Function;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
@@ -41,7 +39,8 @@ public final class ParquetFormat implements FileFormat {
 
     /** Opens a file that belongs to no table. Such a file may be replaced, so nothing about it is cached. */
     public static ParquetReader openExternal(FileIo io, Location file, long size, TaskContext context) {
-        return open(new MeteredInput(io, file, size, context), Footer::read, context);
+        return new MeteredInput(io, file, size, context)
+                .handTo(input -> new ParquetReader(input, Footer.read(input), context));
     }
 
     @Override
@@ -57,10 +56,8 @@ public final class ParquetFormat implements FileFormat {
 
     @Override
     public DataFileReader open(FileIo io, Location file, long size, TaskContext context) {
-        ParquetReader reader = open(
-                new MeteredInput(io, file, size, context),
-                input -> input.metadata(Footer::read, Footer::heapBytes),
-                context);
+        ParquetReader reader = new MeteredInput(io, file, size, context)
+                .handTo(input -> new ParquetReader(input, input.metadata(Footer::read, Footer::heapBytes), context));
         String legends = reader.slotLegends();
         return legends == null ? reader : SlottedFile.around(reader, file, legends);
     }
@@ -69,14 +66,5 @@ public final class ParquetFormat implements FileFormat {
     public DataFileWriter create(
             FileIo io, Location file, RowType columns, Compression compression, TaskContext context) {
         return new ParquetWriter(io, file, columns, WriteSettings.of(options, compression), context);
-    }
-
-    private static ParquetReader open(MeteredInput input, Function<MeteredInput, Footer> footer, TaskContext context) {
-        try {
-            return new ParquetReader(input, footer.apply(input), context);
-        } catch (RuntimeException e) {
-            input.close();
-            throw Corruption.report(input.location(), e);
-        }
     }
 }

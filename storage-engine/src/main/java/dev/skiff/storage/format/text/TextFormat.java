@@ -3,7 +3,6 @@ package dev.skiff.storage.format.text;
 import dev.skiff.storage.codec.StreamCodec;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.format.Corruption;
 import dev.skiff.storage.format.DataFileReader;
 import dev.skiff.storage.format.DataFileWriter;
 import dev.skiff.storage.format.FileFormat;
@@ -77,13 +76,8 @@ public final class TextFormat implements FileFormat {
     @Override
     public DataFileReader open(FileIo io, Location file, long size, TaskContext context) {
         RowType columns = Objects.requireNonNull(stored, "A text file does not say which columns it has");
-        MeteredInput input = new MeteredInput(io, file, size, context);
-        try {
-            return new TextReader(input, dialect, columns, context);
-        } catch (RuntimeException e) {
-            input.close();
-            throw Corruption.report(file, e);
-        }
+        return new MeteredInput(io, file, size, context)
+                .handTo(input -> new TextReader(input, dialect, columns, context));
     }
 
     @Override

@@ -9,7 +9,6 @@ import dev.skiff.storage.format.DecodedBlocks;
 import dev.skiff.storage.format.MeteredInput;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.format.StoredNames;
-import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.Field;
@@ -51,7 +50,7 @@ final class TextReader implements DataFileReader {
 
     @Override
     public long rowCount() {
-        return index.rowCount();
+        return index.blocks().rowCount();
     }
 
     @Override
@@ -60,19 +59,12 @@ final class TextReader implements DataFileReader {
     }
 
     @Override
-    public List<RowRange> candidateRows(Predicate predicate) {
-        return rowCount() == 0 || predicate.equals(Predicate.never())
-                ? List.of()
-                : List.of(new RowRange(0, rowCount()));
-    }
-
-    @Override
     public List<ColumnReader> columns(List<Field> columns, List<RowRange> rows) {
         RowType distinct = new RowType(columns.stream().distinct().toList());
         Function<String, List<@Nullable Object>> parser = dialect.parser(stored, distinct);
         DecodedBlocks decoded = new DecodedBlocks(
                 block -> decode(block, distinct, parser), columns.size(), file.newReservation(), context);
-        return decoded.readers(columns, distinct, index, file.location());
+        return decoded.readers(columns, distinct, index.blocks(), file.location());
     }
 
     @Override
@@ -87,8 +79,8 @@ final class TextReader implements DataFileReader {
     }
 
     private RowVector decode(int block, RowType type, Function<String, List<@Nullable Object>> parser) {
-        long row = index.firstRows()[block];
-        long end = index.firstRows()[block + 1];
+        long row = index.blocks().firstRow(block);
+        long end = row + index.blocks().rowsIn(block);
         RowVector.Builder rows = new RowVector.Builder(type, (int) (end - row));
         try {
             for (Lines source = at(index.offsets()[block]); row < end; row++) {

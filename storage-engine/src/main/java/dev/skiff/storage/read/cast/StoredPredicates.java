@@ -51,10 +51,7 @@ public final class StoredPredicates {
                     .toList();
             return literals.isEmpty() ? Predicate.never() : new Predicate.In(stored, literals);
         }
-        if (leaf instanceof Predicate.StartsWith startsWith) {
-            return new Predicate.StartsWith(stored, startsWith.prefix());
-        }
-        return leaf instanceof Predicate.IsNull ? new Predicate.IsNull(stored) : new Predicate.IsNotNull(stored);
+        return leaf.withField(stored);
     }
 
     private static boolean fits(Object literal, TypeKind kind) {

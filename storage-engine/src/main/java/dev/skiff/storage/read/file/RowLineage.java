@@ -53,7 +53,7 @@ final class RowLineage {
     /** For conditions on ids that follow from the positions. */
     static RowPruner idPruner(RowSource source) {
         RowRange ids = source.anchor().file().rowIds();
-        return RowPruner.ofLeaves(ids.length(), leaf -> {
+        return RowPruner.ofLeaves(RowRanges.between(0, ids.length()), leaf -> {
             List<RowRange> rows = new ArrayList<>();
             List<Object> values = leaf.values();
             if (values != null) {

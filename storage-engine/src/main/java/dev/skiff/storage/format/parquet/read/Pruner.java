@@ -2,6 +2,7 @@ package dev.skiff.storage.format.parquet.read;
 
 import dev.skiff.storage.format.Corruption;
 import dev.skiff.storage.format.MeteredInput;
+import dev.skiff.storage.format.RowPruner;
 import dev.skiff.storage.format.RowRange;
 import dev.skiff.storage.format.RowRanges;
 import dev.skiff.storage.format.parquet.encoding.ByteSink;
@@ -38,7 +39,9 @@ record Pruner(MeteredInput file, Footer footer, Decompressor decompressor, TaskC
             if (match == Match.ALL) {
                 RowRanges.append(rows, group.firstRow(), group.endRow());
             } else if (match == Match.SOME) {
-                for (RowRange range : candidates(predicate, group)) {
+                List<RowRange> all = RowRanges.between(group.firstRow(), group.endRow());
+                RowPruner inGroup = RowPruner.ofLeaves(all, leaf -> candidates(leaf, group, all));
+                for (RowRange range : inGroup.candidateRows(predicate)) {
                     RowRanges.append(rows, range.start(), range.end());
                 }
             }
@@ -66,23 +69,7 @@ record Pruner(MeteredInput file, Footer footer, Decompressor decompressor, TaskC
         return minimums;
     }
 
-    private List<RowRange> candidates(Predicate predicate, Footer.Group group) {
-        List<RowRange> all = List.of(new RowRange(group.firstRow(), group.endRow()));
-        if (predicate instanceof Predicate.And and) {
-            List<RowRange> rows = all;
-            for (int i = 0; i < and.parts().size() && !rows.isEmpty(); i++) {
-                rows = RowRanges.intersection(rows, candidates(and.parts().get(i), group));
-            }
-            return rows;
-        }
-        if (predicate instanceof Predicate.Or or) {
-            List<RowRange> rows = List.of();
-            for (int i = 0; i < or.parts().size() && !rows.equals(all); i++) {
-                rows = RowRanges.union(rows, candidates(or.parts().get(i), group));
-            }
-            return rows;
-        }
-        Predicate.Leaf leaf = (Predicate.Leaf) predicate;
+    private List<RowRange> candidates(Predicate.Leaf leaf, Footer.Group group, List<RowRange> all) {
         Match match = Match.of(leaf, field -> bounds(field, group));
         Column column = column(leaf.field(), group);
         if (match != Match.SOME || column == null) {
