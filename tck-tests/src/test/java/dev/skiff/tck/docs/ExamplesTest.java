@@ -38,7 +38,8 @@ class ExamplesTest {
     }
 
     @TestFactory
-    List<DynamicNode> everyExampleWorks() throws IOException {
+    List<DynamicNode> everyExampleWorks() throws IOException, InterruptedException {
+        PageFolder.archiveClasses();
         List<DynamicNode> tests = new ArrayList<>();
         try (Stream<Path> docs = Files.list(Path.of("../docs"))) {
             for (Path page : Stream.concat(Stream.of(Path.of("../README.md")), docs.sorted())

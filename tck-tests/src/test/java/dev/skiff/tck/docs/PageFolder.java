@@ -2,6 +2,7 @@ package dev.skiff.tck.docs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.skiff.tck.JavaProcess;
 import dev.skiff.tck.Skiff;
 import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -21,8 +23,11 @@ import javax.tools.ToolProvider;
 record PageFolder(Path folder) {
     private static final Path FIXTURES = Path.of("src/test/resources/examples");
     private static final long PATIENCE_MINUTES = 5;
-    private static final String JAVA = "'" + Path.of(System.getProperty("java.home"), "bin", "java")
-            + "' -XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+    private static final Path ARCHIVE = Path.of("target", "examples.jsa").toAbsolutePath();
+    private static final List<String> QUICK_START =
+            List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xlog:disable");
+    private static final String JAVA = "'" + Path.of(System.getProperty("java.home"), "bin", "java") + "' "
+            + String.join(" ", QUICK_START) + " '-XX:SharedArchiveFile=" + ARCHIVE + "'";
 
     /** The variables are fields, so that an example may declare its own under the same names. */
     private static final String PROGRAM = """
@@ -50,6 +55,14 @@ record PageFolder(Path folder) {
                 }
             }
             """;
+
+    /** Each example starts a JVM, in half the time with a class-data archive. The launcher makes one in the same way. */
+    static void archiveClasses() throws IOException, InterruptedException {
+        List<String> arguments = new ArrayList<>(QUICK_START);
+        arguments.addAll(List.of(
+                "-XX:ArchiveClassesAtExit=" + ARCHIVE, "-jar", Skiff.jar().toString(), "demo"));
+        JavaProcess.run("", arguments);
+    }
 
     /** Copies the page's fixtures, if it has any, and runs the {@code setup.sql} and {@code setup.sh} among them. */
     void prepare(String page) throws Exception {
