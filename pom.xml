@@ -160,6 +160,11 @@
           <version>3.8.1</version>
         </plugin>
         <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
         </plugin>
@@ -184,6 +189,8 @@
         <configuration>
           <!-- Most tests end before the optimising compiler would pay, so its core is better spent on a second JVM. -->
           <forkCount>2</forkCount>
+          <!-- The same on every machine, and none of the longest classes comes last, with the other JVM idle. -->
+          <runOrder>alphabetical</runOrder>
           <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Xmx2g</argLine>
           <environmentVariables>
             <!-- Java 17 takes the encoding of file names from the locale, and tests use Chinese names. -->
@@ -270,6 +277,7 @@
               <configLocation>${maven.multiModuleProjectDirectory}/.mvn/checkstyle.xml</configLocation>
               <sourceDirectories>
                 <sourceDirectory>${project.build.sourceDirectory}</sourceDirectory>
+                <sourceDirectory>${project.basedir}/src/build/java</sourceDirectory>
               </sourceDirectories>
               <testSourceDirectories>
                 <testSourceDirectory>${project.build.testSourceDirectory}</testSourceDirectory>

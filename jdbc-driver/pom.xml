@@ -317,6 +317,29 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>keep-out-of-line</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-classpath</argument>
+                <!-- Calcite brings it. -->
+                <classpath><dependency>org.ow2.asm:asm</dependency></classpath>
+                <argument>src/build/java/dev/skiff/build/KeepOutOfLine.java</argument>
+                <argument>${project.build.directory}/skiff-jdbc.jar</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 </project>

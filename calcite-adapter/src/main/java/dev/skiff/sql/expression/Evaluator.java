@@ -5,7 +5,6 @@ import dev.skiff.sql.function.core.BatchTooLarge;
 import dev.skiff.sql.function.core.Environment;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.predicate.RowFilter;
-import dev.skiff.storage.task.OutOfLine;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.RowType;
 import dev.skiff.storage.vector.Batch;
@@ -143,7 +142,7 @@ public final class Evaluator {
         while (true) {
             Batch rows = batch.size() <= maxRows ? batch : batch.slice(0, maxRows);
             try {
-                return OutOfLine.get(() -> work.apply(rows));
+                return work.apply(rows);
             } catch (BatchTooLarge e) {
                 if (rows.size() == 1) {
                     throw e;

@@ -1,7 +1,6 @@
 package dev.skiff.storage.format;
 
 import dev.skiff.storage.fs.Location;
-import dev.skiff.storage.task.OutOfLine;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.Vector;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +42,7 @@ public final class CheckedColumnReader implements ColumnReader {
             if (end > rowCount) {
                 throw new Corruption("it has " + rowCount + " rows, where at least " + end + " are expected");
             }
-            return OutOfLine.get(() -> rows.read(firstRow, offsets, count));
+            return rows.read(firstRow, offsets, count);
         } catch (RuntimeException e) {
             throw Corruption.report(file, e);
         }

@@ -6,6 +6,8 @@ import dev.skiff.tck.JavaProcess;
 import dev.skiff.tck.Skiff;
 import java.io.File;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.spi.ToolProvider;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -76,6 +79,23 @@ class GuestTest {
                         && !entry.matches(".*(storage-engine|calcite-adapter|jdbc-driver)[^/]*\\.jar"))
                 .collect(Collectors.joining(File.pathSeparator, "", File.pathSeparator));
         assertThat(host(List.of(), libraries).out()).startsWith("12 12 12");
+    }
+
+    @Test
+    void theJarKeepsStepsForABatchOutOfLineAndLeavesThoseForAValue() {
+        assertThat(bytecodeOf("storage.format.parquet.read.ChunkReader")).contains(": nop");
+        assertThat(bytecodeOf("storage.format.parquet.encoding.Words"))
+                .contains("copyPadded")
+                .doesNotContain(": nop");
+    }
+
+    private static String bytecodeOf(String type) {
+        StringWriter text = new StringWriter();
+        PrintWriter out = new PrintWriter(text, true);
+        ToolProvider.findFirst("javap")
+                .orElseThrow()
+                .run(out, out, "-c", "-p", "-cp", Skiff.jar().toString(), "dev.skiff." + type);
+        return text.toString();
     }
 
     @Test

@@ -3,7 +3,6 @@ package dev.skiff.sql.function.core;
 import dev.skiff.sql.function.cast.ValueText;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
-import dev.skiff.storage.task.OutOfLine;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.Bits;
 import dev.skiff.storage.vector.BooleanVector;
@@ -74,7 +73,7 @@ public final class Invocation {
                 validity = function.strict() ? Bits.and(validity, values[i].validity(), rows) : null;
             }
         }
-        FlatVector result = OutOfLine.get(() -> function.kernel().apply(this));
+        FlatVector result = function.kernel().apply(this);
         Arrays.fill(values, null);
         return result;
     }

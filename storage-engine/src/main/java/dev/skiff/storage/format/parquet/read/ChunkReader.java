@@ -7,7 +7,6 @@ import dev.skiff.storage.format.parquet.encoding.Dictionary;
 import dev.skiff.storage.format.parquet.meta.LeafChunk;
 import dev.skiff.storage.format.parquet.meta.PageLocations;
 import dev.skiff.storage.format.parquet.meta.Thrift;
-import dev.skiff.storage.task.OutOfLine;
 import dev.skiff.storage.vector.FlatVector;
 import java.util.List;
 import org.apache.parquet.format.PageHeader;
@@ -182,9 +181,8 @@ final class ChunkReader {
             ByteSource bytes = window.fetch(start, Math.toIntExact(Math.min(length, available)), limit);
             try {
                 PageHeader header = new PageHeader();
-                int headerBytes =
-                        OutOfLine.get(() -> Thrift.read(header, bytes.data, bytes.position, bytes.remaining()));
-                Stored page = new Stored(header, start + headerBytes);
+                Stored page =
+                        new Stored(header, start + Thrift.read(header, bytes.data, bytes.position, bytes.remaining()));
                 Corruption.check(
                         page.start() <= page.end() && page.end() <= chunk.end, "a page lies outside its column");
                 return page;

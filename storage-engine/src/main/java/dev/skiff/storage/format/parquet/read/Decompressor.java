@@ -7,7 +7,6 @@ import dev.skiff.storage.format.Corruption;
 import dev.skiff.storage.format.parquet.encoding.ByteSink;
 import dev.skiff.storage.format.parquet.encoding.ByteSource;
 import dev.skiff.storage.fs.Location;
-import dev.skiff.storage.task.OutOfLine;
 import io.airlift.compress.MalformedInputException;
 import org.apache.parquet.format.CompressionCodec;
 
@@ -38,8 +37,7 @@ record Decompressor(Location file) {
     }
 
     private static int decompress(BlockCodec codec, ByteSource source, byte[] target, int offset, int size) {
-        return OutOfLine.get(
-                () -> codec.decompress(source.data, source.position, source.remaining(), target, offset, size));
+        return codec.decompress(source.data, source.position, source.remaining(), target, offset, size);
     }
 
     private static int lz4(ByteSource source, byte[] target, int offset, int size) {

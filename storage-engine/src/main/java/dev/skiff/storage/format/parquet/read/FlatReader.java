@@ -4,7 +4,6 @@ import dev.skiff.storage.format.Corruption;
 import dev.skiff.storage.format.RowsReader;
 import dev.skiff.storage.format.parquet.encoding.HybridDecoder;
 import dev.skiff.storage.format.parquet.encoding.ValueBuffer;
-import dev.skiff.storage.task.OutOfLine;
 import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.vector.Bits;
 import dev.skiff.storage.vector.Vector;
@@ -106,7 +105,7 @@ final class FlatReader implements RowsReader {
     }
 
     private DataPage moveTo(long row) {
-        DataPage current = page == null || row >= pageEndRow ? OutOfLine.get(() -> loadPageWith(row)) : page;
+        DataPage current = page == null || row >= pageEndRow ? loadPageWith(row) : page;
         int rows = (int) (row - nextRow);
         int values = rows;
         HybridDecoder definitions = current.definitions();
