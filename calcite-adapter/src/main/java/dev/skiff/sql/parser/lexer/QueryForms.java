@@ -32,7 +32,7 @@ public final class QueryForms {
     private final List<Lexeme> respelled;
     private int position;
 
-    /** Where the source of a PIVOT or UNPIVOT statement ends, and so where its first word is to go. */
+    /** The tokens that are to go before later ones, such as the first word of a PIVOT statement to the end of its source. */
     private final Map<Integer, Lexeme> moved = new HashMap<>();
 
     private QueryForms(List<Lexeme> written) {
@@ -81,6 +81,7 @@ public final class QueryForms {
             case "REPLACE" -> followsExclude() && add(Form.SYMBOL, "REPLACE");
             case "TABLE" ->
                 isBeforeQueryArgument()
+                        || hintedTableArgument()
                         || (at(-1).is("AS") && at(1).isName() && isFirstQueryOfDefinition() && selectAllFrom());
             default -> false;
         };
@@ -134,6 +135,17 @@ public final class QueryForms {
     /** In {@code TUMBLE(TABLE (query), ...)} the word is left out. */
     private boolean isBeforeQueryArgument() {
         return at(-1).isAny("(", "=>") && at(1).is("(") && startsQuery(1);
+    }
+
+    /** The grammar takes no hint after {@code TABLE t}, so such an argument becomes {@code (SELECT * FROM t)}. */
+    private boolean hintedTableArgument() {
+        int end = at(2).is(".") ? 4 : 2;
+        if (!at(-1).isAny("(", "=>") || !at(1).isName() || at(end).hints.isEmpty()) {
+            return false;
+        }
+        moved.put(position + end, at(end).as(Form.SYMBOL, ")"));
+        at(end).hints = List.of();
+        return add(Form.SYMBOL, "(") && selectAllFrom();
     }
 
     private boolean isFirstQueryOfDefinition() {

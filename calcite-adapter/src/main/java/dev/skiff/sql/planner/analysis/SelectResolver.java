@@ -134,8 +134,8 @@ final class SelectResolver {
                             name,
                             "FOR UPDATE OF names '" + Scope.text(name) + "', which is no table or column in FROM");
                 }
-            } else if (!(operand instanceof SqlLiteral)) {
-                sortKey(operand, expressions);
+            } else if (!(operand instanceof SqlIdentifier id && id.isSimple() && list.byName(id) != null)) {
+                block.typeOf(expressions.resolve(operand));
             }
         }
     }

@@ -18,6 +18,7 @@ import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlOrderBy;
 import org.apache.calcite.sql.SqlSetOperator;
 import org.apache.calcite.sql.SqlWith;
 import org.apache.calcite.sql.SqlWithItem;
@@ -44,12 +45,29 @@ final class WithResolver {
                 throw new QueryError(ErrorCode.INVALID_STATEMENT, item.name, "WITH defines '" + name + "' twice");
             }
             declared.add(name);
+            if (item.recursive.booleanValue()) {
+                checkNoOrderedRecursion(item, scope);
+            }
             PlannedQuery query = item.recursive.booleanValue() && item.query.getKind() == SqlKind.UNION
                     ? recursive(item, scope)
                     : labelled(item.query, item, scope);
             scope = scope.with(new Scope.WithQuery(name, references(query)));
         }
         return scope;
+    }
+
+    /** Such a query is planned as an ordinary one, whose step would take its own name for a table's. */
+    private void checkNoOrderedRecursion(SqlWithItem item, Scope scope) {
+        if (item.query instanceof SqlOrderBy ordered && ordered.query.getKind() == SqlKind.UNION) {
+            Scope.WithQuery itself = new Scope.WithQuery(item.name.getSimple(), () -> {
+                throw new QueryError(
+                        ErrorCode.UNSUPPORTED,
+                        item.name,
+                        "A recursive query cannot end in ORDER BY, DISTRIBUTE BY, LIMIT or OFFSET; put that in the"
+                                + " query that reads it");
+            });
+            analysis.queries.resolve(((SqlCall) ordered.query).operand(1), scope.with(itself), List.of());
+        }
     }
 
     private PlannedQuery labelled(SqlNode query, SqlWithItem item, Scope scope) {
