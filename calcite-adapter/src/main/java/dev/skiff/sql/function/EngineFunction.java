@@ -6,8 +6,12 @@ import dev.skiff.sql.function.core.BoundFunction;
 import dev.skiff.sql.function.core.Category;
 import dev.skiff.sql.function.core.Declaration;
 import dev.skiff.sql.function.core.ScalarFunction;
+import dev.skiff.sql.function.json.EngineJson;
 import dev.skiff.sql.function.json.JsonDocuments;
+import dev.skiff.sql.function.nested.NullsLeast;
 import dev.skiff.sql.function.number.EngineDecimals;
+import dev.skiff.sql.function.records.RecordFunction;
+import dev.skiff.sql.function.text.EngineStrings;
 import dev.skiff.sql.function.text.JavaRegexes;
 import dev.skiff.sql.function.time.LenientDates;
 import dev.skiff.storage.type.DataType;
@@ -55,8 +59,58 @@ enum EngineFunction implements ScalarFunction {
     JSON_WITH_DOUBLES(
             Category.JSON,
             "json_with_doubles(json STRING) STRING",
-            "With each number that has a fraction or an exponent written as Java writes a DOUBLE.",
-            "json_with_doubles('[1.50,1e2,7]') => [1.5,100.0,7]"),
+            "The first value in the text as Spark reads it: strings may be in single quotes, and a number with a fraction or an exponent is a DOUBLE. NULL if there is none. Equal keys are an error.",
+            "json_with_doubles('[1.50, 1e2, ''a''] x') => [1.5,100.0,\"a\"]"),
+    JSON_WITH_DECIMALS(
+            Category.JSON,
+            "json_with_decimals(json STRING) STRING",
+            "The first value in the text as Flink reads it, with its numbers as Java writes decimals. NULL if there is none.",
+            "json_with_decimals('[1.50, 1e2] x') => [1.50,1E+2]"),
+    SPARK_FROM_JSON(
+            Category.RECORD,
+            "spark_from_json(json STRING, schema ANY, options MAP?) ANY",
+            "As `from_json`, but what is read as a string and is none has the numbers of `json_with_doubles`.",
+            "spark_from_json('[1.50]', CAST(NULL AS ARRAY<STRING>)) => [1.5]"),
+    FULL_UPPER(
+            Category.STRING,
+            "full_upper(text STRING) STRING",
+            "As `upper`, where a letter may become several.",
+            "full_upper('Maß') => MASS"),
+    FULL_LOWER(
+            Category.STRING,
+            "full_lower(text STRING) STRING",
+            "As `lower`, where a letter may become several, and a word ends in the final sigma.",
+            "full_lower('ΣΑΣ') => σας"),
+    CHAR_AS_STORED(
+            Category.STRING,
+            "char_as_stored(text ANY) STRING",
+            "A CHAR with the trailing spaces that it has, which no other function sees.",
+            "length(char_as_stored(CAST('a' AS CHAR(3)))) => 3"),
+    CHAR_PADDED(
+            Category.STRING,
+            "char_padded(text ANY) STRING",
+            "A CHAR filled with spaces to the length of its type.",
+            "length(char_padded(CAST('a' AS CHAR(3)))) => 3"),
+    NARROW_TEXT(
+            Category.STRING,
+            "narrow_text(text STRING) STRING",
+            "The text, which must have no character beyond U+FFFF: Java's strings hold one of those as two.",
+            "narrow_text('é') => é"),
+    OVERLAPPING_SUBSTRING_INDEX(
+            Category.STRING,
+            "overlapping_substring_index(text STRING, separator STRING, count INT) STRING",
+            "As `substring_index`, where separators that overlap each count.",
+            "overlapping_substring_index('a:::b', '::', -1) => b"),
+    NULL_IS_LEAST(
+            Category.ARRAY,
+            "null_is_least(value ANY) ANY",
+            "A key that orders arrays and rows with a NULL inside them as the least value.",
+            "null_is_least(ARRAY[NULL]) < null_is_least(ARRAY[1]) => true"),
+    VALUE_OF_KEY(
+            Category.ARRAY,
+            "value_of_key(key ANY) ANY",
+            "The reverse of `null_is_least`.",
+            "value_of_key(null_is_least(ARRAY[NULL, 1])) => [NULL, 1]"),
     JSON_SORTED(
             Category.JSON,
             "json_sorted(json STRING) STRING",
@@ -125,6 +179,8 @@ enum EngineFunction implements ScalarFunction {
 
     static final String NAMES =
             " regexp_replace_all regexp_parts regexp_initcap lenient_date lenient_timestamp lenient_instant round_as_written json_with_doubles json_sorted regexp_to_map"
+                    + " json_with_decimals spark_from_json full_upper full_lower char_as_stored char_padded narrow_text"
+                    + " overlapping_substring_index null_is_least value_of_key"
                     + " decimal_add decimal_subtract decimal_multiply decimal_divide decimal_operand decimal_total decimal_mean cast_to_type spark_text flink_text spark_json ";
 
     private final Declaration declaration;
@@ -148,7 +204,15 @@ enum EngineFunction implements ScalarFunction {
             case LENIENT_TIMESTAMP -> call.eachRow(LenientDates::timestamp);
             case LENIENT_INSTANT -> call.eachRow(LenientDates::instant);
             case ROUND_AS_WRITTEN -> call.eachRow(EngineDecimals::roundAsWritten);
-            case JSON_WITH_DOUBLES -> call.eachRow(row -> EngineText.withDoubles(row.string(0)));
+            case JSON_WITH_DOUBLES -> call.eachRow(row -> EngineJson.withDoubles(row));
+            case JSON_WITH_DECIMALS -> call.eachRow(EngineJson::withDecimals);
+            case SPARK_FROM_JSON -> RecordFunction.fromJsonAsSpark(call);
+            case FULL_UPPER, FULL_LOWER -> EngineStrings.changeCase(call, this == FULL_UPPER);
+            case CHAR_AS_STORED, CHAR_PADDED -> EngineStrings.withPadding(call, this == CHAR_PADDED);
+            case OVERLAPPING_SUBSTRING_INDEX -> EngineStrings.outerParts(call);
+            case NARROW_TEXT -> call.eachRow(EngineStrings::narrow);
+            case NULL_IS_LEAST -> NullsLeast.toKey(call);
+            case VALUE_OF_KEY -> NullsLeast.fromKey(call);
             case JSON_SORTED -> call.eachRow(JsonDocuments::withSortedKeys);
             case REGEXP_TO_MAP -> call.eachRow(JavaRegexes::pairs);
             case DECIMAL_ADD -> EngineDecimals.arithmetic('+', call);

@@ -14,6 +14,7 @@ import dev.skiff.sql.parser.query.UnionByName;
 import java.util.List;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -94,7 +95,11 @@ public final class GrammarExtension {
     }
 
     public SqlNode restOfLateralView(SqlNode tables) {
-        return queries.restOfLateralView(tables);
+        SqlNode joined = queries.restOfLateralView(tables);
+        if (translator != null && joined instanceof SqlJoin join) {
+            translator.tableFunction(join.getRight());
+        }
+        return joined;
     }
 
     public void beforeSelectList(SqlNodeList keywords) {

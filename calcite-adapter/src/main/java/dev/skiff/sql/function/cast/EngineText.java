@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The text of a value as another engine writes it, where that is not its {@link ValueText}. */
@@ -34,9 +33,6 @@ public enum EngineText {
 
     private static final DateTimeFormatter JSON_TIMESTAMP =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSS[XXX]", Locale.ROOT);
-
-    private static final Pattern STRING_OR_FRACTION = Pattern.compile(
-            "\"(?:[^\"\\\\]++|\\\\.)*+\"|(?<!\\d)(\\d++(?:\\.\\d++(?:[eE][+-]?\\d++)?|[eE][+-]?\\d++))");
 
     private final String nothing;
     private final String comma;
@@ -71,14 +67,6 @@ public enum EngineText {
     /** Spark writes other keys in its internal form. */
     private static boolean hasPlainText(TypeKind key) {
         return key == TypeKind.STRING || key == TypeKind.BOOLEAN || key == TypeKind.NULL || key.isNumeric();
-    }
-
-    /** The JSON with each number that has a fraction or an exponent written as Java writes a double. */
-    public static String withDoubles(String json) {
-        return STRING_OR_FRACTION
-                .matcher(json)
-                .replaceAll(
-                        token -> token.group(1) == null ? "$0" : Double.toString(Double.parseDouble(token.group(1))));
     }
 
     String of(@Nullable Object value, DataType type, ZoneId zone) {

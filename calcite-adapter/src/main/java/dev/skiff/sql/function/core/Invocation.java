@@ -19,6 +19,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,7 @@ public final class Invocation {
     private final int[] rowMasks;
 
     private final @Nullable FlatVector[] repeated;
+    private Vector @Nullable [] given;
     private int size;
     private long @Nullable [] validity;
     private final Memo forRows = new Memo();
@@ -73,7 +75,9 @@ public final class Invocation {
                 validity = function.strict() ? Bits.and(validity, values[i].validity(), rows) : null;
             }
         }
+        given = arguments;
         FlatVector result = function.kernel().apply(this);
+        given = null;
         Arrays.fill(values, null);
         return result;
     }
@@ -90,6 +94,11 @@ public final class Invocation {
     /** The argument's values: one for each row, or a single one if it is constant. See {@link #index}. */
     public FlatVector argument(int argument) {
         return values[argument];
+    }
+
+    /** The argument as it was given, with the padding that a CHAR is stored with. */
+    public Vector untrimmed(int argument) {
+        return Objects.requireNonNull(given)[argument];
     }
 
     public int argumentCount() {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.skiff.sql.function.cast.ValueText;
 import dev.skiff.sql.function.core.Row;
+import dev.skiff.sql.function.json.EngineJson;
 import dev.skiff.sql.function.json.JsonDocuments;
 import dev.skiff.sql.function.time.Temporals;
 import dev.skiff.storage.type.ArrayType;
@@ -29,6 +30,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,8 +38,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param converts whether a value of another kind is cast, and is NULL by itself if that fails, as in DuckDB. In Spark it
  *     is not cast, and makes NULL the whole field of the nearest ROW around it
+ * @param rewrites whether a number, array or object that is read as a string has Spark's text, and not the document's
  */
-record JsonDocument(Row row, RecordOptions options, boolean converts) {
+record JsonDocument(Row row, RecordOptions options, boolean converts, boolean rewrites) {
     /** Stands for a value that is not of its type. */
     private static final Object MISFIT = new Object();
 
@@ -46,6 +49,10 @@ record JsonDocument(Row row, RecordOptions options, boolean converts) {
         DataType type = row.resultType();
         if (row.string(0).isBlank() && !converts) {
             return null;
+        }
+        if (rewrites && (type.contains(TypeKind.MAP) || type.contains(TypeKind.STRING))) {
+            // This refuses equal keys, all of which Spark keeps in a map or a text.
+            EngineJson.withDoubles(row);
         }
         JsonNode document = parse(converts || options.failsFast());
         if (document.isObject() && !converts && type instanceof ArrayType array && array.element() instanceof RowType) {
@@ -96,6 +103,9 @@ record JsonDocument(Row row, RecordOptions options, boolean converts) {
         String text = node.isContainerNode() && type.kind().isNested() ? "" : JsonDocuments.text(node);
         if (text == null) {
             return null;
+        }
+        if (rewrites && type.kind() == TypeKind.STRING && !node.isTextual()) {
+            return Objects.requireNonNullElse(EngineJson.withDoubles(text), text);
         }
         if (!type.kind().isNested()) {
             Object scalar = converts ? options.convert(text, type) : scalar(node, text, type);

@@ -66,22 +66,30 @@ public enum RecordFunction implements ScalarFunction {
 
     @Override
     public BoundFunction bind(Binding call) {
+        return bind(call, false);
+    }
+
+    public static BoundFunction fromJsonAsSpark(Binding call) {
+        return FROM_JSON.bind(call, true);
+    }
+
+    private BoundFunction bind(Binding call, boolean rewrites) {
         int options = this == FROM_JSON || this == FROM_CSV || this == JSON_TRANSFORM ? 2 : 1;
         if (call.count() > options) {
             call.cast(options, new MapType(StringType.STRING, StringType.STRING));
         }
         return switch (this) {
             case FROM_JSON ->
-                read(call, row -> new JsonDocument(row, RecordOptions.ofJson(row, options), false).read());
+                read(call, row -> new JsonDocument(row, RecordOptions.ofJson(row, options), false, rewrites).read());
             case JSON_TRANSFORM ->
-                read(call, row -> new JsonDocument(row, RecordOptions.ofJson(row, options), true).read());
+                read(call, row -> new JsonDocument(row, RecordOptions.ofJson(row, options), true, false).read());
             case FROM_CSV ->
                 read(requireFlatRow(call, 1), row -> csv(row, options).read());
             case TO_CSV ->
                 requireFlatRow(call, 0).eachRow(row -> csv(row, options).write());
             case SCHEMA_OF_JSON ->
-                call.eachRow(row ->
-                        Schemas.ofJson(new JsonDocument(row, RecordOptions.ofJson(row, options), false).sample()));
+                call.eachRow(row -> Schemas.ofJson(
+                        new JsonDocument(row, RecordOptions.ofJson(row, options), false, false).sample()));
             case SCHEMA_OF_CSV -> call.eachRow(row -> csv(row, options).schema());
             case SCHEMA_OF_VARIANT -> call.eachRow(row -> Schemas.ofVariant((Variant) row.value(0)));
         };

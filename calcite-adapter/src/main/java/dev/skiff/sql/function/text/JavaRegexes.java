@@ -5,7 +5,6 @@ import dev.skiff.sql.function.core.Row;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -47,13 +46,8 @@ public final class JavaRegexes {
                 row,
                 row.string(0),
                 row.string(1),
-                matcher -> matcher.replaceAll(match -> {
-                    String word = match.group().toLowerCase(Locale.ROOT);
-                    return word.isEmpty()
-                            ? word
-                            : Matcher.quoteReplacement(Character.toString(Character.toTitleCase(word.codePointAt(0)))
-                                    + word.substring(word.offsetByCodePoints(0, 1)));
-                }));
+                matcher -> matcher.replaceAll(
+                        match -> Matcher.quoteReplacement(EngineStrings.capitalized(row, match.group()))));
     }
 
     public static List<String> parts(Row row) {

@@ -1,9 +1,11 @@
 package dev.skiff.sql.parser.dialect;
 
+import dev.skiff.sql.parser.query.Construct;
 import dev.skiff.sql.parser.query.Nodes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -64,13 +66,27 @@ record Expansion(
         for (int i = 0; i < form.parameters().size(); i++) {
             Parameter parameter = form.parameters().get(i);
             if (parameter.name().equals(name.getSimple())) {
-                String rule = parameter.rule();
-                return arguments.subList(i, parameter.repeats() ? arguments.size() : i + 1).stream()
-                        .map(argument -> rule == null ? argument : byRule(rule, List.of(argument)))
-                        .toList();
+                List<String> rules = parameter.rules();
+                List<SqlNode> given = arguments.subList(i, parameter.repeats() ? arguments.size() : i + 1);
+                return rules.isEmpty()
+                        ? given
+                        : IntStream.range(0, given.size())
+                                .mapToObj(j -> through(rules.get(j % rules.size()), given.get(j)))
+                                .toList();
             }
         }
         return List.of(name);
+    }
+
+    /** Of the patterns after LIKE ANY, each passes through the rule. */
+    private SqlNode through(String rule, SqlNode argument) {
+        if (Construct.isPatterns(argument) && argument instanceof SqlCall patterns) {
+            List<SqlNode> each = patterns.getOperandList().stream()
+                    .map(pattern -> through(rule, pattern))
+                    .toList();
+            return patterns.getOperator().createCall(position, each);
+        }
+        return byRule(rule, List.of(argument));
     }
 
     private SqlNode byRule(String name, List<SqlNode> operands) {

@@ -13,6 +13,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A function or operator of another engine, with the forms that one call of it may have. The parser replaces the call by its
@@ -24,6 +25,8 @@ public final class ForeignOperator extends SqlUnresolvedFunction {
 
     /** The name that the user wrote, whose meaning may have led to this rule. */
     private final String written;
+    /** Whether it is a rule that is called with one value, and has a second parameter for the type of that value's peers. */
+    private final boolean hasPeers;
 
     ForeignOperator(Dialect dialect, String name, List<SqlNode> arguments) {
         this(dialect, name, arguments, name);
@@ -39,9 +42,20 @@ public final class ForeignOperator extends SqlUnresolvedFunction {
                 SqlFunctionCategory.USER_DEFINED_FUNCTION);
         this.dialect = dialect;
         this.written = written;
-        forms = dialect.forms(name).stream()
-                .filter(form -> form.admits(arguments))
-                .toList();
+        List<Form> all = dialect.forms(name);
+        hasPeers = name.startsWith(Form.OWN_RULE)
+                && arguments.size() == 1
+                && all.get(0).parameters().size() == 2;
+        forms = hasPeers
+                ? all
+                : all.stream().filter(form -> form.admits(arguments)).toList();
+    }
+
+    /** The rule that the node passes a value through, if that rule asks about the value's peers. */
+    public static @Nullable ForeignOperator amongPeers(SqlNode node) {
+        return node instanceof SqlCall call && call.getOperator() instanceof ForeignOperator rule && rule.hasPeers
+                ? rule
+                : null;
     }
 
     /** Whether the call is also right as one of Skiff's function of that name. */
@@ -61,7 +75,7 @@ public final class ForeignOperator extends SqlUnresolvedFunction {
             throw operator.refusal("these arguments");
         }
         Form first = operator.forms.get(0);
-        return first.needsAnalysis()
+        return operator.hasPeers || first.needsAnalysis()
                 ? call
                 : operator.expand(first, call.getOperandList(), call.getParserPosition(), clauses);
     }
@@ -73,13 +87,25 @@ public final class ForeignOperator extends SqlUnresolvedFunction {
 
     /** The meaning for arguments of these types. */
     public SqlNode meaning(List<SqlNode> arguments, List<DataType> types, SqlParserPos position) {
-        Form form = forms.stream()
+        Form form = formFor(types);
+        if (form == null || form.isRefused()) {
+            throw refusal(types.stream().map(Object::toString).collect(Collectors.joining(", ", "(", ")"))
+                    + (form == null ? "" : form.remedy()));
+        }
+        return expand(form, arguments, position, UnaryOperator.identity());
+    }
+
+    /** Whether the meaning for arguments of these types is just the first of them. */
+    public boolean keepsFirst(List<DataType> types) {
+        Form form = formFor(types);
+        return form != null && form.meaning().equals(form.parameters().get(0).name());
+    }
+
+    private @Nullable Form formFor(List<DataType> types) {
+        return forms.stream()
                 .filter(each -> each.admitsTypes(types))
                 .findFirst()
-                .filter(each -> !each.isRefused())
-                .orElseThrow(() ->
-                        refusal(types.stream().map(Object::toString).collect(Collectors.joining(", ", "(", ")"))));
-        return expand(form, arguments, position, UnaryOperator.identity());
+                .orElse(null);
     }
 
     private SqlNode expand(Form form, List<SqlNode> arguments, SqlParserPos position, UnaryOperator<SqlCall> clauses) {

@@ -60,7 +60,12 @@ final class Form {
     }
 
     boolean isRefused() {
-        return meaning.equals(REFUSED);
+        return meaning.startsWith(REFUSED);
+    }
+
+    /** What follows a refusal in its message: the text of {@code refused('text')}, if there is one. */
+    String remedy() {
+        return template() instanceof SqlCall call ? "; " + Nodes.text(call.operand(0)) : "";
     }
 
     /** Whether the arguments fit, as far as can be told without their types. */
@@ -72,13 +77,12 @@ final class Form {
     }
 
     boolean admitsTypes(List<DataType> types) {
-        return IntStream.range(0, types.size())
-                .allMatch(i -> parameterAt(i).admits(types.get(i).kind()));
+        return IntStream.range(0, types.size()).allMatch(i -> parameterAt(i).admits(types.get(i)));
     }
 
     /** Whether it must wait for the analysis: to know its arguments' types, or to resolve only once one that it repeats. */
     boolean needsAnalysis() {
-        return parameters.stream().anyMatch(parameter -> !parameter.kinds().isEmpty())
+        return parameters.stream().anyMatch(parameter -> !parameter.types().isEmpty())
                 || (IntStream.range(0, parameters.size()).anyMatch(this::repeatsArgument) && !aggregates());
     }
 

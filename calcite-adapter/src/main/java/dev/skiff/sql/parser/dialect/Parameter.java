@@ -1,46 +1,56 @@
 package dev.skiff.sql.parser.dialect;
 
 import dev.skiff.sql.function.core.TypeRules;
+import dev.skiff.storage.type.ArrayType;
+import dev.skiff.storage.type.DataType;
 import dev.skiff.storage.type.TypeKind;
-import java.util.EnumSet;
+import dev.skiff.storage.vector.Chars;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a form asks of one argument.
  *
- * @param kinds the types that it may have; none for any
+ * @param types tests of which its type must pass one; none for any type
  * @param literals the literals, in lower case, of which it must be one; none for any expression
- * @param rule the table's rule that the argument passes through wherever the meaning uses it, if any
+ * @param rules the table's rule that the argument passes through wherever the meaning uses it, if any. Several take turns
  * @param repeats whether it stands for all the remaining arguments, of which there may be none
  */
 record Parameter(
-        String name,
-        Set<TypeKind> kinds,
-        List<String> literals,
-        @Nullable String rule,
-        boolean repeats) {
+        String name, List<Predicate<DataType>> types, List<String> literals, List<String> rules, boolean repeats) {
     private static final String DOTS = "...";
+    private static final String ARRAY_OF = "ARRAY_OF_";
 
     /** Reads {@code x}, {@code x DATE|STRING}, {@code unit 'day|week'}, {@code count $whole} or {@code more...}. */
     static Parameter parse(String text) {
         String[] words = text.replace(DOTS, "").split(" ", 2);
-        Set<TypeKind> kinds = EnumSet.noneOf(TypeKind.class);
+        List<Predicate<DataType>> types = List.of();
         List<String> literals = List.of();
-        String rule = null;
+        List<String> rules = List.of();
         if (words.length > 1 && words[1].startsWith(Form.OWN_RULE)) {
-            rule = words[1].substring(Form.OWN_RULE.length());
+            rules = List.of(words[1].replace(Form.OWN_RULE, "").split("\\|"));
         } else if (words.length > 1 && words[1].startsWith("'")) {
             literals = List.of(words[1].replace("'", "").split("\\|"));
         } else if (words.length > 1) {
-            Stream.of(words[1].split("\\|")).forEach(group -> kinds.addAll(kindsOf(group)));
+            types = Stream.of(words[1].split("\\|")).map(Parameter::testOf).toList();
         }
-        return new Parameter(words[0], kinds, literals, rule, text.endsWith(DOTS));
+        return new Parameter(words[0], types, literals, rules, text.endsWith(DOTS));
+    }
+
+    private static Predicate<DataType> testOf(String group) {
+        if (group.startsWith(ARRAY_OF)) {
+            Predicate<DataType> element = testOf(group.substring(ARRAY_OF.length()));
+            return type -> type instanceof ArrayType array && element.test(array.element());
+        }
+        if (group.equals("CHAR")) {
+            return Chars::isChar;
+        }
+        List<TypeKind> kinds = kindsOf(group);
+        return type -> kinds.contains(type.kind());
     }
 
     private static List<TypeKind> kindsOf(String group) {
@@ -65,7 +75,7 @@ record Parameter(
                         && literals.contains(String.valueOf(literal.toValue()).toLowerCase(Locale.ROOT)));
     }
 
-    boolean admits(TypeKind kind) {
-        return kinds.isEmpty() || kinds.contains(kind);
+    boolean admits(DataType type) {
+        return types.isEmpty() || types.stream().anyMatch(test -> test.test(type));
     }
 }

@@ -6,7 +6,6 @@ import dev.skiff.sql.parser.DataTypeSpec;
 import dev.skiff.sql.parser.Statement;
 import dev.skiff.sql.parser.Tokens;
 import dev.skiff.sql.parser.lexer.Lexeme;
-import dev.skiff.sql.parser.query.Nodes;
 import dev.skiff.sql.schema.Spelling;
 import dev.skiff.storage.error.ErrorCode;
 import dev.skiff.storage.error.SkiffException;
@@ -20,10 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -33,25 +29,25 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlUnresolvedFunction;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWindow;
+import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlLikeOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.parser.SqlParserUtil.ToTreeListItem;
 
 /** Turns what the readers have just read in another engine's SQL into what it means in Skiff's. */
 public final class Translator {
     private static final Set<SqlKind> CLAUSES =
             Set.of(SqlKind.OVER, SqlKind.FILTER, SqlKind.WITHIN_GROUP, SqlKind.IGNORE_NULLS, SqlKind.RESPECT_NULLS);
 
-    private static final Set<SqlKind> COMPARISONS = Stream.concat(
-                    Stream.of(SqlKind.BETWEEN, SqlKind.IN, SqlKind.NOT_IN), SqlKind.BINARY_COMPARISON.stream())
-            .collect(Collectors.toUnmodifiableSet());
-
     private final Tokens tokens;
     private final Dialect dialect;
+    private final Peers peers;
 
     public Translator(Tokens tokens) {
         this.tokens = tokens;
         dialect = tokens.dialect();
+        peers = new Peers(dialect);
     }
 
     /** Takes a call that starts at the token and has just ended. {@link #operand} finishes it, once its clauses are read. */
@@ -61,7 +57,8 @@ public final class Translator {
             throw unknown(name, first);
         }
         if (isCast(read)) {
-            return cast(read);
+            // RETURNING has put a cast around the call.
+            return cast(name.equals("json_value") ? withFirst(read, operand(marked(read.operand(0)))) : read);
         }
         // The reader gives the standard's TRIM(a FROM b) as trim(b, a), which an engine may mean otherwise.
         return name.equals("trim") && hasOwnFrom(first) ? read : marked(read);
@@ -123,8 +120,11 @@ public final class Translator {
         return call.getKind() == SqlKind.CAST || call.getKind() == SqlKind.SAFE_CAST;
     }
 
-    /** A literal is a cast of its text, and an instant depends on how the engine reads that. */
+    /** A literal is a cast of its text, and an instant depends on how the engine reads that. One in brackets is a call. */
     public SqlNode literal(SqlNode read) {
+        if (read instanceof SqlCall call && tokens.previous().is("]")) {
+            return marked(call);
+        }
         return read instanceof SqlCall call
                         && isCast(call)
                         && call.<SqlDataTypeSpec>operand(1).getTypeNameSpec() instanceof DataTypeSpec spec
@@ -135,6 +135,9 @@ public final class Translator {
 
     /** Finishes an operand: a call gets its meaning, and its window and order get the engine's place for NULL. */
     public SqlNode operand(SqlNode node) {
+        if (node instanceof SqlCase choice) {
+            peers.choose(choice);
+        }
         List<SqlCall> clauses = new ArrayList<>();
         SqlNode inner = node;
         while (CLAUSES.contains(inner.getKind())) {
@@ -167,6 +170,11 @@ public final class Translator {
         });
     }
 
+    /** Finishes an operator that is still an item between its operands. */
+    public ToTreeListItem operator(ToTreeListItem item) {
+        return peers.combine(item);
+    }
+
     /** Gives their meanings to the operators of a tree, down to the operands that it was made of. */
     public SqlNode operators(SqlNode tree, List<Object> operands) {
         Set<Object> leaves = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -187,36 +195,12 @@ public final class Translator {
         ForeignOperator operator = new ForeignOperator(dialect, name, List.of(operands));
         if (operator.isRefused() || operator.isUnchanged() || operands[operands.length - 1] instanceof SqlNodeList) {
             for (int i = 0; i < operands.length; i++) {
-                call.setOperand(
-                        i,
-                        COMPARISONS.contains(call.getKind())
-                                ? compared(operands[i], operands[i == 0 ? 1 : 0])
-                                : operands[i]);
+                call.setOperand(i, operands[i]);
             }
-            return call;
+            return peers.compare(call);
         }
         SqlNode meaning = apply(name, at, operands);
         return negated ? SqlStdOperatorTable.NOT.createCall(at, meaning) : meaning;
-    }
-
-    /** The comparison stays one, since the analysis takes rows, lists and queries apart. */
-    private SqlNode compared(SqlNode operand, SqlNode other) {
-        SqlParserPos at = operand.getParserPosition();
-        // The other side is resolved once more, so one with comparisons of its own would double the work at each level.
-        if (operand instanceof SqlCharStringLiteral
-                && isValue(other)
-                && !Nodes.any(other, part -> COMPARISONS.contains(part.getKind()) || part.isA(SqlKind.QUERY))) {
-            return apply("$beside", at, operand, other);
-        }
-        boolean rows = operand.getKind() == SqlKind.ROW && other.getKind() == SqlKind.ROW;
-        return isValue(operand) || (rows && dialect.has(Trait.ROWS_COMPARE_AS_VALUES))
-                ? apply("$compared", at, operand)
-                : operand;
-    }
-
-    private static boolean isValue(SqlNode node) {
-        return node instanceof SqlIdentifier
-                || (node instanceof SqlCall && node.getKind() != SqlKind.ROW && !node.isA(SqlKind.QUERY));
     }
 
     private SqlNode apply(String rule, SqlParserPos at, SqlNode... arguments) {
@@ -247,14 +231,10 @@ public final class Translator {
         return new Statement.Target(target.name(), hints, target.alias());
     }
 
-    /** Says in each item of an ORDER BY where NULL goes, unless it does already. */
+    /** Says in each item of an ORDER BY where NULL goes. */
     public void order(SqlNodeList items) {
         if (dialect.has(Trait.NULL_IS_LEAST)) {
-            items.replaceAll(item -> switch (item.getKind()) {
-                case NULLS_FIRST, NULLS_LAST -> item;
-                case DESCENDING -> SqlStdOperatorTable.NULLS_LAST.createCall(item.getParserPosition(), item);
-                default -> SqlStdOperatorTable.NULLS_FIRST.createCall(item.getParserPosition(), item);
-            });
+            items.replaceAll(NullIsLeast::around);
         }
     }
 

@@ -226,7 +226,9 @@ public final class OperatorReader {
      */
     public SqlNode toTree(List<Object> items) {
         if (translator != null) {
-            items.replaceAll(item -> item instanceof SqlNode operand ? translator.operand(operand) : item);
+            items.replaceAll(item -> item instanceof SqlNode operand
+                    ? translator.operand(operand)
+                    : translator.operator((ToTreeListItem) item));
         }
         for (Object item : items) {
             if (item instanceof SqlCase choice && spend(choice, SqlParser.MAX_TOKENS) < 0) {

@@ -31,8 +31,11 @@ public final class UnionByName {
     }
 
     public static boolean is(SqlNode query) {
-        return query instanceof SqlCall call
-                && (call.getOperator().equals(ALL) || call.getOperator().equals(DISTINCT));
+        return query instanceof SqlCall call && is(call.getOperator());
+    }
+
+    public static boolean is(SqlOperator operator) {
+        return operator.equals(ALL) || operator.equals(DISTINCT);
     }
 
     /** Changes the operators among the items of an expression, and returns the items. */

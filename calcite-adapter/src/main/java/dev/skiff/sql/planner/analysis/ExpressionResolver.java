@@ -80,10 +80,13 @@ record ExpressionResolver(Analysis analysis, Block block, Scope scope, Aliases a
 
     List<Term> resolveAll(List<SqlNode> nodes) {
         List<Term> resolved = new ArrayList<>(nodes.size());
+        boolean peers = false;
         for (SqlNode node : nodes) {
-            resolved.add(resolve(node));
+            boolean waits = ForeignOperator.amongPeers(node) != null;
+            resolved.add(resolve(waits ? ((SqlCall) node).operand(0) : node));
+            peers |= waits;
         }
-        return resolved;
+        return peers ? ForeignCalls.amongPeers(this, nodes, resolved) : resolved;
     }
 
     /** The value of an expression that may hold neither a subquery nor an aggregate. */
@@ -111,7 +114,9 @@ record ExpressionResolver(Analysis analysis, Block block, Scope scope, Aliases a
             return new PredicateResolver(this).subquery(Subquery.Kind.SCALAR, "", call, call, List.of());
         }
         if (call.getOperator() instanceof ForeignOperator foreign) {
-            return ForeignCalls.resolve(this, foreign, call);
+            return ForeignOperator.amongPeers(call) == null
+                    ? ForeignCalls.apply(this, foreign, call, resolveAll(call.getOperandList()))
+                    : resolveAll(List.of(call)).get(0);
         }
         if (GroupCallResolver.isGroupCall(call)) {
             return new GroupCallResolver(this).resolve(call);

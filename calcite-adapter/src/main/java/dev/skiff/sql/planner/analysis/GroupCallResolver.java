@@ -123,7 +123,7 @@ final class GroupCallResolver {
             Term passes = conditions.get(conditions.size() - 1);
             operands.replaceAll(argument -> onlyWhere(passes, argument, call));
         }
-        order.forEach(item -> operands.add(expressions.resolve(item.value())));
+        order.forEach(item -> operands.add(item.key(expressions, expressions.resolve(item.value()))));
         if (!conditions.isEmpty()) {
             operands.add(expressions.terms().and(call, conditions));
         }
@@ -277,7 +277,7 @@ final class GroupCallResolver {
         List<SqlNode> keys = new ArrayList<>();
         for (SqlNode key : given.getOrderList()) {
             SortItem item = SortItem.of(key);
-            keys.add(item.around(terms.node(key, expressions.resolve(item.value()))));
+            keys.add(item.around(terms.node(key, item.key(expressions, expressions.resolve(item.value())))));
         }
         return SqlWindow.create(
                 null,

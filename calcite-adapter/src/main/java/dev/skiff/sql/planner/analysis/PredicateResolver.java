@@ -123,20 +123,21 @@ final class PredicateResolver {
 
     /** Whether the comparison holds for any row of a subquery or any item of a list. */
     private Term any(String operator, SqlCall call) {
-        List<Term> tested = fields(call.operand(0));
+        List<SqlNode> tested = ExpressionResolver.items(call.operand(0));
         SqlNode candidates = call.operand(1);
         if (candidates.isA(SqlKind.QUERY)) {
-            return subquery(Subquery.Kind.ANY, operator, call, candidates, tested);
+            return subquery(Subquery.Kind.ANY, operator, call, candidates, expressions.resolveAll(tested));
         }
         List<SqlNode> items = ExpressionResolver.items(candidates);
         if (tested.size() > 1 && items.size() > MAX_ROWS_COMPARED_IN_TURN && operator.equals("=")) {
             SqlNode rows = SqlStdOperatorTable.VALUES.createCall(candidates.getParserPosition(), items);
-            return subquery(Subquery.Kind.ANY, operator, call, rows, tested);
+            return subquery(Subquery.Kind.ANY, operator, call, rows, expressions.resolveAll(tested));
         }
         if (tested.size() > 1) {
-            return terms.or(call, Plans.each(items, item -> compareRows(operator, call, tested, fields(item))));
+            List<Term> row = expressions.resolveAll(tested);
+            return terms.or(call, Plans.each(items, item -> compareRows(operator, call, row, fields(item))));
         }
-        List<Term> operands = Plans.concat(tested, expressions.resolveAll(items));
+        List<Term> operands = expressions.resolveAll(Plans.concat(tested, items));
         return terms.apply(
                 new AnyOf(operator),
                 call,

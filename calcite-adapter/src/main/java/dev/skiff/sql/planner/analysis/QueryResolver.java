@@ -4,6 +4,7 @@ import dev.skiff.sql.expression.Expression;
 import dev.skiff.sql.expression.Expression.Column;
 import dev.skiff.sql.expression.Expressions;
 import dev.skiff.sql.operator.JoinKind;
+import dev.skiff.sql.parser.dialect.ForeignSetOperator;
 import dev.skiff.sql.parser.query.Construct;
 import dev.skiff.sql.parser.query.UnionByName;
 import dev.skiff.sql.planner.logical.ColumnSets;
@@ -144,6 +145,8 @@ final class QueryResolver {
         List<PlannedQuery> queries = Plans.each(operands, operand -> resolve(operand, scope, targets));
         if (UnionByName.is(call)) {
             queries = alignedByName(queries, call);
+        } else if (call.getOperator() instanceof ForeignSetOperator foreign) {
+            queries = ForeignCalls.branches(analysis, foreign.rule(), call, queries);
         }
         Plan.SetOperation operation = combine(kind, all || kind == SetKind.UNION, queries, targets, call);
         Plan plan = kind == SetKind.UNION && !all ? Plans.distinct(operation, operation.defined()) : operation;

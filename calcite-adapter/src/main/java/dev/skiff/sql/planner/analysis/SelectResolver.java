@@ -205,7 +205,7 @@ final class SelectResolver {
         Term term = value instanceof SqlIdentifier id && id.isSimple()
                 ? list.byName(id)
                 : list.byPosition(value, "ORDER BY");
-        return item.around(terms.node(value, term == null ? expressions.resolve(value) : term));
+        return item.around(terms.node(value, item.key(expressions, term == null ? expressions.resolve(value) : term)));
     }
 
     private @Nullable SqlNodeList groupBy() {

@@ -70,7 +70,7 @@ class DialectPageTest {
 
     /** Without the parameters' types, of which the note speaks. */
     private static String asWritten(Form form) {
-        String parameters = form.pattern().replaceAll(" [A-Z][A-Z_|]+| \\$\\w+|\\w+ (?=')|\\|\\w+", "");
+        String parameters = form.pattern().replaceAll(" [A-Z][A-Z_|]+| \\$[\\w|$]+|\\w+ (?=')|\\|\\w+", "");
         return switch (form.name()) {
             case "+", "-", "*", "/" -> parameters.replace(",", " " + form.name());
             case "like" -> parameters.replace(",", " LIKE");
