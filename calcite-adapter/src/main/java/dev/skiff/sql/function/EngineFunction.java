@@ -8,6 +8,7 @@ import dev.skiff.sql.function.core.Declaration;
 import dev.skiff.sql.function.core.ScalarFunction;
 import dev.skiff.sql.function.json.EngineJson;
 import dev.skiff.sql.function.json.JsonDocuments;
+import dev.skiff.sql.function.json.PlainJson;
 import dev.skiff.sql.function.nested.NullsLeast;
 import dev.skiff.sql.function.number.EngineDecimals;
 import dev.skiff.sql.function.records.RecordFunction;
@@ -204,8 +205,8 @@ enum EngineFunction implements ScalarFunction {
             case LENIENT_TIMESTAMP -> call.eachRow(LenientDates::timestamp);
             case LENIENT_INSTANT -> call.eachRow(LenientDates::instant);
             case ROUND_AS_WRITTEN -> call.eachRow(EngineDecimals::roundAsWritten);
-            case JSON_WITH_DOUBLES -> call.eachRow(row -> EngineJson.withDoubles(row));
-            case JSON_WITH_DECIMALS -> call.eachRow(EngineJson::withDecimals);
+            case JSON_WITH_DOUBLES -> call.eachRow(PlainJson::new, EngineJson::withDoubles);
+            case JSON_WITH_DECIMALS -> call.eachRow(PlainJson::new, EngineJson::withDecimals);
             case SPARK_FROM_JSON -> RecordFunction.fromJsonAsSpark(call);
             case FULL_UPPER, FULL_LOWER -> EngineStrings.changeCase(call, this == FULL_UPPER);
             case CHAR_AS_STORED, CHAR_PADDED -> EngineStrings.withPadding(call, this == CHAR_PADDED);

@@ -83,7 +83,7 @@ class ShortcutsTest {
             Batch texts = texts(() -> several(LETTERS, 12));
             Expression separator = literal(samples.pick(List.of("a", "aa", "ab", "/", "é", "🚢", "")));
             Expression number = number(samples.pick(List.of(0, 1, 2, 3, -1, -2, Integer.MIN_VALUE, Integer.MAX_VALUE)));
-            for (String name : List.of("split_part", "split_index", "substring_index")) {
+            for (String name : List.of("split_part", "split_index", "substring_index", "overlapping_substring_index")) {
                 check(call(name, TEXT, separator, number), texts);
             }
             check(call("replace", TEXT, separator, literal(several(LETTERS, 2))), texts);
@@ -127,6 +127,23 @@ class ShortcutsTest {
             }
             check(call("json_extract_path_text", TEXT, literal("a"), literal("0")), documents);
             check(call("json_valid", TEXT), documents);
+        }
+    }
+
+    /** Compared after {@code json_extract}, since a plain document keeps its white space. */
+    @Test
+    void jsonAsTheEnginesReadIt() {
+        List<String> digits = List.of("0", "0", "00", "1", "25", "987654");
+        for (int round = 0; round < 300; round++) {
+            String whole = samples.pick(List.of("0", "-0", "7", "-30", "9999999", "10000000"));
+            Batch documents =
+                    texts(() -> random.nextBoolean() ? json(3) : "[" + whole + "." + several(digits, 4) + "]");
+            for (int row = 0; row < documents.size(); row++) {
+                for (String name : List.of("json_with_doubles", "json_with_decimals")) {
+                    // One row that fails would hide the others.
+                    check(call("json_extract", call(name, TEXT), literal("$")), documents.slice(row, 1));
+                }
+            }
         }
     }
 
