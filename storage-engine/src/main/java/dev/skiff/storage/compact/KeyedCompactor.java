@@ -7,6 +7,7 @@ import dev.skiff.storage.merge.MergeEngine;
 import dev.skiff.storage.merge.Records;
 import dev.skiff.storage.read.BucketReader;
 import dev.skiff.storage.read.file.RecordReader;
+import dev.skiff.storage.read.merge.MergeReader;
 import dev.skiff.storage.row.BinaryRow;
 import dev.skiff.storage.scan.Chain;
 import dev.skiff.storage.scan.FileScan;
@@ -35,9 +36,6 @@ import java.util.stream.Stream;
 final class KeyedCompactor implements Compactor {
     /** A file of this share of the target size is not worth rewriting for its size. */
     static final double LARGE_SHARE = 0.7;
-
-    /** Each run that is merged holds pages in memory. */
-    private static final int MOST_RUNS_AT_ONCE = 32;
 
     private final TableState state;
     private final Effort effort;
@@ -171,22 +169,22 @@ final class KeyedCompactor implements Compactor {
 
     /** The same records in few enough runs to merge at once: files of level 0 that are neighbours in age are merged first. */
     private List<ManifestEntry> condense(List<ManifestEntry> files) {
+        int mostRuns = MergeReader.mostRunsAtEase(context);
         List<ManifestEntry> level0 =
                 files.stream().filter(entry -> entry.file().level() == 0).toList();
-        if (level0.size() <= MOST_RUNS_AT_ONCE || foldsRetractions(level0) || foldsOutOfOrder(level0)) {
+        if (level0.size() <= mostRuns || foldsRetractions(level0) || foldsOutOfOrder(level0)) {
             return files;
         }
         List<ManifestEntry> condensed = new ArrayList<>(without(files, level0));
         for (Section section : SortedRuns.sections(level0, schema.keyType().types())) {
             List<List<ManifestEntry>> runs =
                     SortedRun.of(section.files()).stream().map(SortedRun::files).toList();
-            while (section.runs().size() > MOST_RUNS_AT_ONCE && runs.size() > MOST_RUNS_AT_ONCE) {
+            while (section.runs().size() > mostRuns && runs.size() > mostRuns) {
                 List<List<ManifestEntry>> fewer = new ArrayList<>();
-                for (int from = 0; from < runs.size(); from += MOST_RUNS_AT_ONCE) {
-                    List<ManifestEntry> group =
-                            runs.subList(from, Math.min(runs.size(), from + MOST_RUNS_AT_ONCE)).stream()
-                                    .flatMap(List::stream)
-                                    .toList();
+                for (int from = 0; from < runs.size(); from += mostRuns) {
+                    List<ManifestEntry> group = runs.subList(from, Math.min(runs.size(), from + mostRuns)).stream()
+                            .flatMap(List::stream)
+                            .toList();
                     fewer.add(group.isEmpty() ? group : rewrite(group, 0, false));
                 }
                 runs = fewer;

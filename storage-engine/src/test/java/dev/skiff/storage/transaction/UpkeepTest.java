@@ -64,7 +64,7 @@ class UpkeepTest {
             transaction.state(table.context());
         }));
 
-        table.compactFully();
+        table.withMemory(4 << 20).compactFully();
 
         assertThat(table.rows()).containsExactly("1 1 69", "1 2 19");
         assertThat(table.filesOnDisk())

@@ -35,6 +35,10 @@ public final class MergeReader implements BatchReader {
     private static final long BYTES_PER_OPEN_COLUMN = 1 << 20;
     private static final long LEAST_HELD_BYTES = 2 << 20;
     private static final int MAX_WINDOW_BATCHES = 8;
+    /** With less, a run decodes each page many times. */
+    private static final long EASY_BYTES_PER_RUN = 32 << 10;
+    /** With more, a window has only a few records of each. */
+    private static final int MAX_RUNS_AT_EASE = 512;
 
     private final ReadSpec spec;
     private final TaskContext context;
@@ -77,6 +81,15 @@ public final class MergeReader implements BatchReader {
         newestFirst.orElse(section.runs()).forEach(run -> runs.add(new RunCursor(setup, run)));
     }
 
+    /** Beyond so many runs, it pays to merge some of them into a file first. */
+    public static int mostRunsAtEase(TaskContext context) {
+        return (int) Math.max(MAX_OPEN_RUNS, Math.min(MAX_RUNS_AT_EASE, share(context) / 2 / EASY_BYTES_PER_RUN));
+    }
+
+    private static long share(TaskContext context) {
+        return context.memory().limit() / (2L * context.threads());
+    }
+
     /** Whether the files tell the order of the records, as they do unless writers raced. Then no window asks for their numbers. */
     private static boolean isInSequence(Section section) {
         List<DataFile> files = section.files().stream()
@@ -90,7 +103,7 @@ public final class MergeReader implements BatchReader {
 
     /** See {@link RunCursor.Setup#heldBytes}. */
     private long heldBytes(Section section, long columnCount) {
-        long share = context.memory().limit() / (2L * context.threads());
+        long share = share(context);
         long whenOpen = 0;
         for (List<ManifestEntry> run : section.runs()) {
             long largest = run.stream()
