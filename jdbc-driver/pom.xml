@@ -338,6 +338,21 @@
               </arguments>
             </configuration>
           </execution>
+          <execution>
+            <id>list-first-classes</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>src/build/java/dev/skiff/build/ListFirstClasses.java</argument>
+                <argument>${project.build.directory}/skiff-jdbc.jar</argument>
+                <argument>${project.build.directory}/first-queries</argument>
+              </arguments>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

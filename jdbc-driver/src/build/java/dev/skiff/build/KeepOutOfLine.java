@@ -17,7 +17,7 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /**
- * The build's last step on the self-contained jar: it keeps the JIT from inlining the methods that run once for a batch, a page or a
+ * A step of the build on the self-contained jar: it keeps the JIT from inlining the methods that run once for a batch, a page or a
  * plan. They have much code and take little time. HotSpot would compile them anew into each caller, for tenths of a second each, while
  * the hot loops wait their turn.
  *

@@ -89,6 +89,17 @@ class GuestTest {
                 .doesNotContain(": nop");
     }
 
+    @Test
+    void theJarListsTheClassesOfAFirstQuery() throws IOException {
+        try (JarFile jar = new JarFile(Skiff.jar().toFile())) {
+            byte[] list = jar.getInputStream(jar.getEntry("dev/skiff/sql/session/first-classes.txt"))
+                    .readAllBytes();
+            assertThat(new String(list, StandardCharsets.UTF_8).lines())
+                    .contains("dev.skiff.storage.format.parquet.read.ChunkReader")
+                    .allMatch(name -> jar.getEntry(name.replace('.', '/') + ".class") != null);
+        }
+    }
+
     private static String bytecodeOf(String type) {
         StringWriter text = new StringWriter();
         PrintWriter out = new PrintWriter(text, true);
