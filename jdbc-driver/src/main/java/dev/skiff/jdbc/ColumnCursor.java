@@ -1,6 +1,8 @@
 package dev.skiff.jdbc;
 
+import dev.skiff.sql.function.text.Utf8;
 import dev.skiff.storage.type.DataType;
+import dev.skiff.storage.type.StringType;
 import dev.skiff.storage.vector.BytesVector;
 import dev.skiff.storage.vector.ConstantVector;
 import dev.skiff.storage.vector.DictionaryVector;
@@ -15,6 +17,8 @@ final class ColumnCursor {
     private int @Nullable [] ids;
     /** The entries of a dictionary that have been made into strings, which are then shared by all its rows. */
     private @Nullable String @Nullable [] strings;
+
+    private boolean isAscii;
 
     ColumnCursor(DataType type) {
         this.type = type;
@@ -37,6 +41,10 @@ final class ColumnCursor {
             strings = ids != null && values instanceof BytesVector && values.size() <= vector.size()
                     ? new String[values.size()]
                     : null;
+            isAscii = ids == null
+                    && type instanceof StringType
+                    && values instanceof BytesVector texts
+                    && Utf8.isAscii(texts.data(), texts.start(0), texts.start(texts.size()));
         }
     }
 
@@ -53,7 +61,12 @@ final class ColumnCursor {
         return ids == null ? row : ids[row];
     }
 
+    @SuppressWarnings("deprecation") // That constructor is right for ASCII, and takes half the time of a decoder.
     String string(int slot) {
+        if (isAscii) {
+            BytesVector texts = (BytesVector) values;
+            return new String(texts.data(), 0, texts.start(slot), texts.length(slot));
+        }
         if (strings == null) {
             return ((BytesVector) values).getString(slot);
         }

@@ -33,7 +33,7 @@ public final class Utf8 {
         return word;
     }
 
-    static boolean isAscii(byte[] data, int start, int end) {
+    public static boolean isAscii(byte[] data, int start, int end) {
         return endOfAscii(data, start, end) == end;
     }
 
