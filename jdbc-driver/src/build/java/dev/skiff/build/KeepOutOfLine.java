@@ -46,16 +46,15 @@ public final class KeepOutOfLine {
         }
     }
 
-    /** Code for one value is given a position or a number, or reads one from a cursor, and makes no vector, list or the like. */
+    /** Code for one value takes or gives a number, such as a position. It gets no batch, and makes no vector, list or the like. */
     private static boolean mayRunForEachValue(String descriptor) {
         Type result = Type.getReturnType(descriptor);
-        Type[] parameters = Type.getArgumentTypes(descriptor);
-        if (result.getDescriptor().matches("L(dev/skiff|java/util)/.*")) {
+        if (descriptor.contains("/Batch;") || result.getDescriptor().matches("L(dev/skiff|java/util)/.*")) {
             return false;
         }
-        return parameters.length == 0
-                ? isNumber(result) || result.equals(Type.BOOLEAN_TYPE)
-                : Arrays.stream(parameters).anyMatch(KeepOutOfLine::isNumber);
+        return isNumber(result)
+                || result.equals(Type.BOOLEAN_TYPE)
+                || Arrays.stream(Type.getArgumentTypes(descriptor)).anyMatch(KeepOutOfLine::isNumber);
     }
 
     private static boolean isNumber(Type type) {
