@@ -4,7 +4,6 @@ import dev.skiff.storage.task.TaskContext;
 import dev.skiff.storage.vector.Batch;
 import dev.skiff.storage.vector.BatchReader;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -36,8 +35,7 @@ public final class RowSpool implements AutoCloseable {
     }
 
     public BatchReader read() {
-        Iterator<Supplier<Batch>> rest = batches.iterator();
-        return () -> rest.hasNext() ? rest.next().get() : null;
+        return BatchReader.fetching(batches);
     }
 
     @Override

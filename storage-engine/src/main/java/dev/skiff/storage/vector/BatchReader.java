@@ -3,6 +3,7 @@ package dev.skiff.storage.vector;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,12 @@ public interface BatchReader extends AutoCloseable {
         Iterator<Batch> rest =
                 batches.stream().filter(batch -> batch.size() > 0).iterator();
         return () -> rest.hasNext() ? rest.next() : null;
+    }
+
+    /** Gets each batch when its turn comes, such as from a temporary file. None may be empty. */
+    static BatchReader fetching(List<Supplier<Batch>> batches) {
+        Iterator<Supplier<Batch>> rest = batches.iterator();
+        return () -> rest.hasNext() ? rest.next().get() : null;
     }
 
     /** The next batch, which is never empty, or null at the end. */

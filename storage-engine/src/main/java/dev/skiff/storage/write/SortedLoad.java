@@ -131,7 +131,7 @@ public final class SortedLoad implements AutoCloseable {
     /** Only the order within a key counts, so the rows are numbered as they come out of the merge. */
     private FileChanges write(BucketId id, Bucket bucket) {
         BatchMerger merger = new BatchMerger(
-                bucket.runs().stream().map(SortedLoad::reading).toList(),
+                bucket.runs().stream().map(BatchReader::fetching).toList(),
                 rows -> rows.project(schema.keyPositions()),
                 context);
         long sequence = bucket.firstSequence();
@@ -142,10 +142,5 @@ public final class SortedLoad implements AutoCloseable {
             }
             return FileChanges.ofData(files.finish(), List.of());
         }
-    }
-
-    private static BatchReader reading(List<Supplier<Batch>> run) {
-        Iterator<Supplier<Batch>> rest = run.iterator();
-        return () -> rest.hasNext() ? rest.next().get() : null;
     }
 }

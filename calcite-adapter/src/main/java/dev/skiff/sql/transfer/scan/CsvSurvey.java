@@ -34,8 +34,7 @@ final class CsvSurvey {
         if (guesses != null && TypeSample.paysFor(files) && !found.takesFolderValues()) {
             CsvTypeSample sample = new CsvTypeSample(found, context);
             guesses.add(sample);
-            List<Long> rowCounts = files.stream().map(sample::estimatedRows).toList();
-            return survey(found, found.rowType(warning -> {}), rowCounts, sample, context);
+            return survey(found, found.rowType(warning -> {}), sample.estimatedRows(), sample, context);
         }
         files.forEach(file -> context.tally().planFileBytes(file.size()));
         List<Long> rowCounts = files.stream()

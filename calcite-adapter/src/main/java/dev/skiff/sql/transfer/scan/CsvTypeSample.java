@@ -18,7 +18,6 @@ final class CsvTypeSample extends TypeSample {
 
     private final CsvColumns seen;
     private final List<TypeGuess.Verdict> verdicts;
-    private final double rowsPerByte;
     /** What the review of each file has warned of. A file may be read twice. */
     private final Map<UserFile, String> warnings = new ConcurrentHashMap<>();
 
@@ -28,13 +27,8 @@ final class CsvTypeSample extends TypeSample {
         UserFile first = seen.files().get(0);
         CsvColumns.Count start =
                 seen.read(first, TextRows.Review.NONE, BadRows.REFUSE, count -> count.bytes() < BYTES, context);
-        context.tally().planFileBytes(Math.min(start.bytes(), first.size()));
+        noteStart(start.rows(), start.bytes(), context);
         verdicts = seen.verdicts();
-        rowsPerByte = (double) start.rows() / Math.max(1, start.bytes());
-    }
-
-    long estimatedRows(UserFile file) {
-        return Math.round(rowsPerByte * file.size());
     }
 
     /** For a reader of the file, which it stops at the first batch that has other types. */

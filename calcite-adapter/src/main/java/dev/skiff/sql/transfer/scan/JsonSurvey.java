@@ -47,13 +47,7 @@ final class JsonSurvey {
             return of(files, options, BadRows.REFUSE, context);
         }
         guesses.add(sample);
-        return survey(
-                files,
-                options,
-                sample.columns(),
-                files.stream().map(sample::estimatedRows).toList(),
-                sample,
-                context);
+        return survey(files, options, sample.columns(), sample.estimatedRows(), sample, context);
     }
 
     /** @param byKey the columns under their exact keys, which may differ only in case, unlike the names in a query */

@@ -17,23 +17,17 @@ final class JsonTypeSample extends TypeSample {
     private final FileOptions options;
     private final JsonColumns seen;
     private final RowType columns;
-    private final double rowsPerByte;
 
     JsonTypeSample(List<UserFile> files, FileOptions options, TaskContext context) {
         super(files);
         this.options = options;
         seen = JsonColumns.ofStart(files.get(0), BLOCKS, options, BadRows.REFUSE, context);
-        context.tally().planFileBytes(Math.min(seen.byteCount(), files.get(0).size()));
+        noteStart(seen.rowCount(), seen.byteCount(), context);
         columns = seen.rowType(warning -> {});
-        rowsPerByte = (double) seen.rowCount() / Math.max(1, seen.byteCount());
     }
 
     RowType columns() {
         return columns;
-    }
-
-    long estimatedRows(UserFile file) {
-        return Math.round(rowsPerByte * file.size());
     }
 
     /** For a reader of the file, which it stops at the first block that has other types. */

@@ -16,6 +16,7 @@ abstract sealed class TypeSample permits CsvTypeSample, JsonTypeSample {
     private final List<UserFile> files;
     private final Set<UserFile> checked = ConcurrentHashMap.newKeySet();
     private volatile boolean wrong;
+    private double rowsPerByte;
 
     TypeSample(List<UserFile> files) {
         this.files = files;
@@ -23,6 +24,17 @@ abstract sealed class TypeSample permits CsvTypeSample, JsonTypeSample {
 
     static boolean paysFor(List<UserFile> files) {
         return files.stream().mapToLong(UserFile::size).sum() >= FEWEST_BYTES;
+    }
+
+    /** For the constructor, once it has read so much of the first file. */
+    final void noteStart(long rows, long bytes, TaskContext context) {
+        context.tally().planFileBytes(Math.min(bytes, files.get(0).size()));
+        rowsPerByte = (double) rows / Math.max(1, bytes);
+    }
+
+    /** For each file. */
+    final List<Long> estimatedRows() {
+        return files.stream().map(file -> Math.round(rowsPerByte * file.size())).toList();
     }
 
     /** Goes through the file for its types alone. It may stop once they are {@link #isWrong wrong}. */

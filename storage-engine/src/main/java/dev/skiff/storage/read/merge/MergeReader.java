@@ -1,6 +1,5 @@
 package dev.skiff.storage.read.merge;
 
-import dev.skiff.storage.manifest.DataFile;
 import dev.skiff.storage.manifest.ManifestEntry;
 import dev.skiff.storage.predicate.Predicate;
 import dev.skiff.storage.read.file.ReadSpec;
@@ -19,7 +18,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,13 +90,10 @@ public final class MergeReader implements BatchReader {
 
     /** Whether the files tell the order of the records, as they do unless writers raced. Then no window asks for their numbers. */
     private static boolean isInSequence(Section section) {
-        List<DataFile> files = section.files().stream()
-                .map(ManifestEntry::file)
-                .sorted(Comparator.comparingLong(DataFile::minSequenceNumber))
+        List<ManifestEntry> files = section.files().stream()
+                .sorted(Comparator.comparingLong(entry -> entry.file().minSequenceNumber()))
                 .toList();
-        return IntStream.range(1, files.size())
-                .allMatch(
-                        i -> files.get(i - 1).maxSequenceNumber() < files.get(i).minSequenceNumber());
+        return WindowRecords.areInSequence(files, ManifestEntry::file);
     }
 
     /** See {@link RunCursor.Setup#heldBytes}. */

@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Slices of several runs, numbered as if they lay end to end with the oldest file first. */
 final class WindowRecords implements MergeInput {
@@ -61,9 +62,14 @@ final class WindowRecords implements MergeInput {
 
     /** Whether every record of a slice has a higher sequence number than all those of the slices before. */
     boolean isInSequence() {
-        for (int i = 1; i < slices.size(); i++) {
-            if (fileOf(slices.get(i - 1)).maxSequenceNumber()
-                    >= fileOf(slices.get(i)).minSequenceNumber()) {
+        return areInSequence(slices, WindowRecords::fileOf);
+    }
+
+    /** The same for any parts of files, with the oldest file first. */
+    static <T> boolean areInSequence(List<T> parts, Function<T, DataFile> fileOf) {
+        for (int i = 1; i < parts.size(); i++) {
+            if (fileOf.apply(parts.get(i - 1)).maxSequenceNumber()
+                    >= fileOf.apply(parts.get(i)).minSequenceNumber()) {
                 return false;
             }
         }
